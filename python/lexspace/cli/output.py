@@ -1,0 +1,36 @@
+"""How commands print their results."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from ..results import Table
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def emit(result: Any, as_json: bool) -> None:
+    """Print a table, a mapping of facts, or an object that has `to_dict()`."""
+    if as_json:
+        click.echo(json.dumps(_plain(result), ensure_ascii=False, default=str))
+    elif isinstance(result, Mapping):
+        rows = [(name, str(value)) for name, value in result.items()]
+        click.echo(str(Table(("", ""), rows)).lstrip("\n"))
+    else:
+        click.echo(str(result))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Table):
+        return _plain(value.to_records())
+    if hasattr(value, "to_dict"):
+        return _plain(value.to_dict())
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    # JSON has no NaN or infinity.
+    return None if isinstance(value, float) and not math.isfinite(value) else value
