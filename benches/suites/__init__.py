@@ -1,0 +1,1 @@
+"""One module per suite. Each has a `run(args)` that prints Markdown."""
