@@ -1,0 +1,22 @@
+//! The `lexspace._core` extension module. It converts, releases the GIL and maps errors.
+
+mod call;
+mod dense;
+mod measure;
+mod record;
+mod space;
+mod vocabulary;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // Panics are caught and raised as exceptions, so they need not be printed too.
+    std::panic::set_hook(Box::new(|_| {}));
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    record::register(module)?;
+    vocabulary::register(module)?;
+    space::register(module)?;
+    measure::register(module)?;
+    dense::register(module)
+}

@@ -1,0 +1,77 @@
+"""Checking arguments at the boundary, and passing options to the core."""
+
+import json
+import numbers
+import os
+import re
+from collections.abc import Iterable
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from .errors import InputError, UsageError
+
+Path: TypeAlias = str | os.PathLike[str]
+Resources: TypeAlias = tuple[int | None, int | None, Path | None]
+
+T = TypeVar("T")
+
+
+def resources(
+    threads: int | None = None, memory: int | str | None = None, scratch: Path | None = None
+) -> Resources:
+    """What a call into the core may use. `None` leaves the choice to the core."""
+    return (
+        None if threads is None else whole(threads, "threads"),
+        None if memory is None else _bytes(memory),
+        scratch,
+    )
+
+
+def whole(value: Any, name: str, minimum: int = 1) -> int:
+    """`value`, which must be a whole number of at least `minimum`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise UsageError(f"{name} must be a whole number, not {value!r}")
+    if not minimum <= int(value) < 2**63:
+        raise InputError(f"{name} must be at least {minimum} and below 2**63, not {value}")
+    return int(value)
+
+
+def one_of(value: Any, name: str, choices: Iterable[T]) -> T:
+    """`value`, which must be among `choices`."""
+    choices = list(choices)
+    if value not in choices:
+        raise InputError(f"unknown {name} {value!r}: choose {', '.join(map(str, choices))}")
+    return choices[choices.index(value)]
+
+
+def several(values: Iterable[T], name: str) -> Iterable[T]:
+    """`values`, which must be an iterable and not a bare string."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        kind = type(values).__name__
+        raise UsageError(f"{name} must be a list or another iterable, not a bare {kind}")
+    return values
+
+
+def to_json(options: Any) -> str:
+    """Options as the core takes them."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        raise UsageError(f"{value!r} cannot be used as an option")
+
+    try:
+        return json.dumps(options, default=plain, allow_nan=False)
+    except ValueError as error:
+        raise InputError(f"options must be finite numbers: {options}") from error
+
+
+def _bytes(size: int | str) -> int:
+    if not isinstance(size, str):
+        return whole(int(size) if isinstance(size, float) else size, "memory")
+    match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([KMGT]?)(?:i?B)?\s*", size, re.IGNORECASE)
+    if match is None:
+        raise InputError(f"cannot read the memory size {size!r}: write it like 512MB or 4GB")
+    unit = 1024 ** ["", "K", "M", "G", "T"].index(match[2].upper())
+    return whole(int(float(match[1]) * unit), "memory")

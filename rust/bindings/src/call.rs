@@ -1,0 +1,106 @@
+//! Calling into the core: options in, the GIL released, Ctrl-C and progress, errors out.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use lexspace::Error;
+use lexspace::error::guarded;
+use lexspace::runtime::{Job, Progress};
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+
+/// Calls that end sooner show no progress bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// `(threads, memory, scratch)`, as `lexspace._options.resources` makes it.
+#[derive(Default, FromPyObject)]
+pub struct Resources(Option<usize>, Option<usize>, Option<PathBuf>);
+
+/// Runs `work` as a job, without the GIL.
+pub fn run<T: Send>(
+    py: Python<'_>,
+    Resources(threads, memory, scratch): Resources,
+    work: impl FnOnce(&Job) -> lexspace::Result<T> + Send,
+) -> PyResult<T> {
+    let job = Job::new(lexspace::runtime::Resources { threads, memory, scratch }).or_raise()?;
+    let watch = Arc::new(Mutex::new(Watch { started: Instant::now(), bar: None, raised: None }));
+    let watcher = watch.clone();
+    let job = job.watched(move |progress| watcher.lock().expect("not poisoned").report(progress));
+    let outcome = py.detach(|| guarded(|| work(&job)));
+
+    let mut watch = watch.lock().expect("not poisoned");
+    if let Some(bar) = watch.bar.take() {
+        bar.call_method0(py, "close")?;
+    }
+    watch.raised.take().map_or_else(|| outcome.or_raise(), Err)
+}
+
+struct Watch {
+    started: Instant,
+    bar: Option<Py<PyAny>>,
+    raised: Option<PyErr>,
+}
+
+impl Watch {
+    /// Shows progress, and returns false if a signal handler has raised an exception.
+    fn report(&mut self, Progress { stage, done, total }: Progress) -> bool {
+        let outcome = Python::attach(|py| {
+            py.check_signals()?;
+            if self.bar.is_none() && self.started.elapsed() > PATIENCE {
+                self.bar = Some(py.import("lexspace._progress")?.call_method0("Bar")?.unbind());
+            }
+            self.bar
+                .as_ref()
+                .map(|bar| bar.call_method1(py, "show", (stage, done, total)))
+                .transpose()
+        });
+        self.raised = outcome.err();
+        self.raised.is_none()
+    }
+}
+
+/// Options that Python has written as JSON.
+pub fn options<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+    let value: serde_json::Value =
+        serde_json::from_str(json).map_err(|error| Error::Input(error.to_string())).or_raise()?;
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| Error::Input(error.to_string()))
+        .or_raise()
+}
+
+/// Turns the core's errors into the exceptions of `lexspace.errors`.
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for lexspace::Result<T> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| {
+            let class = match &error {
+                Error::Input(_) => "InputError",
+                Error::Limit(_) => "LimitError",
+                Error::UnknownWord(_) => "UnknownWordError",
+                Error::Damaged(_) => "DamagedFileError",
+                Error::Io { source, .. } if source.kind() == ErrorKind::NotFound => {
+                    "MissingFileError"
+                }
+                Error::Io { .. } => "FileError",
+                Error::Internal(_) => "InternalError",
+                Error::Interrupted => return PyKeyboardInterrupt::new_err(()),
+            };
+            raise(class, error.to_string())
+        })
+    }
+}
+
+/// An exception of the named class in `lexspace.errors`.
+pub fn raise(class: &str, message: String) -> PyErr {
+    Python::attach(|py| {
+        let exception =
+            py.import("lexspace.errors").and_then(|it| it.call_method1(class, (message,)));
+        exception.map_or_else(|failure| failure, PyErr::from_value)
+    })
+}

@@ -1,0 +1,121 @@
+//! Vocabularies and stop lists.
+
+use lexspace::storage::Store;
+use lexspace::words::{self, Vocabulary};
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyString;
+
+use crate::call::{OrRaise, Resources, raise, run};
+use crate::record::{PyRecord, view};
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<PyVocabulary>()?;
+    module.add_function(wrap_pyfunction!(stop_words, module)?)
+}
+
+/// The text of a Python object that has to be a word.
+pub fn as_word<'a>(word: &'a Bound<'_, PyAny>) -> PyResult<&'a str> {
+    match word.cast::<PyString>() {
+        Ok(text) => text.to_str().map_err(|error| raise("InputError", error.to_string())),
+        Err(_) => {
+            Err(raise("UsageError", format!("a word must be a string, not {}", word.repr()?)))
+        }
+    }
+}
+
+#[pyclass(frozen, name = "Vocabulary", module = "lexspace._core")]
+pub struct PyVocabulary(pub Vocabulary);
+
+#[pymethods]
+impl PyVocabulary {
+    #[new]
+    fn new(words: Vec<PyBackedStr>, frequencies: Option<Vec<u64>>) -> PyResult<Self> {
+        Vocabulary::from_words(words.iter().collect(), frequencies).or_raise().map(Self)
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn words(&self) -> Vec<&str> {
+        self.0.words().iter().collect()
+    }
+
+    fn names(&self, ids: Vec<usize>) -> PyResult<Vec<&str>> {
+        lexspace::error::guarded(|| Ok(ids.iter().map(|&id| self.0.words().get(id)).collect()))
+            .or_raise()
+    }
+
+    fn frequencies<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        view(py, self.0.frequencies())
+    }
+
+    /// The id of each word. An unknown word is an error if `strict`, and -1 otherwise.
+    fn find<'py>(
+        &self,
+        words: &Bound<'py, PyAny>,
+        strict: bool,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let mut ids = Vec::new();
+        for word in words.try_iter()? {
+            ids.push(self.find_one(&word?, strict)?);
+        }
+        Ok(PyArray1::from_vec(words.py(), ids))
+    }
+
+    /// [`find`](Self::find) for both words of each pair, flattened.
+    fn find_pairs<'py>(
+        &self,
+        pairs: &Bound<'py, PyAny>,
+        strict: bool,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let mut ids = Vec::new();
+        for pair in pairs.try_iter()? {
+            let pair = pair?;
+            let words: [Bound<'py, PyAny>; 2] = match pair.extract::<(_, _)>() {
+                Ok(tuple) => tuple.into(),
+                Err(_) => {
+                    pair.extract().ok().filter(|_| !pair.is_instance_of::<PyString>()).ok_or_else(
+                        || raise("UsageError", format!("expected a pair of words, not {pair:?}")),
+                    )?
+                }
+            };
+            for word in &words {
+                ids.push(self.find_one(word, strict)?);
+            }
+        }
+        Ok(PyArray1::from_vec(pairs.py(), ids))
+    }
+
+    fn subset(&self, py: Python<'_>, ids: PyReadonlyArray1<'_, u32>) -> PyResult<Self> {
+        let ids = ids.as_slice()?;
+        run(py, Resources::default(), |_| Ok(Self(self.0.subset(ids))))
+    }
+
+    fn store(&self) -> PyRecord {
+        PyRecord(self.0.store())
+    }
+
+    #[staticmethod]
+    fn restore(record: &PyRecord) -> PyResult<Self> {
+        Vocabulary::restore(&record.0).or_raise().map(Self)
+    }
+}
+
+impl PyVocabulary {
+    fn find_one(&self, word: &Bound<'_, PyAny>, strict: bool) -> PyResult<i64> {
+        let word = as_word(word)?;
+        Ok(if strict {
+            self.0.id(word).or_raise()?.into()
+        } else {
+            self.0.find(word).map_or(-1, i64::from)
+        })
+    }
+}
+
+#[pyfunction]
+fn stop_words(language: &str) -> PyResult<Vec<&'static str>> {
+    words::stop_words(language).or_raise()
+}

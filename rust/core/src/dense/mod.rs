@@ -1,0 +1,1 @@
+//! Dense vectors: the embedding, and the SVD and skip-gram training that make one.

@@ -1,0 +1,1 @@
+//! Measures between rows of a space: pair scoring, search and explanation.

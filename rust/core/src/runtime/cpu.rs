@@ -1,0 +1,42 @@
+//! CPU features, chosen at run time so that one wheel runs everywhere.
+
+/// Runs `kernel` compiled for the widest vector instructions that this CPU has.
+///
+/// Only inlined code benefits: mark the closure and all that it calls `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorized<R>(kernel: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(kernel)
+}
+
+/// Asks for `items[index]` to be brought into the cache. Any index is allowed.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, whatever the address, and every x86-64 CPU has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, index);
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// One bit for each of 64 items, set where `test` holds. Compiles to vector comparisons.
+#[inline(always)]
+pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
+    let mut bits = 0;
+    for (place, &item) in items.iter().enumerate() {
+        bits |= u64::from(test(item)) << place;
+    }
+    bits
+}

@@ -1,0 +1,12 @@
+//! What every stage runs on: threads, interruption, the memory budget and the CPU's features.
+
+mod budget;
+mod buffer;
+pub mod cpu;
+mod job;
+mod parallel;
+
+pub use budget::{Access, Budget};
+pub use buffer::Buffer;
+pub use job::{Job, Progress, Resources};
+pub use parallel::{chunks, chunks_by_cost};

@@ -1,0 +1,253 @@
+//! The one way that work runs on threads: items are worked on in parallel and committed in order.
+//!
+//! Because commits are ordered, results and errors do not depend on the number of threads.
+//! Threads live only as long as the call, so the process can fork. They start only when a second
+//! item is waiting, so small jobs run inline. The calling thread feeds the queue, works like any
+//! other, and is the one that notices Ctrl-C.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, MutexGuard};
+use std::thread;
+
+use super::job::{Job, POLL};
+use crate::error::guarded;
+use crate::{Error, Result};
+
+/// How many results per thread may wait for a slow earlier item.
+const LEAD: usize = 8;
+
+impl Job {
+    /// Runs `work` on each item that `feed` submits and passes the results to `commit` in order.
+    ///
+    /// Each thread has one `state()`, and sees its items in increasing order.
+    pub fn pipeline<I: Send, O: Send, S>(
+        &self,
+        feed: impl FnOnce(&mut dyn FnMut(I) -> Result<()>) -> Result<()>,
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, I) -> Result<O> + Sync,
+        commit: impl FnMut(O) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.run(2, feed, state, work, commit)
+    }
+
+    /// [`pipeline`](Self::pipeline) for small items, such as ranges, that can all wait at once.
+    pub fn ordered<I: Send, O: Send, S>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, I) -> Result<O> + Sync,
+        commit: impl FnMut(O) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.run(1 << 12, |submit| items.into_iter().try_for_each(submit), state, work, commit)
+    }
+
+    /// The results of `work`, in the order of the items.
+    pub fn map<I: Send, O: Send, S>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, I) -> Result<O> + Sync,
+    ) -> Result<Vec<O>> {
+        let mut results = Vec::new();
+        self.ordered(items, state, work, |result| {
+            results.push(result);
+            Ok(())
+        })?;
+        Ok(results)
+    }
+
+    /// Runs `work` on each item.
+    pub fn each<I: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        work: impl Fn(I) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.ordered(items, || (), |(), item| work(item), Ok)
+    }
+
+    fn run<I: Send, O: Send, S>(
+        &self,
+        waiting_per_thread: usize,
+        feed: impl FnOnce(&mut dyn FnMut(I) -> Result<()>) -> Result<()>,
+        state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, I) -> Result<O> + Sync,
+        mut commit: impl FnMut(O) -> Result<()> + Send,
+    ) -> Result<()> {
+        let crew = Crew {
+            job: self,
+            queue: Mutex::new(Queue::new()),
+            changed: Condvar::new(),
+            work: &|own: &mut Option<S>, item| work(own.get_or_insert_with(&state), item),
+            commit: Mutex::new(&mut commit),
+        };
+        let mut own = None;
+        let fed = thread::scope(|scope| {
+            let mut running = 1;
+            let mut submit = |item| {
+                let mut queue = crew.lock();
+                queue.waiting.push_back(item);
+                if queue.waiting.len() > 1 && running < self.threads() {
+                    // If the system has no thread to give, the others do the work.
+                    let _ = thread::Builder::new().spawn_scoped(scope, || crew.serve());
+                    running += 1;
+                    queue.lead += LEAD;
+                }
+                drop(queue);
+                crew.changed.notify_one();
+                crew.work_until(&mut own, |it| it.waiting.len() <= waiting_per_thread * running);
+                if crew.lock().error.is_some() { Err(Error::Interrupted) } else { Ok(()) }
+            };
+            let fed = guarded(|| feed(&mut submit));
+            crew.lock().closed = true;
+            crew.changed.notify_all();
+            crew.work_until(&mut own, |it| it.waiting.is_empty() && it.committed == it.taken);
+            fed
+        });
+        crew.lock().error.take().map_or(fed, Err)
+    }
+}
+
+struct Queue<I, O> {
+    waiting: VecDeque<I>,
+    finished: BTreeMap<usize, Result<O>>,
+    taken: usize,
+    committed: usize,
+    /// How far `taken` may run ahead of `committed`.
+    lead: usize,
+    closed: bool,
+    error: Option<Error>,
+}
+
+impl<I, O> Queue<I, O> {
+    fn new() -> Self {
+        let (waiting, finished) = Default::default();
+        Self { waiting, finished, taken: 0, committed: 0, lead: LEAD, closed: false, error: None }
+    }
+
+    fn take(&mut self) -> Option<(usize, I)> {
+        if self.taken >= self.committed + self.lead {
+            return None;
+        }
+        let item = self.waiting.pop_front()?;
+        self.taken += 1;
+        Some((self.taken - 1, item))
+    }
+}
+
+type Work<'a, I, O, S> = &'a (dyn Fn(&mut Option<S>, I) -> Result<O> + Sync);
+type Commit<'a, O> = &'a mut (dyn FnMut(O) -> Result<()> + Send);
+
+struct Crew<'a, I, O, S> {
+    job: &'a Job,
+    queue: Mutex<Queue<I, O>>,
+    changed: Condvar,
+    work: Work<'a, I, O, S>,
+    commit: Mutex<Commit<'a, O>>,
+}
+
+impl<I, O, S> Crew<'_, I, O, S> {
+    fn lock(&self) -> MutexGuard<'_, Queue<I, O>> {
+        self.queue.lock().expect("panics are caught outside the lock")
+    }
+
+    fn serve(&self) {
+        self.work_until(&mut None, |queue| queue.closed && queue.waiting.is_empty());
+    }
+
+    fn work_until(&self, own: &mut Option<S>, done: impl Fn(&Queue<I, O>) -> bool) {
+        loop {
+            let checked = self.job.check();
+            let mut queue = self.lock();
+            queue.error = queue.error.take().or(checked.err());
+            if queue.error.is_some() || done(&queue) {
+                return;
+            }
+            match queue.take() {
+                Some((index, item)) => {
+                    drop(queue);
+                    self.finish(index, guarded(|| (self.work)(own, item)));
+                }
+                None => drop(self.changed.wait_timeout(queue, POLL)),
+            }
+        }
+    }
+
+    /// Files a result, and commits every result that is now due.
+    fn finish(&self, index: usize, result: Result<O>) {
+        let mut queue = self.lock();
+        queue.finished.insert(index, result);
+        // Only one thread can find the due result, and the next is not due until it is through.
+        while queue.error.is_none() {
+            let due = queue.committed;
+            let Some(result) = queue.finished.remove(&due) else { break };
+            drop(queue);
+            let mut commit = self.commit.lock().expect("panics are caught inside the lock");
+            let outcome = guarded(|| commit(result?));
+            drop(commit);
+            queue = self.lock();
+            queue.committed += 1;
+            queue.error = queue.error.take().or(outcome.err());
+            self.changed.notify_all();
+        }
+    }
+}
+
+/// `range` in pieces of `size`.
+pub fn chunks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let end = range.end;
+    range.step_by(size.max(1)).map(move |start| start..end.min(start + size.max(1)))
+}
+
+/// `range` in pieces that end as soon as their items' `cost` adds up to `target`.
+pub fn chunks_by_cost(
+    range: Range<usize>,
+    target: u64,
+    cost: impl Fn(usize) -> u64,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut next = range.start;
+    std::iter::from_fn(move || {
+        let (start, mut spent) = (next, 0);
+        while next < range.end && spent < target.max(1) {
+            spent += cost(next);
+            next += 1;
+        }
+        (next > start).then_some(start..next)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::Resources;
+
+    fn job(threads: usize) -> Job {
+        Job::new(Resources { threads: Some(threads), ..Resources::default() }).unwrap()
+    }
+
+    #[test]
+    fn results_come_in_order() {
+        for threads in [1, 2, 7] {
+            let squares = job(threads).map(0..5000_u64, || (), |(), n| Ok(n * n)).unwrap();
+            assert_eq!(squares, (0..5000).map(|n| n * n).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn the_earliest_error_wins() {
+        let fail = |n| if n < 90 { Ok(()) } else { Err(Error::Input(format!("{n}"))) };
+        assert_eq!(job(4).each(0..500, fail).unwrap_err().to_string(), "90");
+    }
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let outcome = job(3).each(0..50, |n| if n == 20 { panic!("broken") } else { Ok(()) });
+        assert!(matches!(outcome, Err(Error::Internal(text)) if text == "broken"));
+    }
+
+    #[test]
+    fn chunks_cover_the_range() {
+        assert_eq!(chunks(1..8, 3).collect::<Vec<_>>(), [1..4, 4..7, 7..8]);
+        assert_eq!(chunks_by_cost(0..6, 4, |n| n as u64).collect::<Vec<_>>(), [0..4, 4..5, 5..6]);
+    }
+}

@@ -1,0 +1,53 @@
+//! Replacing a file so that a crash or a full disk leaves the old one whole.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// A file being written is `.lexspace-XXXXXX.part`, locked by its writer.
+const PREFIX: &str = ".lexspace-";
+const SUFFIX: &str = ".part";
+
+/// Lets `write` fill a sibling of `path`, then syncs it and renames it over `path`.
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let failed = Error::io("write", path.display());
+    // Through a link, it is the link's target that is replaced.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(&failed)?;
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(failed(std::io::Error::other("it is a folder or a device, not a file")));
+    }
+    let folder = path.parent().expect("only the root, a folder, has no parent");
+    remove_abandoned(folder);
+
+    let mut names = tempfile::Builder::new();
+    let part = names.prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| File::create_new(path));
+    let mut part = part.map_err(&failed)?;
+    // Where locks do not work, no other writer can take the file for abandoned either.
+    let _ = part.as_file().lock();
+    if let Some(old) = old {
+        part.as_file().set_permissions(old.permissions()).map_err(&failed)?;
+    }
+    write(part.as_file_mut())?;
+    part.as_file().sync_all().map_err(&failed)?;
+    part.persist(&path).map_err(|error| failed(error.error))?;
+    // Makes the rename durable, on the systems that can sync a folder.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Removes what killed writers left. An empty file may be one that is about to be locked.
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        if name.starts_with(PREFIX)
+            && name.ends_with(SUFFIX)
+            && entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Numbering distinct strings in order of first appearance.
+//!
+//! With a large vocabulary the cost is cache misses. So a slot holds the string's key itself, which
+//! makes a look-up one miss, and callers prefetch the slots of the strings that come next.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use crate::runtime::{Access, Buffer, Job, cpu};
+use crate::storage::{Strings, StringsWriter};
+use crate::{Result, ensure};
+
+/// The most distinct tokens, words or contexts.
+pub const MAX_DISTINCT: usize = 1 << 30;
+
+/// Random for each process, so that no text is reliably slow.
+static SEEDS: LazyLock<[u64; 2]> = LazyLock::new(|| {
+    let random = || foldhash::quality::RandomState::default().build_hasher().finish();
+    [random(), random()]
+});
+
+/// Sixteen bytes that identify a string, never all zero.
+///
+/// Up to 15 bytes are held as they are, followed by their length plus one. A longer string is held
+/// as 120 bits of its hash, which collide less often than hardware fails.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, packed(4))]
+pub struct Key(u64, u64);
+
+impl Key {
+    pub const NONE: Self = Self(0, 0);
+
+    #[inline]
+    pub fn new(text: &[u8]) -> Self {
+        if text.len() > 15 {
+            let hash = xxh3_128_with_seed(text, SEEDS[0]);
+            return Self(hash as u64, (hash >> 64) as u64 | 0xFF << 56);
+        }
+        let mut padded = [0; 16];
+        padded[..text.len()].copy_from_slice(text);
+        Self::short(&padded, text.len())
+    }
+
+    /// The key of `text[start..end]`: quicker, since it may read on past `end`.
+    #[inline(always)]
+    pub fn within(text: &[u8], start: usize, end: usize) -> Self {
+        match text[start..].first_chunk() {
+            Some(bytes) if end - start < 16 => Self::short(bytes, end - start),
+            _ => Self::new(&text[start..end]),
+        }
+    }
+
+    #[inline(always)]
+    fn short(bytes: &[u8; 16], len: usize) -> Self {
+        const KEEP: [u128; 16] = {
+            let (mut masks, mut len) = ([0; 16], 0);
+            while len < 16 {
+                masks[len] = (1 << (8 * len)) - 1;
+                len += 1;
+            }
+            masks
+        };
+        let kept = u128::from_le_bytes(*bytes) & KEEP[len];
+        Self(kept as u64, (kept >> 64) as u64 | (len as u64 + 1) << 56)
+    }
+
+    /// A function from keys to well-mixed hashes.
+    #[inline]
+    pub fn hasher() -> impl Fn(Self) -> usize + Copy {
+        let [a, b] = *SEEDS;
+        move |key| {
+            let product = u128::from(key.0 ^ a) * u128::from(key.1 ^ b);
+            let folded = product as u64 ^ (product >> 64) as u64;
+            (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    key: Key,
+    id: u32,
+}
+
+pub struct Interner<'j> {
+    /// Open addressing over a power of two, at most two thirds full.
+    slots: Buffer<Slot>,
+    strings: StringsWriter,
+    job: &'j Job,
+}
+
+impl<'j> Interner<'j> {
+    /// An interner with room for `expected` strings before it grows.
+    pub fn new(expected: usize, job: &'j Job) -> Result<Self> {
+        let slots = job.zeros(Access::Random, (expected * 3 / 2 + 64).next_power_of_two())?;
+        Ok(Self { slots, strings: StringsWriter::new(job)?, job })
+    }
+
+    /// How many distinct strings there are so far.
+    pub fn count(&self) -> usize {
+        self.strings.count()
+    }
+
+    pub fn get(&self, id: u32) -> &str {
+        self.strings.get(id as usize)
+    }
+
+    pub fn intern(&mut self, text: &str) -> Result<u32> {
+        self.intern_keyed(Key::new(text.as_bytes()), text)
+    }
+
+    /// Interns `count` strings, faster than one by one, and appends their ids to `ids`.
+    pub fn intern_all<'t>(
+        &mut self,
+        count: usize,
+        text: impl Fn(usize) -> &'t str,
+        ids: &mut Vec<u32>,
+    ) -> Result<()> {
+        const GROUP: usize = 32;
+        let (hash, mut keys) = (Key::hasher(), [Key::NONE; GROUP]);
+        for group in crate::runtime::chunks(0..count, GROUP) {
+            for (key, index) in keys.iter_mut().zip(group.clone()) {
+                *key = Key::new(text(index).as_bytes());
+                cpu::prefetch(&self.slots, hash(*key) & (self.slots.len() - 1));
+            }
+            for (&key, index) in keys.iter().zip(group) {
+                ids.push(self.intern_keyed(key, text(index))?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Strings {
+        self.strings.finish()
+    }
+
+    #[inline]
+    fn intern_keyed(&mut self, key: Key, text: &str) -> Result<u32> {
+        let slot = slot_for(&mut self.slots, key);
+        if slot.key == key {
+            return Ok(slot.id);
+        }
+        let id = self.strings.count();
+        ensure!(
+            id < MAX_DISTINCT,
+            Limit,
+            "there are more than {MAX_DISTINCT} distinct tokens, the limit"
+        );
+        *slot = Slot { key, id: id as u32 };
+        self.strings.push(text)?;
+        if id * 3 > self.slots.len() * 2 {
+            self.grow()?;
+        }
+        Ok(id as u32)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let factor = if self.slots.len() < 1 << 20 { 4 } else { 2 };
+        let mut larger = self.job.zeros(Access::Random, self.slots.len() * factor)?;
+        for piece in self.slots.chunks(1 << 20) {
+            self.job.check()?;
+            let larger = &mut *larger;
+            for slot in piece.iter().filter(|slot| slot.key != Key::NONE) {
+                *slot_for(larger, slot.key) = *slot;
+            }
+        }
+        self.slots = larger;
+        Ok(())
+    }
+}
+
+/// The slot that holds `key`, or the empty one where it belongs.
+#[inline]
+fn slot_for(slots: &mut [Slot], key: Key) -> &mut Slot {
+    let mask = slots.len() - 1;
+    let mut place = Key::hasher()(key) & mask;
+    while slots[place].key != key && slots[place].key != Key::NONE {
+        place = (place + 1) & mask;
+    }
+    &mut slots[place]
+}

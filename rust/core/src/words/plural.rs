@@ -1,0 +1,166 @@
+//! Light folding of English plurals, by rule, with lists for the common exceptions.
+
+use std::borrow::Cow;
+
+/// Words that end like a plural and are not the plural of what would be left.
+const UNCHANGED: &[&str] = &[
+    "afterwards",
+    "alias",
+    "always",
+    "athens",
+    "atlas",
+    "backwards",
+    "besides",
+    "bias",
+    "canvas",
+    "chaos",
+    "charles",
+    "christmas",
+    "clothes",
+    "cosmos",
+    "diabetes",
+    "does",
+    "economics",
+    "electronics",
+    "ethics",
+    "genetics",
+    "goes",
+    "hers",
+    "james",
+    "lens",
+    "linguistics",
+    "mars",
+    "mathematics",
+    "means",
+    "measles",
+    "mechanics",
+    "news",
+    "ours",
+    "perhaps",
+    "physics",
+    "politics",
+    "rabies",
+    "series",
+    "sometimes",
+    "species",
+    "texas",
+    "theirs",
+    "thomas",
+    "towards",
+    "wales",
+    "whereas",
+    "yours",
+];
+
+/// Singulars whose plural only adds `s`, although the rules would take more or nothing away.
+const ADD_S: &[&str] = &[
+    "ache",
+    "aloe",
+    "avalanche",
+    "axe",
+    "brownie",
+    "cache",
+    "calorie",
+    "canoe",
+    "collie",
+    "cookie",
+    "emu",
+    "foe",
+    "genie",
+    "guru",
+    "headache",
+    "hippie",
+    "hoe",
+    "kiwi",
+    "menu",
+    "moustache",
+    "movie",
+    "niche",
+    "oboe",
+    "prairie",
+    "rabbi",
+    "rookie",
+    "shoe",
+    "ski",
+    "smoothie",
+    "taxi",
+    "toe",
+    "tsunami",
+    "zombie",
+];
+
+/// Singulars in `s` whose plural adds `es`.
+const ADD_ES: &[&str] = &[
+    "atlas", "bias", "bonus", "bus", "campus", "canvas", "census", "chorus", "circus", "gas",
+    "iris", "lens", "octopus", "virus", "walrus",
+];
+
+const IRREGULAR: &[(&str, &str)] = &[
+    ("analyses", "analysis"),
+    ("calves", "calf"),
+    ("children", "child"),
+    ("crises", "crisis"),
+    ("elves", "elf"),
+    ("feet", "foot"),
+    ("fungi", "fungus"),
+    ("geese", "goose"),
+    ("halves", "half"),
+    ("hooves", "hoof"),
+    ("knives", "knife"),
+    ("leaves", "leaf"),
+    ("lice", "louse"),
+    ("lives", "life"),
+    ("loaves", "loaf"),
+    ("men", "man"),
+    ("mice", "mouse"),
+    ("oxen", "ox"),
+    ("quizzes", "quiz"),
+    ("scarves", "scarf"),
+    ("shelves", "shelf"),
+    ("teeth", "tooth"),
+    ("thieves", "thief"),
+    ("wives", "wife"),
+    ("wolves", "wolf"),
+    ("women", "woman"),
+];
+
+/// The singular of a lower-case English plural. Other words come back as they are.
+pub fn singular(word: &str) -> Cow<'_, str> {
+    if let Some((_, singular)) = IRREGULAR.iter().find(|(plural, _)| *plural == word) {
+        return Cow::Borrowed(singular);
+    }
+    let Some(without_s) = word.strip_suffix('s').filter(|_| word.len() > 3) else {
+        return word.into();
+    };
+    if ADD_S.contains(&without_s) {
+        return without_s.into();
+    }
+    let plain_letter = |c: char| c.is_alphabetic() && !"sui".contains(c);
+    if UNCHANGED.contains(&word) || !without_s.ends_with(plain_letter) {
+        return word.into();
+    }
+    let hisses =
+        |stem: &str| ["ss", "x", "ch", "sh", "zz", "o"].iter().any(|end| stem.ends_with(end));
+    match without_s.strip_suffix('e') {
+        Some(stem) if hisses(stem) || ADD_ES.contains(&stem) => stem.into(),
+        Some(stem) if stem.len() > 2 && stem.ends_with('i') => {
+            format!("{}y", &stem[..stem.len() - 1]).into()
+        }
+        _ => without_s.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::singular;
+
+    #[test]
+    fn folds_plurals_and_nothing_else() {
+        let plurals = "dogs cities pies boxes churches horses movies buses heroes shoes mice taxis";
+        let singulars = "dog city pie box church horse movie bus hero shoe mouse taxi";
+        assert_eq!(plurals.split(' ').map(singular).collect::<Vec<_>>().join(" "), singulars);
+        for word in "glass virus this was news species dog's 1990s running".split(' ') {
+            assert_eq!(singular(word), word);
+        }
+    }
+}
