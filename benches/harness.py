@@ -29,8 +29,10 @@ from typing import Any
 
 import numpy as np
 
-# A job is repeated for about this long, and one that takes longer is timed only once.
+# After its warm-up, a job is repeated for about this long, and at least once.
 SECONDS_PER_JOB = 15
+# A warm-up that takes longer than this stands as the only run.
+LONGEST_WARM_UP = 60
 # These stop OpenBLAS from choosing the best kernels for the CPU, which would slow the peers.
 BLAS_PINS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
@@ -129,8 +131,9 @@ def _measure(prepare, repeats):
     peak = _peak_bytes()
     summary = job.summary(result)
     del result
-    repeats = min(repeats, int(SECONDS_PER_JOB / warm_up[0]))
-    times = [_timed(job.run)[1] for _ in range(repeats)] or [warm_up]
+    repeats = min(repeats, math.ceil(SECONDS_PER_JOB / warm_up[0]))
+    slow = warm_up[0] > LONGEST_WARM_UP
+    times = [warm_up] if slow else [_timed(job.run)[1] for _ in range(repeats)]
     seconds, cpu_seconds = map(statistics.median, zip(*times, strict=True))
     return Measurement(seconds, cpu_seconds, peak, len(times), summary)
 

@@ -7,11 +7,13 @@ import lzma
 import os
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from . import zipf
+from .harness import in_process
 
 GENERATED_TOKENS = 3_000_000
 WINDOW, MIN_COUNT = 5, 5
@@ -90,7 +92,9 @@ class Text:
         """`(csr_array, words)` for the tokenised text with gaps closed, counted by NumPy."""
         from scipy import sparse
 
-        with np.load(cached(self.folder / "counts.npz", self._write_counts)) as saved:
+        # Counted elsewhere, so that its memory is not charged to the contender that asks first.
+        path = cached(self.folder / "counts.npz", partial(in_process, self._write_counts))
+        with np.load(path) as saved:
             words = saved["words"].tobytes().decode().split(" ")
             arrays = saved["data"], saved["indices"], saved["indptr"]
         return sparse.csr_array(arrays, shape=(len(words), len(words))), words
