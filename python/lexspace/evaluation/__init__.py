@@ -1,0 +1,30 @@
+"""Benchmarks: gold sets in, reports out.
+
+`reading` and `columns` turn a file into a `Gold`; `scorers` gives every kind of model one
+interface; `tasks` says what is asked and which of the `metrics` judge it; `harness` joins them
+into a `Report`, on which `paired`, `plot` and `grid` build.
+"""
+
+from .gold import Gold
+from .grid import Sweep, sweep
+from .harness import CoverageWarning, evaluate, summarize
+from .paired import PairedTest, compare_models, compare_reports
+from .plot import plot_precision_recall
+from .reading import read_gold, read_scores
+from .report import Report
+
+__all__ = [
+    "CoverageWarning",
+    "Gold",
+    "PairedTest",
+    "Report",
+    "Sweep",
+    "compare_models",
+    "compare_reports",
+    "evaluate",
+    "plot_precision_recall",
+    "read_gold",
+    "read_scores",
+    "summarize",
+    "sweep",
+]

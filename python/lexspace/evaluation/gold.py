@@ -1,0 +1,128 @@
+"""A gold set: the questions, their right answers, and columns by which to choose rows."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..delimited import to_number
+from ..errors import InputError
+from . import labels
+
+Task = Literal["detection", "direction", "graded", "similarity", "analogy"]
+TASKS: tuple[Task, ...] = get_args(Task)
+
+Where = Mapping[str, str | float | Collection[str | float] | Callable[[str], bool]]
+Texts = NDArray[np.object_]
+
+# What each task is judged against. Tasks that need the same can share a gold set.
+NEEDS = {"detection": "labels", "direction": "labels", "graded": "numbers"}
+NEEDS |= {"similarity": "numbers", "analogy": "questions"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Gold:
+    """Word pairs with labels or ratings, or analogy questions; see `read_gold`.
+
+    `words` has a row of two words (four for an analogy) for each of `values`. `tags` holds their
+    parts of speech and `contexts` their sentences, where the file gives them.
+    """
+
+    name: str
+    task: Task
+    words: Texts
+    values: NDArray[Any]
+    columns: Mapping[str, Texts] = field(default_factory=dict)
+    tags: Texts | None = None
+    contexts: Texts | None = None
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __repr__(self) -> str:
+        return f"<Gold {self.name}: {self.task}, {len(self):,} rows; {', '.join(self.columns)}>"
+
+    @property
+    def pairs(self) -> list[tuple[str, ...]]:
+        """The words of each row, without part-of-speech suffixes."""
+        return list(map(tuple, self.words.tolist()))
+
+    def column(self, name: str) -> Texts:
+        """The cells of a column, whose name is matched without regard to case."""
+        if (known := labels.key(str(name))) in self.columns:
+            return self.columns[known]
+        raise InputError(
+            f"{self.name} has no column {name!r}; its columns are {', '.join(self.columns)}"
+        )
+
+    def select(
+        self, fold: str | Collection[str] | None = None, where: Where | None = None
+    ) -> "Gold":
+        """The rows in `fold` that meet every condition: a value, several, or a test of a cell."""
+        keep = np.ones(len(self), dtype=bool)
+        conditions = [*(where or {}).items(), *([] if fold is None else [("fold", fold)])]
+        for name, wanted in conditions:
+            cells = self.column(name).tolist()
+            test = wanted if callable(wanted) else self._one_of(name, wanted, cells)
+            passed = {cell: bool(test(cell)) for cell in dict.fromkeys(cells)}
+            keep &= np.array([passed[cell] for cell in cells])
+        if not keep.any():
+            raise InputError(f"{self.name}: no row meets all of {dict(conditions)}")
+        return self.take(keep)
+
+    def take(self, rows: NDArray[np.bool_]) -> "Gold":
+        """The rows that a mask picks."""
+        return replace(
+            self,
+            words=self.words[rows],
+            values=self.values[rows],
+            columns={name: cells[rows] for name, cells in self.columns.items()},
+            tags=None if self.tags is None else self.tags[rows],
+            contexts=None if self.contexts is None else self.contexts[rows],
+        )
+
+    def for_task(self, task: Task | None) -> "Gold":
+        """The same rows, for another task that they suit."""
+        if task is not None and needs(task) != NEEDS[self.task]:
+            raise InputError(
+                f"the {task} task needs {NEEDS[task]}, but {self.name} holds {NEEDS[self.task]}"
+            )
+        return replace(self, task=task or self.task)
+
+    def identities(self) -> NDArray[np.intp]:
+        """A number for each row, shared by rows that ask the same question."""
+        parts = [part for part in (self.words, self.tags, self.contexts) if part is not None]
+        seen: dict[tuple[str, ...], int] = {}
+        rows = map(tuple, np.hstack(parts).tolist())
+        return np.array([seen.setdefault(row, len(seen)) for row in rows], dtype=np.intp)
+
+    def _one_of(self, name: str, wanted: Any, cells: list[str]) -> Callable[[str], bool]:
+        synonyms = {"fold": labels.FOLDS, "pos": labels.TAGS}.get(labels.key(str(name)), {})
+
+        def plain(value: object) -> str | float:
+            text = str(value).casefold()
+            return synonyms.get(text, text) if (number := to_number(text)) is None else number
+
+        values = (
+            [wanted] if isinstance(wanted, str) or not isinstance(wanted, Collection) else wanted
+        )
+        present = sorted(set(cells))
+        allowed, held = set(map(plain, values)), set(map(plain, present))
+        # A range of numbers may have gaps, but a name that never occurs is a slip.
+        absent = sorted(value for value in allowed - held if isinstance(value, str))
+        if absent:
+            raise InputError(
+                f"{self.name}: no row has {name} {absent[0]!r}; "
+                f"the column holds {', '.join(present[:20])}{', ...' * (len(present) > 20)}"
+            )
+        return lambda cell: plain(cell) in allowed
+
+
+def needs(task: str) -> str:
+    """What a gold set must hold for this task."""
+    if task not in NEEDS:
+        raise InputError(f"unknown task {task!r}; choose from {', '.join(TASKS)}")
+    return NEEDS[task]

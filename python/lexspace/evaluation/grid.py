@@ -1,0 +1,159 @@
+"""`sweep`: choose settings on validation folds, and report them on test folds."""
+
+import hashlib
+import itertools
+import math
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, UsageError
+from ..results import Table
+from .gold import Gold, Task, Where
+from .harness import evaluate
+from .reading import read_gold
+from .report import Report, Rows
+from .scorers import Measure
+from .tasks import ON_ALL_ROWS
+
+Weight = str | tuple[str, Mapping[str, Any]]
+GoldFile = str | os.PathLike[str] | Gold
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep:
+    """Every setting's validation results, best first, and the best one's test `reports`.
+
+    `best` holds its context, weight, dim and measure, and `model` the space or embedding.
+    """
+
+    grid: Rows
+    best: dict[str, Any]
+    model: Any
+    reports: list[Report]
+
+    def to_table(self) -> Rows:
+        """The best setting's results on the test folds."""
+        rows = [
+            (r.gold.name, len(r.gold), r.coverage, metric, r.metrics[metric], *r.intervals[metric])
+            for r in self.reports
+            for metric in [ON_ALL_ROWS[r.task]]
+        ]
+        names = ("gold", "rows", "coverage", "metric", "value", "95% low", "95% high")
+        setting = ", ".join(str(value) for value in self.grid[0][:3])
+        return Table(names, rows, f"Test folds: {setting}")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The grid, the best setting and its test reports, as plain values."""
+        grid = self.grid.to_records()
+        return {"best": grid[0], "validation": grid, "test": [r.to_dict() for r in self.reports]}
+
+    def __repr__(self) -> str:
+        notes = [(r.gold.name, note) for r in self.reports for note in r.notes]
+        tables = (self.grid, self.to_table(), Table(("gold", "notes"), notes))
+        return "\n\n".join(str(table) for table in tables if table)
+
+    def _repr_html_(self) -> str:
+        return self.grid._repr_html_() + self.to_table()._repr_html_()
+
+
+def sweep(
+    corpus: Any,
+    gold: GoldFile | Sequence[GoldFile],
+    *,
+    contexts: Sequence[Any],
+    weights: Sequence[Weight] = ("ppmi",),
+    measures: Sequence[Measure] = (None,),
+    dims: Sequence[int] = (),
+    task: Task | None = None,
+    where: Where | None = None,
+    validation: str | Collection[str] = "val",
+    test: str | Collection[str] = "test",
+    seed: int = 0,
+    **counting: Any,
+) -> Sweep:
+    """Try every context, weight and measure on one corpus; further options go to its `count`.
+
+    A weight is a name, or a name and its options: `("ppmi", {"context_power": 0.75})`. Each of
+    `dims` adds an SVD of each space, scored by cosine. The setting with the best mean on the
+    `validation` folds wins, and it alone sees the `test` folds. A set without folds is halved
+    by a seeded hash of its words. Each context is counted once and each weight applied once.
+    """
+    if any(
+        isinstance(o, str) or not isinstance(o, Sequence) for o in (contexts, weights, measures)
+    ):
+        raise UsageError("contexts, weights and measures are lists, such as weights=['ppmi']")
+    sources = [gold] if isinstance(gold, str | os.PathLike | Gold) else gold
+    if not (sources and contexts and weights and (measures or dims)):
+        raise InputError("a sweep needs at least one gold set, context, weight and measure")
+    sets = [_with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
+    tuning, testing = ([one.select(fold) for one in sets] for fold in (validation, test))
+    for seen, unseen in zip(tuning, testing, strict=True):
+        if shared := set(seen.columns["fold"]) & set(unseen.columns["fold"]):
+            raise InputError(f"the fold {min(shared)!r} cannot serve for validation and for test")
+
+    from tqdm.auto import tqdm
+
+    rows: list[tuple[Any, ...]] = []
+    best: tuple[float, dict[str, Any], Any] | None = None
+    size = len(contexts) * len(weights) * (len(measures) + len(dims))
+    candidates = _candidates(corpus, contexts, weights, measures, dims, counting)
+    for setting, model in tqdm(candidates, "sweep", size, leave=False, disable=None):
+        reports = [evaluate(model, one, setting["measure"]) for one in tuning]
+        results = [report.metrics[ON_ALL_ROWS[report.task]] for report in reports]
+        mean = sum(results) / len(results)
+        used = "/".join(dict.fromkeys(str(report.measure) for report in reports))
+        coverage = min(report.coverage for report in reports)
+        rows.append((str(setting["context"]), _describe(setting), used, coverage, *results, mean))
+        if not math.isnan(mean) and (best is None or mean > best[0]):
+            best = mean, setting, model
+    if best is None:
+        raise InputError("no setting could score the validation folds; check their coverage")
+
+    _, setting, model = best
+    rows.sort(key=lambda row: math.inf if math.isnan(row[-1]) else -row[-1])
+    names = ("context", "weight", "measure", "coverage", *(one.name for one in sets), "mean")
+    reports = [evaluate(model, one, setting["measure"], seed=seed) for one in testing]
+    return Sweep(Table(names, rows, "Validation folds"), setting, model, reports)
+
+
+def _candidates(
+    corpus: Any,
+    contexts: Sequence[Any],
+    weights: Sequence[Weight],
+    measures: Sequence[Measure],
+    dims: Sequence[int],
+    counting: Mapping[str, Any],
+) -> Iterator[tuple[dict[str, Any], Any]]:
+    for context in contexts:
+        counts = corpus.count(context, **counting)
+        for weight in weights:
+            name, options = (weight, {}) if isinstance(weight, str) else weight
+            space = counts.weight(name, **options)
+            sparse = ((None, measure, space) for measure in measures)
+            dense = ((dim, "cosine", space.svd(dim)) for dim in dims)
+            for dim, measure, model in itertools.chain(sparse, dense):
+                yield {"context": context, "weight": weight, "dim": dim, "measure": measure}, model
+
+
+def _describe(setting: Mapping[str, Any]) -> str:
+    weight = setting["weight"]
+    name, options = (weight, {}) if isinstance(weight, str) else weight
+    parts = [name, *(f"{option}={value}" for option, value in options.items())]
+    return " ".join([*parts, f"svd={setting['dim']}"] if setting["dim"] else parts)
+
+
+def _with_folds(gold: Gold, seed: int) -> Gold:
+    if "fold" in gold.columns:
+        return gold
+    # Sorted, so that a pair, its repeats and its reverse fall in the same half.
+    keys = ("\t".join([str(seed), *sorted(words)]).encode() for words in gold.pairs)
+    halves = [("val", "test")[hashlib.sha256(key).digest()[0] % 2] for key in keys]
+    return replace(
+        gold,
+        columns={**gold.columns, "fold": np.array(halves, dtype=object)},
+        notes=(*gold.notes, f"the file has no folds, so it was halved at random (seed {seed})"),
+    )

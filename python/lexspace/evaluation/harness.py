@@ -1,0 +1,104 @@
+"""`evaluate`: one model, one gold set, one report."""
+
+import warnings
+from collections.abc import Collection, Iterable
+from typing import Any, Literal
+
+from ..errors import InputError
+from ..results import Table
+from . import labels, tasks
+from .gold import Task, Where
+from .reading import GoldSource, read_gold
+from .report import Report, Rows
+from .scorers import Measure, scorer_for
+
+
+class CoverageWarning(UserWarning):
+    """The model knows none of a gold set's rows."""
+
+
+def evaluate(
+    model: Any,
+    gold: GoldSource,
+    measure: Measure = None,
+    *,
+    task: Task | None = None,
+    fold: str | Collection[str] | None = None,
+    where: Where | None = None,
+    by: str | None = None,
+    method: Literal["add", "mul"] = "add",
+    limit: int | None = None,
+    resamples: int = 1000,
+    seed: int = 0,
+    **reading: Any,
+) -> Report:
+    """Judge a model against a gold set.
+
+    `model` is a `Space`, an `Embedding`, a `Hypernymy` model, a function of two words (None,
+    NaN or `KeyError` for an unknown pair), a mapping from pairs to scores, or a file of scores.
+    `gold` is anything that `read_gold` takes, and further options go to it. `fold` and `where`
+    choose rows, and `by` names the column of the breakdown. Analogies are answered by `method`
+    (3CosAdd or 3CosMul) among the first `limit` words. `resamples` and `seed` set the bootstrap.
+
+    >>> gold = [("poodle", "dog", True), ("dog", "poodle", False)]
+    >>> evaluate({("poodle", "dog"): 0.9}, gold).metrics["average_precision"]
+    1.0
+    """
+    if resamples < 0 or seed < 0 or (limit is not None and limit < 1):
+        raise InputError("resamples and seed must be 0 or more, and limit 1 or more")
+    if method not in ("add", "mul"):
+        raise InputError(f"method must be 'add' or 'mul', not {method!r}")
+    rows = read_gold(gold, task=task, **reading).select(fold, where)
+    if rows.task in ("detection", "direction") and not rows.values.any():
+        raise InputError(f"{rows.name}: none of the chosen pairs is true; check where=, positive=")
+    if rows.task == "detection" and rows.values.all():
+        raise InputError(
+            f"{rows.name}: all of the chosen pairs are true, so any scores would be perfect; "
+            "include false pairs, or pass task='direction' (--task)"
+        )
+    if rows.task == "direction":
+        rows = rows.take(rows.values)
+    if by is None:
+        usual = (name for name in ("relation", "section", "pos") if name in rows.columns)
+        by = next((name for name in usual if len(set(rows.columns[name])) > 1), None)
+    else:
+        rows.column(by)
+
+    scorer = scorer_for(model, measure, rows)
+    scores = tasks.outcomes(scorer, rows, method, limit)
+    chance, frequency_scores = tasks.guesses(scorer, rows, limit)
+    named = scorer.measure
+    if rows.task == "analogy" and named is not None:
+        named = f"3Cos{method.title()}"
+    by = by and labels.key(str(by))
+    report = Report(scorer.name, named, rows, scores, chance, frequency_scores, by, resamples, seed)
+    if not report.coverage:
+        warnings.warn(f"{rows.name}: {report.notes[-1]}", CoverageWarning, stacklevel=2)
+    return report
+
+
+def summarize(reports: Iterable[Report]) -> Rows:
+    """The main metric of each model (rows) on each gold set (columns), with baselines and means.
+
+    The mean is given where all the sets share a metric. Coverage is the lowest of any model.
+    """
+    results: dict[str, dict[str, float]] = {}
+    footer: dict[str, dict[str, float]] = {"frequency": {}, "chance": {}, "coverage": {}}
+    metrics: dict[str, str] = {}
+    for report in reports:
+        name = report.gold.name
+        if name in results.setdefault(report.label, {}):
+            raise InputError(f"two reports are of {report.label} on {name}; give each its own name")
+        metrics[name] = report.metric
+        results[report.label][name] = report.metrics[report.metric]
+        for baseline, value in report.baselines.items():
+            footer[baseline].setdefault(name, value)
+        footer["coverage"][name] = min(report.coverage, footer["coverage"].get(name, 1.0))
+    kinds = list(dict.fromkeys(metrics.values()))
+    averaged = len(kinds) == 1 < len(metrics)
+    rows = []
+    for label, values in [*results.items(), *footer.items()]:
+        mean = sum(values.values()) / len(metrics) if len(values) == len(metrics) else None
+        if values:
+            rows.append((label, *map(values.get, metrics), *([mean] if averaged else [])))
+    return Table(("model", *metrics, *(["mean"] if averaged else [])), rows, ", ".join(kinds))

@@ -1,0 +1,110 @@
+"""Metrics as functions of how often each row is counted.
+
+Each sorts its scores once. A bootstrap sample or a subset of the rows is then only a vector of
+weights, and costs a few linear passes.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Metric = Callable[[Floats], float]
+
+
+class AveragePrecision:
+    """The sum over thresholds of precision times the gain in recall.
+
+    Tied scores are one threshold, and NaN scores are one last tie. `among` limits the rows.
+    """
+
+    def __init__(self, labels: Mask, scores: Floats, among: Mask | None = None) -> None:
+        rank = _ranks(-scores)
+        # Only thresholds that gain recall add to the sum, so the others join the next that does.
+        gaining = np.unique(rank[labels if among is None else labels & among])
+        step = np.searchsorted(gaining, rank)
+        if among is not None:
+            step[~among] = len(gaining)
+        self._steps = len(gaining)
+        self._cells = 2 * step + labels
+
+    def curve(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The true pairs gained and the precision at each threshold."""
+        size = 2 * self._steps
+        counts = np.bincount(self._cells, weights, size)[:size].astype(np.float64, copy=False)
+        false, true = counts[0::2], counts[1::2]
+        return true, np.cumsum(true) / np.maximum(np.cumsum(true + false), 1)
+
+    def __call__(self, weights: Floats) -> float:
+        gained, precision = self.curve(weights)
+        return _ratio(_dot(gained, precision), gained.sum())
+
+
+class Spearman:
+    """The correlation of ranks, with ties at their mean rank, over the rows without a NaN."""
+
+    def __init__(self, ratings: Floats, scores: Floats) -> None:
+        self._rows = np.flatnonzero(~np.isnan(scores))
+        self._ranks = _ranks(ratings[self._rows]), _ranks(scores[self._rows])
+
+    def __call__(self, weights: Floats) -> float:
+        weights = weights[self._rows]
+        centred, spread = [], 1.0
+        for rank in self._ranks:
+            tied = np.bincount(rank, weights)
+            middle = np.cumsum(tied) - (tied + weights.sum()) / 2
+            spread *= _dot(tied, middle * middle)
+            centred.append(middle[rank])
+        return _ratio(_dot(centred[0] * centred[1], weights), math.sqrt(spread))
+
+
+class Share:
+    """The share of hits among the rows that count."""
+
+    def __init__(self, hits: Mask, among: Mask) -> None:
+        self._hits, self._among = (hits & among).astype(float), among.astype(float)
+
+    def __call__(self, weights: Floats) -> float:
+        return _ratio(_dot(weights, self._hits), _dot(weights, self._among))
+
+
+def bootstrap(
+    metrics: Sequence[Metric], identities: NDArray[np.intp], resamples: int, seed: int
+) -> Floats:
+    """Each metric (rows) on the same samples (columns).
+
+    Rows with one identity are drawn together: a repeated pair is no fresh evidence.
+    """
+    random = np.random.default_rng(seed)
+    size = int(identities.max()) + 1
+    samples = np.empty((len(metrics), resamples))
+    for sample in samples.T:
+        drawn = np.bincount(random.integers(size, size=size), minlength=size)
+        weights = drawn.astype(np.float64)[identities]
+        sample[:] = [metric(weights) for metric in metrics]
+    return samples
+
+
+def interval(samples: Floats) -> tuple[float, float]:
+    """The central 95% of the samples in which the metric is defined."""
+    defined = samples[~np.isnan(samples)]
+    low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (math.nan, math.nan)
+    return float(low), float(high)
+
+
+def _ranks(values: Floats) -> NDArray[np.intp]:
+    # NaNs come last, as one value.
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _dot(left: NDArray[Any], right: NDArray[Any]) -> float:
+    # Not BLAS, whose order of summation depends on its number of threads.
+    return float(np.einsum("i,i", left, right))
+
+
+def _ratio(above: float, below: float) -> float:
+    return float(above / below) if below else math.nan

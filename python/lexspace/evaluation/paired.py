@@ -1,0 +1,92 @@
+"""Is one model better than another? A paired bootstrap test."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..results import Table
+from .harness import evaluate
+from .metrics import bootstrap, interval
+from .reading import GoldSource
+from .report import Report, Rows
+from .scorers import Measure
+from .tasks import ON_ALL_ROWS
+
+
+@dataclass(frozen=True, repr=False)
+class PairedTest:
+    """The first model's lead over the second, its 95% interval, and a two-sided p-value."""
+
+    first: Report
+    second: Report
+    metric: str
+    difference: float
+    interval: tuple[float, float]
+    p_value: float
+
+    def to_table(self) -> Rows:
+        """Both results and their difference."""
+        rows: list[tuple[Any, ...]] = [
+            (report.label, report.coverage, report.metrics[self.metric], None, None, None)
+            for report in (self.first, self.second)
+        ]
+        rows.append(("difference", None, self.difference, *self.interval, self.p_value))
+        title = f"Paired test on {self.first.gold.name}, {len(self.first.gold):,} rows"
+        return Table(("model", "coverage", self.metric, "95% low", "95% high", "p"), rows, title)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The test and both reports, as plain values."""
+        return vars(self) | {"first": self.first.to_dict(), "second": self.second.to_dict()}
+
+    def __repr__(self) -> str:
+        return str(self.to_table())
+
+    def _repr_html_(self) -> str:
+        return self.to_table()._repr_html_()
+
+
+def compare_models(
+    first: Any,
+    second: Any,
+    gold: GoldSource,
+    measure: Measure | tuple[Measure, Measure] = None,
+    **options: Any,
+) -> PairedTest:
+    """Evaluate two models on the same rows and test the difference; options go to `evaluate`.
+
+    `measure` is one for both models, or a pair. See `compare_reports` for the test.
+    """
+    measures = measure if isinstance(measure, tuple | list) else (measure, measure)
+    report = evaluate(first, gold, measures[0], **options)
+    # The first report's rows are read and chosen already.
+    kept = {name: options[name] for name in ("by", "method", "limit") if name in options}
+    other = evaluate(
+        second, report.gold, measures[1], resamples=report.resamples, seed=report.seed, **kept
+    )
+    return compare_reports(report, other)
+
+
+def compare_reports(first: Report, second: Report) -> PairedTest:
+    """Test two reports on the same rows, by drawing the same bootstrap samples for both.
+
+    The metric is the one that counts every row, so that neither model gains by skipping hard
+    ones. The p-value is twice the share of samples on the rarer side of 0, or on it.
+    """
+    same_words = np.array_equal(first.gold.words, second.gold.words)
+    same_values = np.array_equal(first.gold.values, second.gold.values)
+    if first.task != second.task or not (same_words and same_values):
+        raise InputError("a paired test needs two reports of one task on the same rows")
+    if not first.resamples:
+        raise InputError("a paired test needs resamples above 0")
+    metric = ON_ALL_ROWS[first.task]
+    judges = [first.judges[metric], second.judges[metric]]
+    samples = bootstrap(judges, first.gold.identities(), first.resamples, first.seed)
+    leads = samples[0] - samples[1]
+    leads = leads[~np.isnan(leads)]
+    rarer = int(min((leads <= 0).sum(), (leads >= 0).sum()))
+    p_value = min(1.0, 2 * (rarer + 1) / (len(leads) + 1)) if len(leads) else math.nan
+    difference = first.metrics[metric] - second.metrics[metric]
+    return PairedTest(first, second, metric, difference, interval(leads), p_value)

@@ -1,0 +1,60 @@
+"""What each task asks of a model, how it is judged, and its baselines."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .gold import Gold
+from .metrics import AveragePrecision, Floats, Metric, Share, Spearman
+from .scorers import Scorer
+
+# The metric of each task that counts every row, and so can rank models of unequal coverage.
+ON_ALL_ROWS = {"detection": "average_precision", "direction": "accuracy", "analogy": "accuracy_all"}
+ON_ALL_ROWS |= {"graded": "spearman_all", "similarity": "spearman_all"}
+
+
+def outcomes(scorer: Scorer, gold: Gold, method: str, limit: int | None) -> Floats:
+    """A number for each row: its score, its lead over the reversed pair, or 1 if solved."""
+    if gold.task == "analogy":
+        return scorer.solve(gold, method, limit)
+    scores = scorer.score(gold)
+    if gold.task != "direction":
+        return scores
+    tags = None if gold.tags is None else gold.tags[:, ::-1]
+    reverse = scorer.score(replace(gold, words=gold.words[:, ::-1], tags=tags))
+    # Two equal infinities are a tie, not an unknown pair.
+    return np.subtract(scores, reverse, out=np.zeros(len(gold)), where=scores != reverse)
+
+
+def judges(gold: Gold, scores: Floats) -> dict[str, Metric]:
+    """The task's metrics for these outcomes, the main one first."""
+    known = ~np.isnan(scores)
+    if gold.task == "detection":
+        return {
+            "average_precision": AveragePrecision(gold.values, scores),
+            "average_precision_known": AveragePrecision(gold.values, scores, known),
+        }
+    if gold.task in ("graded", "similarity"):
+        middle = np.median(scores[known]) if known.any() else np.nan
+        return {
+            "spearman": Spearman(gold.values, scores),
+            "spearman_all": Spearman(gold.values, np.where(known, scores, middle)),
+        }
+    of_known, of_all = Share(scores > 0, known), Share(scores > 0, np.ones_like(known))
+    if gold.task == "direction":
+        return {"accuracy": of_all, "accuracy_known": of_known}
+    return {"accuracy": of_known, "accuracy_all": of_all}
+
+
+def guesses(scorer: Scorer, gold: Gold, limit: int | None) -> tuple[float, Floats | None]:
+    """The main metric by chance, and the outcomes of a model that knows only word frequencies."""
+    if gold.task == "analogy":
+        return scorer.guesses(gold, limit)
+    chance = {"detection": float(gold.values.mean()), "direction": 0.5}.get(gold.task, 0.0)
+    counts = scorer.frequencies(gold)
+    if counts is None:
+        return chance, None
+    if gold.task == "similarity":
+        return chance, counts.min(axis=1) / counts.max(axis=1)
+    ratio = counts[:, 1] / counts[:, 0]
+    return chance, np.log(ratio) if gold.task == "direction" else ratio
