@@ -105,6 +105,10 @@ def test_titles_in_prose_and_repeated_headers_are_skipped(read):
     assert read(f"Ratings by the class of 2020\nExported,Monday\n{text}{text}").pairs == PAIRS * 2
 
 
+def test_a_quoted_cell_may_span_lines(read):
+    assert read(lines(RATINGS, '{a}\t{b}\t{v}\t"one\ntwo"', "w1\tw2\tscore\tnote")).pairs == PAIRS
+
+
 def test_words_that_look_like_values_are_words(read):
     pairs = [("nan", "null"), ("true", "<unk>"), ("NA", "1984"), ("vitamin-a", "new york")]
     assert read("".join(f"{a}\t{b}\t{i}.5\n" for i, (a, b) in enumerate(pairs))).pairs == pairs
@@ -149,6 +153,7 @@ def test_unfamiliar_relations(read):
     ("text", "message"),
     [
         (lines(["2.5", "high", "10"]), "line 2: 'high'"),
+        (lines(["about 2.5", "9", "10"]), "line 1: 'about 2.5'"),
         (lines(["NA", "9", "10"]), "line 1: 'NA'"),
         (lines(["2.5", "9", ""]), "line 3: ''"),
         (lines(["True", "Flase", "True"]), "line 2: 'Flase'"),
@@ -169,9 +174,9 @@ def test_a_bad_row_is_named(read, text, message):
 @pytest.mark.parametrize("separator", " \t,")
 def test_analogies(read, separator):
     text = "man king woman queen\n".replace(" ", separator)
-    gold = read(f": royal\n{text}: again\n{text}{text}")
+    gold = read(f": royal\n{text}: once more again\n{text}{text}")
     assert gold.pairs == [("man", "king", "woman", "queen")] * 3
-    assert gold.column("section").tolist() == ["royal", "again", "again"]
+    assert gold.column("section").tolist() == ["royal"] + ["once more again"] * 2
     with pytest.raises(InputError, match="task='analogy'"):
         read(text)
     assert len(read(text, task="analogy")) == 1

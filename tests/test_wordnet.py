@@ -47,7 +47,7 @@ def test_the_closest_relation_is_named(wordnet):
     assert wordnet.relation("poodle", "animal") == "hypernym"
     assert wordnet.relation("poodle", "animal", steps=2) is None
     assert [s.gloss for s in wordnet.synsets("dog")] == ["the sense of dog", "the sense of cad"]
-    with pytest.raises(InputError, match="choose from"):
+    with pytest.raises(InputError, match="choose synonym"):
         wordnet.related("dog", "parent")
 
 

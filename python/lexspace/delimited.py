@@ -14,7 +14,6 @@ from .errors import FileError, InputError, MissingFileError
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _COMMENT = re.compile(r"\s*(#|;(;|\s|$))")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|-?[iI]nf")
 _SAMPLED_LINES = 200
 _MOST_TITLES = 20
@@ -112,7 +111,7 @@ def read_sheet(
 
 def _read_text(source: str, encoding: str) -> str:
     try:
-        return Path(source).read_text(encoding).removeprefix("\ufeff")
+        return Path(source).expanduser().read_text(encoding).removeprefix("\ufeff")
     except FileNotFoundError as error:
         raise MissingFileError(f"{source} does not exist") from error
     except OSError as error:
@@ -146,6 +145,8 @@ def _separator(lines: list[str], width: int, source: str) -> str:
 
 
 def _split(lines: list[str], separator: str, source: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = [" ".join(line.split()) for line in lines]
     for number, record in _records(lines, separator, source):
         cells = [cell.strip() for cell in record]
         while cells and not cells[-1]:
@@ -154,26 +155,20 @@ def _split(lines: list[str], separator: str, source: str) -> Iterator[Row]:
             yield Row(number, cells)
 
 
-def _records(lines: list[str], separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
-    if separator == "\t":
-        # Tab-separated prose has bare quotes, at which a CSV parser would swallow whole lines.
-        for number, line in enumerate(lines, 1):
-            cells = line.split("\t")
-            yield number, [_unquote(cell) for cell in cells] if '"' in line else cells
-        return
-    if separator == " ":
-        lines = [line.replace("\t", " ") for line in lines]
+def _records(lines: list[str], separator: str, source: str) -> list[Row]:
     ended = (f"{line.strip(' ')}\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 1
+    records, number = [], 1
     try:
         for cells in reader:
-            yield number, cells
+            records.append(Row(number, cells))
             number = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{source}, line {number}: {error}; check its quotation marks") from error
-
-
-def _unquote(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell.strip())
-    return quoted[1].replace('""', '"') if quoted else cell
+        if separator != "\t":
+            problem = f"{error}; check its quotation marks"
+            raise InputError(f"{source}, line {number}: {problem}") from error
+    else:
+        if separator != "\t" or not any("\t" in "".join(cells) for _, cells in records):
+            return records
+    # Tab-separated prose has bare quotation marks, which do not enclose cells.
+    return [Row(number, line.split("\t")) for number, line in enumerate(lines, 1)]

@@ -1,6 +1,7 @@
 """Which column of a file of word pairs holds what. Where two could, the user is asked."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -12,6 +13,9 @@ from . import labels
 from .labels import key
 
 Column = str | int
+
+# Starts with a letter, and is not a rating with a remark such as "about 3.9".
+_NAME = re.compile(r"(?!.* \d+([.,]\d+)?$)[^\W\d].*")
 
 
 def read_pair_sheet(
@@ -197,7 +201,9 @@ def _starts_with_names(sheet: Sheet) -> bool:
         return False
     kinds = [_kind("", [row.cell(i) for row in rest]) for i in range(len(first.cells))]
     over = [c for c, k in zip(first.cells, kinds, strict=True) if k in ("number", "sign", "truth")]
-    named = [cell for cell in over if cell[:1].isalpha() and cell.casefold() not in labels.BOOLEANS]
+    named = [
+        cell for cell in over if _NAME.fullmatch(cell) and cell.casefold() not in labels.BOOLEANS
+    ]
     return any(cell.casefold() not in labels.MISSING for cell in named)
 
 

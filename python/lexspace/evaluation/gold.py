@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from .._options import one_of
 from ..delimited import to_number
 from ..errors import InputError
 from . import labels
@@ -123,6 +124,4 @@ class Gold:
 
 def needs(task: str) -> str:
     """What a gold set must hold for this task."""
-    if task not in NEEDS:
-        raise InputError(f"unknown task {task!r}; choose from {', '.join(TASKS)}")
-    return NEEDS[task]
+    return NEEDS[one_of(task, "task", TASKS)]

@@ -5,11 +5,13 @@ import itertools
 import math
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from .._progress import Bar
 from ..errors import InputError, UsageError
 from ..results import Table
 from .gold import Gold, Task, Where
@@ -20,6 +22,7 @@ from .scorers import Measure
 from .tasks import ON_ALL_ROWS
 
 Weight = str | tuple[str, Mapping[str, Any]]
+Candidate = tuple[dict[str, Any], Any]
 GoldFile = str | os.PathLike[str] | Gold
 
 
@@ -95,13 +98,11 @@ def sweep(
         if shared := set(seen.columns["fold"]) & set(unseen.columns["fold"]):
             raise InputError(f"the fold {min(shared)!r} cannot serve for validation and for test")
 
-    from tqdm.auto import tqdm
-
     rows: list[tuple[Any, ...]] = []
     best: tuple[float, dict[str, Any], Any] | None = None
     size = len(contexts) * len(weights) * (len(measures) + len(dims))
     candidates = _candidates(corpus, contexts, weights, measures, dims, counting)
-    for setting, model in tqdm(candidates, "sweep", size, leave=False, disable=None):
+    for setting, model in _with_progress(candidates, size):
         reports = [evaluate(model, one, setting["measure"]) for one in tuning]
         results = [report.metrics[ON_ALL_ROWS[report.task]] for report in reports]
         mean = sum(results) / len(results)
@@ -127,7 +128,7 @@ def _candidates(
     measures: Sequence[Measure],
     dims: Sequence[int],
     counting: Mapping[str, Any],
-) -> Iterator[tuple[dict[str, Any], Any]]:
+) -> Iterator[Candidate]:
     for context in contexts:
         counts = corpus.count(context, **counting)
         for weight in weights:
@@ -137,6 +138,13 @@ def _candidates(
             dense = ((dim, "cosine", space.svd(dim)) for dim in dims)
             for dim, measure, model in itertools.chain(sparse, dense):
                 yield {"context": context, "weight": weight, "dim": dim, "measure": measure}, model
+
+
+def _with_progress(candidates: Iterator[Candidate], size: int) -> Iterator[Candidate]:
+    with closing(Bar()) as bar:
+        for done, candidate in enumerate(candidates):
+            bar.show("sweeping", done, size)
+            yield candidate
 
 
 def _describe(setting: Mapping[str, Any]) -> str:

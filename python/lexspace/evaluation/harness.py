@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
+from .._options import one_of, whole
 from ..errors import InputError
 from ..results import Table
 from . import labels, tasks
@@ -44,10 +45,9 @@ def evaluate(
     >>> evaluate({("poodle", "dog"): 0.9}, gold).metrics["average_precision"]
     1.0
     """
-    if resamples < 0 or seed < 0 or (limit is not None and limit < 1):
-        raise InputError("resamples and seed must be 0 or more, and limit 1 or more")
-    if method not in ("add", "mul"):
-        raise InputError(f"method must be 'add' or 'mul', not {method!r}")
+    resamples, seed = whole(resamples, "resamples", 0), whole(seed, "seed", 0)
+    limit = None if limit is None else whole(limit, "limit")
+    one_of(method, "method", ("add", "mul"))
     rows = read_gold(gold, task=task, **reading).select(fold, where)
     if rows.task in ("detection", "direction") and not rows.values.any():
         raise InputError(f"{rows.name}: none of the chosen pairs is true; check where=, positive=")

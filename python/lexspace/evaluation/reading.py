@@ -1,7 +1,6 @@
 """Gold files and files of scores, read as they are published."""
 
 import os
-import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,6 @@ from .columns import Column, Columns, read_pair_sheet
 from .gold import Gold, Task, Texts, needs
 
 GoldSource = str | os.PathLike[str] | Gold | Iterable[Sequence[Any]]
-
-_SECTION = re.compile(r":\s*(\S+)")
 
 
 def read_gold(
@@ -112,9 +109,9 @@ def _sheet_of(source: Any) -> Sheet:
 
 
 def _section(row: Row) -> str | None:
-    heading = row.cells[0].startswith(":") and len(row.cells) < 3
-    found = _SECTION.match(" ".join(row.cells)) if heading else None
-    return found[1] if found else None
+    first = row.cell(0)
+    heading = first.split()[:1] == [":"] or (len(row.cells) == 1 and first.startswith(":"))
+    return " ".join(row.cells)[1:].strip() if heading else None
 
 
 def _analogies(sheet: Sheet) -> Gold:

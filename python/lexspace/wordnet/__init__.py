@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
+from .._options import one_of, whole
 from ..errors import InputError
 from ..results import Table
 from .database import Synset
@@ -40,17 +41,15 @@ class WordNet(Relations):
         """
         true = _listed(positives)
         false = [n for n in NEGATIVES if n not in true] if negatives is None else _listed(negatives)
-        wrong = (set(true) - set(RELATIONS)) | (set(false) - {*RELATIONS, "reversed", "random"})
-        if wrong:
-            raise InputError(
-                f"unknown relation {min(wrong)!r}; choose from {', '.join(RELATIONS)}, "
-                "and for negatives also reversed or random"
-            )
-        if size < 1 or not true or not false:
-            raise InputError("a gold set needs positives, negatives and a size of 1 or more")
+        for name in true:
+            one_of(name, "relation", RELATIONS)
+        for name in false:
+            one_of(name, "relation", (*RELATIONS, "reversed", "random"))
+        if not true or not false:
+            raise InputError("a gold set needs both positive and negative relations")
         verbal = {"entailment", "cause", "verb_group"}.intersection(true)
         sampler = Sampler(self, true, pos or ("v" if verbal else "n"), steps, words, seed)
-        rows = sampler.draw(true, True, size)
+        rows = sampler.draw(true, True, whole(size, "size"))
         rows += sampler.draw(false, False, len(rows))
         return Table(COLUMNS, sorted(rows), f"wordnet-{'-'.join(true)}")
 

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ..errors import InputError
+from .._options import one_of, whole
 from ..results import Table
 from .database import PARTS, POINTERS, Part, Synset, locate
 
@@ -63,10 +63,9 @@ class Relations:
         The relation is followed up to `steps` times (None for no limit) from the word's first
         `senses` senses (None for all). An unknown word has no relatives.
         """
-        if relation not in RELATIONS:
-            raise InputError(f"unknown relation {relation!r}; choose from {', '.join(RELATIONS)}")
-        if any(limit is not None and limit < 1 for limit in (steps, senses)):
-            raise InputError("steps and senses must be 1 or more")
+        one_of(relation, "relation", RELATIONS)
+        steps = None if steps is None else whole(steps, "steps")
+        senses = None if senses is None else whole(senses, "senses")
         start = list(self._senses(word, pos, senses))
         if relation == "synonym":
             reached = [(synset, 0) for synset, _ in start]
@@ -116,7 +115,7 @@ class Relations:
                     (p.relation, p.source) for p in synset.pointers if bool(p.source) == lexical
                 }
                 counts.update((relation, pos) for relation, _ in held)
-        rows = [
+        rows: list[tuple[str | int, ...]] = [
             (name, *(counts[name, pos] for pos in PARTS)) for name in ("all", *POINTERS.values())
         ]
         used = [row for row in rows if any(row[1:])]
@@ -127,9 +126,7 @@ class Relations:
         return min(held, key=CLOSEST_FIRST.index, default=None)
 
     def _each(self, pos: str | None) -> Iterator[Part]:
-        if pos is not None and pos not in PARTS:
-            raise InputError(f"pos must be one of {', '.join(PARTS)}, not {pos!r}")
-        return map(self._part, PARTS if pos is None else [pos])
+        return map(self._part, PARTS if pos is None else [one_of(pos, "pos", PARTS)])
 
     def _part(self, pos: str) -> Part:
         if pos not in self._parts:
