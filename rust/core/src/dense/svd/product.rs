@@ -1,0 +1,81 @@
+//! A sparse matrix times a narrow dense one: where most of a decomposition's time goes.
+
+use super::super::table::{Real, Table};
+use crate::Result;
+use crate::runtime::{Access, Job, cpu};
+use crate::storage::{Pattern, Row, Sparse};
+
+/// Dense columns summed at once, in registers. Tables are a multiple of this wide.
+pub const PANEL: usize = 32;
+/// Cells in one thread's share of a product.
+const CELLS: usize = 1 << 17;
+
+/// `out = matrix * dense`. Each row is summed by one thread, in column order.
+pub fn product<T: Real>(
+    out: &mut Table<T>,
+    matrix: &Sparse<f32>,
+    dense: &Table<T>,
+    job: &Job,
+) -> Result<()> {
+    let panels = dense.width / PANEL;
+    let (source, _) = dense.cells().as_chunks::<PANEL>();
+    let (mut rest, _) = out.cells_mut().as_chunks_mut::<PANEL>();
+    let shares = matrix.pattern.blocks(CELLS).map(|rows| {
+        let share = rest.split_off_mut(..rows.len() * panels).expect("one row for each");
+        (rows, share)
+    });
+    job.each(shares, |(rows, share)| {
+        cpu::vectorized(
+            #[inline(always)]
+            || {
+                for (row, sums) in rows.zip(share.chunks_mut(panels)) {
+                    let row = matrix.row(row)?;
+                    for (panel, sum) in sums.iter_mut().enumerate() {
+                        *sum = weighted_sum(row, &source[panel..], panels);
+                    }
+                }
+                Ok(())
+            },
+        )
+    })
+}
+
+#[inline(always)]
+fn weighted_sum<T: Real>(row: Row<'_, f32>, source: &[[T; PANEL]], stride: usize) -> [T; PANEL] {
+    let mut sum = [T::of(0.0); PANEL];
+    for (column, weight) in row.cells() {
+        let (other, weight) = (&source[column as usize * stride], T::of(weight.into()));
+        for lane in 0..PANEL {
+            sum[lane] += weight * other[lane];
+        }
+    }
+    sum
+}
+
+/// The matrix with rows and columns swapped.
+pub fn transpose(matrix: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
+    let pattern = &matrix.pattern;
+    let mut offsets = vec![0_u64; pattern.width + 1];
+    for columns in pattern.columns.load(job)?.chunks(CELLS) {
+        job.check()?;
+        columns.iter().for_each(|&column| offsets[column as usize + 1] += 1);
+    }
+    (0..pattern.width).for_each(|column| offsets[column + 1] += offsets[column]);
+
+    let mut next = offsets.clone();
+    let mut rows = job.zeros::<u32>(Access::Random, pattern.cells())?;
+    let mut values = job.zeros::<f32>(Access::Random, pattern.cells())?;
+    let (new_rows, new_values) = (&mut rows[..], &mut values[..]);
+    for block in pattern.blocks(CELLS) {
+        job.check()?;
+        for row in block {
+            for (column, value) in matrix.row(row)?.cells() {
+                let place = &mut next[column as usize];
+                (new_rows[*place as usize], new_values[*place as usize]) = (row as u32, value);
+                *place += 1;
+            }
+        }
+    }
+    let pattern = Pattern::new(offsets.into(), rows.into(), pattern.height())?;
+    Ok(Sparse { pattern, values: values.into() })
+}
