@@ -7,13 +7,14 @@ import numpy as np
 
 from . import _core
 from .errors import InputError
-from .matrix import Matrix, incoming
+from .matrix import incoming
+from .search import Searching
 
 if TYPE_CHECKING:
     from .embedding import Embedding
 
 
-class Space(Matrix[_core.Space]):
+class Space(Searching):
     """One weighted row for each word, with a named column for each context."""
 
     _kind = "space"

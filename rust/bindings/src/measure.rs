@@ -1,5 +1,154 @@
+//! Queries on a space.
+
+use lexspace::measure::{self, Measure, Name, Query, Scorer};
+use lexspace::storage::Row;
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::call::{Resources, options, run};
+use crate::space::PySpace;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<PyScorer>()?;
+    module.add_function(wrap_pyfunction!(measures, module)?)?;
+    module.add_function(wrap_pyfunction!(ranks, module)?)
+}
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+type Ids<'py> = PyReadonlyArray1<'py, u32>;
+
+/// A row's id, or its columns and weights.
+#[derive(FromPyObject)]
+enum PyQuery<'py> {
+    Word(u32),
+    Cells(Ids<'py>, PyReadonlyArray1<'py, f32>),
+}
+
+impl PyQuery<'_> {
+    fn get(&self) -> PyResult<Query<'_>> {
+        Ok(match self {
+            Self::Word(id) => Query::Word(*id),
+            Self::Cells(columns, values) => {
+                Query::Cells(Row { columns: columns.as_slice()?, values: values.as_slice()? })
+            }
+        })
+    }
+}
+
+/// Each measure's name, whether it is a distance, and the sums that explain it.
+#[pyfunction]
+fn measures() -> Vec<(String, bool, Vec<String>)> {
+    let text = |name: &Name| serde_json::json!(name).as_str().unwrap_or_default().to_owned();
+    let describe = |it: &Name| (text(it), it.is_distance(), it.parts().iter().map(text).collect());
+    Name::ALL.iter().map(describe).collect()
+}
+
+#[pyfunction]
+fn ranks<'py>(weights: PyReadonlyArray1<'py, f32>) -> PyResult<Vector<'py, u32>> {
+    Ok(PyArray1::from_vec(weights.py(), measure::ranks(weights.as_slice()?)))
+}
+
+#[pyclass(frozen, name = "Scorer", module = "lexspace._core")]
+pub struct PyScorer(pub Scorer);
+
+#[pymethods]
+impl PyScorer {
+    #[new]
+    fn new(space: &PySpace) -> Self {
+        Self(Scorer::new(space.0.clone()))
+    }
+
+    fn row<'py>(
+        &self,
+        py: Python<'py>,
+        id: usize,
+    ) -> PyResult<(Vector<'py, u32>, Vector<'py, f32>)> {
+        let row = run(py, Resources::default(), |_| self.0.space().matrix.row(id))?;
+        Ok((PyArray1::from_slice(py, row.columns), PyArray1::from_slice(py, row.values)))
+    }
+
+    fn score(
+        &self,
+        py: Python<'_>,
+        u: PyQuery<'_>,
+        v: PyQuery<'_>,
+        measure: &str,
+    ) -> PyResult<f64> {
+        let (u, v, measure) = (u.get()?, v.get()?, options(measure)?);
+        run(py, Resources::default(), |job| self.0.score(u, v, measure, job))
+    }
+
+    /// `pairs` holds each pair's two ids in turn.
+    fn score_pairs<'py>(
+        &self,
+        pairs: Ids<'py>,
+        measure: &str,
+        resources: Resources,
+    ) -> PyResult<Vector<'py, f64>> {
+        let (py, measure) = (pairs.py(), options(measure)?);
+        let (pairs, _) = pairs.as_slice()?.as_chunks();
+        let scores = run(py, resources, |job| self.0.score_pairs(pairs, measure, job))?;
+        Ok(PyArray1::from_vec(py, scores))
+    }
+
+    fn score_matrix<'py>(
+        &self,
+        narrower: Ids<'py>,
+        broader: Ids<'py>,
+        measure: &str,
+        resources: Resources,
+    ) -> PyResult<Vector<'py, f64>> {
+        let (py, measure) = (narrower.py(), options(measure)?);
+        let (narrower, broader) = (narrower.as_slice()?, broader.as_slice()?);
+        let scores =
+            run(py, resources, |job| self.0.score_matrix(narrower, broader, measure, job))?;
+        Ok(PyArray1::from_vec(py, scores))
+    }
+
+    fn search(
+        &self,
+        py: Python<'_>,
+        queries: Vec<PyQuery<'_>>,
+        candidates: Option<Ids<'_>>,
+        search: &str,
+        resources: Resources,
+    ) -> PyResult<Vec<Vec<(&str, f64)>>> {
+        let queries = queries.iter().map(PyQuery::get).collect::<PyResult<Vec<_>>>()?;
+        let candidates = candidates.as_ref().map(Ids::as_slice).transpose()?;
+        let search = options(search)?;
+        let found = run(py, resources, |job| self.0.search(&queries, candidates, search, job))?;
+        let words = self.0.space().words.words();
+        let named = |hit: &measure::Hit| (words.get(hit.id as usize), hit.score);
+        Ok(found.iter().map(|hits| hits.iter().map(named).collect()).collect())
+    }
+
+    /// `(column, weight in u, weight in v, contribution)` for each context of either row.
+    fn explain(
+        &self,
+        py: Python<'_>,
+        u: PyQuery<'_>,
+        v: PyQuery<'_>,
+        measure: &str,
+    ) -> PyResult<Vec<(u32, f32, f32, f64)>> {
+        let (u, v, measure): (_, _, Measure) = (u.get()?, v.get()?, options(measure)?);
+        let found = run(py, Resources::default(), |job| self.0.explain(u, v, measure, job))?;
+        Ok(found
+            .iter()
+            .map(|it| (it.column, it.weights[0], it.weights[1], it.contribution))
+            .collect())
+    }
+
+    fn select(
+        &self,
+        py: Python<'_>,
+        columns: Option<Ids<'_>>,
+        strongest: Option<usize>,
+        settings: &str,
+        resources: Resources,
+    ) -> PyResult<PySpace> {
+        let columns = columns.as_ref().map(Ids::as_slice).transpose()?;
+        let (space, settings) = (self.0.space(), options(settings)?);
+        run(py, resources, |job| measure::select(space, columns, strongest, settings, job))
+            .map(PySpace)
+    }
 }

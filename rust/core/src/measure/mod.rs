@@ -1,1 +1,24 @@
-//! Measures between rows of a space: pair scoring, search and explanation.
+//! Scoring pairs of rows, and searching all rows for the best.
+//!
+//! A measure is a formula over two rows' summaries and over sums across the contexts that they
+//! share (`formula`). Every such sum runs in `f64` and in column order, however the shared
+//! contexts were found, so a pair gets the same bits alone, in a batch and in a search.
+//!
+//! Throughout, `u` is the narrower word's row and `v` the broader word's.
+
+mod best;
+mod explain;
+mod formula;
+mod index;
+mod overlap;
+mod pairs;
+mod profile;
+mod search;
+mod select;
+
+pub use best::Hit;
+pub use explain::Evidence;
+pub use formula::{Measure, Name};
+pub use profile::{Query, Scorer, ranks};
+pub use search::{Role, Search};
+pub use select::select;

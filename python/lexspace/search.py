@@ -1,0 +1,154 @@
+"""Searching a space's whole vocabulary."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeAlias, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._options import resources, several, to_json, whole
+from .errors import InputError, UsageError
+from .measures import Measure, checked, is_distance, name_of
+from .results import Ranking
+from .row import Row
+from .scoring import Query, Scoring, Word, call
+
+Role: TypeAlias = Literal["narrower", "broader"]
+Ids: TypeAlias = NDArray[np.uint32]
+
+
+class SearchOptions(TypedDict, total=False):
+    """The options of every search."""
+
+    candidates: Iterable[str] | None
+    """Search only these words. Unknown ones are skipped."""
+    min_count: int | None
+    """Search only words that occur at least this often."""
+    max_count: int | None
+    """Search only words that occur at most this often."""
+    top: int | None
+    """How many features `slqs` and `apsyn` look at."""
+    threads: int | None
+
+
+class Searching(Scoring):
+    """The part of `Space` that finds the best `k` words, exactly.
+
+    A search leaves out the query itself and words that share no context with it. Equal scores
+    keep the vocabulary's order, and NaN comes last.
+    """
+
+    def neighbors(
+        self,
+        word: Word,
+        k: int = 10,
+        measure: Measure = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """The words with the best `score(word, other, measure)`, best first.
+
+        `candidates`, `min_count` and `max_count` narrow the search.
+        """
+        return self.neighbors_many([word], k, measure, **options)[0]
+
+    def neighbors_many(
+        self,
+        words: Iterable[Word],
+        k: int = 10,
+        measure: Measure = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> list[Ranking]:
+        """`neighbors` for each word, much faster than one by one."""
+        words = list(several(words, "words"))
+        return self._search(words, k, measure, "narrower", "neighbors of {}", options)
+
+    def broader(
+        self,
+        word: Word,
+        k: int = 10,
+        measure: Measure = "balapinc",
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """What `word` may be a kind of: the words with the best `score(word, other, measure)`."""
+        return self._search([word], k, measure, "narrower", "broader than {}", options)[0]
+
+    def narrower(
+        self,
+        word: Word,
+        k: int = 10,
+        measure: Measure = "balapinc",
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """What may be kinds of `word`: the words with the best `score(other, word, measure)`."""
+        return self._search([word], k, measure, "broader", "narrower than {}", options)[0]
+
+    def _search(
+        self,
+        words: list[Word],
+        k: int,
+        measure: Measure,
+        role: Role,
+        title: str,
+        options: SearchOptions,
+    ) -> list[Ranking]:
+        """`role` is the side of the pair that the query stands on."""
+        if unknown := options.keys() - SearchOptions.__annotations__.keys():
+            choices = ", ".join(SearchOptions.__annotations__)
+            raise UsageError(f"a search has no option {min(unknown)!r}: it has {choices}")
+        search = {"measure": checked(measure, options.get("top")), "role": role, "k": whole(k, "k")}
+        queries, candidates = list(map(self._query, words)), self._candidates(options)
+        if callable(measure):
+            rows = map(self._as_row, words)
+            found = [self._search_by(measure, row, candidates, role)[:k] for row in rows]
+        else:
+            threads = resources(options.get("threads"))
+            found = self._scorer.search(queries, candidates, to_json(search), threads)
+        names = (word.word if isinstance(word, Row) else word for word in words)
+        return [
+            Ranking(hits, name_of(measure), title.format(name) + _bounds(options))
+            for name, hits in zip(names, found, strict=True)
+        ]
+
+    def _candidates(self, options: SearchOptions) -> Ids | None:
+        """The rows to search, in order. `None` is all of them."""
+        words, least, most = map(options.get, ("candidates", "min_count", "max_count"))
+        if words is None and not least and most is None:
+            return None
+        chosen = np.full(len(self), words is None)
+        if (words := options.get("candidates")) is not None:
+            ids = self.vocabulary.find(several(words, "candidates"))
+            chosen[ids[ids >= 0]] = True
+        if least or most is not None:
+            frequencies = self.frequencies
+            least = whole(least or 0, "min_count", 0)
+            most = 2**63 - 1 if most is None else whole(most, "max_count", least)
+            if not frequencies.any():
+                raise InputError("this space has no word frequencies: give candidates instead")
+            chosen &= (frequencies >= least) & (frequencies <= most)
+        return np.flatnonzero(chosen).astype(np.uint32)
+
+    def _search_by(
+        self, measure: Callable[[Row, Row], float], row: Row, candidates: Ids | None, role: Role
+    ) -> list[tuple[str, float]]:
+        """Every word that a search may give, in the order of your own measure."""
+        ids = np.sort(self.vocabulary.ids(self._sharing(self._query(row), candidates)))
+        others = map(self._row, ids.tolist())
+        pairs = ((row, other) if role == "narrower" else (other, row) for other in others)
+        scores = np.array([call(measure, *pair) for pair in pairs])
+        order = np.argsort(scores if is_distance(measure) else -scores, kind="stable")
+        return list(zip(self.vocabulary.names(ids[order]), scores[order].tolist(), strict=True))
+
+    def _sharing(self, query: Query, candidates: Ids | None) -> list[str]:
+        """The words that share a context with the query: all that a cosine search finds."""
+        search = {"measure": checked("cosine", None), "role": "narrower", "k": len(self) + 1}
+        (found,) = self._scorer.search([query], candidates, to_json(search), resources())
+        return [word for word, _ in found]
+
+
+def _bounds(options: SearchOptions) -> str:
+    """The frequency bounds, for a title."""
+    least, most = options.get("min_count"), options.get("max_count")
+    if most is None:
+        return f", among words seen at least {least:,} times" if least else ""
+    seen = f"{least:,} to {most:,}" if least else f"at most {most:,}"
+    return f", among words seen {seen} times"

@@ -1,0 +1,131 @@
+//! Scoring given pairs.
+
+use super::formula::Measure;
+use super::overlap::Matcher;
+use super::profile::{Query, Scorer};
+use super::search::Role;
+use crate::runtime::{Job, chunks_by_cost};
+use crate::{Error, Result};
+
+/// About how many cells a thread walks at a time.
+const TASK: u64 = 1 << 20;
+
+impl Scorer {
+    pub fn score(&self, u: Query<'_>, v: Query<'_>, measure: Measure, job: &Job) -> Result<f64> {
+        self.prepare(measure, job)?;
+        let (u, v) = (self.profile(u, measure)?, self.profile(v, measure)?);
+        Ok(self.matcher(measure).hold(&u, Role::Narrower).overlap(&v).score(measure))
+    }
+
+    /// The score of each `[narrower, broader]` pair of rows.
+    pub fn score_pairs(&self, pairs: &[[u32; 2]], measure: Measure, job: &Job) -> Result<Vec<f64>> {
+        let mut scores = Vec::with_capacity(pairs.len());
+        job.begin("scoring", pairs.len() as u64);
+        self.score_each(pairs.len(), |index| pairs[index], measure, &mut scores, job)?;
+        Ok(scores)
+    }
+
+    /// The scores of all pairs, with a row for each narrower word.
+    pub fn score_matrix(
+        &self,
+        narrower: &[u32],
+        broader: &[u32],
+        measure: Measure,
+        job: &Job,
+    ) -> Result<Vec<f64>> {
+        let (height, width) = (narrower.len(), broader.len());
+        let mut scores = Vec::new();
+        scores.try_reserve_exact(height * width).map_err(|_| {
+            Error::Limit(format!("{height} x {width} scores do not fit in memory: ask for fewer"))
+        })?;
+        job.begin("scoring", (height * width) as u64);
+        let pair = |index| [narrower[index / width], broader[index % width]];
+        self.score_each(height * width, pair, measure, &mut scores, job)?;
+        Ok(scores)
+    }
+
+    /// Holds each pair's longer row and walks the shorter. Pairs that hold the same row go together.
+    fn score_each(
+        &self,
+        count: usize,
+        pair: impl Fn(usize) -> [u32; 2],
+        measure: Measure,
+        scores: &mut Vec<f64>,
+        job: &Job,
+    ) -> Result<()> {
+        self.prepare(measure, job)?;
+        for batch in crate::runtime::chunks(0..count, 1 << 20) {
+            scores.resize(batch.end, 0.0);
+            let mut tasks: Vec<_> = batch.map(|index| self.task(index, pair(index))).collect();
+            tasks.sort_unstable_by_key(Task::group);
+            let pieces = chunks_by_cost(0..tasks.len(), TASK, |next| {
+                let Task { held, walked, .. } = tasks[next];
+                let is_new = next == 0 || tasks[next - 1].held != held;
+                (32 + self.length(walked) + usize::from(is_new) * self.length(held)) as u64
+            });
+            let mut remaining = tasks.iter();
+            job.ordered(
+                pieces,
+                || self.matcher(measure),
+                |matcher, piece| self.score_tasks(&tasks[piece], measure, matcher),
+                |found| {
+                    job.advance(found.len() as u64);
+                    found
+                        .iter()
+                        .zip(&mut remaining)
+                        .for_each(|(&it, task)| scores[task.index] = it);
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    fn task(&self, index: usize, [u, v]: [u32; 2]) -> Task {
+        if self.length(u) >= self.length(v) {
+            Task { held: u, role: Role::Narrower, walked: v, index }
+        } else {
+            Task { held: v, role: Role::Broader, walked: u, index }
+        }
+    }
+
+    fn score_tasks(
+        &self,
+        tasks: &[Task],
+        measure: Measure,
+        matcher: &mut Matcher,
+    ) -> Result<Vec<f64>> {
+        let mut scores = Vec::with_capacity(tasks.len());
+        for group in tasks.chunk_by(|a, b| a.group() == b.group()) {
+            let row = self.profile(Query::Word(group[0].held), measure)?;
+            let mut held = matcher.hold(&row, group[0].role);
+            for task in group {
+                let walked = self.profile(Query::Word(task.walked), measure)?;
+                scores.push(held.overlap(&walked).score(measure));
+            }
+        }
+        Ok(scores)
+    }
+
+    pub(super) fn matcher(&self, measure: Measure) -> Matcher {
+        Matcher::new(self.space.contexts.len(), measure)
+    }
+
+    pub(super) fn length(&self, id: u32) -> usize {
+        self.space.matrix.pattern.span(id as usize..id as usize + 1).len()
+    }
+}
+
+struct Task {
+    held: u32,
+    /// Of the held row.
+    role: Role,
+    walked: u32,
+    index: usize,
+}
+
+impl Task {
+    fn group(&self) -> u64 {
+        u64::from(self.held) << 1 | self.role as u64
+    }
+}

@@ -1,0 +1,112 @@
+"""Searches give exactly the best of the pair scores, whichever way they find them."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import measures as reference
+from scipy import sparse
+from strategies import names, weighted_matrices
+
+import lexspace as lx
+from lexspace.measures import DISTANCES, MEASURES
+
+
+def space_of(matrix):
+    return lx.Space.from_matrix(matrix, words=names(matrix.shape[0]))
+
+
+def by_sorting(space, word, k, measure, reverse=False):
+    """The search done slowly, from the score of every pair."""
+    matrix = space.to_scipy()
+    seen = (matrix != 0 if measure in reference.SEE_NEGATIVE_ENTRIES else matrix > 0).astype(int)
+    own = space.vocabulary.id(word)
+    sharing = np.flatnonzero(seen @ seen[[own]].toarray()[0])
+    others = space.vocabulary.names(sharing[sharing != own])
+    scores = space.score_pairs([(it, word) if reverse else (word, it) for it in others], measure)
+    order = np.argsort(scores if measure in DISTANCES else -scores, kind="stable")[:k]
+    return [(others[place], scores[place]) for place in order]
+
+
+def assert_same(found, expected):
+    assert found.words == [word for word, _ in expected]
+    np.testing.assert_array_equal(found.scores, [score for _, score in expected])
+
+
+@pytest.fixture(scope="module")
+def tall():
+    """More rows than one block holds, with the first rows and columns the fullest."""
+    random = np.random.default_rng(0)
+    rows, columns = ((size ** random.random(250_000)).astype(int) - 1 for size in (40_000, 3000))
+    weights = random.normal(2, 1, len(rows)).round(1)
+    return sparse.coo_array((weights, (rows, columns)), shape=(40_000, 3000)).tocsr()
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+@given(matrix=weighted_matrices(), k=st.integers(1, 8))
+def test_searches_match_sorting(measure, matrix, k):
+    space = space_of(matrix)
+    for search, reverse in ((space.broader, False), (space.narrower, True)):
+        expected = by_sorting(space, "w0", k, measure, reverse)
+        assert_same(search("w0", k, measure), expected)
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_the_first_search_and_later_ones_agree(measure, tall):
+    expected = by_sorting(space_of(tall), "w30", 10, measure, reverse=True)
+    space = space_of(tall)
+    for threads in (2, 1, 3):
+        assert_same(space.narrower("w30", 10, measure, threads=threads), expected)
+    assert_same(space.broader("w30", 10, measure), by_sorting(space, "w30", 10, measure))
+
+
+@pytest.mark.parametrize("measure", ["cosine", "balapinc", "skew"])
+def test_many_queries_give_what_each_gives_alone(measure, tall):
+    space = space_of(tall)
+    words = space.words[:100] + space.words[::1000]
+    together = space_of(tall).neighbors_many(words, 5, measure)
+    assert together == [space.neighbors(word, 5, measure) for word in words]
+
+
+def test_rows_that_share_nothing_are_no_neighbors():
+    space = space_of(np.array([[1, 0], [0, 1], [0, 0]]))
+    for measure in MEASURES:
+        assert space.neighbors_many(space.words, 5, measure) == [[], [], []]
+
+
+def test_a_cosine_of_zero_is_a_neighbor_if_contexts_are_shared():
+    space = space_of(np.array([[1, 1], [1, -1]]))
+    assert [space.neighbors("w0") for _ in range(2)] == [[("w1", 0)]] * 2
+
+
+def test_candidates_narrow_the_search(tall):
+    space = space_of(tall)
+    everything = space.neighbors("w5", len(space))
+    for chosen in (space.words[::2], space.words[50:5:-7]):
+        allowed = set(chosen)
+        expected = [hit for hit in everything if hit[0] in allowed][:4]
+        assert space.neighbors("w5", 4, candidates=[*chosen, "unknown"]) == expected
+    assert space.neighbors("w5", candidates=[]) == []
+
+
+def test_your_own_measure_searches():
+    def gap(u, v):
+        return np.linalg.norm(u.to_numpy() - v.to_numpy())
+
+    gap.distance = True
+    space = space_of(np.array([[3, 4, 0], [0, 0, 1], [3, 0, 0], [0, 4, 0], [3, 8, 0]]))
+    assert space.neighbors("w0", 3, gap) == [("w3", 3), ("w2", 4), ("w4", 4)]
+    assert space.neighbors("w0", 3, gap).measure == "gap"
+    assert space.narrower("w0", 1, lambda u, v: u.weights.sum()) == [("w4", 11)]
+
+
+def test_bad_options_are_refused():
+    space = space_of(np.eye(2))
+    with pytest.raises(lx.InputError, match="k must be"):
+        space.neighbors("w0", 0)
+    with pytest.raises(lx.UsageError, match="bare str"):
+        space.neighbors_many("w0")
+    with pytest.raises(lx.UsageError, match="no option 'among'"):
+        space.neighbors("w0", among=["w1"])
+    with pytest.raises(lx.InputError, match="no word frequencies"):
+        space.neighbors("w0", min_count=5)
