@@ -4,6 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from ._core import __version__
+from .contexts import Baskets, Dependencies, Documents, Window
+from .corpus import Corpus, sample_corpus
+from .counts import Counts
 from .errors import (
     DamagedFileError,
     FileError,
@@ -19,6 +22,7 @@ from .errors import (
 from .results import Ranking, Table
 from .space import Space
 from .stored import load
+from .terms import Terms, stop_words
 from .vocabulary import Vocabulary
 
 # Names that are imported on first use, and their modules.

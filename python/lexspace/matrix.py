@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._extras import require
+from ._options import Path
 from .errors import InputError, UsageError
+from .settings import summarize
 from .vocabulary import Vocabulary, WordModel
 
 if TYPE_CHECKING:
@@ -64,7 +66,7 @@ class Matrix(WordModel, Generic[Core]):
     def info(self) -> dict[str, Any]:
         words, contexts = self.shape
         size = {"words": words, "contexts": contexts, "cells": self.nnz}
-        return {"kind": self._kind, **size, **self.settings}
+        return {"kind": self._kind, **size, **summarize(self.settings)}
 
     def to_scipy(self, copy: bool = True) -> "csr_array[Any]":
         """The matrix as a canonical `scipy.sparse.csr_array`, which you may edit.
@@ -99,6 +101,12 @@ class Matrix(WordModel, Generic[Core]):
             }
         )
         return frame
+
+    def to_triples(self, path: Path) -> None:
+        """Write a line `word<TAB>context<TAB>value` for each stored cell."""
+        from .formats import write_triples
+
+        write_triples(self, path)
 
     def _values(self, copy: bool) -> NDArray[Any]:
         values = self._core.values()

@@ -17,10 +17,22 @@ def emit(result: Any, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(_plain(result), ensure_ascii=False, default=str))
     elif isinstance(result, Mapping):
-        rows = [(name, str(value)) for name, value in result.items()]
+        rows = [(name, _fact(value)) for name, value in result.items()]
         click.echo(str(Table(("", ""), rows)).lstrip("\n"))
     else:
         click.echo(str(result))
+
+
+def _fact(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(
+            f"{name}={_fact(item)}" for name, item in value.items() if item is not None
+        )
+    if isinstance(value, list):
+        return ", ".join(map(_fact, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,}" if isinstance(value, int) else "none" if value is None else str(value)
 
 
 def _plain(value: Any) -> Any:

@@ -1,8 +1,11 @@
 //! The `lexspace._core` extension module. It converts, releases the GIL and maps errors.
 
 mod call;
+mod corpus;
+mod counts;
 mod dense;
 mod measure;
+mod read;
 mod record;
 mod space;
 mod vocabulary;
@@ -16,6 +19,9 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     record::register(module)?;
     vocabulary::register(module)?;
+    corpus::register(module)?;
+    read::register(module)?;
+    counts::register(module)?;
     space::register(module)?;
     measure::register(module)?;
     dense::register(module)

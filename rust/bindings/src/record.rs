@@ -77,6 +77,7 @@ impl PyRecord {
     fn with_array(&self, name: &str, array: AnyArray<'_>) -> Self {
         let record = self.0.clone();
         Self(match array {
+            AnyArray::U8(array) => record.with_array(name, &owned(&array)),
             AnyArray::F32(array) => record.with_array(name, &owned(&array)),
             AnyArray::F64(array) => record.with_array(name, &owned(&array)),
             AnyArray::I64(array) => record.with_array(name, &owned(&array)),
@@ -94,6 +95,8 @@ impl PyRecord {
     fn array<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
         Ok(if let Ok(array) = self.0.array::<f32>(name) {
             view(py, &array)?.into_any()
+        } else if let Ok(array) = self.0.array::<u8>(name) {
+            view(py, &array)?.into_any()
         } else if let Ok(array) = self.0.array::<f64>(name) {
             view(py, &array)?.into_any()
         } else {
@@ -105,6 +108,7 @@ impl PyRecord {
 /// The array types that models written in Python can save.
 #[derive(FromPyObject)]
 enum AnyArray<'py> {
+    U8(PyReadonlyArray1<'py, u8>),
     F32(PyReadonlyArray1<'py, f32>),
     F64(PyReadonlyArray1<'py, f64>),
     I64(PyReadonlyArray1<'py, i64>),

@@ -2,14 +2,20 @@
 //! lexical entailment.
 //!
 //! Each module is one stage and uses only the stages before it:
-//! [`runtime`], [`storage`], [`words`], [`space`], [`measure`], [`dense`].
+//! [`runtime`], [`storage`], [`words`], [`corpus`], [`read`], [`count`], [`space`], [`weight`],
+//! [`measure`], [`dense`], [`formats`].
 
+pub mod corpus;
+pub mod count;
 pub mod dense;
 pub mod error;
+pub mod formats;
 pub mod measure;
+pub mod read;
 pub mod runtime;
 pub mod space;
 pub mod storage;
+pub mod weight;
 pub mod words;
 
 pub use error::{Error, Result};

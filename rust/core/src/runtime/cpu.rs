@@ -40,3 +40,21 @@ pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
     }
     bits
 }
+
+/// Appends `base` plus the position of each set bit.
+///
+/// Writes `GROUP` at a time and then forgets the excess, since a loop of the exact length would be
+/// mispredicted on nearly every call.
+#[inline(always)]
+pub fn push_set_bits<const GROUP: usize>(mut bits: u64, base: usize, positions: &mut Vec<u32>) {
+    let total = positions.len() + bits.count_ones() as usize;
+    while positions.len() < total {
+        let mut group = [0; GROUP];
+        for position in &mut group {
+            *position = base as u32 + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+        positions.extend_from_slice(&group);
+    }
+    positions.truncate(total);
+}

@@ -54,6 +54,12 @@ impl<T: Element> Array<T> {
         Self { items, owner, checks: None }
     }
 
+    /// The contents of a buffer whose items are each one or more `T`.
+    pub fn from_wider<U: Pod + Send + Sync>(mut buffer: Buffer<U>) -> Self {
+        buffer.shrink();
+        Self::owned_by(buffer, |buffer| bytemuck::cast_slice(buffer))
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }
@@ -154,9 +160,8 @@ impl<T: Element> From<Vec<T>> for Array<T> {
 }
 
 impl<T: Element> From<Buffer<T>> for Array<T> {
-    fn from(mut buffer: Buffer<T>) -> Self {
-        buffer.shrink();
-        Self::owned_by(buffer, |buffer| buffer)
+    fn from(buffer: Buffer<T>) -> Self {
+        Self::from_wider(buffer)
     }
 }
 

@@ -40,6 +40,19 @@ impl Strings {
         (0..self.len()).map(|index| self.get(index))
     }
 
+    /// [`position`](Self::position) without an index, for a single look-up in a long list.
+    pub fn scan(&self, text: &str) -> Option<u32> {
+        let (bytes, bounds) = (self.bytes.verified(), self.bounds.verified());
+        let mut spans = bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize);
+        let first = text.as_bytes().first();
+        // The first two tests spare nearly every comparison a call.
+        let same = |span: std::ops::Range<usize>| {
+            (span.len() == text.len()) & (bytes.get(span.start) == first || first.is_none())
+                && &bytes[span] == text.as_bytes()
+        };
+        spans.position(same).map(|place| place as u32)
+    }
+
     /// The first place of `text`. The hash index is built on first use.
     pub fn position(&self, text: &str) -> Option<u32> {
         let (hasher, table) = self.index.get_or_init(|| {

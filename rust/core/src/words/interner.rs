@@ -109,6 +109,11 @@ impl<'j> Interner<'j> {
         self.strings.get(id as usize)
     }
 
+    pub fn find(&self, text: &str) -> Option<u32> {
+        let slot = self.slots[place(&self.slots, Key::new(text.as_bytes()))];
+        (slot.key != Key::NONE).then_some(slot.id)
+    }
+
     pub fn intern(&mut self, text: &str) -> Result<u32> {
         self.intern_keyed(Key::new(text.as_bytes()), text)
     }
@@ -140,7 +145,8 @@ impl<'j> Interner<'j> {
 
     #[inline]
     fn intern_keyed(&mut self, key: Key, text: &str) -> Result<u32> {
-        let slot = slot_for(&mut self.slots, key);
+        let slots = &mut *self.slots;
+        let slot = &mut slots[place(slots, key)];
         if slot.key == key {
             return Ok(slot.id);
         }
@@ -166,7 +172,7 @@ impl<'j> Interner<'j> {
             self.job.check()?;
             let larger = &mut *larger;
             for slot in piece.iter().filter(|slot| slot.key != Key::NONE) {
-                *slot_for(larger, slot.key) = *slot;
+                larger[place(larger, slot.key)] = *slot;
             }
         }
         self.slots = larger;
@@ -176,11 +182,11 @@ impl<'j> Interner<'j> {
 
 /// The slot that holds `key`, or the empty one where it belongs.
 #[inline]
-fn slot_for(slots: &mut [Slot], key: Key) -> &mut Slot {
+fn place(slots: &[Slot], key: Key) -> usize {
     let mask = slots.len() - 1;
     let mut place = Key::hasher()(key) & mask;
     while slots[place].key != key && slots[place].key != Key::NONE {
         place = (place + 1) & mask;
     }
-    &mut slots[place]
+    place
 }

@@ -67,6 +67,12 @@ impl Vocabulary {
         &self.frequencies
     }
 
+    /// The same words and look-up rule with other frequencies.
+    #[must_use]
+    pub fn with_frequencies(&self, frequencies: Array<u64>) -> Self {
+        Self { frequencies, ..self.clone() }
+    }
+
     pub fn lookup(&self) -> &Lookup {
         &self.lookup
     }

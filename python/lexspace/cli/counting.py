@@ -1,0 +1,120 @@
+"""The options that say what to count: the context, the terms and the vocabulary."""
+
+import functools
+from typing import Any
+
+import click
+
+from ..contexts import Baskets, Context, Dependencies, Documents, Window
+from ..terms import Terms, read_lemmas, read_word_list
+from .reading import Command, options
+
+_OTHER_CONTEXTS: dict[str, Context] = {
+    "joint": Dependencies("joint"),
+    "arcs": Dependencies("arcs"),
+    "documents": Documents(),
+    "baskets": Baskets(),
+}
+
+_WINDOW = {
+    "size": click.option("--window", "size", default=5, help="Words on each side."),
+    "left": click.option("--left", type=int, help="Words to the left, if not --window."),
+    "right": click.option("--right", type=int, help="Words to the right, if not --window."),
+    "decay": click.option(
+        "--decay",
+        type=click.Choice(["flat", "harmonic", "linear"]),
+        default="flat",
+        help="The weight by distance.",
+    ),
+    "close_gaps": click.option(
+        "--close-gaps", is_flag=True, help="Dropped words give up their slots."
+    ),
+    "within": click.option(
+        "--within",
+        type=click.Choice(["sentence", "line", "paragraph", "document"]),
+        default="line",
+        help="What a window never leaves.",
+    ),
+    "mark": click.option(
+        "--mark", type=click.Choice(["side", "offset"]), help="Tell contexts apart by their place."
+    ),
+    "subsample": click.option(
+        "--subsample", type=float, help="Drop frequent words at random, as in 1e-4."
+    ),
+    "seed": click.option("--seed", default=0, help="The seed for subsampling."),
+}
+
+_TERMS = {
+    "lowercase": click.option(
+        "--lowercase/--keep-case",
+        default=None,
+        help="[default: lowercase, unless --split whitespace]",
+    ),
+    "normalize": click.option(
+        "--normalize/--no-normalize",
+        default=None,
+        help="NFC and one apostrophe.  [default: as for case]",
+    ),
+    "punctuation": click.option(
+        "--punctuation/--no-punctuation",
+        default=None,
+        help="Count punctuation.  [default: only with --split whitespace]",
+    ),
+    "stop_words": click.option("--stop-words", metavar="LANGUAGE|FILE", help="Words to drop."),
+    "lemma": click.option("--lemma", is_flag=True, help="Count the annotation's lemmas."),
+    "lemmas": click.option(
+        "--lemmas",
+        metavar="TABLE",
+        help="Your own lemmas: a CSV table with the columns word and lemma.",
+    ),
+    "stem": click.option("--stem", metavar="LANGUAGE|plural", help="Count stems."),
+    "tag": click.option("--tag", is_flag=True, help="Append the part of speech: dog_n."),
+    "target_pos": click.option(
+        "--target-pos", default="", metavar="n,v", help="Parts of speech that get rows."
+    ),
+    "context_pos": click.option(
+        "--context-pos", default="", metavar="n,v", help="Parts of speech that get columns."
+    ),
+}
+
+
+def terms_options(command: Command) -> Command:
+    """Add the options of `Terms`, and pass the command the `terms`."""
+
+    @options(*_TERMS.values())
+    @functools.wraps(command)
+    def with_terms(**others: Any) -> Any:
+        given = {name: others.pop(name) for name in _TERMS}
+        if table := given.pop("lemmas"):
+            given["lemma"] = read_lemmas(table)
+        return command(terms=Terms(**given), **others)
+
+    return with_terms
+
+
+def counting_options(command: Command) -> Command:
+    """Add the options of `Corpus.count`, and pass the command them as the dict `counting`."""
+
+    @click.option(
+        "--context",
+        "kind",
+        type=click.Choice(["window", *_OTHER_CONTEXTS]),
+        default="window",
+        help="What words are counted with; joint and arcs are dependencies.",
+    )
+    @options(*_WINDOW.values())
+    @click.option("--min-count", default=5, help="Leave out words that occur less often.")
+    @click.option("--max-contexts", type=int, help="Keep only the commonest contexts.")
+    @click.option("--vocabulary", metavar="FILE", help="Count exactly the words in this file.")
+    @terms_options
+    @functools.wraps(command)
+    def with_counting(kind: str, vocabulary: str | None, **others: Any) -> Any:
+        window = Window(**{name: others.pop(name) for name in _WINDOW})
+        if kind != "window" and window != Window():
+            raise click.UsageError(f"the options for windows do not apply to --context {kind}")
+        counting = {name: others.pop(name) for name in ("terms", "min_count", "max_contexts")}
+        counting["context"] = _OTHER_CONTEXTS.get(kind, window)
+        counting["vocabulary"] = vocabulary and list(dict.fromkeys(read_word_list(vocabulary)))
+        return command(counting=counting, **others)
+
+    return with_counting

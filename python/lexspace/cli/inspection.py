@@ -1,0 +1,69 @@
+"""Commands that look into a corpus or a saved file."""
+
+from pathlib import Path
+
+import click
+
+from ..corpus import Corpus
+from ..errors import MissingFileError
+from ..stored import load
+from ..terms import Terms
+from .counting import terms_options
+from .models import model_argument
+from .output import emit, json_option
+from .reading import corpus_options
+
+
+@click.command()
+@model_argument
+@json_option
+def info(model: Path, as_json: bool) -> None:
+    """Show the size and settings of a saved file, or of each file in a model folder."""
+    if not model.is_dir():
+        emit(load(model).info(), as_json)
+        return
+    parts = {path.stem: load(path).info() for path in sorted(model.glob("*.lex"))}
+    if not parts:
+        raise MissingFileError(f"{model} has no .lex file: `lexspace build` makes a model folder")
+    if as_json:
+        emit(parts, as_json)
+        return
+    for facts in parts.values():
+        emit(facts, as_json)
+        click.echo()
+
+
+@click.command()
+@corpus_options
+@click.argument("word")
+@click.option("--near", metavar="WORD", help="Only where this word is close by.")
+@click.option("--window", default=5, help="How close, in words.")
+@click.option("--width", default=8, help="Words to show on each side.")
+@click.option("-n", "--limit", default=25, help="Lines to show.")
+@terms_options
+@json_option
+def concordance(
+    corpus: Corpus,
+    word: str,
+    near: str | None,
+    window: int,
+    width: int,
+    limit: int,
+    terms: Terms,
+    as_json: bool,
+) -> None:
+    """Show WORD in context. TEXT may be text files, a saved corpus or a model folder."""
+    emit(
+        corpus.concordance(word, near=near, window=window, width=width, limit=limit, terms=terms),
+        as_json,
+    )
+
+
+@click.command()
+@corpus_options
+@click.option("-n", "--limit", default=25, type=click.IntRange(0), help="Words to show; 0 for all.")
+@terms_options
+@json_option
+def frequencies(corpus: Corpus, limit: int, terms: Terms, as_json: bool) -> None:
+    """List the commonest words. TEXT may be text files, a saved corpus or a model folder."""
+    emit(corpus.frequencies(terms, limit=limit or None), as_json)

@@ -1,0 +1,110 @@
+"""The options that say which text to read and how, shared by every command that takes text."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..corpus import Corpus
+from ..metadata.matching import Between
+from ..reading import DOCUMENTS, FORMATS, SPLITS
+from .models import open_model, part
+
+Command = Callable[..., Any]
+
+
+def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several click options as one decorator, listed in this order."""
+    return lambda command: functools.reduce(lambda it, add: add(it), reversed(decorators), command)
+
+
+def comma_list(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
+    """A click callback for `a,b,c`."""
+    return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
+
+
+_READING = {
+    "format": click.option("--format", type=click.Choice(FORMATS), help="If extensions do not say."),
+    "encoding": click.option("--encoding", default="utf-8", help="The files' encoding."),
+    "split": click.option("--split", type=click.Choice(SPLITS), default="unicode", help="How to tokenise."),
+    "document": click.option("--document", type=click.Choice(DOCUMENTS), default="record", help="What a document is."),
+    "wrapped": click.option("--wrapped/--no-wrapped", default=None, help="Whether text is hard-wrapped, if not to detect it."),
+    "text": click.option("--text", metavar="COLUMN", help="The column or key that holds the text."),
+    "fields": click.option("--fields", callback=comma_list, metavar="A,B", help="Metadata to keep, if not all."),
+    "columns": click.option("--columns", callback=comma_list, metavar="word,pos,lemma", help="A vertical file's columns."),
+    "metadata": click.option("--metadata", metavar="TABLE", help="A CSV table with a row for each file."),
+    "on": click.option("--on", default="file", metavar="COLUMN", help="The table's column to match by."),
+    "threads": click.option("--threads", type=int, help="Threads to use.  [default: all cores]"),
+    "memory": click.option("--memory", metavar="SIZE", help="A budget such as 2GB; the rest goes to disk."),
+    "scratch": click.option("--scratch", metavar="FOLDER", help="Where scratch files go."),
+}  # fmt: skip
+
+reading_options = options(*_READING.values())
+
+
+def corpus_options(command: Command) -> Command:
+    """Add `TEXT...`, the reading options and `--select`, and pass the command the `corpus`.
+
+    `TEXT` may also be a saved corpus or a model folder. `resources()` gives the threads, memory and
+    scratch folder that were asked for.
+    """
+
+    @click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
+    @reading_options
+    @click.option(
+        "--select",
+        "conditions",
+        multiple=True,
+        metavar="FIELD=VALUE",
+        help="Keep matching documents: year=1990, year=1990..1999 or author=Austen,Eliot.",
+    )
+    @functools.wraps(command)
+    def with_corpus(sources: Sequence[str], conditions: Sequence[str], **others: Any) -> Any:
+        corpus = open_corpus(sources, take_reading_options(others))
+        return command(corpus=select(corpus, conditions), **others)
+
+    return with_corpus
+
+
+def take_reading_options(given: dict[str, Any]) -> dict[str, Any]:
+    """Remove the reading options from a command's arguments, and return them."""
+    return {name: given.pop(name) for name in _READING}
+
+
+def resources() -> dict[str, Any]:
+    """The running command's `threads`, `memory` and `scratch`."""
+    given = click.get_current_context().params
+    return {name: given[name] for name in ("threads", "memory", "scratch")}
+
+
+def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:
+    """Read text, or open and join saved corpora."""
+    saved = [it.endswith(".lex") or part(Path(it), "corpus").is_file() for it in sources]
+    if not any(saved):
+        return Corpus.read(sources, **how)
+    if not all(saved):
+        raise click.UsageError("give either text files or saved corpora, not both")
+    context = click.get_current_context()
+    for name in set(_READING) - set(resources()):
+        if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name} applies to text files, not to a saved corpus")
+    corpora: list[Corpus] = [open_model(source, "corpus") for source in sources]
+    if len(corpora) == 1:
+        return corpora[0]
+    return Corpus.concat(corpora, memory=how["memory"], scratch=how["scratch"])
+
+
+def select(corpus: Corpus, conditions: Sequence[str]) -> Corpus:
+    """The documents that meet each `FIELD=VALUE`. A range `A..B` includes both ends."""
+    for condition in conditions:
+        field, equals, value = (it.strip() for it in condition.partition("="))
+        if not equals:
+            raise click.UsageError(f"write a selection as FIELD=VALUE, not {condition!r}")
+        start, dots, end = value.partition("..")
+        wanted: Any = Between(start or None, end or None) if dots else value
+        if "," in value and value not in corpus._field(field):
+            wanted = [item.strip() for item in value.split(",")]
+        corpus = corpus.select(**{field: wanted})
+    return corpus

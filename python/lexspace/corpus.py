@@ -1,0 +1,236 @@
+"""Text that has been read once, and can then be counted, searched and divided in any way."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+import numpy as np
+
+from . import _core
+from ._options import Path, resources, several, to_json, whole
+from .contexts import Context, Window
+from .counts import Counts
+from .errors import InputError, UsageError
+from .matrix import Matrix
+from .metadata import Metadata, matcher
+from .metadata.columns import find_name
+from .reading import Readable
+from .results import Table
+from .stored import Stored
+from .terms import Terms, terms_or_default
+from .vocabulary import Vocabulary, WordModel
+
+_WINDOW = Window(5)
+
+
+class Corpus(Readable, Stored):
+    """Documents as token ids, with their spelling, punctuation, annotation and metadata.
+
+    Make one with `Corpus.read`, `from_texts`, `from_tokens`, `from_ids` or `from_spacy`.
+    """
+
+    _kind = "corpus"
+
+    def count(
+        self,
+        context: Context = _WINDOW,
+        *,
+        terms: Terms | None = None,
+        min_count: int = 5,
+        max_contexts: int | None = None,
+        vocabulary: Iterable[str] | None = None,
+        contexts: Iterable[str] | None = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Counts:
+        """Count each word's contexts, exactly.
+
+        Args:
+            context: A `Window`, `Dependencies`, `Documents` or `Baskets`.
+            terms: How tokens become words.
+            min_count: Words that occur less often get no row or column.
+            max_contexts: Keep only this many of the commonest contexts.
+            vocabulary: Exactly these words, in this order, whatever their frequency, so that the
+                counts of different corpora line up. Another `Counts` gives its contexts too.
+            contexts: Exactly these contexts, in this order.
+            threads: How many threads to use. The default is one for each core.
+            memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
+            scratch: The folder for those files.
+        """
+        if not isinstance(context, Context):
+            raise UsageError(f"expected a context such as lexspace.Window(5), not {context!r}")
+        options = {
+            "context": context._settings(),
+            "terms": terms_or_default(terms)._settings(self._core),
+            "min_count": whole(min_count, "min_count", 0),
+            "max_contexts": None if max_contexts is None else whole(max_contexts, "max_contexts"),
+        }
+        if isinstance(vocabulary, Matrix) and contexts is None:
+            alike = vocabulary.settings.get("context", {})
+            same = all(
+                alike.get(key) == context._settings().get(key) for key in ("kind", "scheme", "mark")
+            )
+            contexts = (
+                vocabulary.context_vocabulary if same and alike["kind"] != "documents" else None
+            )
+        if isinstance(vocabulary, WordModel):
+            vocabulary = vocabulary.vocabulary
+        rows, columns = (
+            None if it is None else Vocabulary.of(it)._core for it in (vocabulary, contexts)
+        )
+        use = resources(threads, memory, scratch)
+        return Counts(_core.Counts.count(self._core, to_json(options), rows, columns, use))
+
+    def vocabulary(self, terms: Terms | None = None, min_count: int = 1) -> Vocabulary:
+        """The words that `count` would give rows, with their frequencies."""
+        settings = to_json(terms_or_default(terms)._settings(self._core))
+        return Vocabulary(
+            _core.list_words(self._core, settings, whole(min_count, "min_count", 0), resources())
+        )
+
+    def frequencies(
+        self, terms: Terms | None = None, min_count: int = 1, *, limit: int | None = None
+    ) -> Table[tuple[str, int]]:
+        """`(word, frequency)` for each word, the commonest first."""
+        words = self.vocabulary(terms, min_count)
+        counts = words.frequencies[: limit and whole(limit, "limit")].tolist()
+        return Table(
+            ("word", "frequency"), zip(words.names(range(len(counts))), counts, strict=True)
+        )
+
+    def concordance(
+        self,
+        word: str,
+        *,
+        near: str | None = None,
+        window: int = 5,
+        width: int = 8,
+        limit: int | None = 100,
+        terms: Terms | None = None,
+    ) -> Table[tuple[str, str, str, str, int]]:
+        """A word's first occurrences as written: `(left, word, right, source, document)`.
+
+        Args:
+            near: Keep only those with this other word at most `window` words away in the line.
+            width: How many words to show on each side.
+            limit: How many to return, or `None` for all.
+            terms: What counts as the word: with a stemmer, `dog` finds `dogs` too.
+        """
+        query = {
+            "word": word,
+            "near": near,
+            "window": whole(window, "window"),
+            "width": whole(width, "width", 0),
+            "limit": None if limit is None else whole(limit, "limit", 0),
+            "terms": terms_or_default(terms)._settings(self._core),
+        }
+        lines = self._core.concordance(to_json(query))
+        return Table(("left", "word", "right", "source", "document"), lines)
+
+    @property
+    def metadata(self) -> dict[str, list[Any]]:
+        """Each field's value for each document, `None` where it is missing."""
+        return {name: list(values) for name, values in self._metadata.columns.items()}
+
+    def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
+        """The documents that meet every condition, or those at the given places.
+
+        A condition is a value (`author="Austen"`), a collection or range (`year=range(1990, 2000)`),
+        a slice, which leaves out its end (`date=slice("2020-03-01", "2020-06-01")`), or a function.
+        """
+        chosen = list(range(len(self))) if documents is None else self._places(documents)
+        for name, wanted in conditions.items():
+            values = self._field(name)
+            test = matcher(name, values, wanted)
+            passed = {value for value in set(values) if value is not None and test(value)}
+            passed |= {None} if wanted is None else set()
+            chosen = [document for document in chosen if values[document] in passed]
+            if not chosen:
+                some = ", ".join(map(str, list(dict.fromkeys(values))[:8]))
+                raise InputError(
+                    f"no document is left with {name}={wanted!r}: its values include {some}"
+                )
+        if not chosen:
+            raise InputError("no document was selected")
+        return type(self)(self._core.select(chosen), self._metadata.take(chosen))
+
+    def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
+        """A corpus for each value of a field, or of `key(value)`, in order of value.
+
+        Documents that lack the field are left out. `key=lambda year: year // 10 * 10` gives decades.
+        """
+        groups: dict[Any, list[int]] = {}
+        for document, value in enumerate(self._field(field)):
+            if value is not None:
+                groups.setdefault(key(value) if key else value, []).append(document)
+        order = sorted(groups, key=lambda value: (isinstance(value, str), value))
+        return {value: self.select(groups[value]) for value in order}
+
+    @classmethod
+    def concat(
+        cls,
+        corpora: "Iterable[Corpus]",
+        *,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """The corpora one after another, without reading them again. `a + b` joins two."""
+        corpora = list(several(corpora, "corpora"))
+        if not all(isinstance(corpus, Corpus) for corpus in corpora):
+            raise UsageError("only corpora can be joined")
+        core = _core.Corpus.concat([it._core for it in corpora], resources(None, memory, scratch))
+        return cls(core, Metadata.concat([(it._metadata, len(it)) for it in corpora]))
+
+    def __add__(self, other: "Corpus") -> Self:
+        return self.concat([self, other])
+
+    def __len__(self) -> int:
+        """The number of documents."""
+        return len(self._core)
+
+    def text(self, document: int) -> str:
+        """A document as it was written, with single spaces and without blank lines."""
+        return "\n".join(self._core.document_lines(*self._places([document])))
+
+    def info(self) -> dict[str, Any]:
+        facts = json.loads(self._core.describe())
+        return {
+            "kind": self._kind,
+            **{name: facts[name] for name in ("documents", "lines", "tokens", "split", "wrapped")},
+            "layers": [name for name, present in facts["layers"].items() if present],
+            "metadata": list(self._metadata.columns),
+        }
+
+    def __repr__(self) -> str:
+        facts = json.loads(self._core.describe())
+        wrapped = ", hard-wrapped" if facts["wrapped"] else ""
+        return f"<Corpus: {len(self):,} documents, {facts['tokens']:,} tokens{wrapped}>"
+
+    def _field(self, name: str) -> list[Any]:
+        columns = self._metadata.columns
+        return columns[find_name(name, list(columns), "the corpus")]
+
+    def _places(self, documents: Iterable[int]) -> list[int]:
+        places, size = np.array(list(several(documents, "documents"))), len(self)
+        if places.dtype == bool and places.shape == (size,):
+            places = np.flatnonzero(places)
+        valid = places.ndim == 1 and places.dtype.kind in "iu"
+        if places.size and not (valid and -size <= places.min() <= places.max() < size):
+            raise InputError(f"documents are numbered from 0 to {size - 1}")
+        chosen: list[int] = (places % size).tolist()
+        return chosen
+
+    def _store(self) -> _core.Record:
+        return self._core.store().with_part("metadata", self._metadata.store())
+
+    @classmethod
+    def _restore(cls, record: _core.Record) -> Self:
+        return cls(_core.Corpus.restore(record), Metadata.restore(record.part("metadata")))
+
+
+def sample_corpus() -> Corpus:
+    """A few thousand words of English on animals, drinks, fruit and vehicles, to try things on."""
+    with open(os.path.join(os.path.dirname(__file__), "sample.txt"), encoding="utf-8") as file:
+        return Corpus.from_texts(file.read().split("\n\n"))

@@ -1,0 +1,169 @@
+"""Exact word-by-context totals, and weighting them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._options import Path, one_of, resources, several, to_json
+from .contexts import Documents, Window, from_settings
+from .errors import InputError, LimitError, UsageError
+from .matrix import Matrix, incoming
+from .space import Space
+from .terms import Terms
+
+if TYPE_CHECKING:
+    from .corpus import Corpus
+
+WEIGHTS = (
+    *("binary", "frequency", "log", "ratio", "pmi", "ppmi", "npmi", "local_mi", "t_score"),
+    *("z_score", "log_likelihood", "chi_square", "log_dice", "tf_idf", "log_entropy"),
+)
+
+
+class Counts(Matrix[_core.Counts]):
+    """How often each word occurs with each context. `Corpus.count` makes one."""
+
+    _kind = "counts"
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, words: Iterable[str] | None = None, contexts: Iterable[str] | None = None
+    ) -> Self:
+        """Your own counts: an array, a SciPy sparse matrix or a data frame. Fractions are fine."""
+        rows, columns, pattern, values = incoming(matrix, words, contexts)
+        if values.min(initial=0) < 0:
+            raise InputError("counts cannot be negative: for weights use Space.from_matrix")
+        if values.size and not 1e-50 <= values.min() <= values.max() < 2**63:
+            raise LimitError("counts must be below 2**63, and fractions at least 1e-50")
+        if values.dtype.kind != "f":
+            values = values.astype(np.uint32 if values.max(initial=0) < 2**32 else np.uint64)
+        return cls(_core.Counts(rows, columns, pattern, values))
+
+    @classmethod
+    def from_glove(cls, path: Path, vocabulary_path: Path) -> "Counts":
+        """Read the binary records of GloVe's `cooccur`, with the vocabulary file that numbers them."""
+        from .formats import read_cooccur
+
+        return read_cooccur(path, vocabulary_path)
+
+    @classmethod
+    def from_triples(cls, path: Path) -> "Counts":
+        """Read lines of a word, a context and a count."""
+        from .formats import read_triples
+
+        return read_triples(path)
+
+    def to_glove(self, path: Path, vocabulary_path: Path) -> None:
+        """Write the records and the vocabulary file that GloVe's `shuffle` and `glove` read."""
+        from .formats import write_cooccur
+
+        write_cooccur(self, path, vocabulary_path)
+
+    @property
+    def total(self) -> float:
+        """The sum of all cells."""
+        total = self._core.total()
+        return int(total) if self._core.is_whole() else total
+
+    def weight(
+        self,
+        name: str = "ppmi",
+        *,
+        context_power: float = 1.0,
+        shift: float = 1.0,
+        discount: bool = False,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Space:
+        """Weight each cell. PPMI is `max(0, ln(O / E))`, with E expected from the totals.
+
+        Args:
+            name: `binary`, `frequency`, `log`, `ratio`, `pmi`, `ppmi`, `npmi`, `local_mi`,
+                `t_score`, `z_score`, `log_likelihood`, `chi_square`, `log_dice`, `tf_idf` or
+                `log_entropy`.
+            context_power: For `pmi` and `ppmi`: raise the contexts' totals to this power. 0.75
+                keeps rare contexts from dominating.
+            shift: For `pmi` and `ppmi`: subtract `ln(shift)`.
+            discount: For `pmi` and `ppmi`: scale down cells with little evidence.
+        """
+        weighting = {
+            "name": one_of(name, "weight", WEIGHTS),
+            "context_power": context_power,
+            "shift": shift,
+            "discount": bool(discount),
+        }
+        space = Space(self._core.weight(to_json(weighting), resources(threads, memory, scratch)))
+        space._counts = self
+        return space
+
+    @classmethod
+    def sum(
+        cls,
+        parts: "Iterable[Counts]",
+        *,
+        approximate: bool = False,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """Add counts by word, whatever their vocabularies. `a + b` adds two.
+
+        The sum is the count of the joined text. If pruning or subsampling means that it would not
+        be, it is refused, unless `approximate`; its settings then say `exact: False`.
+        """
+        parts = list(several(parts, "parts"))
+        if not all(isinstance(part, Counts) for part in parts):
+            raise UsageError("only counts can be added to counts")
+        use = resources(threads, memory, scratch)
+        return cls(_core.Counts.sum([part._core for part in parts], approximate, use))
+
+    def __add__(self, other: "Counts") -> Self:
+        return self.sum([self, other])
+
+    def infer_row(
+        self, sentences: "Iterable[str] | Corpus", word: str, weighting: Mapping[str, Any]
+    ) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+        """The columns and weights that `word` would have if the corpus had these sentences too."""
+        from .corpus import Corpus
+
+        settings = self.settings
+        context = from_settings(settings["context"]) if settings else Documents()
+        if isinstance(context, Documents):
+            raise InputError("only counts of a corpus's windows, baskets or dependencies can infer")
+        if isinstance(context, Window):
+            context = replace(context, subsample=None)
+        terms = Terms.from_settings(settings["terms"])
+        if not isinstance(sentences, Corpus):
+            given = settings["split"] == "given"
+            sentences = Corpus.from_texts(sentences, split="whitespace" if given else "unicode")
+            if settings["split"] == "annotated":
+                # Without annotation, a form stands for its commonest reading in the corpus.
+                forms = sentences.vocabulary(Terms(lowercase=terms.lowercase)).words
+                found = zip(forms, self.vocabulary.find(forms).tolist(), strict=True)
+                readings = {form: self.words[row] for form, row in found if row >= 0}
+                terms = Terms(lowercase=terms.lowercase, lemma=readings)
+        seen = sentences.vocabulary(terms)
+        if word not in seen:
+            raise InputError(f"{word!r} does not occur in the sentences")
+        row = sentences.count(
+            context,
+            terms=terms,
+            vocabulary=seen.names([seen.id(word)]),
+            contexts=self.context_vocabulary,
+        )
+        columns, weights = self._core.weight_other(row._core, to_json(dict(weighting)))
+        return np.array(columns, np.uint32), np.array(weights, np.float32)
+
+    def _values(self, copy: bool) -> NDArray[Any]:
+        values = self._core.values()
+        # A copy that the caller may add to or subtract from must not be narrow or unsigned.
+        return values.astype(np.int64 if self._core.is_whole() else np.float64) if copy else values
+
+    @classmethod
+    def _restore(cls, record: _core.Record) -> Self:
+        return cls(_core.Counts.restore(record))

@@ -1,0 +1,116 @@
+"""Giving metadata its types.
+
+A column of text becomes numbers, truth values or dates only if every value in it reads that way,
+and in only one way. Otherwise it stays text, so nothing is lost and nothing is guessed.
+"""
+
+import datetime
+import numbers
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+# What spreadsheets and statistics programs write for a missing number or date.
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "n.d."}
+_TRUTH = {"true": True, "false": False}
+_CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
+_CALENDARS = [
+    *[
+        "%Y/%m/%d",
+        "%Y.%m.%d",
+        "%Y-%m-%d",
+        "%d.%m.%Y",
+        "%d/%m/%Y",
+        "%m/%d/%Y",
+        "%d-%m-%Y",
+        "%m-%d-%Y",
+    ],
+    *["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y"],
+]
+
+
+def typed(texts: Sequence[str]) -> list[Any]:
+    """A column of text as the values that it stands for. An empty cell is `None`."""
+    distinct = [text for text in dict.fromkeys(texts) if text.strip().lower() not in _MISSING]
+    for readers in (_number_readers(), [_truth], [_iso_date], _date_readers()):
+        readings = list(_readings(distinct, readers))
+        if distinct and readings and all(reading == readings[0] for reading in readings):
+            values = dict(zip(distinct, readings[0], strict=True))
+            return [values.get(text) for text in texts]
+    return [text or None for text in texts]
+
+
+def ambiguity(texts: Sequence[Any]) -> str | None:
+    """Why a column that stayed text did so, if it can be read in two ways."""
+    distinct = [
+        it for it in dict.fromkeys(texts) if isinstance(it, str) and it.lower() not in _MISSING
+    ]
+    for readers, remedy in [
+        (_number_readers(), "write numbers without a thousands separator"),
+        (_date_readers(), "write dates as YYYY-MM-DD"),
+    ]:
+        for text, *values in zip(distinct, *_readings(distinct, readers), strict=True):
+            if len(set(values)) > 1:
+                return f"{text!r} can be {values[0]} or {values[-1]}: {remedy}"
+    return None
+
+
+def plain(value: Any) -> Any:
+    """A caller's value as one of the types that metadata holds."""
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]")
+    value = value.item() if isinstance(value, np.generic) else value
+    if value is None or type(value).__name__ in ("NAType", "NaTType") or value != value:
+        return None
+    if isinstance(value, datetime.datetime):
+        return datetime.datetime.combine(value.date(), value.timetz())
+    if isinstance(value, bool | int | str | datetime.date):
+        return value
+    return float(value) if isinstance(value, numbers.Real) else str(value)
+
+
+def _readings(texts: Sequence[str], readers: Sequence[Callable[[str], Any]]) -> Iterator[list[Any]]:
+    for read in readers:
+        try:
+            yield [read(text.strip()) for text in texts]
+        except (ValueError, KeyError):
+            continue
+
+
+def _number_readers() -> list[Callable[[str], Any]]:
+    def read(pattern: re.Pattern[str], point: str, text: str) -> int | float:
+        match = pattern.fullmatch(text.replace("−", "-"))
+        if match is None:
+            raise ValueError(text)
+        digits = re.sub(r"[^-\d]", "", match["whole"])
+        return float(digits + match["rest"].replace(point, ".")) if match["rest"] else int(digits)
+
+    def reader(point: str, thousands: str) -> Callable[[str], Any]:
+        # A leading zero marks a code, such as 007, which is not a number.
+        whole = rf"[-+]?(?:0|[1-9]\d{{0,24}}|[1-9]\d{{0,2}}(?:[{thousands}]\d{{3}})+)"
+        rest = rf"(?:[{point}]\d+)?(?:[eE][-+]\d\d?)?"
+        return partial(read, re.compile(f"(?P<whole>{whole})(?P<rest>{rest})", re.ASCII), point)
+
+    # A point is a decimal point unless a column has commas too.
+    return [reader(".", ", \u00a0\u202f'"), reader(",", " \u00a0\u202f'")]
+
+
+def _truth(text: str) -> bool:
+    return _TRUTH[text.lower()]
+
+
+def _iso_date(text: str) -> datetime.date:
+    if not re.match(r"\d{4}-\d\d-\d\d", text):
+        raise ValueError(text)
+    return (datetime.date if len(text) == 10 else datetime.datetime).fromisoformat(text)
+
+
+def _date_readers() -> list[Callable[[str], Any]]:
+    def read(calendar: str, clock: str, text: str) -> datetime.date:
+        moment = datetime.datetime.strptime(text, calendar + clock)
+        return moment if clock else moment.date()
+
+    return [partial(read, calendar, clock) for calendar in _CALENDARS for clock in _CLOCKS]

@@ -1,0 +1,183 @@
+//! Counting, count matrices and weighting.
+
+use lexspace::corpus::Terms;
+use lexspace::count::{Cells, Context, Counts, Fixed, Options, Selection};
+use lexspace::storage::{Store, Strings};
+use numpy::PyReadonlyArray1;
+use pyo3::prelude::*;
+
+use crate::call::{OrRaise, Resources, options, run};
+use crate::corpus::PyCorpus;
+use crate::record::{PyRecord, owned, view};
+use crate::space::{PatternIn, PatternOut, PySpace, pattern_in, pattern_out};
+use crate::vocabulary::PyVocabulary;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<PyCounts>()?;
+    module.add_function(wrap_pyfunction!(check_context, module)?)?;
+    module.add_function(wrap_pyfunction!(check_terms, module)?)?;
+    module.add_function(wrap_pyfunction!(list_words, module)?)
+}
+
+#[pyfunction]
+fn check_context(context: &str) -> PyResult<()> {
+    options::<Context>(context)?.check().or_raise()
+}
+
+#[pyfunction]
+fn check_terms(terms: &str) -> PyResult<()> {
+    options::<Terms>(terms).map(drop)
+}
+
+/// The words that would get a row.
+#[pyfunction]
+fn list_words(
+    py: Python<'_>,
+    corpus: &PyCorpus,
+    terms: &str,
+    min_count: u64,
+    resources: Resources,
+) -> PyResult<PyVocabulary> {
+    let (corpus, terms): (_, Terms) = (&corpus.0, options(terms)?);
+    run(py, resources, |job| {
+        let table = corpus.term_table(&terms, job)?;
+        Ok(PyVocabulary(
+            Selection::new(corpus, &table, &terms.target_pos, min_count, None, None, job)?
+                .vocabulary,
+        ))
+    })
+}
+
+#[derive(FromPyObject)]
+enum Values<'py> {
+    Small(PyReadonlyArray1<'py, u32>),
+    Large(PyReadonlyArray1<'py, u64>),
+    Fractional(PyReadonlyArray1<'py, f64>),
+}
+
+#[pyclass(frozen, name = "Counts", module = "lexspace._core")]
+pub struct PyCounts(pub Counts);
+
+#[pymethods]
+impl PyCounts {
+    #[new]
+    fn new(
+        words: &PyVocabulary,
+        contexts: &PyVocabulary,
+        pattern: PatternIn<'_>,
+        values: Values<'_>,
+    ) -> PyResult<Self> {
+        let cells = match values {
+            Values::Small(values) => Cells::U32(owned(&values)),
+            Values::Large(values) => Cells::U64(owned(&values)),
+            Values::Fractional(values) => Cells::F64(owned(&values)),
+        };
+        let pattern = pattern_in(&pattern, contexts.0.len())?;
+        Counts::new(words.0.clone(), contexts.0.clone(), pattern, cells).or_raise().map(Self)
+    }
+
+    #[staticmethod]
+    fn count(
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        how: &str,
+        words: Option<&PyVocabulary>,
+        contexts: Option<&PyVocabulary>,
+        resources: Resources,
+    ) -> PyResult<Self> {
+        let how: Options = options(how)?;
+        let names = |it: Option<&PyVocabulary>| it.map(|it| Strings::clone(it.0.words()));
+        let fixed = Fixed { words: names(words), contexts: names(contexts) };
+        run(py, resources, |job| corpus.0.count(&how, &fixed, job)).map(Self)
+    }
+
+    #[staticmethod]
+    fn sum(
+        py: Python<'_>,
+        parts: Vec<Bound<'_, Self>>,
+        approximate: bool,
+        resources: Resources,
+    ) -> PyResult<Self> {
+        let parts: Vec<_> = parts.iter().map(|part| &part.get().0).collect();
+        run(py, resources, |job| Counts::sum_of(&parts, approximate, job)).map(Self)
+    }
+
+    fn weight(&self, py: Python<'_>, weighting: &str, resources: Resources) -> PyResult<PySpace> {
+        let weighting = options(weighting)?;
+        run(py, resources, |job| self.0.weight(weighting, job)).map(PySpace)
+    }
+
+    /// The columns and weights of the only row of `other`.
+    fn weight_other(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        weighting: &str,
+    ) -> PyResult<(Vec<u32>, Vec<f32>)> {
+        let weighting = options(weighting)?;
+        run(py, Resources::default(), |job| {
+            Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip())
+        })
+    }
+
+    fn words(&self) -> PyVocabulary {
+        PyVocabulary(self.0.words.clone())
+    }
+
+    fn contexts(&self) -> PyVocabulary {
+        PyVocabulary(self.0.contexts.clone())
+    }
+
+    fn settings(&self) -> String {
+        self.0.settings.as_ref().map_or("{}".into(), |it| serde_json::json!(it).to_string())
+    }
+
+    fn cells(&self) -> usize {
+        self.0.pattern.cells()
+    }
+
+    fn is_whole(&self) -> bool {
+        self.0.is_whole()
+    }
+
+    fn total(&self, py: Python<'_>) -> PyResult<f64> {
+        run(py, Resources::default(), |job| {
+            Ok(self.0.marginals(job)?.total / self.0.denominator as f64)
+        })
+    }
+
+    fn pattern<'py>(&self, py: Python<'py>) -> PyResult<PatternOut<'py>> {
+        pattern_out(py, &self.0.pattern)
+    }
+
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(match &self.0.cells {
+            Cells::U32(cells) if self.0.is_whole() => view(py, cells)?.into_any(),
+            Cells::U64(cells) if self.0.is_whole() => view(py, cells)?.into_any(),
+            Cells::F64(cells) => view(py, cells)?.into_any(),
+            _ => view(py, &run(py, Resources::default(), |job| self.0.values(job))?)?.into_any(),
+        })
+    }
+
+    /// An `int` if the counts are whole, and otherwise a `float`.
+    fn cell<'py>(&self, py: Python<'py>, row: usize, column: u32) -> PyResult<Bound<'py, PyAny>> {
+        let span =
+            self.0.pattern.find(row, column).or_raise()?.map_or(0..0, |place| place..place + 1);
+        let (mut whole, mut fraction) = (Vec::<u64>::new(), Vec::new());
+        if self.0.is_whole() {
+            self.0.cells.read(span, &mut whole).or_raise()?;
+            return Ok(whole.pop().unwrap_or(0).into_pyobject(py)?.into_any());
+        }
+        self.0.read(span, &mut fraction).or_raise()?;
+        Ok(fraction.pop().unwrap_or(0.0).into_pyobject(py)?.into_any())
+    }
+
+    fn store(&self) -> PyRecord {
+        PyRecord(self.0.store())
+    }
+
+    #[staticmethod]
+    fn restore(record: &PyRecord) -> PyResult<Self> {
+        Counts::restore(&record.0).or_raise().map(Self)
+    }
+}

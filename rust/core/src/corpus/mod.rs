@@ -1,0 +1,227 @@
+//! Text that has been read once into token ids. Every later job runs on these ids.
+
+mod concordance;
+mod edit;
+mod ids;
+mod terms;
+mod units;
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+pub use concordance::{Hit, Query};
+pub use terms::{NO_SLOT, STOPPED, TermTable, Terms, tag_letter};
+pub use units::Unit;
+
+use crate::Result;
+use crate::runtime::{Access, Job, chunks};
+use crate::storage::{Array, Record, Store, Strings};
+
+/// The bit of a token that says white space, or the start of its line, came before it.
+pub const SPACED: u32 = 1 << 31;
+
+/// The type of a token: its place in [`Corpus::types`].
+#[inline(always)]
+pub fn type_of(token: u32) -> usize {
+    (token & !SPACED) as usize
+}
+
+/// How the text was split into tokens, which decides how they are counted by default.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Split {
+    /// At Unicode word boundaries.
+    Unicode,
+    /// By white space or by the caller. Counted exactly as given.
+    Given,
+    /// By an annotated source. A line is a sentence, and a type carries its annotation.
+    Annotated,
+}
+
+/// The annotation that the source has.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layers {
+    pub lemma: bool,
+    pub pos: bool,
+    pub dependencies: bool,
+}
+
+/// A type, taken apart. Annotation that the source lacks is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Token<'a> {
+    pub form: &'a str,
+    pub lemma: &'a str,
+    pub pos: &'a str,
+    pub relation: &'a str,
+}
+
+/// The value in [`Corpus::heads`] of a token whose head is not given.
+pub const NO_HEAD: i32 = i32::MIN;
+
+/// Tokens in lines in paragraphs in documents. No line is empty; a document may be.
+#[derive(Clone)]
+pub struct Corpus {
+    pub split: Split,
+    pub layers: Layers,
+    /// Each distinct token as written. If annotated: form, lemma, POS and relation, between tabs.
+    pub types: Strings,
+    /// A type for each token, with the [`SPACED`] bit.
+    pub tokens: Array<u32>,
+    /// With dependencies, how far on each token's head is: 0 for a root.
+    pub heads: Array<i32>,
+    /// Line `i` is the tokens `lines[i]..lines[i + 1]`.
+    pub lines: Array<u64>,
+    /// Where each line starts in its file, from 1.
+    pub line_numbers: Array<u64>,
+    /// Paragraph `i` is the lines `paragraphs[i]..paragraphs[i + 1]`.
+    pub paragraphs: Array<u64>,
+    /// Document `i` is the lines `documents[i]..documents[i + 1]`.
+    pub documents: Array<u64>,
+    /// Each document's place in `files`.
+    pub document_files: Array<u32>,
+    /// An empty name stands for text that came from no file.
+    pub files: Strings,
+    /// How many files or records were hard-wrapped prose, whose paragraphs became lines.
+    pub wrapped: u64,
+    pub(crate) cache: Arc<Cache>,
+}
+
+/// What counting works out from a corpus, kept so that counting again is quicker.
+#[derive(Default)]
+pub(crate) struct Cache {
+    frequencies: OnceLock<Array<u64>>,
+    terms: Mutex<Option<Arc<TermTable>>>,
+}
+
+impl Corpus {
+    pub fn line_count(&self) -> usize {
+        self.lines.len() - 1
+    }
+
+    pub fn document_count(&self) -> usize {
+        self.documents.len() - 1
+    }
+
+    #[inline]
+    pub fn token(&self, type_id: usize) -> Token<'_> {
+        let text = self.types.get(type_id);
+        if self.split != Split::Annotated {
+            return Token { form: text, ..Token::default() };
+        }
+        let mut fields = text.split('\t');
+        let [form, lemma, pos, relation] = std::array::from_fn(|_| fields.next().unwrap_or(""));
+        Token { form, lemma, pos, relation }
+    }
+
+    /// Tokens as they were written, with one space for each run of white space.
+    pub fn text(&self, tokens: Range<usize>) -> Result<String> {
+        let mut text = String::new();
+        for &token in self.tokens.get(tokens)? {
+            if token & SPACED != 0 && !text.is_empty() {
+                text.push(' ');
+            }
+            text.push_str(self.token(type_of(token)).form);
+        }
+        Ok(text)
+    }
+
+    /// The line that holds a token.
+    pub fn line_at(&self, position: usize) -> Result<usize> {
+        Ok(self.lines.all()?.partition_point(|&start| start <= position as u64) - 1)
+    }
+
+    /// The document that holds a line.
+    pub fn document_of(&self, line: usize) -> Result<usize> {
+        Ok(self.documents.all()?.partition_point(|&start| start <= line as u64) - 1)
+    }
+
+    /// The tokens of a line.
+    pub fn line_span(&self, line: usize) -> Result<Range<usize>> {
+        let bounds = self.lines.get(line..line + 2)?;
+        Ok(bounds[0] as usize..bounds[1] as usize)
+    }
+
+    /// Where a line came from: `file:line`, or `document N` for text from no file.
+    pub fn source(&self, line: usize) -> Result<String> {
+        let document = self.document_of(line)?;
+        Ok(match self.files.get(self.document_files.all()?[document] as usize) {
+            "" => format!("document {document}"),
+            file => format!("{file}:{}", self.line_numbers.get(line..line + 1)?[0]),
+        })
+    }
+
+    /// How often each type occurs.
+    pub fn type_frequencies(&self, job: &Job) -> Result<&[u64]> {
+        if self.cache.frequencies.get().is_none() {
+            let _ = self.cache.frequencies.set(self.count_types(job)?);
+        }
+        Ok(self.cache.frequencies.get().expect("set above").verified())
+    }
+
+    fn count_types(&self, job: &Job) -> Result<Array<u64>> {
+        let (tokens, types) = (self.tokens.load(job)?, self.types.len());
+        // Each part needs a table of its own, so a part has at least as many tokens as types.
+        let part = tokens.len().div_ceil(job.threads()).max(4 * types).clamp(1 << 18, 1 << 31);
+        let mut totals = job.zeros::<u64>(Access::Random, types)?;
+        let count = |(): &mut (), part: Range<usize>| {
+            let mut counts = job.zeros::<u32>(Access::Random, types)?;
+            for piece in tokens[part].chunks(1 << 22) {
+                job.check()?;
+                let counts = &mut *counts;
+                piece.iter().for_each(|&token| counts[type_of(token)] += 1);
+            }
+            Ok(counts)
+        };
+        job.ordered(
+            chunks(0..tokens.len(), part),
+            || (),
+            count,
+            |counts| {
+                totals
+                    .iter_mut()
+                    .zip(&*counts)
+                    .for_each(|(total, &count)| *total += u64::from(count));
+                Ok(())
+            },
+        )?;
+        Ok(totals.into())
+    }
+}
+
+impl Store for Corpus {
+    fn store(&self) -> Record {
+        Record::default()
+            .with_value("split", &self.split)
+            .with_value("layers", &self.layers)
+            .with_value("wrapped", &self.wrapped)
+            .with_part("types", &self.types)
+            .with_part("files", &self.files)
+            .with_array("tokens", &self.tokens)
+            .with_array("heads", &self.heads)
+            .with_array("lines", &self.lines)
+            .with_array("line_numbers", &self.line_numbers)
+            .with_array("paragraphs", &self.paragraphs)
+            .with_array("documents", &self.documents)
+            .with_array("document_files", &self.document_files)
+    }
+
+    fn restore(record: &Record) -> Result<Self> {
+        Ok(Self {
+            split: record.value("split")?,
+            layers: record.value("layers")?,
+            wrapped: record.value("wrapped")?,
+            types: record.part("types")?,
+            files: record.part("files")?,
+            tokens: record.array("tokens")?,
+            heads: record.array("heads")?,
+            lines: record.array("lines")?,
+            line_numbers: record.array("line_numbers")?,
+            paragraphs: record.array("paragraphs")?,
+            documents: record.array("documents")?,
+            document_files: record.array("document_files")?,
+            cache: Arc::default(),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Putting words or contexts in order, and leaving out the rare ones.
+
+use crate::runtime::{Access, Buffer, Job};
+use crate::storage::{Array, Strings, StringsWriter};
+use crate::words::{Interner, Lookup, Vocabulary};
+use crate::{Result, ensure};
+
+/// Some of a list of candidates, in a new order.
+pub(super) struct Choice {
+    pub words: Strings,
+    pub frequencies: Buffer<u64>,
+    /// Each candidate's place among the chosen, or their number.
+    pub ids: Array<u32>,
+    pub pruned: bool,
+    rare: Buffer<u64>,
+}
+
+impl Choice {
+    /// By descending frequency, then by the code points of the name.
+    pub fn commonest<'a>(
+        name: impl Fn(usize) -> &'a str,
+        key: impl Fn(usize) -> &'a str,
+        frequencies: &[u64],
+        min_count: u64,
+        most: Option<usize>,
+        job: &Job,
+    ) -> Result<Self> {
+        // Frequency, the name's first bytes and the candidate: few comparisons need more.
+        let mut order = job.buffer::<[u64; 3]>(Access::Random);
+        let (mut rare, mut occurring) = (job.buffer(Access::Sequential), 0);
+        for (candidate, &frequency) in frequencies.iter().enumerate() {
+            if candidate % (1 << 16) == 0 {
+                job.check()?;
+            }
+            occurring += usize::from(frequency > 0);
+            if frequency >= min_count {
+                let mut start = [0; 8];
+                start.iter_mut().zip(name(candidate).bytes()).for_each(|(to, byte)| *to = byte);
+                order.push([!frequency, u64::from_be_bytes(start), candidate as u64])?;
+            } else if frequency > 0 {
+                rare.push(Lookup::fingerprint(key(candidate)))?;
+            }
+        }
+        sort(
+            &mut order,
+            &|a, b| {
+                (a[0], a[1])
+                    .cmp(&(b[0], b[1]))
+                    .then_with(|| name(a[2] as usize).cmp(name(b[2] as usize)))
+            },
+            job,
+        )?;
+        let order = &order[..order.len().min(most.unwrap_or(usize::MAX))];
+
+        let (mut words, mut chosen) = (StringsWriter::new(job)?, job.buffer(Access::Sequential));
+        let mut ids = job.zeros(Access::Random, frequencies.len())?;
+        ids.fill(order.len() as u32);
+        for (id, &[frequency, _, candidate]) in (0..).zip(order) {
+            if id % (1 << 16) == 0 {
+                job.check()?;
+            }
+            words.push(name(candidate as usize))?;
+            chosen.push(!frequency)?;
+            ids[candidate as usize] = id;
+        }
+        Ok(Self {
+            words: words.finish(),
+            frequencies: chosen,
+            ids: ids.into(),
+            pruned: order.len() < occurring,
+            rare,
+        })
+    }
+
+    /// The given words in their order, whether they occur or not. `key_of` gives a word's key.
+    pub fn named<'a>(
+        words: &Strings,
+        key: impl Fn(usize) -> &'a str,
+        key_of: impl Fn(&str) -> String,
+        frequencies: &[u64],
+        most: Option<usize>,
+        job: &Job,
+    ) -> Result<Self> {
+        let words = most.map_or_else(|| words.clone(), |most| words.iter().take(most).collect());
+        let mut keys = Interner::new(words.len(), job)?;
+        for (id, word) in (0..).zip(words.iter()) {
+            let first = keys.intern(&key_of(word))?;
+            ensure!(
+                first == id,
+                Input,
+                "the vocabulary has {:?} and {word:?}, which are counted as one word",
+                words.get(first as usize)
+            );
+        }
+        let mut chosen = job.zeros(Access::Random, words.len())?;
+        let (mut ids, mut pruned) = (job.zeros(Access::Random, frequencies.len())?, false);
+        for (candidate, (id, &frequency)) in ids.iter_mut().zip(frequencies).enumerate() {
+            if candidate % (1 << 16) == 0 {
+                job.check()?;
+            }
+            *id = keys.find(key(candidate)).unwrap_or(words.len() as u32);
+            match chosen.get_mut(*id as usize) {
+                Some(total) => *total = frequency,
+                None => pruned |= frequency > 0,
+            }
+        }
+        Ok(Self {
+            words,
+            frequencies: chosen,
+            ids: ids.into(),
+            pruned,
+            rare: job.buffer(Access::Sequential),
+        })
+    }
+
+    /// Among contexts that are not plain words, and so are named exactly: those `named`, or else
+    /// the commonest.
+    pub fn of_contexts(
+        names: &Strings,
+        frequencies: &[u64],
+        named: Option<&Strings>,
+        min_count: u64,
+        most: Option<usize>,
+        job: &Job,
+    ) -> Result<Self> {
+        let name = |context| names.get(context);
+        match named {
+            Some(named) => Self::named(named, name, str::to_owned, frequencies, most, job),
+            None => Self::commonest(name, name, frequencies, min_count, most, job),
+        }
+    }
+
+    pub fn into_vocabulary(self, lookup: Lookup) -> Vocabulary {
+        Vocabulary::new(
+            self.words,
+            self.frequencies.into(),
+            Lookup { rare: self.rare.into(), ..lookup },
+        )
+    }
+}
+
+/// A sort that can be interrupted: a long list is first split at its median.
+fn sort<T>(
+    items: &mut [T],
+    compare: &impl Fn(&T, &T) -> std::cmp::Ordering,
+    job: &Job,
+) -> Result<()> {
+    job.check()?;
+    if items.len() <= 1 << 20 {
+        items.sort_unstable_by(compare);
+        return Ok(());
+    }
+    let (before, _, after) = items.select_nth_unstable_by(items.len() / 2, compare);
+    sort(before, compare, job).and_then(|()| sort(after, compare, job))
+}

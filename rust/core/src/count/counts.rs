@@ -1,0 +1,181 @@
+//! The count matrix.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::cells::nearest;
+use super::{Cells, Settings};
+use crate::runtime::cpu::vectorized;
+use crate::runtime::{Access, Job};
+use crate::storage::{Array, Pattern, Record, Store};
+use crate::words::Vocabulary;
+use crate::{Result, ensure};
+
+/// Cell `i` is `cells[i] / denominator`, and is above 0.
+#[derive(Clone)]
+pub struct Counts {
+    pub words: Vocabulary,
+    pub contexts: Vocabulary,
+    pub pattern: Pattern,
+    pub cells: Cells,
+    pub denominator: u128,
+    /// `None` for a caller's own matrix.
+    pub settings: Option<Settings>,
+    /// Whether the matrix is known to equal its transpose.
+    pub(super) symmetric: bool,
+    pub(super) marginals: Arc<OnceLock<Marginals>>,
+}
+
+/// The sums of the rows, the columns and the whole, not yet divided by the denominator.
+#[derive(Clone, Default)]
+pub struct Marginals {
+    pub rows: Array<f64>,
+    pub columns: Array<f64>,
+    pub total: f64,
+}
+
+impl Counts {
+    pub fn new(
+        words: Vocabulary,
+        contexts: Vocabulary,
+        pattern: Pattern,
+        cells: Cells,
+    ) -> Result<Self> {
+        let shape = (words.len(), contexts.len(), cells.count());
+        let fits = shape == (pattern.height(), pattern.width, pattern.cells());
+        ensure!(
+            fits,
+            Input,
+            "the matrix does not have a row for each word and a column for each context"
+        );
+        Ok(Self {
+            words,
+            contexts,
+            pattern,
+            cells,
+            denominator: 1,
+            settings: None,
+            symmetric: false,
+            marginals: Arc::default(),
+        })
+    }
+
+    /// Whether every cell is a whole number.
+    pub fn is_whole(&self) -> bool {
+        self.denominator == 1 && !matches!(self.cells, Cells::F64(_))
+    }
+
+    /// Replaces the contents of `out` with the values of the cells in `span`, each rounded once.
+    pub fn read(&self, span: Range<usize>, out: &mut Vec<f64>) -> Result<()> {
+        if self.denominator == 1 {
+            return self.cells.read(span, out);
+        }
+        let mut numerators = Vec::new();
+        self.cells.read(span, &mut numerators)?;
+        out.clear();
+        out.extend(numerators.into_iter().map(|it| nearest(it, self.denominator)));
+        Ok(())
+    }
+
+    /// The values of all cells.
+    pub fn values(&self, job: &Job) -> Result<Array<f64>> {
+        let mut values = job.zeros(Access::Sequential, self.pattern.cells())?;
+        let fill = |read: &mut Vec<f64>, (index, part): (usize, &mut [f64])| {
+            self.read(index << 16..(index << 16) + part.len(), read)
+                .map(|()| part.copy_from_slice(read))
+        };
+        job.ordered(values.chunks_mut(1 << 16).enumerate(), Vec::new, fill, Ok)?;
+        Ok(values.into())
+    }
+
+    pub fn marginals(&self, job: &Job) -> Result<&Marginals> {
+        if self.marginals.get().is_none() {
+            let _ = self.marginals.set(self.sum(job)?);
+        }
+        Ok(self.marginals.get().expect("set above"))
+    }
+
+    fn sum(&self, job: &Job) -> Result<Marginals> {
+        let pattern = &self.pattern;
+        job.begin("summing", pattern.cells() as u64);
+        let mut rows = job.buffer(Access::Random);
+        let mut columns =
+            job.zeros(Access::Random, if self.symmetric { 0 } else { pattern.width })?;
+        let sum_rows = |values: &mut Vec<f64>, run: Range<usize>| {
+            let mut sums = Vec::with_capacity(run.len());
+            vectorized(
+                #[inline(always)]
+                || -> Result<()> {
+                    for row in run.clone() {
+                        self.cells.read(pattern.span(row..row + 1), values)?;
+                        sums.push(lane_sum(values));
+                    }
+                    Ok(())
+                },
+            )?;
+            Ok((pattern.span(run), sums))
+        };
+        let mut values: Vec<f64> = Vec::new();
+        job.ordered(pattern.blocks(1 << 16), Vec::new, sum_rows, |(span, sums)| {
+            job.advance(span.len() as u64);
+            // Columns are summed here, in row order, so that rounding cannot depend on threads.
+            if !self.symmetric {
+                self.cells.read(span.clone(), &mut values)?;
+                let columns: &mut [f64] = &mut columns;
+                pattern
+                    .columns
+                    .get(span)?
+                    .iter()
+                    .zip(&values)
+                    .for_each(|(&column, value)| columns[column as usize] += value);
+            }
+            rows.extend(&sums)
+        })?;
+        let (total, rows) = (lane_sum(&rows), Array::from(rows));
+        Ok(Marginals {
+            columns: if self.symmetric { rows.clone() } else { columns.into() },
+            rows,
+            total,
+        })
+    }
+}
+
+/// A sum in a fixed order that vectorises.
+#[inline(always)]
+pub fn lane_sum(values: &[f64]) -> f64 {
+    let (groups, rest) = values.as_chunks::<16>();
+    let mut lanes = [0.0; 16];
+    for group in groups {
+        for (lane, value) in lanes.iter_mut().zip(group) {
+            *lane += value;
+        }
+    }
+    lanes.iter().chain(rest).sum()
+}
+
+impl Store for Counts {
+    fn store(&self) -> Record {
+        Record::default()
+            .with_part("words", &self.words)
+            .with_part("contexts", &self.contexts)
+            .with_part("matrix", &self.pattern)
+            .with_part("matrix", &self.cells)
+            // As text, since it can exceed what JSON readers take for a whole number.
+            .with_value("denominator", &self.denominator.to_string())
+            .with_value("symmetric", &self.symmetric)
+            .with_value("settings", &self.settings)
+    }
+
+    fn restore(record: &Record) -> Result<Self> {
+        let (words, contexts) = (record.part("words")?, record.part("contexts")?);
+        Ok(Self {
+            denominator: record
+                .value::<String>("denominator")?
+                .parse()
+                .map_err(|_| Record::invalid("denominator"))?,
+            symmetric: record.value("symmetric")?,
+            settings: record.value("settings")?,
+            ..Self::new(words, contexts, record.part("matrix")?, record.part("matrix")?)?
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! Adding counts by word.
+
+use std::ops::Range;
+
+use hashbrown::HashSet;
+
+use super::cells::{Total, with_total};
+use super::choice::Choice;
+use super::tally::{Addends, Tally};
+use super::{Cells, Context, Counts, Options, Settings};
+use crate::corpus::Terms;
+use crate::runtime::{Access, Job, chunks, chunks_by_cost};
+use crate::storage::{Array, Pattern, Rows, SparseWriter, Strings};
+use crate::words::{Interner, Lookup, Vocabulary};
+use crate::{Error, Result, ensure};
+
+impl Counts {
+    /// The sum of counts that were made in the same way.
+    ///
+    /// Unless `approximate`, it is refused where it would not be the count of the joined text.
+    pub fn sum_of(parts: &[&Self], approximate: bool, job: &Job) -> Result<Self> {
+        ensure!(!parts.is_empty(), Input, "give at least one count matrix to add");
+        let settings = joint_settings(parts, approximate)?;
+        let terms = settings.as_ref().map(|it| it.options.terms.clone()).unwrap_or_default();
+        // Vocabularies that the caller chose keep their order, if they are all the same.
+        let chosen = settings.as_ref().is_none_or(|it| it.fixed);
+        let words =
+            Union::new(&parts.iter().map(|it| &it.words).collect::<Vec<_>>(), &terms, chosen, job)?;
+        let contexts = Union::new(
+            &parts.iter().map(|it| &it.contexts).collect::<Vec<_>>(),
+            &terms,
+            chosen,
+            job,
+        )?;
+
+        let adder = Adder::new(parts, &words, &contexts, job)?;
+        let (pattern, cells) = match adder.largest()? {
+            None => adder.add::<f64>(),
+            Some(largest) => with_total!(largest, T => adder.add::<T>()),
+        }?;
+        let symmetric = parts.iter().all(|part| part.symmetric);
+        let sum = Self::new(words.vocabulary, contexts.vocabulary, pattern, cells)?;
+        Ok(Self { settings, denominator: parts[0].denominator, symmetric, ..sum })
+    }
+}
+
+fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Settings>> {
+    let all: Vec<&Settings> = parts.iter().filter_map(|part| part.settings.as_ref()).collect();
+    let Some(&first) = all.first() else { return Ok(None) };
+    ensure!(
+        all.len() == parts.len(),
+        Input,
+        "cannot add counts from a corpus to counts from a matrix, whose settings are unknown"
+    );
+    let Options { context, terms, .. } = &first.options;
+    for other in &all {
+        let unlike = [
+            ("tokenisations", other.split != first.split),
+            ("contexts", other.options.context != *context),
+            ("terms", other.options.terms != *terms),
+        ];
+        if let Some((what, _)) = unlike.iter().find(|it| it.1) {
+            return Err(Error::Input(format!(
+                "cannot add counts that were made with different {what}"
+            )));
+        }
+    }
+    ensure!(
+        *context != Context::Documents,
+        Input,
+        "cannot add counts over different documents: join the corpora and count them"
+    );
+    let stemmed_inside = terms.stem.is_some()
+        && !matches!(context, Context::Baskets | Context::Window(super::Window { mark: None, .. }));
+    ensure!(
+        !stemmed_inside,
+        Input,
+        "cannot add marked or dependency contexts of stems, since each part names its stems in its own way: join the corpora and count them"
+    );
+
+    let same_names = |it: &&Counts| {
+        it.words.words() == parts[0].words.words()
+            && it.contexts.words() == parts[0].contexts.words()
+    };
+    let fixed = all.iter().all(|it| it.fixed) && parts.iter().all(same_names);
+    let pruned = all.iter().any(|it| it.pruned);
+    let sampled = matches!(context, Context::Window(window) if window.subsample.is_some());
+    let exact = (fixed || !pruned) && !sampled && all.iter().all(|it| it.exact);
+    ensure!(
+        exact || approximate,
+        Input,
+        "these counts were pruned or subsampled, so their sum would not be the count of the joined text: \
+         join the corpora and count them, count with min_count=1 or one fixed vocabulary, or use \
+         Counts.sum(..., approximate=True)"
+    );
+    // Unpruned parts have every word, whatever they asked for, and so has their sum.
+    let options = if pruned {
+        first.options.clone()
+    } else {
+        Options { min_count: 1, max_contexts: None, ..first.options.clone() }
+    };
+    Ok(Some(Settings { options, split: first.split, fixed, pruned, exact }))
+}
+
+/// The words of several vocabularies.
+struct Union {
+    vocabulary: Vocabulary,
+    /// For each vocabulary, the new id of each of its words.
+    ids: Vec<Array<u32>>,
+}
+
+impl Union {
+    fn new(all: &[&Vocabulary], terms: &Terms, keep_order: bool, job: &Job) -> Result<Self> {
+        // Words are matched by stem, and named as in the part where they are commonest.
+        let (mut keys, mut candidates) = (Interner::new(all[0].len(), job)?, Vec::new());
+        let (mut frequencies, mut namers) =
+            (job.buffer::<u64>(Access::Random), job.buffer::<[u32; 2]>(Access::Random));
+        let frequency =
+            |[part, id]: [u32; 2]| all[part as usize].frequencies().verified()[id as usize];
+        for (part, vocabulary) in (0..).zip(all) {
+            let mut own = job.buffer(Access::Random);
+            for (id, word) in (0..).zip(vocabulary.words().iter()) {
+                if id % (1 << 16) == 0 {
+                    job.check()?;
+                }
+                let candidate = keys.intern(&terms.stem_of(word))? as usize;
+                if candidate == namers.len() {
+                    frequencies.push(0).and_then(|()| namers.push([part, id]))?;
+                } else if frequency([part, id]) > frequency(namers[candidate]) {
+                    namers[candidate] = [part, id];
+                }
+                frequencies[candidate] += frequency([part, id]);
+                own.push(candidate as u32)?;
+            }
+            candidates.push(own);
+        }
+        if keep_order && all.iter().all(|it| it.words() == all[0].words()) {
+            let vocabulary = all[0].with_frequencies(frequencies.into());
+            return Ok(Self { vocabulary, ids: candidates.into_iter().map(Array::from).collect() });
+        }
+
+        let name = |candidate: usize| {
+            all[namers[candidate][0] as usize].words().get(namers[candidate][1] as usize)
+        };
+        let choice = Choice::commonest(name, name, &frequencies, 0, None, job)?;
+        candidates
+            .iter_mut()
+            .flat_map(|own| own.iter_mut())
+            .for_each(|id| *id = choice.ids.verified()[*id as usize]);
+        let mut seen = HashSet::new();
+        let (aliases, alias_ids): (Vec<&str>, Vec<u32>) = (all.iter().zip(&candidates))
+            .flat_map(|(it, own)| {
+                it.lookup()
+                    .aliases
+                    .iter()
+                    .zip(it.lookup().alias_ids.verified().iter().map(|&id| own[id as usize]))
+            })
+            .filter(|(alias, _)| seen.insert(*alias))
+            .unzip();
+        let lookup = Lookup {
+            aliases: Strings::from_iter(aliases),
+            alias_ids: alias_ids.into(),
+            ..all[0].lookup().clone()
+        };
+        Ok(Self {
+            vocabulary: choice.into_vocabulary(lookup),
+            ids: candidates.into_iter().map(Array::from).collect(),
+        })
+    }
+}
+
+struct Adder<'a> {
+    parts: &'a [&'a Counts],
+    /// For each part, the row that each word of the sum has there, or `u32::MAX`.
+    rows: Vec<Array<u32>>,
+    contexts: &'a Union,
+    job: &'a Job,
+}
+
+impl<'a> Adder<'a> {
+    fn new(
+        parts: &'a [&'a Counts],
+        words: &Union,
+        contexts: &'a Union,
+        job: &'a Job,
+    ) -> Result<Self> {
+        let invert = |ids: &Array<u32>| {
+            let mut rows = job.zeros(Access::Random, words.vocabulary.len())?;
+            rows.fill(u32::MAX);
+            (0..).zip(ids.verified()).for_each(|(row, &id)| rows[id as usize] = row);
+            Ok(rows.into())
+        };
+        Ok(Self {
+            parts,
+            rows: words.ids.iter().map(invert).collect::<Result<_>>()?,
+            contexts,
+            job,
+        })
+    }
+
+    /// A bound on the sum's cells, or `None` if some are floats.
+    fn largest(&self) -> Result<Option<u128>> {
+        let mut bound = 0_u128;
+        for part in self.parts {
+            if matches!(part.cells, Cells::F64(_)) {
+                return Ok(None);
+            }
+            let largest =
+                self.job.map(chunks(0..part.cells.count(), 1 << 16), Vec::new, |cells, span| {
+                    part.cells
+                        .read::<u128>(span, cells)
+                        .map(|()| cells.iter().copied().max().unwrap_or(0))
+                })?;
+            bound = bound.saturating_add(largest.into_iter().max().unwrap_or(0));
+        }
+        let limit = if self.parts[0].denominator == 1 { i64::MAX as u128 } else { u128::MAX - 1 };
+        ensure!(bound <= limit, Limit, "the sum could pass {limit}, the limit for a cell");
+        Ok(Some(bound))
+    }
+
+    /// Each part's index, with the places of the cells that it has for a word of the sum.
+    fn spans(&self, word: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let rows = self.rows.iter().map(move |rows| rows.verified()[word] as usize).enumerate();
+        rows.filter(|&(_, row)| row != u32::MAX as usize)
+            .map(|(part, row)| (part, self.parts[part].pattern.span(row..row + 1)))
+    }
+
+    fn add<T: Total>(&self) -> Result<(Pattern, Cells)> {
+        let (job, words, width) = (self.job, self.rows[0].len(), self.contexts.vocabulary.len());
+        let cells = |word| self.spans(word).map(|(_, span)| span.len() as u64).sum::<u64>();
+        let mut matrix =
+            SparseWriter::<T>::new(self.parts.iter().map(|it| it.pattern.cells()).sum(), job)?;
+        job.begin("adding", words as u64);
+        job.ordered(
+            chunks_by_cost(0..words, 1 << 17, |word| 16 + cells(word)),
+            || (None, Vec::new()),
+            |(tally, values), block| {
+                let tally = Tally::reuse(tally, width, job)?;
+                job.advance(block.len() as u64);
+                let mut rows = Rows::with_capacity(0);
+                for word in block {
+                    tally.row(RowsOf { adder: self, word, values }, cells(word), &mut rows)?;
+                }
+                Ok(rows)
+            },
+            |rows| matrix.append(rows),
+        )?;
+        let (pattern, values) = matrix.into_parts(width);
+        Ok((pattern, T::cells(values)))
+    }
+}
+
+/// One word's row in each part.
+struct RowsOf<'a, T> {
+    adder: &'a Adder<'a>,
+    word: usize,
+    values: &'a mut Vec<T>,
+}
+
+impl<T: Total> Addends<T> for RowsOf<'_, T> {
+    fn add_to(self, mut add: impl FnMut(u32, T)) -> Result<()> {
+        for (part, span) in self.adder.spans(self.word) {
+            let (counts, ids) = (self.adder.parts[part], self.adder.contexts.ids[part].verified());
+            counts.cells.read(span.clone(), self.values)?;
+            for (&column, &value) in counts.pattern.columns.get(span)?.iter().zip(&*self.values) {
+                add(ids[column as usize], value);
+            }
+        }
+        Ok(())
+    }
+}

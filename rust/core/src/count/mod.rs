@@ -1,0 +1,168 @@
+//! Exact word-by-context totals.
+//!
+//! Every kind of context is counted in the same way. The text becomes a stream of word ids, a
+//! counting sort lists each word's positions, and each row is summed from those positions into one
+//! dense accumulator. There is no map of pairs and no merge, and rows are independent, so neither
+//! threads nor the memory budget can change a result.
+
+mod cells;
+mod choice;
+mod counts;
+mod dependencies;
+mod documents;
+mod merge;
+mod positions;
+mod rows;
+mod selection;
+mod sides;
+mod stream;
+mod tally;
+mod tree;
+mod window;
+
+use serde::{Deserialize, Serialize};
+
+pub use cells::Cells;
+pub use counts::{Counts, Marginals, lane_sum};
+pub use dependencies::Scheme;
+pub use selection::Selection;
+pub use stream::{Stream, Subsample};
+pub use window::{Decay, Mark, Window};
+
+use crate::corpus::{Corpus, Split, TermTable, Terms};
+use crate::runtime::Job;
+use crate::storage::{Pattern, Strings};
+use crate::words::Vocabulary;
+use crate::{Result, ensure};
+
+/// What a word is counted with.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Context {
+    Window(Window),
+    /// The document that it is in.
+    Documents,
+    /// Each other word of its document, once.
+    Baskets,
+    Dependencies {
+        scheme: Scheme,
+    },
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub context: Context,
+    pub terms: Terms,
+    pub min_count: u64,
+    pub max_contexts: Option<usize>,
+}
+
+/// Rows and columns that the caller has chosen, in place of those that frequency would choose.
+#[derive(Default)]
+pub struct Fixed {
+    pub words: Option<Strings>,
+    pub contexts: Option<Strings>,
+}
+
+/// How counts were made.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(flatten)]
+    pub options: Options,
+    pub split: Split,
+    /// Whether the caller chose the rows and the columns.
+    pub fixed: bool,
+    /// Whether `min_count`, `max_contexts` or a fixed vocabulary left any word or context out.
+    pub pruned: bool,
+    /// False for a sum of pruned or subsampled counts, which is not a count of the joined text.
+    pub exact: bool,
+}
+
+/// What every kind of context starts from.
+struct Plan<'a> {
+    corpus: &'a Corpus,
+    table: &'a TermTable,
+    options: &'a Options,
+    fixed: &'a Fixed,
+    rows: Selection,
+    job: &'a Job,
+}
+
+/// What every kind of context ends with.
+struct Counted {
+    contexts: Vocabulary,
+    pruned: bool,
+    pattern: Pattern,
+    cells: Cells,
+    denominator: u128,
+    symmetric: bool,
+}
+
+impl Plan<'_> {
+    /// The words that are contexts: those `named`, or else the commonest.
+    fn context_words(&self, named: Option<&Strings>) -> Result<Selection> {
+        let Options { terms, min_count, max_contexts, .. } = self.options;
+        let named = named.or(self.fixed.words.as_ref());
+        let all = max_contexts.is_none_or(|most| most >= self.rows.vocabulary.len());
+        if terms.context_pos == terms.target_pos && all && named == self.fixed.words.as_ref() {
+            return Ok(self.rows.clone());
+        }
+        Selection::new(
+            self.corpus,
+            self.table,
+            &terms.context_pos,
+            *min_count,
+            *max_contexts,
+            named,
+            self.job,
+        )
+    }
+}
+
+impl Corpus {
+    pub fn count(&self, options: &Options, fixed: &Fixed, job: &Job) -> Result<Counts> {
+        options.check()?;
+        let table = self.term_table(&options.terms, job)?;
+        let options = &Options { terms: table.terms.clone(), ..options.clone() };
+        let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
+        let rows = Selection::new(self, &table, pos, options.min_count, None, words, job)?;
+        let plan = Plan { corpus: self, table: &table, options, fixed, rows, job };
+        let counted = match &options.context {
+            Context::Window(window) => window.count(&plan),
+            Context::Documents => documents::count_documents(&plan),
+            Context::Baskets => documents::count_baskets(&plan),
+            Context::Dependencies { scheme } => scheme.count(&plan),
+        }?;
+        let settings = Settings {
+            options: options.clone(),
+            split: self.split,
+            fixed: words.is_some(),
+            pruned: plan.rows.pruned || counted.pruned,
+            exact: true,
+        };
+        let counts =
+            Counts::new(plan.rows.vocabulary, counted.contexts, counted.pattern, counted.cells)?;
+        Ok(Counts {
+            settings: Some(settings),
+            denominator: counted.denominator,
+            symmetric: counted.symmetric,
+            ..counts
+        })
+    }
+}
+
+impl Options {
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.max_contexts != Some(0), Input, "max_contexts must be at least 1");
+        self.context.check()
+    }
+}
+
+impl Context {
+    pub fn check(&self) -> Result<()> {
+        match self {
+            Self::Window(window) => window.check(),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The counting loop that every kind of context shares.
+
+use std::ops::Range;
+
+use super::Cells;
+use super::cells::{Total, with_total};
+use super::positions::{Part, Positions};
+use super::tally::{Addends, Tally};
+use crate::runtime::cpu::vectorized;
+use crate::runtime::{Job, chunks, chunks_by_cost};
+use crate::storage::{Pattern, Rows, SparseWriter};
+use crate::{Result, ensure};
+
+/// The most cells in one matrix.
+pub const MAX_CELLS: usize = 1 << 40;
+/// How many positions ahead the stream is prefetched.
+const AHEAD: usize = 24;
+/// Additions in one piece of work.
+const BLOCK: u64 = 1 << 18;
+
+/// The contexts of each position in a stream of targets.
+pub trait Surroundings: Sync {
+    /// The number of columns.
+    fn width(&self) -> usize;
+    /// About how many contexts a position has.
+    fn reach(&self) -> u64;
+    /// The most that one position adds to all columns together.
+    fn most(&self) -> u128;
+    fn prefetch(&self, position: usize);
+    /// Passes on each context's column and amount. Gaps and padding are columns past the width.
+    fn visit<T: Total>(&self, position: usize, add: impl FnMut(u32, T));
+}
+
+/// A row for each of `words`, summed over its positions in `targets`.
+pub fn count_rows(
+    targets: &[u32],
+    words: usize,
+    around: &impl Surroundings,
+    job: &Job,
+) -> Result<(Pattern, Cells)> {
+    count_in_parts(targets, words, around, 1 << 31, job)
+}
+
+fn count_in_parts(
+    targets: &[u32],
+    words: usize,
+    around: &impl Surroundings,
+    longest_part: usize,
+    job: &Job,
+) -> Result<(Pattern, Cells)> {
+    let counter = Counter {
+        parts: Part::split(targets, words, longest_part, job)?,
+        targets,
+        words,
+        around,
+        job,
+    };
+    let commonest = (0..words).map(|word| counter.frequency(word..word + 1)).max().unwrap_or(0);
+    let largest = u128::from(commonest).checked_mul(around.most());
+    ensure!(
+        largest.is_some(),
+        Limit,
+        "the corpus is too large for exact sums in so wide a harmonic window"
+    );
+    with_total!(largest.unwrap_or(0), T => counter.count::<T>())
+}
+
+struct Counter<'a, S> {
+    targets: &'a [u32],
+    words: usize,
+    parts: Vec<Part>,
+    around: &'a S,
+    job: &'a Job,
+}
+
+impl<S: Surroundings> Counter<'_, S> {
+    fn frequency(&self, words: Range<usize>) -> u64 {
+        self.parts.iter().map(|part| part.frequency(words.clone())).sum()
+    }
+
+    fn additions(&self, word: usize) -> u64 {
+        self.frequency(word..word + 1) * self.around.reach()
+    }
+
+    fn most_cells(&self, words: Range<usize>) -> usize {
+        words.map(|word| self.additions(word).min(self.around.width() as u64) as usize).sum()
+    }
+
+    fn count<T: Total>(&self) -> Result<(Pattern, Cells)> {
+        let (job, width, tokens) = (self.job, self.around.width(), self.frequency(0..self.words));
+        job.begin("counting", tokens);
+        let mut matrix = SparseWriter::<T>::new(self.most_cells(0..self.words), job)?;
+        // Positions are listed for as many rows at a time as the budget has room for.
+        let room =
+            if tokens < 1 << 20 { tokens } else { (job.budget().spare() as u64 / 8).max(1 << 21) };
+        for words in chunks_by_cost(0..self.words, room + 1, |word| self.frequency(word..word + 1))
+        {
+            let positions = job.map(
+                &self.parts,
+                || (),
+                |(), part| part.sort(self.targets, words.clone(), job),
+            )?;
+            job.ordered(
+                chunks_by_cost(words, BLOCK, |word| 16 + self.additions(word)),
+                || None,
+                |tally, block| self.block(block, &positions, Tally::reuse(tally, width, job)?),
+                |rows| matrix.append(rows),
+            )?;
+        }
+        let (pattern, values) = matrix.into_parts(width);
+        ensure!(
+            pattern.cells() <= MAX_CELLS,
+            Limit,
+            "the matrix has more than 2^40 cells, the limit"
+        );
+        Ok((pattern, T::cells(values)))
+    }
+
+    fn block<T: Total>(
+        &self,
+        words: Range<usize>,
+        positions: &[Positions],
+        tally: &mut Tally<T>,
+    ) -> Result<Rows<T>> {
+        let mut rows = Rows::with_capacity(self.most_cells(words.clone()) / 2 + 64);
+        self.job.advance(self.frequency(words.clone()));
+        vectorized(
+            #[inline(always)]
+            || {
+                for word in words {
+                    tally.row(
+                        Occurrences { counter: self, positions, word },
+                        self.additions(word),
+                        &mut rows,
+                    )?;
+                }
+                Ok(rows)
+            },
+        )
+    }
+}
+
+/// Every occurrence of one word.
+struct Occurrences<'a, S> {
+    counter: &'a Counter<'a, S>,
+    positions: &'a [Positions<'a>],
+    word: usize,
+}
+
+impl<S: Surroundings, T: Total> Addends<T> for Occurrences<'_, S> {
+    #[inline(always)]
+    fn add_to(self, mut add: impl FnMut(u32, T)) -> Result<()> {
+        let around = self.counter.around;
+        for positions in self.positions {
+            let (base, (offsets, count)) = (positions.base(), positions.from(self.word));
+            for piece in chunks(0..count, (64 * BLOCK / around.reach()) as usize) {
+                if piece.start > 0 {
+                    self.counter.job.check()?;
+                }
+                for index in piece {
+                    // Looking ahead runs on into the next word's positions, which come next.
+                    around
+                        .prefetch(base + offsets[(index + AHEAD).min(offsets.len() - 1)] as usize);
+                    around.visit(base + offsets[index] as usize, &mut add);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One context for each position: the same position of another stream.
+pub struct Alongside<'a> {
+    pub contexts: &'a [u32],
+    pub width: usize,
+}
+
+impl Surroundings for Alongside<'_> {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn reach(&self) -> u64 {
+        1
+    }
+
+    fn most(&self) -> u128 {
+        1
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, position: usize) {
+        crate::runtime::cpu::prefetch(self.contexts, position);
+    }
+
+    #[inline(always)]
+    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+        add(self.contexts[position], T::from(1));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Parts are what keeps positions within 32 bits.
+    #[test]
+    fn parts_make_no_difference() {
+        let targets: Vec<u32> = (0..5000).map(|it| it * it % 37).collect();
+        let contexts: Vec<u32> = (0..5000).map(|it| it * 7 % 101).collect();
+        let count = |longest_part| {
+            let around = Alongside { contexts: &contexts, width: 100 };
+            let (pattern, cells) =
+                count_in_parts(&targets, 36, &around, longest_part, &Job::default()).unwrap();
+            let mut values: Vec<u64> = Vec::new();
+            cells.read(0..cells.count(), &mut values).unwrap();
+            (pattern.offsets().verified().to_vec(), pattern.columns.verified().to_vec(), values)
+        };
+        let pairs =
+            targets.iter().zip(&contexts).filter(|&(&word, &context)| word < 36 && context < 100);
+        assert_eq!(count(5000).2.iter().sum::<u64>(), pairs.count() as u64);
+        assert_eq!(count(7), count(5000));
+    }
+}

@@ -1,0 +1,156 @@
+//! Choosing the words that get a row or a column.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use hashbrown::HashMap;
+
+use super::choice::Choice;
+use crate::corpus::{Corpus, NO_SLOT, STOPPED, TermTable, tag_letter};
+use crate::runtime::{Access, Job};
+use crate::storage::{Array, Strings};
+use crate::words::{Interner, Lookup, Vocabulary};
+use crate::{Error, Result};
+
+/// A vocabulary, and how a corpus's types map to it.
+#[derive(Clone)]
+pub struct Selection {
+    pub vocabulary: Vocabulary,
+    /// Each type's word; the number of words for a dropped word; [`NO_SLOT`] for punctuation.
+    pub of_type: Array<u32>,
+    /// Whether a word that passed the filters was left out.
+    pub pruned: bool,
+}
+
+impl Selection {
+    /// The words `named`, or else those that occur `min_count` times, up to `most` of them.
+    /// With `pos`, only tokens of those parts of speech count.
+    pub fn new(
+        corpus: &Corpus,
+        table: &TermTable,
+        pos: &BTreeSet<String>,
+        min_count: u64,
+        most: Option<usize>,
+        named: Option<&Strings>,
+        job: &Job,
+    ) -> Result<Self> {
+        let type_frequencies = corpus.type_frequencies(job)?;
+        let mut of_type = job.buffer(Access::Random);
+        of_type.extend(table.of_type.verified())?;
+        let mut frequencies = job.zeros::<u64>(Access::Random, table.keys.len())?;
+        let (frequencies, mut filtered) = (&mut *frequencies, BTreeSet::new());
+        for (id, (term, &frequency)) in of_type.iter_mut().zip(type_frequencies).enumerate() {
+            if *term < STOPPED && !has_pos(corpus, id, pos) {
+                *term = STOPPED;
+            }
+            if *term < STOPPED {
+                frequencies[*term as usize] += frequency;
+            } else if frequency > 0 {
+                filtered.insert(Lookup::fingerprint(
+                    &table.terms.spelling().fold(corpus.token(id).form),
+                ));
+            }
+        }
+
+        let key = |term| table.keys.get(term);
+        let choice = match named {
+            Some(words) => Choice::named(
+                words,
+                key,
+                |word| table.terms.stem_of(&table.terms.spelling().fold(word)).into_owned(),
+                frequencies,
+                most,
+                job,
+            )?,
+            None => Choice::commonest(
+                |term| table.name(term),
+                key,
+                frequencies,
+                min_count.max(1),
+                most,
+                job,
+            )?,
+        };
+        if choice.frequencies.iter().all(|&frequency| frequency == 0) {
+            return Err(nothing_left(frequencies, min_count, named.is_some()));
+        }
+        let (ids, gap) = (choice.ids.verified(), choice.words.len() as u32);
+        for term in of_type.iter_mut().filter(|term| **term != NO_SLOT) {
+            *term = ids.get(*term as usize).map_or(gap, |&id| id);
+        }
+
+        let (aliases, alias_ids) = aliases(corpus, table, &choice.words, &of_type, job)?;
+        let filtered = Vec::from_iter(filtered).into();
+        let lookup = Lookup {
+            spelling: table.terms.spelling(),
+            aliases,
+            alias_ids,
+            filtered,
+            ..Lookup::default()
+        };
+        let pruned = choice.pruned;
+        Ok(Self { vocabulary: choice.into_vocabulary(lookup), of_type: of_type.into(), pruned })
+    }
+}
+
+/// Whether a type has one of these parts of speech or short tags. No filter lets all through.
+#[inline]
+pub(super) fn has_pos(corpus: &Corpus, type_id: usize, filter: &BTreeSet<String>) -> bool {
+    filter.is_empty() || {
+        let pos = corpus.token(type_id).pos;
+        filter.iter().any(|it| it.eq_ignore_ascii_case(pos) || *it == tag_letter(pos))
+    }
+}
+
+fn nothing_left(frequencies: &[u64], min_count: u64, named: bool) -> Error {
+    Error::Input(match frequencies.iter().max().filter(|&&most| most > 0) {
+        None => {
+            "there are no words to count: every token is punctuation or was filtered out".into()
+        }
+        Some(_) if named => "none of the vocabulary's words occurs in the corpus".into(),
+        Some(most) => format!(
+            "no word occurs min_count={min_count} times (the commonest occurs {most}): lower min_count"
+        ),
+    })
+}
+
+/// The other names under which words can be looked up: their stems, and the commonest reading of
+/// each form that a lemma or a tag renames.
+fn aliases(
+    corpus: &Corpus,
+    table: &TermTable,
+    words: &Strings,
+    of_type: &[u32],
+    job: &Job,
+) -> Result<(Strings, Array<u32>)> {
+    let (terms, mut names, mut ids) =
+        (&table.terms, Interner::new(0, job)?, job.buffer(Access::Sequential));
+    let mut add = |alias: &str, id: u32| {
+        let is_new = alias != words.get(id as usize) && names.intern(alias)? as usize == ids.len();
+        if is_new { ids.push(id) } else { Ok(()) }
+    };
+    if terms.stem.is_some() {
+        (0..).zip(words.iter()).try_for_each(|(id, word)| add(&terms.stem_of(word), id))?;
+    }
+    if terms.tag {
+        let bare = |word| str::rsplit_once(word, '_').map_or(word, |it| it.0);
+        (0..).zip(words.iter()).try_for_each(|(id, word)| add(bare(word), id))?;
+    }
+    if terms.renames() {
+        let (frequencies, spelling) = (corpus.type_frequencies(job)?, terms.spelling());
+        let mut readings: HashMap<_, u64> = HashMap::new();
+        for (type_id, &id) in of_type
+            .iter()
+            .enumerate()
+            .filter(|&(it, &id)| (id as usize) < words.len() && frequencies[it] > 0)
+        {
+            *readings.entry((spelling.fold(corpus.token(type_id).form), id)).or_default() +=
+                frequencies[type_id];
+        }
+        let mut readings: Vec<_> =
+            readings.into_iter().map(|((form, id), often)| (Reverse(often), id, form)).collect();
+        readings.sort_unstable();
+        readings.iter().try_for_each(|(_, id, form)| add(form, *id))?;
+    }
+    Ok((names.finish(), ids.into()))
+}

@@ -1,0 +1,178 @@
+//! A position's neighbours in the stream, as the counting loop visits them.
+
+use super::cells::Total;
+use super::choice::Choice;
+use super::rows::Surroundings;
+use super::stream::MAX_PAD;
+use super::{Mark, Window};
+use crate::runtime::{Access, Job, cpu};
+use crate::storage::{Array, Strings, StringsWriter};
+use crate::words::{Lookup, MAX_DISTINCT, Vocabulary};
+use crate::{Result, ensure};
+
+/// The ids on both sides of a position, each counting 1.
+pub struct Sides<'a> {
+    pub stream: &'a [u32],
+    pub gap: u32,
+    pub left: usize,
+    pub right: usize,
+}
+
+impl Sides<'_> {
+    /// Passes on each neighbour's side (0 is left), its distance less one, and its id.
+    #[inline(always)]
+    fn neighbors(&self, position: usize, mut each: impl FnMut(usize, usize, u32)) {
+        let mut done = 0;
+        while done < self.left {
+            let step = &self.stream[position - self.left.min(done + MAX_PAD)..position - done];
+            for (index, &id) in step.iter().rev().enumerate() {
+                each(0, done + index, id);
+            }
+            done =
+                if self.left <= MAX_PAD || step[0] > self.gap { self.left } else { done + MAX_PAD };
+        }
+        done = 0;
+        while done < self.right {
+            let step =
+                &self.stream[position + 1 + done..position + 1 + self.right.min(done + MAX_PAD)];
+            for (index, &id) in step.iter().enumerate() {
+                each(1, done + index, id);
+            }
+            done = if self.right <= MAX_PAD || step[step.len() - 1] > self.gap {
+                self.right
+            } else {
+                done + MAX_PAD
+            };
+        }
+    }
+}
+
+impl Surroundings for Sides<'_> {
+    fn width(&self) -> usize {
+        self.gap as usize
+    }
+
+    fn reach(&self) -> u64 {
+        (self.left + self.right) as u64
+    }
+
+    fn most(&self) -> u128 {
+        self.reach().into()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, position: usize) {
+        cpu::prefetch(self.stream, position - self.left.min(MAX_PAD));
+        cpu::prefetch(self.stream, position + self.right.min(MAX_PAD));
+    }
+
+    #[inline(always)]
+    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+        self.neighbors(
+            position,
+            #[inline(always)]
+            |_, _, id| add(id, T::from(1)),
+        );
+    }
+}
+
+/// [`Sides`] with a weight, and perhaps a mark, for each place.
+pub struct Weighted<'a> {
+    pub sides: Sides<'a>,
+    pub weights: [Vec<u128>; 2],
+    pub marks: Option<Marks>,
+}
+
+impl Surroundings for Weighted<'_> {
+    fn width(&self) -> usize {
+        self.marks.as_ref().map_or(self.sides.width(), |marks| marks.width)
+    }
+
+    fn reach(&self) -> u64 {
+        self.sides.reach()
+    }
+
+    fn most(&self) -> u128 {
+        self.weights.iter().flatten().sum()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, position: usize) {
+        self.sides.prefetch(position);
+    }
+
+    #[inline(always)]
+    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+        self.sides.neighbors(
+            position,
+            #[inline(always)]
+            |side, place, id| {
+                let column = self.marks.as_ref().map_or(id, |marks| marks.column(side, place, id));
+                add(column, T::whole(self.weights[side][place]));
+            },
+        );
+    }
+}
+
+/// The column of each word under each mark.
+pub struct Marks {
+    /// The mark of each place on each side.
+    of_place: [Vec<usize>; 2],
+    count: usize,
+    columns: Array<u32>,
+    width: usize,
+}
+
+impl Marks {
+    /// A marked context has the frequency of its word.
+    pub fn new(
+        window: &Window,
+        mark: Mark,
+        words: &Vocabulary,
+        named: Option<&Strings>,
+        job: &Job,
+    ) -> Result<(Self, Vocabulary)> {
+        let mut labels: Vec<String> = Vec::new();
+        let of_place =
+            [("L", '-', window.left), ("R", '+', window.right)].map(|(side, sign, size)| {
+                let mark_of = |distance| {
+                    let label = if mark == Mark::Side {
+                        side.to_owned()
+                    } else {
+                        format!("{sign}{distance}")
+                    };
+                    labels.extend(Some(label).filter(|label| labels.last() != Some(label)));
+                    labels.len() - 1
+                };
+                (1..=size).map(mark_of).collect()
+            });
+        ensure!(
+            words.len() * labels.len() <= MAX_DISTINCT,
+            Limit,
+            "marks would make more than {MAX_DISTINCT} contexts, the limit: set max_contexts"
+        );
+
+        let (mut names, mut frequencies) =
+            (StringsWriter::new(job)?, job.buffer(Access::Sequential));
+        for (word, &frequency) in words.words().iter().zip(words.frequencies().verified()) {
+            job.check()?;
+            for label in &labels {
+                names.push(&format!("{label}:{word}"))?;
+                frequencies.push(frequency)?;
+            }
+        }
+        let choice = Choice::of_contexts(&names.finish(), &frequencies, named, 0, None, job)?;
+        let (columns, width) = (choice.ids.clone(), choice.words.len());
+        Ok((
+            Self { of_place, count: labels.len(), columns, width },
+            choice.into_vocabulary(Lookup::default()),
+        ))
+    }
+
+    #[inline(always)]
+    fn column(&self, side: usize, place: usize, id: u32) -> u32 {
+        let column =
+            self.columns.verified().get(id as usize * self.count + self.of_place[side][place]);
+        column.map_or(self.width as u32, |&column| column)
+    }
+}

@@ -1,0 +1,191 @@
+//! Windows: the words on either side, perhaps weighted or marked by their place.
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::count_rows;
+use super::sides::{Marks, Sides, Weighted};
+use super::stream::{MAX_PAD, Stream, Subsample};
+use super::{Counted, Plan, Selection};
+use crate::corpus::{NO_SLOT, Unit};
+use crate::runtime::{Access, Buffer};
+use crate::storage::{Array, Strings};
+use crate::{Result, ensure};
+
+/// The most words on one side.
+const MAX_SIZE: u32 = 10_000;
+/// Harmonic weights are whole multiples of 1/lcm(1..=n). At 60 that takes 84 of 128 bits, which
+/// leaves room for a word that occurs a trillion times.
+const MAX_HARMONIC: u32 = 60;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    pub left: u32,
+    pub right: u32,
+    pub decay: Decay,
+    /// Whether dropped words give up their slots.
+    pub close_gaps: bool,
+    pub within: Unit,
+    pub mark: Option<Mark>,
+    /// word2vec's threshold for dropping frequent words at random.
+    pub subsample: Option<f64>,
+    pub seed: u64,
+}
+
+/// The weight at distance d on a side of n words.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decay {
+    /// 1
+    Flat,
+    /// 1/d
+    Harmonic,
+    /// (n-d+1)/n
+    Linear,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// `L:dog` and `R:dog`
+    Side,
+    /// `-2:dog`, `+1:dog` and so on
+    Offset,
+}
+
+impl Window {
+    pub(super) fn check(&self) -> Result<()> {
+        let size = self.left.max(self.right);
+        ensure!(size > 0, Input, "a window needs at least one word on one side");
+        ensure!(
+            size <= MAX_SIZE,
+            Limit,
+            "a window has at most {MAX_SIZE} words on a side: for whole documents use Documents or Baskets"
+        );
+        ensure!(
+            self.decay != Decay::Harmonic || size <= MAX_HARMONIC,
+            Limit,
+            "a harmonic window has at most {MAX_HARMONIC} words on a side"
+        );
+        ensure!(
+            self.subsample.is_none_or(|it| it > 0.0 && it <= 1.0),
+            Input,
+            "subsample must be above 0 and at most 1, for example 1e-4"
+        );
+        Ok(())
+    }
+
+    /// What makes every weight a whole number.
+    fn denominator(&self) -> u128 {
+        fn gcd(a: u128, b: u128) -> u128 {
+            if b == 0 { a } else { gcd(b, a % b) }
+        }
+        let lcm = |so_far: u128, n: u32| so_far / gcd(so_far, n.into()) * u128::from(n);
+        match self.decay {
+            Decay::Flat => 1,
+            Decay::Harmonic => (1..=self.left.max(self.right)).fold(1, lcm),
+            Decay::Linear => [self.left.max(1), self.right.max(1)].into_iter().fold(1, lcm),
+        }
+    }
+
+    /// The numerators of the weights on a side of `size` words, nearest first.
+    fn numerators(&self, size: u32) -> Vec<u128> {
+        let (one, n) = (self.denominator(), u128::from(size));
+        let numerator = |d| match self.decay {
+            Decay::Flat => one,
+            Decay::Harmonic => one / d,
+            Decay::Linear => one / n * (n - d + 1),
+        };
+        (1..=n).map(numerator).collect()
+    }
+
+    pub(super) fn count(&self, plan: &Plan) -> Result<Counted> {
+        let (job, rows, named) = (plan.job, &plan.rows, plan.fixed.contexts.as_ref());
+        let unmarked = named.filter(|_| self.mark.is_some()).map(without_marks);
+        let columns = plan.context_words(unmarked.as_ref().or(named))?;
+        let same = std::ptr::eq(rows.of_type.verified(), columns.of_type.verified());
+
+        let targets = self.stream(plan, rows, &columns)?;
+        let stream = if same { targets.clone() } else { self.stream(plan, &columns, rows)? };
+        let (targets, words) = (targets.verified(), rows.vocabulary.len());
+        let (left, right) = (self.left as usize, self.right as usize);
+        let sides =
+            Sides { stream: stream.verified(), gap: columns.vocabulary.len() as u32, left, right };
+        let weights = [self.numerators(self.left), self.numerators(self.right)];
+        let ((pattern, cells), contexts) = match self.mark {
+            None if self.decay == Decay::Flat => {
+                (count_rows(targets, words, &sides, job)?, columns.vocabulary)
+            }
+            None => (
+                count_rows(targets, words, &Weighted { sides, weights, marks: None }, job)?,
+                columns.vocabulary,
+            ),
+            Some(mark) => {
+                let (marks, contexts) = Marks::new(self, mark, &columns.vocabulary, named, job)?;
+                (
+                    count_rows(
+                        targets,
+                        words,
+                        &Weighted { sides, weights, marks: Some(marks) },
+                        job,
+                    )?,
+                    contexts,
+                )
+            }
+        };
+        let symmetric = same && left == right && self.mark.is_none();
+        Ok(Counted {
+            contexts,
+            pruned: columns.pruned,
+            pattern,
+            cells,
+            denominator: self.denominator(),
+            symmetric,
+        })
+    }
+
+    /// The stream of `own` ids. It lines up with the stream of the `other` selection.
+    fn stream(&self, plan: &Plan, own: &Selection, other: &Selection) -> Result<Array<u32>> {
+        let (job, gap, of_type) = (plan.job, own.vocabulary.len() as u32, own.of_type.verified());
+        let mut closed =
+            job.zeros(Access::Random, if self.close_gaps { of_type.len() } else { 0 })?;
+        let other_gap = other.vocabulary.len() as u32;
+        for ((slot, &id), &other_id) in closed.iter_mut().zip(of_type).zip(other.of_type.verified())
+        {
+            *slot = if id == gap && other_id == other_gap { NO_SLOT } else { id };
+        }
+        let chances = self.subsample.map(|threshold| chances(plan, threshold)).transpose()?;
+        let bounds = plan.corpus.bounds(self.within, job)?;
+        let stream = Stream {
+            of_type: if self.close_gaps { &closed } else { of_type },
+            gap,
+            bounds: bounds.verified(),
+            pad: (self.left.max(self.right) as usize).min(MAX_PAD),
+            subsample: chances.as_deref().map(|chances| Subsample {
+                chances,
+                seed: self.seed,
+                close_gaps: self.close_gaps,
+            }),
+        };
+        stream.write(plan.corpus, job)
+    }
+}
+
+/// The chance that subsampling keeps each type. Only words that have a row are ever dropped.
+fn chances(plan: &Plan, threshold: f64) -> Result<Buffer<f32>> {
+    let (frequencies, of_type) =
+        (plan.rows.vocabulary.frequencies().verified(), plan.rows.of_type.verified());
+    let total = frequencies.iter().sum::<u64>() as f64;
+    let mut chances = plan.job.zeros(Access::Random, of_type.len())?;
+    for (chance, &id) in chances.iter_mut().zip(of_type) {
+        *chance = frequencies
+            .get(id as usize)
+            .map_or(1.0, |&it| Subsample::chance(it as f64 / total, threshold));
+    }
+    Ok(chances)
+}
+
+/// The distinct words of marked contexts.
+fn without_marks(contexts: &Strings) -> Strings {
+    let words = contexts.iter().map(|name| name.split_once(':').map_or(name, |it| it.1));
+    words.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}

@@ -1,0 +1,168 @@
+//! Joining tokenised pieces, in order, into a corpus.
+//!
+//! Types are numbered by first appearance, whichever thread met them.
+
+use std::sync::Arc;
+
+use super::sink::{Break, MAX_TOKEN, Start, Summary};
+use super::tokenize::Piece;
+use super::{Document, Metadata};
+use crate::corpus::{Corpus, SPACED, Split, type_of};
+use crate::runtime::{Access, Buffer, Job};
+use crate::words::Interner;
+use crate::{Result, ensure};
+
+pub struct Assembler<'j> {
+    types: Interner<'j>,
+    /// For each worker, the type of each of its ids.
+    translations: Vec<Vec<u32>>,
+    tokens: Buffer<u32>,
+    heads: Buffer<i32>,
+    outline: Outline,
+}
+
+impl<'j> Assembler<'j> {
+    pub fn new(document: Document, bytes: usize, job: &'j Job) -> Result<Self> {
+        // Vocabularies grow at least as fast as the square root of the text.
+        let types = Interner::new(bytes.min(1 << 28).isqrt() * 24, job)?;
+        let tokens = job.buffer(Access::Sequential).expecting(bytes / 3);
+        let (heads, outline) = (job.buffer(Access::Sequential), Outline::new(document, job));
+        Ok(Self { types, translations: Vec::new(), tokens, heads, outline })
+    }
+
+    pub fn add(&mut self, mut piece: Piece) -> Result<()> {
+        if self.translations.len() <= piece.worker {
+            self.translations.resize(piece.worker + 1, Vec::new());
+        }
+        let translation = &mut self.translations[piece.worker];
+        translation.truncate(piece.first_new as usize);
+        let ends = &piece.new_ends;
+        let new = |index: usize| {
+            &piece.new_text[index.checked_sub(1).map_or(0, |it| ends[it])..ends[index]]
+        };
+        if piece.new_text.len() > MAX_TOKEN
+            && let Some(long) = (0..ends.len()).map(new).find(|token| token.len() > MAX_TOKEN)
+        {
+            let start: String = long.chars().take(20).collect();
+            return Err(crate::Error::Limit(format!(
+                "the token that begins {start:?} has {} bytes, and the limit is {MAX_TOKEN}: is this text?",
+                long.len()
+            )));
+        }
+        self.types.intern_all(ends.len(), new, translation)?;
+        for token in &mut piece.tokens {
+            *token = translation[type_of(*token)] | *token & SPACED;
+        }
+
+        let before = self.tokens.len();
+        for (tokens, start) in piece.marks {
+            self.outline.mark((before + tokens) as u64, start)?;
+        }
+        self.heads.extend(&piece.heads)?;
+        self.tokens.extend(&piece.tokens)
+    }
+
+    pub fn finish(self, split: Split, summary: Summary) -> Result<(Corpus, Metadata)> {
+        let Summary { files, fields, layers, wrapped } = summary;
+        let mut outline = self.outline;
+        ensure!(!self.tokens.is_empty(), Input, "there are no tokens: the text is empty");
+        outline.mark(self.tokens.len() as u64, None)?;
+        outline.lines.push(self.tokens.len() as u64)?;
+        outline.paragraphs.push(outline.line_numbers.len() as u64)?;
+        outline.documents.push(outline.line_numbers.len() as u64)?;
+        let corpus = Corpus {
+            split,
+            layers,
+            types: self.types.finish(),
+            tokens: self.tokens.into(),
+            heads: if layers.dependencies { self.heads.into() } else { Default::default() },
+            lines: outline.lines.into(),
+            line_numbers: outline.line_numbers.into(),
+            paragraphs: outline.paragraphs.into(),
+            documents: outline.documents.into(),
+            document_files: outline.document_files.into(),
+            files,
+            wrapped,
+            cache: Arc::default(),
+        };
+        Ok((corpus, Metadata { fields, document_records: outline.document_records.into() }))
+    }
+}
+
+/// Where lines, paragraphs and documents begin.
+struct Outline {
+    document: Document,
+    lines: Buffer<u64>,
+    line_numbers: Buffer<u64>,
+    paragraphs: Buffer<u64>,
+    documents: Buffer<u64>,
+    document_files: Buffer<u32>,
+    document_records: Buffer<u64>,
+    /// The first token of the current line.
+    line_start: u64,
+    /// The current line's number, and the largest break since the last line that had tokens.
+    current: Start,
+    files: u32,
+    records: u64,
+}
+
+impl Outline {
+    fn new(document: Document, job: &Job) -> Self {
+        Self {
+            document,
+            lines: job.buffer(Access::Sequential),
+            line_numbers: job.buffer(Access::Sequential),
+            paragraphs: job.buffer(Access::Sequential),
+            documents: job.buffer(Access::Sequential),
+            document_files: job.buffer(Access::Sequential),
+            document_records: job.buffer(Access::Sequential),
+            line_start: 0,
+            current: Start { level: Break::File, line: 1, numbered: true },
+            files: 0,
+            records: 0,
+        }
+    }
+
+    /// Ends the current line before token `position`, at a line end or at a start.
+    fn mark(&mut self, position: u64, start: Option<Start>) -> Result<()> {
+        if position > self.line_start {
+            self.add_line()?;
+            (self.line_start, self.current.level) = (position, Break::Line);
+        } else if start.is_none() && self.current.level == Break::Line {
+            self.current.level = Break::Paragraph;
+        }
+        let Some(start) = start else {
+            self.current.line += u64::from(self.current.numbered);
+            return Ok(());
+        };
+        let level = if start.level > self.current.level { start.level } else { self.current.level };
+        self.current = Start { level, ..start };
+        self.files += u32::from(start.level == Break::File);
+        self.records += u64::from(start.level == Break::Record);
+        // An empty file or record is still a document, so that metadata lines up.
+        match (self.document, start.level) {
+            (Document::File, Break::File) | (Document::Record, Break::Record) => {
+                self.add_document()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add_line(&mut self) -> Result<()> {
+        let new_paragraph = self.current.level > Break::Line || self.document == Document::Line;
+        if new_paragraph {
+            self.paragraphs.push(self.line_numbers.len() as u64)?;
+            if matches!(self.document, Document::Block | Document::Line) {
+                self.add_document()?;
+            }
+        }
+        self.lines.push(self.line_start)?;
+        self.line_numbers.push(self.current.line)
+    }
+
+    fn add_document(&mut self) -> Result<()> {
+        self.documents.push(self.line_numbers.len() as u64)?;
+        self.document_files.push(self.files - 1)?;
+        self.document_records.push(self.records.saturating_sub(1))
+    }
+}

@@ -1,0 +1,48 @@
+//! The fields of records, as text. Giving them types is left to the caller.
+
+use hashbrown::HashMap;
+
+use crate::runtime::Job;
+use crate::storage::{Array, Strings, StringsWriter};
+use crate::{Result, ensure};
+
+/// More distinct fields than this are taken for a wrongly read file.
+const MAX_FIELDS: usize = 2000;
+
+pub struct Metadata {
+    /// Each field's name and its value in each record, empty where it is missing.
+    /// A field's values end with the last record that has one.
+    pub fields: Vec<(String, Strings)>,
+    /// The record that each document is, or is a part of.
+    pub document_records: Array<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct FieldsWriter {
+    fields: Vec<(String, StringsWriter)>,
+    places: HashMap<String, usize>,
+}
+
+impl FieldsWriter {
+    /// Sets a field of the newest record. The first value stands if it is set twice.
+    pub fn set(&mut self, record: usize, name: &str, value: &str, job: &Job) -> Result<()> {
+        let place = *self.places.entry_ref(name).or_insert(self.fields.len());
+        if place == self.fields.len() {
+            ensure!(
+                place < MAX_FIELDS,
+                Limit,
+                "there are more than {MAX_FIELDS} metadata fields, the limit: name those to keep with `fields`"
+            );
+            self.fields.push((name.to_owned(), StringsWriter::new(job)?));
+        }
+        let values = &mut self.fields[place].1;
+        while values.count() <= record {
+            values.push(if values.count() == record { value } else { "" })?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Vec<(String, Strings)> {
+        self.fields.into_iter().map(|(name, values)| (name, values.finish())).collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! From files and other sources to a [`Corpus`].
+//!
+//! A reader for each format pushes text into a [`Sink`], which cuts it into batches. Threads turn
+//! batches into tokens, and one at a time, in order, they are assembled into the corpus.
+
+mod assemble;
+mod conllu;
+mod delimited;
+mod files;
+mod jsonl;
+mod markup;
+mod metadata;
+mod plain;
+mod scan;
+mod segment;
+mod sink;
+mod source;
+mod tokenize;
+mod vertical;
+mod wrapping;
+
+use serde::Deserialize;
+
+pub use delimited::read_table;
+pub use files::{Input, Options, read_files};
+pub use metadata::Metadata;
+pub use plain::read_lines;
+pub use sink::{Annotation, Sink};
+pub(crate) use source::{Source, decompressed};
+
+use crate::Result;
+use crate::corpus::{Corpus, Split};
+use crate::runtime::Job;
+
+/// What a document is.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Document {
+    File,
+    /// A record of a format that has them; otherwise a file.
+    #[default]
+    Record,
+    /// Lines between blank lines.
+    Block,
+    Line,
+}
+
+/// What the source hands to the sink.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Material {
+    /// Text, to be split at Unicode word boundaries.
+    Unicode,
+    /// Text, to be split at white space.
+    Whitespace,
+    Tokens,
+    Annotated,
+}
+
+impl Material {
+    fn split(self) -> Split {
+        match self {
+            Self::Unicode => Split::Unicode,
+            Self::Whitespace | Self::Tokens => Split::Given,
+            Self::Annotated => Split::Annotated,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layout {
+    pub material: Material,
+    pub document: Document,
+    /// Whether text is hard-wrapped. `None`: decide for each file or record of raw text.
+    pub wrapped: Option<bool>,
+}
+
+/// A corpus from whatever `feed` pushes into the sink, and the fields of its records.
+///
+/// `bytes` is a guess at the size of the text, or 0.
+pub fn build(
+    layout: Layout,
+    bytes: usize,
+    job: &Job,
+    feed: impl FnOnce(&mut Sink) -> Result<()>,
+) -> Result<(Corpus, Metadata)> {
+    let mut assembler = assemble::Assembler::new(layout.document, bytes, job)?;
+    let workers = std::sync::atomic::AtomicUsize::new(0);
+    let mut summary = None;
+    job.pipeline(
+        |submit| {
+            let mut sink = Sink::new(layout, submit, job);
+            feed(&mut sink)?;
+            summary = Some(sink.finish()?);
+            Ok(())
+        },
+        || {
+            let worker = workers.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            tokenize::Tokenizer::new(worker, layout.material)
+        },
+        |tokenizer, batch| tokenizer.tokenize(batch, job),
+        |piece| assembler.add(piece),
+    )?;
+    assembler.finish(layout.material.split(), summary.expect("feeding succeeded"))
+}

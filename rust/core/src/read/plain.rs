@@ -1,0 +1,52 @@
+//! Plain text, and WikiExtractor's plain text between `<doc>` tags.
+
+use std::path::Path;
+
+use super::source::Source;
+use super::{Sink, markup};
+use crate::runtime::Job;
+use crate::{Result, ensure};
+
+pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
+    sink.record(1, true)?;
+    while let Some(text) = source.stretch(true)? {
+        sink.text(text)?;
+    }
+    Ok(())
+}
+
+/// The lines of a small UTF-8 file, such as a word list.
+pub fn read_lines(path: &Path, job: &Job) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    Source::open(path, "utf-8", job)?.each_line(|line, _| {
+        lines.push(line.to_owned());
+        Ok(())
+    })?;
+    Ok(lines)
+}
+
+/// A `<doc>` is a record, and its attributes are the record's fields.
+pub fn read_wikiextractor(mut source: Source, sink: &mut Sink) -> Result<()> {
+    let mut inside = false;
+    source.each_line(|line, number| {
+        if line.starts_with("<doc ") {
+            inside = true;
+            sink.record(number + 1, true)?;
+            return markup::attributes(line).try_for_each(|(name, value)| sink.field(name, &value));
+        }
+        if line.trim_end() == "</doc>" {
+            inside = false;
+        } else if inside {
+            // Lines come one by one, and are paragraphs: there is nothing to unwrap.
+            sink.append(&markup::without_tags(line))?;
+            sink.append("\n")?;
+        } else {
+            ensure!(
+                line.trim().is_empty(),
+                Input,
+                "text outside <doc>: is this WikiExtractor output?"
+            );
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,213 @@
+//! A file as text: decompressed, decoded, and handed out in stretches of whole lines.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs::{Decoder, DecoderResult, Encoding};
+
+use super::sink::BATCH;
+use crate::runtime::Job;
+use crate::{Error, Result, ensure};
+
+/// The longest record, or stretch of text without white space, in bytes.
+const MAX_STRETCH: usize = 1 << 29;
+
+pub const COMPRESSED: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
+
+pub struct Source<'j> {
+    pub name: String,
+    bytes: Box<dyn Read + 'j>,
+    decoder: Decoder,
+    raw: Vec<u8>,
+    text: String,
+    /// How much of `text` has been handed out.
+    taken: usize,
+    /// The line on which `text` begins.
+    line: u64,
+    ended: bool,
+    job: &'j Job,
+}
+
+/// Reports the bytes read, before any decompression, as progress.
+struct Metered<'j, R>(R, &'j Job);
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // A signal interrupts a read that is waiting on a pipe, and the read is then tried again.
+        self.1.check().map_err(io::Error::other)?;
+        self.0.read(buffer).inspect(|&bytes| self.1.advance(bytes as u64))
+    }
+}
+
+impl<'j> Source<'j> {
+    /// Opens a file, or standard input for `-`. A byte-order mark overrides the encoding.
+    pub fn open(path: &Path, encoding: &str, job: &'j Job) -> Result<Self> {
+        let labels = [
+            encoding.to_owned(),
+            encoding.replace(['-', '_'], ""),
+            encoding.replace('_', "-"),
+            encoding.replace("-sig", ""),
+        ];
+        let encoding = labels.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes())).ok_or_else(|| {
+            Error::Input(format!("unknown encoding {encoding:?}: try utf-8, utf-16, windows-1252, shift_jis or gbk"))
+        })?;
+        let stdin = path == Path::new("-");
+        let name = if stdin { "standard input".to_owned() } else { path.display().to_string() };
+        let bytes = if stdin {
+            Ok(Box::new(Metered(io::stdin(), job)) as _)
+        } else {
+            decompressed(path, job)
+        };
+        let bytes = bytes.map_err(Error::io("read", &name))?;
+        let (raw, text) = Default::default();
+        Ok(Self {
+            name,
+            bytes,
+            decoder: encoding.new_decoder(),
+            raw,
+            text,
+            taken: 0,
+            line: 1,
+            ended: false,
+            job,
+        })
+    }
+
+    /// The text that is next, at least a batch of it if there is that much, without consuming it.
+    pub fn peek(&mut self) -> Result<&str> {
+        if self.text.len() == self.taken {
+            self.fill()?;
+        }
+        Ok(&self.text[self.taken..])
+    }
+
+    /// The next whole lines. With `split_lines`, a very long line comes in parts that end in a space.
+    pub fn stretch(&mut self, split_lines: bool) -> Result<Option<&str>> {
+        let mut searched = 0;
+        loop {
+            let rest = &self.peek()?.as_bytes()[searched..];
+            // A final carriage return may yet be followed by a line feed.
+            let settled = rest.strip_suffix(b"\r").unwrap_or(rest);
+            let space = || memchr::memrchr2(b' ', b'\t', settled).filter(|_| split_lines);
+            let cut =
+                memchr::memrchr2(b'\n', b'\r', settled).or_else(space).map(|at| searched + at + 1);
+            searched += settled.len();
+            if let Some(length) = if self.ended { Some(self.text.len() - self.taken) } else { cut }
+            {
+                self.taken += length;
+                return Ok((length > 0).then(|| &self.text[self.taken - length..self.taken]));
+            }
+            ensure!(
+                searched < MAX_STRETCH,
+                Limit,
+                "{}, line {}: no break in over 512MB, the limit",
+                self.name,
+                self.line
+            );
+            self.fill()?;
+        }
+    }
+
+    /// Calls `visit` with each line and its number. Its input errors get the file and the line.
+    pub fn each_line(&mut self, mut visit: impl FnMut(&str, u64) -> Result<()>) -> Result<()> {
+        let (name, mut number) = (self.name.clone(), 0);
+        while let Some(stretch) = self.stretch(false)? {
+            for line in lines(stretch) {
+                number += 1;
+                visit(line, number).map_err(|error| locate(error, &name, number))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops what has been handed out and decodes another batch.
+    fn fill(&mut self) -> Result<()> {
+        if self.ended {
+            return Ok(());
+        }
+        self.line += count_lines(&self.text[..self.taken]);
+        self.text.drain(..std::mem::take(&mut self.taken));
+        self.raw.clear();
+        self.raw.reserve(BATCH);
+        let read = self.bytes.by_ref().take(BATCH as u64).read_to_end(&mut self.raw);
+        self.job.check()?;
+        read.map_err(|error| match error.raw_os_error() {
+            Some(_) => Error::io("read", &self.name)(error),
+            None => Error::Input(format!(
+                "{} is damaged or cut short, or is not compressed as its name says ({error})",
+                self.name
+            )),
+        })?;
+        self.ended = self.raw.len() < BATCH;
+
+        let old = self.text.len();
+        self.text.reserve(self.raw.len() * 3 + 16);
+        let (outcome, _) = self.decoder.decode_to_string_without_replacement(
+            &self.raw,
+            &mut self.text,
+            self.ended,
+        );
+        let valid = outcome == DecoderResult::InputEmpty;
+        let signed = self.line == 1
+            && old == 0
+            && (self.raw.starts_with(b"%PDF-") || self.raw.starts_with(b"{\\rtf"));
+        let nul = memchr::memchr(0, if valid { &self.text.as_bytes()[old..] } else { &self.raw })
+            .is_some();
+        ensure!(
+            !(signed || nul),
+            Input,
+            "{} is not plain text, but a PDF, Word or other binary file: export it as text or leave it out \
+             (for UTF-16 without a byte-order mark, set `encoding`)",
+            self.name
+        );
+        ensure!(
+            valid,
+            Input,
+            "{}, line {}: these bytes are not valid {}: name the file's encoding with encoding= \
+             (--encoding), for example windows-1252",
+            self.name,
+            self.line + count_lines(&self.text),
+            self.decoder.encoding().name()
+        );
+        Ok(())
+    }
+}
+
+/// Each decoder reads every member of a file that has several.
+pub fn decompressed<'j>(path: &Path, job: &'j Job) -> io::Result<Box<dyn Read + 'j>> {
+    let file = Metered(File::open(path)?, job);
+    let buffered = |file| BufReader::with_capacity(1 << 16, file);
+    Ok(match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
+        Some("gz") => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(file))),
+        Some("bz2") => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(file))),
+        Some("xz") => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(buffered(file))),
+        Some("zst" | "zstd") => Box::new(zstd::Decoder::with_buffer(buffered(file))?),
+        _ => Box::new(file),
+    })
+}
+
+/// An input error with the file and line in front.
+pub fn locate(error: Error, file: &str, line: u64) -> Error {
+    match error {
+        Error::Input(cause) => Error::Input(format!("{file}, line {line}: {cause}")),
+        Error::Limit(cause) => Error::Limit(format!("{file}, line {line}: {cause}")),
+        other => other,
+    }
+}
+
+/// Lines that end in LF, CRLF or CR.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+        let (line, rest) = Some(text.split_at(end)).filter(|_| !text.is_empty())?;
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
+        Some(line)
+    })
+}
+
+/// How many line ends there are.
+pub fn count_lines(text: &str) -> u64 {
+    let count = |end| memchr::memchr_iter(end, text.as_bytes()).count() as u64;
+    Some(count(b'\n')).filter(|&feeds| feeds > 0).unwrap_or_else(|| count(b'\r'))
+}

@@ -1,0 +1,153 @@
+//! One thread's part in reading: a batch of text becomes tokens with the thread's own ids.
+//!
+//! A cache maps chunks to their tokens, so that a common chunk is segmented once. A chunk that is
+//! not in the cache gets new ids, and their strings travel with the piece, for the assembler to
+//! match with the corpus's types. So the cache can be small and forget, with no effect on results.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::segment::Segmenter;
+use super::sink::{Batch, START, Spans, Start};
+use super::{Material, scan};
+use crate::Result;
+use crate::corpus::SPACED;
+use crate::runtime::{Access, Buffer, Job, cpu};
+use crate::words::Key;
+
+const MAX_SLOTS: usize = 1 << 17;
+/// After this many ids a thread starts again from 0, which bounds the assembler's tables.
+const MAX_IDS: u32 = 1 << 20;
+/// Chunks are hashed and prefetched in groups of this size.
+const GROUP: usize = 64;
+
+/// A tokenised batch.
+pub struct Piece {
+    pub worker: usize,
+    pub tokens: Vec<u32>,
+    pub heads: Vec<i32>,
+    /// For each line end or start: the number of tokens before it, and the start if it is one.
+    pub marks: Vec<(usize, Option<Start>)>,
+    /// The strings of the ids from `first_new` on: back to back, and where each ends.
+    pub first_new: u32,
+    pub new_text: String,
+    pub new_ends: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    key: Key,
+    tokens: [u32; 3],
+    /// How many of `tokens` are in use, or `LINE_END` or `NEXT_START`.
+    count: u32,
+}
+
+const LINE_END: u32 = u32::MAX;
+const NEXT_START: u32 = u32::MAX - 1;
+
+pub struct Tokenizer {
+    worker: usize,
+    material: Material,
+    segmenter: Segmenter,
+    cache: Option<Buffer<Slot>>,
+    next_id: u32,
+    spans: Spans,
+}
+
+impl Tokenizer {
+    pub fn new(worker: usize, material: Material) -> Self {
+        let segmenter = Segmenter::new(material);
+        Self { worker, material, segmenter, cache: None, next_id: 0, spans: Spans::default() }
+    }
+
+    pub fn tokenize(&mut self, batch: Batch, job: &Job) -> Result<Piece> {
+        let Batch { mut text, starts, spans, heads } = batch;
+        match self.material {
+            Material::Unicode => scan::chunks(&mut text, true, &mut self.spans),
+            Material::Whitespace => scan::chunks(&mut text, false, &mut self.spans),
+            Material::Tokens | Material::Annotated => self.spans = spans,
+        }
+        let mut cache = match self.cache.take().filter(|_| self.next_id < MAX_IDS) {
+            Some(cache) => cache,
+            None => {
+                self.next_id = 0;
+                job.zeros(Access::Random, text.len().next_power_of_two().min(MAX_SLOTS))?
+            }
+        };
+        let mut piece = Piece {
+            worker: self.worker,
+            tokens: Vec::with_capacity(self.spans.starts.len() + GROUP),
+            heads,
+            marks: Vec::new(),
+            first_new: self.next_id,
+            new_text: String::new(),
+            new_ends: Vec::new(),
+        };
+        self.look_up(&text, &starts, &mut cache, &mut piece);
+        self.next_id += piece.new_ends.len() as u32;
+        self.cache = Some(cache);
+        Ok(piece)
+    }
+
+    fn look_up(&self, text: &[u8], starts: &[Start], cache: &mut [Slot], piece: &mut Piece) {
+        let (hash, mask, mut starts) = (Key::hasher(), cache.len() - 1, starts.iter().copied());
+        let mut keys = [(Key::NONE, 0); GROUP];
+        let mut tokens = std::mem::take(&mut piece.tokens);
+        for (begins, ends) in self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP)) {
+            for ((entry, &begin), &end) in keys.iter_mut().zip(begins).zip(ends) {
+                let key = Key::within(text, begin as usize, end as usize);
+                *entry = (key, hash(key) & mask);
+                cpu::prefetch(cache, entry.1);
+            }
+            for ((&(key, place), &begin), &end) in keys.iter().zip(begins).zip(ends) {
+                let spaced = if text[begin as usize - 1] <= b' ' { SPACED } else { 0 };
+                let slot = &mut cache[place];
+                if slot.key == key && slot.count == 1 {
+                    tokens.push(slot.tokens[0] | spaced);
+                    continue;
+                }
+                let first = tokens.len();
+                if slot.key != key {
+                    *slot =
+                        self.learn(key, &text[begin as usize..end as usize], &mut tokens, piece);
+                } else if slot.count < NEXT_START {
+                    tokens.extend_from_slice(&slot.tokens[..slot.count as usize]);
+                }
+                match slot.count {
+                    LINE_END => piece.marks.push((first, None)),
+                    NEXT_START => piece.marks.push((first, starts.next())),
+                    _ => tokens.get_mut(first).into_iter().for_each(|token| *token |= spaced),
+                }
+            }
+        }
+        piece.tokens = tokens;
+    }
+
+    /// Appends the tokens of a chunk that is not in the cache, and returns its slot.
+    #[inline]
+    fn learn(&self, key: Key, chunk: &[u8], tokens: &mut Vec<u32>, piece: &mut Piece) -> Slot {
+        let is_text = matches!(self.material, Material::Unicode | Material::Whitespace);
+        let mut slot = Slot { key, ..Slot::zeroed() };
+        match chunk {
+            [START] => slot.count = NEXT_START,
+            [b'\n' | b'\r'] if is_text => slot.count = LINE_END,
+            _ => {
+                let first = tokens.len();
+                let chunk = str::from_utf8(chunk).expect("text is cut between characters");
+                self.segmenter.split(chunk, |token, spaced| {
+                    let id = piece.first_new + piece.new_ends.len() as u32;
+                    tokens.push(if spaced { id | SPACED } else { id });
+                    piece.new_text.push_str(token);
+                    piece.new_ends.push(piece.new_text.len());
+                });
+                match tokens[first..] {
+                    [a] => (slot.tokens, slot.count) = ([a, 0, 0], 1),
+                    [a, b] => (slot.tokens, slot.count) = ([a, b, 0], 2),
+                    [a, b, c] => (slot.tokens, slot.count) = ([a, b, c], 3),
+                    _ => slot.key = Key::NONE,
+                }
+            }
+        }
+        slot
+    }
+}

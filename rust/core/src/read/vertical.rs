@@ -1,0 +1,84 @@
+//! The vertical format of CWB and Sketch Engine: a token on each line, structure in tags.
+
+use html_escape::decode_html_entities;
+
+use super::conllu::given;
+use super::source::Source;
+use super::{Annotation, Sink, markup};
+use crate::corpus::Token;
+use crate::{Result, ensure};
+
+const ROLES: [&str; 3] = ["word", "pos", "lemma"];
+
+/// `columns` names the leading columns: `word`, `pos`, `lemma`, or `_` for one to pass over.
+pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> Result<()> {
+    let names: Vec<&str> =
+        columns.map_or(ROLES.to_vec(), |names| names.iter().map(String::as_str).collect());
+    let unknown = names.iter().find(|name| !ROLES.contains(name) && **name != "_");
+    ensure!(
+        unknown.is_none() && names.contains(&"word"),
+        Input,
+        "columns must have `word`, and may have `pos`, `lemma` and `_`, not {names:?}"
+    );
+    let places = ROLES.map(|role| names.iter().position(|name| *name == role));
+    let needed = if columns.is_some() {
+        places.iter().flatten().max().map_or(1, |last| last + 1)
+    } else {
+        1
+    };
+
+    let (mut in_record, mut in_sentence, mut has_tokens, mut spaced) = (false, false, false, true);
+    source.each_line(|line, number| {
+        let trimmed = line.trim();
+        if let Some((name, closing, _)) = markup::tag(trimmed).filter(|_| trimmed.ends_with('>')) {
+            match name.to_ascii_lowercase().as_str() {
+                "text" | "doc" if !closing => {
+                    // Some corpora have a <text> directly inside each <doc>.
+                    if !in_record || has_tokens {
+                        sink.record(number, true)?;
+                    }
+                    (in_record, in_sentence, has_tokens) = (true, false, false);
+                    markup::attributes(trimmed)
+                        .try_for_each(|(name, value)| sink.field(name, &value))?;
+                }
+                "text" | "doc" => (in_record, in_sentence) = (false, false),
+                "p" | "head" => {
+                    sink.paragraph(number)?;
+                    in_sentence = false;
+                }
+                "s" => in_sentence = false,
+                "g" => spaced = false,
+                _ => {}
+            }
+            return Ok(());
+        }
+        if trimmed.is_empty() {
+            in_sentence = false;
+            return Ok(());
+        }
+        if !std::mem::replace(&mut in_record, true) {
+            sink.record(number, true)?;
+        }
+        if !std::mem::replace(&mut in_sentence, true) {
+            sink.line(number)?;
+        }
+        has_tokens = true;
+        let cells: Vec<&str> = line.split('\t').collect();
+        ensure!(
+            cells.len() >= needed,
+            Input,
+            "expected {needed} columns between tabs, found {}",
+            cells.len()
+        );
+        let [form, pos, lemma] = places.map(|place| {
+            decode_html_entities(place.and_then(|it| cells.get(it)).map_or("", |it| it.trim()))
+                .replace('\t', " ")
+        });
+        let lemma = given(&lemma).filter(|lemma| *lemma != "<unknown>").unwrap_or("");
+        let token = Token { form: &form, lemma, pos: given(&pos).unwrap_or(""), relation: "" };
+        sink.annotated(
+            token,
+            Annotation { head: None, spaced: std::mem::replace(&mut spaced, true) },
+        )
+    })
+}

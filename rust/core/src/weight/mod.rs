@@ -1,0 +1,247 @@
+//! From counts to a space: each cell's weight, worked out in `f64` and stored as `f32`.
+
+mod formulas;
+mod log;
+
+use std::ops::Range;
+
+use serde_json::json;
+
+use formulas::Cell;
+pub use formulas::{Weight, Weighting};
+pub use log::ln;
+
+use crate::count::{Counts, Marginals, lane_sum};
+use crate::runtime::cpu::vectorized;
+use crate::runtime::{Access, Job};
+use crate::space::Space;
+use crate::storage::{Array, Pattern, Rows, Sparse, SparseWriter};
+use crate::{Result, ensure};
+
+/// Cells in one piece of work.
+const BLOCK: usize = 1 << 16;
+
+impl Counts {
+    pub fn weight(&self, weighting: Weighting, job: &Job) -> Result<Space> {
+        let matrix = Weigher::new(self, weighting, job)?.matrix(self, job)?;
+        let mut settings = self.settings.as_ref().map_or(json!({}), |settings| json!(settings));
+        settings["weight"] = json!(weighting);
+        Space::new(self.words.clone(), self.contexts.clone(), matrix, settings)
+    }
+
+    /// Weights `rows`, which have the same contexts, against this matrix's column and grand totals.
+    pub fn weight_other(
+        &self,
+        rows: &Self,
+        weighting: Weighting,
+        job: &Job,
+    ) -> Result<Sparse<f32>> {
+        let alike =
+            (rows.pattern.width, rows.denominator) == (self.pattern.width, self.denominator);
+        ensure!(alike, Input, "the rows were not counted with this matrix's contexts");
+        // The rows are taken to be added to the matrix, so that no cell exceeds its column's total.
+        let (own, added) = (self.marginals(job)?, rows.marginals(job)?);
+        let columns =
+            own.columns.verified().iter().zip(added.columns.verified()).map(|(a, b)| a + b);
+        let (columns, total) = (columns.collect::<Vec<_>>().into(), own.total + added.total);
+        Weigher::with(Marginals { rows: added.rows.clone(), columns, total }, weighting, job)?
+            .matrix(rows, job)
+    }
+}
+
+struct Weigher {
+    weighting: Weighting,
+    marginals: Marginals,
+    /// The column totals raised to the context power, and their sum.
+    smoothed: Option<(Array<f64>, f64)>,
+}
+
+/// One row, with what the formulas need beside each cell.
+#[derive(Default)]
+struct Row {
+    observed: Vec<f64>,
+    column_totals: Vec<f64>,
+    smoothed_totals: Vec<f64>,
+    total: f64,
+    grand_total: f64,
+    smoothed_grand_total: f64,
+    unit: f64,
+    width: usize,
+}
+
+impl Weigher {
+    fn new(counts: &Counts, weighting: Weighting, job: &Job) -> Result<Self> {
+        let marginals = if weighting.needs_marginals() {
+            counts.marginals(job)?.clone()
+        } else {
+            Marginals::default()
+        };
+        Self::with(marginals, weighting, job)
+    }
+
+    fn with(marginals: Marginals, weighting: Weighting, job: &Job) -> Result<Self> {
+        weighting.check()?;
+        let mut smoothed = None;
+        if weighting.context_power != 1.0 {
+            let mut powers = job.zeros(Access::Random, marginals.columns.len())?;
+            for (power, &total) in powers.iter_mut().zip(marginals.columns.verified()) {
+                *power = if total > 0.0 { total.powf(weighting.context_power) } else { 0.0 };
+            }
+            let sum = lane_sum(&powers);
+            smoothed = Some((powers.into(), sum));
+        }
+        Ok(Self { weighting, marginals, smoothed })
+    }
+
+    fn matrix(&self, counts: &Counts, job: &Job) -> Result<Sparse<f32>> {
+        let pattern = &counts.pattern;
+        job.begin("weighting", pattern.cells() as u64);
+        if self.weighting.name == Weight::Ppmi {
+            return without_zeros(pattern, job, |rows, row, out| {
+                self.weigh(counts, rows, row, out, job).map(drop)
+            });
+        }
+        // Other weights are seldom 0, so the space can usually share the counts' pattern.
+        let mut values = job.zeros::<f32>(Access::Sequential, pattern.cells())?;
+        let mut rest = &mut *values;
+        let blocks = pattern.blocks(BLOCK).map(|rows| {
+            let out = rest
+                .split_off_mut(..pattern.span(rows.clone()).len())
+                .expect("blocks cover the cells");
+            (rows, out)
+        });
+        let zeros = job.map(blocks, Row::default, |row, (rows, out)| {
+            self.weigh(counts, rows, row, out, job)
+        })?;
+        if !zeros.contains(&true) {
+            return Ok(Sparse { pattern: pattern.clone(), values: values.into() });
+        }
+        without_zeros(pattern, job, |rows, _, out| {
+            out.copy_from_slice(&values[pattern.span(rows)]);
+            Ok(())
+        })
+    }
+
+    /// Fills `out` with the weights of these rows' cells, and says whether any is 0.
+    fn weigh(
+        &self,
+        counts: &Counts,
+        rows: Range<usize>,
+        row: &mut Row,
+        out: &mut [f32],
+        job: &Job,
+    ) -> Result<bool> {
+        job.advance(out.len() as u64);
+        let first = counts.pattern.span(rows.clone()).start;
+        vectorized(
+            #[inline(always)]
+            || {
+                for index in rows {
+                    let span = counts.pattern.span(index..index + 1);
+                    self.load(counts, index, row)?;
+                    self.weighting.apply(row, &mut out[span.start - first..span.end - first]);
+                }
+                let (mut zero, mut finite) = (false, true);
+                for value in out {
+                    (zero, finite) = (zero | (*value == 0.0), finite & value.is_finite());
+                }
+                ensure!(finite, Input, "a weight is too large for float32: scale the counts down");
+                Ok(zero)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn load(&self, counts: &Counts, index: usize, row: &mut Row) -> Result<()> {
+        #[inline(always)]
+        fn gather(totals: &[f64], columns: &[u32], out: &mut Vec<f64>) {
+            out.resize(columns.len(), 0.0);
+            for (out, &column) in out.iter_mut().zip(columns) {
+                *out = totals[column as usize];
+            }
+        }
+        let span = counts.pattern.span(index..index + 1);
+        counts.cells.read(span.clone(), &mut row.observed)?;
+        (row.unit, row.width) = (1.0 / counts.denominator as f64, counts.pattern.width);
+        if self.weighting.needs_marginals() {
+            let columns = counts.pattern.columns.get(span)?;
+            (row.total, row.grand_total) =
+                (self.marginals.rows.verified()[index], self.marginals.total);
+            row.smoothed_grand_total = self.smoothed.as_ref().map_or(row.grand_total, |it| it.1);
+            if self.smoothed.is_none() || self.weighting.discount {
+                gather(self.marginals.columns.verified(), columns, &mut row.column_totals);
+            }
+            if let Some((smoothed, _)) = &self.smoothed {
+                gather(smoothed.verified(), columns, &mut row.smoothed_totals);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Row {
+    /// The row's cells. A total that the weight does not use was not gathered, and is arbitrary.
+    #[inline(always)]
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        let length = self.observed.len();
+        let columns = self.column_totals.get(..length).unwrap_or(&self.observed);
+        let smoothed = self.smoothed_totals.get(..length).unwrap_or(columns);
+        let (r, n, smooth_n, unit) =
+            (self.total, self.grand_total, self.smoothed_grand_total, self.unit);
+        let totals = columns.iter().zip(smoothed);
+        self.observed.iter().zip(totals).map(move |(&o, (&c, &smooth_c))| Cell {
+            o,
+            r,
+            c,
+            n,
+            unit,
+            smooth_c,
+            smooth_n,
+        })
+    }
+
+    /// ln(width) + the sum of p ln p, summed so that an even row gives exactly 0.
+    #[inline(always)]
+    fn divergence_from_even(&self) -> f64 {
+        let (mut lanes, width) = ([0.0; 8], self.width as f64);
+        let (groups, rest) = self.observed.as_chunks::<8>();
+        let mut last = [0.0; 8];
+        last[..rest.len()].copy_from_slice(rest);
+        for group in groups.iter().chain([&last]) {
+            for (lane, &o) in lanes.iter_mut().zip(group) {
+                *lane += if o > 0.0 { o * ln(o * width / self.total) } else { 0.0 };
+            }
+        }
+        lanes.iter().sum::<f64>() / self.total
+    }
+}
+
+/// The matrix of the values that `fill` gives for each run of rows, without those that are 0.
+fn without_zeros(
+    pattern: &Pattern,
+    job: &Job,
+    fill: impl Fn(Range<usize>, &mut Row, &mut [f32]) -> Result<()> + Sync,
+) -> Result<Sparse<f32>> {
+    let compact = |row: &mut Row, run: Range<usize>| {
+        let span = pattern.span(run.clone());
+        let (mut columns, mut values) =
+            (pattern.columns.get(span.clone())?.to_vec(), vec![0.0; span.len()]);
+        fill(run.clone(), row, &mut values)?;
+        let (mut ends, mut kept) = (Vec::with_capacity(run.len()), 0);
+        for index in run {
+            let cells = pattern.span(index..index + 1);
+            for place in cells.start - span.start..cells.end - span.start {
+                let value = values[place];
+                (columns[kept], values[kept]) = (columns[place], value);
+                kept += usize::from(value != 0.0);
+            }
+            ends.push(kept as u64);
+        }
+        columns.truncate(kept);
+        values.truncate(kept);
+        Ok(Rows { ends, columns, values })
+    };
+    let mut matrix = SparseWriter::new(pattern.cells(), job)?;
+    job.ordered(pattern.blocks(BLOCK), Row::default, compact, |rows| matrix.append(rows))?;
+    Ok(matrix.finish(pattern.width))
+}
