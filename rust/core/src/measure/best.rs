@@ -32,7 +32,13 @@ impl Best {
     /// Larger is better.
     #[inline(always)]
     pub fn merit(&self, hit: Hit) -> f64 {
-        (self.sign * hit.score).max(f64::NEG_INFINITY)
+        let merit = self.sign * hit.score;
+        if merit > f64::NEG_INFINITY { merit } else { f64::NEG_INFINITY }
+    }
+
+    /// A merit that `k` hits are known to reach.
+    pub fn bar(&self) -> f64 {
+        self.bar.0
     }
 
     /// Whether `hit` could be among the best.
@@ -70,8 +76,9 @@ impl Best {
         self.merit(b).total_cmp(&self.merit(a)).then(a.id.cmp(&b.id))
     }
 
+    /// Keeps only the best `k`, and raises the bar to the last of them.
     #[inline(never)]
-    fn trim(&mut self) {
+    pub fn trim(&mut self) {
         if self.hits.len() >= self.k {
             let mut hits = std::mem::take(&mut self.hits);
             let last = *hits.select_nth_unstable_by(self.k - 1, |&a, &b| self.order(a, b)).1;

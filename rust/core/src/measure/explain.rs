@@ -1,8 +1,8 @@
 //! What each context adds to a score: the measure's own formula, shown one context at a time.
 
+use super::Role;
 use super::formula::{Cell, Measure, Pair, Summary};
 use super::profile::{Profile, Query, Scorer};
-use super::search::Role;
 use crate::Result;
 use crate::runtime::Job;
 

@@ -12,6 +12,12 @@ macro_rules! names {
 
         impl Name {
             pub const ALL: &[Self] = &[$($name),*];
+
+            /// Calls `work(self)`, compiled once for each name, so that no loop in it need branch.
+            #[inline(always)]
+            pub(super) fn specialize(self, mut work: impl FnMut(Self)) {
+                match self { $($name => work($name)),* }
+            }
         }
     };
 }
@@ -25,6 +31,22 @@ pub struct Measure {
     pub name: Name,
     /// How many of a word's strongest features `slqs` and `apsyn` look at.
     pub top: Option<u32>,
+}
+
+/// The side of a pair that a row stands on.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Narrower,
+    Broader,
+}
+
+impl Role {
+    /// `(u, v)`, given what belongs to the row in this role and to the other.
+    #[inline(always)]
+    pub(super) fn arrange<T>(self, own: T, other: T) -> (T, T) {
+        if self == Self::Narrower { (own, other) } else { (other, own) }
+    }
 }
 
 /// What a formula knows of a whole row. It covers the cells that the measure sees.
@@ -78,14 +100,14 @@ pub(super) trait Pair {
 
 /// The share of `u`'s features, down to this rank, that `v` has too.
 #[inline(always)]
-pub(super) fn precision(shared_so_far: f64, rank: u32) -> f64 {
-    shared_so_far / f64::from(rank)
+pub(super) fn precision(shared_so_far: f64, rank: f64) -> f64 {
+    shared_so_far / rank
 }
 
 /// Near 1 for `v`'s strongest feature and near 0 for its weakest.
 #[inline(always)]
-pub(super) fn relevance(rank: u32, v: &Summary) -> f64 {
-    1.0 - f64::from(rank) * (1.0 / (v.count + 1.0))
+pub(super) fn relevance(rank: f64, v: &Summary) -> f64 {
+    1.0 - rank * (1.0 / (v.count + 1.0))
 }
 
 impl Measure {
@@ -164,7 +186,16 @@ impl Name {
     }
 
     pub(super) fn uses_ranks(self) -> bool {
-        matches!(self, Apinc | ApincPotts | Balapinc | BalapincPotts | Apsyn)
+        self.uses_precision() || self == Apsyn
+    }
+
+    pub(super) fn uses_precision(self) -> bool {
+        matches!(self, Apinc | ApincPotts | Balapinc | BalapincPotts)
+    }
+
+    /// Whether sums of terms give the score, and tell if the rows share a context.
+    pub(super) fn is_settled_by_sums(self) -> bool {
+        !self.uses_ranks() && self != Slqs
     }
 
     /// The measures that explain this one context by context: itself, if it is a sum.

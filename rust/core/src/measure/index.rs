@@ -1,16 +1,15 @@
 //! A block of rows turned on its side, so that a query visits only the cells that it shares.
 
-use std::cell::{Cell as Mutable, OnceCell};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::best::Hit;
-use super::formula::{Cell, Name, Pair, precision, relevance};
-use super::profile::{Profile, Query, Scorer, remember};
-use super::search::{Role, Search};
+use super::formula::{Measure, Name, Summary};
+use super::profile::{Query, Scorer, remember};
+use super::{Role, bands};
 use crate::Result;
 use crate::runtime::cpu::prefetch;
 use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
@@ -18,277 +17,166 @@ use crate::storage::Pattern;
 
 /// A block's rows are numbered in 16 bits.
 const MOST_ROWS: usize = 1 << 15;
+/// About how many cells a block has, unless the matrix is so wide that it needs more.
 const CELLS: usize = 1 << 22;
 
 pub(super) struct Block {
     pub rows: Range<usize>,
     queries: AtomicUsize,
-    weights: OnceLock<Columns>,
-    /// APinc's relevance of each feature, for when these rows are the broader words.
-    relevances: OnceLock<Columns>,
+    /// Of features, of all cells, and for `slqs` with its default `top`.
+    summaries: [OnceLock<Vec<Summary>>; 3],
+    pub weights: OnceLock<Columns<Posting<f32>>>,
+    pub ranks: OnceLock<Columns<Posting<u32>>>,
+    /// Each cell's place in the list of all rows' [`bands`].
+    pub bands: OnceLock<Columns<u32>>,
 }
 
-struct Columns {
+/// One item for each cell, by column. A column lists its features, and then its negative cells.
+pub(super) struct Columns<T> {
     starts: Vec<u32>,
-    postings: Buffer<Posting>,
+    items: Buffer<T>,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed(2))]
-struct Posting {
-    row: u16,
-    value: f32,
+#[repr(C, packed)]
+pub(super) struct Posting<T> {
+    pub row: u16,
+    pub value: T,
 }
 
 impl Block {
     pub fn divide(pattern: &Pattern) -> Vec<Self> {
-        let cost = |row| (pattern.span(row..row + 1).len() + CELLS / MOST_ROWS) as u64;
+        let cells = CELLS.max(8 * pattern.width).min(1 << 30);
+        let cost = |row| (pattern.span(row..row + 1).len() + cells / MOST_ROWS) as u64;
         let block = |rows| {
-            let (queries, weights, relevances) = Default::default();
-            Self { rows, queries, weights, relevances }
+            let (queries, summaries, weights, ranks, bands) = Default::default();
+            Self { rows, queries, summaries, weights, ranks, bands }
         };
-        chunks_by_cost(0..pattern.height(), CELLS as u64, cost).map(block).collect()
+        chunks_by_cost(0..pattern.height(), cells as u64, cost).map(block).collect()
     }
 
     /// Notes that `queries` more have come. A lone query is quicker without an index.
-    pub fn is_worth_indexing(&self, search: Search, queries: usize) -> bool {
-        search.measure.name != Name::Apsyn && self.queries.fetch_add(queries, Relaxed) + queries > 1
+    pub fn is_worth_indexing(&self, queries: usize) -> bool {
+        self.queries.fetch_add(queries, Relaxed) + queries > 1
     }
 
-    pub fn is_ready(&self, search: Search) -> bool {
-        self.weights.get().is_some()
-            && (!needs_relevances(search) || self.relevances.get().is_some())
+    /// The rows' summaries side by side, which a loop reads faster than the scorer's own.
+    pub fn summaries(&self, scorer: &Scorer, measure: Measure) -> Result<Cow<'_, [Summary]>> {
+        let make = || self.rows.clone().map(|id| scorer.summary(id as u32, measure)).collect();
+        Ok(match self.place_for_summaries(measure) {
+            Some(place) => remember(place, make)?.into(),
+            None => make()?.into(),
+        })
     }
 
-    pub fn index(&self, scorer: &Scorer, search: Search, job: &Job) -> Result<()> {
-        let matrix = &scorer.space.matrix;
-        remember(&self.weights, || {
-            self.transpose(scorer, job, |row| Ok(matrix.row(row)?.values.iter().copied()))
-        })?;
-        if needs_relevances(search) {
-            let of_row = |row| {
-                let Profile { summary, ranks, .. } =
-                    scorer.profile(Query::Word(row as u32), search.measure)?;
-                Ok((0..ranks.len()).map(move |place| match ranks[place] {
-                    rank if f64::from(rank) > summary.count => 0.0,
-                    rank => relevance(rank, &summary) as f32,
-                }))
+    pub fn known_summaries(&self, measure: Measure) -> Option<&[Summary]> {
+        Some(self.place_for_summaries(measure)?.get()?)
+    }
+
+    fn place_for_summaries(&self, measure: Measure) -> Option<&OnceLock<Vec<Summary>>> {
+        match measure.name {
+            Name::Slqs => measure.top.is_none().then_some(&self.summaries[2]),
+            name => Some(&self.summaries[usize::from(name.is_signed())]),
+        }
+    }
+
+    /// Which of `weights`, `ranks` and `bands` a query in this role needs and the block lacks.
+    pub fn missing(&self, name: Name, role: Role) -> [bool; 3] {
+        let by_bands = name.uses_precision() && role == Role::Broader;
+        [
+            !matches!(name, Name::Apinc | Name::ApincPotts | Name::Apsyn | Name::Slqs)
+                && self.weights.get().is_none(),
+            name.uses_ranks() && !by_bands && self.ranks.get().is_none(),
+            by_bands && self.bands.get().is_none(),
+        ]
+    }
+
+    pub fn index(&self, scorer: &Scorer, measure: Measure, role: Role, job: &Job) -> Result<()> {
+        let [weights, ranks, bands] = self.missing(measure.name, role);
+        let row = |id: usize| (id - self.rows.start) as u16;
+        let ranks_of = |id: usize| Ok(scorer.profile(Query::Word(id as u32), measure)?.ranks);
+        if weights {
+            let item = |id| Ok(move |_, value| Posting { row: row(id), value });
+            remember(&self.weights, || self.transpose(scorer, job, item))?;
+        }
+        if ranks {
+            let item = |id| {
+                ranks_of(id).map(|it| move |place, _| Posting { row: row(id), value: it[place] })
             };
-            remember(&self.relevances, || self.transpose(scorer, job, of_row))?;
+            remember(&self.ranks, || self.transpose(scorer, job, item))?;
+        }
+        if bands {
+            let mut next = 0;
+            let item = |id| {
+                let first = next;
+                next += bands::count(scorer.length(id as u32));
+                ranks_of(id).map(|it| move |place, _| (first + bands::of(it[place])) as u32)
+            };
+            remember(&self.bands, || self.transpose(scorer, job, item))?;
         }
         Ok(())
     }
 
-    fn transpose<Values: Iterator<Item = f32>>(
+    /// `for_row(id)` gives the function that makes an item of a cell's place and weight.
+    fn transpose<T: Pod, Item: Fn(usize, f32) -> T>(
         &self,
         scorer: &Scorer,
         job: &Job,
-        values: impl Fn(usize) -> Result<Values>,
-    ) -> Result<Columns> {
-        let pattern = &scorer.space.matrix.pattern;
-        let columns = pattern.columns.get(pattern.span(self.rows.clone()))?;
-        // Shifted by one, so that filling the columns leaves each start in its place.
-        let mut starts = vec![0_u32; pattern.width + 2];
-        columns.iter().for_each(|&column| starts[column as usize + 2] += 1);
-        (1..starts.len()).for_each(|column| starts[column] += starts[column - 1]);
-        let mut postings = job.zeros(Access::Random, columns.len())?;
-        let slots = &mut postings[..];
-        for (row, id) in (0..).zip(self.rows.clone()) {
-            let columns = pattern.columns.get(pattern.span(id..id + 1))?;
-            for (&column, value) in columns.iter().zip(values(id)?) {
-                let next = &mut starts[column as usize + 1];
-                slots[*next as usize] = Posting { row, value };
+        mut for_row: impl FnMut(usize) -> Result<Item>,
+    ) -> Result<Columns<T>> {
+        let matrix = &scorer.space.matrix;
+        let list = |(column, weight): (u32, f32)| 2 * column as usize + usize::from(weight < 0.0);
+        // Shifted by one, so that filling the lists leaves each start in its place.
+        let mut starts = vec![0_u32; 2 * matrix.pattern.width + 2];
+        for id in self.rows.clone() {
+            matrix.row(id)?.cells().for_each(|cell| starts[list(cell) + 2] += 1);
+        }
+        (1..starts.len()).for_each(|list| starts[list] += starts[list - 1]);
+        let mut items = job.zeros(Access::Random, matrix.pattern.span(self.rows.clone()).len())?;
+        let (slots, nexts) = (&mut items[..], &mut starts[1..]);
+        for id in self.rows.clone() {
+            job.check()?;
+            let (cells, item) = (matrix.row(id)?, for_row(id)?);
+            for (place, cell) in cells.cells().enumerate() {
+                if let Some(&later) = cells.columns.get(place + 16) {
+                    prefetch(slots, nexts[2 * later as usize] as usize);
+                }
+                let next = &mut nexts[list(cell)];
+                slots[*next as usize] = item(place, cell.1);
                 *next += 1;
             }
         }
-        Ok(Columns { starts, postings })
+        Ok(Columns { starts, items })
     }
+}
 
-    /// Calls `report(hit, is_exact)` for the candidates that may share a context with the query.
-    /// A score that is not exact is at least the true one.
+impl<T: Pod> Columns<T> {
+    /// Calls `add(own, item)` for each `(column, own)` and each of that column's items, in order.
     #[inline(always)]
-    pub fn score(
+    pub fn visit<Own: Copy>(
         &self,
-        scorer: &Scorer,
-        query: &Profile<'_>,
-        candidates: impl Iterator<Item = u32>,
-        search: Search,
-        mut report: impl FnMut(Hit, bool),
-    ) -> Result<()> {
-        let sums = Sums { block: self, scorer, query, search, made: Default::default() };
-        let measure = search.measure;
-        let is_exact = !measure.name.uses_ranks() && measure.name != Name::Slqs;
-        if query.summary.count == 0.0 {
-            return Ok(());
-        }
-        for id in candidates {
-            let summary = scorer.summary(id, measure)?;
-            let pair = Candidate {
-                sums: &sums,
-                row: id as usize - self.rows.start,
-                asked: Mutable::new(0),
-                is_apart: Mutable::new(summary.count == 0.0),
-            };
-            let (u, v) = search.role.arrange(&query.summary, &summary);
-            let score = measure.score(&pair, u, v);
-            if !pair.is_apart.get() {
-                report(Hit { id, score }, is_exact);
-            }
-        }
-        Ok(())
-    }
-}
-
-fn needs_relevances(search: Search) -> bool {
-    search.measure.name.uses_ranks() && search.role == Role::Narrower
-}
-
-impl Role {
-    /// `(u, v)`, given the row that has this role and the other.
-    #[inline(always)]
-    fn arrange<T>(self, own: T, other: T) -> (T, T) {
-        if self == Self::Narrower { (own, other) } else { (other, own) }
-    }
-}
-
-impl Columns {
-    /// Calls `add(item, row, value)` for the cells in each item's column.
-    #[inline(always)]
-    fn visit<T: Copy>(&self, items: &[(u32, T)], mut add: impl FnMut(T, usize, f32)) {
-        let postings = &self.postings[..];
-        for (next, &(column, item)) in items.iter().enumerate() {
-            if let Some(&(later, _)) = items.get(next + 4) {
-                let start = self.starts[later as usize] as usize;
-                (0..4).for_each(|line| prefetch(postings, start + 10 * line));
-            }
-            let [start, end] = [0, 1].map(|it| self.starts[column as usize + it] as usize);
-            for &Posting { row, value } in &postings[start..end] {
-                add(item, row.into(), value);
-            }
-        }
-    }
-}
-
-/// One query's sums with every row of a block, each made when the formula first asks for it.
-struct Sums<'a> {
-    block: &'a Block,
-    scorer: &'a Scorer,
-    query: &'a Profile<'a>,
-    search: Search,
-    made: [OnceCell<Vec<f64>>; 3],
-}
-
-impl Sums<'_> {
-    /// A row that shares nothing keeps -0, which no sum of terms gives.
-    fn empty(&self) -> Vec<f64> {
-        vec![-0.0; self.block.rows.len()]
-    }
-
-    #[inline(never)]
-    fn of(&self, term: impl Fn(Cell, Cell) -> f64) -> Vec<f64> {
-        let Search { measure, role, .. } = self.search;
-        let columns = self.block.weights.get().expect("the block was indexed");
-        let own = |weight: f32| Cell { weight: weight.into(), row_total: self.query.summary.total };
-        let seen = self.query.cells.cells().filter(|&(_, weight)| measure.name.sees(weight));
-        let cells: Vec<_> = seen.map(|(column, weight)| (column, own(weight))).collect();
-        let totals = self.totals();
-        let other = |row: usize, weight: f32| Cell {
-            weight: weight.into(),
-            row_total: totals.get(row).copied().unwrap_or_default(),
+        columns: &[(u32, Own)],
+        with_negative: bool,
+        mut add: impl FnMut(Own, &T),
+    ) {
+        let (items, lists) = (&self.items[..], 1 + usize::from(with_negative));
+        let span = |&(column, _): &(u32, Own)| {
+            let list = 2 * column as usize;
+            self.starts[list] as usize..self.starts[list + lists] as usize
         };
-        let floor = if measure.name.is_signed() { f32::NEG_INFINITY } else { 0.0 };
-        let mut sums = self.empty();
-        match role {
-            Role::Narrower => columns.visit(&cells, |u, row, weight| {
-                if weight > floor {
-                    sums[row] += term(u, other(row, weight));
-                }
-            }),
-            Role::Broader => columns.visit(&cells, |v, row, weight| {
-                if weight > floor {
-                    sums[row] += term(other(row, weight), v);
-                }
-            }),
-        }
-        sums
-    }
-
-    /// The rows' totals, which only the terms of divergences read.
-    fn totals(&self) -> Vec<f64> {
-        let measure = self.search.measure;
-        let total = |id| self.scorer.summary(id as u32, measure).map_or(f64::NAN, |it| it.total);
-        let rows = self.block.rows.clone();
-        if measure.name.is_distance() { rows.map(total).collect() } else { Vec::new() }
-    }
-
-    /// At least each row's sum of precision times relevance.
-    #[inline(never)]
-    fn precision_bounds(&self) -> Vec<f64> {
-        let Profile { cells, summary, ranks } = self.query;
-        let mut features = vec![(0, 0); summary.count as usize];
-        for (&column, &rank) in cells.columns.iter().zip(ranks.iter()) {
-            if let Some(feature) = features.get_mut(rank as usize - 1) {
-                *feature = (column, rank);
+        // Lists are too short for the CPU to see them coming, so they are asked for ahead.
+        let spans: Vec<_> = columns.iter().map(span).collect();
+        let per_line = 64 / size_of::<T>();
+        for (next, (span, &(_, own))) in spans.iter().zip(columns).enumerate() {
+            if let Some(later) = spans.get(next + 6) {
+                (0..4).for_each(|line| prefetch(items, later.start + line * per_line));
             }
+            let (eights, rest) = items[span.clone()].as_chunks::<8>();
+            for eight in eights {
+                prefetch(eight, 8 * per_line);
+                eight.iter().for_each(|item| add(own, item));
+            }
+            rest.iter().for_each(|item| add(own, item));
         }
-        let mut sums = self.empty();
-        if self.search.role == Role::Narrower {
-            let steps: Vec<_> =
-                features.iter().map(|&(column, rank)| (column, precision(1.0, rank))).collect();
-            let mut so_far = vec![0.0; sums.len()];
-            let columns = self.block.relevances.get().expect("the block was indexed");
-            columns.visit(&steps, |step, row, relevance| {
-                if relevance > 0.0 {
-                    so_far[row] += 1.0;
-                    sums[row] += so_far[row] * step * f64::from(relevance);
-                }
-            });
-        } else {
-            // Precision follows each row's own order, but is at most 1.
-            let relevances: Vec<_> =
-                features.iter().map(|&(column, rank)| (column, relevance(rank, summary))).collect();
-            let columns = self.block.weights.get().expect("the block was indexed");
-            columns.visit(&relevances, |relevance, row, _| sums[row] += relevance);
-        }
-        // More than rounding can have taken away.
-        sums.iter_mut().for_each(|sum| *sum *= 1.0 + 1e-6);
-        sums
-    }
-}
-
-/// The query and one row of the block.
-struct Candidate<'a> {
-    sums: &'a Sums<'a>,
-    row: usize,
-    /// How many sums the formula has asked for.
-    asked: Mutable<usize>,
-    /// Whether the two are known to share no context.
-    is_apart: Mutable<bool>,
-}
-
-impl Candidate<'_> {
-    #[inline(always)]
-    fn next_sum(&self, make: impl FnOnce() -> Vec<f64>) -> f64 {
-        let sum =
-            self.sums.made[self.asked.replace(self.asked.get() + 1)].get_or_init(make)[self.row];
-        self.is_apart.set(sum.to_bits() == (-0.0_f64).to_bits());
-        sum
-    }
-}
-
-impl Pair for Candidate<'_> {
-    #[inline(always)]
-    fn sum(&self, term: impl Fn(Cell, Cell) -> f64) -> f64 {
-        debug_assert_eq!(size_of_val(&term), 0, "a term captures nothing");
-        self.next_sum(|| self.sums.of(term))
-    }
-
-    #[inline(always)]
-    fn precision_sum(&self) -> f64 {
-        self.next_sum(|| self.sums.precision_bounds())
-    }
-
-    fn rank_sum(&self, _: u32, _: impl Fn(f64, f64) -> f64) -> f64 {
-        f64::INFINITY
     }
 }

@@ -6,19 +6,22 @@
 //!
 //! Throughout, `u` is the narrower word's row and `v` the broader word's.
 
+mod bands;
 mod best;
 mod explain;
 mod formula;
 mod index;
+mod lanes;
 mod overlap;
 mod pairs;
 mod profile;
 mod search;
 mod select;
+mod sums;
 
 pub use best::Hit;
 pub use explain::Evidence;
-pub use formula::{Measure, Name};
+pub use formula::{Measure, Name, Role};
 pub use profile::{Query, Scorer, ranks};
-pub use search::{Role, Search};
+pub use search::Search;
 pub use select::select;

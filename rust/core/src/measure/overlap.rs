@@ -1,9 +1,13 @@
 //! The contexts that two rows share, found by holding one row in a table and walking the other.
 
+use super::Role;
 use super::formula::{Cell, Measure, Pair, precision, relevance};
 use super::profile::Profile;
-use super::search::Role;
-use crate::runtime::cpu::set_bits;
+use crate::runtime::cpu::{prefetch, set_bits};
+use crate::storage::Row;
+
+/// How many cells ahead of the walk its columns are asked for.
+const AHEAD: usize = 256;
 
 /// One thread's working memory.
 pub(super) struct Matcher {
@@ -33,8 +37,11 @@ impl Matcher {
     }
 
     pub fn hold<'a>(&'a mut self, row: &'a Profile<'a>, role: Role) -> Held<'a> {
-        for (place, (column, weight)) in (1..).zip(row.cells.cells()) {
-            self.places[column as usize] = if self.measure.name.sees(weight) { place } else { 0 };
+        let (places, name) = (&mut self.places[..], self.measure.name);
+        (1..).zip(row.cells.columns).for_each(|(place, &column)| places[column as usize] = place);
+        if row.has_unseen_cells() {
+            let unseen = row.cells.cells().filter(|&(_, weight)| !name.sees(weight));
+            unseen.for_each(|(column, _)| places[column as usize] = 0);
         }
         Held { matcher: self, row, role }
     }
@@ -42,46 +49,68 @@ impl Matcher {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        self.row.cells.columns.iter().for_each(|&column| self.matcher.places[column as usize] = 0);
+        let places = &mut self.matcher.places[..];
+        self.row.cells.columns.iter().for_each(|&column| places[column as usize] = 0);
     }
 }
 
 impl Held<'_> {
+    pub fn measure(&self) -> Measure {
+        self.matcher.measure
+    }
+
     pub fn overlap<'a>(&'a mut self, other: &'a Profile<'a>) -> Overlap<'a> {
         let Matcher { measure, places, shared } = &mut *self.matcher;
-        let columns = other.cells.columns;
-        if shared.len() < columns.len() {
-            shared.resize(columns.len(), [0; 2]);
+        if shared.len() < other.cells.columns.len() {
+            shared.resize(other.cells.columns.len(), [0; 2]);
         }
-        let (u, v, side, mut found) = match self.role {
-            Role::Narrower => (self.row, other, 1, find::<1>(columns, places, shared)),
-            Role::Broader => (other, self.row, 0, find::<0>(columns, places, shared)),
+        let (side, mut found) = match self.role {
+            Role::Narrower => (1, find::<1>(other, places, shared)),
+            Role::Broader => (0, find::<0>(other, places, shared)),
         };
-        if other.summary.count < columns.len() as f64 {
-            let all = std::mem::take(&mut found);
-            for next in 0..all {
+        if other.has_unseen_cells() {
+            for next in 0..std::mem::take(&mut found) {
                 shared[found] = shared[next];
                 let weight = other.cells.values[shared[next][side] as usize];
                 found += usize::from(measure.name.sees(weight));
             }
         }
+        let (u, v) = self.role.arrange(self.row, other);
         Overlap { u, v, shared: &shared[..found] }
     }
 }
 
-/// Lists the walked row's columns that are in the table, its own place on side `SIDE`.
+/// Lists the walked row's columns that are in the table, with its own place on side `SIDE`.
 ///
 /// Whether a column is shared cannot be predicted, so each is written and only some are kept.
 #[inline(never)]
-fn find<const SIDE: usize>(columns: &[u32], places: &[u32], shared: &mut [[u32; 2]]) -> usize {
+fn find<const SIDE: usize>(walked: &Profile<'_>, places: &[u32], shared: &mut [[u32; 2]]) -> usize {
+    let (Row { columns, values }, ranks) = (walked.cells, &*walked.ranks);
     let mut found = 0;
-    for (walked, &column) in columns.iter().enumerate() {
+    let mut step = |place: usize, column: u32| {
         let held = places[column as usize];
-        shared[found][SIDE] = walked as u32;
+        shared[found][SIDE] = place as u32;
         shared[found][1 - SIDE] = held.wrapping_sub(1);
         found += usize::from(held != 0);
+    };
+    let (lines, rest) = columns.as_chunks::<16>();
+    for (first, line) in (0..).step_by(16).zip(lines) {
+        prefetch(columns, first + AHEAD);
+        prefetch(values, first + 16);
+        if !ranks.is_empty() {
+            prefetch(ranks, first + 16);
+        }
+        (first..).zip(line).for_each(|(place, &column)| step(place, column));
     }
+    (16 * lines.len()..).zip(rest).for_each(|(place, &column)| step(place, column));
     found
+}
+
+/// Asks for the start of a row that will be walked soon.
+pub(super) fn expect(row: &Profile<'_>) {
+    (0..AHEAD).step_by(16).for_each(|place| prefetch(row.cells.columns, place));
+    prefetch(row.cells.values, 0);
+    prefetch(&row.ranks, 0);
 }
 
 impl Overlap<'_> {
@@ -102,8 +131,8 @@ impl Overlap<'_> {
         for (word, &bits) in present.iter().enumerate() {
             for rank in set_bits(bits).map(|bit| 64 * word + bit) {
                 so_far += 1.0;
-                let relevance = relevance(ranks_in_v[rank], &self.v.summary);
-                visit(rank as u32, precision(so_far, rank as u32) * relevance);
+                let relevance = relevance(ranks_in_v[rank].into(), &self.v.summary);
+                visit(rank as u32, precision(so_far, f64::from(rank as u32)) * relevance);
             }
         }
     }
@@ -118,11 +147,16 @@ impl Overlap<'_> {
 impl Pair for Overlap<'_> {
     #[inline(always)]
     fn sum(&self, term: impl Fn(Cell, Cell) -> f64) -> f64 {
-        let cell = |row: &Profile<'_>, place: u32| Cell {
-            weight: row.cells.values[place as usize].into(),
-            row_total: row.summary.total,
+        let [u, v] = [self.u, self.v].map(|row| (row.cells.values, row.summary.total));
+        let cell = |(weights, row_total): (&[f32], f64), place: u32| Cell {
+            weight: weights[place as usize].into(),
+            row_total,
         };
-        self.shared.iter().map(|&[in_u, in_v]| term(cell(self.u, in_u), cell(self.v, in_v))).sum()
+        let mut sum = 0.0;
+        for &[in_u, in_v] in self.shared {
+            sum += term(cell(u, in_u), cell(v, in_v));
+        }
+        sum
     }
 
     fn precision_sum(&self) -> f64 {

@@ -1,9 +1,9 @@
 //! Scoring given pairs.
 
+use super::Role;
 use super::formula::Measure;
-use super::overlap::Matcher;
+use super::overlap::{Matcher, expect};
 use super::profile::{Query, Scorer};
-use super::search::Role;
 use crate::runtime::{Job, chunks_by_cost};
 use crate::{Error, Result};
 
@@ -39,12 +39,53 @@ impl Scorer {
             Error::Limit(format!("{height} x {width} scores do not fit in memory: ask for fewer"))
         })?;
         job.begin("scoring", (height * width) as u64);
-        let pair = |index| [narrower[index / width], broader[index % width]];
-        self.score_each(height * width, pair, measure, &mut scores, job)?;
+        if measure.name.is_settled_by_sums() && height > 1 && width * 8 > self.space.words.len() {
+            self.score_by_blocks(narrower, broader, measure, &mut scores, job)?;
+        } else {
+            let pair = |index| [narrower[index / width], broader[index % width]];
+            self.score_each(height * width, pair, measure, &mut scores, job)?;
+        }
         Ok(scores)
     }
 
-    /// Holds each pair's longer row and walks the shorter. Pairs that hold the same row go together.
+    /// Scores against much of the vocabulary as a search does, keeping every score.
+    fn score_by_blocks(
+        &self,
+        narrower: &[u32],
+        broader: &[u32],
+        measure: Measure,
+        scores: &mut Vec<f64>,
+        job: &Job,
+    ) -> Result<()> {
+        let mut candidates = broader.to_vec();
+        candidates.sort_unstable();
+        candidates.dedup();
+        let parts = self.parts(&candidates, narrower.len(), measure, Role::Narrower, job)?;
+        let work = |(matcher, by_id): &mut (Matcher, Vec<f64>), &id: &u32| {
+            let query = self.profile(Query::Word(id), measure)?;
+            for part in &parts {
+                job.check()?;
+                if let Some(found) = self.block_scores(&query, part, measure, Role::Narrower) {
+                    by_id[part.block.rows.clone()].copy_from_slice(&found.scores);
+                    continue;
+                }
+                let mut held = matcher.hold(&query, Role::Narrower);
+                for &id in part.candidates {
+                    let row = self.profile(Query::Word(id), measure)?;
+                    by_id[id as usize] = held.overlap(&row).score(measure);
+                }
+            }
+            job.advance(broader.len() as u64);
+            Ok(broader.iter().map(|&id| by_id[id as usize]).collect::<Vec<_>>())
+        };
+        let state = || (self.matcher(measure), vec![0.0; self.space.words.len()]);
+        job.ordered(narrower, state, work, |row| {
+            scores.extend(row);
+            Ok(())
+        })
+    }
+
+    /// Holds one row of each pair and walks the other. Pairs that hold the same row go together.
     fn score_each(
         &self,
         count: usize,
@@ -56,7 +97,12 @@ impl Scorer {
         self.prepare(measure, job)?;
         for batch in crate::runtime::chunks(0..count, 1 << 20) {
             scores.resize(batch.end, 0.0);
-            let mut tasks: Vec<_> = batch.map(|index| self.task(index, pair(index))).collect();
+            let mut uses = vec![[0; 2]; self.space.words.len()];
+            for [u, v] in batch.clone().map(&pair) {
+                uses[u as usize][0] += 1;
+                uses[v as usize][1] += 1;
+            }
+            let mut tasks: Vec<_> = batch.map(|it| self.task(it, pair(it), &uses)).collect();
             tasks.sort_unstable_by_key(Task::group);
             let pieces = chunks_by_cost(0..tasks.len(), TASK, |next| {
                 let Task { held, walked, .. } = tasks[next];
@@ -81,8 +127,13 @@ impl Scorer {
         Ok(())
     }
 
-    fn task(&self, index: usize, [u, v]: [u32; 2]) -> Task {
-        if self.length(u) >= self.length(v) {
+    /// Holding a row costs more than walking it, but is shared among the pairs that use it.
+    fn task(&self, index: usize, [u, v]: [u32; 2], uses: &[[u32; 2]]) -> Task {
+        let cost = |held: u32, side: usize, walked| {
+            let sharing = uses[held as usize][side] as f32;
+            self.length(held) as f32 * (4.0 / sharing).min(1.5) + self.length(walked) as f32
+        };
+        if cost(u, 0, v) <= cost(v, 1, u) {
             Task { held: u, role: Role::Narrower, walked: v, index }
         } else {
             Task { held: v, role: Role::Broader, walked: u, index }
@@ -96,12 +147,16 @@ impl Scorer {
         matcher: &mut Matcher,
     ) -> Result<Vec<f64>> {
         let mut scores = Vec::with_capacity(tasks.len());
+        let rows = tasks.iter().map(|task| self.profile(Query::Word(task.walked), measure));
+        let (rows, mut walked) = (rows.collect::<Result<Vec<_>>>()?, 0..);
         for group in tasks.chunk_by(|a, b| a.group() == b.group()) {
             let row = self.profile(Query::Word(group[0].held), measure)?;
             let mut held = matcher.hold(&row, group[0].role);
-            for task in group {
-                let walked = self.profile(Query::Word(task.walked), measure)?;
-                scores.push(held.overlap(&walked).score(measure));
+            for next in walked.by_ref().take(group.len()) {
+                if let Some(later) = rows.get(next + 1) {
+                    expect(later);
+                }
+                scores.push(held.overlap(&rows[next]).score(measure));
             }
         }
         Ok(scores)

@@ -37,6 +37,13 @@ pub(super) struct Profile<'a> {
     pub ranks: Cow<'a, [u32]>,
 }
 
+impl Profile<'_> {
+    /// Whether the row has cells that the measure does not see.
+    pub fn has_unseen_cells(&self) -> bool {
+        self.summary.count < self.cells.columns.len() as f64
+    }
+}
+
 impl Scorer {
     pub fn new(space: Space) -> Self {
         let height = space.words.len();
@@ -127,13 +134,15 @@ impl Scorer {
 }
 
 fn summarize(cells: Row<'_, f32>, name: Name) -> Summary {
-    let mut summary = Summary::default();
-    for weight in cells.values.iter().filter(|&&it| name.sees(it)).map(|&it| f64::from(it)) {
-        summary.count += 1.0;
-        summary.total += weight;
-        summary.squares += weight * weight;
+    let floor = if name.is_signed() { f32::NEG_INFINITY } else { 0.0 };
+    let (mut count, mut total, mut squares) = (0_usize, 0.0, 0.0);
+    for &weight in cells.values {
+        count += usize::from(weight > floor);
+        let weight = f64::from(if weight > floor { weight } else { 0.0 });
+        total += weight;
+        squares += weight * weight;
     }
-    summary
+    Summary { count: count as f64, total, squares, generality: 0.0 }
 }
 
 /// Each weight's rank: 1 for the largest, and among equals the earlier first.

@@ -4,25 +4,20 @@
 //! asked for a second time: from then on its index visits only the cells that a query shares.
 //! Either way the answer is the same.
 
-use std::sync::Mutex;
+use std::borrow::Cow;
+use std::sync::{Mutex, MutexGuard};
 
 use serde::Deserialize;
 
+use super::Role;
 use super::best::{Best, Hit};
-use super::formula::Measure;
+use super::formula::{Measure, Summary};
 use super::index::Block;
 use super::overlap::{Held, Matcher};
 use super::profile::{Profile, Query, Scorer, remember};
-use crate::runtime::{Job, chunks};
+use super::sums::{BlockScores, Sums};
+use crate::runtime::Job;
 use crate::{Result, ensure};
-
-/// The side of a pair that a row stands on.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    Narrower,
-    Broader,
-}
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct Search {
@@ -32,21 +27,28 @@ pub struct Search {
     pub k: usize,
 }
 
-/// How many queries go through one block before the next, while it is in the cache.
+/// How many queries go through one block, while it is in the cache, before the next.
 const BATCH: usize = 1024;
 
 /// A block's share of the candidates.
-struct Part<'a> {
-    block: &'a Block,
-    candidates: &'a [u32],
-    is_indexed: bool,
+pub(super) struct Part<'a> {
+    pub block: &'a Block,
+    pub candidates: &'a [u32],
+    /// Of all the block's rows, if it is searched through its index.
+    summaries: Option<Cow<'a, [Summary]>>,
 }
 
 /// One query under way.
-struct Asked<'a> {
-    profile: Profile<'a>,
-    own_id: Option<u32>,
+pub(super) struct Asked<'a> {
+    pub profile: Profile<'a>,
+    pub own_id: Option<u32>,
     best: Mutex<Best>,
+}
+
+impl Asked<'_> {
+    pub fn best(&self) -> MutexGuard<'_, Best> {
+        self.best.lock().expect("no holder panics")
+    }
 }
 
 impl Scorer {
@@ -62,16 +64,17 @@ impl Scorer {
     ) -> Result<Vec<Vec<Hit>>> {
         let Search { measure, k, .. } = search;
         ensure!(k > 0, Input, "k must be at least 1");
-        let all: Vec<u32> =
-            (0..if candidates.is_none() { self.space.words.len() as u32 } else { 0 }).collect();
-        let candidates = candidates.unwrap_or(&all);
-        ensure!(candidates.is_sorted_by(|a, b| a < b), Input, "candidates must ascend");
+        ensure!(
+            candidates.is_none_or(|ids| ids.is_sorted_by(|a, b| a < b)),
+            Input,
+            "candidates must be in ascending order"
+        );
+        let all = || (0..self.space.words.len() as u32).collect();
+        let candidates = candidates.map_or_else(|| Cow::Owned(all()), Cow::Borrowed);
         self.prepare(measure, job)?;
-        let parts = self.parts(candidates, queries.len(), search, job)?;
-
-        job.begin("searching", (queries.len() * parts.len()) as u64);
         let mut found = Vec::with_capacity(queries.len());
-        for batch in queries.chunks(BATCH) {
+        job.begin("searching", (queries.len() * candidates.len()) as u64);
+        for batch in queries.chunks(BATCH * job.threads().div_ceil(8)) {
             let asked = batch.iter().map(|&query| {
                 job.check()?;
                 Ok(Asked {
@@ -81,93 +84,148 @@ impl Scorer {
                 })
             });
             let asked = asked.collect::<Result<Vec<_>>>()?;
-            let tasks = parts
-                .iter()
-                .flat_map(|part| chunks(0..asked.len(), 4).map(move |queries| (part, queries)));
-            let work = |matcher: &mut Matcher, (part, queries): (_, std::ops::Range<usize>)| {
-                job.advance(queries.len() as u64);
-                asked[queries].iter().try_for_each(|it| self.search_part(it, part, search, matcher))
+            let mut rest = match search.suits_lanes(batch.len()) {
+                true => self.search_in_lanes(&asked, &candidates, search, job)?,
+                false => asked.iter().collect(),
             };
-            job.ordered(tasks, || self.matcher(measure), work, Ok)?;
+            rest.retain(|it| it.profile.summary.count > 0.0);
+            self.search_in_blocks(&rest, &candidates, search, job)?;
             let finish = |it: Asked<'_>| it.best.into_inner().expect("no holder panics").finish();
             found.extend(asked.into_iter().map(finish));
         }
         Ok(found)
     }
 
-    /// Divides the candidates among the blocks, and indexes those blocks where it will pay.
-    fn parts<'a>(
+    fn search_in_blocks(
+        &self,
+        asked: &[&Asked<'_>],
+        candidates: &[u32],
+        search: Search,
+        job: &Job,
+    ) -> Result<()> {
+        if asked.is_empty() {
+            return Ok(());
+        }
+        let mut parts = self.parts(candidates, asked.len(), search.measure, search.role, job)?;
+        if search.role == Role::Broader {
+            // Rare words tend to win, and the sooner the bar is high the fewer rows need a look.
+            parts.reverse();
+        }
+        let tasks = parts.iter().flat_map(|part| asked.chunks(4).map(move |few| (part, few)));
+        let work = |matcher: &mut Matcher, (part, few): (&Part<'_>, &[&Asked<'_>])| {
+            job.advance((few.len() * part.candidates.len()) as u64);
+            few.iter().try_for_each(|it| self.search_part(it, part, search, matcher))
+        };
+        job.ordered(tasks, || self.matcher(search.measure), work, Ok)
+    }
+
+    /// Divides ascending candidates among the blocks, and indexes those blocks where it will pay.
+    pub(super) fn parts<'a>(
         &'a self,
         candidates: &'a [u32],
         queries: usize,
-        search: Search,
+        measure: Measure,
+        role: Role,
         job: &Job,
     ) -> Result<Vec<Part<'a>>> {
         let pattern = &self.space.matrix.pattern;
-        let mut parts = Vec::new();
+        let (mut parts, mut indexed) = (Vec::new(), Vec::new());
         for block in remember(&self.blocks, || Ok(Block::divide(pattern)))? {
             let [start, end] = [block.rows.start, block.rows.end]
                 .map(|row| candidates.partition_point(|&id| (id as usize) < row));
             let candidates = &candidates[start..end];
             let cells = pattern.span(block.rows.clone()).len();
             let is_dense = candidates.len() * 2 > block.rows.len()
-                || candidates.iter().map(|&id| self.length(id)).sum::<usize>() * 4 > cells;
+                || candidates.iter().map(|&id| self.length(id)).sum::<usize>() * 8 > cells;
             if !candidates.is_empty() {
-                let is_indexed = is_dense && block.is_worth_indexing(search, queries);
-                parts.push(Part { block, candidates, is_indexed });
+                indexed.push(is_dense && block.is_worth_indexing(queries));
+                parts.push(Part { block, candidates, summaries: None });
             }
         }
-        job.begin("indexing", 0);
-        let unready = parts.iter().filter(|it| it.is_indexed && !it.block.is_ready(search));
-        job.each(unready, |part| part.block.index(self, search, job))?;
+        let mut unready = Vec::new();
+        for (part, _) in parts.iter_mut().zip(indexed).filter(|(_, is_indexed)| *is_indexed) {
+            part.summaries = part.block.known_summaries(measure).map(Cow::Borrowed);
+            if part.summaries.is_none() || part.block.missing(measure.name, role).contains(&true) {
+                unready.push(part);
+            }
+        }
+        job.each(unready, |part| {
+            part.summaries = Some(part.block.summaries(self, measure)?);
+            part.block.index(self, measure, role, job)
+        })?;
         Ok(parts)
+    }
+
+    /// The query's scores with all the rows of a part's block, if that is indexed.
+    pub(super) fn block_scores(
+        &self,
+        query: &Profile<'_>,
+        part: &Part<'_>,
+        measure: Measure,
+        role: Role,
+    ) -> Option<BlockScores> {
+        let (block, summaries, made) = (part.block, part.summaries.as_ref()?, Default::default());
+        Some(Sums { scorer: self, block, summaries, query, measure, role, made }.scores())
     }
 
     fn search_part(
         &self,
         asked: &Asked<'_>,
         part: &Part<'_>,
-        search: Search,
+        Search { measure, role, k }: Search,
         matcher: &mut Matcher,
     ) -> Result<()> {
-        let shared_best = || asked.best.lock().expect("no holder panics");
-        let mut best = shared_best().fork();
-        let mut candidates = part.candidates.iter().copied().filter(|&id| Some(id) != asked.own_id);
-        if part.is_indexed {
-            let mut hopes = Vec::new();
-            part.block.score(self, &asked.profile, candidates, search, |hit, is_exact| {
-                if is_exact {
-                    best.offer(hit);
-                } else if best.admits(hit) {
-                    hopes.push(hit);
-                }
-            })?;
-            if !hopes.is_empty() {
-                let mut held = matcher.hold(&asked.profile, search.role);
-                // The most hopeful raise the bar, so that few of the others need a look.
-                let first = hopes.len().min(search.k.saturating_mul(4));
-                hopes.select_nth_unstable_by(first - 1, |&a, &b| best.order(a, b));
-                for hope in hopes {
-                    if best.admits(hope) {
-                        self.try_row(hope.id, &mut held, search.measure, &mut best)?;
-                    }
+        let found = self.block_scores(&asked.profile, part, measure, role);
+        let mut best = asked.best().fork();
+        let candidates = part.candidates.iter().copied();
+        if let Some(found) = found {
+            let (mut hopes, first_row) = (Vec::new(), part.block.rows.start);
+            let is_settled = measure.name.is_settled_by_sums();
+            for (id, row) in candidates.map(|id| (id, id as usize - first_row)) {
+                let hit = Hit { id, score: found.scores[row] };
+                if best.admits(hit) && found.may_share(row) && Some(id) != asked.own_id {
+                    if is_settled { best.offer(hit) } else { hopes.push(hit) }
                 }
             }
+            if !hopes.is_empty() {
+                self.try_hopes(hopes, k, &mut matcher.hold(&asked.profile, role), &mut best)?;
+            }
         } else {
-            let mut held = matcher.hold(&asked.profile, search.role);
-            candidates.try_for_each(|id| self.try_row(id, &mut held, search.measure, &mut best))?;
+            let mut held = matcher.hold(&asked.profile, role);
+            for id in candidates.filter(|&id| Some(id) != asked.own_id) {
+                self.try_row(id, &mut held, &mut best)?;
+            }
         }
-        shared_best().merge(best);
+        asked.best().merge(best);
         Ok(())
     }
 
-    fn try_row(
+    /// Scores rows in the order of their upper bounds, for as long as one could be among the best.
+    pub(super) fn try_hopes(
         &self,
-        id: u32,
+        mut hopes: Vec<Hit>,
+        k: usize,
         query: &mut Held<'_>,
-        measure: Measure,
         best: &mut Best,
     ) -> Result<()> {
+        let mut batch = k;
+        while !hopes.is_empty() {
+            batch = batch.saturating_mul(2).min(hopes.len());
+            hopes.select_nth_unstable_by(batch - 1, |&a, &b| best.order(a, b));
+            hopes[..batch].sort_unstable_by(|&a, &b| best.order(a, b));
+            for hope in hopes.drain(..batch) {
+                if best.admits(hope) {
+                    self.try_row(hope.id, query, best)?;
+                }
+            }
+            best.trim();
+            hopes.retain(|&hope| best.admits(hope));
+        }
+        Ok(())
+    }
+
+    fn try_row(&self, id: u32, query: &mut Held<'_>, best: &mut Best) -> Result<()> {
+        let measure = query.measure();
         let row = self.profile(Query::Word(id), measure)?;
         let overlap = query.overlap(&row);
         if !overlap.shared.is_empty() {
