@@ -6,12 +6,13 @@ import math
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 from .._progress import Bar
+from ..contexts import Context
 from ..errors import InputError, UsageError
 from ..results import Table
 from .gold import Gold, Task, Where
@@ -67,7 +68,7 @@ def sweep(
     corpus: Any,
     gold: GoldFile | Sequence[GoldFile],
     *,
-    contexts: Sequence[Any],
+    contexts: Sequence[Context],
     weights: Sequence[Weight] = ("ppmi",),
     measures: Sequence[Measure] = (None,),
     dims: Sequence[int] = (),
@@ -108,7 +109,7 @@ def sweep(
         mean = sum(results) / len(results)
         used = "/".join(dict.fromkeys(str(report.measure) for report in reports))
         coverage = min(report.coverage for report in reports)
-        rows.append((str(setting["context"]), _describe(setting), used, coverage, *results, mean))
+        rows.append((*_describe(setting), used, coverage, *results, mean))
         if not math.isnan(mean) and (best is None or mean > best[0]):
             best = mean, setting, model
     if best is None:
@@ -123,19 +124,20 @@ def sweep(
 
 def _candidates(
     corpus: Any,
-    contexts: Sequence[Any],
+    contexts: Sequence[Context],
     weights: Sequence[Weight],
     measures: Sequence[Measure],
     dims: Sequence[int],
     counting: Mapping[str, Any],
 ) -> Iterator[Candidate]:
+    resources = {name: counting.get(name) for name in ("threads", "memory", "scratch")}
     for context in contexts:
         counts = corpus.count(context, **counting)
         for weight in weights:
             name, options = (weight, {}) if isinstance(weight, str) else weight
-            space = counts.weight(name, **options)
+            space = counts.weight(name, **options, **resources)
             sparse = ((None, measure, space) for measure in measures)
-            dense = ((dim, "cosine", space.svd(dim)) for dim in dims)
+            dense = ((dim, "cosine", space.svd(dim, threads=resources["threads"])) for dim in dims)
             for dim, measure, model in itertools.chain(sparse, dense):
                 yield {"context": context, "weight": weight, "dim": dim, "measure": measure}, model
 
@@ -147,11 +149,20 @@ def _with_progress(candidates: Iterator[Candidate], size: int) -> Iterator[Candi
             yield candidate
 
 
-def _describe(setting: Mapping[str, Any]) -> str:
-    weight = setting["weight"]
+def _describe(setting: Mapping[str, Any]) -> tuple[str, str]:
+    """The context and the weight, each with the options that are not its defaults."""
+    context, weight = setting["context"], setting["weight"]
+    changed = [
+        f"{field.name}={value}" if field.kw_only else str(value)
+        for field in fields(context)
+        if (value := getattr(context, field.name)) != field.default or not field.kw_only
+    ]
     name, options = (weight, {}) if isinstance(weight, str) else weight
-    parts = [name, *(f"{option}={value}" for option, value in options.items())]
-    return " ".join([*parts, f"svd={setting['dim']}"] if setting["dim"] else parts)
+    options = {**options, "svd": setting["dim"]} if setting["dim"] else options
+    return (
+        " ".join([type(context).__name__.lower(), *changed]),
+        " ".join([name, *(f"{option}={value}" for option, value in options.items())]),
+    )
 
 
 def _with_folds(gold: Gold, seed: int) -> Gold:

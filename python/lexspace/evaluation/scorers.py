@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, UsageError
+from ..measures import is_distance, name_of
 from .gold import Gold, Texts
 from .metrics import Floats, Mask
 from .reading import read_scores
@@ -53,7 +54,7 @@ def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:
     if isinstance(model, Mapping):
         return _Function(lambda *words: model.get(words), "scores")
     if callable(model):
-        return _Function(model, _name_of(model))
+        return _Function(model, name_of(model).replace("<lambda>", "function"))
     raise UsageError(
         f"cannot evaluate a {type(model).__name__}: pass a Space, an Embedding, a Hypernymy "
         "model, a function of two words, a mapping from pairs to scores, or a file of scores"
@@ -136,11 +137,9 @@ class _Model(Scorer):
             usual = "cosine" if gold.task in ("similarity", "analogy") else "weeds_prec"
             measure = usual if parameter.default is parameter.empty else parameter.default
         self._arguments = {} if measure is None else {"measure": measure}
-        self.measure = None if measure is None else _name_of(measure)
+        self.measure = None if measure is None else name_of(measure)
 
     def score(self, gold: Gold) -> Floats:
-        from ..measures import DISTANCES
-
         pairs = list(map(tuple, self._spelling(gold).tolist()))
         if self._in_context and gold.contexts is not None:
             contexts = list(map(tuple, gold.contexts.tolist()))
@@ -148,7 +147,7 @@ class _Model(Scorer):
         else:
             scores = self._method(pairs, missing="nan", **self._arguments)
         measure = self._arguments.get("measure")
-        sign = -1.0 if isinstance(measure, str) and measure in DISTANCES else 1.0
+        sign = -1.0 if measure is not None and is_distance(measure) else 1.0
         return sign * np.asarray(scores, dtype=np.float64)
 
     def solve(self, gold: Gold, method: str, limit: int | None) -> Floats:
@@ -201,10 +200,3 @@ class _Model(Scorer):
     @staticmethod
     def _answerable(rows: Any, limit: int | None) -> Mask:
         return np.asarray(((rows >= 0) & (rows < (limit or math.inf))).all(axis=1))
-
-
-def _name_of(function: Any) -> str:
-    if isinstance(function, str):
-        return function
-    name = getattr(function, "__name__", type(function).__name__)
-    return "function" if name == "<lambda>" else str(name)

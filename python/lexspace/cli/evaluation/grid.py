@@ -1,0 +1,75 @@
+"""`lexspace sweep`."""
+
+import json
+from typing import Any
+
+import click
+
+from ... import evaluation
+from ...contexts import Dependencies, Documents, Window
+from ..counting import terms_options
+from ..output import emit, json_option
+from ..reading import corpus_options, resources
+from .options import (
+    expand_measures,
+    list_option,
+    measure_option,
+    seed_option,
+    task_option,
+    where_option,
+)
+
+
+def _weight(text: str) -> tuple[str, dict[str, Any]]:
+    name, *settings = text.split(":")
+    try:
+        pairs = (setting.split("=") for setting in settings)
+        return name, {
+            option.replace("-", "_"): json.loads(value.lower()) for option, value in pairs
+        }
+    except ValueError as error:
+        raise click.BadParameter(
+            f"write NAME or NAME:OPTION=VALUE, such as ppmi:context_power=0.75, not {text!r}",
+            param_hint="--weight",
+        ) from error
+
+
+def _sizes(texts: list[str] | None) -> list[int]:
+    return [click.IntRange(1)(text) for text in texts or ()]
+
+
+@click.command()
+@corpus_options
+@click.option("--gold", multiple=True, required=True, metavar="FILE", help="Repeat for more sets.")
+@list_option("--window", "windows", metavar="N,...", help="Window sizes. Default: 2,5.")
+@list_option("--decay", "decays", metavar="NAME,...", help="flat (default), harmonic or linear.")
+@click.option("--dependencies", is_flag=True, help="Also try dependency contexts.")
+@click.option("--documents", is_flag=True, help="Also try documents as contexts.")
+@list_option("--weight", "weights", metavar="NAME[:OPTION=VALUE],...", help="Default: ppmi.")
+@measure_option
+@list_option("--dim", "dims", metavar="N,...", help="Also try SVDs of these sizes.")
+@click.option("--min-count", type=click.IntRange(1), default=5, help="Leave out rarer words.")
+@click.option("--max-contexts", type=int, help="Keep only the commonest contexts.")
+@terms_options
+@task_option
+@where_option
+@list_option("--validation", default=["val"], help="The folds that choose.")
+@list_option("--test", default=["test"], help="The folds to report.")
+@seed_option
+@json_option
+def sweep(corpus: Any, gold: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    """Try a grid of settings on TEXT; choose on validation folds and report on test folds."""
+    others = [Dependencies()] * given.pop("dependencies") + [Documents()] * given.pop("documents")
+    sizes = _sizes(given.pop("windows")) or ([] if others else [2, 5])
+    decays = given.pop("decays") or ["flat"]
+    result = evaluation.sweep(
+        corpus,
+        gold,
+        contexts=[*(Window(size, decay=decay) for size in sizes for decay in decays), *others],
+        weights=[_weight(text) for text in given.pop("weights") or ["ppmi"]],
+        measures=expand_measures(given.pop("measures")),
+        dims=_sizes(given.pop("dims")),
+        **given,
+        **resources(),
+    )
+    emit(result, as_json)

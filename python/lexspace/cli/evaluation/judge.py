@@ -1,0 +1,113 @@
+"""`lexspace evaluate`."""
+
+import dataclasses
+import functools
+import os
+import warnings
+from typing import Any
+
+import click
+
+from ... import evaluation
+from ..models import open_model
+from ..output import emit, json_option
+from .options import (
+    expand_measures,
+    list_option,
+    measure_option,
+    seed_option,
+    task_option,
+    where_option,
+)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("gold", nargs=-1, required=True)
+@measure_option
+@click.option("--part", help="The part of a model folder to use, such as space or embedding.")
+@task_option
+@list_option("--fold", help="Only these folds, such as test.")
+@where_option
+@click.option("--by", metavar="COLUMN", help="Break results down by this column.")
+@click.option("--method", type=click.Choice(["add", "mul"]), default="add", help="For analogies.")
+@click.option("--limit", type=click.IntRange(1), help="Analogies among this many top words.")
+@click.option("--against", multiple=True, metavar="MODEL", help="Add a rival; implies --paired.")
+@click.option("--paired", is_flag=True, help="Test the first result against each of the others.")
+@click.option("--summary", is_flag=True, help="One table: a row a measure, a column a gold set.")
+@click.option("--plot", metavar="FILE", help="Save precision-recall curves (.png, .svg, .pdf).")
+@click.option("--resamples", type=click.IntRange(0), default=1000)
+@seed_option
+@list_option("--word-columns", metavar="A,B", help="The gold words' columns: names or numbers.")
+@click.option("--value-column", metavar="COLUMN", help="The gold labels' or ratings' column.")
+@list_option("--positive", metavar="LABEL,...", help="The labels that count as true.")
+@list_option("--score-word-columns", metavar="A,B", help="The words' columns in a score file.")
+@click.option("--score-value-column", metavar="COLUMN", help="The scores' column in a score file.")
+@click.option("--separator", help="A character, 'tab' or 'space'. Default: from the file.")
+@click.option("--encoding", default="utf-8")
+@json_option
+def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    """Judge MODEL, or a file of another tool's scores, against GOLD files."""
+
+    def take(*names: str) -> dict[str, Any]:
+        return {name: given[name] for name in names}
+
+    text = take("separator", "encoding")
+    reading = take("task", "word_columns", "value_column", "positive") | text
+    options = take("fold", "where", "by", "method", "limit", "resamples", "seed")
+    scoring = {name: given[f"score_{name}"] for name in ("word_columns", "value_column")} | text
+    paths = [model, *given["against"]]
+    files = {path: evaluation.read_scores(path, **scoring) for path in paths if _is_text(path)}
+    opened = functools.cache(open_model)
+
+    def judge(path: str, rows: evaluation.Gold, measure: str | None) -> evaluation.Report:
+        entailment = measure is None and rows.task in ("detection", "direction", "graded")
+        parts = ("hypernymy", "space", "embedding") if entailment else ("space", "embedding")
+        if measure is None and not entailment:
+            parts = ("embedding", "space")
+        judged = files.get(path) or opened(path, *([given["part"]] if given["part"] else parts))
+        report = evaluation.evaluate(judged, rows, measure, **options)
+        return dataclasses.replace(report, model=path) if len(paths) > 1 else report
+
+    if given["measures"] and len(files) == len(paths):
+        raise click.UsageError("--measure applies to a model, not to a file of scores")
+    groups = []
+    with warnings.catch_warnings(action="ignore", category=evaluation.CoverageWarning):
+        for rows in _read_sets(gold, **reading):
+            measures = [None] if rows.task == "analogy" else expand_measures(given["measures"])
+            runs = [(p, m) for p in paths for m in ([None] if p in files else measures)]
+            judged = (judge(path, rows, measure) for path, measure in runs)
+            # The default measure may also have been named.
+            groups.append(list({report.label: report for report in judged}.values()))
+    reports = [report for group in groups for report in group]
+    if given["plot"]:
+        evaluation.plot_precision_recall(reports, given["plot"])
+
+    results: list[Any] = reports
+    if given["paired"] or given["against"]:
+        results = [evaluation.compare_reports(g[0], other) for g in groups for other in g[1:]]
+        if not results:
+            raise click.UsageError("a paired test needs two measures, or two models (--against)")
+    if given["summary"] and as_json:
+        emit(evaluation.summarize(reports), as_json)
+    elif given["summary"]:
+        tests = [] if results is reports else results
+        click.echo("\n\n".join(map(str, [evaluation.summarize(reports), *tests])))
+    else:
+        emit(results if as_json else "\n\n".join(map(str, results)), as_json)
+
+
+def _is_text(path: str) -> bool:
+    """A saved model starts with the length of its header, in eight bytes."""
+    if not os.path.isfile(path):
+        return os.path.exists(path) and not os.path.isdir(path)  # A pipe can be read only once.
+    with open(path, "rb") as file:
+        return file.read(8)[4:] != bytes(4)
+
+
+def _read_sets(paths: tuple[str, ...], **reading: Any) -> list[evaluation.Gold]:
+    """Gold sets, named by their whole paths where two files share a name."""
+    sets = {path: evaluation.read_gold(path, **reading) for path in paths}
+    if len({rows.name for rows in sets.values()}) == len(sets):
+        return list(sets.values())
+    return [dataclasses.replace(rows, name=path) for path, rows in sets.items()]

@@ -1,0 +1,120 @@
+"""`lexspace wordnet`."""
+
+import itertools
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...errors import FileError, UnknownWordError
+from ...results import Table
+from ...wordnet import RELATIONS, WordNet
+from ..models import open_model
+from ..output import emit, json_option
+from .options import list_option, seed_option
+
+_folder_option = click.option(
+    "--wordnet", "folder", metavar="FOLDER", help="Default: where Debian or NLTK installs it."
+)
+_pos_option = click.option("--pos", type=click.Choice(["n", "v", "a", "r"]))
+_steps_option = click.option(
+    "--steps", type=click.IntRange(1), default=3, help="Along the hierarchy."
+)
+
+
+@click.group()
+def wordnet() -> None:
+    """Look up WordNet, draw gold sets from it, and profile a model's neighbours."""
+
+
+@wordnet.command()
+@click.argument("word")
+@click.option("--relation", type=click.Choice(RELATIONS), metavar="NAME", help="Only this one.")
+@_pos_option
+@click.option("--steps", type=click.IntRange(1), default=1)
+@_folder_option
+@json_option
+def related(
+    word: str, relation: str | None, pos: str | None, steps: int, folder: str | None, as_json: bool
+) -> None:
+    """List the words that are related to WORD."""
+    lexicon = WordNet(folder)
+    if not lexicon.base_forms(word, pos):
+        raise UnknownWordError(f"WordNet does not list {word!r}" + (f" as {pos}" if pos else ""))
+    if relation is None:
+        found = lexicon.relatives(word, pos, steps=steps)
+        found.pop(word.lower(), None)
+    else:
+        found = dict.fromkeys(lexicon.related(word, relation, pos, steps=steps), relation)
+    emit(Table(("word", "relation"), found.items()), as_json)
+
+
+@wordnet.command()
+@_folder_option
+@json_option
+def counts(folder: str | None, as_json: bool) -> None:
+    """Count the synsets and the lemmas that have each relation."""
+    lexicon = WordNet(folder)
+    tables = {"synsets": lexicon.synset_counts(), "lemmas": lexicon.lemma_counts()}
+    emit(tables if as_json else "\n\n".join(map(str, tables.values())), as_json)
+
+
+@wordnet.command()
+@click.option("-o", "--output", metavar="FILE", help="A .tsv or .csv file. Default: print it.")
+@list_option("--positive", "positives", default=["hypernym"])
+@list_option("--negative", "negatives", help="Default: cohyponym,meronym,antonym,reversed.")
+@_pos_option
+@click.option("--size", type=click.IntRange(1), default=1000, help="The most true pairs.")
+@_steps_option
+@click.option("--model", metavar="MODEL", help="Use only words that this model knows.")
+@seed_option
+@_folder_option
+@json_option
+def gold(
+    output: str | None, model: str | None, folder: str | None, as_json: bool, **options: Any
+) -> None:
+    """Draw a gold set for `lexspace evaluate`."""
+    words = None if model is None else open_model(model, "space", "embedding")
+    table = WordNet(folder).gold(words=words, **options)
+    # The words are letters only, so no cell needs quoting.
+    separator = "," if output and output.lower().endswith(".csv") else "\t"
+    text = "\n".join(separator.join(map(str, row)) for row in [table.columns, *table])
+    if output is None:
+        emit(table if as_json else text, as_json)
+        return
+    try:
+        Path(output).write_text(f"{text}\n", encoding="utf-8")
+    except OSError as error:
+        raise FileError(f"cannot write {output}: {error.strerror}") from error
+    true = sum(table.column("label"))
+    emit({"file": output, "true pairs": true, "false pairs": len(table) - true}, as_json)
+
+
+@wordnet.command()
+@click.argument("model")
+@click.argument("words", nargs=-1)
+@click.option("-k", type=click.IntRange(1), default=10, help="Neighbours a word.")
+@click.option(
+    "--top", type=click.IntRange(1), default=500, help="How many words, if none are given."
+)
+@click.option("-m", "--measure", help="Default: cosine.")
+@_pos_option
+@_steps_option
+@_folder_option
+@json_option
+def profile(
+    model: str,
+    words: tuple[str, ...],
+    top: int,
+    measure: str | None,
+    folder: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Show how the neighbours of WORDS, or of MODEL's commonest words, relate to them."""
+    lexicon, opened = WordNet(folder), open_model(model, "space", "embedding")
+    # WordNet lists most one- and two-letter words, but as symbols: "in" is an inch.
+    listed = (w for w in opened.words if len(w) > 2 and w in lexicon.base_forms(w, options["pos"]))
+    search: dict[str, Any] = {} if measure is None else {"measure": measure}
+    chosen = words or itertools.islice(listed, top)
+    emit(lexicon.profile(opened, chosen, **options, **search), as_json)
