@@ -1,0 +1,126 @@
+"""How tokens as written become the words that are counted."""
+
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexspace as lx
+from tables import cells, count, row
+
+MINISTER = "The prime minister acknowledged the question."
+AS_GIVEN = ["Dog", "dog", ",", "_x_", "cafe\u0301", "don’t"]
+
+
+def words(text, **terms):
+    return set(count(text, terms=lx.Terms(**terms)).words)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dog DOG dog cat", {"dog", "cat"}),
+        ("ΟΔΟΣ οδος Ärger", {"οδος", "ärger"}),
+        ("हिन्दी भाषा", {"हिन्दी", "भाषा"}),
+        ("café cafe\u0301 CAFE\u0301", {"café"}),
+        ("don't don’t", {"don't"}),
+        ("co\u00adoperate cooperate \u200ecooperate\u200f", {"cooperate"}),
+        ("_very_ very snake_case", {"very", "snake_case"}),
+        ("'tis “quoted” (so) — yes!", {"tis", "quoted", "so", "yes"}),
+        ("3.14 1,000 well-known", {"3.14", "1,000", "well", "known"}),
+        ("a\u00a0b\tc\u2003d", set("abcd")),
+        ("nan null true None", {"nan", "null", "true", "none"}),
+    ],
+)
+def test_raw_text_is_split_and_normalised(text, expected):
+    assert words(text) == expected
+
+
+def test_punctuation_takes_no_slot():
+    assert cells(count('a, -- "b"!', 1)) == cells(count("a b", 1))
+
+
+@given(st.text("aeEoñéÅ한글ệ'’ ,.", max_size=30))
+def test_composed_and_decomposed_text_count_alike(text):
+    composed, decomposed = (unicodedata.normalize(form, f"x y {text}") for form in ("NFC", "NFD"))
+    assert cells(count(composed)) == cells(count(decomposed))
+
+
+@given(st.lists(st.text(min_size=1, max_size=4), min_size=2, max_size=8))
+def test_given_tokens_are_counted_exactly(tokens):
+    counts = lx.Corpus.from_tokens([tokens]).count(min_count=1)
+    assert set(counts.words) == set(tokens)
+
+
+def test_whitespace_tokens_are_counted_exactly(tmp_path):
+    path = tmp_path / "tokens.txt"
+    path.write_text(" \t".join([*AS_GIVEN, "<unk>"]), encoding="utf-8")
+    counts = lx.Corpus.read(path, split="whitespace").count(min_count=1)
+    assert set(counts.words) == {*AS_GIVEN, "<unk>"}
+
+
+def test_terms_change_only_what_they_name():
+    corpus = lx.Corpus.from_tokens([AS_GIVEN])
+    counts = corpus.count(min_count=1, terms=lx.Terms(lowercase=True))
+    assert set(counts.words) == set(AS_GIVEN) - {"Dog"}
+    assert words("Dog, dog, _Café_", lowercase=False) == {"Dog", "dog", "Café"}
+
+
+def test_the_lectures_stop_list():
+    counts = count(MINISTER, 2, lx.Terms(stop_words="english"))
+    assert row(counts, "minister") == {"prime": 1, "acknowledged": 1}
+    assert counts["minister", "question"] == 0
+
+
+def test_the_lectures_lemmas():
+    terms = lx.Terms(stop_words="english", lemma={"acknowledged": "acknowledge"})
+    assert row(count(MINISTER, 2, terms), "minister") == {"prime": 1, "acknowledge": 1}
+
+
+def test_lemmas_from_a_function():
+    assert words("Dogs dog cats", lemma=lambda word: word.removesuffix("s")) == {"dog", "cat"}
+
+
+@pytest.mark.parametrize(("close_gaps", "together"), [(False, 0), (True, 1)])
+def test_a_stop_word_keeps_its_slot_unless_gaps_close(close_gaps, together):
+    counts = count("a the b", 1, lx.Terms(stop_words=["the"]), close_gaps=close_gaps)
+    assert counts.words == ["a", "b"]
+    assert counts["a", "b"] == together
+
+
+def test_stop_words_are_normalised_like_the_text():
+    assert words("The dog don't bark", stop_words=["THE", "don’t"]) == {"dog", "bark"}
+
+
+@pytest.mark.parametrize("content", [b"the\nof\n", b"\xef\xbb\xbfThe\r\n\r\nof "])
+def test_a_stop_list_from_a_file(tmp_path, content):
+    path = tmp_path / "stop.txt"
+    path.write_bytes(content)
+    assert words("the king of spain", stop_words=path) == {"king", "spain"}
+
+
+def test_the_english_stop_list_holds_only_function_words():
+    content = "dog computer fire system interest good people won"
+    assert words(f"the of and isn't {content}", stop_words="english") == set(content.split())
+
+
+def test_a_stem_is_shown_by_its_commonest_form():
+    counts = count("running runs running run ponies", terms=lx.Terms(stem="english"))
+    assert counts.words == ["running", "ponies"]
+    assert counts.frequencies.tolist() == [4, 1]
+
+
+def test_stop_words_are_matched_before_stemming():
+    found = words("very owned dogs does", stop_words="english", stem="english")
+    assert found == {"owned", "dogs"}
+
+
+def test_plural_folding_leaves_other_endings():
+    text = "dog dog dogs city city cities glass running"
+    assert words(text, stem="plural") == {"dog", "city", "glass", "running"}
+
+
+def test_min_count_applies_after_folding():
+    counts = count("Dog dogs cat cat bird", terms=lx.Terms(stem="plural"), min_count=2)
+    assert counts.frequencies.tolist() == [2, 2]
