@@ -12,6 +12,7 @@ from .measures import Measure, checked, is_distance, name_of
 from .results import Ranking
 from .row import Row
 from .scoring import Query, Scoring, Word, call
+from .vocabulary import Vocabulary
 
 Role: TypeAlias = Literal["narrower", "broader"]
 Ids: TypeAlias = NDArray[np.uint32]
@@ -92,11 +93,9 @@ class Searching(Scoring):
         options: SearchOptions,
     ) -> list[Ranking]:
         """`role` is the side of the pair that the query stands on."""
-        if unknown := options.keys() - SearchOptions.__annotations__.keys():
-            choices = ", ".join(SearchOptions.__annotations__)
-            raise UsageError(f"a search has no option {min(unknown)!r}: it has {choices}")
+        candidates = candidate_rows(self.vocabulary, options)
         search = {"measure": checked(measure, options.get("top")), "role": role, "k": whole(k, "k")}
-        queries, candidates = list(map(self._query, words)), self._candidates(options)
+        queries = list(map(self._query, words))
         if callable(measure):
             rows = map(self._as_row, words)
             found = [self._search_by(measure, row, candidates, role)[:k] for row in rows]
@@ -105,27 +104,9 @@ class Searching(Scoring):
             found = self._scorer.search(queries, candidates, to_json(search), threads)
         names = (word.word if isinstance(word, Row) else word for word in words)
         return [
-            Ranking(hits, name_of(measure), title.format(name) + _bounds(options))
+            Ranking(hits, name_of(measure), title.format(name) + describe_bounds(options))
             for name, hits in zip(names, found, strict=True)
         ]
-
-    def _candidates(self, options: SearchOptions) -> Ids | None:
-        """The rows to search, in order. `None` is all of them."""
-        words, least, most = map(options.get, ("candidates", "min_count", "max_count"))
-        if words is None and not least and most is None:
-            return None
-        chosen = np.full(len(self), words is None)
-        if (words := options.get("candidates")) is not None:
-            ids = self.vocabulary.find(several(words, "candidates"))
-            chosen[ids[ids >= 0]] = True
-        if least or most is not None:
-            frequencies = self.frequencies
-            least = whole(least or 0, "min_count", 0)
-            most = 2**63 - 1 if most is None else whole(most, "max_count", least)
-            if not frequencies.any():
-                raise InputError("this space has no word frequencies: give candidates instead")
-            chosen &= (frequencies >= least) & (frequencies <= most)
-        return np.flatnonzero(chosen).astype(np.uint32)
 
     def _search_by(
         self, measure: Callable[[Row, Row], float], row: Row, candidates: Ids | None, role: Role
@@ -145,7 +126,30 @@ class Searching(Scoring):
         return [word for word, _ in found]
 
 
-def _bounds(options: SearchOptions) -> str:
+def candidate_rows(vocabulary: Vocabulary, options: SearchOptions) -> Ids | None:
+    """The rows to search, in order. `None` is all of them."""
+    if unknown := options.keys() - SearchOptions.__annotations__.keys():
+        choices = ", ".join(SearchOptions.__annotations__)
+        raise UsageError(f"a search has no option {min(unknown)!r}: it has {choices}")
+    words = options.get("candidates")
+    least, most = options.get("min_count"), options.get("max_count")
+    if words is None and not least and most is None:
+        return None
+    chosen = np.full(len(vocabulary), words is None)
+    if words is not None:
+        ids = vocabulary.find(several(words, "candidates"))
+        chosen[ids[ids >= 0]] = True
+    if least or most is not None:
+        frequencies = vocabulary.frequencies
+        least = whole(least or 0, "min_count", 0)
+        most = 2**63 - 1 if most is None else whole(most, "max_count", least)
+        if not frequencies.any():
+            raise InputError("this model has no word frequencies: give candidates instead")
+        chosen &= (frequencies >= least) & (frequencies <= most)
+    return np.flatnonzero(chosen).astype(np.uint32)
+
+
+def describe_bounds(options: SearchOptions) -> str:
     """The frequency bounds, for a title."""
     least, most = options.get("min_count"), options.get("max_count")
     if most is None:

@@ -8,7 +8,7 @@ pub struct Hit {
 }
 
 #[derive(Clone)]
-pub(super) struct Best {
+pub(crate) struct Best {
     k: usize,
     /// 1 if larger is better, and otherwise -1.
     sign: f64,

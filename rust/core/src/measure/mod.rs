@@ -19,6 +19,7 @@ mod search;
 mod select;
 mod sums;
 
+pub(crate) use best::Best;
 pub use best::Hit;
 pub use explain::Evidence;
 pub use formula::{Measure, Name, Role};
