@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from .dense import *
 from .measure import *
+from .resample import *
+from .senses import *
+from .hypernymy import *
 
 __version__: str
 

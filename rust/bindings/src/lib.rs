@@ -4,9 +4,12 @@ mod call;
 mod corpus;
 mod counts;
 mod dense;
+mod hypernymy;
 mod measure;
 mod read;
 mod record;
+mod resample;
+mod senses;
 mod space;
 mod vocabulary;
 
@@ -24,5 +27,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     counts::register(module)?;
     space::register(module)?;
     measure::register(module)?;
+    resample::register(module)?;
+    senses::register(module)?;
+    hypernymy::register(module)?;
     dense::register(module)
 }
