@@ -5,18 +5,18 @@
 //! dense accumulator. There is no map of pairs and no merge, and rows are independent, so neither
 //! threads nor the memory budget can change a result.
 
-mod cells;
+pub(crate) mod cells;
 mod choice;
 mod counts;
 mod dependencies;
 mod documents;
 mod merge;
-mod positions;
-mod rows;
+pub(crate) mod positions;
+pub(crate) mod rows;
 mod selection;
-mod sides;
-mod stream;
-mod tally;
+pub(crate) mod sides;
+pub(crate) mod stream;
+pub(crate) mod tally;
 mod tree;
 mod window;
 

@@ -1,6 +1,6 @@
 //! From counts to a space: each cell's weight, worked out in `f64` and stored as `f32`.
 
-mod formulas;
+pub(crate) mod formulas;
 mod log;
 
 use std::ops::Range;
