@@ -124,11 +124,12 @@ class Columns:
                 f"{want or 'labels or ratings'}; name one with {self._value_option}",
             )
         if not found:
+            otherwise = ", or the labels that count as true with positive= (--positive)"
             raise self.sheet.error(
                 None,
                 f"found no column of {want or 'labels or ratings'} among "
-                f"{self._list(range(len(self.names)))}; name it with {self._value_option}, "
-                "or the labels that count as true with positive= (--positive)",
+                f"{self._list(range(len(self.names)))}; name it with {self._value_option}"
+                f"{'' if want == 'numbers' else otherwise}",
             )
         return found[0]
 

@@ -134,12 +134,16 @@ def _candidates(
     for context in contexts:
         counts = corpus.count(context, **counting)
         for weight in weights:
-            name, options = (weight, {}) if isinstance(weight, str) else weight
+            name, options = _scheme(weight)
             space = counts.weight(name, **options, **resources)
             sparse = ((None, measure, space) for measure in measures)
             dense = ((dim, "cosine", space.svd(dim, threads=resources["threads"])) for dim in dims)
             for dim, measure, model in itertools.chain(sparse, dense):
                 yield {"context": context, "weight": weight, "dim": dim, "measure": measure}, model
+
+
+def _scheme(weight: Weight) -> tuple[str, dict[str, Any]]:
+    return (weight, {}) if isinstance(weight, str) else (weight[0], dict(weight[1]))
 
 
 def _with_progress(candidates: Iterator[Candidate], size: int) -> Iterator[Candidate]:
@@ -157,8 +161,9 @@ def _describe(setting: Mapping[str, Any]) -> tuple[str, str]:
         for field in fields(context)
         if (value := getattr(context, field.name)) != field.default or not field.kw_only
     ]
-    name, options = (weight, {}) if isinstance(weight, str) else weight
-    options = {**options, "svd": setting["dim"]} if setting["dim"] else options
+    name, options = _scheme(weight)
+    if setting["dim"]:
+        options["svd"] = setting["dim"]
     return (
         " ".join([type(context).__name__.lower(), *changed]),
         " ".join([name, *(f"{option}={value}" for option, value in options.items())]),

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import os
 import warnings
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import click
 
 from ... import evaluation
+from ...results import Table
 from ..models import open_model
 from ..output import emit, json_option
 from .options import (
@@ -79,22 +81,27 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
             judged = (judge(path, rows, measure) for path, measure in runs)
             # The default measure may also have been named.
             groups.append(list({report.label: report for report in judged}.values()))
-    reports = [report for group in groups for report in group]
     if given["plot"]:
-        evaluation.plot_precision_recall(reports, given["plot"])
+        evaluation.plot_precision_recall(itertools.chain(*groups), given["plot"])
+    _print(groups, given["paired"] or bool(given["against"]), given["summary"], as_json)
 
-    results: list[Any] = reports
-    if given["paired"] or given["against"]:
-        results = [evaluation.compare_reports(g[0], other) for g in groups for other in g[1:]]
-        if not results:
+
+def _print(
+    groups: list[list[evaluation.Report]], paired: bool, summary: bool, as_json: bool
+) -> None:
+    reports = [report for group in groups for report in group]
+    results: list[Any] = [evaluation.summarize(reports)] if summary else []
+    if paired:
+        if all(len(group) < 2 for group in groups):
             raise click.UsageError("a paired test needs two measures, or two models (--against)")
-    if given["summary"] and as_json:
-        emit(evaluation.summarize(reports), as_json)
-    elif given["summary"]:
-        tests = [] if results is reports else results
-        click.echo("\n\n".join(map(str, [evaluation.summarize(reports), *tests])))
-    else:
-        emit(results if as_json else "\n\n".join(map(str, results)), as_json)
+        results += [evaluation.compare_reports(g[0], other) for g in groups for other in g[1:]]
+    if as_json:
+        emit(results[0] if summary and not paired else results or reports, as_json)
+        return
+    notes = dict.fromkeys((report.gold.name, note) for report in reports for note in report.notes)
+    if results and notes:
+        results.append(Table(("gold", "notes"), notes))
+    click.echo("\n\n".join(map(str, results or reports)))
 
 
 def _is_text(path: str) -> bool:

@@ -113,8 +113,14 @@ def profile(
 ) -> None:
     """Show how the neighbours of WORDS, or of MODEL's commonest words, relate to them."""
     lexicon, opened = WordNet(folder), open_model(model, "space", "embedding")
-    # WordNet lists most one- and two-letter words, but as symbols: "in" is an inch.
-    listed = (w for w in opened.words if len(w) > 2 and w in lexicon.base_forms(w, options["pos"]))
+    listed = (word for word in opened.words if _is_typical(lexicon, word, options["pos"]))
     search: dict[str, Any] = {} if measure is None else {"measure": measure}
     chosen = words or itertools.islice(listed, top)
     emit(lexicon.profile(opened, chosen, **options, **search), as_json)
+
+
+def _is_typical(lexicon: WordNet, word: str, pos: str | None) -> bool:
+    """A base form, most of whose senses are `pos`. Short words are symbols: "in" is an inch."""
+    if len(word) < 3 or lexicon.base_forms(word) != [word]:
+        return False
+    return 2 * len(lexicon.synsets(word, pos)) > len(lexicon.synsets(word))
