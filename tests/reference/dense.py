@@ -35,3 +35,16 @@ def cos_add(vectors, a, b, c):
 def cos_mul(vectors, a, b, c):
     to_a, to_b, to_c = (1 + cosine(vectors[[a, b, c]], vectors)) / 2
     return to_b * to_c / (to_a + 0.001)
+
+
+def sgns_loss(inputs, outputs):
+    """-log s(v . first) - sum of log s(-v . other), over the input vectors v; s is the logistic."""
+    scores = inputs @ outputs.T
+    return np.logaddexp(0, -scores[:, 0]).sum() + np.logaddexp(0, scores[:, 1:]).sum()
+
+
+def gradient(function, point, step=1e-5):
+    """By central differences, so that it owes nothing to a derivation."""
+    nudges = step * np.eye(point.size).reshape(-1, *point.shape)
+    slopes = [(function(point + nudge) - function(point - nudge)) / (2 * step) for nudge in nudges]
+    return np.reshape(slopes, point.shape)

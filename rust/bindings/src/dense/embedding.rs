@@ -1,6 +1,7 @@
 //! Embeddings and their queries.
 
-use lexspace::dense::{Embedding, Found, Query, Search};
+use lexspace::dense::Hit;
+use lexspace::dense::{Embedding, Query, Search};
 use lexspace::storage::Store;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -123,11 +124,15 @@ fn slice<'a, T: numpy::Element>(
 }
 
 /// `k` ids and scores for each query, with -1 and NaN where fewer were found.
-fn padded<'py>(py: Python<'py>, found: &[Found], k: usize) -> (Vector<'py, i64>, Vector<'py, f64>) {
+fn padded<'py>(
+    py: Python<'py>,
+    found: &[Vec<Hit>],
+    k: usize,
+) -> (Vector<'py, i64>, Vector<'py, f64>) {
     let filler = std::iter::repeat((-1, f64::NAN));
     let (ids, scores) = (found.iter())
         .flat_map(|it| {
-            it.iter().map(|&(id, score)| (i64::from(id), score)).chain(filler.clone()).take(k)
+            it.iter().map(|hit| (i64::from(hit.id), hit.score)).chain(filler.clone()).take(k)
         })
         .unzip();
     (PyArray1::from_vec(py, ids), PyArray1::from_vec(py, scores))

@@ -1,11 +1,18 @@
 //! Dense vectors: making them, by SVD or by training, and querying them.
 
+#[path = "../measure/best.rs"]
+#[expect(dead_code, clippy::duplicate_mod)]
+mod best;
 mod embedding;
+mod query;
 mod search;
+pub mod sgns;
 mod similarity;
 pub mod svd;
 mod table;
 
+pub use best::Hit;
 pub use embedding::Embedding;
-pub use search::{Found, Query, Search};
+pub use query::Query;
+pub use search::Search;
 pub use similarity::Metric;

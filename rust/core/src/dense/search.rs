@@ -7,26 +7,16 @@
 use faer::{MatMut, MatRef};
 use hashbrown::HashMap;
 
-use super::similarity::{cosine, distance, dot};
+use super::query::{Pending, Probe, Query, TILE};
+use super::similarity::dot;
 use super::table::multiply;
-use super::{Embedding, Metric};
+use super::Embedding;
+use super::Hit;
 use crate::runtime::{Job, cpu};
 use crate::{Result, ensure};
 
-/// Candidates and queries that are multiplied at once.
-const TILE: usize = 512;
+/// The most queries that share one pass over the candidates.
 const GROUP: usize = 512;
-/// Keeps 3CosMul's divisor above zero (Levy and Goldberg 2014).
-const EPSILON: f64 = 0.001;
-
-/// What to look for. The numbers are rows of the search's `probes`.
-#[derive(Clone, Copy)]
-pub enum Query {
-    Near(Metric, u32),
-    /// a is to b as c is to what? The cosine with `b - a + c`, each at unit length.
-    CosAdd([u32; 3]),
-    CosMul([u32; 3]),
-}
 
 pub struct Search<'a> {
     /// Vectors to ask about, row after row. By default they are the embedding's own rows, and
@@ -37,21 +27,9 @@ pub struct Search<'a> {
     pub k: usize,
 }
 
-/// Rows and their scores, best first.
-pub type Found = Vec<(u32, f64)>;
-
-impl Query {
-    fn probes(&self) -> &[u32] {
-        match self {
-            Self::Near(_, probe) => std::slice::from_ref(probe),
-            Self::CosAdd(probes) | Self::CosMul(probes) => probes,
-        }
-    }
-}
-
 impl Embedding {
-    /// The best rows for each query. Empty rows neither have answers nor are answers.
-    pub fn search(&self, queries: &[Query], search: &Search<'_>, job: &Job) -> Result<Vec<Found>> {
+    /// The best rows for each query, best first. Empty rows neither have answers nor are answers.
+    pub fn search(&self, queries: &[Query], search: &Search<'_>, job: &Job) -> Result<Vec<Vec<Hit>>> {
         ensure!(search.k > 0, Input, "k must be at least 1");
         let (vectors, lengths) = (self.vectors.load(job)?, self.lengths(job)?);
         let mut candidates =
@@ -73,29 +51,12 @@ struct Scan<'a> {
     search: &'a Search<'a>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Probe<'a> {
-    vector: &'a [f32],
-    length: f64,
-    /// Its row in the matrix of rough cosines.
-    slot: usize,
-}
-
-/// One query on its way through the candidates. Larger merits are better.
-struct Pending<'a> {
-    query: Query,
-    probes: [Probe<'a>; 3],
-    /// For 3CosAdd, the length of `b - a + c`.
-    length: f64,
-    best: Best,
-}
-
 impl<'a> Scan<'a> {
     fn row(&self, row: u32) -> &'a [f32] {
         &self.vectors[row as usize * self.dim..][..self.dim]
     }
 
-    fn answer(&self, queries: &[Query], job: &Job) -> Result<Vec<Found>> {
+    fn answer(&self, queries: &[Query], job: &Job) -> Result<Vec<Vec<Hit>>> {
         let (mut pending, units) = self.prepare(queries);
         let units = MatRef::from_row_major_slice(&units, units.len() / self.dim, self.dim);
         let (mut gathered, mut cosines) = (Vec::new(), vec![[0.0; TILE]; units.nrows()]);
@@ -167,7 +128,7 @@ impl<'a> Scan<'a> {
                     let named = self.search.probes.is_none() && query.query.probes().contains(&row);
                     if !named && !bounds[place].lt(&query.bar()) {
                         let merit = query.merit(self.row(row), self.lengths[row as usize]);
-                        query.best.offer(row, merit);
+                        query.best.offer(Hit { id: row, score: merit });
                     }
                 }
             }
@@ -175,102 +136,3 @@ impl<'a> Scan<'a> {
     }
 }
 
-impl<'a> Pending<'a> {
-    fn new(query: Query, probes: [Probe<'a>; 3], k: usize) -> Option<Self> {
-        let [a, b, c] = probes;
-        let length = if let Query::CosAdd(_) = query {
-            let between = |u: Probe, v: Probe| cosine(u.vector, v.vector, u.length * v.length);
-            (3.0 + 2.0 * (between(b, c) - between(a, b) - between(a, c))).max(1e-12).sqrt()
-        } else {
-            1.0
-        };
-        let filled = probes[..query.probes().len()].iter().all(|probe| probe.length > 0.0);
-        filled.then(|| Self { query, probes, length, best: Best::new(k) })
-    }
-
-    #[inline(always)]
-    fn merit(&self, row: &[f32], length: f64) -> f64 {
-        let [a, b, c] = self.probes;
-        if let Query::Near(metric, _) = self.query {
-            return match metric {
-                Metric::Cosine => cosine(a.vector, row, a.length * length),
-                Metric::Euclidean => -distance(a.vector, row),
-            };
-        }
-        let a = cosine(a.vector, row, a.length * length);
-        let b = cosine(b.vector, row, b.length * length);
-        let c = cosine(c.vector, row, c.length * length);
-        match self.query {
-            Query::CosAdd(_) => b - a + c,
-            _ => (1.0 + b) / 2.0 * (1.0 + c) / 2.0 / ((1.0 + a) / 2.0 + EPSILON),
-        }
-    }
-
-    /// Upper bounds on the merits, given cosines that are right to within `margin`.
-    #[inline(always)]
-    fn bound(
-        &self,
-        cosines: &[[f32; TILE]],
-        lengths: &[f32; TILE],
-        margin: f32,
-        out: &mut [f32; TILE],
-    ) {
-        let [a, b, c] = self.probes.map(|probe| &cosines[probe.slot]);
-        let (own, high) = (self.probes[0].length as f32, 1.0 + margin);
-        let low = 1.0 - margin + 2.0 * EPSILON as f32;
-        match self.query {
-            Query::Near(Metric::Cosine, _) => fill(out, |i| a[i] + margin),
-            Query::Near(Metric::Euclidean, _) => fill(out, |i| {
-                let (gap, angle) = ((own - lengths[i]).abs(), 1.0 - a[i] - margin);
-                let gap = gap - margin * (own + lengths[i]);
-                let (gap, angle) =
-                    (if gap < 0.0 { 0.0 } else { gap }, if angle < 0.0 { 0.0 } else { angle });
-                -(gap * gap + 2.0 * own * lengths[i] * angle).sqrt()
-            }),
-            Query::CosAdd(_) => fill(out, |i| b[i] - a[i] + c[i] + 3.0 * margin),
-            Query::CosMul(_) => {
-                fill(out, |i| (high + b[i]) * (high + c[i]) / 2.0 / (low + a[i]).abs())
-            }
-        }
-    }
-
-    /// Rows whose bounds are below this cannot be among the best.
-    #[inline(always)]
-    fn bar(&self) -> f32 {
-        self.best.bar() as f32
-    }
-
-    fn finish(self) -> Found {
-        let distance = matches!(self.query, Query::Near(Metric::Euclidean, _));
-        let factor = if distance { -1.0 } else { self.length.recip() };
-        self.best.finish().into_iter().map(|(row, merit)| (row, merit * factor)).collect()
-    }
-}
-
-#[inline(always)]
-fn fill(out: &mut [f32; TILE], value: impl Fn(usize) -> f32) {
-    for (place, it) in out.iter_mut().enumerate() {
-        *it = value(place);
-    }
-}
-
-struct Best {
-    k: usize,
-    items: Vec<(u32, f64)>,
-}
-impl Best {
-    fn new(k: usize) -> Self {
-        Self { k, items: Vec::new() }
-    }
-    fn bar(&self) -> f64 {
-        if self.items.len() == self.k { self.items[self.k - 1].1 } else { f64::NEG_INFINITY }
-    }
-    fn offer(&mut self, row: u32, merit: f64) {
-        let place = self.items.partition_point(|it| it.1 >= merit);
-        self.items.insert(place, (row, merit));
-        self.items.truncate(self.k);
-    }
-    fn finish(self) -> Found {
-        self.items
-    }
-}

@@ -116,7 +116,6 @@ impl Gram<'_> {
                 residuals.col(i).norm_l2() <= allowed
             };
             let done = (0..dim).filter(settled).count();
-            if std::env::var("LXD").is_ok() {
                 eprintln!(
                     "done {done} worst {:e} {} {}",
                     (0..dim).map(|i| residuals.col(i).norm_l2() / values[i]).fold(0.0, f64::max),

@@ -43,8 +43,10 @@ pub fn product<T: Real>(
 #[inline(always)]
 fn weighted_sum<T: Real>(row: Row<'_, f32>, source: &[[T; PANEL]], stride: usize) -> [T; PANEL] {
     let mut sum = [T::of(0.0); PANEL];
-    for (column, weight) in row.cells() {
-        let (other, weight) = (&source[column as usize * stride], T::of(weight.into()));
+    let (columns, weights) = (row.columns, &row.values[..row.columns.len()]);
+    for place in 0..columns.len() {
+        let other = &source[columns[place] as usize * stride];
+        let weight = T::of(weights[place].into());
         for lane in 0..PANEL {
             sum[lane] += weight * other[lane];
         }

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ._options import several
-from .embedding import Embedding, unit_rows
-from .errors import InputError, UsageError
+from .._options import several
+from ..errors import InputError, UsageError
+from .rows import Rows, unit_rows
 
 
-def rotation(source: Embedding, target: Embedding, on: Iterable[str] | None) -> NDArray[np.float64]:
+def rotation(source: Rows, target: Rows, on: Iterable[str] | None) -> NDArray[np.float64]:
     """The orthogonal R that minimises |XR - Y|, for the unit rows X and Y of the words `on`."""
-    if not isinstance(target, Embedding):
+    if not isinstance(target, Rows):
         raise UsageError(f"an Embedding aligns with an Embedding, not a {type(target).__name__}")
     if source.dim != target.dim:
         raise InputError(f"cannot align {source.dim} dimensions with {target.dim}: they must match")

@@ -1,0 +1,121 @@
+"""Commands for dense vectors and other tools' formats: `analogy`, `sgns` and `export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..corpus import Corpus
+from ..sgns import train_sgns
+from .building import _check_output
+from .counting import terms_options
+from .models import model_argument, open_model, part
+from .output import emit, json_option
+from .reading import corpus_options, resources
+
+# Each format, and the kinds of model that it can hold, in order of preference.
+_FORMATS = {
+    "word2vec": ("embedding",),
+    "word2vec-binary": ("embedding",),
+    "glove": ("embedding",),
+    "cooccur": ("counts",),
+    "triples": ("counts", "space"),
+}
+
+
+@click.command()
+@model_argument
+@click.argument("words", nargs=3, metavar="A B C")
+@click.option("-k", default=10, help="How many answers.")
+@click.option(
+    "--method", type=click.Choice(["add", "mul"]), default="add", help="3CosAdd or 3CosMul."
+)
+@json_option
+def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_json: bool) -> None:
+    """A is to B as C is to what? A model folder's embedding answers, or else its space."""
+    emit(open_model(model, "embedding", "space").analogy(*words, k=k, method=method), as_json)
+
+
+@click.command()
+@corpus_options
+@click.option("--dim", default=300, help="Dimensions.")
+@click.option("--window", default=5, help="The most words on each side.")
+@click.option("--negatives", default=5, help="Random words for each real one.")
+@click.option("--subsample", default=1e-4, help="Thin out words commoner than this; 0 keeps all.")
+@click.option("--epochs", default=5, help="Passes over the text.")
+@click.option("--min-count", default=5, help="Leave out words that occur less often.")
+@click.option("--learning-rate", default=0.025, help="The rate at the start.")
+@click.option(
+    "--within",
+    type=click.Choice(["sentence", "line", "paragraph", "document"]),
+    default="line",
+    help="What a window never leaves.",
+)
+@click.option("--seed", default=0, help="With --threads 1, it fixes the result.")
+@terms_options
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    callback=_check_output,
+    help="The file to write, or a model folder to put the embedding in.",
+)
+@json_option
+def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
+    """Train skip-gram vectors on TEXT, and save them."""
+    output = part(output, "embedding") if output.is_dir() else output
+    _keep_inputs([output], [*corpus._core.files(), *click.get_current_context().params["sources"]])
+    embedding = train_sgns(corpus, **options, threads=resources()["threads"])
+    embedding.save(output)
+    emit({"file": str(output), **embedding.info()}, as_json)
+
+
+@click.command()
+@model_argument
+@click.option(
+    "--format",
+    "form",
+    required=True,
+    type=click.Choice(list(_FORMATS)),
+    help="The first three hold an embedding, cooccur holds counts, triples counts or weights.",
+)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_check_output,
+    help="The file to write; .gz, .bz2, .xz and .zst are compressed.",
+)
+@click.option(
+    "--vocabulary",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where cooccur's vocabulary goes.  [default: OUTPUT with the extension .vocab]",
+)
+@json_option
+def export(model: Path, form: str, output: Path, vocabulary: Path | None, as_json: bool) -> None:
+    """Write MODEL in another tool's format. For weights as triples, name its space.lex."""
+    if vocabulary and form != "cooccur":
+        raise click.UsageError("--vocabulary belongs to --format cooccur")
+    files = {"file": output}
+    if form == "cooccur":
+        files["vocabulary"] = vocabulary or output.with_suffix(".vocab")
+    _keep_inputs(list(files.values()), [model, *model.glob("*.lex")])
+    source = open_model(model, *_FORMATS[form])
+    if form == "cooccur":
+        source.to_glove(*files.values())
+    elif form == "triples":
+        source.to_triples(output)
+    elif form == "glove":
+        source.to_glove(output)
+    else:
+        source.to_word2vec(output, binary=True if form == "word2vec-binary" else None)
+    written = {name: str(path) for name, path in files.items()}
+    emit({**written, "format": form, "kind": source._kind, "words": len(source)}, as_json)
+
+
+def _keep_inputs(outputs: list[Path], inputs: list[Any]) -> None:
+    for output in filter(Path.exists, outputs):
+        if any(Path(it).exists() and output.samefile(it) for it in inputs):
+            raise click.ClickException(f"{output} is one of the inputs: choose another output")

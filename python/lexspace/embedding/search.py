@@ -1,0 +1,207 @@
+"""Searching an embedding's whole vocabulary: neighbours and analogies."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, TypeAlias, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._options import one_of, resources, several, whole
+from ..errors import InputError, UsageError
+from ..measures import checked, is_distance, name_of
+from ..results import Ranking
+from ..scoring import call
+from ..search import Ids, SearchOptions
+from ..search import Searching as SpaceSearching
+from ..search import _bounds as describe_bounds
+from .rows import floats, unit_rows
+from .scoring import Measure, Scoring, metric
+
+Query: TypeAlias = str | Iterable[str] | Mapping[str, float] | ArrayLike
+Method: TypeAlias = Literal["add", "mul"]
+Found: TypeAlias = tuple[NDArray[np.int64], NDArray[np.float64]]
+
+_METHODS = {"add": "3CosAdd", "mul": "3CosMul"}
+
+
+class Searching(Scoring):
+    """The part of `Embedding` that finds the best `k` words, exactly.
+
+    A search leaves out the words of the query and rows of zeros. Equal scores keep the
+    vocabulary's order.
+    """
+
+    def neighbors(
+        self,
+        word: Query,
+        k: int = 10,
+        measure: Measure = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """The words nearest to a word, a vector or a sum of words, best first.
+
+        A sum is a list of words, or a dict of words and their weights, each taken at unit length.
+        `candidates`, `min_count` and `max_count` narrow the search.
+        """
+        if isinstance(word, str):
+            return self.neighbors_many([word], k, measure, **options)[0]
+        (vector, named), allowed = self._probe(word), self._allowed(measure, options)
+        allowed = np.delete(allowed, np.isin(allowed, named))
+        if callable(measure):
+            ids, scores = self._nearest_by(measure, vector, allowed, k)
+        else:
+            (ids,), (scores,) = self.nearest(vector[None], k, measure, among=allowed)
+        return self._ranking(ids, scores, name_of(measure), "neighbors" + describe_bounds(options))
+
+    def neighbors_many(
+        self,
+        words: Iterable[str],
+        k: int = 10,
+        measure: Measure = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> list[Ranking]:
+        """`neighbors` for each word, much faster than one by one."""
+        words = list(several(words, "words"))
+        rows, allowed = self.vocabulary.ids(words), self._allowed(measure, options)
+        found: Iterable[Found]
+        if callable(measure):
+            found = (
+                self._nearest_by(measure, self.vectors[r], allowed[allowed != r], k) for r in rows
+            )
+        else:
+            arrays = self.nearest(rows, k, measure, among=allowed, threads=options.get("threads"))
+            found = zip(*arrays, strict=True)
+        return [
+            self._ranking(*hits, name_of(measure), f"neighbors of {word}{describe_bounds(options)}")
+            for word, hits in zip(words, found, strict=True)
+        ]
+
+    def nearest(
+        self,
+        queries: ArrayLike | None = None,
+        k: int = 10,
+        measure: str = "cosine",
+        *,
+        among: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> Found:
+        """`neighbors_many` on arrays: the row numbers and scores of each query's `k` nearest rows.
+
+        `queries` holds row numbers (by default, all), which are not their own neighbours, or is
+        a matrix of vectors. `among` holds the row numbers to choose from. Where fewer than `k`
+        are found, the rest are -1 and NaN; `k` is cut to the number of words.
+        """
+        k, probes = min(whole(k, "k"), len(self)), None
+        if queries is not None and np.ndim(queries) == 2:
+            probes = self._of_width(floats(queries, 2)).ravel()
+            rows = np.arange(len(probes) // self.dim, dtype=np.uint32)
+        else:
+            rows = self._row_numbers(np.arange(len(self)) if queries is None else queries)
+        allowed = None
+        if among is not None:
+            chosen = np.bincount(self._row_numbers(among).astype(np.intp))
+            allowed = np.flatnonzero(chosen).astype(np.uint32)
+        ids, scores = self._core.nearest(
+            metric(measure), rows.tolist(), probes, allowed, k, resources(threads)
+        )
+        return ids.reshape(-1, k), scores.reshape(-1, k)
+
+    def analogy(
+        self,
+        a: str,
+        b: str,
+        c: str,
+        k: int = 10,
+        method: Method = "add",
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """`a` is to `b` as `c` is to what? The answer is never one of the three.
+
+        `"add"` ranks by the cosine with b - a + c, each at unit length (3CosAdd). `"mul"` ranks by
+        s(b) s(c) / (s(a) + 0.001), where s = (1 + cosine) / 2 (3CosMul; Levy and Goldberg 2014).
+        """
+        ids, allowed = self.vocabulary.ids([a, b, c]), self._allowed("cosine", options)
+        found = self._solve(ids, k, method, allowed, options.get("threads"))
+        title = f"{a} is to {b} as {c} is to{describe_bounds(options)}"
+        return self._ranking(*found, _METHODS[method], title)
+
+    def analogies(
+        self,
+        triples: Iterable[Sequence[str]],
+        method: Method = "add",
+        limit: int | None = None,
+        *,
+        threads: int | None = None,
+    ) -> list[str | None]:
+        """The best answer to each `analogy`, among the first `limit` words.
+
+        It is None where a word of the question is unknown or not among the first `limit`.
+        """
+        limit = len(self) if limit is None else min(whole(limit, "limit"), len(self))
+        questions = [tuple(several(triple, "a triple")) for triple in several(triples, "triples")]
+        if any(len(question) != 3 for question in questions):
+            raise UsageError("an analogy is three words: a is to b as c is to the answer")
+        ids = self.vocabulary.find(word for question in questions for word in question)
+        ids = ids.reshape(-1, 3)
+        known = ((ids >= 0) & (ids < limit)).all(axis=1)
+        answers = np.full(len(ids), -1)
+        allowed = np.arange(limit, dtype=np.uint32)
+        answers[known] = self._solve(ids[known], 1, method, allowed, threads)[0]
+        words = self.words
+        return [words[answer] if answer >= 0 else None for answer in answers.tolist()]
+
+    def _allowed(self, measure: Measure, options: SearchOptions) -> Ids:
+        checked(measure if callable(measure) else "cosine", options.get("top"))
+        rows = SpaceSearching._candidates(self, options)  # type: ignore[arg-type]
+        return np.arange(len(self), dtype=np.uint32) if rows is None else rows
+
+    def _nearest_by(
+        self, measure: Callable[[Any, Any], float], vector: Any, allowed: Ids, k: int
+    ) -> Found:
+        rows: Any = self.vectors
+        ids = allowed[rows.any(axis=1)[allowed]].astype(np.int64)
+        scores = np.array([call(measure, vector, rows[row]) for row in ids])
+        best = np.argsort(scores if is_distance(measure) else -scores, kind="stable")[
+            : whole(k, "k")
+        ]
+        return ids[best], scores[best]
+
+    def _solve(
+        self,
+        triples: NDArray[np.int64],
+        k: int,
+        method: Method,
+        allowed: Ids,
+        threads: int | None,
+    ) -> Found:
+        multiply, k = one_of(method, "method", _METHODS) == "mul", min(whole(k, "k"), len(self))
+        flat = triples.astype(np.uint32).ravel()
+        return self._core.analogies(multiply, flat, allowed, k, resources(threads))
+
+    def _ranking(
+        self, ids: NDArray[np.int64], scores: NDArray[np.float64], measure: str, title: str
+    ) -> Ranking:
+        words = self.vocabulary.names(ids[ids >= 0])
+        return Ranking(zip(words, scores.tolist(), strict=False), measure, title)
+
+    def _probe(self, query: Any) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """The vector of a query that is not a single word, and the rows that it names."""
+        items = list(several(query, "a query"))
+        if not isinstance(query, Mapping) and not any(isinstance(item, str) for item in items):
+            return self._of_width(floats(items, 1)), np.empty(0, np.int64)
+        ids = self.vocabulary.ids(items)
+        weights = floats(list(query.values()) if isinstance(query, Mapping) else [1] * len(ids), 1)
+        return (weights @ unit_rows(self.vectors[ids])).astype(np.float32), ids
+
+    def _of_width(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+        if vectors.shape[-1] != self.dim:
+            raise InputError(f"a query vector needs {self.dim} numbers, not {vectors.shape[-1]}")
+        return vectors
+
+    def _row_numbers(self, rows: ArrayLike) -> NDArray[np.uint32]:
+        rows = np.asarray(rows)
+        if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "iu"):
+            raise UsageError("expected a list of row numbers")
+        if rows.size and not 0 <= rows.min() <= rows.max() < len(self):
+            raise InputError(f"row numbers must lie between 0 and {len(self) - 1}")
+        return rows.astype(np.uint32)

@@ -1,0 +1,95 @@
+"""Other tools' file formats, behind the `to_...` and `from_...` methods of the models."""
+
+import os
+import re
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+
+from . import _core
+from ._options import Path, one_of, to_json, whole
+from .counts import Counts
+from .errors import InputError, LimitError
+from .matrix import Matrix
+from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array
+
+Layout: TypeAlias = Literal["text", "binary", "glove"]
+
+
+def word2vec_layout(path: Path, binary: bool | None) -> Layout:
+    """Binary if the caller says so or, failing that, if the name does."""
+    if binary is None:
+        binary = bool(re.search(r"\.bin(\.(gz|bz2|xz|zstd?))?$", os.fspath(path), re.IGNORECASE))
+    return "binary" if binary else "text"
+
+
+def write_vectors(embedding: _core.Embedding, path: Path, layout: Layout) -> None:
+    """Write a word and its vector for each row."""
+    _core.write_vectors(embedding, os.path.expanduser(path), to_json(layout))
+
+
+def read_vectors(
+    path: Path, layout: Layout, limit: int | None, repeated: str, encoding: str
+) -> _core.Embedding:
+    """Read a word and its vector for each row."""
+    options = {
+        "layout": layout,
+        "limit": None if limit is None else whole(limit, "limit"),
+        "skip_repeats": one_of(repeated, "repeated", ("raise", "first")) == "first",
+        "encoding": encoding,
+    }
+    try:
+        return _core.read_vectors(os.path.expanduser(path), to_json(options))
+    except InputError as error:
+        # The text reader's remedy for a binary file suits a corpus, not vectors.
+        if "is not plain text" in str(error):
+            remedy = "read word2vec binary with from_word2vec(path, binary=True)"
+            raise InputError(f"{path} is not text: {remedy}") from None
+        raise
+
+
+def write_cooccur(counts: Counts, path: Path, vocabulary_path: Path) -> None:
+    """Write the records and the vocabulary that GloVe's `shuffle` and `glove` programs read."""
+    _core.write_cooccur(counts._core, os.path.expanduser(path), os.path.expanduser(vocabulary_path))
+
+
+def read_cooccur(path: Path, vocabulary_path: Path) -> Counts:
+    """Read what GloVe's `cooccur` and `vocab_count` programs write."""
+    core, cells = _core.read_cooccur(os.path.expanduser(path), os.path.expanduser(vocabulary_path))
+    words = Vocabulary(core)
+    return Counts.from_matrix(_matrix(cells, (len(words), len(words)), path), words, words)
+
+
+def write_triples(matrix: Matrix[Any], path: Path) -> None:
+    """Write a header, and then a word, a context and a value for each stored cell."""
+    _core.write_triples(matrix._core, os.path.expanduser(path))
+
+
+def read_triples(path: Path, encoding: str = "utf-8") -> Counts:
+    """Read a word, a context and a count from each line. Repeated cells are added up.
+
+    Words and contexts are ordered by their totals, so the order of the lines does not matter.
+    """
+    words, contexts, cells = _core.read_triples(os.path.expanduser(path), encoding)
+    matrix = _matrix(cells, (len(words), len(contexts)), path).tocsr()
+    rows = _commonest_first(words.words(), matrix.sum(axis=1))
+    columns = _commonest_first(contexts.words(), matrix.sum(axis=0))
+    names = Vocabulary(words).subset(rows), Vocabulary(contexts).subset(columns)
+    return Counts.from_matrix(matrix[rows][:, columns], *names)
+
+
+def _matrix(cells: Any, shape: tuple[int, int], path: Path) -> "coo_array[Any]":
+    from scipy.sparse import coo_array
+
+    # SciPy adds up repeated cells, and would wrap around in silence.
+    if cells[0].dtype.kind == "u" and cells[0].sum(dtype=np.float64) >= 2**63:
+        raise LimitError(f"the counts in {path} add up to more than 2**63, the limit")
+    return coo_array(cells, shape=shape)
+
+
+def _commonest_first(names: list[str], totals: Any) -> list[int]:
+    totals = totals.tolist()
+    return sorted(range(len(names)), key=lambda place: (-totals[place], names[place]))

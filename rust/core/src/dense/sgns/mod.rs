@@ -1,0 +1,161 @@
+//! Skip-gram with negative sampling (Mikolov et al. 2013).
+//!
+//! The text is cut into pieces, which each epoch visits in a new order. A piece's random numbers
+//! and learning rate depend only on its place in that order, so one thread always gives the same
+//! vectors. With more, the order of updates varies.
+
+mod check;
+mod pass;
+mod sampler;
+mod step;
+
+use std::ops::Range;
+
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub use self::check::single_step;
+use self::pass::{Loss, Pass};
+use self::sampler::Sampler;
+use self::step::{LINE, Weights};
+use super::Embedding;
+use super::table::Table;
+use crate::corpus::{Corpus, Terms, Unit};
+use crate::count::Selection;
+use crate::runtime::{Access, Buffer, Job, chunks};
+use crate::{Result, ensure};
+
+/// Tokens in a piece. Windows do not cross from one piece to the next.
+const PIECE: usize = 1 << 13;
+/// The learning rate falls in a straight line to this share of itself.
+const FINAL_RATE: f64 = 0.004;
+/// The limit on each size among the options.
+const MOST: usize = 10_000;
+const DIVERGED: &str = "training diverged: lower learning_rate";
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Options {
+    pub dim: usize,
+    /// Each word's window reaches between 1 and this many words to each side, at random.
+    pub window: usize,
+    pub negatives: usize,
+    pub subsample: f64,
+    pub epochs: usize,
+    pub learning_rate: f64,
+    pub min_count: u64,
+    pub within: Unit,
+    pub seed: u64,
+}
+
+impl Options {
+    fn check(&self) -> Result<()> {
+        let Self { dim, window, negatives, epochs, .. } = *self;
+        for (name, value) in [("dim", dim), ("window", window), ("negatives", negatives), ("epochs", epochs)] {
+            ensure!((1..=MOST).contains(&value), Limit, "{name} must lie between 1 and {MOST}, not {value}");
+        }
+        ensure!((0.0..1.0).contains(&self.subsample), Input, "subsample must be at least 0 and below 1");
+        ensure!(self.learning_rate > 0.0, Input, "learning_rate must be above 0");
+        Ok(())
+    }
+}
+
+/// Word vectors trained on the words that occur at least `min_count` times.
+///
+/// As in word2vec, dropped words give up their slots in a window.
+pub fn train(corpus: &Corpus, terms: &Terms, options: Options, job: &Job) -> Result<Embedding> {
+    options.check()?;
+    ensure!(
+        terms.target_pos == terms.context_pos,
+        Input,
+        "skip-gram has one vocabulary: give target_pos and context_pos the same value"
+    );
+    let table = corpus.term_table(terms, job)?;
+    let Selection { vocabulary, of_type, .. } =
+        Selection::new(corpus, &table, &terms.target_pos, options.min_count, None, None, job)?;
+    let bounds = corpus.bounds(options.within, job)?;
+    let text = Text {
+        tokens: corpus.tokens.load(job)?,
+        of_type: of_type.all()?,
+        bounds: bounds.all()?,
+        frequencies: vocabulary.frequencies().all()?,
+    };
+    let (vectors, loss) = fit(&text, &options, job)?;
+    let settings = json!({"terms": table.terms, "sgns": options, "loss": loss});
+    Embedding::new(vocabulary, vectors.into(), options.dim, settings)
+}
+
+/// What is trained on.
+struct Text<'a> {
+    tokens: &'a [u32],
+    /// The word of each type of token. Numbers outside the vocabulary are skipped.
+    of_type: &'a [u32],
+    /// Line `i` is `tokens[bounds[i]..bounds[i + 1]]`.
+    bounds: &'a [u64],
+    frequencies: &'a [u64],
+}
+
+impl Text<'_> {
+    /// The parts of lines that lie within `piece`.
+    fn lines(&self, piece: Range<usize>) -> Vec<&[u32]> {
+        let first = self.bounds.partition_point(|&bound| bound as usize <= piece.start) - 1;
+        let spans = self.bounds[first..].windows(2).map(|it| (it[0] as usize, it[1] as usize));
+        let spans = spans.take_while(|&(start, _)| start < piece.end);
+        spans.map(|(start, end)| &self.tokens[start.max(piece.start)..end.min(piece.end)]).collect()
+    }
+}
+
+/// The input vectors, and each epoch's mean loss for a word and one of its contexts.
+fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Vec<f64>)> {
+    let (size, dim) = (text.frequencies.len(), options.dim);
+    let width = dim.next_multiple_of(LINE);
+    let (mut inputs, mut outputs) = (Table::zeros(size, width, job)?, Table::zeros(size, width, job)?);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
+    for row in inputs.cells_mut().chunks_mut(width) {
+        job.check()?;
+        row[..dim].fill_with(|| (2.0 * random.random::<f32>() - 1.0) / dim as f32);
+    }
+
+    let weights = Weights::new(&mut inputs, &mut outputs);
+    let sampler = &Sampler::new(text.frequencies, options.subsample);
+    let mut pieces: Vec<_> = chunks(0..text.tokens.len(), PIECE).collect();
+    let total = options.epochs * text.tokens.len();
+    let rate = |done: usize| options.learning_rate * (1.0 - (1.0 - FINAL_RATE) * done as f64 / total as f64);
+    job.begin("training", total as u64);
+    let (mut done, mut losses) = (0, Vec::new());
+    for _ in 0..options.epochs {
+        pieces.shuffle(&mut random);
+        let turns = pieces.iter().map(|piece| {
+            done += piece.len();
+            (piece.clone(), rate(done - piece.len())..rate(done), Xoshiro256PlusPlus::from_rng(&mut random))
+        });
+        let train = |(): &mut (), (piece, rates, random): (Range<usize>, _, _)| {
+            job.advance(piece.len() as u64);
+            let lines = text.lines(piece);
+            pulp::Arch::new().dispatch(Pass { weights, sampler, options, of_type: text.of_type, lines, rates, random, job })
+        };
+        let mut epoch = Loss::default();
+        job.ordered(turns, || (), train, |loss| {
+            (epoch.sum, epoch.pairs) = (epoch.sum + loss.sum, epoch.pairs + loss.pairs);
+            ensure!(loss.sum.is_finite(), Input, "{DIVERGED}");
+            Ok(())
+        })?;
+        losses.push(epoch.sum / epoch.pairs as f64);
+    }
+    ensure!(
+        losses.iter().any(|loss| !loss.is_nan()),
+        Input,
+        "no two words were left in one line to train on: lower min_count, or set subsample to 0"
+    );
+
+    drop(outputs);
+    let mut vectors = job.buffer(Access::Sequential).expecting(size * dim);
+    for row in inputs.cells().chunks(width) {
+        ensure!(row.iter().fold(true, |all, it| all & it.is_finite()), Input, "{DIVERGED}");
+        vectors.extend(&row[..dim])?;
+    }
+    Ok((vectors, losses))
+}
+

@@ -1,0 +1,192 @@
+//! Labelled triples: a word, a context and a number on each line.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::Path;
+
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::Entries;
+use super::output::{PIECE, push_number, write_rows};
+use crate::count::Counts;
+use crate::read::Source;
+use crate::runtime::Job;
+use crate::space::Space;
+use crate::storage::{Pattern, Strings};
+use crate::words::Vocabulary;
+use crate::{Error, Result, ensure};
+
+/// In order of preference. A space stands for any run of white space.
+const SEPARATORS: [u8; 5] = *b"\t,;| ";
+/// How many lines are looked at to find the layout.
+const SAMPLE: usize = 100;
+
+pub fn write_count_triples(counts: &Counts, path: &Path, job: &Job) -> Result<()> {
+    let (names, pattern) = ([&counts.words, &counts.contexts], &counts.pattern);
+    if counts.is_whole() {
+        write::<u128>(names, pattern, |span, values| counts.cells.read(span, values), path, job)
+    } else {
+        write(names, pattern, |span, values| counts.read(span, values), path, job)
+    }
+}
+
+pub fn write_space_triples(space: &Space, path: &Path, job: &Job) -> Result<()> {
+    let read =
+        |span, values: &mut Vec<f32>| space.matrix.values.get(span).map(|it| values.extend(it));
+    write([&space.words, &space.contexts], &space.matrix.pattern, read, path, job)
+}
+
+/// Tab-separated, under a header. A `.csv` file is for spreadsheets: it has commas, and an
+/// apostrophe before text that would be run as a formula.
+fn write<T: Serialize>(
+    [words, contexts]: [&Vocabulary; 2],
+    pattern: &Pattern,
+    read: impl Fn(Range<usize>, &mut Vec<T>) -> Result<()> + Sync,
+    path: &Path,
+    job: &Job,
+) -> Result<()> {
+    let csv = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+    let separator = if csv { ',' } else { '\t' };
+    let field = |label: &str| {
+        ensure!(!label.contains(['\n', '\r']), Input, "{label:?} cannot be written on one line");
+        let guard =
+            if csv && label.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        let plain =
+            !label.is_empty() && !label.contains(['"', separator]) && label.trim_ascii() == label;
+        let quote = if plain { "" } else { "\"" };
+        Ok(format!("{quote}{guard}{}{quote}{separator}", label.replace('"', "\"\"")))
+    };
+    let words = words.words().iter().map(field).collect::<Result<Strings>>()?;
+    let contexts = contexts.words().iter().map(field).collect::<Result<Strings>>()?;
+    let format = |row, bytes: &mut Vec<u8>| {
+        let (span, mut values) = (pattern.span(row..row + 1), Vec::new());
+        read(span.clone(), &mut values)?;
+        for (&column, value) in pattern.columns.get(span)?.iter().zip(values) {
+            bytes.extend_from_slice(words.get(row).as_bytes());
+            bytes.extend_from_slice(contexts.get(column as usize).as_bytes());
+            push_number(value, bytes);
+            bytes.push(b'\n');
+        }
+        Ok(())
+    };
+    let header = format!("word{separator}context{separator}value\n");
+    write_rows(path, &header, pattern.blocks(PIECE), format, job)
+}
+
+/// The words and the contexts, in order of first appearance, and the cells.
+pub fn read_triples(path: &Path, encoding: &str, job: &Job) -> Result<(Strings, Strings, Entries)> {
+    job.begin("reading", path.metadata().map_or(0, |file| file.len()));
+    let mut source = Source::open(path, encoding, job)?;
+    let start = source.peek()?.replace("\r\n", "\n");
+    let layout = Layout::of(&start.split(['\n', '\r']).take(SAMPLE).collect::<Vec<_>>());
+    let (mut words, mut contexts, mut cells) =
+        (Labels::default(), Labels::default(), Entries::default());
+    source.each_line(|line, number| {
+        if number <= layout.skip as u64 || is_blank(line, layout.separator) {
+            return Ok(());
+        }
+        let fields = split(line, layout.separator).ok_or_else(|| {
+            Error::Input("expected three fields: a word, a context and a count".into())
+        })?;
+        let [word, context, count] = layout.order.map(|place| &*fields[place]);
+        cells.rows.push(words.id(word));
+        cells.columns.push(contexts.id(context));
+        if let Ok(whole) = count.parse() {
+            cells.values.push_whole(whole);
+            return Ok(());
+        }
+        cells.values.push(count.parse().map_err(|_| {
+            Error::Input(format!("{count:?} is not a number: write it like 1234 or 0.5"))
+        })?)
+    })?;
+    ensure!(!cells.rows.is_empty(), Input, "{} holds no triples", source.name);
+    Ok((words.finish(), contexts.finish(), cells))
+}
+
+struct Layout {
+    separator: u8,
+    /// The fields that hold the word, the context and the count.
+    order: [usize; 3],
+    /// Lines up to and including the header.
+    skip: usize,
+}
+
+impl Layout {
+    /// The layout that most lines fit. The count is last, or first as `uniq -c` leaves it.
+    fn of(sample: &[&str]) -> Self {
+        let is_number = |field: &str| field.parse::<f64>().is_ok();
+        let mut best = (0, SEPARATORS[0], [0, 1, 2]);
+        for separator in SEPARATORS {
+            for order in [[0, 1, 2], [1, 2, 0], [0, 2, 1]] {
+                let rows = sample.iter().filter_map(|line| split(line, separator));
+                let fitting = rows.filter(|fields| is_number(&fields[order[2]])).count();
+                // A less usual layout must fit far better: one bad line is not a reason.
+                if fitting > 2 * best.0 {
+                    best = (fitting, separator, order);
+                }
+            }
+        }
+        let (_, separator, mut order) = best;
+        let rows = sample.iter().map(|line| split(line, separator));
+        let first = rows.clone().position(|row| row.is_some_and(|it| is_number(&it[order[2]])));
+        // Titles are skipped only above a header, or a broken first line would be lost unseen.
+        let above = sample[..first.unwrap_or(0)].iter().rposition(|it| !is_blank(it, separator));
+        let header = above.and_then(|line| Some((line, split(sample[line], separator)?)));
+        let header = header.filter(|(_, names)| names[order[2]].starts_with(char::is_alphabetic));
+        if header.as_ref().is_some_and(|(_, names)| names[order[0]].eq_ignore_ascii_case("context"))
+        {
+            order.swap(0, 1);
+        }
+        Self { separator, order, skip: header.map_or(0, |(line, _)| line + 1) }
+    }
+}
+
+fn is_blank(line: &str, separator: u8) -> bool {
+    line.bytes().all(|byte| byte == separator || byte.is_ascii_whitespace())
+}
+
+/// Exactly three fields. Quotes count as in CSV if they can; in much text, `"` is just a token.
+fn split(line: &str, separator: u8) -> Option<[Cow<'_, str>; 3]> {
+    let attempt = |quotes| {
+        let mut rest = line;
+        let mut next = || take_field(&mut rest, separator, quotes);
+        let fields = [next()?, next()?, next()?];
+        is_blank(rest, separator).then_some(fields)
+    };
+    attempt(true).or_else(|| attempt(false))
+}
+
+fn take_field<'a>(rest: &mut &'a str, separator: u8, quotes: bool) -> Option<Cow<'a, str>> {
+    let ends = |byte| byte == separator || separator == b' ' && byte == b'\t';
+    let text =
+        if separator == b' ' { rest.trim_ascii_start() } else { rest.trim_start_matches(' ') };
+    let quoted = quotes && text.starts_with('"');
+    let mut inside = false;
+    let end = text.bytes().position(|byte| {
+        inside ^= quoted && byte == b'"';
+        !inside && ends(byte)
+    });
+    *rest = end.map_or("", |end| &text[end + 1..]);
+    let field = text[..end.unwrap_or(text.len())].trim_ascii();
+    if quoted {
+        return Some(field[1..].strip_suffix('"')?.replace("\"\"", "\"").into());
+    }
+    (!field.is_empty()).then_some(field.into())
+}
+
+#[derive(Default)]
+struct Labels(HashMap<String, u32>);
+
+impl Labels {
+    fn id(&mut self, label: &str) -> u32 {
+        let next = self.0.len() as u32;
+        *self.0.entry_ref(label).or_insert(next)
+    }
+
+    fn finish(self) -> Strings {
+        let mut labels: Vec<_> = self.0.into_iter().collect();
+        labels.sort_unstable_by_key(|&(_, id)| id);
+        labels.into_iter().map(|(label, _)| label).collect()
+    }
+}
