@@ -11,9 +11,7 @@ from ..errors import InputError, UsageError
 from ..measures import checked, is_distance, name_of
 from ..results import Ranking
 from ..scoring import call
-from ..search import Ids, SearchOptions
-from ..search import Searching as SpaceSearching
-from ..search import _bounds as describe_bounds
+from ..search import Ids, SearchOptions, candidate_rows, describe_bounds
 from .rows import floats, unit_rows
 from .scoring import Measure, Scoring, metric
 
@@ -152,7 +150,7 @@ class Searching(Scoring):
 
     def _allowed(self, measure: Measure, options: SearchOptions) -> Ids:
         checked(measure if callable(measure) else "cosine", options.get("top"))
-        rows = SpaceSearching._candidates(self, options)  # type: ignore[arg-type]
+        rows = candidate_rows(self.vocabulary, options)
         return np.arange(len(self), dtype=np.uint32) if rows is None else rows
 
     def _nearest_by(

@@ -1,7 +1,7 @@
 //! Embeddings and their queries.
 
-use lexspace::dense::Hit;
 use lexspace::dense::{Embedding, Query, Search};
+use lexspace::measure::Hit;
 use lexspace::storage::Store;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;

@@ -1,8 +1,5 @@
 //! Dense vectors: making them, by SVD or by training, and querying them.
 
-#[path = "../measure/best.rs"]
-#[expect(dead_code, clippy::duplicate_mod)]
-mod best;
 mod embedding;
 mod query;
 mod search;
@@ -11,7 +8,6 @@ mod similarity;
 pub mod svd;
 mod table;
 
-pub use best::Hit;
 pub use embedding::Embedding;
 pub use query::Query;
 pub use search::Search;

@@ -2,7 +2,7 @@
 
 use super::Metric;
 use super::similarity::{cosine, distance};
-use super::best::{Best, Hit};
+use crate::measure::{Best, Hit};
 
 /// Candidates whose bounds are worked out at once.
 pub(super) const TILE: usize = 512;
@@ -122,4 +122,3 @@ fn fill(out: &mut [f32; TILE], value: impl Fn(usize) -> f32) {
         *it = value(place);
     }
 }
-

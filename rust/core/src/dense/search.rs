@@ -7,11 +7,11 @@
 use faer::{MatMut, MatRef};
 use hashbrown::HashMap;
 
+use super::Embedding;
 use super::query::{Pending, Probe, Query, TILE};
 use super::similarity::dot;
 use super::table::multiply;
-use super::Embedding;
-use super::Hit;
+use crate::measure::Hit;
 use crate::runtime::{Job, cpu};
 use crate::{Result, ensure};
 
@@ -29,7 +29,12 @@ pub struct Search<'a> {
 
 impl Embedding {
     /// The best rows for each query, best first. Empty rows neither have answers nor are answers.
-    pub fn search(&self, queries: &[Query], search: &Search<'_>, job: &Job) -> Result<Vec<Vec<Hit>>> {
+    pub fn search(
+        &self,
+        queries: &[Query],
+        search: &Search<'_>,
+        job: &Job,
+    ) -> Result<Vec<Vec<Hit>>> {
         ensure!(search.k > 0, Input, "k must be at least 1");
         let (vectors, lengths) = (self.vectors.load(job)?, self.lengths(job)?);
         let mut candidates =
@@ -135,4 +140,3 @@ impl<'a> Scan<'a> {
         }
     }
 }
-

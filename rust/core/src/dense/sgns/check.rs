@@ -8,7 +8,13 @@ use crate::{Result, ensure};
 /// One training step, in place. Returns the loss.
 ///
 /// Every row of `inputs` is to predict the first row of `outputs` and none of the others.
-pub fn single_step(inputs: &mut [f32], outputs: &mut [f32], dim: usize, rate: f32, job: &Job) -> Result<f64> {
+pub fn single_step(
+    inputs: &mut [f32],
+    outputs: &mut [f32],
+    dim: usize,
+    rate: f32,
+    job: &Job,
+) -> Result<f64> {
     struct Once<'a>(Weights<'a>, Step<'a>);
     impl pulp::WithSimd for Once<'_> {
         type Output = f64;
@@ -29,7 +35,14 @@ pub fn single_step(inputs: &mut [f32], outputs: &mut [f32], dim: usize, rate: f3
         Result::Ok(table)
     };
     let (mut first, mut second) = (padded(inputs)?, padded(outputs)?);
-    let step = Step { inputs: &rows[..ins], outputs: &rows[..outs], positive: true, rate, measure_loss: true, upcoming: (0, &[]) };
+    let step = Step {
+        inputs: &rows[..ins],
+        outputs: &rows[..outs],
+        positive: true,
+        rate,
+        measure_loss: true,
+        upcoming: (0, &[]),
+    };
     let loss = pulp::Arch::new().dispatch(Once(Weights::new(&mut first, &mut second), step));
     for (vectors, table) in [(inputs, first), (outputs, second)] {
         let pairs = vectors.chunks_mut(dim).zip(table.cells().chunks(width));

@@ -53,10 +53,20 @@ pub struct Options {
 impl Options {
     fn check(&self) -> Result<()> {
         let Self { dim, window, negatives, epochs, .. } = *self;
-        for (name, value) in [("dim", dim), ("window", window), ("negatives", negatives), ("epochs", epochs)] {
-            ensure!((1..=MOST).contains(&value), Limit, "{name} must lie between 1 and {MOST}, not {value}");
+        for (name, value) in
+            [("dim", dim), ("window", window), ("negatives", negatives), ("epochs", epochs)]
+        {
+            ensure!(
+                (1..=MOST).contains(&value),
+                Limit,
+                "{name} must lie between 1 and {MOST}, not {value}"
+            );
         }
-        ensure!((0.0..1.0).contains(&self.subsample), Input, "subsample must be at least 0 and below 1");
+        ensure!(
+            (0.0..1.0).contains(&self.subsample),
+            Input,
+            "subsample must be at least 0 and below 1"
+        );
         ensure!(self.learning_rate > 0.0, Input, "learning_rate must be above 0");
         Ok(())
     }
@@ -111,7 +121,8 @@ impl Text<'_> {
 fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Vec<f64>)> {
     let (size, dim) = (text.frequencies.len(), options.dim);
     let width = dim.next_multiple_of(LINE);
-    let (mut inputs, mut outputs) = (Table::zeros(size, width, job)?, Table::zeros(size, width, job)?);
+    let (mut inputs, mut outputs) =
+        (Table::zeros(size, width, job)?, Table::zeros(size, width, job)?);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
     for row in inputs.cells_mut().chunks_mut(width) {
         job.check()?;
@@ -122,26 +133,46 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
     let sampler = &Sampler::new(text.frequencies, options.subsample);
     let mut pieces: Vec<_> = chunks(0..text.tokens.len(), PIECE).collect();
     let total = options.epochs * text.tokens.len();
-    let rate = |done: usize| options.learning_rate * (1.0 - (1.0 - FINAL_RATE) * done as f64 / total as f64);
+    let rate = |done: usize| {
+        options.learning_rate * (1.0 - (1.0 - FINAL_RATE) * done as f64 / total as f64)
+    };
     job.begin("training", total as u64);
     let (mut done, mut losses) = (0, Vec::new());
     for _ in 0..options.epochs {
         pieces.shuffle(&mut random);
         let turns = pieces.iter().map(|piece| {
             done += piece.len();
-            (piece.clone(), rate(done - piece.len())..rate(done), Xoshiro256PlusPlus::from_rng(&mut random))
+            (
+                piece.clone(),
+                rate(done - piece.len())..rate(done),
+                Xoshiro256PlusPlus::from_rng(&mut random),
+            )
         });
         let train = |(): &mut (), (piece, rates, random): (Range<usize>, _, _)| {
             job.advance(piece.len() as u64);
             let lines = text.lines(piece);
-            pulp::Arch::new().dispatch(Pass { weights, sampler, options, of_type: text.of_type, lines, rates, random, job })
+            pulp::Arch::new().dispatch(Pass {
+                weights,
+                sampler,
+                options,
+                of_type: text.of_type,
+                lines,
+                rates,
+                random,
+                job,
+            })
         };
         let mut epoch = Loss::default();
-        job.ordered(turns, || (), train, |loss| {
-            (epoch.sum, epoch.pairs) = (epoch.sum + loss.sum, epoch.pairs + loss.pairs);
-            ensure!(loss.sum.is_finite(), Input, "{DIVERGED}");
-            Ok(())
-        })?;
+        job.ordered(
+            turns,
+            || (),
+            train,
+            |loss| {
+                (epoch.sum, epoch.pairs) = (epoch.sum + loss.sum, epoch.pairs + loss.pairs);
+                ensure!(loss.sum.is_finite(), Input, "{DIVERGED}");
+                Ok(())
+            },
+        )?;
         losses.push(epoch.sum / epoch.pairs as f64);
     }
     ensure!(
@@ -158,4 +189,3 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
     }
     Ok((vectors, losses))
 }
-

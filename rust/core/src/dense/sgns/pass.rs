@@ -89,7 +89,9 @@ impl WithSimd for Pass<'_> {
             self.draw(words[last.min(place + 1)], &mut next);
             let reach = self.random.random_range(1..=window);
             contexts.clear();
-            for other in line.start.max(place.saturating_sub(reach))..line.end.min(place + reach + 1) {
+            for other in
+                line.start.max(place.saturating_sub(reach))..line.end.min(place + reach + 1)
+            {
                 if other != place {
                     contexts.push(words[other]);
                 }
@@ -98,7 +100,11 @@ impl WithSimd for Pass<'_> {
             loss.pairs += if measure_loss { contexts.len() } else { 0 };
             for inputs in contexts.chunks(INPUTS) {
                 for first in (0..outputs.len()).step_by(OUTPUTS) {
-                    let later = if first + OUTPUTS < outputs.len() { &outputs[first + OUTPUTS..] } else { &next };
+                    let later = if first + OUTPUTS < outputs.len() {
+                        &outputs[first + OUTPUTS..]
+                    } else {
+                        &next
+                    };
                     let step = Step {
                         inputs,
                         outputs: &outputs[first..],

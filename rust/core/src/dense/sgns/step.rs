@@ -148,7 +148,8 @@ impl<'a> Weights<'a> {
                 scores[i * N + j] = simd.reduce_sum_f32s(sums[j]);
             }
         }
-        let loss = if step.measure_loss { loss(&scores[..count * N], N, step.positive) } else { 0.0 };
+        let loss =
+            if step.measure_loss { loss(&scores[..count * N], N, step.positive) } else { 0.0 };
         let mut moves = scores;
         for run in 0..(count * N).div_ceil(LINE) {
             for lane in 0..LINE {
@@ -181,7 +182,8 @@ impl<'a> Weights<'a> {
                 }
                 // Read again, since a word may have been drawn twice.
                 for j in 0..N {
-                    outputs[j].set::<S>(place, simd.add_f32s(outputs[j].get::<S>(place), changes[j]));
+                    outputs[j]
+                        .set::<S>(place, simd.add_f32s(outputs[j].get::<S>(place), changes[j]));
                 }
             }
         }

@@ -116,13 +116,6 @@ impl Gram<'_> {
                 residuals.col(i).norm_l2() <= allowed
             };
             let done = (0..dim).filter(settled).count();
-                eprintln!(
-                    "done {done} worst {:e} {} {}",
-                    (0..dim).map(|i| residuals.col(i).norm_l2() / values[i]).fold(0.0, f64::max),
-                    values[0],
-                    values[dim - 1]
-                );
-            }
             if done == dim {
                 values.truncate(dim);
                 if self.may_hide_copies(&values, width, tolerance) {
