@@ -7,20 +7,21 @@ import numpy as np
 
 
 class CountSummary(NamedTuple):
-    words: int
+    filled_rows: int
     cells: int
     total: int
     checksum: int
 
     def __str__(self):
-        return f"{self.words:,} words, {self.cells:,} cells and a total of {self.total:,}"
+        return f"{self.filled_rows:,} rows with cells, {self.cells:,} cells and a total of {self.total:,}"
 
 
 def of_counts(matrix, words, contexts=None):
     """Exact, and the same for any order of rows and columns."""
-    matrix = matrix.astype(np.uint64)
+    matrix = matrix.tocsr().astype(np.uint64)
     checksum = _hashes(words) @ (matrix @ _hashes(words if contexts is None else contexts, 1))
-    return CountSummary(len(words), matrix.nnz, int(matrix.sum()), int(checksum))
+    filled_rows = int(np.count_nonzero(np.diff(matrix.indptr)))
+    return CountSummary(filled_rows, matrix.nnz, int(matrix.sum()), int(checksum))
 
 
 def of_model(counts):

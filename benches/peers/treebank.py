@@ -6,7 +6,7 @@ import conllu
 
 
 def arc_counts(path):
-    """A Counter of (word, context)."""
+    """A Counter of (word, context), with words as written and punctuation kept."""
     cells = Counter()
     with open(path, encoding="utf-8") as file:
         # The default parsers also take apart columns that arcs have no use for.
@@ -17,12 +17,16 @@ def arc_counts(path):
 
 
 def _arcs(tokens):
-    words = {token["id"]: token["form"].lower() for token in tokens if token["upos"] != "PUNCT"}
-    cases = {token["head"]: token["form"].lower() for token in tokens if token["deprel"] == "case"}
+    prepositions = {}
     for token in tokens:
-        here, head, relation = token["id"], token["head"], token["deprel"]
-        if here in words and head in words and relation != "case":
-            if here in cases:
-                relation = f"{relation}_{cases[here]}"
-            yield words[head], f"{relation}:{words[here]}"
-            yield words[here], f"{relation}-1:{words[head]}"
+        if token["upos"] == "ADP" and token["deprel"].startswith("case"):
+            noun = tokens[token["head"] - 1]
+            if noun["deprel"].startswith(("nmod", "obl")):
+                prepositions.setdefault(noun["id"], token)
+    for token in tokens:
+        if token["head"] and prepositions.get(token["head"]) is not token:
+            word, head = token["form"], tokens[token["head"] - 1]["form"]
+            preposition = prepositions.get(token["id"])
+            relation = f"prep_{preposition['form']}" if preposition else token["deprel"]
+            yield head, f"{relation}:{word}"
+            yield word, f"{relation}^-1:{head}"

@@ -78,10 +78,12 @@ def against_first(args, title, contenders, at_most):
 def arc_counts(path):
     import lexspace as lx
 
-    arcs = lx.Dependencies("arcs")
-    return Job(
-        lambda: lx.Corpus.read(path, format="conllu").count(arcs, min_count=1), summaries.of_model
-    )
+    def count():
+        as_written = lx.Terms(lowercase=False, normalize=False, punctuation=True)
+        corpus = lx.Corpus.read(path, format="conllu")
+        return corpus.count(lx.Dependencies("arcs"), terms=as_written, min_count=1)
+
+    return Job(count, summaries.of_model)
 
 
 def conllu_counts(path):
@@ -143,7 +145,7 @@ def concordance_lines(text, rank, near_rank):
     import lexspace as lx
 
     corpus = lx.Corpus.read(text.raw())
-    words = corpus.count(lx.Window(1), min_count=MIN_COUNT, max_contexts=1).words
+    words = corpus.vocabulary(min_count=MIN_COUNT).words
     word = words[min(rank, len(words) - 1)]
     near = None if near_rank is None else words[min(near_rank, len(words) - 1)]
     return Job(lambda: corpus.concordance(word, near=near, limit=CONCORDANCE_LINES))
