@@ -160,7 +160,7 @@ impl Surroundings for Baskets<'_> {
     }
 
     #[inline(always)]
-    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
         for &id in self.contexts[..position].iter().rev().take_while(|&&id| id != END) {
             add(id, T::from(1));
         }

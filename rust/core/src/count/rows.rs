@@ -28,7 +28,7 @@ pub trait Surroundings: Sync {
     fn most(&self) -> u128;
     fn prefetch(&self, position: usize);
     /// Passes on each context's column and amount. Gaps and padding are columns past the width.
-    fn visit<T: Total>(&self, position: usize, add: impl FnMut(u32, T));
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T));
 }
 
 /// A row for each of `words`, summed over its positions in `targets`.
@@ -194,7 +194,7 @@ impl Surroundings for Alongside<'_> {
     }
 
     #[inline(always)]
-    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
         add(self.contexts[position], T::from(1));
     }
 }

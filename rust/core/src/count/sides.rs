@@ -22,27 +22,32 @@ impl Sides<'_> {
     /// Passes on each neighbour's side (0 is left), its distance less one, and its id.
     #[inline(always)]
     fn neighbors(&self, position: usize, mut each: impl FnMut(usize, usize, u32)) {
-        let mut done = 0;
-        while done < self.left {
-            let step = &self.stream[position - self.left.min(done + MAX_PAD)..position - done];
-            for (index, &id) in step.iter().rev().enumerate() {
-                each(0, done + index, id);
-            }
-            done =
-                if self.left <= MAX_PAD || step[0] > self.gap { self.left } else { done + MAX_PAD };
-        }
-        done = 0;
-        while done < self.right {
-            let step =
-                &self.stream[position + 1 + done..position + 1 + self.right.min(done + MAX_PAD)];
-            for (index, &id) in step.iter().enumerate() {
-                each(1, done + index, id);
-            }
-            done = if self.right <= MAX_PAD || step[step.len() - 1] > self.gap {
-                self.right
-            } else {
-                done + MAX_PAD
+        // Loops over arrays of a fixed size unroll, and their exits are predicted perfectly.
+        macro_rules! step {
+            ($side:literal, $size:expr, $done:expr, $ids:expr) => {
+                for (index, &id) in $ids.enumerate() {
+                    if $done + index == $size {
+                        break;
+                    }
+                    each($side, $done + index, id);
+                }
             };
+        }
+        let near: &[u32; 2 * MAX_PAD + 1] = self.stream[position - MAX_PAD..].first_chunk().expect("padded");
+        step!(0, self.left, 0, near[..MAX_PAD].iter().rev());
+        step!(1, self.right, 0, near[MAX_PAD + 1..].iter());
+        if self.left.max(self.right) <= MAX_PAD {
+            return;
+        }
+        let mut done = MAX_PAD;
+        while done < self.left && self.stream[position - done] <= self.gap {
+            step!(0, self.left, done, self.stream[position - done - MAX_PAD..position - done].iter().rev());
+            done += MAX_PAD;
+        }
+        done = MAX_PAD;
+        while done < self.right && self.stream[position + done] <= self.gap {
+            step!(1, self.right, done, self.stream[position + done + 1..][..MAX_PAD].iter());
+            done += MAX_PAD;
         }
     }
 }
@@ -67,7 +72,7 @@ impl Surroundings for Sides<'_> {
     }
 
     #[inline(always)]
-    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
         self.neighbors(
             position,
             #[inline(always)]
@@ -102,7 +107,7 @@ impl Surroundings for Weighted<'_> {
     }
 
     #[inline(always)]
-    fn visit<T: Total>(&self, position: usize, mut add: impl FnMut(u32, T)) {
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
         self.sides.neighbors(
             position,
             #[inline(always)]

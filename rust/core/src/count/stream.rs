@@ -18,7 +18,7 @@ pub struct Stream<'a> {
     pub gap: u32,
     /// The token bounds of the lines, or of whatever windows stay within.
     pub bounds: &'a [u64],
-    /// How much padding stands before the first line and after each.
+    /// How much padding follows each line. If any does, [`MAX_PAD`] more stand at both ends.
     pub pad: usize,
     pub subsample: Option<Subsample<'a>>,
 }
@@ -50,16 +50,18 @@ impl Stream<'_> {
     pub fn write(&self, corpus: &Corpus, job: &Job) -> Result<Array<u32>> {
         let tokens = corpus.tokens.load(job)?;
         job.begin("numbering words", tokens.len() as u64);
-        let size = tokens.len() + self.bounds.len() * self.pad;
+        let size = tokens.len() + self.bounds.len() * self.pad + 2 * MAX_PAD;
         let mut ids = job.buffer(Access::Sequential).expecting(size);
         // Distinct ids, so that adding to the padding's own sums is no chain of dependent stores.
         let padding: [u32; MAX_PAD] = std::array::from_fn(|index| self.gap + 1 + index as u32);
-        ids.extend(&padding[..self.pad])?;
+        let margin = if self.pad == 0 { &[][..] } else { &padding };
+        ids.extend(margin)?;
         let work = |(): &mut (), run: Range<usize>| {
             job.advance(run.len() as u64);
             Ok(self.piece(tokens, run, &padding))
         };
         job.ordered(chunks(0..tokens.len(), 1 << 16), || (), work, |piece| ids.extend(&piece))?;
+        ids.extend(margin)?;
         Ok(ids.into())
     }
 

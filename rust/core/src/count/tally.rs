@@ -77,8 +77,10 @@ impl<T: Total> Tally<T> {
         {
             sums[column as usize] = T::zeroed();
         }
-        let take = |&column: &u32| std::mem::replace(&mut sums[column as usize], T::zeroed());
-        rows.values.extend(rows.columns[start..].iter().map(take));
+        rows.values.resize(rows.columns.len(), T::zeroed());
+        for (value, &column) in rows.values[start..].iter_mut().zip(&rows.columns[start..]) {
+            *value = std::mem::replace(&mut sums[column as usize], T::zeroed());
+        }
         rows.end_row();
         Ok(())
     }

@@ -47,14 +47,17 @@ pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
 /// mispredicted on nearly every call.
 #[inline(always)]
 pub fn push_set_bits<const GROUP: usize>(mut bits: u64, base: usize, positions: &mut Vec<u32>) {
-    let total = positions.len() + bits.count_ones() as usize;
-    while positions.len() < total {
-        let mut group = [0; GROUP];
-        for position in &mut group {
-            *position = base as u32 + bits.trailing_zeros();
+    let count = bits.count_ones() as usize;
+    positions.reserve(64 + GROUP);
+    for (index, group) in positions.spare_capacity_mut().as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+        for position in group {
+            position.write(base as u32 + bits.trailing_zeros());
             bits &= bits.wrapping_sub(1);
         }
-        positions.extend_from_slice(&group);
+        if (index + 1) * GROUP >= count {
+            break;
+        }
     }
-    positions.truncate(total);
+    // SAFETY: there was room for 64 in whole groups, so the loop wrote at least `count`.
+    unsafe { positions.set_len(positions.len() + count) };
 }

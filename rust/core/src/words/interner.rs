@@ -39,9 +39,16 @@ impl Key {
             let hash = xxh3_128_with_seed(text, SEEDS[0]);
             return Self(hash as u64, (hash >> 64) as u64 | 0xFF << 56);
         }
-        let mut padded = [0; 16];
-        padded[..text.len()].copy_from_slice(text);
-        Self::short(&padded, text.len())
+        // Overlapping reads, since copying into a padded array would stall the load that follows.
+        let len = text.len();
+        let bytes = if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
+            u128::from(u64::from_le_bytes(first)) | u128::from(u64::from_le_bytes(last)) << (8 * (len - 8))
+        } else if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
+            (u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (len - 4))).into()
+        } else {
+            text.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte))
+        };
+        Self::short(&bytes.to_le_bytes(), len)
     }
 
     /// The key of `text[start..end]`: quicker, since it may read on past `end`.
