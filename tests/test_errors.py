@@ -186,6 +186,17 @@ def test_a_bad_weight(corpus, name, options, message):
         corpus.count(min_count=1).weight(name, **options)
 
 
+def test_a_stop_word_that_is_not_a_string():
+    with pytest.raises(lx.LexspaceError, match="string"):
+        lx.Terms(stop_words=["a", 1])
+
+
+def test_a_path_of_the_wrong_kind(corpus):
+    for call in (lx.load, lx.Corpus.read, corpus.save):
+        with pytest.raises(lx.UsageError, match="path"):
+            call(None)
+
+
 def test_a_count_past_the_limit():
     with pytest.raises(lx.LimitError, match=r"2\*\*63"):
         lx.Counts.from_matrix([[1e39, 1]], words=["a"])

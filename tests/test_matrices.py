@@ -59,6 +59,17 @@ def test_the_callers_order_is_kept(kind):
 
 
 @both_kinds
+def test_a_dict_of_words_gives_each_its_row(kind):
+    assert kind.from_matrix([[1], [2]], words={"b": 1, "a": 0}).words == ["a", "b"]
+
+
+@both_kinds
+def test_a_set_of_words_has_no_order(kind):
+    with pytest.raises(lx.UsageError, match="set"):
+        kind.from_matrix([[1], [2]], words={"a", "b"})
+
+
+@both_kinds
 def test_a_data_frame_brings_its_names(kind):
     frame = pd.DataFrame([[1, 0], [5, 9]], index=["z", "a"], columns=["y", "b"])
     triples = kind.from_matrix(frame).to_pandas().to_numpy().tolist()
@@ -112,6 +123,15 @@ def test_a_bad_matrix_is_refused(kind, matrix, words, message):
 def test_negative_counts_are_refused():
     with pytest.raises(lx.InputError, match="negative"):
         lx.Counts.from_matrix([[1, -1]], words=["a"])
+
+
+def test_repeated_cells_do_not_wrap():
+    with pytest.raises(lx.LimitError):
+        lx.Counts.from_matrix(sparse.coo_array(([2**62] * 5, ([0] * 5, [0] * 5))), words=["a"])
+
+
+def test_a_weight_that_rounds_to_zero_is_not_stored():
+    assert lx.Space.from_matrix([[1e-60, 1]], words=["a"]).nnz == 1
 
 
 def test_weights_beyond_float32_are_refused():

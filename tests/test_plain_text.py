@@ -70,6 +70,12 @@ def test_another_encoding_must_be_named(tmp_path):
         read(path, data)
 
 
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "utf-8-sig", "utf-16-le", "mac_roman"])
+def test_encodings_may_be_spelled_as_in_python(tmp_path, encoding):
+    data = "un café".encode(encoding)
+    assert read(tmp_path / "a.txt", data, encoding=encoding) == cells(count("un café"))
+
+
 @pytest.mark.parametrize("ending", COMPRESSORS)
 def test_every_member_of_an_archive_is_read(tmp_path, ending):
     data = COMPRESSORS[ending](b"a b\nc") + COMPRESSORS[ending](b" d\n")

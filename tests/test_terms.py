@@ -78,6 +78,10 @@ def test_the_lectures_lemmas():
     assert row(count(MINISTER, 2, terms), "minister") == {"prime": 1, "acknowledge": 1}
 
 
+def test_a_lemma_mapping_is_folded_like_the_text():
+    assert words("Mice don't", lemma={"Mice": "mouse", "don’t": "do"}) == {"mouse", "do"}
+
+
 def test_lemmas_from_a_function():
     assert words("Dogs dog cats", lemma=lambda word: word.removesuffix("s")) == {"dog", "cat"}
 

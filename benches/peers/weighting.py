@@ -104,6 +104,14 @@ def _z_score(x):
     return (x.o - e) / np.sqrt(e)
 
 
+def _log_dice(x):
+    values = x.per_row(x.row_totals)
+    values += x.per_column(x.column_totals)
+    np.log2(np.divide(x.o, values, out=values), out=values)
+    values += 15
+    return values
+
+
 def _log_entropy(x):
     o_log_o = x.matrix(x.o * np.log(x.o)).sum(axis=1, dtype=np.float64)
     totals = np.maximum(x.row_totals, 1)
@@ -123,7 +131,7 @@ FORMULAS = {
     "z_score": _z_score,
     "log_likelihood": _log_likelihood,
     "chi_square": _chi_square,
-    "log_dice": lambda x: 15 + np.log2(x.o / (x.r + x.c)),
+    "log_dice": _log_dice,
     "tf_idf": lambda x: x.o * x.per_row(np.log(x.counts.shape[1] / np.maximum(x.lengths, 1))),
     "log_entropy": _log_entropy,
 }
