@@ -39,10 +39,15 @@ BLAS_PINS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 @dataclass(frozen=True)
 class Job:
-    """`run` is timed. `summary` turns its result into something small to compare, untimed."""
+    """`run` is timed, and the rest is not.
 
-    run: Callable[[], Any]
+    `summary` turns the result into something small to compare. `fresh` makes a tuple of new
+    arguments for each run, for jobs that would otherwise profit from what the last run cached.
+    """
+
+    run: Callable[..., Any]
     summary: Callable[[Any], Any] = lambda result: None
+    fresh: Callable[[], tuple] = tuple
 
 
 @dataclass(frozen=True)
@@ -126,22 +131,23 @@ def in_process(function, *arguments):
 
 def _measure(prepare, repeats):
     job = prepare()
-    _forget_peak()
-    result, warm_up = _timed(job.run)
+    result, warm_up = _timed(job)
     peak = _peak_bytes()
     summary = job.summary(result)
     del result
     repeats = min(repeats, math.ceil(SECONDS_PER_JOB / warm_up[0]))
     slow = warm_up[0] > LONGEST_WARM_UP
-    times = [warm_up] if slow else [_timed(job.run)[1] for _ in range(repeats)]
+    times = [warm_up] if slow else [_timed(job)[1] for _ in range(repeats)]
     seconds, cpu_seconds = map(statistics.median, zip(*times, strict=True))
     return Measurement(seconds, cpu_seconds, peak, len(times), summary)
 
 
-def _timed(run):
+def _timed(job):
+    arguments = job.fresh()
     gc.collect()
+    _forget_peak()
     wall, cpu = time.perf_counter(), _cpu_seconds()
-    result = run()
+    result = job.run(*arguments)
     return result, (time.perf_counter() - wall, _cpu_seconds() - cpu)
 
 

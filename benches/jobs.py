@@ -19,8 +19,9 @@ def read_tokenised(text, threads=None):
 
 
 def weight(text, name, threads=None):
-    counts = count(read_tokenised(text))
+    corpus = read_tokenised(text)
     return Job(
-        lambda: counts.weight(name, threads=threads),
+        lambda counts: counts.weight(name, threads=threads),
         lambda space: summaries.of_weights(space.to_scipy()),
+        fresh=lambda: (count(corpus),),  # Counts remember their totals, which the peers must sum.
     )

@@ -1,4 +1,4 @@
-"""Inclusion measures for many pairs of rows of a CSR matrix with positive entries."""
+"""`clarke_de` and `weeds_prec` for many pairs of rows of a CSR matrix with positive entries."""
 
 import numpy as np
 from scipy import sparse
@@ -6,42 +6,37 @@ from scipy import sparse
 BATCH = 500
 
 
-def batched(matrix, narrower, broader, measure):
-    """Slices out both sides of a batch of pairs and combines them with SciPy."""
-    others = matrix if measure == "clarke_de" else _pattern(matrix)
-    shared = []
-    for start in range(0, len(narrower), BATCH):
-        u, v = matrix[narrower[start : start + BATCH]], others[broader[start : start + BATCH]]
-        shared.append((u.minimum(v) if measure == "clarke_de" else u.multiply(v)).sum(axis=1))
-    return _share_of_row(np.concatenate(shared), matrix, narrower)
+class Scorer:
+    """Holds what can be worked out before the pairs are known, as a lexspace `Space` does."""
 
+    def __init__(self, matrix, measure):
+        self.matrix, self.clarke = matrix, measure == "clarke_de"
+        # An empty row shares nothing, so any divisor gives it 0.
+        self.totals = np.maximum(matrix.sum(axis=1), np.finfo(np.float32).tiny)
+        values = matrix.data if self.clarke else np.ones_like(matrix.data)
+        self.broad = sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
-def grouped(matrix, narrower, broader, measure):
-    """Makes each broader word's row dense once, and looks all its narrower words up in it."""
-    order = np.argsort(broader, kind="stable")
-    shared = np.zeros(len(order))
-    dense = np.zeros(matrix.shape[1], matrix.dtype)
-    ones = np.ones_like(dense)
-    for group in np.split(order, np.flatnonzero(np.diff(broader[order])) + 1):
-        row = slice(*matrix.indptr[broader[group[0]] :][:2])
-        u = matrix[narrower[group]]
-        if measure == "clarke_de":
-            dense[matrix.indices[row]] = matrix.data[row]
-            np.minimum(u.data, dense.take(u.indices), out=u.data)
-            shared[group] = u @ ones
-        else:
-            dense[matrix.indices[row]] = 1
-            shared[group] = u @ dense
-        dense.fill(0)
-    return _share_of_row(shared, matrix, narrower)
+    def batched(self, narrower, broader):
+        """Slices out both sides of a batch of pairs and combines them with SciPy."""
+        shared = []
+        for start in range(0, len(narrower), BATCH):
+            batch = slice(start, start + BATCH)
+            u, v = self.matrix[narrower[batch]], self.broad[broader[batch]]
+            shared.append((u.minimum(v) if self.clarke else u.multiply(v)).sum(axis=1))
+        return np.concatenate(shared) / self.totals[narrower]
 
-
-def _pattern(matrix):
-    return sparse.csr_array(
-        (np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape
-    )
-
-
-def _share_of_row(shared, matrix, rows):
-    totals = matrix.sum(axis=1)[rows]
-    return np.divide(shared, totals, out=np.zeros(len(rows)), where=totals > 0)
+    def grouped(self, narrower, broader):
+        """Makes each broader word's row dense once, and looks all its narrower words up in it."""
+        order = np.argsort(broader, kind="stable")
+        shared = np.zeros(len(order))
+        dense = np.zeros(self.matrix.shape[1], self.matrix.dtype)
+        ones = np.ones_like(dense)
+        for group in np.split(order, np.flatnonzero(np.diff(broader[order])) + 1):
+            row = slice(*self.broad.indptr[broader[group[0]] :][:2])
+            dense[self.broad.indices[row]] = self.broad.data[row]
+            u = self.matrix[narrower[group]]
+            if self.clarke:
+                np.minimum(u.data, dense.take(u.indices), out=u.data)
+            shared[group] = u @ (ones if self.clarke else dense)
+            dense.fill(0)
+        return shared / self.totals[narrower]

@@ -1,4 +1,4 @@
-"""Weights computed by NumPy on the arrays of a CSR matrix. Each returns float32 weights."""
+"""Weights computed by NumPy on the arrays of a symmetric CSR matrix, as float32."""
 
 from functools import cached_property
 
@@ -35,9 +35,9 @@ class Cells:
     def row_totals(self):
         return self.counts.sum(axis=1)
 
-    @cached_property
+    @property
     def column_totals(self):
-        return self.counts.sum(axis=0)
+        return self.row_totals
 
     @cached_property
     def r(self):

@@ -186,12 +186,13 @@ def scipy_scores(text, measure, form):
     from ..peers import scoring
 
     matrix, words = text.ppmi()
+    scorer = scoring.Scorer(matrix, measure)
     chosen, ids = random_pairs(words), {word: i for i, word in enumerate(words)}
 
     def score():
         narrower = np.array([ids[word] for word, _ in chosen])
         broader = np.array([ids[word] for _, word in chosen])
-        return getattr(scoring, form)(matrix, narrower, broader, measure)
+        return getattr(scorer, form)(narrower, broader)
 
     return Job(score, np.asarray)
 
