@@ -1,27 +1,27 @@
 """Small stand-ins for large matrices, by which two processes' results are compared."""
 
 import zlib
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
 
-class CountSummary(NamedTuple):
-    filled_rows: int
+@dataclass(frozen=True)
+class CountSummary:
+    words: int = field(compare=False)  # Some peers cannot list a word that has no cell.
     cells: int
     total: int
     checksum: int
 
     def __str__(self):
-        return f"{self.filled_rows:,} rows with cells, {self.cells:,} cells and a total of {self.total:,}"
+        return f"{self.words:,} words, {self.cells:,} cells and a total of {self.total:,}"
 
 
 def of_counts(matrix, words, contexts=None):
     """Exact, and the same for any order of rows and columns."""
     matrix = matrix.tocsr().astype(np.uint64)
     checksum = _hashes(words) @ (matrix @ _hashes(words if contexts is None else contexts, 1))
-    filled_rows = int(np.count_nonzero(np.diff(matrix.indptr)))
-    return CountSummary(filled_rows, matrix.nnz, int(matrix.sum()), int(checksum))
+    return CountSummary(len(words), matrix.nnz, int(matrix.sum()), int(checksum))
 
 
 def of_model(counts):
