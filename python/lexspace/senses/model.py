@@ -1,0 +1,194 @@
+"""Inducing senses, and using them on new text."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._options import Path, one_of, resources, several, to_json, whole
+from ..corpus import Corpus
+from ..embedding import Embedding, unit_rows
+from ..errors import InputError, UsageError
+from ..results import Ranking, Table
+from ..terms import Terms, terms_or_default
+from ..vocabulary import Missing
+from .inventory import Inventory
+from .sentences import sides
+from .similarity import MEASURES, Floats, Measure
+
+
+class Senses(Inventory):
+    """The senses of some words, found by clustering their occurrences. See `Senses.induce`."""
+
+    @classmethod
+    def induce(
+        cls,
+        corpus: Corpus,
+        embedding: Embedding,
+        words: Iterable[str],
+        *,
+        senses: int | None = None,
+        max_senses: int = 6,
+        merge_above: float = 0.2,
+        min_share: float = 0.04,
+        window: int = 15,
+        sample: int = 1000,
+        seed: int = 0,
+        terms: Terms | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """Cluster each word's occurrences by the vectors of the words around them.
+
+        Args:
+            senses: How many senses each word gets. By default the data decide.
+            max_senses: The most that they may decide on.
+            merge_above: Clusters with a higher cosine are one sense. Raise it for finer senses.
+            min_share: The smallest share of a word's occurrences that makes a sense.
+            window: How many words on each side, within the line, are an occurrence's context.
+            sample: About how many occurrences of each word are clustered, drawn by `seed`.
+            terms: How tokens become words. By default, as they did for the embedding.
+        """
+        if not isinstance(embedding, Embedding):
+            kind = type(embedding).__name__
+            raise UsageError(f"senses need an Embedding, such as space.svd(), not a {kind}")
+        core = _text(corpus)
+        rows = list(dict.fromkeys(embedding.vocabulary.ids(words).tolist()))
+        if not rows:
+            raise InputError("name at least one word to find the senses of")
+        if terms is None and "terms" in embedding.settings:
+            terms = Terms.from_settings(embedding.settings["terms"])
+        options = {
+            "senses": None if senses is None else whole(senses, "senses"),
+            "max_senses": whole(max_senses, "max_senses"),
+            "merge_above": merge_above,
+            "min_share": min_share,
+            "window": whole(window, "window"),
+            "sample": whole(sample, "sample"),
+            "seed": whole(seed, "seed", 0),
+            "terms": terms_or_default(terms)._settings(core),
+        }
+        how = to_json(options), resources(threads)
+        return cls(_core.Senses.induce(core, embedding._store(), rows, *how))
+
+    def pick(self, word: str, sentence: str) -> str:
+        """The likeliest sense of `word` in a sentence, such as `"bank#2"`."""
+        return self.probabilities(word, sentence).words[0]
+
+    def probabilities(self, word: str, sentence: str) -> Ranking:
+        """How likely each sense of `word` is in a sentence, the likeliest first.
+
+        The word's first occurrence is meant, unless another is marked as in `two <b>banks</b>`.
+        """
+        place = self._place(word)
+        (chances,) = self._in_context([(place, sentence)])
+        ranked = sorted(zip(self._names(place), chances, strict=True), key=lambda it: -it[1])
+        return Ranking(ranked, "probability", f"senses of {self.words[place]}")
+
+    def score(self, first: str, second: str, measure: Measure = "max_sim") -> float:
+        """The similarity of two words out of context; see `score_pairs`."""
+        return float(self.score_pairs([(first, second)], measure)[0])
+
+    def score_pairs(
+        self,
+        pairs: Iterable[Sequence[str]],
+        measure: Measure = "max_sim",
+        *,
+        missing: Missing = "raise",
+    ) -> NDArray[np.float64]:
+        """`score_in_context` without contexts: a sense is as likely as its share of the corpus."""
+        return self._score(self.embedding.vocabulary.pair_ids(pairs, missing), measure, {})
+
+    def score_in_context(
+        self,
+        pairs: Iterable[Sequence[str]],
+        contexts: Iterable[Sequence[str]],
+        measure: Measure = "avg_sim_c",
+    ) -> NDArray[np.float64]:
+        """The similarity of each pair of words, given a pair of sentences; NaN if one is unknown.
+
+        `avg_sim` is the mean cosine over all pairs of senses, and `max_sim` the largest.
+        `avg_sim_c` weights each by both senses' probabilities in context, and `max_sim_c` takes
+        the two likeliest senses. A word without induced senses has one: its own vector.
+        """
+        rows = self.embedding.vocabulary.pair_ids(pairs, "nan")
+        given = [list(several(both, "a pair's contexts")) for both in several(contexts, "contexts")]
+        if len(given) != len(rows) or any(len(both) != 2 for both in given):
+            raise InputError(f"give two sentences for each of the {len(rows)} pairs")
+        queries = {
+            (pair, side): (self._places[row], given[pair][side])
+            for pair, both in enumerate(rows.tolist())
+            for side, row in enumerate(both)
+            if row in self._places
+        }
+        chances = self._in_context(list(queries.values()))
+        return self._score(rows, measure, dict(zip(queries, chances, strict=True)))
+
+    def concordance(
+        self,
+        corpus: Corpus,
+        word: str,
+        sense: int | None = None,
+        *,
+        width: int = 8,
+        limit: int | None = 100,
+    ) -> Table[tuple[Any, ...]]:
+        """A word's first occurrences in any corpus, each with its sense, or those of one `sense`."""
+        place = self._place(word)
+        span, names = self._span(place), self._names(place)
+        wanted = None if sense is None else span[one_of(sense, "sense", range(1, len(span) + 1)) - 1]
+        most = 2**62 if limit is None else whole(limit, "limit", 0)
+        found = self._core.concordance(_text(corpus), place, wanted, whole(width, "width", 0), most)
+        return Table(
+            ("sense", "probability", "left", "word", "right", "source"),
+            [(names[best - span.start], chance, *line) for best, chance, line in found],
+        )
+
+    def relabel(
+        self,
+        corpus: Corpus,
+        *,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Corpus:
+        """The corpus with each occurrence of the words written as its sense, such as `bank#1`."""
+        forms = [form for place in range(len(self)) for form in self._forms(place)]
+        core = self._core.relabel(_text(corpus), forms, resources(threads, memory, scratch))
+        return Corpus(core, corpus._metadata)
+
+    def _in_context(self, queries: list[tuple[int, str]]) -> list[list[float]]:
+        """The probabilities of the senses for each `(place of the word, sentence)`."""
+        rows, terms = self._core.rows().tolist(), self.settings["terms"]
+        named = [(self.words[place], rows[place], sentence) for place, sentence in queries]
+        # Text that was counted exactly as given has no use for the tokeniser.
+        around = sides(self._core, named, terms, tokenised=not terms["normalize"])
+        return self._core.probabilities(
+            [(place, *both) for (place, _), both in zip(queries, around, strict=True)]
+        )
+
+    def _score(
+        self, rows: NDArray[np.int64], measure: str, chances: dict[tuple[int, int], list[float]]
+    ) -> NDArray[np.float64]:
+        formula, shares = MEASURES[one_of(measure, "measure", MEASURES)], self._core.shares()
+
+        def senses(pair: int, side: int) -> tuple[Floats, Floats]:
+            row = int(rows[pair, side])
+            if row not in self._places:
+                return unit_rows(self.embedding.vectors[[row]]), np.ones(1)
+            span = self._span(self._places[row])
+            likely = chances.get((pair, side), shares[span])
+            return unit_rows(self.vectors.vectors[span]), np.asarray(likely, np.float64)
+
+        scores = np.full(len(rows), np.nan)
+        for pair in np.flatnonzero((rows >= 0).all(axis=1)).tolist():
+            (u, p), (v, q) = senses(pair, 0), senses(pair, 1)
+            scores[pair] = formula(u @ v.T, p, q)
+        return scores
+
+
+def _text(corpus: Corpus) -> _core.Corpus:
+    if not isinstance(corpus, Corpus):
+        raise UsageError(f"expected a lexspace.Corpus, not a {type(corpus).__name__}")
+    return corpus._core

@@ -1,0 +1,182 @@
+//! Using senses: their vectors, and their probabilities in new sentences and in whole corpora.
+
+use std::ops::Range;
+
+use super::cluster::largest;
+use super::encoder::{Encoder, Target, add, dot, inverse, normalize};
+use super::text::{Neighbor, neighbors};
+use super::{Senses, Text};
+use crate::Result;
+use crate::corpus::{Corpus, SPACED, Split, Token, type_of};
+use crate::runtime::{Access, Job, chunks};
+use crate::words::Interner;
+
+/// A sense's probability is proportional to its share times `exp(SHARPNESS * cosine)`.
+const SHARPNESS: f32 = 20.0;
+
+/// An occurrence and its likeliest sense, which is numbered among the senses of all words.
+pub struct Labelled {
+    pub position: usize,
+    pub sense: usize,
+    pub probability: f32,
+}
+
+/// Weighs the senses of one word against each other.
+struct Judge<'a> {
+    encoder: &'a Encoder,
+    target: Target,
+    centroids: &'a [f32],
+    shares: &'a [f32],
+}
+
+impl Judge<'_> {
+    fn probabilities(&self, around: &[Neighbor]) -> Vec<f32> {
+        if self.shares.len() == 1 {
+            return vec![1.0];
+        }
+        let mut context = vec![0.0; self.encoder.dim];
+        self.encoder.encode(&self.target, around, &mut context);
+        let senses = self.centroids.chunks(context.len()).zip(self.shares);
+        let mut odds: Vec<_> =
+            senses.map(|(it, share)| share * (SHARPNESS * dot(it, &context)).exp()).collect();
+        let total: f32 = odds.iter().sum();
+        odds.iter_mut().for_each(|it| *it /= total);
+        odds
+    }
+}
+
+impl Senses {
+    /// Each sense's vector, comparable with the embedding's: the word's own plus `pull` times the
+    /// sense's mean context, both at unit length.
+    pub fn vectors(&self, pull: f32, job: &Job) -> Result<Vec<f32>> {
+        let (encoder, mut vectors) = (self.encoder(job)?, self.centroids.load(job)?.to_vec());
+        for (word, &row) in self.rows.verified().iter().enumerate() {
+            let own = encoder.row(row);
+            for sense in self.of(word) {
+                let vector = &mut vectors[sense * encoder.dim..][..encoder.dim];
+                vector.iter_mut().zip(&encoder.scales).for_each(|(it, &by)| *it *= inverse(by));
+                normalize(vector);
+                vector.iter_mut().for_each(|it| *it *= pull);
+                add(vector, inverse(dot(own, own).sqrt()), own);
+                normalize(vector);
+            }
+        }
+        Ok(vectors)
+    }
+
+    /// The probability of each of a word's senses, for each `(word, rows before, rows after)`.
+    pub fn probabilities(
+        &self,
+        queries: &[(usize, Vec<u32>, Vec<u32>)],
+        job: &Job,
+    ) -> Result<Vec<Vec<f32>>> {
+        let encoder = self.encoder(job)?;
+        let answer = |(word, left, right): &(usize, Vec<u32>, Vec<u32>)| {
+            let around =
+                neighbors(left.iter().copied(), right.iter().copied(), self.options.window);
+            Ok(self.judge(*word, encoder)?.probabilities(&around))
+        };
+        let work = |(): &mut (), run: &[_]| run.iter().map(answer).collect::<Result<Vec<_>>>();
+        Ok(job.map(queries.chunks(1 << 10), || (), work)?.concat())
+    }
+
+    /// The first `limit` occurrences of a word, or of one of its senses.
+    pub fn occurrences(
+        &self,
+        text: &Text,
+        word: usize,
+        sense: Option<usize>,
+        limit: usize,
+        job: &Job,
+    ) -> Result<Vec<Labelled>> {
+        let mut found = Vec::new();
+        let labeller = Labeller::new(self, text, word..word + 1, job)?;
+        for stretch in chunks(0..text.tokens.len(), job.threads() << 18) {
+            let runs = job.map(chunks(stretch, 1 << 15), || (), |(), run| labeller.label(run))?;
+            found.extend(
+                runs.into_iter().flatten().filter(|it| sense.is_none_or(|s| s == it.sense)),
+            );
+            if found.len() >= limit {
+                break;
+            }
+        }
+        found.truncate(limit);
+        Ok(found)
+    }
+
+    /// The corpus with each occurrence of each word written as its sense's entry in `names`.
+    pub fn relabel(&self, text: &Text, names: &[String], job: &Job) -> Result<Corpus> {
+        let (corpus, labeller) = (text.corpus, Labeller::new(self, text, 0..self.rows.len(), job)?);
+        let mut types = Interner::new(corpus.types.len(), job)?;
+        for run in chunks(0..corpus.types.len(), 1 << 16) {
+            job.check()?;
+            types.intern_all(run.len(), |it| corpus.types.get(run.start + it), &mut Vec::new())?;
+        }
+        let mut tokens = job.buffer(Access::Sequential).expecting(text.tokens.len());
+        let mut new_types = hashbrown::HashMap::new();
+        let write = |(run, found): (Range<usize>, Vec<Labelled>)| {
+            job.advance(run.len() as u64);
+            tokens.extend(&text.tokens[run])?;
+            for Labelled { position, sense, .. } in found {
+                let (token, name) = (&mut tokens[position], &names[sense]);
+                let key = (type_of(*token), sense);
+                if !new_types.contains_key(&key) {
+                    let Token { pos, relation, .. } = corpus.token(key.0);
+                    let written = match corpus.split {
+                        Split::Annotated => &format!("{name}\t{name}\t{pos}\t{relation}"),
+                        _ => name,
+                    };
+                    new_types.insert(key, types.intern(written)?);
+                }
+                *token = new_types[&key] | *token & SPACED;
+            }
+            Ok(())
+        };
+        job.begin("labelling senses", text.tokens.len() as u64);
+        let work = |(): &mut (), run: Range<usize>| Ok((run.clone(), labeller.label(run)?));
+        job.ordered(chunks(0..text.tokens.len(), 1 << 13), || (), work, write)?;
+        Ok(corpus.with_tokens(types.finish(), tokens.into()))
+    }
+
+    fn judge<'a>(&'a self, word: usize, encoder: &'a Encoder) -> Result<Judge<'a>> {
+        let senses = self.of(word);
+        Ok(Judge {
+            encoder,
+            target: encoder.target(self.rows.verified()[word]),
+            centroids: self.centroids.get(senses.start * encoder.dim..senses.end * encoder.dim)?,
+            shares: &self.shares.verified()[senses],
+        })
+    }
+}
+
+/// Labels the occurrences of some words in a text.
+struct Labeller<'a> {
+    text: &'a Text<'a>,
+    window: usize,
+    /// Each type's place in `judges`, which holds each word's judge and first sense.
+    places: Vec<Option<u32>>,
+    judges: Vec<(Judge<'a>, usize)>,
+}
+
+impl<'a> Labeller<'a> {
+    fn new(senses: &'a Senses, text: &'a Text, words: Range<usize>, job: &Job) -> Result<Self> {
+        let encoder = senses.encoder(job)?;
+        let places = text.places(&senses.rows.verified()[words.clone()]);
+        let judges = words.map(|word| Ok((senses.judge(word, encoder)?, senses.of(word).start)));
+        let judges = judges.collect::<Result<_>>()?;
+        Ok(Self { text, window: senses.options.window, places, judges })
+    }
+
+    fn label(&self, run: Range<usize>) -> Result<Vec<Labelled>> {
+        let mut found = Vec::new();
+        for position in run {
+            if let Some(place) = self.places[type_of(self.text.tokens[position])] {
+                let (judge, first) = &self.judges[place as usize];
+                let chances = judge.probabilities(&self.text.around(position, self.window)?);
+                let best = largest(&chances);
+                found.push(Labelled { position, sense: first + best, probability: chances[best] });
+            }
+        }
+        Ok(found)
+    }
+}
