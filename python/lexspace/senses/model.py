@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from .. import _core
 from .._options import Path, one_of, resources, several, to_json, whole
 from ..corpus import Corpus
-from ..embedding import Embedding, unit_rows
+from ..embedding import Embedding
+from ..embedding.rows import unit_rows
 from ..errors import InputError, UsageError
 from ..results import Ranking, Table
 from ..terms import Terms, terms_or_default
