@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from ._extras import require
 from ._options import Path, several
-from .contexts import Context, Documents, Window
+from .contexts import Context, Documents
 from .corpus import Corpus
 from .embedding import Embedding
 from .errors import InputError, UsageError
@@ -46,7 +46,7 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
     Args:
         embedding: Ready word vectors, or the path of a saved `Embedding`. Without them, `fit`
             counts the documents, applies PPMI and takes the SVD.
-        context: What `fit` counts. The default is `Window(5)`.
+        context: What `fit` counts. The default is `Documents()`, as in latent semantic analysis.
         dim: The number of dimensions that `fit` learns, if the documents have as many.
         min_count: `fit` learns no vector for words that occur less often.
         context_power: PPMI's smoothing, as in `Counts.weight`.
@@ -125,12 +125,17 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     def _learn(self, documents: "list[Any] | Corpus") -> Embedding:
         counts = self._read(documents, padded=False).count(
-            Window(5) if self.context is None else self.context,
+            Documents() if self.context is None else self.context,
             terms=self.terms,
             min_count=self.min_count,
             threads=self.threads,
         )
         space = counts.weight("ppmi", context_power=self.context_power, threads=self.threads)
+        if not space.nnz:
+            raise InputError(
+                f"no word prefers any context in these documents (n_samples={len(documents)}): "
+                "give more of them, lower min_count, or pass ready vectors as embedding"
+            )
         return space.svd(self.dim, seed=self.seed, threads=self.threads)
 
     def _ready(self) -> Embedding:
