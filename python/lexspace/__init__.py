@@ -41,6 +41,8 @@ _LAZY = {
     "sweep": "evaluation",
     "Report": "evaluation",
     "WordNet": "wordnet",
+    "count_sharded": "sharding",
+    "DocumentVectorizer": "transformer",
 }
 
 

@@ -23,7 +23,7 @@ def resources(
     """What a call into the core may use. `None` leaves the choice to the core."""
     return (
         None if threads is None else whole(threads, "threads"),
-        None if memory is None else _bytes(memory),
+        None if memory is None else byte_size(memory, "memory"),
         scratch,
     )
 
@@ -67,11 +67,13 @@ def to_json(options: Any) -> str:
         raise InputError(f"options must be finite numbers: {options}") from error
 
 
-def _bytes(size: int | str) -> int:
+def byte_size(size: int | str, name: str) -> int:
+    """A number of bytes, given as such or like `"512MB"`, where 1KB is 1,024 bytes."""
     if not isinstance(size, str):
-        return whole(int(size) if isinstance(size, float) else size, "memory")
+        return whole(int(size) if isinstance(size, float) and size < 2**63 else size, name)
     match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([KMGT]?)(?:i?B)?\s*", size, re.IGNORECASE)
     if match is None:
-        raise InputError(f"cannot read the memory size {size!r}: write it like 512MB or 4GB")
-    unit = 1024 ** ["", "K", "M", "G", "T"].index(match[2].upper())
-    return whole(int(float(match[1]) * unit), "memory")
+        raise InputError(f"cannot read {name}={size!r}: write it like 512MB or 4GB")
+    return whole(
+        int(float(match[1]) * 1024 ** ["", "K", "M", "G", "T"].index(match[2].upper())), name
+    )

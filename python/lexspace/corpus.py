@@ -21,7 +21,7 @@ from .stored import Stored
 from .terms import Terms, terms_or_default
 from .vocabulary import Vocabulary, WordModel
 
-_WINDOW = Window(5)
+WINDOW = Window(5)
 
 
 class Corpus(Readable, Stored):
@@ -34,7 +34,7 @@ class Corpus(Readable, Stored):
 
     def count(
         self,
-        context: Context = _WINDOW,
+        context: Context = WINDOW,
         *,
         terms: Terms | None = None,
         min_count: int = 5,
@@ -59,14 +59,8 @@ class Corpus(Readable, Stored):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
-        if not isinstance(context, Context):
-            raise UsageError(f"expected a context such as lexspace.Window(5), not {context!r}")
-        options = {
-            "context": context._settings(),
-            "terms": terms_or_default(terms)._settings(self._core),
-            "min_count": whole(min_count, "min_count", 0),
-            "max_contexts": None if max_contexts is None else whole(max_contexts, "max_contexts"),
-        }
+        settings = terms_or_default(terms)._settings(self._core)
+        options = counting_options(context, settings, min_count, max_contexts)
         if isinstance(vocabulary, Matrix) and contexts is None:
             alike = vocabulary.settings.get("context", {})
             same = all(
@@ -228,6 +222,20 @@ class Corpus(Readable, Stored):
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
         return cls(_core.Corpus.restore(record), Metadata.restore(record.part("metadata")))
+
+
+def counting_options(
+    context: Context, terms: dict[str, Any], min_count: int, max_contexts: int | None
+) -> dict[str, Any]:
+    """What to count, as the core takes it."""
+    if not isinstance(context, Context):
+        raise UsageError(f"expected a context such as lexspace.Window(5), not {context!r}")
+    return {
+        "context": context._settings(),
+        "terms": terms,
+        "min_count": whole(min_count, "min_count", 0),
+        "max_contexts": None if max_contexts is None else whole(max_contexts, "max_contexts"),
+    }
 
 
 def sample_corpus() -> Corpus:

@@ -51,11 +51,11 @@ class Counts(Matrix[_core.Counts]):
         return read_cooccur(path, vocabulary_path)
 
     @classmethod
-    def from_triples(cls, path: Path) -> "Counts":
+    def from_triples(cls, path: Path, encoding: str = "utf-8") -> "Counts":
         """Read lines of a word, a context and a count."""
         from .formats import read_triples
 
-        return read_triples(path)
+        return read_triples(path, encoding=encoding)
 
     def to_glove(self, path: Path, vocabulary_path: Path) -> None:
         """Write the records and the vocabulary file that GloVe's `shuffle` and `glove` read."""

@@ -64,16 +64,7 @@ class Readable:
             on: The table's column that has the file names, or a field that the records have too.
         """
         table = metadata if isinstance(metadata, str | os.PathLike) else None
-        options = {
-            "format": format and one_of(format, "format", FORMATS),
-            "encoding": encoding,
-            "split": one_of(split, "split", SPLITS),
-            "document": one_of(document, "document", DOCUMENTS),
-            "wrapped": wrapped,
-            "text": text,
-            "fields": None if fields is None else list(several(fields, "fields")),
-            "columns": None if columns is None else list(several(columns, "columns")),
-        }
+        options = reading_options(format, encoding, split, document, wrapped, text, fields, columns)
         core, found = _core.read_files(
             find_files(source, besides=table), to_json(options), resources(threads, memory, scratch)
         )
@@ -195,3 +186,26 @@ class Readable:
                     f"the metadata field {name!r} has {len(values)} values for {len(core)} documents"
                 )
         return cls(core, Metadata(columns.copy))
+
+
+def reading_options(
+    format: Format | None = None,
+    encoding: str = "utf-8",
+    split: Split = "unicode",
+    document: Document = "record",
+    wrapped: bool | None = None,
+    text: str | None = None,
+    fields: Sequence[str] | None = None,
+    columns: Sequence[str] | None = None,
+) -> dict[str, Any]:
+    """The options of `Corpus.read` that say how to read, as the core takes them."""
+    return {
+        "format": format and one_of(format, "format", FORMATS),
+        "encoding": encoding,
+        "split": one_of(split, "split", SPLITS),
+        "document": one_of(document, "document", DOCUMENTS),
+        "wrapped": wrapped,
+        "text": text,
+        "fields": None if fields is None else list(several(fields, "fields")),
+        "columns": None if columns is None else list(several(columns, "columns")),
+    }

@@ -1,26 +1,27 @@
 """Commands that turn text into files: `build` and `count`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
+from .._extras import require
 from ..corpus import Corpus
 from ..counts import WEIGHTS
 from ..errors import FileError, InputError
+from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
 from .models import part
 from .output import emit, json_option
-from .reading import corpus_options, resources
+from .reading import Text, corpus_options, resources, text_options
 
 # Chosen for good neighbours: see docs/weights.md.
 _CONTEXT_POWER = 0.75
 _PARTS = ("corpus", "counts", "space", "embedding", "hypernymy")
 
 
-def _check_output(_: click.Context, __: click.Parameter, path: Path) -> Path:
+def check_output(_: click.Context, __: click.Parameter, path: Path) -> Path:
     """Fail before the work, not after it."""
     if not path.absolute().parent.is_dir():
         raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
@@ -28,24 +29,56 @@ def _check_output(_: click.Context, __: click.Parameter, path: Path) -> Path:
 
 
 @click.command()
-@corpus_options
+@text_options
 @counting_options
+@click.option("--scheduler", metavar="ADDRESS", help="Count in shards on this Dask cluster.")
+@click.option(
+    "--shards",
+    type=click.Path(file_okay=False),
+    help="The shards' folder.  [default: OUTPUT.shards]",
+)
+@click.option("--shard-size", default="256MB", help="About how much of the files makes a shard.")
 @click.option(
     "-o",
     "--output",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_output,
+    callback=check_output,
     help="The file to write.",
 )
 @json_option
-def count(corpus: Corpus, counting: dict[str, Any], output: Path, as_json: bool) -> None:
+def count(
+    text: Text,
+    counting: dict[str, Any],
+    scheduler: str | None,
+    shards: str | None,
+    shard_size: str,
+    output: Path,
+    as_json: bool,
+) -> None:
     """Count each word's contexts in TEXT, and save the counts."""
-    if output.exists() and any(
-        output.samefile(it) for it in corpus._core.files() if os.path.exists(it)
-    ):
+    if output.exists() and any(output.samefile(it) for it in find_files(text.sources) if it != "-"):
         raise InputError(f"{output} is one of the texts: choose another output")
-    counts = corpus.count(**counting, **resources())
+    if scheduler is None:
+        counts = text.open().count(**counting, **resources())
+    else:
+        from ..sharding import count_sharded
+
+        how = dict(text.how, threads=text.how["threads"] or 1)
+        if how.pop("metadata") or how.pop("on") != "file" or text.conditions:
+            raise click.UsageError(
+                "--scheduler counts whole files: it takes no metadata or --select"
+            )
+        with require("distributed", "dask").Client(scheduler, timeout=10) as client:
+            folder = shards or f"{output}.shards"
+            counts = count_sharded(
+                text.sources,
+                executor=client,
+                folder=folder,
+                shard_size=shard_size,
+                **counting,
+                **how,
+            )
     counts.save(output)
     emit({"file": str(output), **counts.info(), "total": counts.total}, as_json)
 
@@ -68,7 +101,7 @@ def count(corpus: Corpus, counting: dict[str, Any], output: Path, as_json: bool)
     "--output",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
-    callback=_check_output,
+    callback=check_output,
     help="The model folder to write.",
 )
 @json_option

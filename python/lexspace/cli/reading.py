@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -44,12 +44,34 @@ _READING = {
 reading_options = options(*_READING.values())
 
 
+class Text(NamedTuple):
+    """The text that a command was given, not yet read."""
+
+    sources: Sequence[str]
+    how: dict[str, Any]
+    conditions: Sequence[str]
+
+    def open(self) -> Corpus:
+        return select(open_corpus(self.sources, self.how), self.conditions)
+
+
 def corpus_options(command: Command) -> Command:
     """Add `TEXT...`, the reading options and `--select`, and pass the command the `corpus`.
 
     `TEXT` may also be a saved corpus or a model folder. `resources()` gives the threads, memory and
     scratch folder that were asked for.
     """
+
+    @text_options
+    @functools.wraps(command)
+    def with_corpus(text: Text, **others: Any) -> Any:
+        return command(corpus=text.open(), **others)
+
+    return with_corpus
+
+
+def text_options(command: Command) -> Command:
+    """Like `corpus_options`, but pass the command the `text` unread."""
 
     @click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
     @reading_options
@@ -61,11 +83,11 @@ def corpus_options(command: Command) -> Command:
         help="Keep matching documents: year=1990, year=1990..1999 or author=Austen,Eliot.",
     )
     @functools.wraps(command)
-    def with_corpus(sources: Sequence[str], conditions: Sequence[str], **others: Any) -> Any:
-        corpus = open_corpus(sources, take_reading_options(others))
-        return command(corpus=select(corpus, conditions), **others)
+    def with_text(sources: Sequence[str], conditions: Sequence[str], **others: Any) -> Any:
+        text = Text(sources, take_reading_options(others), conditions)
+        return command(text=text, **others)
 
-    return with_corpus
+    return with_text
 
 
 def take_reading_options(given: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import click
 
 from ..corpus import Corpus
 from ..sgns import train_sgns
-from .building import _check_output
+from .building import check_output
 from .counting import terms_options
 from .models import model_argument, open_model, part
 from .output import emit, json_option
@@ -58,7 +58,7 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_js
     "--output",
     required=True,
     type=click.Path(path_type=Path),
-    callback=_check_output,
+    callback=check_output,
     help="The file to write, or a model folder to put the embedding in.",
 )
 @json_option
@@ -85,7 +85,7 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     "--output",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_output,
+    callback=check_output,
     help="The file to write; .gz, .bz2, .xz and .zst are compressed.",
 )
 @click.option(

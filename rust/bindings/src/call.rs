@@ -80,7 +80,7 @@ impl<T> OrRaise<T> for lexspace::Result<T> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| {
             let class = match &error {
-                Error::Input(_) => "InputError",
+                Error::Input(_) | Error::Empty(_) => "InputError",
                 Error::Limit(_) => "LimitError",
                 Error::UnknownWord(_) => "UnknownWordError",
                 Error::Damaged(_) => "DamagedFileError",

@@ -2,7 +2,7 @@
 
 use lexspace::corpus::Terms;
 use lexspace::count::{Cells, Context, Counts, Fixed, Options, Selection};
-use lexspace::storage::{Store, Strings};
+use lexspace::storage::Store;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -48,6 +48,11 @@ fn list_words(
     })
 }
 
+pub fn fixed(words: Option<&PyVocabulary>, contexts: Option<&PyVocabulary>) -> Fixed {
+    let [words, contexts] = [words, contexts].map(|it| it.map(|it| it.0.words().clone()));
+    Fixed { words, contexts }
+}
+
 #[derive(FromPyObject)]
 enum Values<'py> {
     Small(PyReadonlyArray1<'py, u32>),
@@ -86,8 +91,7 @@ impl PyCounts {
         resources: Resources,
     ) -> PyResult<Self> {
         let how: Options = options(how)?;
-        let names = |it: Option<&PyVocabulary>| it.map(|it| Strings::clone(it.0.words()));
-        let fixed = Fixed { words: names(words), contexts: names(contexts) };
+        let fixed = fixed(words, contexts);
         run(py, resources, |job| corpus.0.count(&how, &fixed, job)).map(Self)
     }
 

@@ -10,6 +10,7 @@ mod read;
 mod record;
 mod resample;
 mod senses;
+mod shards;
 mod space;
 mod vocabulary;
 
@@ -25,6 +26,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     corpus::register(module)?;
     read::register(module)?;
     counts::register(module)?;
+    shards::register(module)?;
     space::register(module)?;
     measure::register(module)?;
     resample::register(module)?;

@@ -13,6 +13,9 @@ pub enum Error {
     /// Data or an option that cannot be used.
     #[error("{0}")]
     Input(String),
+    /// Input that leaves nothing to count.
+    #[error("{0}")]
+    Empty(String),
     /// Input past a stated limit.
     #[error("{0}")]
     Limit(String),

@@ -16,6 +16,7 @@ pub mod read;
 pub mod resample;
 pub mod runtime;
 pub mod senses;
+pub mod shards;
 pub mod space;
 pub mod storage;
 pub mod weight;

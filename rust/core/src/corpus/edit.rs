@@ -31,13 +31,7 @@ impl Corpus {
         let (mut copy, mut types) = (Copier::new(job)?, Interner::new(first.types.len(), job)?);
         let mut files: Vec<&str> = Vec::new();
         for corpus in corpora {
-            ensure!(
-                (corpus.split, corpus.layers) == (first.split, first.layers),
-                Input,
-                "cannot join a corpus of {} with one of {}: read both in the same way",
-                first.describe_tokens(),
-                corpus.describe_tokens()
-            );
+            first.check_alike(corpus)?;
             let mut new_ids = job.buffer(Access::Random);
             for run in chunks(0..corpus.types.len(), 1 << 16) {
                 job.check()?;
@@ -64,6 +58,18 @@ impl Corpus {
     pub fn with_tokens(&self, types: Strings, tokens: Array<u32>) -> Self {
         assert_eq!(tokens.len(), self.tokens.len());
         Self { types, tokens, cache: Arc::default(), ..self.clone() }
+    }
+
+    /// Fails unless both were split and annotated in the same way.
+    pub(crate) fn check_alike(&self, other: &Self) -> Result<()> {
+        ensure!(
+            (self.split, self.layers) == (other.split, other.layers),
+            Input,
+            "cannot join a corpus of {} with one of {}: read both in the same way",
+            self.describe_tokens(),
+            other.describe_tokens()
+        );
+        Ok(())
     }
 
     fn describe_tokens(&self) -> String {

@@ -154,10 +154,25 @@ impl Corpus {
 
     /// How often each type occurs.
     pub fn type_frequencies(&self, job: &Job) -> Result<&[u64]> {
+        self.type_frequency_array(job)?.load(job)
+    }
+
+    pub(crate) fn type_frequency_array(&self, job: &Job) -> Result<&Array<u64>> {
         if self.cache.frequencies.get().is_none() {
             let _ = self.cache.frequencies.set(self.count_types(job)?);
         }
-        Ok(self.cache.frequencies.get().expect("set above").verified())
+        Ok(self.cache.frequencies.get().expect("set above"))
+    }
+
+    /// The corpus with frequencies that were counted elsewhere.
+    pub(crate) fn with_type_frequencies(self, frequencies: Array<u64>) -> Result<Self> {
+        if frequencies.len() != self.types.len() {
+            return Err(Record::invalid("frequencies"));
+        }
+        Ok(Self {
+            cache: Arc::new(Cache { frequencies: frequencies.into(), ..Cache::default() }),
+            ..self
+        })
     }
 
     fn count_types(&self, job: &Job) -> Result<Array<u64>> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::Result;
-use crate::runtime::Buffer;
+use crate::runtime::{Buffer, Job, chunks};
 use crate::storage::{Array, Record, Store};
 
 /// Counted cells are whole numbers over one denominator. Only a caller's own can be floats.
@@ -25,6 +25,21 @@ impl Cells {
             Self::U64(cells) => cells.len(),
             Self::U128(halves) => halves.len() / 2,
             Self::F64(cells) => cells.len(),
+        }
+    }
+
+    /// The largest cell, unless they are floats.
+    pub(super) fn largest(&self, job: &Job) -> Result<Option<u128>> {
+        fn largest<T: Total + Ord + Into<u128>>(cells: &Cells, job: &Job) -> Result<Option<u128>> {
+            let tops = job.map(chunks(0..cells.count(), 1 << 16), Vec::new, |read, span| {
+                cells.read(span, read).map(|()| read.iter().fold(T::zeroed(), |a, &b| a.max(b)))
+            })?;
+            Ok(Some(tops.into_iter().max().map_or(0, T::into)))
+        }
+        match self {
+            Self::U32(_) => largest::<u32>(self, job),
+            Self::U64(_) | Self::U128(_) => largest::<u128>(self, job),
+            Self::F64(_) => Ok(None),
         }
     }
 

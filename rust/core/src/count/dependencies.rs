@@ -76,7 +76,7 @@ impl Scheme {
         )?;
         ensure!(
             !choice.words.is_empty(),
-            Input,
+            Empty,
             "no dependency context occurs min_count={} times",
             options.min_count
         );

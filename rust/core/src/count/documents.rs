@@ -119,7 +119,7 @@ pub(super) fn count_baskets(plan: &Plan) -> Result<Counted> {
         },
     )?;
 
-    let reach = (contexts.len() / corpus.document_count()).max(1) as u64;
+    let reach = (contexts.len() / corpus.document_count().max(1)).max(1) as u64;
     let baskets = Baskets { contexts: &contexts, width: width as usize, reach, largest };
     let (pattern, cells) = count_rows(&targets, words as usize, &baskets, job)?;
     Ok(Counted {

@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use hashbrown::HashSet;
-
 use super::cells::{Total, with_total};
-use super::choice::Choice;
 use super::tally::{Addends, Tally};
+use super::union::Union;
 use super::{Cells, Context, Counts, Options, Settings};
-use crate::corpus::Terms;
-use crate::runtime::{Access, Job, chunks, chunks_by_cost};
-use crate::storage::{Array, Pattern, Rows, SparseWriter, Strings};
-use crate::words::{Interner, Lookup, Vocabulary};
+use crate::runtime::cpu::vectorized;
+use crate::runtime::{Access, Job, chunks_by_cost};
+use crate::storage::{Array, Pattern, Rows, SparseWriter};
 use crate::{Error, Result, ensure};
 
 impl Counts {
@@ -25,14 +22,39 @@ impl Counts {
         // Vocabularies that the caller chose keep their order, if they are all the same.
         let chosen = settings.as_ref().is_none_or(|it| it.fixed);
         let words =
-            Union::new(&parts.iter().map(|it| &it.words).collect::<Vec<_>>(), &terms, chosen, job)?;
-        let contexts = Union::new(
-            &parts.iter().map(|it| &it.contexts).collect::<Vec<_>>(),
-            &terms,
-            chosen,
-            job,
-        )?;
+            Union::of(&Vec::from_iter(parts.iter().map(|it| &it.words)), &terms, chosen, job)?;
+        let contexts = Vec::from_iter(parts.iter().map(|it| &it.contexts));
+        Self::add_up(parts, words, Union::of(&contexts, &terms, chosen, job)?, settings, job)
+    }
 
+    /// This [frame](crate::corpus::Corpus::frame) with the sum of `parts` as its cells. They were
+    /// counted over its words, and over its contexts if it has any.
+    pub fn filled_from(self, parts: &[&Self], job: &Job) -> Result<Self> {
+        let mut settings = self.settings.expect("a frame comes from a corpus");
+        let Options { terms, min_count, max_contexts, .. } = &settings.options;
+        let contexts = if self.contexts.is_empty() {
+            let all = Vec::from_iter(parts.iter().map(|it| &it.contexts));
+            Union::commonest(&all, terms, *min_count, *max_contexts, job)?
+        } else {
+            Union::shared(self.contexts, parts.len(), job)?
+        };
+        ensure!(
+            !contexts.vocabulary.is_empty(),
+            Empty,
+            "no context occurs min_count={min_count} times"
+        );
+        settings.pruned |= contexts.pruned;
+        let words = Union::shared(self.words, parts.len(), job)?;
+        Self::add_up(parts, words, contexts, Some(settings), job)
+    }
+
+    fn add_up(
+        parts: &[&Self],
+        words: Union,
+        contexts: Union,
+        settings: Option<Settings>,
+        job: &Job,
+    ) -> Result<Self> {
         let adder = Adder::new(parts, &words, &contexts, job)?;
         let (pattern, cells) = match adder.largest()? {
             None => adder.add::<f64>(),
@@ -70,7 +92,9 @@ fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Setting
         Input,
         "cannot add counts over different documents: join the corpora and count them"
     );
+    let same_contexts = parts.iter().all(|it| it.contexts.words() == parts[0].contexts.words());
     let stemmed_inside = terms.stem.is_some()
+        && !same_contexts
         && !matches!(context, Context::Baskets | Context::Window(super::Window { mark: None, .. }));
     ensure!(
         !stemmed_inside,
@@ -78,10 +102,7 @@ fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Setting
         "cannot add marked or dependency contexts of stems, since each part names its stems in its own way: join the corpora and count them"
     );
 
-    let same_names = |it: &&Counts| {
-        it.words.words() == parts[0].words.words()
-            && it.contexts.words() == parts[0].contexts.words()
-    };
+    let same_names = |it: &&Counts| it.words.words() == parts[0].words.words() && same_contexts;
     let fixed = all.iter().all(|it| it.fixed) && parts.iter().all(same_names);
     let pruned = all.iter().any(|it| it.pruned);
     let sampled = matches!(context, Context::Window(window) if window.subsample.is_some());
@@ -100,73 +121,6 @@ fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Setting
         Options { min_count: 1, max_contexts: None, ..first.options.clone() }
     };
     Ok(Some(Settings { options, split: first.split, fixed, pruned, exact }))
-}
-
-/// The words of several vocabularies.
-struct Union {
-    vocabulary: Vocabulary,
-    /// For each vocabulary, the new id of each of its words.
-    ids: Vec<Array<u32>>,
-}
-
-impl Union {
-    fn new(all: &[&Vocabulary], terms: &Terms, keep_order: bool, job: &Job) -> Result<Self> {
-        // Words are matched by stem, and named as in the part where they are commonest.
-        let (mut keys, mut candidates) = (Interner::new(all[0].len(), job)?, Vec::new());
-        let (mut frequencies, mut namers) =
-            (job.buffer::<u64>(Access::Random), job.buffer::<[u32; 2]>(Access::Random));
-        let frequency =
-            |[part, id]: [u32; 2]| all[part as usize].frequencies().verified()[id as usize];
-        for (part, vocabulary) in (0..).zip(all) {
-            let mut own = job.buffer(Access::Random);
-            for (id, word) in (0..).zip(vocabulary.words().iter()) {
-                if id % (1 << 16) == 0 {
-                    job.check()?;
-                }
-                let candidate = keys.intern(&terms.stem_of(word))? as usize;
-                if candidate == namers.len() {
-                    frequencies.push(0).and_then(|()| namers.push([part, id]))?;
-                } else if frequency([part, id]) > frequency(namers[candidate]) {
-                    namers[candidate] = [part, id];
-                }
-                frequencies[candidate] += frequency([part, id]);
-                own.push(candidate as u32)?;
-            }
-            candidates.push(own);
-        }
-        if keep_order && all.iter().all(|it| it.words() == all[0].words()) {
-            let vocabulary = all[0].with_frequencies(frequencies.into());
-            return Ok(Self { vocabulary, ids: candidates.into_iter().map(Array::from).collect() });
-        }
-
-        let name = |candidate: usize| {
-            all[namers[candidate][0] as usize].words().get(namers[candidate][1] as usize)
-        };
-        let choice = Choice::commonest(name, name, &frequencies, 0, None, job)?;
-        candidates
-            .iter_mut()
-            .flat_map(|own| own.iter_mut())
-            .for_each(|id| *id = choice.ids.verified()[*id as usize]);
-        let mut seen = HashSet::new();
-        let (aliases, alias_ids): (Vec<&str>, Vec<u32>) = (all.iter().zip(&candidates))
-            .flat_map(|(it, own)| {
-                it.lookup()
-                    .aliases
-                    .iter()
-                    .zip(it.lookup().alias_ids.verified().iter().map(|&id| own[id as usize]))
-            })
-            .filter(|(alias, _)| seen.insert(*alias))
-            .unzip();
-        let lookup = Lookup {
-            aliases: Strings::from_iter(aliases),
-            alias_ids: alias_ids.into(),
-            ..all[0].lookup().clone()
-        };
-        Ok(Self {
-            vocabulary: choice.into_vocabulary(lookup),
-            ids: candidates.into_iter().map(Array::from).collect(),
-        })
-    }
 }
 
 struct Adder<'a> {
@@ -202,16 +156,8 @@ impl<'a> Adder<'a> {
     fn largest(&self) -> Result<Option<u128>> {
         let mut bound = 0_u128;
         for part in self.parts {
-            if matches!(part.cells, Cells::F64(_)) {
-                return Ok(None);
-            }
-            let largest =
-                self.job.map(chunks(0..part.cells.count(), 1 << 16), Vec::new, |cells, span| {
-                    part.cells
-                        .read::<u128>(span, cells)
-                        .map(|()| cells.iter().copied().max().unwrap_or(0))
-                })?;
-            bound = bound.saturating_add(largest.into_iter().max().unwrap_or(0));
+            let Some(largest) = part.cells.largest(self.job)? else { return Ok(None) };
+            bound = bound.saturating_add(largest);
         }
         let limit = if self.parts[0].denominator == 1 { i64::MAX as u128 } else { u128::MAX - 1 };
         ensure!(bound <= limit, Limit, "the sum could pass {limit}, the limit for a cell");
@@ -237,11 +183,21 @@ impl<'a> Adder<'a> {
             |(tally, values), block| {
                 let tally = Tally::reuse(tally, width, job)?;
                 job.advance(block.len() as u64);
-                let mut rows = Rows::with_capacity(0);
-                for word in block {
-                    tally.row(RowsOf { adder: self, word, values }, cells(word), &mut rows)?;
-                }
-                Ok(rows)
+                let mut rows =
+                    Rows::with_capacity(block.clone().map(cells).sum::<u64>() as usize + 128);
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for word in block {
+                            tally.row(
+                                RowsOf { adder: self, word, values },
+                                cells(word),
+                                &mut rows,
+                            )?;
+                        }
+                        Ok(rows)
+                    },
+                )
             },
             |rows| matrix.append(rows),
         )?;
@@ -258,6 +214,7 @@ struct RowsOf<'a, T> {
 }
 
 impl<T: Total> Addends<T> for RowsOf<'_, T> {
+    #[inline(always)]
     fn add_to(self, mut add: impl FnMut(u32, T)) -> Result<()> {
         for (part, span) in self.adder.spans(self.word) {
             let (counts, ids) = (self.adder.parts[part], self.adder.contexts.ids[part].verified());

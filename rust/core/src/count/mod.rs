@@ -18,6 +18,7 @@ pub(crate) mod sides;
 pub(crate) mod stream;
 pub(crate) mod tally;
 mod tree;
+mod union;
 mod window;
 
 use serde::{Deserialize, Serialize};
@@ -121,33 +122,59 @@ impl Plan<'_> {
 
 impl Corpus {
     pub fn count(&self, options: &Options, fixed: &Fixed, job: &Job) -> Result<Counts> {
+        self.count_by(options, fixed, job, |plan| match &options.context {
+            Context::Window(window) => window.count(plan),
+            Context::Documents => documents::count_documents(plan),
+            Context::Baskets => documents::count_baskets(plan),
+            Context::Dependencies { scheme } => scheme.count(plan),
+        })
+    }
+
+    /// The words, contexts and settings of the counts of a corpus without tokens, for
+    /// [`Counts::filled_from`]. Dependency contexts are left out: they are not known from types.
+    pub fn frame(&self, options: &Options, fixed: &Fixed, job: &Job) -> Result<Counts> {
+        if !matches!(options.context, Context::Dependencies { .. }) {
+            return self.count(options, fixed, job);
+        }
+        self.count_by(options, fixed, job, |plan| {
+            let nothing = rows::Alongside { contexts: &[], width: 0 };
+            let (pattern, cells) =
+                rows::count_rows(&[], plan.rows.vocabulary.len(), &nothing, job)?;
+            let contexts = Vocabulary::from_words(Strings::default(), None)?;
+            Ok(Counted {
+                contexts,
+                pruned: false,
+                pattern,
+                cells,
+                denominator: 1,
+                symmetric: false,
+            })
+        })
+    }
+
+    fn count_by(
+        &self,
+        options: &Options,
+        fixed: &Fixed,
+        job: &Job,
+        count: impl FnOnce(&Plan) -> Result<Counted>,
+    ) -> Result<Counts> {
         options.check()?;
         let table = self.term_table(&options.terms, job)?;
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
         let rows = Selection::new(self, &table, pos, options.min_count, None, words, job)?;
         let plan = Plan { corpus: self, table: &table, options, fixed, rows, job };
-        let counted = match &options.context {
-            Context::Window(window) => window.count(&plan),
-            Context::Documents => documents::count_documents(&plan),
-            Context::Baskets => documents::count_baskets(&plan),
-            Context::Dependencies { scheme } => scheme.count(&plan),
-        }?;
+        let Counted { contexts, pruned, pattern, cells, denominator, symmetric } = count(&plan)?;
         let settings = Settings {
             options: options.clone(),
             split: self.split,
             fixed: words.is_some(),
-            pruned: plan.rows.pruned || counted.pruned,
+            pruned: plan.rows.pruned || pruned,
             exact: true,
         };
-        let counts =
-            Counts::new(plan.rows.vocabulary, counted.contexts, counted.pattern, counted.cells)?;
-        Ok(Counts {
-            settings: Some(settings),
-            denominator: counted.denominator,
-            symmetric: counted.symmetric,
-            ..counts
-        })
+        let counts = Counts::new(plan.rows.vocabulary, contexts, pattern, cells)?;
+        Ok(Counts { settings: Some(settings), denominator, symmetric, ..counts })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::choice::Choice;
 use crate::corpus::{Corpus, NO_SLOT, STOPPED, TermTable, tag_letter};
@@ -53,15 +53,15 @@ impl Selection {
         }
 
         let key = |term| table.keys.get(term);
+        // The user's own lemmas are counted as they are given.
+        let lemmas: HashSet<&str> = table.terms.lemmas.values().map(String::as_str).collect();
+        let key_of = |word: &str| {
+            let word =
+                if lemmas.contains(word) { word.into() } else { table.terms.spelling().fold(word) };
+            table.terms.stem_of(&word).into_owned()
+        };
         let choice = match named {
-            Some(words) => Choice::named(
-                words,
-                key,
-                |word| table.terms.stem_of(&table.terms.spelling().fold(word)).into_owned(),
-                frequencies,
-                most,
-                job,
-            )?,
+            Some(words) => Choice::named(words, key, key_of, frequencies, most, job)?,
             None => Choice::commonest(
                 |term| table.name(term),
                 key,
@@ -103,7 +103,7 @@ pub(super) fn has_pos(corpus: &Corpus, type_id: usize, filter: &BTreeSet<String>
 }
 
 fn nothing_left(frequencies: &[u64], min_count: u64, named: bool) -> Error {
-    Error::Input(match frequencies.iter().max().filter(|&&most| most > 0) {
+    Error::Empty(match frequencies.iter().max().filter(|&&most| most > 0) {
         None => {
             "there are no words to count: every token is punctuation or was filtered out".into()
         }

@@ -33,7 +33,8 @@ impl Sides<'_> {
                 }
             };
         }
-        let near: &[u32; 2 * MAX_PAD + 1] = self.stream[position - MAX_PAD..].first_chunk().expect("padded");
+        let near: &[u32; 2 * MAX_PAD + 1] =
+            self.stream[position - MAX_PAD..].first_chunk().expect("padded");
         step!(0, self.left, 0, near[..MAX_PAD].iter().rev());
         step!(1, self.right, 0, near[MAX_PAD + 1..].iter());
         if self.left.max(self.right) <= MAX_PAD {
@@ -41,7 +42,12 @@ impl Sides<'_> {
         }
         let mut done = MAX_PAD;
         while done < self.left && self.stream[position - done] <= self.gap {
-            step!(0, self.left, done, self.stream[position - done - MAX_PAD..position - done].iter().rev());
+            step!(
+                0,
+                self.left,
+                done,
+                self.stream[position - done - MAX_PAD..position - done].iter().rev()
+            );
             done += MAX_PAD;
         }
         done = MAX_PAD;

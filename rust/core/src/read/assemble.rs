@@ -65,7 +65,7 @@ impl<'j> Assembler<'j> {
     pub fn finish(self, split: Split, summary: Summary) -> Result<(Corpus, Metadata)> {
         let Summary { files, fields, layers, wrapped } = summary;
         let mut outline = self.outline;
-        ensure!(!self.tokens.is_empty(), Input, "there are no tokens: the text is empty");
+        ensure!(!self.tokens.is_empty(), Empty, "there are no tokens: the text is empty");
         outline.mark(self.tokens.len() as u64, None)?;
         outline.lines.push(self.tokens.len() as u64)?;
         outline.paragraphs.push(outline.line_numbers.len() as u64)?;

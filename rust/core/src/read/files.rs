@@ -1,9 +1,10 @@
 //! Choosing a reader for each file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::pieces::Piece;
 use super::source::{COMPRESSED, Source};
 use super::{
     Document, Layout, Material, Metadata, build, conllu, delimited, jsonl, plain, vertical,
@@ -12,7 +13,7 @@ use crate::corpus::Corpus;
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     Text,
@@ -40,6 +41,8 @@ pub struct Options {
     pub fields: Option<Vec<String>>,
     /// What the columns of a vertical file are.
     pub columns: Option<Vec<String>>,
+    /// The part of the only file to read, if not all of it.
+    pub piece: Option<Piece>,
 }
 
 /// A file, or `-` for standard input.
@@ -51,7 +54,7 @@ const REFUSED: [&str; 24] = [
     "tgz", "7z", "png", "jpg", "jpeg", "gif", "parquet", "lex", "html", "htm", "xml",
 ];
 
-fn format_of(path: &Input) -> Result<Format> {
+fn format_of(path: &Path) -> Result<Format> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let extension = name
         .split('.')
@@ -75,6 +78,28 @@ fn format_of(path: &Input) -> Result<Format> {
     })
 }
 
+/// A file's text and its format.
+pub(super) fn open<'j>(
+    path: &Path,
+    options: &Options,
+    job: &'j Job,
+) -> Result<(Source<'j>, Format)> {
+    let mut source = Source::open(path, &options.encoding, job)?;
+    if let Some(Piece { start, end, format, .. }) = options.piece {
+        return Ok((source.only(path, start..end)?, format));
+    }
+    let format = match options.format.map_or_else(|| format_of(path), Ok)? {
+        // WikiExtractor's files have no extension, in either of its two layouts.
+        Format::Text if options.format.is_none() => match source.peek()?.trim_start() {
+            start if start.starts_with("<doc ") => Format::Wikiextractor,
+            start if start.starts_with("{\"id\":") => Format::Jsonl,
+            _ => Format::Text,
+        },
+        format => format,
+    };
+    Ok((source, format))
+}
+
 /// Reads files, in the order given.
 pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
     let formats = paths.iter().map(|path| options.format.map_or_else(|| format_of(path), Ok));
@@ -96,21 +121,14 @@ pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corp
     let layout = Layout { material, document: options.document, wrapped: options.wrapped };
     build(layout, bytes as usize, job, |sink| {
         sink.keep_only(options.fields.clone());
-        for (path, &format) in paths.iter().zip(&formats) {
-            let mut source = Source::open(path, &options.encoding, job)?;
+        for path in paths {
+            let (source, format) = open(path, options, job)?;
             sink.file(&source.name)?;
-            // WikiExtractor's files have no extension, in either of its two layouts.
-            let start = if format == Format::Text && options.format.is_none() {
-                source.peek()?.trim_start()
-            } else {
-                ""
-            };
+            if let Some(Piece { format: Format::Text, width, .. }) = options.piece {
+                sink.assume_width(width);
+            }
             let text = options.text.as_deref();
             match format {
-                Format::Text if start.starts_with("<doc ") => {
-                    plain::read_wikiextractor(source, sink)
-                }
-                Format::Text if start.starts_with("{\"id\":") => jsonl::read(source, text, sink),
                 Format::Text => plain::read(source, sink),
                 Format::Wikiextractor => plain::read_wikiextractor(source, sink),
                 Format::Jsonl => jsonl::read(source, text, sink),

@@ -92,6 +92,8 @@ pub struct Sink<'a> {
     /// The start that the next text belongs to, if no text has come since.
     fresh: Option<Start>,
     unwrapper: Option<Unwrapper>,
+    /// What detection is to find, where the text is a piece from the middle of a file.
+    known_width: Option<Option<usize>>,
     job: &'a Job,
 }
 
@@ -108,6 +110,7 @@ impl<'a> Sink<'a> {
             batch,
             submit,
             held: None,
+            known_width: None,
             files,
             fields,
             wanted,
@@ -118,6 +121,10 @@ impl<'a> Sink<'a> {
             unwrapper,
             job,
         }
+    }
+
+    pub(super) fn assume_width(&mut self, width: Option<usize>) {
+        self.known_width = Some(width);
     }
 
     pub(super) fn keep_only(&mut self, fields: Option<Vec<String>>) {
@@ -184,9 +191,10 @@ impl<'a> Sink<'a> {
             let raw = self.layout.material == Material::Unicode;
             self.unwrapper = match self.layout.wrapped {
                 Some(true) => Some(Unwrapper::new(None, start)),
-                None if raw => {
-                    super::wrapping::width(text).map(|it| Unwrapper::new(Some(it), start))
-                }
+                None if raw => self
+                    .known_width
+                    .unwrap_or_else(|| super::wrapping::width(text))
+                    .map(|it| Unwrapper::new(Some(it), start)),
                 _ => None,
             };
             self.wrapped += u64::from(self.unwrapper.is_some());

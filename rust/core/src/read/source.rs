@@ -1,7 +1,8 @@
 //! A file as text: decompressed, decoded, and handed out in stretches of whole lines.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
@@ -26,6 +27,8 @@ pub struct Source<'j> {
     /// The line on which `text` begins.
     line: u64,
     ended: bool,
+    /// The encoding that was named, if the bytes come straight from a file.
+    seekable: Option<&'static Encoding>,
     job: &'j Job,
 }
 
@@ -70,8 +73,27 @@ impl<'j> Source<'j> {
             taken: 0,
             line: 1,
             ended: false,
+            seekable: Some(encoding)
+                .filter(|_| path.is_file() && !COMPRESSED.contains(&&*extension(path))),
             job,
         })
+    }
+
+    /// Whether reading could begin after any line feed. Known once some text has been read.
+    pub fn can_be_cut(&self) -> bool {
+        self.seekable.is_some_and(|it| it == self.decoder.encoding() && it.is_ascii_compatible())
+    }
+
+    /// The same file, of which only these bytes are read.
+    pub fn only(mut self, path: &Path, bytes: Range<u64>) -> Result<Self> {
+        let seek = |mut file: File| file.seek(SeekFrom::Start(bytes.start)).map(|_| file);
+        let file = File::open(path).and_then(seek).map_err(Error::io("read", path.display()))?;
+        self.bytes = Box::new(Metered(file.take(bytes.end - bytes.start), self.job));
+        if bytes.start > 0 {
+            self.name = format!("{} from byte {}", self.name, bytes.start);
+            self.decoder = self.decoder.encoding().new_decoder_without_bom_handling();
+        }
+        Ok(self)
     }
 
     /// The text that is next, at least a batch of it if there is that much, without consuming it.
@@ -174,15 +196,19 @@ impl<'j> Source<'j> {
     }
 }
 
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 /// Each decoder reads every member of a file that has several.
 pub fn decompressed<'j>(path: &Path, job: &'j Job) -> io::Result<Box<dyn Read + 'j>> {
     let file = Metered(File::open(path)?, job);
     let buffered = |file| BufReader::with_capacity(1 << 16, file);
-    Ok(match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-        Some("gz") => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(file))),
-        Some("bz2") => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(file))),
-        Some("xz") => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(buffered(file))),
-        Some("zst" | "zstd") => Box::new(zstd::Decoder::with_buffer(buffered(file))?),
+    Ok(match &*extension(path) {
+        "gz" => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(file))),
+        "bz2" => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(file))),
+        "xz" => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(buffered(file))),
+        "zst" | "zstd" => Box::new(zstd::Decoder::with_buffer(buffered(file))?),
         _ => Box::new(file),
     })
 }

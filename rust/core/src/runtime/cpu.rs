@@ -49,7 +49,9 @@ pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
 pub fn push_set_bits<const GROUP: usize>(mut bits: u64, base: usize, positions: &mut Vec<u32>) {
     let count = bits.count_ones() as usize;
     positions.reserve(64 + GROUP);
-    for (index, group) in positions.spare_capacity_mut().as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+    for (index, group) in
+        positions.spare_capacity_mut().as_chunks_mut::<GROUP>().0.iter_mut().enumerate()
+    {
         for position in group {
             position.write(base as u32 + bits.trailing_zeros());
             bits &= bits.wrapping_sub(1);

@@ -11,6 +11,15 @@ const SUFFIX: &str = ".part";
 
 /// Lets `write` fill a sibling of `path`, then syncs it and renames it over `path`.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    replace(path, true, write)
+}
+
+/// Without `sync` it is quicker, and safe from everything but a crash of the whole machine.
+pub(super) fn replace(
+    path: &Path,
+    sync: bool,
+    write: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<()> {
     let failed = Error::io("write", path.display());
     // Through a link, it is the link's target that is replaced.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(&failed)?;
@@ -30,10 +39,14 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> Result<()>
         part.as_file().set_permissions(old.permissions()).map_err(&failed)?;
     }
     write(part.as_file_mut())?;
-    part.as_file().sync_all().map_err(&failed)?;
+    if sync {
+        part.as_file().sync_all().map_err(&failed)?;
+    }
     part.persist(&path).map_err(|error| failed(error.error))?;
-    // Makes the rename durable, on the systems that can sync a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    if sync {
+        // Makes the rename durable, on the systems that can sync a folder.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
     Ok(())
 }
 

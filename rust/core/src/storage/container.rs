@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::array::BLOCK;
+use super::atomic::replace;
 use super::{Array, Record, write_atomically};
 use crate::runtime::{Job, chunks};
 use crate::{Error, Result, ensure};
@@ -29,6 +30,16 @@ impl Record {
     /// Replaces the file at `path`, or leaves it as it was.
     pub fn save(&self, path: &Path, job: &Job) -> Result<()> {
         write_atomically(path, |file| self.write(file, Error::io("write", path.display()), job))
+    }
+
+    /// [`save`](Self::save) for a file that is checked with [`verify`](Self::verify) after a crash.
+    pub fn save_unsynced(&self, path: &Path, job: &Job) -> Result<()> {
+        replace(path, false, |file| self.write(file, Error::io("write", path.display()), job))
+    }
+
+    /// Checks every checksum now.
+    pub fn verify(&self, job: &Job) -> Result<()> {
+        self.arrays.values().try_for_each(|(_, bytes)| bytes.load(job).map(drop))
     }
 
     pub fn to_bytes(&self, job: &Job) -> Result<Vec<u8>> {

@@ -95,7 +95,8 @@ impl Default for Strings {
 
 impl PartialEq for Strings {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        self.bounds.verified() == other.bounds.verified()
+            && self.bytes.verified() == other.bytes.verified()
     }
 }
 

@@ -42,9 +42,12 @@ impl Key {
         // Overlapping reads, since copying into a padded array would stall the load that follows.
         let len = text.len();
         let bytes = if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
-            u128::from(u64::from_le_bytes(first)) | u128::from(u64::from_le_bytes(last)) << (8 * (len - 8))
+            u128::from(u64::from_le_bytes(first))
+                | u128::from(u64::from_le_bytes(last)) << (8 * (len - 8))
         } else if let (Some(&first), Some(&last)) = (text.first_chunk(), text.last_chunk()) {
-            (u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (len - 4))).into()
+            (u64::from(u32::from_le_bytes(first))
+                | u64::from(u32::from_le_bytes(last)) << (8 * (len - 4)))
+                .into()
         } else {
             text.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte))
         };

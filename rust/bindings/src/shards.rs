@@ -1,0 +1,110 @@
+//! The steps of counting in shards.
+
+use std::path::PathBuf;
+
+use lexspace::storage::Store;
+use lexspace::{read, shards};
+use pyo3::prelude::*;
+
+use crate::call::{OrRaise, Resources, options, run};
+use crate::corpus::PyCorpus;
+use crate::counts::{PyCounts, fixed};
+use crate::vocabulary::PyVocabulary;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Shards>()
+}
+
+#[pyclass(frozen, module = "lexspace._core")]
+struct Shards;
+
+#[pymethods]
+impl Shards {
+    #[staticmethod]
+    fn check(counting: &str) -> PyResult<()> {
+        shards::check(&options(counting)?).or_raise()
+    }
+
+    /// The pieces of a file, as JSON.
+    #[staticmethod]
+    fn cut(
+        py: Python<'_>,
+        path: PathBuf,
+        reading: &str,
+        unit: &str,
+        size: u64,
+    ) -> PyResult<String> {
+        let (reading, unit) = (options(reading)?, options(unit)?);
+        let pieces =
+            run(py, Resources::default(), |job| read::cut(&path, &reading, unit, size, job))?;
+        Ok(serde_json::json!(pieces).to_string())
+    }
+
+    #[staticmethod]
+    fn read(
+        py: Python<'_>,
+        paths: Vec<PathBuf>,
+        reading: &str,
+        output: PathBuf,
+        resources: Resources,
+    ) -> PyResult<()> {
+        let reading = options(reading)?;
+        run(py, resources, |job| shards::read(&paths, &reading, &output, job))
+    }
+
+    #[staticmethod]
+    fn census(py: Python<'_>, corpora: Vec<PathBuf>, resources: Resources) -> PyResult<PyCorpus> {
+        run(py, resources, |job| shards::census(&corpora, job)).map(PyCorpus)
+    }
+
+    #[staticmethod]
+    fn frame(
+        py: Python<'_>,
+        census: &PyCorpus,
+        counting: &str,
+        words: Option<&PyVocabulary>,
+        output: PathBuf,
+        resources: Resources,
+    ) -> PyResult<()> {
+        let (counting, fixed) = (options(counting)?, fixed(words, None));
+        run(py, resources, |job| {
+            census.0.frame(&counting, &fixed, job)?.store().save_unsynced(&output, job)
+        })
+    }
+
+    #[staticmethod]
+    fn count(
+        py: Python<'_>,
+        corpus: PathBuf,
+        frame: PathBuf,
+        output: PathBuf,
+        resources: Resources,
+    ) -> PyResult<()> {
+        run(py, resources, |job| shards::count(&corpus, &frame, &output, job))
+    }
+
+    #[staticmethod]
+    fn add(
+        py: Python<'_>,
+        counts: Vec<PathBuf>,
+        output: PathBuf,
+        resources: Resources,
+    ) -> PyResult<()> {
+        run(py, resources, |job| shards::add(&counts, &output, job))
+    }
+
+    #[staticmethod]
+    fn finish(
+        py: Python<'_>,
+        counts: Vec<PathBuf>,
+        frame: PathBuf,
+        resources: Resources,
+    ) -> PyResult<PyCounts> {
+        run(py, resources, |job| shards::finish(&counts, &frame, job)).map(PyCounts)
+    }
+
+    #[staticmethod]
+    fn is_whole(py: Python<'_>, path: PathBuf, resources: Resources) -> PyResult<bool> {
+        run(py, resources, |job| Ok(shards::is_whole(&path, job)))
+    }
+}

@@ -1,0 +1,102 @@
+//! The words of several vocabularies together.
+
+use hashbrown::HashSet;
+
+use super::choice::Choice;
+use crate::Result;
+use crate::corpus::Terms;
+use crate::runtime::{Access, Job};
+use crate::storage::{Array, Strings};
+use crate::words::{Interner, Lookup, Vocabulary};
+
+pub struct Union {
+    pub vocabulary: Vocabulary,
+    /// For each vocabulary, the new id of each of its words, or the number of words if it has none.
+    pub ids: Vec<Array<u32>>,
+    pub pruned: bool,
+}
+
+impl Union {
+    /// One vocabulary that all `parts` have.
+    pub fn shared(vocabulary: Vocabulary, parts: usize, job: &Job) -> Result<Self> {
+        let mut ids = job.zeros(Access::Random, vocabulary.len())?;
+        ids.iter_mut().zip(0..).for_each(|(id, place)| *id = place);
+        Ok(Self { vocabulary, ids: vec![ids.into(); parts], pruned: false })
+    }
+
+    /// All the words. With `keep_order`, vocabularies that are all the same keep their order.
+    pub fn of(all: &[&Vocabulary], terms: &Terms, keep_order: bool, job: &Job) -> Result<Self> {
+        if !(keep_order && all.iter().all(|it| it.words() == all[0].words())) {
+            return Self::commonest(all, terms, 0, None, job);
+        }
+        let mut totals = job.zeros::<u64>(Access::Random, all[0].len())?;
+        for vocabulary in all {
+            totals
+                .iter_mut()
+                .zip(vocabulary.frequencies().verified())
+                .for_each(|(sum, it)| *sum += it);
+        }
+        Self::shared(all[0].with_frequencies(totals.into()), all.len(), job)
+    }
+
+    /// Words are matched by stem, and named as in the vocabulary where they are commonest.
+    pub fn commonest(
+        all: &[&Vocabulary],
+        terms: &Terms,
+        min_count: u64,
+        most: Option<usize>,
+        job: &Job,
+    ) -> Result<Self> {
+        let (mut keys, mut candidates) = (Interner::new(all[0].len(), job)?, Vec::new());
+        let (mut frequencies, mut namers) =
+            (job.buffer::<u64>(Access::Random), job.buffer::<[u32; 2]>(Access::Random));
+        let frequency =
+            |[part, id]: [u32; 2]| all[part as usize].frequencies().verified()[id as usize];
+        for (part, vocabulary) in (0..).zip(all) {
+            let mut own = job.buffer(Access::Random);
+            for (id, word) in (0..).zip(vocabulary.words().iter()) {
+                if id % (1 << 16) == 0 {
+                    job.check()?;
+                }
+                let candidate = keys.intern(&terms.stem_of(word))? as usize;
+                if candidate == namers.len() {
+                    frequencies.push(0).and_then(|()| namers.push([part, id]))?;
+                } else if frequency([part, id]) > frequency(namers[candidate]) {
+                    namers[candidate] = [part, id];
+                }
+                frequencies[candidate] += frequency([part, id]);
+                own.push(candidate as u32)?;
+            }
+            candidates.push(own);
+        }
+
+        let name = |candidate: usize| {
+            all[namers[candidate][0] as usize].words().get(namers[candidate][1] as usize)
+        };
+        let choice = Choice::commonest(name, name, &frequencies, min_count, most, job)?;
+        candidates
+            .iter_mut()
+            .flat_map(|own| own.iter_mut())
+            .for_each(|id| *id = choice.ids.verified()[*id as usize]);
+        let mut seen = HashSet::new();
+        let (aliases, alias_ids): (Vec<&str>, Vec<u32>) = (all.iter().zip(&candidates))
+            .flat_map(|(it, own)| {
+                it.lookup()
+                    .aliases
+                    .iter()
+                    .zip(it.lookup().alias_ids.verified().iter().map(|&id| own[id as usize]))
+            })
+            .filter(|&(alias, id)| (id as usize) < choice.words.len() && seen.insert(alias))
+            .unzip();
+        let lookup = Lookup {
+            aliases: Strings::from_iter(aliases),
+            alias_ids: alias_ids.into(),
+            ..all[0].lookup().clone()
+        };
+        Ok(Self {
+            pruned: choice.pruned,
+            vocabulary: choice.into_vocabulary(lookup),
+            ids: candidates.into_iter().map(Array::from).collect(),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! Cutting a large file into pieces that can be read apart without losing a window.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{Format, Options, open};
+use super::{Document, Material, wrapping};
+use crate::corpus::Unit;
+use crate::runtime::Job;
+use crate::{Error, Result};
+
+/// Some of a file's bytes, with what was learnt from the file's beginning.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Piece {
+    pub start: u64,
+    pub end: u64,
+    pub format: Format,
+    /// The width at which the file is hard-wrapped.
+    pub width: Option<usize>,
+}
+
+/// Pieces of about `size` bytes that no `unit` crosses, or none if the file must be read whole.
+pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> Result<Vec<Piece>> {
+    let (mut source, format) = open(path, options, job)?;
+    let detect =
+        format == Format::Text && options.split == Material::Unicode && options.wrapped.is_none();
+    let width = source.stretch(true)?.filter(|_| detect).and_then(wrapping::width);
+    let wrapped = width.is_some() || options.wrapped == Some(true);
+
+    let unit = match (unit, options.document) {
+        (_, Document::Line) => Unit::Line,
+        (Unit::Document, Document::Block) => Unit::Paragraph,
+        (Unit::Document, Document::File) => return Ok(Vec::new()),
+        _ => unit,
+    };
+    let by_line = matches!(unit, Unit::Sentence | Unit::Line);
+    let blank: fn(&[u8]) -> bool = |line| line.starts_with(b"\n") || line.starts_with(b"\r\n");
+    let can_begin = match format {
+        _ if !source.can_be_cut() => return Ok(Vec::new()),
+        Format::Text if by_line && !wrapped => |_: &[u8]| true,
+        Format::Text if unit != Unit::Document => blank,
+        Format::Conllu if by_line => blank,
+        Format::Jsonl => |_: &[u8]| true,
+        Format::Wikiextractor => |line: &[u8]| line.starts_with(b"<doc "),
+        _ => return Ok(Vec::new()),
+    };
+
+    let failed = Error::io("read", path.display());
+    let mut file = BufReader::new(File::open(path).map_err(&failed)?);
+    let length = path.metadata().map_err(&failed)?.len();
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    while start < length {
+        file.seek(SeekFrom::Start(length.min(start + size))).map_err(&failed)?;
+        while !next_line(&mut file)
+            .map(|line| line.is_empty() || can_begin(&line))
+            .map_err(&failed)?
+        {
+            job.check()?;
+        }
+        let end = file.stream_position().map_err(&failed)?;
+        pieces.push(Piece { start, end, format, width });
+        start = end;
+    }
+    Ok(pieces)
+}
+
+/// Moves to the start of the next line, and returns its first bytes.
+fn next_line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
+    file.skip_until(b'\n')?;
+    let mut start = Vec::new();
+    file.by_ref().take(8).read_to_end(&mut start)?;
+    file.seek_relative(-(start.len() as i64))?;
+    Ok(start)
+}

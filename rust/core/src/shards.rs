@@ -1,0 +1,120 @@
+//! The steps of counting in shards. Each takes files and writes a file, so any engine can run it.
+//!
+//! 1. [`read`] turns each shard of the text into a corpus.
+//! 2. [`census`] adds up their types, from which [`Corpus::frame`] chooses the global vocabulary.
+//! 3. [`count`] counts each corpus over that vocabulary.
+//! 4. [`add`] sums groups of counts, and [`finish`] the last group.
+//!
+//! These files are not synced to disk. Instead, [`is_whole`] checks one before it is used again.
+
+use std::path::{Path, PathBuf};
+
+use crate::corpus::Corpus;
+use crate::count::{Context, Counts, Fixed, Options};
+use crate::runtime::{Access, Job, chunks};
+use crate::storage::{Record, Store};
+use crate::words::Interner;
+use crate::{Error, Result, ensure, read};
+
+/// Reads a shard and saves its corpus with the frequencies of its types.
+pub fn read(paths: &[PathBuf], options: &read::Options, output: &Path, job: &Job) -> Result<()> {
+    let record = read::read_files(paths, options, job).and_then(|(corpus, _)| {
+        Ok(corpus.store().with_array("frequencies", corpus.type_frequency_array(job)?))
+    });
+    save(record, output, job)
+}
+
+/// A corpus without tokens whose types have the frequencies that they have in all the shards.
+pub fn census(corpora: &[PathBuf], job: &Job) -> Result<Corpus> {
+    let (mut types, mut totals) = (Interner::new(0, job)?, job.buffer::<u64>(Access::Random));
+    let mut first: Option<Corpus> = None;
+    job.begin("listing words", corpora.len() as u64);
+    for path in corpora {
+        job.advance(1);
+        let Some(corpus) = open_corpus(path)? else { continue };
+        first.get_or_insert_with(|| corpus.clone()).check_alike(&corpus)?;
+        let frequencies = corpus.type_frequencies(job)?;
+        for run in chunks(0..corpus.types.len(), 1 << 16) {
+            job.check()?;
+            let mut ids = Vec::new();
+            types.intern_all(run.len(), |index| corpus.types.get(run.start + index), &mut ids)?;
+            totals.extend(&vec![0; types.count() - totals.len()])?;
+            ids.iter().zip(&frequencies[run]).for_each(|(&id, often)| totals[id as usize] += often);
+        }
+    }
+    let first =
+        first.ok_or_else(|| Error::Empty("there are no tokens: the text is empty".into()))?;
+    Corpus { types: types.finish(), ..first.select(&[], job)? }.with_type_frequencies(totals.into())
+}
+
+/// Counts a shard's corpus over the words and contexts of the frame.
+pub fn count(corpus: &Path, frame: &Path, output: &Path, job: &Job) -> Result<()> {
+    let frame = Counts::restore(&Record::open(frame)?)?;
+    let options = &frame.settings.as_ref().ok_or_else(|| Record::invalid("settings"))?.options;
+    // Which dependency contexts are common enough is known only once all have been added up.
+    let options = Options { min_count: 1, max_contexts: None, ..options.clone() };
+    let contexts = Some(frame.contexts.words().clone()).filter(|_| !frame.contexts.is_empty());
+    let fixed = Fixed { words: Some(frame.words.words().clone()), contexts };
+    let corpus = open_corpus(corpus)?.ok_or_else(|| Error::Empty(String::new()));
+    save(corpus.and_then(|it| it.count(&options, &fixed, job)).map(|it| it.store()), output, job)
+}
+
+/// Sums the counts of some shards.
+pub fn add(counts: &[PathBuf], output: &Path, job: &Job) -> Result<()> {
+    let sum =
+        open_counts(counts).and_then(|parts| Counts::sum_of(&Vec::from_iter(&parts), true, job));
+    save(sum.map(|sum| sum.store()), output, job)
+}
+
+/// The counts of the whole text.
+pub fn finish(counts: &[PathBuf], frame: &Path, job: &Job) -> Result<Counts> {
+    let frame = Counts::restore(&Record::open(frame)?)?;
+    frame.filled_from(&Vec::from_iter(&open_counts(counts)?), job)
+}
+
+/// Fails for what cannot be counted a shard at a time.
+pub fn check(options: &Options) -> Result<()> {
+    let cause = match &options.context {
+        Context::Documents => "documents as contexts",
+        Context::Window(window) if window.subsample.is_some() => "subsampling",
+        Context::Dependencies { .. } if options.terms.stem.is_some() => "dependencies of stems",
+        _ => "",
+    };
+    ensure!(
+        cause.is_empty(),
+        Input,
+        "counting in shards cannot do {cause}: count on one machine, with a memory budget"
+    );
+    options.check()
+}
+
+/// Whether a step's file exists and every checksum in it is right.
+pub fn is_whole(path: &Path, job: &Job) -> bool {
+    Record::open(path).and_then(|record| record.verify(job)).is_ok()
+}
+
+/// A shard with nothing to count is no error: it leaves an empty record.
+fn save(record: Result<Record>, output: &Path, job: &Job) -> Result<()> {
+    match record {
+        Err(Error::Empty(_)) => Record::default().with_value("empty", &true),
+        other => other?,
+    }
+    .save_unsynced(output, job)
+}
+
+fn open(path: &Path) -> Result<Option<Record>> {
+    Ok(Some(Record::open(path)?).filter(|record| record.value::<bool>("empty").is_err()))
+}
+
+fn open_corpus(path: &Path) -> Result<Option<Corpus>> {
+    let restore =
+        |it: Record| Corpus::restore(&it)?.with_type_frequencies(it.array("frequencies")?);
+    open(path)?.map(restore).transpose()
+}
+
+fn open_counts(paths: &[PathBuf]) -> Result<Vec<Counts>> {
+    let records = paths.iter().filter_map(|path| open(path).transpose());
+    let parts = records.map(|record| Counts::restore(&record?)).collect::<Result<Vec<_>>>()?;
+    ensure!(!parts.is_empty(), Empty, "no shard has anything to count");
+    Ok(parts)
+}

@@ -1,0 +1,164 @@
+"""Counting in shards gives what counting in one piece gives, and survives failures."""
+
+import gzip
+import json
+import os
+import signal
+import textwrap
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import lexspace as lx
+from lexspace.cli import main
+
+SAMPLE = (Path(lx.__file__).parent / "sample.txt").read_text(encoding="utf-8")
+TREES = "".join(
+    f"1\t{adjective}\t_\tADJ\t_\t_\t2\tamod\t_\t_\n2\t{noun}\t_\tNOUN\t_\t_\t3\tnsubj\t_\t_\n"
+    f"3\t{verb}\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    for adjective, noun, verb in (
+        (f"a{n * n % 23}", f"n{n * n % 31}", f"v{n * n * n % 41}") for n in range(300)
+    )
+)
+FILES = {
+    "plain.txt": SAMPLE,
+    "wrapped.txt": "\n\n".join(textwrap.fill(it, 60) for it in SAMPLE.split("\n\n")),
+    "records.jsonl": "\n".join(json.dumps({"text": it}) for it in SAMPLE.split("\n\n")),
+    "wiki_00": "".join(f'<doc id="1">\n{it}\n</doc>\n' for it in SAMPLE.split("\n\n")),
+    "gaps.txt": SAMPLE + "\n" * 9000 + "!\n" * 4000 + SAMPLE,
+    "trees.conllu": TREES,
+}
+
+
+@pytest.fixture
+def files(tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    return tmp_path
+
+
+def sharded(source, context, folder, executor=None, **options):
+    with ThreadPoolExecutor(2) as threads:
+        options = {"shard_size": 3000, "min_count": 2, **options}
+        return lx.count_sharded(
+            source, context, executor=executor or threads, folder=folder, **options
+        )
+
+
+def assert_same(actual, expected):
+    assert (actual.words, actual.contexts) == (expected.words, expected.contexts)
+    assert actual.frequencies.tolist() == expected.frequencies.tolist()
+    assert actual.settings == expected.settings
+    assert (actual.to_scipy() != expected.to_scipy()).nnz == 0
+
+
+@pytest.mark.parametrize("name", list(FILES)[:-1])
+@pytest.mark.parametrize(
+    ("context", "options"),
+    [
+        (lx.Window(3), {}),
+        (lx.Window(50, decay="harmonic", close_gaps=True), {"max_contexts": 40}),
+        (lx.Window(9, within="paragraph"), {"terms": lx.Terms(stem="english")}),
+        (lx.Window(2, within="document", mark="offset"), {"terms": lx.Terms(stem="plural")}),
+        (lx.Window(2), {"terms": lx.Terms(lemma=lambda word: word[:3].upper())}),
+        (lx.Window(2), {"vocabulary": ["dog", "unicorn", "the"]}),
+        (lx.Baskets(), {"terms": lx.Terms(stop_words="english")}),
+    ],
+)
+def test_shards_make_no_difference(files, name, context, options):
+    expected = lx.Corpus.read(files / name).count(context, min_count=2, **options)
+    for size in (1000, 7000):
+        actual = sharded(files / name, context, files / "shards", shard_size=size, **options)
+        assert_same(actual, expected)
+    assert not (files / "shards").exists()
+
+
+@pytest.mark.parametrize("scheme", ["joint", "arcs"])
+def test_dependency_contexts_are_pruned_by_their_global_frequency(files, scheme):
+    path, context = files / "trees.conllu", lx.Dependencies(scheme)
+    expected = lx.Corpus.read(path).count(context, min_count=8, max_contexts=30)
+    actual = sharded(path, context, files / "shards", shard_size=900, min_count=8, max_contexts=30)
+    assert_same(actual, expected)
+
+
+def test_large_files_are_split_and_others_read_whole(files):
+    (files / "packed.txt.gz").write_bytes(gzip.compress(SAMPLE.encode()))
+    (files / "wide.txt").write_text(SAMPLE, encoding="utf-16")
+    for name, pieces in [("plain.txt", 8), ("packed.txt.gz", 1), ("wide.txt", 1)]:
+        folder = files / f"{name}.shards"
+        size = len(SAMPLE.encode()) // 8 + 1
+        counts = sharded(files / name, lx.Window(5), folder, shard_size=size, keep=True)
+        assert len(list(folder.glob("read-*"))) == pieces
+        assert_same(counts, lx.Corpus.from_texts([SAMPLE]).count(min_count=2))
+
+
+def test_shards_are_reused_only_if_text_and_settings_are_unchanged(files):
+    sources, folder = [files / "plain.txt", files / "wrapped.txt"], files / "shards"
+
+    def written(context):
+        before = {path: path.stat().st_ino for path in folder.glob("*")}
+        counts = sharded(sources, context, folder, shard_size=30_000, keep=True)
+        assert_same(counts, lx.Corpus.read(sources).count(context, min_count=2))
+        new = [path for path in folder.iterdir() if before.get(path) != path.stat().st_ino]
+        return sorted(path.name.split("-")[0] for path in new if "frame" not in path.name)
+
+    assert written(lx.Window(2)) == ["count", "count", "read", "read"]
+    assert written(lx.Window(2)) == []
+    damaged = next(folder.glob("count-*"))
+    damaged.write_bytes(damaged.read_bytes()[:-9] + b"not whole")
+    assert written(lx.Window(2)) == ["count"]
+    assert written(lx.Window(3)) == ["count", "count"]
+
+    stamp = sources[0].stat()
+    sources[0].write_text(SAMPLE.replace("dog", "hog"), encoding="utf-8")
+    os.utime(sources[0], ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert written(lx.Window(3)) == ["count", "count", "read"]
+
+
+def test_process_pool(files):
+    with ProcessPoolExecutor(2) as pool:
+        counts = sharded(files / "plain.txt", lx.Window(5), files / "shards", pool)
+    assert_same(counts, lx.Corpus.read(files / "plain.txt").count(min_count=2))
+
+
+@pytest.mark.parametrize("context", [lx.Documents(), lx.Window(2, subsample=1e-3)])
+def test_what_shards_cannot_count_is_refused_before_any_work(files, context):
+    with pytest.raises(lx.InputError, match="count on one machine"):
+        sharded(files / "plain.txt", context, files / "shards")
+    assert not (files / "shards").exists()
+
+
+def test_a_dask_cluster_survives_a_killed_worker(files):
+    distributed = pytest.importorskip("distributed")
+    marker = files / "killed"
+
+    class KillOnce(distributed.WorkerPlugin):
+        def transition(self, key, start, finish, **_):
+            if finish == "executing" and any((files / "shards").glob("count-*")):
+                try:
+                    marker.touch(exist_ok=False)
+                except FileExistsError:
+                    return
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    expected = lx.Corpus.read(files / "plain.txt").count(min_count=2)
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, processes=True, **local
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        client.register_plugin(KillOnce())
+        counts = sharded(
+            files / "plain.txt", lx.Window(5), files / "shards", client, shard_size=1000
+        )
+        assert marker.exists()
+        assert_same(counts, expected)
+
+        command = ["count", files / "plain.txt", "-o", files / "counts.lex", "--min-count", 2]
+        command += ["--scheduler", cluster.scheduler_address, "--shard-size", "4KB"]
+        assert CliRunner().invoke(main, list(map(str, command))).exit_code == 0
+    assert_same(lx.load(files / "counts.lex"), expected)
