@@ -7,14 +7,14 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import given
-from reference import measures as reference
 from scipy import stats
 from scipy.spatial import distance
 from sklearn.metrics import pairwise
-from strategies import names, weighted_matrices
 
 import lexspace as lx
 from lexspace.measures import DISTANCES, MEASURES
+from reference import measures as reference
+from strategies import names, weighted_matrices
 
 LECTURE = [[1, 0, 0], [0, 0, 10], [0, 0, 20], [0, 10, 10], [20, 20, 20]]
 TABLES = {
@@ -178,3 +178,9 @@ def test_a_row_of_another_space_needs_the_same_contexts():
     assert space.score(space_of([[0, 5, 5]]).row("w0"), "w1", "weeds_prec") == 0.5
     with pytest.raises(lx.InputError, match="other contexts"):
         space.score(space_of([[1, 1]]).row("w0"), "w1", "cosine")
+
+
+@pytest.mark.parametrize("measure", ["cosine", "euclidean", "lin", "jaccard", "jensen_shannon"])
+def test_symmetric_measures_are_symmetric_to_the_bit(measure, large):
+    scores = all_scores(space_of(large), measure)
+    np.testing.assert_array_equal(scores, scores.T)

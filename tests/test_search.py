@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import measures as reference
 from scipy import sparse
-from strategies import names, weighted_matrices
 
 import lexspace as lx
 from lexspace.measures import DISTANCES, MEASURES
+from reference import measures as reference
+from strategies import names, weighted_matrices
 
 
 def space_of(matrix):
@@ -110,3 +110,43 @@ def test_bad_options_are_refused():
         space.neighbors("w0", among=["w1"])
     with pytest.raises(lx.InputError, match="no word frequencies"):
         space.neighbors("w0", min_count=5)
+
+
+@given(matrix=weighted_matrices(), k=st.integers(1, 3))
+def test_many_cosine_queries_match_sorting(matrix, k):
+    space = space_of(matrix)
+    expected = [by_sorting(space, word, k, "cosine") for word in space.words]
+    assert space.neighbors_many(space.words * 16, k) == expected * 16
+
+
+@pytest.mark.parametrize("scale", [1, 1e-42, 1e37])
+@pytest.mark.parametrize("centre", [0, 1])
+def test_many_cosine_queries_tell_near_ties_apart(scale, centre):
+    random = np.random.default_rng(0)
+    matrix = random.normal(5 * centre, 1, 40) + random.normal(0, 0.01, (150, 40))
+    matrix[::2] *= scale
+    space = space_of(matrix)
+    assert space.neighbors_many(space.words, 3) == [space.neighbors(it, 3) for it in space.words]
+
+
+@pytest.mark.parametrize("measure", ["apinc", "apinc_potts", "balapinc", "apsyn"])
+def test_bounds_on_ranks_lose_no_long_row(measure):
+    random = np.random.default_rng(0)
+    strength = random.random(500) + random.random((200, 500))
+    space = space_of(strength * (strength > random.uniform(0, 1.7, (200, 1))))
+    for word in space.words[:8]:
+        assert_same(space.narrower(word, 3, measure), by_sorting(space, word, 3, measure, True))
+        assert_same(space.broader(word, 3, measure), by_sorting(space, word, 3, measure))
+
+
+def test_frequency_bounds_and_their_defaults():
+    frequencies = {"the": 150_000, "animal": 90, "dog": 64, "poodle": 20, "fifi": 5}
+    lines = [[word, "x"] for word, count in frequencies.items() for _ in range(count)]
+    space = lx.Corpus.from_tokens(lines).count(lx.Window(1)).weight("binary")
+    assert space.neighbors("dog", min_count=20, max_count=90).words == ["animal", "poodle"]
+    assert space.broader("dog").words == ["animal"]
+    assert space.narrower("dog").words == ["poodle"]
+    assert space.infer("new", ["new x"]).neighbors().title.endswith("at least 3 times")
+    assert "seen 16 to 64 times" in space.narrower("dog").title
+    for search in (space.broader, space.narrower):
+        assert search("dog", min_count=0).words == ["the", "animal", "poodle", "fifi"]

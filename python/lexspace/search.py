@@ -1,6 +1,8 @@
 """Searching a space's whole vocabulary."""
 
+import math
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
@@ -16,6 +18,16 @@ from .vocabulary import Vocabulary
 
 Role: TypeAlias = Literal["narrower", "broader"]
 Ids: TypeAlias = NDArray[np.uint32]
+
+INCLUSION = "clarke_de"
+"""The measure of `broader`, `narrower` and `explain`, unless another is named."""
+
+# In a smaller corpus, frequencies say too little to narrow a search by.
+_FEWEST_TOKENS = 100_000
+# A word that is more than one in this many tokens is nearly always a function word.
+_FUNCTION_WORD = 3000
+# A word that is at least one in this many tokens has a row that chance does not decide.
+_FAMILIAR_WORD = 100_000
 
 
 class SearchOptions(TypedDict, total=False):
@@ -48,7 +60,8 @@ class Searching(Scoring):
     ) -> Ranking:
         """The words with the best `score(word, other, measure)`, best first.
 
-        `candidates`, `min_count` and `max_count` narrow the search.
+        `candidates`, `min_count` and `max_count` narrow the search. Without them, a row from
+        `infer` is compared with the words that make up at least 1 in 100,000 tokens.
         """
         return self.neighbors_many([word], k, measure, **options)[0]
 
@@ -61,27 +74,62 @@ class Searching(Scoring):
     ) -> list[Ranking]:
         """`neighbors` for each word, much faster than one by one."""
         words = list(several(words, "words"))
+        inferred = all(isinstance(word, Row) and word.id is None for word in words)
+        if inferred and self._wants_bounds(options):
+            options["min_count"] = self._tokens // _FAMILIAR_WORD
         return self._search(words, k, measure, "narrower", "neighbors of {}", options)
 
     def broader(
         self,
         word: Word,
         k: int = 10,
-        measure: Measure = "balapinc",
+        measure: Measure = INCLUSION,
         **options: Unpack[SearchOptions],
     ) -> Ranking:
-        """What `word` may be a kind of: the words with the best `score(word, other, measure)`."""
+        """What `word` may be a kind of: the words with the best `score(word, other, measure)`.
+
+        Function words include every word's contexts. So, unless you give `candidates`, `min_count`
+        or `max_count`, it searches the words that are at least as frequent as `word` and make up at
+        most 1 in 3,000 tokens. `min_count=0` searches all.
+        """
+        options = self._with_default_bounds(word, "narrower", options)
         return self._search([word], k, measure, "narrower", "broader than {}", options)[0]
 
     def narrower(
         self,
         word: Word,
         k: int = 10,
-        measure: Measure = "balapinc",
+        measure: Measure = INCLUSION,
         **options: Unpack[SearchOptions],
     ) -> Ranking:
-        """What may be kinds of `word`: the words with the best `score(other, word, measure)`."""
+        """What may be kinds of `word`: the words with the best `score(other, word, measure)`.
+
+        The few contexts of a rare word are included by chance. So, unless you give `candidates`,
+        `min_count` or `max_count`, it searches the words whose frequency is between 2 * sqrt(f) and
+        `word`'s own, f. `min_count=0` searches all.
+        """
+        options = self._with_default_bounds(word, "broader", options)
         return self._search([word], k, measure, "broader", "narrower than {}", options)[0]
+
+    def _with_default_bounds(self, word: Word, role: Role, options: SearchOptions) -> SearchOptions:
+        if not self._wants_bounds(options):
+            return options
+        query = self._query(word)
+        own = int(self.frequencies[query]) if isinstance(query, int) else 0
+        if role == "narrower":
+            most = max(self._tokens // _FUNCTION_WORD, 2 * own)
+            return {**options, "min_count": own, "max_count": most}
+        if own == 0:
+            return options
+        return {**options, "min_count": min(math.isqrt(4 * own), own // 2), "max_count": own}
+
+    def _wants_bounds(self, options: SearchOptions) -> bool:
+        given = map(options.get, ("candidates", "min_count", "max_count"))
+        return all(option is None for option in given) and self._tokens >= _FEWEST_TOKENS
+
+    @cached_property
+    def _tokens(self) -> int:
+        return int(self.frequencies.sum())
 
     def _search(
         self,

@@ -6,28 +6,150 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from . import _core
-from .errors import InputError
+from ._options import resources, several, to_json, whole
+from .analogy import Analogies
+from .errors import DamagedFileError, InputError, UsageError
 from .matrix import incoming
-from .search import Searching
+from .measures import Measure
+from .results import Table
+from .row import Row
+from .scoring import Word
+from .search import INCLUSION, Ids, Searching
+from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from .corpus import Corpus
+    from .counts import Counts
     from .embedding import Embedding
+    from .explanation import Explanation
+
+# By default `top_contexts` wants a pair seen this often.
+_OFTEN_ENOUGH = 3
 
 
-class Space(Searching):
-    """One weighted row for each word, with a named column for each context."""
+class Space(Searching, Analogies):
+    """One weighted row for each word, with a named column for each context.
+
+    `Counts.weight` makes one. It keeps its counts, also in its file, for `top_contexts` and `infer`.
+
+    >>> space = Space.from_matrix([[2, 1, 0, 0], [4, 3, 2, 1]], words=["poodle", "dog"])
+    >>> space.score("poodle", "dog", "weeds_prec"), space.score("dog", "poodle", "weeds_prec")
+    (1.0, 0.7)
+    """
 
     _kind = "space"
+    _counts: "Counts | None" = None
 
     @classmethod
     def from_matrix(
         cls, matrix: Any, words: Iterable[str] | None = None, contexts: Iterable[str] | None = None
     ) -> Self:
         """A space from your own weights: an array, a SciPy sparse matrix or a data frame."""
-        rows, columns, pattern, values = incoming(matrix, words, contexts)
+        rows, columns, (offsets, indices), values = incoming(matrix, words, contexts)
         if np.abs(values).max(initial=0) > np.finfo(np.float32).max:
             raise InputError("the matrix holds a weight that is too large for float32")
-        return cls(_core.Space(rows, columns, pattern, values.astype(np.float32), "{}"))
+        values = values.astype(np.float32)
+        if (vanished := np.flatnonzero(values == 0)).size:
+            offsets -= np.searchsorted(vanished, offsets).astype(np.uint64)
+            indices, values = np.delete(indices, vanished), np.delete(values, vanished)
+        return cls(_core.Space(rows, columns, (offsets, indices), values, "{}"))
+
+    def top_contexts(
+        self, word: str, k: int = 10, *, min_count: float | None = None
+    ) -> Table[tuple[str, float, float | None]]:
+        """A word's collocates, as `(context, weight, count)`, the strongest first.
+
+        `count` is how often the pair was seen, or None if the space has no counts. Pairs seen less
+        than `min_count` times are left out. The default is 3, unless the word has no such pair.
+        """
+        k, id = whole(k, "k"), self.vocabulary.id(word)
+        row, title = self._row(id), f"contexts of {word}"
+        order = np.argsort(row.ranks)
+        counts: list[Any] = [None] * len(row)
+        if self._counts is not None or min_count:
+            source = self._source()
+            columns = source.context_vocabulary.ids(row.contexts).tolist()
+            counts = [source._core.cell(id, column) for column in columns]
+            counts = list(map(int, counts)) if source._core.is_whole() else counts
+            if min_count is None:
+                min_count = _OFTEN_ENOUGH * (max(counts, default=0) >= _OFTEN_ENOUGH)
+            elif not isinstance(min_count, int | float | np.number):
+                raise UsageError(f"min_count must be a number, not {min_count!r}")
+            order = order[np.array(counts)[order] >= min_count]
+            title += f" by {self.settings['weight']['name']}"
+            title += f", seen with it at least {min_count} times" if min_count > 1 else ""
+        rows = [(row.contexts[it], float(row.weights[it]), counts[it]) for it in order[:k]]
+        return Table(("context", "weight", "count"), rows, title)
+
+    def explain(
+        self,
+        narrower: Word,
+        broader: Word,
+        measure: Measure = INCLUSION,
+        *,
+        k: int = 10,
+        corpus: "Corpus | None" = None,
+        top: int | None = None,
+    ) -> "Explanation":
+        """The shared and unshared contexts behind `score`, and what each adds to it.
+
+        With the `corpus` it also quotes lines for the first shared contexts. `k` is how many
+        contexts of each kind it prints.
+        """
+        from .explanation import explain
+
+        return explain(self, narrower, broader, measure, k, corpus, top)
+
+    def infer(self, word: str, sentences: "Iterable[str] | Corpus") -> Row:
+        """A row for an unseen word, from a few sentences that use it. Ask it for `neighbors()`.
+
+        The sentences are counted and weighted as the space's own corpus was.
+        """
+        counts, settings = self._source(), self.settings
+        columns, weights = counts.infer_row(sentences, word, settings["weight"])
+        if "selected" in settings:
+            names = Vocabulary.of([word])._core, counts.context_vocabulary._core
+            pattern = np.array([0, len(columns)], np.uint64), columns
+            alone = Space(_core.Space(*names, pattern, weights, "{}"))
+            chosen = alone.select(self.contexts, strongest=settings["selected"]["strongest"])
+            columns, weights = chosen._scorer.row(0)
+        if len(columns) == 0:
+            raise InputError(
+                f"{word!r} has no context that this space weights: give more sentences"
+            )
+        return Row(self, word, columns, weights)
+
+    def select(
+        self,
+        contexts: Iterable[str] | None = None,
+        *,
+        most_frequent: int | None = None,
+        strongest: int | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """A space with fewer cells, whose weights are unchanged. The options apply in this order.
+
+        Args:
+            contexts: Keep these contexts, in this order. Unknown ones are skipped.
+            most_frequent: Keep this many of the commonest contexts. Where frequencies are not
+                known, those are the ones that most words have.
+            strongest: Keep this many of each row's largest weights.
+        """
+        columns = self._columns(contexts, most_frequent)
+        strongest = None if strongest is None else whole(strongest, "strongest")
+        limits = strongest, self.settings.get("selected", {}).get("strongest")
+        selected = {
+            "contexts": self.shape[1] if columns is None else len(columns),
+            "strongest": min(filter(None, limits), default=None),
+        }
+        settings = to_json({**self.settings, "selected": selected})
+        space = type(self)(self._scorer.select(columns, strongest, settings, resources(threads)))
+        space._counts = self._counts
+        return space
+
+    def without_counts(self) -> Self:
+        """The same weights, which save to half the size, but cannot `infer` or show counts."""
+        return type(self)(self._core)
 
     def svd(
         self,
@@ -43,6 +165,43 @@ class Space(Searching):
 
         return truncated_svd(self, dim, power, seed, tolerance, threads)
 
+    def _source(self) -> "Counts":
+        if self._counts is None:
+            raise InputError("this space has no counts: make it with Counts.weight")
+        return self._counts
+
+    def _columns(self, contexts: Iterable[str] | None, most_frequent: int | None) -> Ids | None:
+        """The columns that `select` keeps. `None` is all of them."""
+        if contexts is None and most_frequent is None:
+            return None
+        columns = np.arange(self.shape[1])
+        if contexts is not None:
+            found = self.context_vocabulary.find(several(contexts, "contexts"))
+            columns = np.array(list(dict.fromkeys(found[found >= 0].tolist())))
+            if len(columns) == 0:
+                raise InputError("the space has none of these contexts")
+        if most_frequent is not None:
+            often = self.context_vocabulary.frequencies
+            if not often.any():
+                often = np.bincount(self._core.pattern()[1], minlength=self.shape[1])
+            commonest = np.argsort(-often[columns], kind="stable")
+            columns = columns[np.sort(commonest[: whole(most_frequent, "most_frequent")])]
+        return columns.astype(np.uint32)
+
+    def _store(self) -> _core.Record:
+        record = self._core.store()
+        if self._counts is None:
+            return record
+        return record.with_value("has_counts", "true").with_part("counts", self._counts._store())
+
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
-        return cls(_core.Space.restore(record))
+        from .counts import Counts
+
+        space = cls(_core.Space.restore(record))
+        try:
+            record.value("has_counts")
+        except DamagedFileError:
+            return space
+        space._counts = Counts._restore(record.part("counts"))
+        return space

@@ -94,7 +94,7 @@ pub(super) trait Pair {
         let shared = self.sum(move |u, v| term(u.share(), v.share()));
         let only_u = 1.0 - self.sum(|u, _| u.weight) / u.total;
         let only_v = 1.0 - self.sum(|_, v| v.weight) / v.total;
-        (shared + term(only_u, 0.0) + term(0.0, only_v)).max(0.0)
+        (shared + (term(only_u, 0.0) + term(0.0, only_v))).max(0.0)
     }
 }
 

@@ -1,0 +1,171 @@
+"""Commands that ask a model about words."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ..errors import InputError
+from ..measures import MEASURES
+from ..results import Table
+from ..search import INCLUSION
+from .models import model_argument, open_model, part
+from .output import emit, json_option
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def _measure_option(default: str) -> Callable[[Command], Command]:
+    return click.option(
+        "-m",
+        "--measure",
+        type=click.Choice(MEASURES),
+        metavar="NAME",
+        help=f"One of {', '.join(MEASURES)}.  [default: {default}]",
+    )
+
+
+def _k_option(what: str) -> Callable[[Command], Command]:
+    return click.option("-k", default=10, type=click.IntRange(1), help=f"{what} to show.")
+
+
+_entailment_option = _measure_option(f"the folder's hypernymy model, or else {INCLUSION}")
+
+
+def _search_options(command: Command) -> Command:
+    count = click.IntRange(0)
+    options = [
+        model_argument,
+        click.argument("word"),
+        _k_option("Words"),
+        click.option("--min-count", type=count, help="Only words seen at least this often."),
+        click.option("--max-count", type=count, help="Only words seen at most this often."),
+        click.option(
+            "--candidate",
+            "candidates",
+            multiple=True,
+            metavar="WORD",
+            help="Only this word; may be repeated.",
+        ),
+        json_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@model_argument
+@click.argument("narrower")
+@click.argument("broader")
+@_entailment_option
+@json_option
+def score(model: Path, narrower: str, broader: str, measure: str | None, as_json: bool) -> None:
+    """Score how far NARROWER entails BROADER, and the reverse, or how alike they are."""
+    opened = _open(model, measure, "embedding")
+    if opened._kind != "hypernymy":
+        measure = measure or (INCLUSION if opened._kind == "space" else "cosine")
+    named = [] if measure is None else [measure]
+    pairs = [(narrower, broader), (broader, narrower)]
+    rows = [(u, v, float(opened.score(u, v, *named))) for u, v in pairs]
+    measure = measure or "hypernymy"
+    if as_json:
+        facts = dict(zip(("narrower", "broader", "score"), rows[0], strict=True))
+        emit({**facts, "measure": measure, "reverse": rows[1][2]}, as_json)
+    else:
+        emit(Table(("narrower", "broader", measure), rows), as_json)
+
+
+@click.command()
+@_search_options
+@_measure_option("cosine")
+def neighbors(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
+    """List the words most like WORD."""
+    emit(open_model(model, "space", "embedding").neighbors(word, k, **_given(options)), as_json)
+
+
+@click.command()
+@_search_options
+@_entailment_option
+def broader(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
+    """List what WORD may be a kind of.
+
+    Bounds and candidates apply to a measure on the space. Without any, it searches the words that
+    are commoner than WORD, except the very commonest; --min-count 0 searches all.
+    """
+    given = _given(options)
+    emit(_open(model, given).broader(word, k, **given), as_json)
+
+
+@click.command()
+@_search_options
+@_entailment_option
+def narrower(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
+    """List what may be kinds of WORD.
+
+    Bounds and candidates apply to a measure on the space. Without any, it searches the words that
+    are rarer than WORD, except the very rarest; --min-count 0 searches all.
+    """
+    given = _given(options)
+    emit(_open(model, given).narrower(word, k, **given), as_json)
+
+
+@click.command()
+@model_argument
+@click.argument("word")
+@_k_option("Contexts")
+@click.option(
+    "--min-count",
+    type=click.IntRange(0),
+    help="Only pairs seen at least this often.  [default: 3, if there are any]",
+)
+@json_option
+def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: bool) -> None:
+    """List the contexts most typical of WORD, with their weights and counts."""
+    emit(open_model(model, "space").top_contexts(word, k, min_count=min_count), as_json)
+
+
+@click.command()
+@model_argument
+@click.argument("narrower")
+@click.argument("broader")
+@_entailment_option
+@_k_option("Contexts of each kind")
+@click.option(
+    "--corpus",
+    type=click.Path(path_type=Path),
+    help="A saved corpus to quote.  [default: the model folder's]",
+)
+@json_option
+def explain(
+    model: Path,
+    narrower: str,
+    broader: str,
+    measure: str | None,
+    k: int,
+    corpus: Path | None,
+    as_json: bool,
+) -> None:
+    """Show the evidence behind the score of NARROWER and BROADER."""
+    opened = _open(model, measure)
+    if corpus is None and part(model, "corpus").exists():
+        corpus = model
+    options = {"corpus": None if corpus is None else open_model(corpus, "corpus")}
+    if opened._kind == "space":
+        options |= {"measure": measure or INCLUSION, "k": k}
+    emit(opened.explain(narrower, broader, **options), as_json)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+def _open(model: Path, needs_rows: object, *other_kinds: str) -> Any:
+    """The hypernymy model if there is one, unless the question is for rows and a measure."""
+    if needs_rows and model.is_dir():
+        return open_model(model, "space", *other_kinds)
+    opened = open_model(model, "hypernymy", "space", *other_kinds)
+    if needs_rows and opened._kind == "hypernymy":
+        raise InputError(f"{model} holds hypernymy: measures, bounds and candidates need a space")
+    return opened
