@@ -66,9 +66,9 @@ def _rings(point: Floats, size: Floats) -> Iterator[Floats]:
 
 
 def _reciprocal(values: Floats) -> Floats:
-    inverse: Floats = 1 / np.where(values > 1e-12, values, np.inf)
-    return inverse
+    return 1 / np.where(values > 1e-12, values, np.inf)
 
 
 def _laplacian(weights: Floats) -> Floats:
-    return np.diag(weights.sum(axis=1)) - weights
+    laplacian: Floats = np.diag(weights.sum(axis=1)) - weights
+    return laplacian
