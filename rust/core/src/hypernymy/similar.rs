@@ -1,0 +1,83 @@
+//! For each word, the words used most like it among those that patterns say something about.
+//!
+//! This is a cosine search that gives up exactness to take linear time: it sees only each word's
+//! strongest contexts, and each context's strongest words.
+
+use super::matrix::{Cell, build, keep_largest, scale_to, transpose};
+use crate::Result;
+use crate::runtime::Job;
+use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
+use crate::storage::Sparse;
+
+/// How many similar words are kept.
+const NEIGHBORS: usize = 50;
+/// How many words are kept for each context.
+const POSTINGS: usize = 512;
+/// The weight of a word's own statements, where those of its neighbours together weigh 1.
+const OWN: f32 = 0.3;
+
+/// Each word's weights for itself and for its neighbours among `models`, which ascend.
+pub fn similar_words(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32>> {
+    let words = contexts.pattern.height();
+    job.begin("finding similar words", 0);
+    let index = index(contexts, models, job)?;
+    job.begin("finding similar words", words as u64);
+    let state = || vec![0.0f32; models.len().next_multiple_of(64)];
+    build((words, words), job, state, |sums, word, cells| {
+        for (context, weight) in contexts.row(word)?.cells() {
+            for (model, other) in index.row(context as usize)?.cells() {
+                sums[model as usize] += weight * other;
+            }
+        }
+        if let Ok(own) = models.binary_search(&(word as u32)) {
+            sums[own] = 0.0;
+        }
+        take_largest(sums, cells);
+        cells.iter_mut().for_each(|cell| *cell = (models[cell.0 as usize], cell.1 * cell.1));
+        scale_to(cells, 1.0);
+        cells.insert(cells.partition_point(|cell| cell.0 < word as u32), (word as u32, OWN));
+        Ok(())
+    })
+}
+
+/// For each context, the places in `models` of its strongest words, with rows of unit length.
+fn index(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32>> {
+    let width = contexts.pattern.width;
+    let unit = |(): &mut (), model: usize, cells: &mut Vec<Cell>| {
+        let row = contexts.row(models[model] as usize)?;
+        let length = row.values.iter().map(|it| it * it).sum::<f32>().sqrt();
+        cells.extend(row.cells().map(|(context, weight)| (context, weight / length)));
+        Ok(())
+    };
+    let all = transpose(&build((models.len(), width), job, || (), unit)?, job)?;
+    let strongest = |(): &mut (), context: usize, cells: &mut Vec<Cell>| {
+        cells.extend(all.row(context)?.cells());
+        keep_largest(cells, POSTINGS);
+        Ok(())
+    };
+    build((width, models.len()), job, || (), strongest)
+}
+
+/// Moves the largest positive sums to `cells`, and clears them all.
+fn take_largest(sums: &mut [f32], cells: &mut Vec<Cell>) {
+    let (blocks, _) = sums.as_chunks_mut::<64>();
+    vectorized(
+        #[inline(always)]
+        || {
+            // Each of 64 lanes has a sum as large as its maximum, so few sums pass this bar.
+            let mut maxima = [0.0f32; 64];
+            for block in blocks.iter() {
+                for (most, &sum) in maxima.iter_mut().zip(block) {
+                    *most = if sum > *most { sum } else { *most };
+                }
+            }
+            let bar = maxima.select_nth_unstable_by(64 - NEIGHBORS, f32::total_cmp).1.max(1e-9);
+            for (index, block) in blocks.iter_mut().enumerate() {
+                let large = set_bits(bit_mask(block, |sum| sum >= bar));
+                cells.extend(large.map(|bit| ((index * 64 + bit) as u32, block[bit])));
+                block.fill(0.0);
+            }
+        },
+    );
+    keep_largest(cells, NEIGHBORS);
+}

@@ -1,0 +1,100 @@
+//! Patterns as users write them, such as `Y ,? such as X`.
+
+use hashbrown::HashMap;
+
+use super::classes::PLAIN;
+use crate::{Error, Result, ensure};
+
+/// The fixed words of all patterns, numbered from 1.
+#[derive(Default)]
+pub struct Literals(HashMap<String, u16>);
+
+impl Literals {
+    pub fn number(&self, word: &str) -> u16 {
+        self.0.get(word).copied().unwrap_or(0)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn add(&mut self, word: &str) -> Result<u16> {
+        let next = u16::try_from(self.0.len() + 1).map_err(|_| {
+            Error::Limit("the patterns have more than 65,535 different words".into())
+        })?;
+        Ok(*self.0.entry(PLAIN.fold(word).into_owned()).or_insert(next))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slot {
+    /// `X`: a list of narrower phrases.
+    Narrower,
+    /// `S`: the narrower phrase is the subject of its clause.
+    Subject,
+    /// `Y`: the broader phrase.
+    Broader,
+    /// `Ys`: the broader phrase, in the plural.
+    Plural,
+}
+
+impl Slot {
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "X" => Some(Self::Narrower),
+            "S" => Some(Self::Subject),
+            "Y" => Some(Self::Broader),
+            "Ys" => Some(Self::Plural),
+            _ => None,
+        }
+    }
+
+    pub fn is_broader(self) -> bool {
+        matches!(self, Self::Broader | Self::Plural)
+    }
+}
+
+/// One token, which is any of some fixed words.
+pub struct Step {
+    pub words: Vec<u16>,
+    pub optional: bool,
+}
+
+/// `before left between right after`
+pub struct Template {
+    pub before: Vec<Step>,
+    pub left: Slot,
+    pub between: Vec<Step>,
+    pub right: Slot,
+    pub after: Vec<Step>,
+    /// The first step of `between` that is not optional. Matching starts there.
+    pub anchor: usize,
+}
+
+impl Template {
+    pub fn parse(text: &str, literals: &mut Literals) -> Result<Self> {
+        let (mut slots, mut runs) = (Vec::new(), vec![Vec::new()]);
+        for part in text.split_whitespace() {
+            if let Some(slot) = Slot::named(part) {
+                slots.push(slot);
+                runs.push(Vec::new());
+                continue;
+            }
+            let shorter = part.strip_suffix('?').filter(|rest| !rest.is_empty());
+            let words = shorter.unwrap_or(part).split('|').map(|word| literals.add(word));
+            let step = Step { words: words.collect::<Result<_>>()?, optional: shorter.is_some() };
+            runs[slots.len()].push(step);
+        }
+        ensure!(
+            slots.len() == 2 && slots[0].is_broader() != slots[1].is_broader(),
+            Input,
+            "the pattern {text:?} needs one X (the narrower word) and one Y (the broader word), \
+             with spaces around them, as in \"Y such as X\""
+        );
+        let [before, between, after] = std::array::from_fn(|run| std::mem::take(&mut runs[run]));
+        let anchor = between.iter().position(|step| !step.optional).ok_or_else(|| {
+            Error::Input(format!("the pattern {text:?} needs a fixed word between X and Y"))
+        })?;
+        Ok(Self { before, left: slots[0], between, right: slots[1], after, anchor })
+    }
+}
