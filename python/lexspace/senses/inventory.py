@@ -17,8 +17,8 @@ from ..vocabulary import WordModel
 from .description import Sense, WordSenses
 
 # How far a sense's vector is drawn from its word's towards its contexts.
-_PULL = 1.0
-# Rarer words have vectors too noisy to show as neighbours, unless that leaves too few.
+_PULL = 1.25
+# Words beyond this many of the commonest have vectors too noisy to show as neighbours.
 _FAMILIAR = 30_000
 
 
@@ -43,8 +43,11 @@ class Inventory(WordModel):
     @cached_property
     def vectors(self) -> Embedding:
         """A vector for each sense, named like `bank#1`, in the same space as `embedding`."""
-        names = [name for place in range(len(self)) for name in self._names(place)]
-        return Embedding(self._core.vectors(_PULL).reshape(len(names), -1), names)
+        return Embedding(self._core.vectors(_PULL).reshape(len(self._labels), -1), self._labels)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [name for place in range(len(self)) for name in self._names(place)]
 
     def __getitem__(self, word: str) -> WordSenses:
         """`senses[word]`: `describe(word)`."""
@@ -76,7 +79,9 @@ class Inventory(WordModel):
             )
         return WordSenses(found)
 
-    def table(self, words: Iterable[str] | None = None, k: int = 6) -> Table[tuple[str, float, str]]:
+    def table(
+        self, words: Iterable[str] | None = None, k: int = 6
+    ) -> Table[tuple[str, float, str]]:
         """One row for each sense of each word: its name, its share and its first `k` contexts."""
         k, shares, rows = whole(k, "k"), self._core.shares().tolist(), []
         for place in map(self._place, several(self.words if words is None else words, "words")):

@@ -1,5 +1,6 @@
 """Inducing senses, and using them on new text."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -32,7 +33,7 @@ class Senses(Inventory):
         *,
         senses: int | None = None,
         max_senses: int = 6,
-        merge_above: float = 0.2,
+        merge_above: float = 0.35,
         min_share: float = 0.04,
         window: int = 15,
         sample: int = 1000,
@@ -129,21 +130,27 @@ class Senses(Inventory):
     def concordance(
         self,
         corpus: Corpus,
-        word: str,
+        word: str | None = None,
         sense: int | None = None,
         *,
         width: int = 8,
         limit: int | None = 100,
     ) -> Table[tuple[Any, ...]]:
-        """A word's first occurrences in any corpus, each with its sense, or those of one `sense`."""
-        place = self._place(word)
-        span, names = self._span(place), self._names(place)
-        wanted = None if sense is None else span[one_of(sense, "sense", range(1, len(span) + 1)) - 1]
-        most = 2**62 if limit is None else whole(limit, "limit", 0)
-        found = self._core.concordance(_text(corpus), place, wanted, whole(width, "width", 0), most)
+        """The first occurrences in any corpus, each with its sense: of all words, or of one.
+
+        `sense=2` keeps only those of the word's second sense, and `limit=None` returns all.
+        """
+        places = range(len(self)) if word is None else range(at := self._place(word), at + 1)
+        if sense is not None:
+            if word is None:
+                raise UsageError("sense= needs the word that it is a sense of")
+            span = self._span(places.start)
+            sense = span[one_of(sense, "sense", range(1, len(span) + 1)) - 1]
+        shown = whole(width, "width", 0), sys.maxsize if limit is None else whole(limit, "limit", 0)
+        found = self._core.concordance(_text(corpus), (places.start, places.stop), sense, *shown)
         return Table(
             ("sense", "probability", "left", "word", "right", "source"),
-            [(names[best - span.start], chance, *line) for best, chance, line in found],
+            [(self._labels[best], chance, *line) for best, chance, line in found],
         )
 
     def relabel(

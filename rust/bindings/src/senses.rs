@@ -88,14 +88,14 @@ impl PySenses {
         &self,
         py: Python<'_>,
         corpus: &PyCorpus,
-        word: usize,
+        words: (usize, usize),
         sense: Option<usize>,
         width: usize,
         limit: usize,
     ) -> PyResult<Vec<(usize, f32, Line)>> {
         run(py, Resources::default(), |job| {
             let text = self.0.text(&corpus.0, job)?;
-            let found = self.0.occurrences(&text, word, sense, limit, job)?.into_iter();
+            let found = self.0.occurrences(&text, words.0..words.1, sense, limit, job)?.into_iter();
             let shown = found.map(|it| {
                 job.check()?;
                 Ok((it.sense, it.probability, text.line(it.position, width)?))

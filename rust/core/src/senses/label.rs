@@ -80,17 +80,17 @@ impl Senses {
         Ok(job.map(queries.chunks(1 << 10), || (), work)?.concat())
     }
 
-    /// The first `limit` occurrences of a word, or of one of its senses.
+    /// The first `limit` occurrences of some words, or of one of their senses.
     pub fn occurrences(
         &self,
         text: &Text,
-        word: usize,
+        words: Range<usize>,
         sense: Option<usize>,
         limit: usize,
         job: &Job,
     ) -> Result<Vec<Labelled>> {
         let mut found = Vec::new();
-        let labeller = Labeller::new(self, text, word..word + 1, job)?;
+        let labeller = Labeller::new(self, text, words, job)?;
         for stretch in chunks(0..text.tokens.len(), job.threads() << 18) {
             let runs = job.map(chunks(stretch, 1 << 15), || (), |(), run| labeller.label(run))?;
             found.extend(

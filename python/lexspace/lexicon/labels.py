@@ -1,0 +1,134 @@
+"""Labelled words, from files and from Python, matched with a model's vocabulary."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._options import Path, several
+from ..delimited import read_sheet, to_number
+from ..errors import InputError, UsageError
+from ..evaluation.labels import VALUE_COLUMNS, key
+from ..vocabulary import Vocabulary
+
+Label: TypeAlias = str | int | float
+Labels: TypeAlias = Mapping[Any, Any] | Iterable[tuple[str, Label]] | Path
+
+_WORD_COLUMNS = frozenset({"word", "words", "term", "token", "lemma"})
+_LABEL_COLUMNS = VALUE_COLUMNS | {"category", "polarity", "sentiment", "valence", "value"}
+
+
+def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
+    """A list with a word or phrase on each line. Comments start with `#` or `; `."""
+    sheet = read_sheet(path, width=1, is_header=lambda _: False, separator="\t", encoding=encoding)
+    rows = [*sheet.titles, *sheet.rows]
+    for row in rows:
+        if len(row.cells) > 1 or any(mark in row.cells[0].strip(",;") for mark in (", ", ";")):
+            raise sheet.error(row, "expected one word on each line; this looks like a table")
+    # A spreadsheet saves an empty row or column as separators alone.
+    return [word for row in rows if (word := row.cells[0].strip(",; "))]
+
+
+def read_labels(
+    path: Path, *, separator: str | None = None, encoding: str = "utf-8"
+) -> list[tuple[str, Label]]:
+    """A table of words and their labels or ratings.
+
+    It has two columns, or a header that names them, such as `word` and `label`. Numbers with more
+    than two distinct values are ratings. Labels that differ only in case are one label.
+    """
+
+    def is_header(cells: list[str]) -> bool:
+        names = set(map(key, cells))
+        return bool(names & _WORD_COLUMNS and names & _LABEL_COLUMNS)
+
+    sheet = read_sheet(path, width=2, is_header=is_header, separator=separator, encoding=encoding)
+    word, label = 0, 1
+    if sheet.header is not None:
+        names = list(map(key, sheet.header.cells))
+        word = next(place for place, name in enumerate(names) if name in _WORD_COLUMNS)
+        label, *others = (place for place, name in enumerate(names) if name in _LABEL_COLUMNS)
+        if others:
+            problem = f"both {names[label]!r} and {names[others[0]]!r} could hold the labels"
+            raise sheet.error(sheet.header, f"{problem}; rename one of them")
+    for row in sheet.rows:
+        if len(row.cells) > (len(sheet.header.cells) if sheet.header else 2):
+            problem = "too many cells; keep two columns, or name them word and label in a header"
+            raise sheet.error(row, problem)
+        if not (row.cell(word) and row.cell(label)):
+            raise sheet.error(row, "expected a word and its label; complete or remove the row")
+    words, cells = ([row.cell(column) for row in sheet.rows] for column in (word, label))
+    if 2 * sum(to_number(cell) is not None for cell in cells) > len(cells):
+        values = sheet.numbers(label)
+        labels: list[Label] = [*values] if len(set(values)) > 2 else [f"{it:g}" for it in values]
+    else:
+        spellings: dict[str, str] = {}
+        labels = [spellings.setdefault(cell.casefold(), cell) for cell in cells]
+    return list(zip(words, labels, strict=True))
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each known word's row and label, by row, and the words that cannot be used."""
+
+    labels: dict[int, Label]
+    unknown: list[str]
+    conflicting: list[str]
+    rated: bool
+
+    @classmethod
+    def match(cls, pairs: list[tuple[str, Label]], vocabulary: Vocabulary) -> "Examples":
+        """Words that share a row get the mean of their ratings; if labels differ, none is used."""
+        rows = vocabulary.find(word for word, _ in pairs).tolist()
+        values = [label for _, label in pairs]
+        rated = any(isinstance(it, float) for it in values) and len(set(values)) > 2
+        found: dict[int, list[Any]] = {}
+        for row, label in sorted(zip(rows, values, strict=True)):
+            if row >= 0:
+                found.setdefault(row, []).append(label)
+        usable = {row: it for row, it in found.items() if rated or len(set(it)) == 1}
+        unknown = [word for (word, _), row in zip(pairs, rows, strict=True) if row < 0]
+        return cls(
+            {row: sum(it) / len(it) if rated else it[0] for row, it in usable.items()},
+            list(dict.fromkeys(unknown)),
+            vocabulary.names([row for row in found if row not in usable]),
+            rated,
+        )
+
+    def require(self, wanted: Iterable[Label]) -> None:
+        """Raise unless each of these labels has a word."""
+        for label in sorted(set(wanted) - set(self.labels.values()), key=str):
+            reasons = {"unknown": self.unknown, "with two labels": self.conflicting}
+            why = "; ".join(f"{name}: {', '.join(it[:5])}" for name, it in reasons.items() if it)
+            raise InputError(f"no word labelled {label!r} can be used ({why or 'none was given'})")
+
+
+def as_pairs(given: Labels) -> list[tuple[str, Label]]:
+    """`(word, label)` pairs from any of the forms that `Lexicon.grow` takes."""
+    if isinstance(given, str | os.PathLike):
+        return read_labels(given)
+    pairs: list[tuple[str, Label]] = []
+    for item in several(given.items() if hasattr(given, "items") else given, "labels"):
+        if isinstance(item, str) or not hasattr(item, "__len__") or len(item) != 2:
+            raise UsageError(f"expected a word and its label, not {item!r}")
+        first, second = item
+        if isinstance(second, Iterable) and not isinstance(second, str):
+            words = list(second)
+            if not words:
+                raise InputError(f"the label {first!r} has no words")
+            pairs += [(word, _label(first)) for word in words]
+        else:
+            pairs.append((first, _label(second)))
+    if len({isinstance(label, str) for _, label in pairs}) > 1:
+        raise UsageError("labels must be all strings or all numbers")
+    return pairs
+
+
+def _label(value: Any) -> Label:
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    raise InputError(f"a label must be a string or a finite number, not {value!r}")
