@@ -43,11 +43,13 @@ class Job:
 
     `summary` turns the result into something small to compare. `fresh` makes a tuple of new
     arguments for each run, for jobs that would otherwise profit from what the last run cached.
+    An `external` job runs another program, whose memory is not measured.
     """
 
     run: Callable[..., Any]
     summary: Callable[[Any], Any] = lambda result: None
     fresh: Callable[[], tuple] = tuple
+    external: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ def in_process(function, *arguments):
 def _measure(prepare, repeats):
     job = prepare()
     result, warm_up = _timed(job)
-    peak = _peak_bytes()
+    peak = math.nan if job.external else _peak_bytes()
     summary = job.summary(result)
     del result
     repeats = min(repeats, math.ceil(SECONDS_PER_JOB / warm_up[0]))
@@ -177,14 +179,18 @@ def _print_results(title, results, checks):
             _duration(m.seconds),
             f"{m.seconds / base.seconds:.2f}x",
             _duration(m.cpu_seconds),
-            f"{m.peak_bytes / 1e6:,.0f} MB",
-            f"{m.peak_bytes / base.peak_bytes:.2f}x",
+            _figure("{:,.0f} MB", m.peak_bytes / 1e6),
+            _figure("{:.2f}x", m.peak_bytes / base.peak_bytes),
             m.runs,
             {True: "yes", False: "**no**", None: ""}[checks.get(name)],
         ]
         for name, m in results.items()
     ]
     print_table(title, header, rows)
+
+
+def _figure(layout, value):
+    return "" if math.isnan(value) else layout.format(value)
 
 
 def _duration(seconds):

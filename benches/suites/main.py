@@ -208,8 +208,10 @@ def score_command(text):
     python("-m", "lexspace", "build", text.raw(), "-o", Path(folder.name, "model"))
     words = lx.load(Path(folder.name, "model", "space.lex")).words
     pair = words[len(words) // 20], words[len(words) // 100]
-    return Job(lambda: python("-m", "lexspace", "score", Path(folder.name, "model"), *pair))
+    return Job(
+        lambda: python("-m", "lexspace", "score", Path(folder.name, "model"), *pair), external=True
+    )
 
 
 def import_numpy():
-    return Job(lambda: python("-c", "import numpy"))
+    return Job(lambda: python("-c", "import numpy"), external=True)
