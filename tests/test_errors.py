@@ -206,3 +206,10 @@ def test_a_count_past_the_limit():
 def test_a_cell_needs_a_word_and_a_context(corpus, cell):
     with pytest.raises(lx.UsageError):
         corpus.count(min_count=1)[cell]
+
+
+def test_a_word_on_each_line_is_an_error_that_names_the_remedy():
+    corpus = lx.Corpus.from_texts(["a\nb\n" * 100])
+    with pytest.raises(lx.InputError, match="within="):
+        corpus.count()
+    assert corpus.count(lx.Window(1, within="paragraph"))["a", "b"] == 199

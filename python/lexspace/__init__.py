@@ -20,33 +20,69 @@ from .errors import (
     UsageError,
 )
 from .results import Ranking, Table
+from .row import Row
 from .space import Space
 from .stored import load
 from .terms import Terms, stop_words
 from .vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from . import plot as plot
+    from .comparison import bootstrap, compare
+    from .embedding import Embedding
+    from .entailment_classifier import EntailmentClassifier
+    from .evaluation import Report, compare_models, evaluate, read_gold, sweep
+    from .explanation import Explanation
+    from .hypernymy import Hypernymy
+    from .lexicon import Lexicon
+    from .senses import Senses
+    from .sgns import train_sgns
+    from .sharding import count_sharded
+    from .transformer import DocumentVectorizer as DocumentVectorizer
+    from .wordnet import WordNet
+
+# Not listed, since they need extras: `plot` and `DocumentVectorizer`.
+__all__ = [
+    "Baskets", "Corpus", "Counts", "DamagedFileError", "Dependencies", "Documents", "Embedding",
+    "EntailmentClassifier", "Explanation", "FileError", "Hypernymy", "InputError", "InternalError",
+    "Lexicon", "LexspaceError", "LimitError", "MissingExtraError", "MissingFileError", "Ranking",
+    "Report", "Row", "Senses", "Space", "Table", "Terms", "UnknownWordError", "UsageError",
+    "Vocabulary", "Window", "WordNet", "__version__", "bootstrap", "compare", "compare_models",
+    "count_sharded", "evaluate", "load", "read_gold", "sample_corpus", "stop_words", "sweep",
+    "train_sgns",
+]  # fmt: skip
+
 # Names that are imported on first use, and their modules.
 _LAZY = {
+    "DocumentVectorizer": "transformer",
     "Embedding": "embedding",
-    "train_sgns": "sgns",
-    "Hypernymy": "hypernymy",
-    "Senses": "senses",
-    "Lexicon": "lexicon",
     "EntailmentClassifier": "entailment_classifier",
-    "compare": "comparison",
+    "Explanation": "explanation",
+    "Hypernymy": "hypernymy",
+    "Lexicon": "lexicon",
+    "Report": "evaluation",
+    "Senses": "senses",
+    "WordNet": "wordnet",
     "bootstrap": "comparison",
-    "evaluate": "evaluation",
+    "compare": "comparison",
     "compare_models": "evaluation",
+    "count_sharded": "sharding",
+    "evaluate": "evaluation",
     "read_gold": "evaluation",
     "sweep": "evaluation",
-    "Report": "evaluation",
-    "WordNet": "wordnet",
-    "count_sharded": "sharding",
-    "DocumentVectorizer": "transformer",
+    "train_sgns": "sgns",
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'lexspace' has no attribute {name!r}")
-    return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "plot":
+            return importlib.import_module(".plot", __name__)
+        if name not in _LAZY:
+            raise AttributeError(f"module 'lexspace' has no attribute {name!r}")
+        return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)

@@ -28,6 +28,18 @@ def resources(
     )
 
 
+def file_path(path: Path) -> str:
+    """`path`, checked, with `~` expanded."""
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"expected a path, not {path!r}")
+    return os.path.expanduser(path)
+
+
+def flag(value: Any, name: str) -> bool:
+    """`value`, which must be true or false: the string `"false"` would count as true."""
+    return bool(one_of(value, name, (False, True)))
+
+
 def whole(value: Any, name: str, minimum: int = 1) -> int:
     """`value`, which must be a whole number of at least `minimum`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, TypeAlias
 
 from . import _core
-from ._options import one_of, to_json, whole
+from ._options import flag, one_of, to_json, whole
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Window:
             "left": side(self.left),
             "right": side(self.right),
             "decay": self.decay,
-            "close_gaps": bool(self.close_gaps),
+            "close_gaps": flag(self.close_gaps, "close_gaps"),
             "within": self.within,
             "mark": self.mark,
             "subsample": self.subsample,

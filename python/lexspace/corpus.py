@@ -19,7 +19,7 @@ from .reading import Readable
 from .results import Table
 from .stored import Stored
 from .terms import Terms, terms_or_default
-from .vocabulary import Vocabulary, WordModel
+from .vocabulary import Vocabulary, fixed_words
 
 WINDOW = Window(5)
 
@@ -69,10 +69,8 @@ class Corpus(Readable, Stored):
             contexts = (
                 vocabulary.context_vocabulary if same and alike["kind"] != "documents" else None
             )
-        if isinstance(vocabulary, WordModel):
-            vocabulary = vocabulary.vocabulary
         rows, columns = (
-            None if it is None else Vocabulary.of(it)._core for it in (vocabulary, contexts)
+            it._core if it is not None else None for it in map(fixed_words, (vocabulary, contexts))
         )
         use = resources(threads, memory, scratch)
         return Counts(_core.Counts.count(self._core, to_json(options), rows, columns, use))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._options import Path, one_of, resources, several, to_json
+from ._options import Path, flag, one_of, resources, several, to_json
 from .contexts import Documents, Window, from_settings
 from .errors import InputError, LimitError, UsageError
 from .matrix import Matrix, incoming
@@ -95,7 +95,7 @@ class Counts(Matrix[_core.Counts]):
             "name": one_of(name, "weight", WEIGHTS),
             "context_power": context_power,
             "shift": shift,
-            "discount": bool(discount),
+            "discount": flag(discount, "discount"),
         }
         space = Space(self._core.weight(to_json(weighting), resources(threads, memory, scratch)))
         space._counts = self
@@ -150,6 +150,8 @@ class Counts(Matrix[_core.Counts]):
         seen = sentences.vocabulary(terms)
         if word not in seen:
             raise InputError(f"{word!r} does not occur in the sentences")
+        if max(self.context_vocabulary.find(seen)) < 0 and getattr(context, "mark", True) is None:
+            return np.empty(0, np.uint32), np.empty(0, np.float32)
         row = sentences.count(
             context,
             terms=terms,

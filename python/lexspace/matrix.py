@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._extras import require
 from ._options import Path
-from .errors import InputError, UsageError
+from .errors import InputError, LimitError, UsageError
 from .settings import summarize
 from .vocabulary import Vocabulary, WordModel
 
@@ -71,7 +71,8 @@ class Matrix(WordModel, Generic[Core]):
     def to_scipy(self, copy: bool = True) -> "csr_array[Any]":
         """The matrix as a canonical `scipy.sparse.csr_array`, which you may edit.
 
-        With `copy=False` it shares this object's memory and is read-only.
+        With `copy=False` it is read-only and shares this object's memory, except that
+        distance-weighted counts, which are stored as exact fractions, are converted.
         """
         from scipy.sparse import csr_array
 
@@ -117,11 +118,12 @@ class Matrix(WordModel, Generic[Core]):
 
 
 def incoming(
-    matrix: Any, words: Iterable[str] | None, contexts: Iterable[str] | None
+    matrix: Any, words: Iterable[str] | None, contexts: Iterable[str] | None, tiny: float = 0
 ) -> tuple[_core.Vocabulary, _core.Vocabulary, tuple[Any, Any], NDArray[Any]]:
     """The names, pattern and values of a caller's matrix, validated, summed and sorted.
 
-    A data frame brings its own names. Columns without names are numbered.
+    A data frame brings its own names. Columns without names are numbered. Values no larger
+    than `tiny` are left out.
     """
     if hasattr(matrix, "index") and hasattr(matrix, "columns"):
         words = map(str, matrix.index) if words is None else words
@@ -129,6 +131,8 @@ def incoming(
     if words is None:
         raise UsageError("name the rows of the matrix with words=")
     rows = _canonical(matrix)
+    rows.data[abs(rows.data) <= tiny] = 0
+    rows.eliminate_zeros()
     names = (
         Vocabulary.of(words),
         Vocabulary.of(map(str, range(rows.shape[1])) if contexts is None else contexts),
@@ -150,13 +154,18 @@ def _canonical(matrix: Any) -> "csr_array[Any]":
         if hasattr(matrix, "check_format"):
             # SciPy accepts indices that are out of range, and converting them would crash.
             matrix.check_format(full_check=True)
+        if sparse.issparse(matrix) and matrix.dtype.kind in "iu":
+            largest = abs(sparse.csr_array(matrix.astype(np.float64)).data).max(initial=0)
+            if largest >= 2**63:
+                raise LimitError("a cell must be below 2**63")
         # Repeated cells are summed in a type that is wide enough.
         wide = {"f": np.float64, "u": np.uint64}.get(matrix.dtype.kind, np.int64)
         rows: csr_array[Any] = sparse.csr_array(matrix.astype(wide))
+    except LimitError:
+        raise
     except ValueError as error:
         raise InputError(f"the matrix is not valid: {error}") from error
     rows.sum_duplicates()
-    rows.eliminate_zeros()
     if not np.isfinite(rows.data).all():
         raise InputError("the matrix holds NaN or infinity")
     return rows

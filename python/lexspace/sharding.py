@@ -22,7 +22,7 @@ from .errors import FileError, InputError, UsageError
 from .paths import find_files
 from .reading import reading_options
 from .terms import Terms, terms_or_default
-from .vocabulary import Vocabulary
+from .vocabulary import fixed_words
 
 # How many counts one step adds up.
 _FAN_IN = 16
@@ -64,7 +64,7 @@ def count_sharded(
         context, terms_or_default(terms)._plain_settings(), min_count, max_contexts
     )
     _core.Shards.check(to_json(unfinished))
-    words = None if vocabulary is None else Vocabulary.of(vocabulary)
+    words = fixed_words(vocabulary)
     shards = list(
         _shards(source, reading_options(**reading), context, byte_size(shard_size, "shard_size"))
     )
@@ -74,8 +74,8 @@ def count_sharded(
     corpora = steps.run("read", [(paths, how) for paths, how in shards], map(_stamps, shards))
     census = _core.Shards.census(corpora, own)
     counting = to_json({**unfinished, "terms": terms_or_default(terms)._settings(census)})
-    frame = steps.name("frame", [corpora, counting, words and words.words])
-    _core.Shards.frame(census, counting, words and words._core, frame, own)
+    frame = steps.name("frame", [corpora, counting, words.words if words else None])
+    _core.Shards.frame(census, counting, None if words is None else words._core, frame, own)
     del census
 
     parts = steps.run("count", [(corpus, frame) for corpus in corpora])

@@ -45,7 +45,9 @@ class Space(Searching, Analogies):
         cls, matrix: Any, words: Iterable[str] | None = None, contexts: Iterable[str] | None = None
     ) -> Self:
         """A space from your own weights: an array, a SciPy sparse matrix or a data frame."""
-        rows, columns, (offsets, indices), values = incoming(matrix, words, contexts)
+        rows, columns, (offsets, indices), values = incoming(
+            matrix, words, contexts, tiny=2.0**-150
+        )
         if np.abs(values).max(initial=0) > np.finfo(np.float32).max:
             raise InputError("the matrix holds a weight that is too large for float32")
         values = values.astype(np.float32)

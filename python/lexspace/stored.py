@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 from . import _core
-from ._options import Path
+from ._options import Path, file_path
 from .errors import DamagedFileError, InputError
 
 # The name under which each class is saved.
@@ -42,10 +42,16 @@ class Stored(ABC):
 
     def save(self, path: Path) -> None:
         """Save to one file, for `lexspace.load`. If saving fails, an older file stays whole."""
-        self._record().save(os.path.expanduser(path))
+        self._record().save(file_path(path))
 
     def __reduce__(self) -> tuple[Callable[[bytes], Any], tuple[bytes]]:
         return _unpickle, (self._record().to_bytes(),)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
 
     def _record(self) -> _core.Record:
         return self._store().with_value("kind", json.dumps(self._kind))
@@ -57,7 +63,7 @@ def load(path: Path) -> Any:
     The file is mapped, not read, so opening is near instant. It must not be overwritten in place
     while it is open; `save` never does that.
     """
-    path = os.path.expanduser(path)
+    path = file_path(path)
     if os.path.isdir(path):
         parts = sorted(name for name in os.listdir(path) if name.endswith(".lex"))
         inside = f"load one of its files: {', '.join(parts)}" if parts else "it has no .lex file"

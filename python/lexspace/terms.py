@@ -100,7 +100,7 @@ def _stop_list(words: Path | Iterable[str] | None) -> tuple[str, ...]:
         words = _core.stop_words(words)
     elif isinstance(words, str | os.PathLike):
         words = read_word_list(words)
-    return tuple(sorted(set(several(() if words is None else words, "stop_words"))))
+    return tuple(sorted(set(several(() if words is None else words, "stop_words")), key=str))
 
 
 def read_word_list(path: Path) -> list[str]:

@@ -1,6 +1,6 @@
 """The names of a model's rows or columns, and looking words up in them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._options import one_of, several
-from .errors import UsageError
+from .errors import InputError, UsageError
 from .stored import Stored
 
 Missing: TypeAlias = Literal["raise", "nan"]
@@ -23,9 +23,15 @@ class Vocabulary:
 
     @classmethod
     def of(cls, words: "Iterable[str] | Vocabulary") -> "Vocabulary":
-        """A vocabulary of distinct words, in the order given."""
+        """A vocabulary of distinct words, in the order given. A dict maps each to its place."""
         if isinstance(words, Vocabulary):
             return words
+        if isinstance(words, set | frozenset):
+            raise UsageError("a set of words has no order: give a list")
+        if isinstance(words, Mapping):
+            if set(words.values()) != set(range(len(words))):
+                raise InputError("a dict of words must map them to the places 0, 1, 2 and so on")
+            words = sorted(words, key=words.__getitem__)
         words = list(several(words, "words"))
         for word in words:
             if not isinstance(word, str):
@@ -33,13 +39,9 @@ class Vocabulary:
         return cls(_core.Vocabulary(words, None))
 
     @cached_property
-    def _words(self) -> list[str]:
-        return _FrozenList(self._core.words())
-
-    @property
     def words(self) -> list[str]:
         """Every word, as a list that cannot be changed."""
-        return self._words
+        return _FrozenList(self._core.words())
 
     @property
     def frequencies(self) -> NDArray[np.int64]:
@@ -54,6 +56,9 @@ class Vocabulary:
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and bool(self.find([word])[0] >= 0)
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Vocabulary"], tuple[bytes]]:
+        return _unpickle, (self._core.store().to_bytes(),)
 
     def __repr__(self) -> str:
         return f"<Vocabulary: {len(self):,} words>"
@@ -84,6 +89,19 @@ class Vocabulary:
     def subset(self, ids: ArrayLike) -> "Vocabulary":
         """The words at these distinct places, with their frequencies and look-up rule."""
         return Vocabulary(self._core.subset(np.ascontiguousarray(ids, dtype=np.uint32)))
+
+
+def _unpickle(data: bytes) -> Vocabulary:
+    return Vocabulary(_core.Vocabulary.restore(_core.Record.from_bytes(data)))
+
+
+def fixed_words(words: Iterable[str] | None) -> Vocabulary | None:
+    """The `vocabulary=` of a count: a model's own words, or any collection of them."""
+    if isinstance(words, WordModel):
+        return words.vocabulary
+    if isinstance(words, set | frozenset):
+        words = sorted(words, key=str)
+    return None if words is None else Vocabulary.of(words)
 
 
 class _FrozenList(list[str]):

@@ -31,6 +31,7 @@ _COMMANDS = {
     "classify": "learning",
     "senses": "learning",
     "compare": "comparison",
+    "bootstrap": "comparison",
 }
 
 

@@ -7,7 +7,7 @@ from ..corpus import sample_corpus
 from ..results import Table
 from .output import emit, json_option
 
-_PAIRS = [("poodle", "dog"), ("dog", "animal"), ("cider", "drink")]
+_PAIRS = [("poodle", "dog"), ("dog", "animal"), ("wine", "drink")]
 
 
 @click.command()

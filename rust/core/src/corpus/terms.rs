@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Corpus, Split, Token};
@@ -188,13 +188,16 @@ struct Namer<'a> {
     terms: &'a Terms,
     spelling: Spelling,
     stop_words: HashSet<Cow<'a, str>>,
+    lemmas: HashMap<Cow<'a, str>, &'a str>,
 }
 
 impl<'a> Namer<'a> {
     fn new(terms: &'a Terms) -> Self {
         let spelling = terms.spelling();
         let stop_words = terms.stop_words.iter().map(|word| spelling.fold(word)).collect();
-        Self { terms, spelling, stop_words }
+        let lemmas =
+            terms.lemmas.iter().map(|(word, lemma)| (spelling.fold(word), &**lemma)).collect();
+        Self { terms, spelling, stop_words, lemmas }
     }
 
     fn word(&self, token: Token<'a>) -> Label<'a> {
@@ -207,7 +210,9 @@ impl<'a> Namer<'a> {
         }
         let lemma = self.terms.lemma && !token.lemma.is_empty();
         let mut word = self.spelling.fold(if lemma { token.lemma } else { token.form });
-        if let Some(lemma) = self.terms.lemmas.get(&*word) {
+        if !self.lemmas.is_empty()
+            && let Some(&lemma) = self.lemmas.get(&*word)
+        {
             word = lemma.into();
         }
         if self.is_stopped(&word)

@@ -102,11 +102,11 @@ fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Setting
         "cannot add marked or dependency contexts of stems, since each part names its stems in its own way: join the corpora and count them"
     );
 
-    let same_names = |it: &&Counts| it.words.words() == parts[0].words.words() && same_contexts;
-    let fixed = all.iter().all(|it| it.fixed) && parts.iter().all(same_names);
+    let same_words = parts.iter().all(|it| it.words.words() == parts[0].words.words());
+    let fixed = same_words && all.iter().all(|it| it.fixed);
     let pruned = all.iter().any(|it| it.pruned);
     let sampled = matches!(context, Context::Window(window) if window.subsample.is_some());
-    let exact = (fixed || !pruned) && !sampled && all.iter().all(|it| it.exact);
+    let exact = (fixed && same_contexts || !pruned) && !sampled && all.iter().all(|it| it.exact);
     ensure!(
         exact || approximate,
         Input,

@@ -166,6 +166,12 @@ impl Corpus {
         let rows = Selection::new(self, &table, pos, options.min_count, None, words, job)?;
         let plan = Plan { corpus: self, table: &table, options, fixed, rows, job };
         let Counted { contexts, pruned, pattern, cells, denominator, symmetric } = count(&plan)?;
+        // In a few lines that may be chance, and with a fixed vocabulary it may be meant.
+        ensure!(
+            pattern.cells() > 0 || words.is_some() || self.line_count() < 100,
+            Empty,
+            "no word has a context: if each line holds one word, count within=\"paragraph\" or \"document\""
+        );
         let settings = Settings {
             options: options.clone(),
             split: self.split,

@@ -46,15 +46,7 @@ impl<R: Read> Read for Metered<'_, R> {
 impl<'j> Source<'j> {
     /// Opens a file, or standard input for `-`. A byte-order mark overrides the encoding.
     pub fn open(path: &Path, encoding: &str, job: &'j Job) -> Result<Self> {
-        let labels = [
-            encoding.to_owned(),
-            encoding.replace(['-', '_'], ""),
-            encoding.replace('_', "-"),
-            encoding.replace("-sig", ""),
-        ];
-        let encoding = labels.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes())).ok_or_else(|| {
-            Error::Input(format!("unknown encoding {encoding:?}: try utf-8, utf-16, windows-1252, shift_jis or gbk"))
-        })?;
+        let encoding = encoding_named(encoding)?;
         let stdin = path == Path::new("-");
         let name = if stdin { "standard input".to_owned() } else { path.display().to_string() };
         let bytes = if stdin {
@@ -194,6 +186,19 @@ impl<'j> Source<'j> {
         );
         Ok(())
     }
+}
+
+/// The encoding with this web label, or this name in Python.
+fn encoding_named(name: &str) -> Result<&'static Encoding> {
+    let label =
+        name.to_lowercase().replace('_', "-").replace("-sig", "").replace("mac-roman", "mac");
+    let labels = [label.replace("16-", "16"), label.replace('-', "")];
+    let found = labels.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes()));
+    found.ok_or_else(|| {
+        Error::Input(format!(
+            "unknown encoding {name:?}: try utf-8, utf-16, windows-1252, shift_jis or gbk"
+        ))
+    })
 }
 
 fn extension(path: &Path) -> String {
