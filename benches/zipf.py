@@ -35,3 +35,33 @@ def _batch(random, size):
     starts = np.roll(kinds < len(breaks), 1)
     words[starts] = [word.capitalize() for word in words[starts]]
     return "".join(words + np.array([".\n\n", ".\n", ". ", " "], dtype=object)[kinds])
+
+
+# Large corpora follow two power laws, as real text does: r ** -1 for the CORE commonest words and
+# r ** -TAIL beyond, so the vocabulary grows as the number of tokens to the power 1 / TAIL.
+CORE, TAIL, LINE_WORDS = 1500, 1.8, 25
+
+
+def write_large(path, tokens, seed=0):
+    """Write tokenised text quickly enough for a billion tokens."""
+    random = np.random.default_rng(seed)
+    core = np.log(CORE)
+    total = core + 1 / (TAIL - 1)
+    with open(path, "wb") as file:
+        for done in range(0, tokens, BATCH):
+            mass = total * random.random(min(BATCH, tokens - done))
+            ranks = np.exp(mass)
+            rare = mass > core
+            ranks[rare] = CORE * ((total - mass[rare]) * (TAIL - 1)) ** (-1 / (TAIL - 1))
+            file.write(_letters(np.minimum(ranks, 2**32 - 1).astype(np.uint32)))
+
+
+def _letters(ranks):
+    """A letter for every four bits of each rank, then two more and a space or a line end."""
+    letters = np.empty((len(ranks), 11), np.uint8)
+    for place in range(8):
+        rest = ranks >> (4 * place)
+        letters[:, place] = np.where(rest, (rest & 15) + ord("a"), 0)
+    letters[:, 8:] = np.frombuffer(b"st ", np.uint8)
+    letters[LINE_WORDS - 1 :: LINE_WORDS, 10] = ord("\n")
+    return letters.tobytes().translate(None, b"\0")

@@ -49,8 +49,11 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
             raise
+        except click.UsageError as error:
+            # Without its context, it prints as one line like any other error.
+            raise click.UsageError(" ".join(error.format_message().split())) from error
         except (LexspaceError, OSError) as error:
             raise click.ClickException(" ".join(str(error).splitlines())) from error
 
