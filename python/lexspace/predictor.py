@@ -94,7 +94,7 @@ class Training:
             networks = sklearn("neural_network")
             # By default the penalty for each example is fixed, so that four can teach it XOR.
             model = (networks.MLPRegressor if rated else networks.MLPClassifier)(
-                (self.hidden,),
+                hidden_layer_sizes=(self.hidden,),
                 activation="tanh",
                 solver="lbfgs",
                 alpha=1 / self.c if self.c else len(targets) / 1000,

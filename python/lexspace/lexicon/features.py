@@ -12,7 +12,9 @@ from ..space import Space
 
 # Of a space's contexts, a network sees only this many: those that most labelled words have.
 _NETWORK_CONTEXTS = 5000
-_GRAM_LENGTHS = (3, 4, 5)
+_GRAM_LENGTHS = (3, 4, 5, 6)
+# The length of the spelling features, beside a row of length 1.
+_SPELLING_WEIGHT = 2
 
 
 class Features:
@@ -51,14 +53,14 @@ class Features:
         return sparse.hstack([sparse.csr_array(features), self._spellings(rows)], format="csr")
 
     def _spellings(self, rows: NDArray[np.int64]) -> Any:
-        """Each word's runs of letters at unit length, of which only the known ones have columns."""
+        """Each word's runs of letters at a fixed length, of which only the known ones have columns."""
         columns: list[int] = []
         ends, weights = [0], []
         for row in rows.tolist():
             grams = _grams(self._words[row])
             columns += [self._grams[gram] for gram in grams if gram in self._grams]
             ends.append(len(columns))
-            weights.append(max(len(grams), 1) ** -0.5)
+            weights.append(_SPELLING_WEIGHT * max(len(grams), 1) ** -0.5)
         values = np.repeat(np.array(weights, np.float32), np.diff(ends))
         return sparse.csr_array((values, columns, ends), shape=(len(rows), len(self._grams)))
 

@@ -22,14 +22,15 @@ _LABEL_COLUMNS = VALUE_COLUMNS | {"category", "polarity", "sentiment", "valence"
 
 
 def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
-    """A list with a word or phrase on each line. Comments start with `#` or `; `."""
+    """A list with a word or phrase on each line, perhaps below the header `word` or comments."""
     sheet = read_sheet(path, width=1, is_header=lambda _: False, separator="\t", encoding=encoding)
     rows = [*sheet.titles, *sheet.rows]
     for row in rows:
-        if len(row.cells) > 1 or any(mark in row.cells[0].strip(",;") for mark in (", ", ";")):
+        if len(row.cells) > 1 or any(mark in row.cells[0].strip(",;") for mark in ",;"):
             raise sheet.error(row, "expected one word on each line; this looks like a table")
     # A spreadsheet saves an empty row or column as separators alone.
-    return [word for row in rows if (word := row.cells[0].strip(",; "))]
+    words = [word for row in rows if (word := row.cells[0].strip(",; "))]
+    return words[1:] if words and key(words[0]) in _WORD_COLUMNS else words
 
 
 def read_labels(

@@ -50,7 +50,7 @@ class Lexicon(Scores):
             classifier: `"logistic"`, or a `"network"` with one layer of `hidden` units.
             c: Higher values fit the labelled words more closely.
             normalize: Whether rows are scaled to unit length, which takes frequency out of them.
-            spelling: Whether runs of 3 to 5 letters are features too. By default they are when at
+            spelling: Whether runs of 3 to 6 letters are features too. By default they are when at
                 least 500 labelled words are known.
             folds: For cross-validation: 0 skips it, and it is cut to the smallest class's size.
         """
@@ -78,7 +78,7 @@ class Lexicon(Scores):
         network = classifier == "network"
         features = Features(model, rows, normalize=normalize, spelling=spelling, network=network)
         known = features(rows)
-        fit = partial(training.fit, usual_c=3 if isinstance(known, np.ndarray) else 10)
+        fit = partial(training.fit, usual_c=10 if isinstance(model, Space) else 3)
         validation = cross_validate(fit, known, targets, folds, seed)
 
         predictor, scores, layer = fit(known, targets), [], []

@@ -1,0 +1,128 @@
+"""`lexspace lexicon`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ... import _core
+from ...lexicon import Lexicon, read_labels, read_words
+from ...results import Table
+from ..evaluation.options import list_option
+from ..models import model_argument, open_model
+from ..output import emit, json_option
+from ..reading import options
+from .options import output_option, protect, table_options, training_options
+
+_SHOWN_WORDS = 12
+
+_making_options = options(
+    click.option("--part", type=click.Choice(["embedding", "space"]), help="Of a model folder."),
+    output_option(help="Save the lexicon."),
+    output_option("--csv", help="Write every word with its label and score."),
+    json_option,
+)
+
+
+@click.group()
+def lexicon() -> None:
+    """Label or score a whole vocabulary, from a few labelled words."""
+
+
+@lexicon.command()
+@model_argument
+@click.argument("labels", required=False)
+@click.option("--words", multiple=True, metavar="LABEL=FILE", help="A label's words, one a line.")
+@click.option("--classes", is_flag=True, help="Read numbers as labels, not as ratings.")
+@table_options
+@training_options
+@click.option("--spelling/--no-spelling", default=None, help="Learn from letters too.")
+@click.option("--normalize/--no-normalize", default=True, help="Scale rows to unit length.")
+@output_option("--hidden-output", help="Save the network's hidden layer as an embedding.")
+@_making_options
+def grow(
+    model: Path, labels: str | None, words: tuple[str, ...], classes: bool, **given: Any
+) -> None:
+    """Learn from LABELS, a table of words and their labels or ratings, or from --words."""
+    reading = {name: given.pop(name) for name in ("separator", "encoding")}
+    part, as_json, layer = map(given.pop, ("part", "as_json", "hidden_output"))
+    output, csv = given.pop("output"), given.pop("csv")
+    lists = [text.partition("=")[::2] for text in words]
+    if not all(label and path for label, path in lists) or not (labels or lists):
+        raise click.UsageError("give a table of labels, or --words LABEL=FILE for each label")
+    if layer and given["classifier"] != "network":
+        raise click.UsageError("--hidden-output needs --classifier network")
+    protect([output, csv, layer], [model, labels, *(path for _, path in lists)])
+    pairs = read_labels(labels, **reading) if labels else []
+    if classes:
+        pairs = [(word, it if isinstance(it, str) else f"{it:g}") for word, it in pairs]
+    for label, path in lists:
+        pairs += [(word, label) for word in read_words(path, encoding=reading["encoding"])]
+    grown = Lexicon.grow(_open(model, part), pairs, **given)
+    if layer:
+        grown.hidden.save(layer)
+    _finish(grown, output, csv, as_json)
+
+
+@lexicon.command()
+@model_argument
+@list_option("--positive", required=True, metavar="WORD,...")
+@list_option("--negative", required=True, metavar="WORD,...")
+@click.option("-m", "--measure", default="cosine")
+@_making_options
+def seeds(
+    model: Path,
+    part: str | None,
+    output: Path | None,
+    csv: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Score each word by its similarity to two sets of seed words, without training."""
+    protect([output, csv], [model])
+    _finish(Lexicon.from_seeds(_open(model, part), **given), output, csv, as_json)
+
+
+@lexicon.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("words", nargs=-1)
+@click.option("-k", type=int, default=_SHOWN_WORDS, help="How many new words for each label.")
+@click.option("--min-frequency", type=int, default=0, help="Leave out rarer new words.")
+@json_option
+def show(file: Path, words: tuple[str, ...], k: int, min_frequency: int, as_json: bool) -> None:
+    """Look WORDS up in a saved lexicon, or list the best new words for each label."""
+    saved: Lexicon = open_model(file, "lexicon")
+    emit(saved.table(list(words) or _best(saved, k, min_frequency)), as_json)
+
+
+def _open(model: Path, part: str | None) -> Any:
+    return open_model(model, *([part] if part else ["embedding", "space"]))
+
+
+def _ends(made: Lexicon, k: int, least: int = 0) -> dict[str, list[str]]:
+    ends: dict[str, dict[str, Any]] = {str(label): {"label": label} for label in made.classes}
+    ends = ends or {"highest": {}, "lowest": {"lowest": True}}
+    return {name: made.top(k=k, min_frequency=least, **how).words for name, how in ends.items()}
+
+
+def _best(made: Lexicon, k: int, least: int) -> list[str]:
+    return list(dict.fromkeys(word for words in _ends(made, k, least).values() for word in words))
+
+
+def _finish(made: Lexicon, output: Path | None, csv: Path | None, as_json: bool) -> None:
+    if output:
+        made.save(output)
+    if csv:
+        # The byte order mark tells a spreadsheet that the text is UTF-8.
+        _core.write_atomically(csv, made.table().to_csv().encode("utf-8-sig"))
+    unused = {"unknown": made.unknown, "conflicting": made.conflicting}
+    found = _ends(made, _SHOWN_WORDS)
+    if as_json:
+        emit(made.info() | unused | {"new": found}, as_json)
+        return
+    for name, words in unused.items():
+        more = len(words) - _SHOWN_WORDS
+        unused[name] = words[:_SHOWN_WORDS] + [f"and {more:,} more (see --json)"] * (more > 0)
+    emit(made.info() | unused, as_json)
+    rows = [(label, ", ".join(words)) for label, words in found.items()]
+    click.echo(f"\n{Table(('label', 'new words'), rows)}")

@@ -1,0 +1,114 @@
+"""`lexspace senses`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...corpus import Corpus
+from ...senses import Senses
+from ..models import model_argument, open_model
+from ..output import emit, json_option
+from ..reading import corpus_options, resources
+from .options import output_option, protect
+
+# With more words than this, senses are listed in a table and not described.
+_DESCRIBED_WORDS = 5
+
+_file_argument = click.argument("file", type=click.Path(path_type=Path))
+
+
+@click.group()
+def senses() -> None:
+    """Find words' senses, and label text with them."""
+
+
+@senses.command()
+@model_argument
+@click.argument("words", nargs=-1)
+@click.option("--top", type=click.IntRange(0), default=0, help="Add the embedding's first N words.")
+@click.option("--corpus", metavar="FILE", help="A saved corpus, if MODEL is not a model folder.")
+@click.option("--senses", type=int, help="Senses for each word.  [default: from the data]")
+@click.option("--max-senses", type=int, default=6)
+@click.option("--merge-above", type=float, default=0.35, help="Raise it for finer senses.")
+@click.option("--min-share", type=float, default=0.04, help="The smallest share of a sense.")
+@click.option("--window", type=int, default=15, help="Words of context on each side.")
+@click.option("--sample", type=int, default=1000, help="Occurrences to cluster for each word.")
+@click.option("--seed", type=int, default=0)
+@click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
+@output_option(help="Save the senses, with the embedding.")
+@json_option
+def induce(
+    model: Path,
+    words: tuple[str, ...],
+    top: int,
+    corpus: str | None,
+    output: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Cluster the occurrences of WORDS, by the corpus and the embedding of MODEL."""
+    protect([output], [model, corpus])
+    embedding = open_model(model, "embedding")
+    if corpus is None and not model.is_dir():
+        raise click.UsageError("name the saved corpus with --corpus, or give a model folder")
+    text = open_model(corpus or model, "corpus")
+    found = Senses.induce(text, embedding, [*words, *embedding.words[:top]], **options)
+    if output:
+        found.save(output)
+    _describe(found, found.words, as_json)
+
+
+@senses.command()
+@_file_argument
+@click.argument("words", nargs=-1)
+@json_option
+def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
+    """Describe the saved senses of WORDS, or of all words."""
+    found: Senses = open_model(file, "senses")
+    _describe(found, list(words) or found.words, as_json)
+
+
+@senses.command()
+@_file_argument
+@click.argument("word")
+@click.argument("sentence")
+@json_option
+def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
+    """How likely each sense of WORD is in SENTENCE."""
+    emit(open_model(file, "senses").probabilities(word, sentence), as_json)
+
+
+@senses.command()
+@_file_argument
+@corpus_options
+@click.option("--word", help="Only this word.")
+@click.option("--sense", type=int, help="Only this sense of the word.")
+@click.option("--width", type=int, default=8, help="Words to show on each side.")
+@click.option("--limit", type=int, default=20)
+@json_option
+def concordance(file: Path, corpus: Corpus, as_json: bool, **options: Any) -> None:
+    """Show occurrences in TEXT, each with its sense."""
+    emit(open_model(file, "senses").concordance(corpus, **options), as_json)
+
+
+@senses.command()
+@_file_argument
+@corpus_options
+@output_option(required=True, help="The corpus file to write, such as senses.corpus.lex.")
+@json_option
+def relabel(file: Path, corpus: Corpus, output: Path, as_json: bool) -> None:
+    """Save TEXT as a corpus in which each word is written as its sense, such as bank#1."""
+    protect([output], [file, *click.get_current_context().params["sources"]])
+    labelled = open_model(file, "senses").relabel(corpus, **resources())
+    labelled.save(output)
+    emit(labelled.info(), as_json)
+
+
+def _describe(found: Senses, words: list[str], as_json: bool) -> None:
+    if as_json:
+        emit({word: found[word] for word in words}, as_json)
+    elif len(words) > _DESCRIBED_WORDS:
+        emit(found.table(words), as_json)
+    else:
+        click.echo("\n\n".join(str(found[word]) for word in words))
