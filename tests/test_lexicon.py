@@ -172,7 +172,15 @@ def test_numbers_and_faults_in_files(tmp_path):
     assert read_labels(path) == [("a", 1.5), ("b", -2), ("c", 3)]
     with pytest.raises(lx.InputError, match="line 1: expected one word"):
         read_words(path)
-    for text, line in [("a,x\nb,y\nc\nd,x\n", 3), ("a,1\nb,2\nc,high\n", 3), ("a,x,y\nb,x,y\n", 1)]:
+    path.write_text(",a,1\n,b,0\n")
+    assert read_labels(path) == [("a", "1"), ("b", "0")]
+    for text, line in [
+        ("a,\nb,y\nc,x\n", 1),
+        ("a,1\nb,(2)\n", 2),
+        ("a,x\nb,y\nc\nd,x\n", 3),
+        ("a,1\nb,2\nc,high\n", 3),
+        ("a,x,y\nb,x,y\n", 1),
+    ]:
         path.write_text(text)
         with pytest.raises(lx.InputError, match=f"line {line}"):
             read_labels(path)

@@ -53,7 +53,7 @@ class Features:
         return sparse.hstack([sparse.csr_array(features), self._spellings(rows)], format="csr")
 
     def _spellings(self, rows: NDArray[np.int64]) -> Any:
-        """Each word's runs of letters at a fixed length, of which only the known ones have columns."""
+        """Each word's runs of letters at a fixed length. Only the known ones have columns."""
         columns: list[int] = []
         ends, weights = [0], []
         for row in rows.tolist():

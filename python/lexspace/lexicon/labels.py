@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._options import Path, several
-from ..delimited import read_sheet, to_number
+from ..delimited import Sheet, read_sheet, to_number
 from ..errors import InputError, UsageError
 from ..evaluation.labels import VALUE_COLUMNS, key
 from ..vocabulary import Vocabulary
@@ -47,28 +47,37 @@ def read_labels(
         return bool(names & _WORD_COLUMNS and names & _LABEL_COLUMNS)
 
     sheet = read_sheet(path, width=2, is_header=is_header, separator=separator, encoding=encoding)
-    word, label = 0, 1
-    if sheet.header is not None:
-        names = list(map(key, sheet.header.cells))
-        word = next(place for place, name in enumerate(names) if name in _WORD_COLUMNS)
-        label, *others = (place for place, name in enumerate(names) if name in _LABEL_COLUMNS)
-        if others:
-            problem = f"both {names[label]!r} and {names[others[0]]!r} could hold the labels"
-            raise sheet.error(sheet.header, f"{problem}; rename one of them")
-    for row in sheet.rows:
-        if len(row.cells) > (len(sheet.header.cells) if sheet.header else 2):
+    word, label = _columns(sheet)
+    # A lone word just above the rows may be a title, or may have lost its label.
+    above = [] if sheet.header else [it for it in sheet.titles if it.line + 1 == sheet.rows[0].line]
+    for row in [*(it for it in above if " " not in "".join(it.cells)), *sheet.rows]:
+        if len(row.cells) > (len(sheet.header.cells) if sheet.header else label + 1):
             problem = "too many cells; keep two columns, or name them word and label in a header"
             raise sheet.error(row, problem)
         if not (row.cell(word) and row.cell(label)):
             raise sheet.error(row, "expected a word and its label; complete or remove the row")
     words, cells = ([row.cell(column) for row in sheet.rows] for column in (word, label))
-    if 2 * sum(to_number(cell) is not None for cell in cells) > len(cells):
+    digits = sum(any(map(str.isdigit, cell)) for cell in cells)
+    if 2 * digits > len(cells) and any(to_number(cell) is not None for cell in cells):
         values = sheet.numbers(label)
         labels: list[Label] = [*values] if len(set(values)) > 2 else [f"{it:g}" for it in values]
     else:
         spellings: dict[str, str] = {}
         labels = [spellings.setdefault(cell.casefold(), cell) for cell in cells]
     return list(zip(words, labels, strict=True))
+
+
+def _columns(sheet: Sheet) -> tuple[int, int]:
+    """The columns of words and of labels: as the header says, or the first two that are used."""
+    if sheet.header is None:
+        used = sorted({place for row in sheet.rows for place, it in enumerate(row.cells) if it})
+        return used[0], used[1] if len(used) > 1 else used[0] + 1
+    names = list(map(key, sheet.header.cells))
+    label, *others = (place for place, name in enumerate(names) if name in _LABEL_COLUMNS)
+    if others:
+        problem = f"both {names[label]!r} and {names[others[0]]!r} could hold the labels"
+        raise sheet.error(sheet.header, f"{problem}; rename one of them")
+    return next(place for place, name in enumerate(names) if name in _WORD_COLUMNS), label
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ class Scores(WordModel):
         return Ranking(found, self._measure, title)
 
     def table(self, words: list[str] | None = None, *, min_frequency: int = 0) -> Table[Any]:
-        """These words, or all, with the predicted label, its score, and any label that was given."""
+        """These words, or all, with the predicted label, its score, and any label it was given."""
         rows = self._common(min_frequency) if words is None else self.vocabulary.ids(words)
         names, scores = self.vocabulary.names(rows), self.scores[rows].max(axis=1).tolist()
         columns = {"word": names, "label": self._predictions(rows), self._measure: scores}
