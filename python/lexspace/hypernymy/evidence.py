@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # How many routes and corpus lines are shown, and how far apart a line's two words may be.
 _SHOWN = 5
 _NEAR = 10
+_PARTS = ("stated", "support", "reverse", "generality", "inclusion")
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,8 +23,10 @@ class Evidence:
     """Why one word is, or is not, taken for a kind of another.
 
     Attributes:
+        stated: The strength of the link between these very words: ln(1 + its matches' weights).
         support: What patterns say for the pair, directly and by other words.
         reverse: The same for the pair in reverse, which lowers the score.
+        generality: How much more often patterns name the broader word as a kind than as a member.
         inclusion: How far the narrower word's strongest contexts are the broader's too.
         matches: How often a pattern links these very words.
         routes: `(route, via, support)` for the largest parts of `support`. A route is `stated`,
@@ -36,8 +39,10 @@ class Evidence:
     narrower: str
     broader: str
     score: float
+    stated: float
     support: float
     reverse: float
+    generality: float
     inclusion: float
     matches: int
     routes: Table[tuple[str, str | None, float]]
@@ -53,7 +58,7 @@ class Evidence:
         return {"measure": "hypernymy", **plain}
 
     def __str__(self) -> str:
-        facts = [(name, getattr(self, name)) for name in ("support", "reverse", "inclusion")]
+        facts = [(name, getattr(self, name)) for name in _PARTS]
         title = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
         parts = Table(("part", "value"), [*facts, ("matches", self.matches)], title)
         quoted = [(f"{u} > {v}", f"{text} ({source})") for u, v, text, source in self.sentences]

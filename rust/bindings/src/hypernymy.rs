@@ -75,7 +75,7 @@ impl PyHypernymy {
     /// A pair's score, its parts and its routes, as JSON.
     fn explain(&self, py: Python<'_>, pair: [u32; 2]) -> PyResult<String> {
         run(py, Resources::default(), |job| {
-            let (parts, routes) = (self.0.parts(&[pair], job)?[0], self.0.routes(pair, job)?);
+            let (parts, routes) = (self.0.parts(&[pair], job)?[0], self.0.routes(pair)?);
             Ok(json!({ "score": parts.score(), "parts": parts, "routes": routes }).to_string())
         })
     }

@@ -7,18 +7,15 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::{HashMap, HashSet};
 
 use super::english;
+use super::nouns::find_nouns;
 use super::template::Literals;
 use crate::Result;
-use crate::corpus::{Corpus, Token, tag_letter, type_of};
+use crate::corpus::{Corpus, Token, tag_letter};
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::words::{Spelling, is_word, singular};
 
 pub const PLAIN: Spelling = Spelling { normalize: true, lowercase: true, stem: None };
 
-/// A word that is a whole phrase in less than this share of its uses is no noun.
-const NOUN_SHARE: f64 = 0.012;
-/// How often a word must occur for that share to say more than its ending does.
-const ENOUGH_USES: u64 = 100;
 /// `and` and `or` in the commonest languages, for text without tags.
 const CONJUNCTIONS: &str =
     "und oder sowie et ou y o e en och eller og i lub oraz и или और या 和 或 及 与";
@@ -49,6 +46,7 @@ pub enum Class {
 #[repr(C)]
 pub struct Word {
     class: u8,
+    /// For English only.
     marks: u8,
     /// Its number among the patterns' fixed words, or 0.
     pub literal: u16,
@@ -57,8 +55,8 @@ pub struct Word {
 impl Word {
     pub const PLURAL: u8 = 1;
     pub const CAPITAL: u8 = 2;
-    /// Written with a capital more often than not.
-    pub const NAME: u8 = 4;
+    /// It ends in `ing`, so it can name an activity.
+    pub const GERUND: u8 = 4;
     pub const TRANSPARENT: u8 = 8;
     pub const RELATIONAL: u8 = 16;
     pub const OF: u8 = 32;
@@ -72,6 +70,10 @@ impl Word {
     #[inline]
     pub fn is(self, class: Class) -> bool {
         self.class == class as u8
+    }
+
+    pub fn set(&mut self, class: Class) {
+        self.class = class as u8;
     }
 
     #[inline]
@@ -119,14 +121,13 @@ impl<'a> Classifier<'a> {
     ) -> Self {
         let mut closed: HashMap<_, _> =
             function_words.iter().map(|word| (word.as_str(), Class::Determiner)).collect();
-        let (mut transparent, mut relational) = (HashSet::new(), HashSet::new());
         if english {
             closed.extend(english::closed_classes());
-            transparent.extend(english::transparent_nouns());
-            relational.extend(english::relational_nouns());
         } else {
             closed.extend(CONJUNCTIONS.split(' ').map(|word| (word, Class::Conjunction)));
         }
+        let transparent = english::transparent_nouns().collect();
+        let relational = english::relational_nouns().collect();
         Self { english, literals, closed, transparent, relational }
     }
 
@@ -146,35 +147,32 @@ impl<'a> Classifier<'a> {
 
     fn word(&self, token: Token<'_>) -> Word {
         let folded = PLAIN.fold(token.form);
-        let base = if self.english { singular(&folded) } else { folded.clone() };
+        let base = singular(&folded);
         let listed = self.closed.get(&*folded).copied();
+        let participle = self.english && english::is_participle(&folded);
         let class = match &*tag_letter(token.pos) {
             _ if listed.is_none() && !is_word(token.form) => punctuation(&folded),
             "n" => Class::Noun,
+            "v" if participle => listed.unwrap_or(Class::Modifier),
             _ if !token.pos.is_empty() => listed.unwrap_or_else(|| tagged(token.pos)),
-            _ if folded.starts_with(|it: char| it.is_numeric()) => Class::Modifier,
-            _ if self.english
-                && (english::ends_like_modifier(&folded) || folded.ends_with("'s")) =>
-            {
+            _ if folded.starts_with(char::is_numeric) => Class::Modifier,
+            _ if self.english && english::ends_like_modifier(&folded) => {
                 listed.unwrap_or(Class::Modifier)
             }
             _ => listed.unwrap_or(Class::Noun),
         };
-        let capital = token.form.starts_with(char::is_uppercase);
         let marks = [
-            (
-                Word::PLURAL,
-                !self.english || base != folded || ["people", "species"].contains(&&*base),
-            ),
-            (Word::CAPITAL, self.english && capital),
-            (Word::NAME, self.english && ["PROPN", "NNP", "NNPS", "NP"].contains(&token.pos)),
+            (Word::PLURAL, base != folded || english::UNMARKED_PLURALS.contains(&&*base)),
+            (Word::CAPITAL, token.form.starts_with(char::is_uppercase)),
+            (Word::GERUND, folded.ends_with("ing")),
             (Word::TRANSPARENT, self.transparent.contains(&*base)),
             (Word::RELATIONAL, self.relational.contains(&*base)),
-            (Word::OF, self.english && folded == "of"),
+            (Word::OF, folded == "of"),
             (Word::ARTICLE, ["the", "a", "an"].contains(&&*folded)),
-            (Word::PARTICIPLE, self.english && (folded.ends_with("ed") || folded.ends_with("ing"))),
+            (Word::PARTICIPLE, participle),
         ];
-        let marks = marks.iter().filter(|(_, set)| *set).map(|(mark, _)| mark).sum();
+        let marks =
+            marks.iter().filter(|(_, set)| self.english && *set).map(|(mark, _)| mark).sum();
         Word { class: class as u8, marks, literal: self.literals.number(&folded) }
     }
 }
@@ -199,59 +197,4 @@ fn tagged(pos: &str) -> Class {
         "c" if pos != "SCONJ" => Class::Conjunction,
         _ => Class::Function,
     }
-}
-
-/// Settles which common content words are nouns: those that are often a whole phrase, as in
-/// "the *dog* is" or "of *water*,". Adjectives and verbs hardly ever are.
-fn find_nouns(corpus: &Corpus, words: &mut [Word], job: &Job) -> Result<()> {
-    let (tokens, frequencies) = (corpus.tokens.load(job)?, corpus.type_frequencies(job)?);
-    let mut alone = job.zeros::<u64>(Access::Random, words.len())?;
-    let known = &*words;
-    let work = |(): &mut (), run: Range<usize>| {
-        let (mut found, mut before, mut word) = (Vec::new(), Word::EDGE, Word::EDGE);
-        for at in run.start.saturating_sub(2)..run.end {
-            let after = known[type_of(tokens[at])];
-            let ends = !after.is_content() && !after.is(Class::Hyphen) && !after.is(Class::Quote);
-            let joined = after.is(Class::Comma) || after.is(Class::Conjunction);
-            let opens = before.has(Word::ARTICLE) && !joined
-                || before.has(Word::OF)
-                    && (after.is(Class::Stop) || !word.has(Word::PARTICIPLE) && !joined);
-            if opens && ends && word.is_content() {
-                found.push(type_of(tokens[at - 1]));
-            }
-            (before, word) = (word, after);
-        }
-        Ok(found)
-    };
-    job.ordered(
-        chunks(0..tokens.len(), 1 << 18),
-        || (),
-        work,
-        |found| {
-            found.into_iter().for_each(|id| alone[id] += 1);
-            Ok(())
-        },
-    )?;
-
-    for (id, word) in words.iter_mut().enumerate().filter(|(_, word)| word.is_content()) {
-        let (form, uses) = (corpus.token(id).form, frequencies[id]);
-        if word.has(Word::CAPITAL) || form.starts_with(|it: char| it.is_numeric()) {
-            continue;
-        }
-        let often_alone = alone[id] as f64 >= NOUN_SHARE * uses as f64;
-        if often_alone || uses >= ENOUGH_USES {
-            word.class = if often_alone { Class::Noun } else { Class::Modifier } as u8;
-        }
-    }
-    // A capital at the start of a sentence changes nothing; one that a word nearly always has does.
-    for id in 0..words.len() {
-        if words[id].is_content() && words[id].has(Word::CAPITAL) {
-            let lower = corpus.types.position(&corpus.token(id).form.to_lowercase());
-            match lower.map(|it| it as usize).filter(|&it| frequencies[it] * 2 >= frequencies[id]) {
-                Some(lower) => words[id].class = words[lower].class,
-                None => words[id].marks |= Word::NAME,
-            }
-        }
-    }
-    Ok(())
 }

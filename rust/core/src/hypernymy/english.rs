@@ -56,7 +56,23 @@ const TRANSPARENT: &str = "kind type sort form variety species subspecies genus 
 
 /// Nouns that describe a sentence's subject without classing it: a wheel is a *part* of a car.
 const RELATIONAL: &str = "part result example name term word way lot bit number thing kind type \
-    sort member case use same first last";
+    sort member case use";
+
+/// Common participles that do not end in `ed`.
+const PARTICIPLES: &str = "made found known born built held written given taken seen grown kept \
+    sold worn drawn eaten spoken sung shown done bred caught brought sent led told paid won driven";
+
+/// Adjectives that often stand without their noun.
+const ADJECTIVES: &str = "first second third last next same best worst former latter";
+
+pub fn is_participle(word: &str) -> bool {
+    let is_irregular = || word.len() < 8 && PARTICIPLES.split(' ').any(|it| it == word);
+    word.ends_with("ed") || word.ends_with("ing") || is_irregular()
+}
+
+pub fn is_listed_modifier(word: &str) -> bool {
+    word.ends_with("'s") || PARTICIPLES.split(' ').chain(ADJECTIVES.split(' ')).any(|it| it == word)
+}
 
 pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {
     [
@@ -65,6 +81,8 @@ pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {
         (CONJUNCTIONS, Class::Conjunction),
         (PRONOUNS, Class::Pronoun),
         (OTHER_FUNCTION_WORDS, Class::Function),
+        (PARTICIPLES, Class::Modifier),
+        (ADJECTIVES, Class::Modifier),
     ]
     .into_iter()
     .flat_map(|(words, class)| words.split_whitespace().map(move |word| (word, class)))
@@ -81,9 +99,11 @@ pub fn relational_nouns() -> impl Iterator<Item = &'static str> {
 /// Words that make up about a fifth of English text and little of any other.
 pub const TELLTALES: &[&str] = &["the", "of", "and", "is", "are", "that", "with", "such", "other"];
 
+pub const UNMARKED_PLURALS: &[&str] = &["people", "species", "fish", "sheep", "cattle", "bacteria"];
+
 /// Whether a word's ending says that it is probably no noun.
 pub fn ends_like_modifier(word: &str) -> bool {
     let ends = |ending: &&str| word.len() > ending.len() + 2 && word.ends_with(ending);
-    ["ed", "ly", "ous", "ing", "ful", "less", "able", "ical"].iter().any(ends)
+    ["ed", "ly", "ous", "ing", "ful", "less", "able", "ical", "'s"].iter().any(ends)
         && !["eed", "fly"].iter().any(ends)
 }

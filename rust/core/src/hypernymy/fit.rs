@@ -1,11 +1,10 @@
 //! From a corpus to a model.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::classes::{Grammar, is_english};
+use super::classes::{Class, Grammar, Word, is_english};
 use super::matcher::{Match, Matcher};
 use super::matrix::{Cell, build, keep_largest};
 use super::quotes::Quotes;
@@ -77,16 +76,23 @@ impl Hypernymy {
         let all = Selection::new(corpus, &table, &table.terms.target_pos, 1, None, None, job)?;
         let Options { function_words, head_first, .. } = &options;
         let grammar = Grammar { english, function_words, head_first: *head_first };
-        let mut matches = matcher.find(corpus, &grammar, &all, job)?;
+        let classes = matcher.classify(corpus, &grammar, job)?;
+        let mut matches = matcher.find(corpus, &grammar, &classes, &all, job)?;
         let kept = keep_words(&all.vocabulary, &mut matches, options.min_count)?;
         let words = subset(&all.vocabulary, &kept, &table.terms);
         links::sort(&mut matches);
-        let stated = links::stated(&matches, words.len(), job)?;
+        let totals = links::totals(&matches, words.len());
+        let (sums, _) = totals.verified().as_chunks();
+        let stated = links::stated(&matches, sums, job)?;
         let space = strongest_contexts(corpus, &table.terms, words, &kept, job)?;
 
-        let statements = |&word: &u32| stated.pattern.span(word as usize..word as usize + 1).len();
-        let linked = (0..kept.len() as u32).filter(|word| statements(word) > 0);
+        let linked = (0..kept.len() as u32).filter(|&word| sums[word as usize][0] > 0.0);
         let models: Vec<_> = linked.clone().take(MODELS).collect();
+        let nouns = nouns(&all, &classes, corpus.type_frequencies(job)?);
+        let is_noun = |(&word, sums): (&u32, &[f32; 2])| nouns[word as usize] || sums[0] > 0.0;
+        let nouns: Vec<_> = kept.iter().zip(sums).map(is_noun).collect();
+        let similar = similar_words(&space.matrix, &models, &nouns, job)?;
+
         let mut counts = vec![0; matcher.patterns()];
         matches.iter().for_each(|it| counts[it.pattern as usize] += 1);
         let (tokens, tagged) = (corpus.tokens.len(), corpus.layers.pos);
@@ -98,12 +104,12 @@ impl Hypernymy {
                 matches: counts,
                 linked_words: linked.count(),
             },
-            similar: similar_words(&space.matrix, &models, job)?,
-            onward: links::onward(&stated, job)?,
-            inward: OnceLock::new(),
+            inward: links::inward(&stated, &similar, sums, job)?,
             quotes: Quotes::new(corpus, &matches, job)?,
             contexts: Scorer::new(space),
             stated,
+            similar,
+            totals,
         })
     }
 }
@@ -122,6 +128,21 @@ fn keep_words(all: &Vocabulary, matches: &mut [Match], min_count: u64) -> Result
         *word = kept.partition_point(|other| other < word) as u32;
     }
     Ok(kept)
+}
+
+/// Whether each word is a noun in at least a tenth of its uses.
+fn nouns(all: &Selection, classes: &[Word], uses: &[u64]) -> Vec<bool> {
+    let mut as_noun = vec![0; all.vocabulary.len()];
+    for ((&word, class), uses) in all.of_type.verified().iter().zip(classes).zip(uses) {
+        if let Some(sum) = as_noun.get_mut(word as usize).filter(|_| class.is(Class::Noun)) {
+            *sum += uses;
+        }
+    }
+    as_noun
+        .iter()
+        .zip(all.vocabulary.frequencies().verified())
+        .map(|(it, &all)| it * 10 >= all)
+        .collect()
 }
 
 /// The words kept, which remember the others as too rare.

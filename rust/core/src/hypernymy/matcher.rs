@@ -55,6 +55,16 @@ impl Matcher {
         })
     }
 
+    /// What the patterns need to know of each type.
+    pub fn classify(
+        &self,
+        corpus: &Corpus,
+        grammar: &Grammar<'_>,
+        job: &Job,
+    ) -> Result<Buffer<Word>> {
+        Classifier::new(grammar, &self.literals).classify(corpus, job)
+    }
+
     pub fn patterns(&self) -> usize {
         self.templates.len()
     }
@@ -64,14 +74,11 @@ impl Matcher {
         &self,
         corpus: &Corpus,
         grammar: &Grammar<'_>,
+        words: &[Word],
         selection: &Selection,
         job: &Job,
     ) -> Result<Buffer<Match>> {
         let mut matches = job.buffer(Access::Random);
-        if self.templates.is_empty() {
-            return Ok(matches);
-        }
-        let words = Classifier::new(grammar, &self.literals).classify(corpus, job)?;
         let (of_type, known) = (selection.of_type.verified(), selection.vocabulary.len() as u32);
         let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
         job.begin("matching patterns", tokens.len() as u64);
@@ -80,7 +87,7 @@ impl Matcher {
             for bounds in lines[run.start..=run.end].windows(2) {
                 let line = Line {
                     tokens: &tokens[bounds[0] as usize..bounds[1] as usize],
-                    words: &words,
+                    words,
                     knows_nouns: grammar.english || corpus.layers.pos,
                     head_first: grammar.head_first,
                 };
@@ -169,7 +176,7 @@ fn fill(
     right.push(if template.right.is_broader() {
         line.kind_after(start)
     } else {
-        line.phrase_after(start)
+        line.item_after(start)
     }?);
     for (slot, phrase) in [(template.left, left[0]), (template.right, right[0])] {
         if slot == Slot::Plural && !line.at(phrase.head).has(Word::PLURAL) {
@@ -179,8 +186,10 @@ fn fill(
     if template.left == Slot::Narrower {
         line.extend_before(left);
     }
-    if template.right == Slot::Narrower || template.left == Slot::Subject {
-        line.extend_after(right);
+    match (template.left, template.right) {
+        (_, Slot::Narrower) => line.extend_after(right, Line::item_after),
+        (Slot::Subject, _) => line.extend_after(right, Line::phrase_after),
+        _ => {}
     }
     let (first, last) = (left.last()?, right.last()?);
     let opens = |place: Place| follow(template.before.iter().rev(), line, place, -1);

@@ -40,12 +40,6 @@ pub fn keep_largest(cells: &mut Vec<Cell>, most: usize) {
     cells.sort_unstable_by_key(|cell| cell.0);
 }
 
-/// Scales the cells to add up to `total`.
-pub fn scale_to(cells: &mut [Cell], total: f32) {
-    let sum: f32 = cells.iter().map(|cell| cell.1).sum();
-    cells.iter_mut().for_each(|cell| cell.1 *= total / sum);
-}
-
 pub fn transpose(matrix: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
     let Pattern { columns, width, .. } = &matrix.pattern;
     // Column `c` is counted at `c + 2`, so that `c + 1` is its cursor and ends as its bound.
@@ -73,14 +67,4 @@ pub fn transpose(matrix: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
 pub fn dot(matrix: &Sparse<f32>, row: u32, weight: impl Fn(u32) -> Result<f64>) -> Result<f64> {
     let mut cells = matrix.row(row as usize)?.cells();
     cells.try_fold(0.0, |sum, (column, value)| Ok(sum + f64::from(value) * weight(column)?))
-}
-
-/// Adds `weights` times the matrix to `sums`.
-pub fn add_rows(matrix: &Sparse<f32>, weights: &[f64], sums: &mut [f64]) -> Result<()> {
-    for (row, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
-        for (column, value) in matrix.row(row)?.cells() {
-            sums[column as usize] += weight * f64::from(value);
-        }
-    }
-    Ok(())
 }

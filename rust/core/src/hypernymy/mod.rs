@@ -2,30 +2,32 @@
 //!
 //! Patterns such as "dogs and other animals" state few of the true pairs (`matcher`, `links`). A
 //! word therefore also inherits what is stated of the words that are used like it (`similar`), and
-//! what is stated in turn of those broader words. `score` weighs that support against the support
-//! for the reverse, and falls back on the inclusion of contexts where there is none.
+//! what is stated in turn of those broader words (`support`). `score` weighs that against the
+//! support for the reverse, and falls back on the inclusion of contexts where there is none.
 
 mod classes;
+mod clauses;
 mod english;
 mod fit;
 mod links;
 mod matcher;
 mod matrix;
+mod nouns;
 mod phrases;
 mod quotes;
 mod score;
 mod similar;
+mod support;
 mod template;
-
-use std::sync::OnceLock;
 
 pub use fit::{Options, Settings};
 pub use quotes::Quote;
-pub use score::{Parts, Route};
+pub use score::Parts;
+pub use support::Route;
 
 use crate::Result;
 use crate::measure::Scorer;
-use crate::storage::{Record, Sparse, Store};
+use crate::storage::{Array, Record, Sparse, Store};
 use crate::words::Vocabulary;
 
 /// Every matrix has a row for each word.
@@ -35,10 +37,10 @@ pub struct Hypernymy {
     stated: Sparse<f32>,
     /// The weight that a word gives to its own statements and to those of each similar word.
     similar: Sparse<f32>,
-    /// The weight with which a broader word passes support on to still broader ones.
-    onward: Sparse<f32>,
-    /// The transpose of `onward`, made on first use.
-    inward: OnceLock<Sparse<f32>>,
+    /// How much of each other word's support passes on to a word.
+    inward: Sparse<f32>,
+    /// For each word, the summed strength of its links as the narrower word and as the broader.
+    totals: Array<f32>,
     /// Each word's strongest contexts.
     contexts: Scorer,
     /// The sentences behind each cell of `stated`.
@@ -68,7 +70,8 @@ impl Store for Hypernymy {
             .with_value("settings", &self.settings)
             .with_part("stated", &self.stated)
             .with_part("similar", &self.similar)
-            .with_part("onward", &self.onward)
+            .with_part("inward", &self.inward)
+            .with_array("totals", &self.totals)
             .with_part("space", self.contexts.space())
             .with_part("quotes", &self.quotes)
     }
@@ -78,8 +81,8 @@ impl Store for Hypernymy {
             settings: record.value("settings")?,
             stated: record.part("stated")?,
             similar: record.part("similar")?,
-            onward: record.part("onward")?,
-            inward: OnceLock::new(),
+            inward: record.part("inward")?,
+            totals: record.array("totals")?,
             contexts: Scorer::new(record.part("space")?),
             quotes: record.part("quotes")?,
         })

@@ -1,4 +1,4 @@
-//! Reading noun phrases, lists and subjects off a line, by word class alone.
+//! Reading noun phrases off a line, by word class alone.
 
 use super::classes::{Class, Word};
 use crate::corpus::type_of;
@@ -6,10 +6,7 @@ use crate::corpus::type_of;
 /// A place in a line. Places before and after it hold [`Word::EDGE`].
 pub type Place = isize;
 
-/// The most tokens in a phrase, phrases in a list, and tokens from a subject to its verb.
 const LONGEST_PHRASE: Place = 10;
-const LONGEST_LIST: usize = 20;
-const LONGEST_ASIDE: Place = 60;
 
 /// The tokens `start..end`, without the determiners before them.
 #[derive(Clone, Copy)]
@@ -34,7 +31,7 @@ impl Line<'_> {
         self.tokens.get(place as usize).map_or(Word::EDGE, |&token| self.words[type_of(token)])
     }
 
-    fn is(&self, place: Place, class: Class) -> bool {
+    pub fn is(&self, place: Place, class: Class) -> bool {
         self.at(place).is(class)
     }
 
@@ -98,13 +95,26 @@ impl Line<'_> {
         self.at(from - 1).has(Word::ARTICLE)
     }
 
+    /// An entry of a list. Any content word can be one on its own: "colours such as *red*,".
+    pub fn item_after(&self, from: Place) -> Option<Phrase> {
+        let ends = [Class::Comma, Class::Conjunction, Class::Stop, Class::Close];
+        let alone = self.is(from, Class::Modifier) && ends.iter().any(|&it| self.is(from + 1, it));
+        if alone {
+            Some(Phrase { start: from, head: from, end: from + 1 })
+        } else {
+            self.phrase_after(from)
+        }
+    }
+
     /// The phrase that ends just before `end`.
     pub fn phrase_before(&self, end: Place) -> Option<Phrase> {
         let mut head = end - 1 - Place::from(self.is(end - 1, Class::Quote));
         if self.head_first && self.knows_nouns && self.is(head, Class::Modifier) {
             head -= 1;
         }
-        if !self.is(head, Class::Noun) {
+        // "swimming is a sport"
+        let activity = self.is(head, Class::Modifier) && self.at(head).has(Word::GERUND);
+        if !self.is(head, Class::Noun) && !activity {
             return None;
         }
         let inside = |place: Place| self.at(place).is_content() || self.joins(place);
@@ -137,78 +147,5 @@ impl Line<'_> {
             self.at(far.head).has(Word::PLURAL) && !self.at(far.head).has(Word::TRANSPARENT)
         };
         self.phrase_before(link).filter(fits).or(Some(near))
-    }
-
-    /// The place after the brackets that open at `place` (or before those that close there).
-    fn skip_brackets(&self, place: Place, step: Place) -> Place {
-        let (near, far) =
-            if step > 0 { (Class::Open, Class::Close) } else { (Class::Close, Class::Open) };
-        if !self.is(place, near) {
-            return place;
-        }
-        let mut places = (1..LONGEST_ASIDE).map(|steps| place + steps * step);
-        places.find(|&it| self.is(it, far)).map_or(place, |it| it + step)
-    }
-
-    /// Adds the phrases that follow the last of `list`: "*a*, b and c".
-    pub fn extend_after(&self, list: &mut Vec<Phrase>) {
-        while let Some(last) = list.last().filter(|_| list.len() < LONGEST_LIST) {
-            let place =
-                self.skip_brackets(last.end + Place::from(self.is(last.end, Class::Quote)), 1);
-            let comma = Place::from(self.is(place, Class::Comma));
-            let closes = self.is(place + comma, Class::Conjunction);
-            let next = place + comma + Place::from(closes);
-            let Some(phrase) = self.phrase_after(next).filter(|_| next > place) else { return };
-            // After a comma, a phrase that the list does not go on from starts the next clause.
-            let after = self.at(phrase.end);
-            if !closes && (after.is_content() || after.is(Class::Function)) {
-                return;
-            }
-            list.push(phrase);
-            if closes {
-                return;
-            }
-        }
-    }
-
-    /// Adds the phrases that come before the last of `list`: "a, b, *c*".
-    pub fn extend_before(&self, list: &mut Vec<Phrase>) {
-        while let Some(last) = list.last().filter(|_| list.len() < LONGEST_LIST) {
-            let place = self.skip_padding(last.start - 1, -1);
-            if !self.is(place, Class::Comma) && !self.is(place, Class::Conjunction) {
-                return;
-            }
-            let Some(phrase) = self.phrase_before(self.skip_brackets(place - 1, -1) + 1) else {
-                return;
-            };
-            // "In winter, wolves and other animals"
-            let link = self.skip_padding(phrase.start - 1, -1);
-            if self.is(link, Class::Preposition) && self.is(link - 1, Class::Stop) {
-                return;
-            }
-            list.push(phrase);
-        }
-    }
-
-    /// The subject of the verb at `verb`.
-    pub fn subject(&self, verb: Place) -> Option<Phrase> {
-        if self.is(verb - 1, Class::Pronoun) {
-            // A paragraph goes on about its first subject: "A poodle has curls. It is a dog."
-            let first = self.phrase_after(0).filter(|it| it.end < verb && verb < LONGEST_ASIDE)?;
-            return self.is(verb - 2, Class::Stop).then_some(first);
-        }
-        let end = self.skip_brackets(verb - 1, -1) + 1;
-        // "The puma, also called the cougar, is"
-        if self.is(end - 1, Class::Comma) {
-            let start =
-                (0.max(end - LONGEST_ASIDE)..end).rev().find(|it| self.is(it - 1, Class::Stop))?;
-            let first = self.phrase_after(start)?;
-            let next = self.at(first.end);
-            return (next.is(Class::Comma) || next.is(Class::Open) || next.is(Class::Conjunction))
-                .then_some(first);
-        }
-        let phrase = self.phrase_before(end)?;
-        // The phrase in "the capital of *France* is" is no subject.
-        (!self.is(self.skip_padding(phrase.start - 1, -1), Class::Preposition)).then_some(phrase)
     }
 }

@@ -3,11 +3,11 @@
 //! This is a cosine search that gives up exactness to take linear time: it sees only each word's
 //! strongest contexts, and each context's strongest words.
 
-use super::matrix::{Cell, build, keep_largest, scale_to, transpose};
+use super::matrix::{Cell, build, keep_largest, transpose};
 use crate::Result;
 use crate::runtime::Job;
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
-use crate::storage::Sparse;
+use crate::storage::{Row, Sparse};
 
 /// How many similar words are kept.
 const NEIGHBORS: usize = 50;
@@ -17,27 +17,43 @@ const POSTINGS: usize = 512;
 const OWN: f32 = 0.3;
 
 /// Each word's weights for itself and for its neighbours among `models`, which ascend.
-pub fn similar_words(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32>> {
+/// Only `nouns` get neighbours, since patterns speak of nothing else.
+pub fn similar_words(
+    contexts: &Sparse<f32>,
+    models: &[u32],
+    nouns: &[bool],
+    job: &Job,
+) -> Result<Sparse<f32>> {
     let words = contexts.pattern.height();
     job.begin("finding similar words", 0);
     let index = index(contexts, models, job)?;
     job.begin("finding similar words", words as u64);
     let state = || vec![0.0f32; models.len().next_multiple_of(64)];
     build((words, words), job, state, |sums, word, cells| {
+        if !nouns[word] {
+            return Ok(());
+        }
         for (context, weight) in contexts.row(word)?.cells() {
-            for (model, other) in index.row(context as usize)?.cells() {
-                sums[model as usize] += weight * other;
-            }
+            add_scaled(sums, index.row(context as usize)?, weight);
         }
         if let Ok(own) = models.binary_search(&(word as u32)) {
             sums[own] = 0.0;
         }
         take_largest(sums, cells);
         cells.iter_mut().for_each(|cell| *cell = (models[cell.0 as usize], cell.1 * cell.1));
-        scale_to(cells, 1.0);
+        let total: f32 = cells.iter().map(|cell| cell.1).sum();
+        cells.iter_mut().for_each(|cell| cell.1 /= total);
         cells.insert(cells.partition_point(|cell| cell.0 < word as u32), (word as u32, OWN));
         Ok(())
     })
+}
+
+/// Most of a fit's time is spent here.
+#[inline(never)]
+fn add_scaled(sums: &mut [f32], row: Row<'_, f32>, weight: f32) {
+    for (&model, &value) in row.columns.iter().zip(row.values) {
+        sums[model as usize] += weight * value;
+    }
 }
 
 /// For each context, the places in `models` of its strongest words, with rows of unit length.
