@@ -1,1 +1,18 @@
-//! Reserved.
+//! Measuring noise by shuffling and resampling whole documents.
+//!
+//! Recounting the matrix for each shuffle would be far too dear. Instead one word's row is counted
+//! once, with each cell split by document. A shuffle or a replicate is then only a weight for each
+//! document, and many of them are summed side by side in vector lanes.
+
+mod background;
+mod bootstrap;
+mod change;
+mod contrast;
+mod index;
+mod row;
+mod totals;
+
+pub use bootstrap::Resampler;
+pub use change::{Change, Design};
+pub use index::Index;
+pub use row::SplitRow;

@@ -1,0 +1,229 @@
+"""Change in use beside PPMI cosine and aligned SVD, and the bootstrap's speed and honesty.
+
+The corpus needs blank lines between its documents. Planting changes needs WordNet.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.stats import hypergeom, spearmanr
+
+import lexspace as lx
+
+from .. import texts
+from ..harness import Job, compare, print_table, target, wanted
+from ..planting import BANDS, SHARES, Articles, draw_nouns
+from .main import numpy_counts
+
+BOOKS, BOOK_SPLITS = 40, 100
+PAIRS, PARTS = 100, 20
+# The baselines' SVD: its dimensions, and how many of the commonest contexts it is made from.
+DIMENSIONS, CONTEXTS = 100, 10_000
+
+
+def run(args):
+    text = texts.joined(args)
+    jobs = {
+        "Random parts": random_parts,
+        "Planted change": planted,
+        "Halved frequency": halved,
+        "Forty books": books,
+        "Against reviews": against_reviews,
+        "Bootstrap coverage": coverage,
+        "Time": times,
+    }
+    for title, job in jobs.items():
+        if wanted(args, title):
+            job(args, f"{title}: {text.name}", text)
+
+
+def methods(args, a, b):
+    """The comparison, and each method's scores for the words that it scores."""
+    change = lx.compare(a, b)
+    words, both = list(change.scores), (a + b).vocabulary(min_count=5)
+    scores = {"lexspace": np.array(list(change.scores.values()))}
+
+    def spaces(contexts):
+        for side in (a, b):
+            counts = side.count(vocabulary=words, contexts=contexts)
+            yield counts.weight("ppmi", context_power=0.75)
+
+    if wanted(args, args.only, "PPMI"):
+        u, v = (space.to_scipy() for space in spaces(both))
+        lengths = np.sqrt(u.power(2).sum(axis=1) * v.power(2).sum(axis=1))
+        scores["PPMI cosine"] = 1 - u.multiply(v).sum(axis=1) / np.maximum(lengths, 1e-30)
+    if wanted(args, args.only, "aligned"):
+        u, v = (space.svd(DIMENSIONS) for space in spaces(both.words[:CONTEXTS]))
+        u, v = u.align(v).vectors, v.vectors
+        lengths = np.linalg.norm(u, axis=1) * np.linalg.norm(v, axis=1)
+        scores["aligned SVD"] = 1 - (u * v).sum(axis=1) / np.maximum(lengths, 1e-30)
+    return change, scores
+
+
+def random_parts(args, title, text):
+    for name, share in (("1:1", 1 / 2), ("1:4", 1 / 5)):
+        a, b = Articles.of(text).split(share, np.random.default_rng(0))
+        change, scores = methods(args, a.corpus(), b.corpus())
+        frequencies = change.vocabulary.frequencies[change.vocabulary.ids(change.scores)]
+        rho = {method: spearmanr(values, frequencies)[0] for method, values in scores.items()}
+        rows = [(method, f"{value:.3f}") for method, value in rho.items()]
+        print_table(f"{title}, {name}", ["", "rank correlation with frequency"], rows)
+        flagged, scored = len(change.changed), len(change.scores)
+        target(f"{flagged} of {scored:,} flagged", 100 * flagged / scored, at_most=1, unit="%")
+        target("rank correlation", abs(rho["lexspace"]), at_most=0.1, unit="")
+
+
+def planted(args, title, text):
+    from sklearn.metrics import average_precision_score
+
+    articles, rng = Articles.of(text), np.random.default_rng(1)
+    plants, _ = draw_nouns(articles, rng)
+    a, before = articles.split(1 / 2, rng)
+    b = before.rename([plant[:3] for plant in plants], rng)
+    change, scores = methods(args, a.corpus(), b.corpus())
+    words = np.array(list(change.scores))
+    names = np.array([articles.words[plant[1]] for plant in plants])
+    shares, bands = np.array([plant[2:] for plant in plants]).T
+    groups = {"all": names}
+    groups |= {f"{low:,}+": names[bands == band] for band, (low, _) in enumerate(BANDS)}
+    groups |= {f"{share:.0%}": names[shares == share] for share in SHARES}
+
+    def precision(values, group):
+        """Other groups' words are left out, and a planted word without a score is a miss."""
+        truth = np.isin(words, group)
+        kept = truth | ~np.isin(words, names)
+        if not truth.any():
+            return np.nan
+        return average_precision_score(truth[kept], values[kept]) * truth.sum() / len(group)
+
+    rows = [
+        [method, *(f"{precision(values, group):.2f}" for group in groups.values())]
+        for method, values in scores.items()
+    ]
+    print_table(f"{title}, average precision among {len(words):,} words", ["", *groups], rows)
+    found = np.isin(change.changed, names)
+    print(f"- flagged: {found.sum()} of {len(names)} planted words, and {(~found).sum()} others")
+    hidden = sum(
+        chance(a, before, b, *plant[:2]) > 0.05 * len(names) / len(words) for plant in plants
+    )
+    print(f"- in too few documents to pass even if the donor's uses were known: {hidden}")
+    target("average precision", precision(scores["lexspace"], names), at_least=0.9, unit="")
+
+
+def chance(a, before, b, donor, word):
+    """How likely a shuffle is to put all documents that had the donor renamed on the second side."""
+
+    def documents(side, places):
+        return len(np.unique(np.searchsorted(np.cumsum(side.lengths), places, side="right")))
+
+    places = np.flatnonzero(b.ids == word)
+    first, second = documents(a, np.flatnonzero(a.ids == word)), documents(b, places)
+    renamed = documents(b, places[before.ids[places] == donor])
+    return hypergeom.pmf(renamed, first + second, second, renamed)
+
+
+def halved(args, title, text):
+    articles, rng = Articles.of(text), np.random.default_rng(2)
+    _, nouns = draw_nouns(articles, rng)
+    a, b = articles.split(1 / 2, rng)
+    change = lx.compare(a.corpus(), b.thin(nouns, rng).corpus())
+    names = {articles.words[noun] for noun in nouns}
+    key = {row[0] for row in change.keyness() if row[-1] <= 0.05}
+    rows = [
+        (kind, len(names & words), len(words - names))
+        for kind, words in (("use", set(change.changed)), ("frequency", key))
+    ]
+    print_table(title, ["flagged for", f"of {len(names)} halved words", "other words"], rows)
+    target("halved words flagged", rows[0][1], at_most=0, unit="")
+
+
+def books(args, title, text):
+    """The longest documents are few, and each has a subject of its own."""
+    articles, rng = Articles.of(text), np.random.default_rng(3)
+    longest = articles.take(np.argsort(np.argsort(-articles.lengths)) < BOOKS)
+    used, ids = np.unique(longest.ids, return_inverse=True)
+    longest = replace(longest, ids=ids, words=[articles.words[it] for it in used])
+    common = np.argsort(-longest.frequencies())[:1000]
+    designs = {"20:20": (1 / 2, 0), "8:32": (1 / 5, 0), "20:20, 50 words halved": (1 / 2, 50)}
+    rows = []
+    for name, (share, thinned) in designs.items():
+        flagged = []
+        for _ in range(BOOK_SPLITS):
+            a, b = longest.split(share, rng)
+            b = b.thin(rng.choice(common, thinned, replace=False), rng)
+            change = lx.compare(a.corpus(), b.corpus())
+            flagged.append(len(change.changed) / len(change.scores))
+        rows.append((name, np.count_nonzero(flagged), f"{np.mean(flagged):.3%}"))
+    header = [
+        "documents",
+        f"of {BOOK_SPLITS} random splits, with any word flagged",
+        "words flagged",
+    ]
+    print_table(f"{title}, {longest.lengths.sum():,} words", header, rows)
+
+
+def against_reviews(args, title, text):
+    paths = sorted(args.data.glob("text/movie-reviews-*")) if args.data else []
+    if paths:
+        change = lx.compare(read(text), lx.Corpus.read(paths, document="block", wrapped=False))
+        rows = []
+        for word, score, effect, *_ in change.table()[:15]:
+            found = change.explain(word).collocates(3)
+            sides = ([it[0] for it in found if it[1] == side] for side in ("lost", "gained"))
+            rows.append((word, f"{score:.1f}", f"{effect:.2f}", *map(", ".join, sides)))
+        print_table(title, ["word", "score", "effect", "in the corpus", "in the reviews"], rows)
+        print(f"- {change.table().title}")
+
+
+def coverage(args, title, text):
+    """Disjoint random parts show how a score really varies between corpora of their size."""
+    corpus, rng = read(text), np.random.default_rng(4)
+    pairs = draw_pairs(corpus, 2000)
+    parts = np.array_split(rng.permutation(len(corpus)), PARTS)
+    bootstraps = [lx.bootstrap(corpus.select(np.sort(part)), min_count=1) for part in parts]
+    rows = []
+    for measure in ("cosine", "invcl"):
+        tables = np.array(
+            [[row[2:] for row in it.score_pairs(pairs, measure)] for it in bootstraps]
+        )
+        score, low, high, error = np.moveaxis(tables, 2, 0)
+        others = (score.sum(axis=0) - score) / (PARTS - 1)
+        covered = np.mean((low <= others) & (others <= high))
+        ratio = np.median(error.mean(axis=0) / score.std(axis=0, ddof=1))
+        rows.append((measure, f"{covered:.1%}", f"{ratio:.2f}"))
+    header = ["", "95% intervals that hold the other parts' mean", "error over the true spread"]
+    print_table(f"{title}, {PARTS} parts", header, rows)
+
+
+def times(args, title, text):
+    contenders = {
+        "lexspace, 100 replicates of 100 pairs": partial(bootstrap_job, text),
+        "NumPy, counting once": partial(numpy_counts, text),
+        "lexspace, comparing two halves": partial(compare_job, text),
+    }
+    results = compare(args, title, contenders)
+    ours, peer, _ = (results[name].seconds for name in contenders)
+    target("of the time of NumPy's count", ours / peer, at_most=1)
+
+
+def read(text):
+    return lx.Corpus.read(text.raw(), document="block")
+
+
+def draw_pairs(corpus, ranks):
+    """Pairs of distinct words from rank 100 down to `ranks`."""
+    words = corpus.vocabulary().words[100:ranks]
+    return np.random.default_rng(5).choice(words, (PAIRS, 2), replace=False).tolist()
+
+
+def bootstrap_job(text):
+    corpus = read(text)
+    pairs = draw_pairs(corpus, 5000)
+    return Job(lambda: lx.bootstrap(corpus).score_pairs(pairs, "cosine"))
+
+
+def compare_job(text):
+    corpus = read(text)
+    a, b = (corpus.select(range(start, len(corpus), 2)) for start in (0, 1))
+    return Job(lambda: lx.compare(a, b))

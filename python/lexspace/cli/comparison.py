@@ -1,0 +1,186 @@
+"""Commands that compare corpora and put intervals on scores."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import comparison
+from ..contexts import Window
+from ..corpus import Corpus
+from ..errors import InputError
+from ..results import Table
+from ..terms import Terms
+from .counting import terms_options
+from .output import emit, json_option
+from .reading import (
+    corpus_options,
+    open_corpus,
+    options,
+    reading_options,
+    resources,
+    select,
+    take_reading_options,
+)
+
+_shared_options = options(
+    click.option("--window", default=5, help="Words on each side."),
+    terms_options,
+    click.option("--seed", default=0, help="The seed for drawing documents."),
+    json_option,
+    click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet."),
+)
+
+
+@click.command()
+@click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
+@click.option("--by", metavar="FIELD", help="Compare the documents by this field's values.")
+@click.option("--step", type=click.IntRange(1), help="Group a number such as the year in steps.")
+@click.option("--before", multiple=True, metavar="FIELD=VALUE", help="One side's documents.")
+@click.option("--after", multiple=True, metavar="FIELD=VALUE", help="The other side's documents.")
+@click.option(
+    "--select", "conditions", multiple=True, metavar="FIELD=VALUE", help="Use only these documents."
+)
+@click.option("--word", help="Show this word's collocates, neighbours and lines.")
+@click.option("--plot", type=click.Path(path_type=Path), help="Save a picture of --word.")
+@click.option("--keyness", is_flag=True, help="List change in frequency instead of in use.")
+@click.option("--unscored", is_flag=True, help="List the words that have no score, and why.")
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(0),
+    help="Words to show; 0 for all.  [default: 25, but all as JSON or CSV]",
+)
+@click.option("--min-count", default=10, help="Occurrences that a word needs on each side.")
+@click.option("--min-documents", default=4, help="Documents that it needs on each side.")
+@click.option("--fdr", default=0.05, help="The false discovery rate.")
+@click.option("--shuffles", default=127, help="How often documents are dealt out anew.")
+@_shared_options
+@reading_options
+def compare(
+    sources: tuple[str, ...],
+    word: str | None,
+    plot: Path | None,
+    keyness: bool,
+    unscored: bool,
+    limit: int | None,
+    window: int,
+    as_json: bool,
+    as_csv: bool,
+    **others: Any,
+) -> None:
+    """Rank words by their change in use.
+
+    \b
+    lexspace compare old/ new/
+    lexspace compare books/ --metadata dates.csv --by year --step 10
+    lexspace compare books/ --metadata dates.csv --before year=..1899 --after year=1900..
+    """  # noqa: D301
+    _at_most_one(json=as_json, csv=as_csv)
+    _at_most_one(word=word, keyness=keyness, unscored=unscored)
+    if plot and not word:
+        raise click.UsageError("--plot needs --word")
+    how = take_reading_options(others)
+    division = {name: others.pop(name) for name in ("conditions", "by", "step", "before", "after")}
+    series = _series(sources, how, **division)
+    change = comparison.compare(series, context=Window(window), threads=how["threads"], **others)
+
+    if word:
+        explanation = change.explain(word)
+        if plot:
+            explanation.plot(plot)
+        _show(explanation.collocates() if as_csv else explanation, as_json, as_csv)
+        return
+    if unscored:
+        table: Table[Any] = Table(("word", "reason"), change.unscored.items(), "Unscored words")
+    else:
+        table = change.keyness() if keyness else change.table()
+    if limit is None:
+        limit = 0 if as_json or as_csv else 25
+    _show(table[: limit or None], as_json, as_csv)
+
+
+@click.command()
+@corpus_options
+@click.option(
+    "--pair", "pairs", nargs=2, multiple=True, metavar="WORD WORD", help="A pair, narrower first."
+)
+@click.option("--neighbors", "word", metavar="WORD", help="Show how stable its neighbours are.")
+@click.option("-k", default=10, help="How many neighbours.")
+@click.option("--measure", default="cosine", help="The measure.")
+@click.option("--weight", default="ppmi", help="The weight.")
+@click.option("--context-power", default=1.0, help="Smoothing for pmi and ppmi, such as 0.75.")
+@click.option("--min-count", default=5, help="Leave out words that occur less often.")
+@click.option("--replicates", default=100, help="How often the documents are drawn.")
+@click.option("--level", default=0.95, help="The intervals' confidence level.")
+@_shared_options
+def bootstrap(
+    corpus: Corpus,
+    pairs: tuple[tuple[str, str], ...],
+    word: str | None,
+    k: int,
+    measure: str,
+    level: float,
+    window: int,
+    as_json: bool,
+    as_csv: bool,
+    terms: Terms,
+    **others: Any,
+) -> None:
+    """Put intervals on scores or neighbours, by resampling the documents of TEXT."""
+    _at_most_one(json=as_json, csv=as_csv)
+    if bool(pairs) == bool(word):
+        raise click.UsageError("give either --pair WORD WORD or --neighbors WORD")
+    replicates = comparison.bootstrap(
+        corpus, Window(window), terms=terms, threads=resources()["threads"], **others
+    )
+    if word:
+        _show(replicates.neighbors(word, k, measure, level=level), as_json, as_csv)
+    else:
+        _show(replicates.score_pairs(pairs, measure, level=level), as_json, as_csv)
+
+
+def _series(
+    sources: tuple[str, ...],
+    how: dict[str, Any],
+    conditions: tuple[str, ...],
+    by: str | None,
+    step: int | None,
+    before: tuple[str, ...],
+    after: tuple[str, ...],
+) -> dict[Any, Corpus]:
+    """The corpora to compare: by a field, by two selections, or else one for each source."""
+    _at_most_one(by=by, before=before)
+    if bool(before) != bool(after):
+        raise click.UsageError("--before and --after go together")
+    if step and not by:
+        raise click.UsageError("--step needs --by")
+    if not (by or before):
+        if len(set(sources)) < max(len(sources), 2):
+            raise click.UsageError("give two different TEXTs, or --by, or --before and --after")
+        return {source: select(open_corpus([source], how), conditions) for source in sources}
+    corpus = select(open_corpus(sources, how), conditions)
+    if by is None:
+        return {"before": select(corpus, before), "after": select(corpus, after)}
+
+    def group(value: Any) -> Any:
+        number = getattr(value, "year", value)
+        if not isinstance(number, int | float):
+            raise InputError(f"--step needs numbers or dates, but {by} has {value!r}")
+        return int(number // step * step)
+
+    return corpus.group_by(by, group if step else None)
+
+
+def _at_most_one(**given: Any) -> None:
+    names = [f"--{name}" for name, value in given.items() if value]
+    if len(names) > 1:
+        raise click.UsageError(f"{' and '.join(names)} do not go together")
+
+
+def _show(result: Any, as_json: bool, as_csv: bool) -> None:
+    if as_csv:
+        # Without a byte-order mark, Excel reads the words in another encoding.
+        click.echo(result.to_csv().encode("utf-8-sig"), nl=False)
+    else:
+        emit(result, as_json)

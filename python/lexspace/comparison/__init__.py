@@ -1,0 +1,7 @@
+"""Comparing corpora, and intervals for scores, with whole documents as the unit of chance."""
+
+from .change import Comparison, compare
+from .explanation import Explanation
+from .intervals import Bootstrap, bootstrap
+
+__all__ = ["Bootstrap", "Comparison", "Explanation", "bootstrap", "compare"]

@@ -1,0 +1,61 @@
+"""A word's change along a series."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._extras import require
+from .._options import Path
+from ..errors import FileError, InputError
+from .statistics import Floats
+
+_COLORS = {"gained": "#c4511a", "lost": "#1f6fb2"}
+_MOST_TICKS = 12
+
+
+def plot_change(
+    title: str,
+    labels: list[Any],
+    cut: int,
+    effects: NDArray[np.float32],
+    collocates: dict[tuple[str, str], Floats],
+    frequencies: Floats,
+    path: Path | None,
+) -> Any:
+    """Three panels over the labels: each cut's effect beside its noise, collocates, frequency."""
+    figure = require("matplotlib.figure", "plot").Figure(figsize=(8, 7), layout="constrained")
+    top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(2, 3, 2))
+    places = np.arange(len(labels))
+    effect, noise = effects.T
+
+    top.bar(places[1:] - 0.5, 4 * noise, 0.3, -2 * noise, color="0.8", label="twice the noise")
+    top.plot(places[1:] - 0.5, effect, "o-", color="black", label="before against after")
+    top.axhline(0, color="0.5", linewidth=0.5)
+    top.set_ylabel("effect at each cut")
+    for change, color in _COLORS.items():
+        own = [(word, rates) for (word, kind), rates in collocates.items() if kind == change]
+        for (word, rates), style in zip(own, ("o-", "s--", "^:"), strict=False):
+            middle.plot(places, rates, style, color=color, label=f"{change}: {word}")
+    middle.set(ylabel="collocates in 100 uses", ylim=(0, None))
+    bottom.bar(places, frequencies, 0.6, color="0.55")
+    bottom.set_ylabel("uses in a million tokens")
+
+    ticks = places[:: -(-len(labels) // _MOST_TICKS)]
+    bottom.set_xticks(ticks, [str(labels[tick]) for tick in ticks], parse_math=False)
+    figure.suptitle(title, parse_math=False)
+    for axes in (top, middle, bottom):
+        axes.axvline(cut + 0.5, color="0.5", linestyle=":", linewidth=1)
+        axes.spines[["top", "right"]].set_visible(False)
+    for axes in (top, middle) if collocates else (top,):
+        legend = axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+    if path is not None:
+        try:
+            figure.savefig(path, dpi=150)
+        except OSError as error:
+            raise FileError(f"cannot write {path}: {error.strerror}") from error
+        except ValueError as error:
+            raise InputError(f"cannot write {path}: {error}") from error
+    return figure

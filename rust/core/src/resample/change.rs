@@ -1,0 +1,218 @@
+//! Each word's change in use, beside what shuffling its documents gives.
+//!
+//! A shuffle deals out only the documents that have the word, and each side keeps its number of
+//! them. So a word that has merely become commoner or rarer looks like its own shuffles.
+
+use std::ops::Range;
+
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::Deserialize;
+
+use super::background::backgrounds;
+use super::contrast::{LANES, Sides, Vectors};
+use super::index::{Index, Occurrences};
+use super::row::Splitter;
+use crate::runtime::Job;
+use crate::runtime::cpu::vectorized;
+use crate::{Result, ensure};
+
+/// The most documents of one group that are looked at for a word.
+const MOST_DOCUMENTS: usize = 2000;
+/// About the most occurrences that are looked at, though a document always gets [`LEAST_EACH`].
+const MOST_OCCURRENCES: usize = 40_000;
+const LEAST_EACH: usize = 16;
+/// The least noise, so that a frequent word's trifling change does not count.
+const FLOOR: f32 = 0.002;
+
+/// A series of groups of documents. Each cut between two groups divides them into two sides.
+#[derive(Deserialize)]
+pub struct Design {
+    /// The first document of each group but the first.
+    pub cuts: Vec<u32>,
+    /// What a word needs on both sides of a cut.
+    pub min_count: u64,
+    pub min_documents: usize,
+    pub shuffles: usize,
+    pub seed: u64,
+}
+
+/// What was found for one word.
+pub struct Change {
+    /// For each group: the word's occurrences, and the documents that have it.
+    pub sizes: Vec<[u64; 2]>,
+    /// For each cut: the contrast less the shuffles' mean, and its noise.
+    /// NaN where the word is too rare.
+    pub effects: Vec<[f32; 2]>,
+    /// The cut with the highest score.
+    pub cut: Option<u32>,
+    /// That score, and then each shuffle's. Empty if there is no such cut.
+    pub scores: Vec<f32>,
+}
+
+#[derive(Default)]
+struct Workspace {
+    sample: Occurrences,
+    splitter: Splitter,
+    vectors: Vectors,
+    sides: Vec<Sides>,
+}
+
+impl Index {
+    /// The change of every word.
+    pub fn changes(&self, design: &Design, job: &Job) -> Result<Vec<Change>> {
+        ensure!(design.min_documents >= 2, Input, "min_documents must be at least 2");
+        ensure!(design.cuts.is_sorted(), Input, "cuts must be in order");
+        ensure!(
+            (19..10_000).contains(&design.shuffles),
+            Input,
+            "shuffles must be from 19 to 9,999"
+        );
+        let background = backgrounds(self, &design.cuts, job)?;
+        let words: Vec<_> = (0..self.words.len() as u32).collect();
+        job.begin("shuffling documents", words.len() as u64);
+
+        let work = |space: &mut Workspace, word: u32, found: &Occurrences| {
+            let groups = design.groups(found);
+            let size = |group: &Range<usize>| {
+                let counts = found.documents[group.clone()].iter().map(|it| it.1.len() as u64);
+                [counts.sum(), group.len() as u64]
+            };
+            let sizes: Vec<_> = groups.iter().map(size).collect();
+            let effects = vec![[f32::NAN; 2]; design.cuts.len()];
+            let cuts: Vec<_> = (0..effects.len()).filter(|&it| design.allows(&sizes, it)).collect();
+            let mut change = Change { sizes, effects, cut: None, scores: Vec::new() };
+            if !cuts.is_empty() {
+                let ends = sample(found, &groups, &mut space.sample);
+                space.splitter.split(self, &space.sample, job)?;
+                let own = self.contexts.words().position(self.words.words().get(word as usize));
+                space.vectors.fill(&space.splitter.row, own, &background);
+                for cut in cuts {
+                    let sides = [ends[cut], space.sample.documents.len() - ends[cut]];
+                    change.add(cut, sides, &design.contrasts(space, word, ends[cut], job)?);
+                }
+                change.center();
+            }
+            Ok(change)
+        };
+        self.map_words(&words, Workspace::default, work, job)
+    }
+}
+
+impl Design {
+    /// Which of a word's documents each group has.
+    fn groups(&self, found: &Occurrences) -> Vec<Range<usize>> {
+        let place = |&cut: &u32| found.documents.partition_point(|it| it.0 < cut);
+        let (ends, mut start) = (self.cuts.iter().map(place).chain([found.documents.len()]), 0);
+        ends.map(|end| std::mem::replace(&mut start, end)..end).collect()
+    }
+
+    fn allows(&self, sizes: &[[u64; 2]], cut: usize) -> bool {
+        [&sizes[..=cut], &sizes[cut + 1..]].iter().all(|side| {
+            let sum = |index: usize| side.iter().map(|size| size[index]).sum::<u64>();
+            sum(0) >= self.min_count && sum(1) >= self.min_documents as u64
+        })
+    }
+
+    /// The contrast between the `first` documents and the others, and then that of each shuffle.
+    fn contrasts(
+        &self,
+        space: &mut Workspace,
+        word: u32,
+        first: usize,
+        job: &Job,
+    ) -> Result<Vec<f32>> {
+        // Every cut starts from the same seed, so that a shuffle is one order of the documents.
+        let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), self.seed);
+        let (mut random, mut contrasts) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
+        space.sides.resize(space.sample.documents.len(), [0; LANES]);
+        while contrasts.len() <= self.shuffles {
+            job.check()?;
+            deal(&mut space.sides, first, &mut random);
+            if contrasts.is_empty() {
+                (0..).zip(&mut space.sides).for_each(|(at, it)| it[0] = u8::from(at < first));
+            }
+            contrasts.extend(space.vectors.contrasts(&space.sides, job)?);
+        }
+        contrasts.truncate(self.shuffles + 1);
+        Ok(contrasts)
+    }
+}
+
+impl Change {
+    /// Scores a cut's contrasts, each against the other shuffles, and keeps the highest so far.
+    fn add(&mut self, cut: usize, documents: [usize; 2], contrasts: &[f32]) {
+        let (shuffled, count) = (&contrasts[1..], contrasts.len() as f32 - 1.0);
+        let mean = shuffled.iter().sum::<f32>() / count;
+        let squares: f32 = shuffled.iter().map(|it| (it - mean).powi(2)).sum();
+        let (effect, variance) = (contrasts[0] - mean, squares / (count - 1.0));
+        // Few documents give long tails, which a standard deviation alone understates.
+        let caution = 1.0 + documents.iter().map(|&it| 1.0 / it as f32).sum::<f32>().sqrt();
+        let noise = |variance: f32| (variance.max(0.0) * caution * caution + FLOOR * FLOOR).sqrt();
+        let score = |effect: f32, variance: f32| effect / noise(variance);
+
+        self.effects[cut] = [effect, noise(variance)];
+        self.scores.resize(contrasts.len(), f32::NEG_INFINITY);
+        if score(effect, variance) > self.scores[0] {
+            (self.scores[0], self.cut) = (score(effect, variance), Some(cut as u32));
+        }
+        for (best, contrast) in self.scores[1..].iter_mut().zip(shuffled) {
+            let effect = (contrast - mean) * count / (count - 1.0);
+            *best = best.max(score(effect, (squares - effect * (contrast - mean)) / (count - 2.0)));
+        }
+    }
+
+    /// Makes chance as likely to give a score above 0 as below, although a rare word's contrasts
+    /// are skewed and the highest of many cuts is high.
+    fn center(&mut self) {
+        let mut scores = self.scores.clone();
+        scores.sort_unstable_by(f32::total_cmp);
+        let median = (scores[(scores.len() - 1) / 2] + scores[scores.len() / 2]) / 2.0;
+        self.scores.iter_mut().for_each(|score| *score -= median);
+    }
+}
+
+/// Thins a frequent word's occurrences evenly, and returns where each group's documents end.
+fn sample(found: &Occurrences, groups: &[Range<usize>], sample: &mut Occurrences) -> Vec<usize> {
+    fn evenly(range: Range<usize>, most: usize) -> impl Iterator<Item = usize> {
+        let (all, kept) = (range.len(), range.len().min(most));
+        (0..kept).map(move |at| range.start + if all == kept { at } else { at * all / kept })
+    }
+    let most = (2 * MOST_DOCUMENTS / groups.len()).max(MOST_DOCUMENTS / 8);
+    let documents: usize = groups.iter().map(|group| group.len().min(most)).sum();
+    let each = (MOST_OCCURRENCES / documents).max(LEAST_EACH);
+    sample.positions.clear();
+    sample.documents.clear();
+    let take = |group: &Range<usize>| {
+        for (document, places) in evenly(group.clone(), most).map(|at| &found.documents[at]) {
+            let start = sample.positions.len();
+            sample.positions.extend(evenly(places.clone(), each).map(|at| found.positions[at]));
+            sample.documents.push((*document, start..sample.positions.len()));
+        }
+        sample.documents.len()
+    };
+    groups.iter().map(take).collect()
+}
+
+/// Puts `first` documents on the first side in each lane, every choice being equally likely.
+///
+/// This is selection sampling: a document is taken with the chance wanted / left. One random
+/// number is hashed into one for each lane, which vectorises as drawing them would not.
+fn deal(sides: &mut [Sides], first: usize, random: &mut impl RngCore) {
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut wanted = [first as f32; LANES];
+            for (left, sides) in (1..=sides.len()).rev().zip(sides) {
+                let (key, unit) = (random.next_u32(), left as f32 / (1 << 23) as f32);
+                for lane in 0..LANES {
+                    let mut bits = key.wrapping_add((lane as u32).wrapping_mul(0x9e37_79b9));
+                    bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
+                    bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+                    sides[lane] = u8::from((bits >> 9) as i32 as f32 * unit < wanted[lane]);
+                    wanted[lane] -= f32::from(sides[lane]);
+                }
+            }
+        },
+    );
+}
