@@ -61,7 +61,7 @@ class Articles:
         return replace(self, ids=ids)
 
     def thin(self, words, rng):
-        """Halve the words' frequencies: each occurrence may become a word that occurs only there."""
+        """Halve the words' frequencies, by replacing occurrences with words that occur once."""
         places = np.flatnonzero(np.isin(self.ids, words, kind="table"))
         places = places[rng.random(len(places)) < 0.5]
         ids = self.ids.copy()

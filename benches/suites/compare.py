@@ -103,7 +103,7 @@ def planted(args, title, text):
     ]
     print_table(f"{title}, average precision among {len(words):,} words", ["", *groups], rows)
     found = np.isin(change.changed, names)
-    print(f"- flagged: {found.sum()} of {len(names)} planted words, and {(~found).sum()} others")
+    print(f"- flagged: {found.sum()} of {len(names)} planted words, {(~found).sum()} others")
     hidden = sum(
         chance(a, before, b, *plant[:2]) > 0.05 * len(names) / len(words) for plant in plants
     )

@@ -75,7 +75,7 @@ def compare(
     lexspace compare old/ new/
     lexspace compare books/ --metadata dates.csv --by year --step 10
     lexspace compare books/ --metadata dates.csv --before year=..1899 --after year=1900..
-    """  # noqa: D301
+    """
     _at_most_one(json=as_json, csv=as_csv)
     _at_most_one(word=word, keyness=keyness, unscored=unscored)
     if plot and not word:

@@ -24,7 +24,7 @@ from .statistics import pooled_p, q_values
 _WINDOW = Window(5)
 _PREVIEW = 20
 # The share of the median effect that ranking treats as noise.
-_USUAL = 0.5
+_USUAL = 0.05
 
 
 def compare(
@@ -112,7 +112,7 @@ class Comparison:
         scored = np.flatnonzero(self._cuts >= 0)
         effect, noise = self._effects[scored, self._cuts[scored]].T
         # Where nearly every word differs a little, the surest changes are those of the commonest
-        # words. Taking the usual effect as a further noise puts the large changes first.
+        # words. Taking a share of the usual effect as noise puts the large changes first.
         usual = max(float(np.median(effect)), 0)
         moderated = scores[:, 0] * noise / np.hypot(noise, _USUAL * usual)
         order = np.argsort(-moderated, kind="stable")

@@ -76,10 +76,8 @@ class Bootstrap:
         self._counting = {**counting, "threads": threads}
         self._weighting = {**weighting, "threads": threads}
         self.replicates, self.seed = replicates, seed
-        context, self._index = counting["context"], None
-        if isinstance(context, Window) and context.decay == "flat":
-            if context.mark is None and context.subsample is None:
-                self._index = index_documents(corpus._core, **self._counting)
+        quick = _is_plain(counting["context"])
+        self._index = index_documents(corpus._core, **self._counting) if quick else None
 
     def __repr__(self) -> str:
         return f"<Bootstrap: {self.replicates:,} replicates of {len(self._corpus):,} documents>"
@@ -153,7 +151,7 @@ class Bootstrap:
     ) -> Table[tuple[str, float, float, float, float]]:
         """A word's `k` nearest, each with its interval and its `stability`.
 
-        That is the share of replicates in which it stays among the best `k` of the nearest `20 * k`.
+        That is the share of replicates that keep it among the best `k` of the nearest `20 * k`.
         """
         reach = _reach(level, len(self._corpus), self.replicates)
         rivals = self.space.neighbors(word, _RIVALS * whole(k, "k"), measure, threads=self._threads)
@@ -189,6 +187,12 @@ class Bootstrap:
         for replicate in range(self.replicates):
             drawn = np.repeat(np.arange(len(self._corpus)), self.copies(replicate))
             yield self._corpus.select(drawn).count(**self._counting, vocabulary=self._counts)
+
+
+def _is_plain(context: Context) -> bool:
+    if not isinstance(context, Window):
+        return False
+    return (context.decay, context.mark, context.subsample) == ("flat", None, None)
 
 
 def _reach(level: float, documents: int, replicates: int) -> float:
