@@ -9,6 +9,7 @@ from .._extras import require
 from ..corpus import Corpus
 from ..counts import WEIGHTS
 from ..errors import FileError, InputError
+from ..hypernymy import Hypernymy
 from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
@@ -97,6 +98,9 @@ def count(
 )
 @click.option("--hypernymy/--no-hypernymy", default=True, help="Fit the entailment model too.")
 @click.option(
+    "--pattern", "patterns", multiple=True, help="Its patterns, if not English: 'Y wie X'."
+)
+@click.option(
     "-o",
     "--output",
     required=True,
@@ -112,6 +116,7 @@ def build(
     context_power: float | None,
     dim: int | None,
     hypernymy: bool,
+    patterns: tuple[str, ...],
     output: Path,
     as_json: bool,
     **weighting: Any,
@@ -125,17 +130,18 @@ def build(
     parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
     if dim is not None:
         parts["embedding"] = space.svd(dim, threads=use["threads"])
+    notes = {}
+    if hypernymy:
+        terms, min_count = counting["terms"], counting["min_count"]
+        model = Hypernymy.fit(
+            corpus, terms=terms, min_count=min_count, patterns=patterns or None, **use
+        )
+        parts["hypernymy"] = model
+        notes = {"lacking": " ".join(model.lacking)} if model.lacking else {}
     save_folder(output, parts)
-    emit(
-        {
-            "model": str(output),
-            "parts": list(parts),
-            **corpus.info(),
-            **space.info(),
-            "kind": "model",
-        },
-        as_json,
-    )
+    facts = {**corpus.info(), **space.info(), **notes}
+    del facts["kind"]
+    emit({"model": str(output), "parts": list(parts), **facts}, as_json)
 
 
 def save_folder(folder: Path, parts: dict[str, Stored]) -> None:

@@ -134,6 +134,7 @@ pub(super) fn count_baskets(plan: &Plan) -> Result<Counted> {
 
 const END: u32 = u32::MAX;
 
+#[derive(Clone, Copy)]
 struct Baskets<'a> {
     contexts: &'a [u32],
     width: usize,

@@ -7,7 +7,7 @@ use super::cells::{Total, with_total};
 use super::positions::{Part, Positions};
 use super::tally::{Addends, Tally};
 use crate::runtime::cpu::vectorized;
-use crate::runtime::{Job, chunks, chunks_by_cost};
+use crate::runtime::{Job, chunks_by_cost};
 use crate::storage::{Pattern, Rows, SparseWriter};
 use crate::{Result, ensure};
 
@@ -19,7 +19,7 @@ const AHEAD: usize = 24;
 const BLOCK: u64 = 1 << 18;
 
 /// The contexts of each position in a stream of targets.
-pub trait Surroundings: Sync {
+pub trait Surroundings: Copy + Sync {
     /// The number of columns.
     fn width(&self) -> usize;
     /// About how many contexts a position has.
@@ -53,6 +53,7 @@ fn count_in_parts(
         targets,
         words,
         around,
+        between_checks: (64 * BLOCK / around.reach()) as usize,
         job,
     };
     let commonest = (0..words).map(|word| counter.frequency(word..word + 1)).max().unwrap_or(0);
@@ -70,6 +71,8 @@ struct Counter<'a, S> {
     words: usize,
     parts: Vec<Part>,
     around: &'a S,
+    /// Positions between checks for interruption.
+    between_checks: usize,
     job: &'a Job,
 }
 
@@ -150,18 +153,22 @@ struct Occurrences<'a, S> {
 impl<S: Surroundings, T: Total> Addends<T> for Occurrences<'_, S> {
     #[inline(always)]
     fn add_to(self, mut add: impl FnMut(u32, T)) -> Result<()> {
-        let around = self.counter.around;
+        // A copy, which the compiler can keep in registers while the sums are written.
+        let around = *self.counter.around;
         for positions in self.positions {
             let (base, (offsets, count)) = (positions.base(), positions.from(self.word));
-            for piece in chunks(0..count, (64 * BLOCK / around.reach()) as usize) {
-                if piece.start > 0 {
-                    self.counter.job.check()?;
+            // Looking ahead runs on into the next word's positions, which come next.
+            let ahead = offsets.get(AHEAD..).filter(|it| it.len() >= count).unwrap_or(offsets);
+            let mut start = 0;
+            while start < count {
+                let end = count.min(start + self.counter.between_checks);
+                for (&offset, &ahead) in offsets[start..end].iter().zip(&ahead[start..end]) {
+                    around.prefetch(base + ahead as usize);
+                    around.visit(base + offset as usize, &mut add);
                 }
-                for index in piece {
-                    // Looking ahead runs on into the next word's positions, which come next.
-                    around
-                        .prefetch(base + offsets[(index + AHEAD).min(offsets.len() - 1)] as usize);
-                    around.visit(base + offsets[index] as usize, &mut add);
+                start = end;
+                if start < count {
+                    self.counter.job.check()?;
                 }
             }
         }
@@ -170,6 +177,7 @@ impl<S: Surroundings, T: Total> Addends<T> for Occurrences<'_, S> {
 }
 
 /// One context for each position: the same position of another stream.
+#[derive(Clone, Copy)]
 pub struct Alongside<'a> {
     pub contexts: &'a [u32],
     pub width: usize,

@@ -11,6 +11,7 @@ use crate::words::{Lookup, MAX_DISTINCT, Vocabulary};
 use crate::{Result, ensure};
 
 /// The ids on both sides of a position, each counting 1.
+#[derive(Clone, Copy)]
 pub struct Sides<'a> {
     pub stream: &'a [u32],
     pub gap: u32,
@@ -88,15 +89,16 @@ impl Surroundings for Sides<'_> {
 }
 
 /// [`Sides`] with a weight, and perhaps a mark, for each place.
+#[derive(Clone, Copy)]
 pub struct Weighted<'a> {
     pub sides: Sides<'a>,
-    pub weights: [Vec<u128>; 2],
-    pub marks: Option<Marks>,
+    pub weights: [&'a [u128]; 2],
+    pub marks: Option<&'a Marks>,
 }
 
 impl Surroundings for Weighted<'_> {
     fn width(&self) -> usize {
-        self.marks.as_ref().map_or(self.sides.width(), |marks| marks.width)
+        self.marks.map_or(self.sides.width(), |marks| marks.width)
     }
 
     fn reach(&self) -> u64 {
@@ -104,7 +106,7 @@ impl Surroundings for Weighted<'_> {
     }
 
     fn most(&self) -> u128 {
-        self.weights.iter().flatten().sum()
+        self.weights.into_iter().flatten().sum()
     }
 
     #[inline(always)]
@@ -118,7 +120,7 @@ impl Surroundings for Weighted<'_> {
             position,
             #[inline(always)]
             |side, place, id| {
-                let column = self.marks.as_ref().map_or(id, |marks| marks.column(side, place, id));
+                let column = self.marks.map_or(id, |marks| marks.column(side, place, id));
                 add(column, T::whole(self.weights[side][place]));
             },
         );

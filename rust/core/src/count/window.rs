@@ -110,7 +110,7 @@ impl Window {
         let (left, right) = (self.left as usize, self.right as usize);
         let sides =
             Sides { stream: stream.verified(), gap: columns.vocabulary.len() as u32, left, right };
-        let weights = [self.numerators(self.left), self.numerators(self.right)];
+        let weights = [&*self.numerators(self.left), &*self.numerators(self.right)];
         let ((pattern, cells), contexts) = match self.mark {
             None if self.decay == Decay::Flat => {
                 (count_rows(targets, words, &sides, job)?, columns.vocabulary)
@@ -125,7 +125,7 @@ impl Window {
                     count_rows(
                         targets,
                         words,
-                        &Weighted { sides, weights, marks: Some(marks) },
+                        &Weighted { sides, weights, marks: Some(&marks) },
                         job,
                     )?,
                     contexts,

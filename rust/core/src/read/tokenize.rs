@@ -4,6 +4,8 @@
 //! not in the cache gets new ids, and their strings travel with the piece, for the assembler to
 //! match with the corpus's types. So the cache can be small and forget, with no effect on results.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::segment::Segmenter;
@@ -14,7 +16,7 @@ use crate::corpus::SPACED;
 use crate::runtime::{Access, Buffer, Job, cpu};
 use crate::words::Key;
 
-const MAX_SLOTS: usize = 1 << 17;
+const MAX_SLOTS: usize = 1 << 18;
 /// After this many ids a thread starts again from 0, which bounds the assembler's tables.
 const MAX_IDS: u32 = 1 << 20;
 /// Chunks are hashed and prefetched in groups of this size.
@@ -90,35 +92,29 @@ impl Tokenizer {
     }
 
     fn look_up(&self, text: &[u8], starts: &[Start], cache: &mut [Slot], piece: &mut Piece) {
-        let (hash, mask, mut starts) = (Key::hasher(), cache.len() - 1, starts.iter().copied());
-        let mut keys = [(Key::NONE, 0); GROUP];
+        let (mut starts, mut group) = (starts.iter().copied(), Group::zeroed());
         let mut tokens = std::mem::take(&mut piece.tokens);
         for (begins, ends) in self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP)) {
-            for ((entry, &begin), &end) in keys.iter_mut().zip(begins).zip(ends) {
-                let key = Key::within(text, begin as usize, end as usize);
-                *entry = (key, hash(key) & mask);
-                cpu::prefetch(cache, entry.1);
-            }
-            for ((&(key, place), &begin), &end) in keys.iter().zip(begins).zip(ends) {
-                let spaced = if text[begin as usize - 1] <= b' ' { SPACED } else { 0 };
-                let slot = &mut cache[place];
-                if slot.key == key && slot.count == 1 {
-                    tokens.push(slot.tokens[0] | spaced);
-                    continue;
-                }
-                let first = tokens.len();
+            group.hash(text, begins, ends, cache);
+            let mut done = 0;
+            for index in cpu::set_bits(group.probe(begins.len(), cache)) {
+                group.copy_tokens(done..index, &mut tokens);
+                done = index + 1;
+                let (key, place, first) = (group.keys[index], group.places[index], tokens.len());
+                let slot = &mut cache[(place & !SPACED) as usize];
                 if slot.key != key {
-                    *slot =
-                        self.learn(key, &text[begin as usize..end as usize], &mut tokens, piece);
+                    let chunk = &text[begins[index] as usize..ends[index] as usize];
+                    *slot = self.learn(key, chunk, &mut tokens, piece);
                 } else if slot.count < NEXT_START {
                     tokens.extend_from_slice(&slot.tokens[..slot.count as usize]);
                 }
                 match slot.count {
                     LINE_END => piece.marks.push((first, None)),
                     NEXT_START => piece.marks.push((first, starts.next())),
-                    _ => tokens.get_mut(first).into_iter().for_each(|token| *token |= spaced),
+                    _ => tokens.get_mut(first).into_iter().for_each(|it| *it |= place & SPACED),
                 }
             }
+            group.copy_tokens(done..begins.len(), &mut tokens);
         }
         piece.tokens = tokens;
     }
@@ -149,5 +145,56 @@ impl Tokenizer {
             }
         }
         slot
+    }
+}
+
+/// Chunks that are looked up together, in loops that never branch on what they find.
+#[derive(Clone, Copy, Zeroable)]
+struct Group {
+    keys: [Key; GROUP],
+    /// Each chunk's slot, with the [`SPACED`] bit.
+    places: [u32; GROUP],
+    /// The token of each chunk that is in the cache and is one token. The rest is slack.
+    tokens: [u32; GROUP + STEP],
+}
+
+const STEP: usize = 32;
+
+impl Group {
+    #[inline(never)]
+    fn hash(&mut self, text: &[u8], begins: &[u32], ends: &[u32], cache: &[Slot]) {
+        let (hash, mask) = (Key::hasher(), cache.len() - 1);
+        let (spans, entries) =
+            (begins.iter().zip(ends), self.keys.iter_mut().zip(&mut self.places));
+        for ((&begin, &end), (key, place)) in spans.zip(entries) {
+            *key = Key::within(text, begin as usize, end as usize);
+            let slot = hash(*key) & mask;
+            cpu::prefetch(cache, slot);
+            *place = slot as u32 | if text[begin as usize - 1] <= b' ' { SPACED } else { 0 };
+        }
+    }
+
+    /// Fills in `tokens`, and returns a bit for each chunk that needs more than that.
+    #[inline(never)]
+    fn probe(&mut self, count: usize, cache: &[Slot]) -> u64 {
+        let mut others = 0;
+        for index in (0..count.min(GROUP)).rev() {
+            let slot = &cache[(self.places[index] & !SPACED) as usize];
+            self.tokens[index] = slot.tokens[0] | self.places[index] & SPACED;
+            others = others << 1
+                | u64::from(slot.key.difference(self.keys[index]) | u64::from(slot.count ^ 1) != 0);
+        }
+        others
+    }
+
+    /// Copies in steps of a fixed size, which is quicker than a copy of an unpredictable one.
+    #[inline(always)]
+    fn copy_tokens(&self, run: Range<usize>, tokens: &mut Vec<u32>) {
+        let end = tokens.len() + run.len();
+        tokens.extend_from_slice(&self.tokens[run.start..][..STEP]);
+        if run.len() > STEP {
+            tokens.extend_from_slice(&self.tokens[run.start + STEP..run.end]);
+        }
+        tokens.truncate(end);
     }
 }

@@ -77,6 +77,12 @@ impl Key {
         Self(kept as u64, (kept >> 64) as u64 | (len as u64 + 1) << 56)
     }
 
+    /// 0 only for equal keys. Unlike `==`, it never branches.
+    #[inline(always)]
+    pub fn difference(self, other: Self) -> u64 {
+        (self.0 ^ other.0) | (self.1 ^ other.1)
+    }
+
     /// A function from keys to well-mixed hashes.
     #[inline]
     pub fn hasher() -> impl Fn(Self) -> usize + Copy {
