@@ -31,7 +31,7 @@ LABELS = {"negative": list(BAD), "positive": list(GOOD)}
 
 @pytest.fixture(params=[lx.Embedding, lx.Space])
 def model(request):
-    return request.param.from_matrix(np.array(list(ROWS.values())), ROWS)
+    return request.param.from_matrix(np.array(list(ROWS.values())), list(ROWS))
 
 
 @pytest.mark.parametrize("options", [{}, {"c": 10_000, "normalize": False}])
@@ -47,7 +47,7 @@ def test_the_lecture_s_example(model, options):
 @pytest.mark.parametrize("normalize", [True, False])
 def test_only_the_network_solves_xor(kind, normalize):
     labels = {"00": False, "01": True, "10": True, "11": False}
-    model = kind.from_matrix(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), labels)
+    model = kind.from_matrix(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), list(labels))
     linear = lx.Lexicon.grow(model, labels, c=10_000, normalize=normalize)
     assert {word: linear[word] for word in labels} != labels
     network = lx.Lexicon.grow(model, labels, classifier="network", hidden=4, normalize=normalize)

@@ -80,7 +80,7 @@ class EntailmentClassifier(WordModel):
         if fold_count(folds) and not 3 <= folds <= 20:
             raise InputError("folds must be from 3 to 20, or 0 to skip validation")
         chosen = _checked(models)
-        settings = asdict(training) | {
+        settings: dict[str, Any] = asdict(training) | {
             "measures": [one_of(it, "measure", MEASURES) for it in several(measures, "measures")],
             "vectors": bool(vectors),
         }
@@ -189,7 +189,7 @@ def lexical_folds(pairs: NDArray[Any], groups: int, seed: int) -> Iterator[tuple
         inside = np.isin(group, held_out)
         test = inside.all(axis=1) & waiting
         waiting &= ~test
-        yield ~inside.any(axis=1), test
+        yield inside.sum(axis=1) == 0, test
 
 
 def _validate(

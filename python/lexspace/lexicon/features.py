@@ -35,9 +35,10 @@ class Features:
         )
         self._columns = None
         if isinstance(model, Space):
-            shared = np.bincount(self._matrix[labelled].indices, minlength=1)
-            kept = min(max(np.count_nonzero(shared), 1), _NETWORK_CONTEXTS if network else np.inf)
-            self._columns = np.sort(np.argsort(-shared, kind="stable")[: int(kept)])
+            shared = np.bincount(sparse.csr_array(self._matrix[labelled]).indices, minlength=1)
+            used = max(int(np.count_nonzero(shared)), 1)
+            kept = min(used, _NETWORK_CONTEXTS) if network else used
+            self._columns = np.sort(np.argsort(-shared, kind="stable")[:kept])
         grams = (gram for row in labelled if spelling for gram in _grams(self._words[row]))
         self._grams = {gram: column for column, gram in enumerate(dict.fromkeys(grams))}
 

@@ -114,7 +114,7 @@ class Scores(WordModel):
             return "probability"
         return "orientation" if self.classes else "rating"
 
-    def _predictions(self, rows: NDArray[np.int64]) -> list[Any]:
+    def _predictions(self, rows: NDArray[np.int64]) -> list[Label]:
         scores = self.scores[rows]
         if not self.classes:
             return list(scores[:, 0].tolist())
