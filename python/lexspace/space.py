@@ -30,7 +30,7 @@ _OFTEN_ENOUGH = 3
 class Space(Searching, Analogies):
     """One weighted row for each word, with a named column for each context.
 
-    `Counts.weight` makes one. It keeps its counts, also in its file, for `top_contexts` and `infer`.
+    `Counts.weight` makes one. It keeps its counts, also when saved, for `top_contexts` and `infer`.
 
     >>> space = Space.from_matrix([[2, 1, 0, 0], [4, 3, 2, 1]], words=["poodle", "dog"])
     >>> space.score("poodle", "dog", "weeds_prec"), space.score("dog", "poodle", "weeds_prec")

@@ -41,6 +41,13 @@ impl Best {
         self.bar.0
     }
 
+    /// False if none of these scores could be among the best. Compiles to vector comparisons.
+    #[inline(always)]
+    pub fn may_admit_any(&self, scores: &[f64]) -> bool {
+        let (sign, bar) = (self.sign, self.bar.0);
+        !scores.iter().fold(true, |all, score| all & (sign * score < bar))
+    }
+
     /// Whether `hit` could be among the best.
     #[inline(always)]
     pub fn admits(&self, hit: Hit) -> bool {

@@ -20,6 +20,10 @@ const MOST_ROWS: usize = 1 << 15;
 /// About how many cells a block has, unless the matrix is so wide that it needs more.
 const CELLS: usize = 1 << 22;
 
+/// A column is read in pieces of this many items, each asked for this many pieces ahead.
+const PIECE: usize = 128;
+const AHEAD: usize = 8;
+
 pub(super) struct Block {
     pub rows: Range<usize>,
     queries: AtomicUsize,
@@ -164,18 +168,21 @@ impl<T: Pod> Columns<T> {
             let list = 2 * column as usize;
             self.starts[list] as usize..self.starts[list + lists] as usize
         };
-        // Lists are too short for the CPU to see them coming, so they are asked for ahead.
-        let spans: Vec<_> = columns.iter().map(span).collect();
+        // Lists are too short for the CPU to see them coming. So they are cut into pieces, and
+        // each piece is asked for a few pieces before its turn.
+        let mut pieces = Vec::with_capacity(2 * columns.len());
+        for column in columns {
+            pieces.extend(items[span(column)].chunks(PIECE).map(|piece| (piece, column.1)));
+        }
         let per_line = 64 / size_of::<T>();
-        for (next, (span, &(_, own))) in spans.iter().zip(columns).enumerate() {
-            if let Some(later) = spans.get(next + 6) {
-                (0..4).for_each(|line| prefetch(items, later.start + line * per_line));
+        for (next, &(piece, own)) in pieces.iter().enumerate() {
+            if let Some((later, _)) = pieces.get(next + AHEAD) {
+                for place in (0..later.len() + per_line).step_by(per_line) {
+                    prefetch(later, place);
+                }
             }
-            let (eights, rest) = items[span.clone()].as_chunks::<8>();
-            for eight in eights {
-                prefetch(eight, 8 * per_line);
-                eight.iter().for_each(|item| add(own, item));
-            }
+            let (fours, rest) = piece.as_chunks::<4>();
+            fours.iter().for_each(|four| four.iter().for_each(|item| add(own, item)));
             rest.iter().for_each(|item| add(own, item));
         }
     }

@@ -177,14 +177,19 @@ impl Scorer {
     ) -> Result<()> {
         let found = self.block_scores(&asked.profile, part, measure, role);
         let mut best = asked.best().fork();
-        let candidates = part.candidates.iter().copied();
         if let Some(found) = found {
             let (mut hopes, first_row) = (Vec::new(), part.block.rows.start);
             let is_settled = measure.name.is_settled_by_sums();
-            for (id, row) in candidates.map(|id| (id, id as usize - first_row)) {
-                let hit = Hit { id, score: found.scores[row] };
-                if best.admits(hit) && found.may_share(row) && Some(id) != asked.own_id {
-                    if is_settled { best.offer(hit) } else { hopes.push(hit) }
+            let row = |id: u32| id as usize - first_row;
+            for few in part.candidates.chunks(64) {
+                if !best.may_admit_any(&found.scores[row(few[0])..=row(few[few.len() - 1])]) {
+                    continue;
+                }
+                for &id in few {
+                    let hit = Hit { id, score: found.scores[row(id)] };
+                    if best.admits(hit) && found.may_share(row(id)) && Some(id) != asked.own_id {
+                        if is_settled { best.offer(hit) } else { hopes.push(hit) }
+                    }
                 }
             }
             if !hopes.is_empty() {
@@ -192,7 +197,7 @@ impl Scorer {
             }
         } else {
             let mut held = matcher.hold(&asked.profile, role);
-            for id in candidates.filter(|&id| Some(id) != asked.own_id) {
+            for &id in part.candidates.iter().filter(|&&id| Some(id) != asked.own_id) {
                 self.try_row(id, &mut held, &mut best)?;
             }
         }
