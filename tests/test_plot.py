@@ -95,6 +95,13 @@ def test_a_heat_map_has_the_narrower_words_down_the_side(legible):
     assert any("weeds_prec" in text for text in legible(figure))
 
 
+def test_a_hypernymy_model_needs_no_measure():
+    model = lx.Hypernymy.fit(lx.sample_corpus())
+    (axes,) = plot.entailment(model, ["poodle", "dog"]).axes
+    expected = [model.score("poodle", "dog"), model.score("dog", "poodle")]
+    assert [float(text.get_text()) for text in axes.texts] == pytest.approx(expected, abs=0.005)
+
+
 @pytest.mark.parametrize("scale", [0, 1e-9, 1e-3, -0.03, 40, -999, 1e12, float("nan")])
 def test_scores_of_any_size_fit_their_cells(space, legible, scale):
     words = ["dog", "cat", "horse"]

@@ -20,7 +20,7 @@ from sklearn.utils import estimator_checks
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import lexspace as lx
-from lexspace.transformer import DocumentVectorizer
+from lexspace import DocumentVectorizer
 
 CORPUS = lx.sample_corpus()
 TEXTS = [line for it in range(len(CORPUS)) for line in CORPUS.text(it).splitlines()]
