@@ -4,6 +4,7 @@ import itertools
 import runpy
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,18 @@ def test_the_tool_author_gets_exact_counts_from_worker_processes():
     assert {code: int(count) for code, _, count in map(str.split, contexts)} == {
         code: pairs.count(("DX:diabetes", code)) for code in ("RX:metformin", "LAB:HbA1c")
     }
+
+
+def test_the_historian_is_told_when_nothing_changed(tmp_path):
+    """The same books in both decades. A real change is found in test_comparison.py."""
+    corpus, books, rows = lx.sample_corpus(), tmp_path / "books", ["file,year"]
+    books.mkdir()
+    for year, document in itertools.product((1851, 1902), range(len(corpus))):
+        name = f"{year}-{document}.txt"
+        (books / name).write_text(textwrap.fill(corpus.text(document), 70), encoding="utf-8")
+        rows.append(f"{name},{year}")
+    (tmp_path / "dates.csv").write_text("\n".join(rows))
+
+    output = run("historian.py", books, tmp_path / "dates.csv")
+
+    assert all(expected in output for expected in ("1850", "1900", "No word's change stands out"))
