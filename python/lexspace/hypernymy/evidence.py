@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # How many routes and corpus lines are shown, and how far apart a line's two words may be.
 _SHOWN = 5
 _NEAR = 10
-_PARTS = ("stated", "support", "reverse", "generality", "inclusion")
+_PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,8 +26,9 @@ class Evidence:
         stated: The strength of the link between these very words: ln(1 + its matches' weights).
         support: What patterns say for the pair, directly and by other words.
         reverse: The same for the pair in reverse, which lowers the score.
-        generality: How much more often patterns name the broader word as a kind than as a member.
+        generality: Below 1 if patterns name the broader word more as a member than as a kind.
         inclusion: How far the narrower word's strongest contexts are the broader's too.
+        commonness: The broader word's share of the two words' occurrences.
         matches: How often a pattern links these very words.
         routes: `(route, via, support)` for the largest parts of `support`. A route is `stated`,
             a `chain` through a word in between, or through a `similar` word.
@@ -44,6 +45,7 @@ class Evidence:
     reverse: float
     generality: float
     inclusion: float
+    commonness: float
     matches: int
     routes: Table[tuple[str, str | None, float]]
     sentences: Table[tuple[str, str, str, str]]
@@ -102,7 +104,7 @@ def gather(model: "Hypernymy", narrower: str, broader: str, corpus: Corpus | Non
         **facts["parts"],
         matches=matches,
         routes=Table(("route", "via", "support"), routes),
-        sentences=Table(("narrower", "broader", "sentence", "source"), sentences),
+        sentences=Table(("narrower", "broader", "sentence", "source"), dict.fromkeys(sentences)),
         together=Table(("line", "source"), lines),
         lacking=unstated + model.lacking,
     )

@@ -126,6 +126,14 @@ class Hypernymy(WordModel):
             _check_corpus(corpus)
         return gather(self, narrower, broader, corpus)
 
+    def links(self) -> Table[tuple[str, str, int]]:
+        """`(narrower, broader, matches)` for each pair that a pattern links, most matches first."""
+        links = self._core.links().reshape(-1, 3).astype(np.int64)
+        narrower, broader, matches = links[np.argsort(-links[:, 2], kind="stable")].T
+        names = self.vocabulary.names
+        rows = zip(names(narrower), names(broader), matches.tolist(), strict=True)
+        return Table(("narrower", "broader", "matches"), rows)
+
     @cached_property
     def _settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = json.loads(self._core.settings())
@@ -150,7 +158,7 @@ class Hypernymy(WordModel):
             "words": len(self),
             "patterns": len(settings["patterns"]),
             "matches": sum(settings["matches"]),
-            "links": self._core.links(),
+            "links": self._core.link_count(),
             **{it: settings[it] for it in ("linked_words", "tokens", "english", "tagged")},
             "min_count": settings["min_count"],
             "stem": settings["terms"]["stem"],
@@ -158,7 +166,7 @@ class Hypernymy(WordModel):
         }
 
     def __repr__(self) -> str:
-        size = f"<Hypernymy: {len(self):,} words, {self._core.links():,} links from patterns>"
+        size = f"<Hypernymy: {len(self):,} words, {self._core.link_count():,} links from patterns>"
         return "\n".join([size, *self.lacking])
 
     def _search(self, word: str, k: int, role: Role, title: str, options: SearchOptions) -> Ranking:

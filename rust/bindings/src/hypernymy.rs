@@ -39,8 +39,14 @@ impl PyHypernymy {
         json!(self.0.settings).to_string()
     }
 
-    fn links(&self) -> usize {
-        self.0.links()
+    fn link_count(&self) -> usize {
+        self.0.link_count()
+    }
+
+    /// Each link's two ids and its number of matches in turn.
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let links = run(py, Resources::default(), |_| self.0.links())?;
+        Ok(PyArray1::from_vec(py, links.into_flattened()))
     }
 
     /// `pairs` holds each pair's two ids in turn.

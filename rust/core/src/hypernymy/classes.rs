@@ -89,14 +89,11 @@ impl Word {
 
 /// Whether the corpus is in English.
 pub fn is_english(corpus: &Corpus, job: &Job) -> Result<bool> {
-    let (mut telltales, mut all) = (0, 0);
-    for (id, &frequency) in corpus.type_frequencies(job)?.iter().enumerate() {
-        let form = corpus.token(id).form;
-        let telltale = english::TELLTALES.iter().any(|word| word.eq_ignore_ascii_case(form));
-        telltales += if telltale { frequency } else { 0 };
-        all += frequency;
-    }
-    Ok(telltales * 40 >= all)
+    let uses = corpus.type_frequencies(job)?.iter().enumerate();
+    let telltales: f64 =
+        uses.map(|(id, &it)| it as f64 * english::telltale(corpus.token(id).form)).sum();
+    // English prose has about 10%.
+    Ok(telltales >= 0.02 * corpus.tokens.len() as f64)
 }
 
 /// How the text's phrases are built.

@@ -96,8 +96,17 @@ pub fn relational_nouns() -> impl Iterator<Item = &'static str> {
     RELATIONAL.split_whitespace()
 }
 
-/// Words that make up about a fifth of English text and little of any other.
-pub const TELLTALES: &[&str] = &["the", "of", "and", "is", "are", "that", "with", "such", "other"];
+/// How strongly a word suggests English. Dutch has `is` and `of` too.
+pub fn telltale(word: &str) -> f64 {
+    let among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
+    if among(&["the", "and", "are", "that", "with", "such", "other", "including", "like"]) {
+        1.0
+    } else if among(&["is", "of"]) {
+        0.25
+    } else {
+        0.0
+    }
+}
 
 pub const UNMARKED_PLURALS: &[&str] = &["people", "species", "fish", "sheep", "cattle", "bacteria"];
 

@@ -53,8 +53,19 @@ impl Hypernymy {
     }
 
     /// How many pairs of words a pattern links.
-    pub fn links(&self) -> usize {
+    pub fn link_count(&self) -> usize {
         self.stated.pattern.cells()
+    }
+
+    /// `[narrower, broader, matches]` for each such pair, in order.
+    pub fn links(&self) -> Result<Vec<[u32; 3]>> {
+        let mut links = Vec::with_capacity(self.link_count());
+        for narrower in 0..self.words().len() {
+            for &broader in self.stated.row(narrower)?.columns {
+                links.push([narrower as u32, broader, self.quotes.entry(links.len())?[0]]);
+            }
+        }
+        Ok(links)
     }
 
     /// How many matches state that `narrower` is a kind of `broader`, and the best of them.

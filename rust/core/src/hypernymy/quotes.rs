@@ -78,9 +78,14 @@ impl Quotes {
         Ok(Self { links: table.into(), bounds: bounds.into(), text: text.into() })
     }
 
+    /// A link's number of matches, and then the numbers of its quotes.
+    pub fn entry(&self, link: usize) -> Result<&[u32]> {
+        self.links.get(link * (KEPT + 1)..(link + 1) * (KEPT + 1))
+    }
+
     /// A link's number of matches, and its quotes.
     pub fn of(&self, link: usize) -> Result<(u32, Vec<Quote>)> {
-        let entry = self.links.get(link * (KEPT + 1)..(link + 1) * (KEPT + 1))?;
+        let entry = self.entry(link)?;
         let part = |index: usize| -> Result<String> {
             let bounds = self.bounds.get(index..index + 2)?;
             let bytes = self.text.get(bounds[0] as usize..bounds[1] as usize)?;

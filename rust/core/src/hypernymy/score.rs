@@ -20,20 +20,24 @@ pub struct Parts {
     pub support: f64,
     /// The support for the pair in reverse.
     pub reverse: f64,
-    /// How much more often the broader word names a kind than a member of one.
+    /// Below 1 if patterns name the broader word more as a member than as a kind.
     pub generality: f64,
     pub inclusion: f64,
+    /// The broader word's share of the two words' occurrences.
+    pub commonness: f64,
 }
 
 impl Parts {
     /// From 0 to 1. Inferred evidence favours far ancestors (poodle, animal) and orders the many
     /// pairs that are never stated. A confirmed statement puts the nearest one first (poodle, dog).
     pub fn score(self) -> f64 {
-        let Self { stated, support, reverse, generality, inclusion } = self;
+        let Self { stated, support, reverse, generality, inclusion, commonness } = self;
         let inferred = (support * generality / (1.0 + reverse / NOISE).sqrt()).sqrt();
         let direction = if support > 0.0 { support / (support + 3.0 * reverse) } else { 0.0 };
         let confirmed = 80.0 * stated * support * inclusion * direction.powi(2);
-        let odds = inferred + confirmed + 0.02 * inclusion;
+        // Rows are cut to one length, which hides that a common word has more contexts.
+        let included = 0.1 * inclusion * commonness.powi(2);
+        let odds = inferred + confirmed + included;
         odds / (1.0 + odds)
     }
 }
@@ -64,8 +68,11 @@ impl Hypernymy {
         };
         let stated = f64::from(share * (totals[u as usize][0] + DOUBT));
         let [as_member, as_kind] = totals[v as usize].map(|total| 1.0 + f64::from(total));
-        let generality = (as_kind / as_member / as_member.sqrt()).sqrt();
-        Ok(Parts { stated, support, reverse, generality, inclusion })
+        let generality = (as_kind / as_member / as_member.sqrt()).sqrt().min(1.0);
+        let [often_u, often_v] =
+            [u, v].map(|it| self.words().frequencies().verified()[it as usize] as f64);
+        let commonness = often_v / (often_u + often_v);
+        Ok(Parts { stated, support, reverse, generality, inclusion, commonness })
     }
 
     /// The `k` best partners of a word that stands in `role`, among `candidates` if given.

@@ -1,0 +1,35 @@
+"""The usual ways to score pairs from pattern matches, here from a model's own matches."""
+
+import numpy as np
+
+
+def counted(model):
+    """The number of matches."""
+    matches = _matrix(model).todok()
+    return _by_words(model, lambda u, v: matches[u, v])
+
+
+def low_rank(model, rank):
+    """The matches' PPMI, smoothed by a truncated SVD (Roller, Kiela and Nickel 2018)."""
+    from scipy.sparse.linalg import svds
+
+    from .weighting import ppmi
+
+    left, values, right = svds(ppmi(_matrix(model)), rank, rng=0)
+    return _by_words(model, lambda u, v: (left[u] * values) @ right[:, v])
+
+
+def _matrix(model):
+    from scipy import sparse
+
+    narrower, broader, matches = zip(*model.links(), strict=True)
+    cells = model.vocabulary.ids(narrower), model.vocabulary.ids(broader)
+    return sparse.csr_array((np.array(matches), cells), shape=(len(model), len(model)))
+
+
+def _by_words(model, score):
+    def by_words(*pair):
+        u, v = model.vocabulary.find(pair)
+        return None if min(u, v) < 0 else score(u, v)
+
+    return by_words

@@ -1,0 +1,155 @@
+"""The hypernymy model: its time to fit, and its quality beside every measure and baseline.
+
+Quality needs `--data` with gold/hypernymy/, and the ancestors need WordNet.
+"""
+
+from functools import cache, partial
+from itertools import pairwise
+
+import numpy as np
+
+from .. import texts
+from ..harness import Job, compare, print_table, target, wanted
+from ..peers import patterns
+from ..texts import MIN_COUNT, WINDOW
+
+SETS = {"BLESS": "bless", "EVAL": "eval", "LEDS": "leds", "Shwartz": "shwartz", "WBLESS": "wbless"}
+HYPERLEX = {
+    "HyperLex nouns": {"where": {"pos": "N"}},
+    "their test fold": {"where": {"pos": "N"}, "fold": "test"},
+    "HyperLex verbs": {"where": {"pos": "V"}},
+}
+INCLUSION = ("weeds_prec", "clarke_de", "invcl", "bal_prec", "cos_weeds", "apinc", "balapinc")
+NOUNS, COMMON, TOP, STEPS = 500, 10_000, 5, 3
+LECTURE = (
+    "poodle dog mammal",
+    "run move",
+    "will might",
+    "superb good",
+    "awful bad",
+    "every most some",
+    "probably possibly",
+)
+
+
+def run(args):
+    import lexspace as lx
+
+    text = texts.joined(args)
+    contenders = {"lexspace": partial(fit, text), "NumPy, counting only": partial(count, text)}
+    ours, theirs = map(compare(args, f"Fitting: {text.name}", contenders).__getitem__, contenders)
+    target("of NumPy's time to count", ours.seconds / theirs.seconds, at_most=1)
+
+    @cache
+    def models():
+        corpus = lx.Corpus.read(text.raw())
+        counts = corpus.count(lx.Window(WINDOW), terms=lx.Terms(stem="plural"), min_count=MIN_COUNT)
+        return lx.Hypernymy.fit(corpus), counts.weight("ppmi")
+
+    jobs = {
+        "Entailment": partial(gold_sets, args.data),
+        "WordNet ancestors": ancestors,
+        "The lecture's examples": lecture,
+    }
+    for title, job in jobs.items():
+        if args.data and wanted(args, title):
+            job(f"{title}: {text.name}", *models())
+
+
+def fit(text):
+    """Reading the raw text is timed too, as it is for the counter."""
+    import lexspace as lx
+
+    path = text.raw()
+    return Job(lambda: lx.Hypernymy.fit(lx.Corpus.read(path)))
+
+
+def count(text):
+    from ..peers.counting import with_numpy
+
+    path = text.tokenised()
+    return Job(lambda: with_numpy(path, WINDOW, MIN_COUNT, True))
+
+
+def gold_sets(data, title, model, space):
+    import lexspace as lx
+    from lexspace.measures import MEASURES
+
+    folder = data / "gold" / "hypernymy"
+    golds = [(lx.read_gold(folder / f"{name}.tsv"), {"fold": "test"}) for name in SETS.values()]
+    golds += [(lx.read_gold(folder / "hyperlex_rnd.tsv"), rows) for rows in HYPERLEX.values()]
+
+    def reports(scorer, measure=None):
+        return [lx.evaluate(scorer, gold, measure, resamples=0, **rows) for gold, rows in golds]
+
+    def figure(report):
+        return report.metrics.get("spearman_all", report.metrics[report.metric])
+
+    def with_mean(figures):
+        return [*figures[: len(SETS)], np.mean(figures[: len(SETS)]), *figures[len(SETS) :]]
+
+    ours, of_space = reports(model), {f"`{name}`": reports(space, name) for name in MEASURES}
+    others = {
+        "pattern PPMI at rank 50": reports(patterns.low_rank(model, 50)),
+        "pattern counts": reports(patterns.counted(model)),
+        **of_space,
+    }
+    rows = {name: with_mean(list(map(figure, found))) for name, found in others.items()}
+    rows = {
+        "**`Hypernymy`**": with_mean(list(map(figure, ours))),
+        **dict(sorted(rows.items(), key=lambda row: -row[1][len(SETS)])),
+        "frequency ratio": with_mean([it.baselines["frequency"] for it in of_space["`cosine`"]]),
+        "chance": with_mean([it.baselines["chance"] for it in ours]),
+        "coverage of `Hypernymy`": with_mean([it.coverage for it in ours]),
+        "coverage of the space": with_mean([it.coverage for it in of_space["`cosine`"]]),
+    }
+    cells = [[name, *map(short, figures)] for name, figures in rows.items()]
+    print_table(title, ["", *SETS, "mean", *HYPERLEX], cells)
+    mean, nouns = rows["**`Hypernymy`**"][len(SETS) : len(SETS) + 2]
+    target("mean average precision", mean, at_least=0.71, unit="")
+    target("HyperLex nouns", nouns, at_least=0.6, unit="")
+
+
+def ancestors(title, model, space):
+    import lexspace as lx
+
+    wordnet = lx.WordNet()
+
+    def is_noun(word):
+        senses = len(wordnet.synsets(word, "n"))
+        mostly = 2 * senses > len(wordnet.synsets(word))
+        return len(word) > 2 and mostly and wordnet.related(word, "hypernym", "n", senses=1)
+
+    common = list(filter(is_noun, space.words[:COMMON]))
+    nouns = np.random.default_rng(0).permutation(common)[:NOUNS].tolist()
+    above = [set(wordnet.related(noun, "hypernym", "n", steps=STEPS)) for noun in nouns]
+
+    def share(rankings):
+        pairs = zip(above, rankings, strict=True)
+        return np.mean([not known.isdisjoint(ranking.words) for known, ranking in pairs])
+
+    ours = share(model.broader(noun, TOP) for noun in nouns)
+    shares = {
+        name: [share(space.neighbors_many(nouns, TOP, name, min_count=it)) for it in (0, 1000)]
+        for name in INCLUSION
+    }
+    rows = [[f"`{name}`", *map(short, both)] for name, both in shares.items()]
+    header = ["", "among all words", "among words seen 1,000 times"]
+    print_table(title, header, [["**`Hypernymy`**", short(ours), ""], *rows])
+    target("against the best inclusion measure", ours / np.max([*shares.values()]), at_least=2)
+
+
+def lecture(title, model, _):
+    rows = []
+    for u, v in (pair for chain in LECTURE for pair in pairwise(chain.split())):
+        forward, reverse = model.score_pairs([(u, v), (v, u)], "nan")
+        found = model.broader(u, len(model)).words if u in model else []
+        rank = f"{found.index(v) + 1:,}" if v in found else "none"
+        direction = "right" if forward > reverse else "**wrong**"
+        scores = map("{:.4f}".format, (forward, reverse))
+        rows.append([f"{u} ⇒ {v}", *scores, direction, rank, ", ".join(found[:3])])
+    print_table(title, ["", "score", "reverse", "direction", "rank", "top of `broader`"], rows)
+
+
+def short(figure):
+    return f"{figure:.3f}".replace("0.", ".")

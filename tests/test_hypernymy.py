@@ -1,0 +1,165 @@
+"""The hypernymy model's scores, searches, explanations and files."""
+
+import json
+import pickle
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import hypernymy as reference
+from strategies import corpora, words
+
+import lexspace as lx
+from lexspace.errors import InputError, UnknownWordError, UsageError
+
+PATTERN = "Y wie X"
+statements = st.lists(st.tuples(words, st.just("wie"), words).map(list), max_size=12)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return lx.Hypernymy.fit(lx.sample_corpus())
+
+
+def fit(lines, **options):
+    corpus = lx.Corpus.from_tokens(lines)
+    return lx.Hypernymy.fit(corpus, **{"min_count": 1, "patterns": [PATTERN], **options})
+
+
+def random_lines(size, lines):
+    rng = np.random.default_rng(0)
+    text = [[f"w{it}" for it in row] for row in rng.integers(0, size, (lines, 12))]
+    return text + [[f"w{v // 4}", "wie", f"w{u}"] for u, v in rng.integers(0, size, (2 * size, 2))]
+
+
+def check_scores(lines):
+    fitted = fit(lines)
+    names, parts = reference.parts(lines, reference.matches(lines, [PATTERN]))
+    assert fitted.words == names
+    scores = fitted.score_pairs(product(names, names))
+    np.testing.assert_allclose(scores, reference.score(**parts).ravel(), rtol=1e-4, atol=1e-7)
+    evidence = fitted.explain(names[-1], names[0]).to_dict()
+    for name, values in parts.items():
+        assert evidence[name] == pytest.approx(values[-1, 0], rel=1e-4, abs=1e-7)
+
+
+@given(corpora(), statements)
+def test_scores_agree_with_the_reference(text, stated):
+    check_scores(text + stated)
+
+
+def test_scores_agree_with_the_reference_where_neighbours_are_cut():
+    check_scores(random_lines(130, 300))
+
+
+@given(corpora(), statements, st.integers(1, 12))
+def test_searches_give_the_best_pair_scores(text, stated, k):
+    fitted = fit(text + stated)
+    word, *others = fitted.words[::-1]
+    for search, order in ((fitted.broader, 1), (fitted.narrower, -1)):
+        scores = {other: fitted.score(*(word, other)[::order]) for other in others}
+        found = search(word, k)
+        assert found.scores == [scores[other] for other in found.words]
+        assert found.scores == pytest.approx(sorted(filter(None, scores.values()))[::-1][:k])
+
+
+def test_a_poodle_is_a_dog(model):
+    assert model.broader("Poodles").words[:2] == ["dog", "animal"]
+    assert model.score("poodle", "dog") > 10 * model.score("dog", "poodle")
+    assert set(model.narrower("dog", 3).words) <= {"poodle", "terrier", "spaniel", "collie"}
+    assert model.broader("poodle", candidates=["fruit", "animal"]).words == ["animal", "fruit"]
+
+
+def test_a_word_inherits_from_those_used_like_it():
+    text = "The {0} barks at night. We walk the {0} daily. "
+    text = text.format("pug") + text.format("collie") + "The collie is a dog. The oak is a tree."
+    fitted = lx.Hypernymy.fit(lx.Corpus.from_texts([text]), min_count=1)
+    assert fitted.broader("pug").words[0] == "dog"
+    evidence = fitted.explain("pug", "dog")
+    assert (evidence.matches, evidence.routes[0][:2]) == (0, ("similar", "collie"))
+    assert evidence.sentences == [("collie", "dog", "The collie is a dog.", "document 0")]
+    assert sum(evidence.routes.column("support")) == pytest.approx(evidence.support)
+    assert "No sentence states this pair" in str(evidence)
+
+
+def test_a_saved_model_quotes_its_sentences(tmp_path):
+    (tmp_path / "a.txt").write_text("Title\nIt rains. The pug is a dog. Dogs such as pugs snore.\n")
+    corpus = lx.Corpus.read(tmp_path / "a.txt")
+    lx.Hypernymy.fit(corpus).save(tmp_path / "model.lex")
+    saved = lx.load(tmp_path / "model.lex")
+    evidence = saved.explain("pugs", "Dog")
+    assert evidence.sentences.column("sentence") == [
+        "The pug is a dog.",
+        "Dogs such as pugs snore.",
+    ]
+    assert evidence.sentences[0][3].endswith("a.txt:2")
+    assert (evidence.matches, evidence.score) == (2, saved.score("pug", "dog"))
+    assert json.loads(json.dumps(evidence.to_dict()))["routes"][0]["route"] == "stated"
+    assert (len(evidence.together), len(saved.explain("pug", "dog", corpus).together)) == (0, 2)
+    assert not saved.explain("pug", "dog", lx.Corpus.from_texts(["The end."])).together
+
+
+def test_rare_words_are_kept_only_if_a_pattern_matches_them():
+    fitted = lx.Hypernymy.fit(lx.Corpus.from_texts(["The pug is a dog. It snores."]))
+    assert fitted.words == ["dog", "pug"]
+    with pytest.raises(UnknownWordError, match="min_count"):
+        fitted.score("snores", "dog")
+    assert np.isnan(fitted.score_pairs([("pug", "dog"), ("x", "dog")], "nan")).tolist() == [0, 1]
+
+
+def test_without_patterns_it_says_so_and_ranks_by_inclusion():
+    text = ["Pudel bellt laut", "Hund bellt laut", "Hund frisst gern", "Hund schläft viel"]
+    fitted = lx.Hypernymy.fit(lx.Corpus.from_texts(text), min_count=1)
+    assert fitted.broader("Pudel").words[0] == "hund"
+    assert fitted.score("pudel", "hund") > fitted.score("hund", "pudel") > 0
+    assert "does not look English" in fitted.info()["lacking"][0]
+    assert "inclusion alone" in fitted.broader("pudel").title
+    english = lx.Hypernymy.fit(lx.Corpus.from_texts(["the dog barks"]), min_count=1)
+    assert "No pattern matched" in repr(english)
+
+
+def test_a_small_corpus_is_called_small(model):
+    assert f"only {model.info()['matches']} times" in model.lacking[0]
+
+
+@pytest.mark.parametrize(
+    ("terms", "expected"),
+    [
+        (None, ("poodle", "dog")),
+        (lx.Terms(stop_words="english"), ("poodle", "dog")),
+        (lx.Terms(stem="english"), ("poodles", "dogs")),
+        (lx.Terms(lemma={"poodles": "pudel"}), ("pudel", "dog")),
+    ],
+)
+def test_terms_name_the_words_but_do_not_hide_the_patterns(terms, expected):
+    corpus = lx.Corpus.from_tokens(["dogs such as poodles bark , as a dog will".split()])
+    fitted = lx.Hypernymy.fit(corpus, terms=terms)
+    assert fitted.explain(*expected).matches == 1
+
+
+def test_threads_memory_and_pickling_change_nothing(tmp_path):
+    lines = random_lines(3000, 20_000)
+    plain = fit(lines, threads=1)
+    saved = pickle.dumps(plain)
+    assert pickle.dumps(fit(lines, threads=3)) == saved
+    assert pickle.dumps(fit(lines, memory="64MB", scratch=tmp_path)) == saved
+    assert not list(tmp_path.iterdir())
+    assert pickle.loads(saved).narrower("w1") == plain.narrower("w1")
+
+
+def test_evaluation_takes_the_model(model):
+    gold = [("poodle", "dog", True), ("apple", "fruit", True), ("dog", "cat", False)]
+    assert lx.evaluate(model, gold).metrics["average_precision"] == 1
+
+
+def test_bad_input(model):
+    with pytest.raises(UsageError, match="Corpus"):
+        lx.Hypernymy.fit("The pug is a dog.")
+    with pytest.raises(InputError, match="lower min_count"):
+        lx.Hypernymy.fit(lx.Corpus.from_texts(["the dog barks"]))
+    with pytest.raises(InputError, match="k must be"):
+        model.broader("dog", 0)
+    with pytest.raises(UsageError, match="no option 'measure'"):
+        model.broader("dog", measure="cosine")
