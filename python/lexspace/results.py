@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -17,6 +18,13 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 
 # `repr` and notebooks show this many rows; `str` shows all.
 _PREVIEW_ROWS = 50
+
+# What a spreadsheet takes for a formula, an error, a truth value, a number, a time or a date.
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_NOT_TEXT = re.compile(
+    rf"[-=+@#].*|true|false|(?=\D*\d)([\d\W]+(e[-+]?\d+|[ap]m?)?|[\d\W]*{_MONTH}[\d\W]*)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class Table(Sequence[Row]):
@@ -59,7 +67,7 @@ class Table(Sequence[Row]):
         return frame
 
     def to_csv(self) -> str:
-        """CSV for a spreadsheet: text that it would run as a formula gets a leading apostrophe."""
+        """CSV for a spreadsheet. Words such as `=a1`, `007` or `true` get a leading apostrophe."""
         text = io.StringIO()
         csv.writer(text).writerows(map(_inert, row) for row in [self.columns, *self._rows])
         return text.getvalue()
@@ -137,5 +145,4 @@ def _pad(text: str, width: int, right: bool) -> str:
 
 
 def _inert(value: Any) -> Any:
-    formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if formula else value
+    return f"'{value}" if isinstance(value, str) and _NOT_TEXT.fullmatch(value.strip()) else value

@@ -1,0 +1,40 @@
+"""Tables print, convert and keep users' text as text."""
+
+import csv
+
+import pytest
+
+from lexspace import Ranking, Table
+
+
+@pytest.mark.parametrize("word", ["=1+1", " @x", "-a", "007", "1e5", "TRUE", "march1", "3/4", "#n/a"])
+def test_what_a_spreadsheet_would_change_is_marked_as_text(word):
+    lines = Table(["word", "score"], [(word, -0.5)]).to_csv().splitlines()
+    assert list(csv.reader(lines))[1] == [f"'{word}", "-0.5"]
+
+
+def test_ordinary_words_are_written_as_they_are():
+    words = ["march", "b52", "don't", "a,b"]
+    lines = Table(["word"], [(word,) for word in words]).to_csv().splitlines()
+    assert [row[0] for row in csv.reader(lines)][1:] == words
+
+
+def test_markup_and_control_characters_stay_text():
+    ranking = Ranking([("<b>\x1b[2J", 0.25)], "cosine", title="<i>")
+    assert "<b>" not in ranking._repr_html_()
+    assert "<i>" not in ranking._repr_html_()
+    assert "\x1b" not in str(ranking)
+
+
+def test_columns_line_up_with_wide_characters():
+    assert str(Ranking([("日本語", 1.0), ("a", 0.5)], "lin")).splitlines() == [
+        "word       lin",
+        "日本語  1.0000",
+        "a       0.5000",
+    ]
+
+
+def test_a_long_table_is_previewed_but_holds_every_row():
+    table = Table(["n"], [(n,) for n in range(60)])
+    assert repr(table).endswith("10 more rows")
+    assert table.to_pandas()["n"].tolist() == list(range(60))
