@@ -55,7 +55,7 @@ impl Addends<u64> for Columns<'_> {
             }
             for position in positions.filter(|&it| contexts.stream[it] < contexts.gap) {
                 let mut count = 0;
-                words.visit(position, |word, _: u32| count += u64::from(word < words.gap));
+                words.visit(position, &mut |word, _: u32| count += u64::from(word < words.gap));
                 if count > 0 {
                     add(contexts.stream[position], count);
                 }
