@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from reference import measures as reference
-from strategies import names, weighted_matrices
+from strategies import count_matrices, names, weighted_matrices
 
 SCRUMPY = [
     "He poured a glass of scrumpy from the barrel.",
@@ -51,8 +51,24 @@ def test_without_counts_there_are_only_weights(counts):
         space.infer("scrumpy", SCRUMPY)
 
 
-def test_a_saved_or_pickled_space_answers_alike(counts, tmp_path):
+@given(table=count_matrices(), scale=st.sampled_from([1, 0.25, 2**40]))
+def test_each_cell_keeps_its_count(table, scale):
+    table = table * scale if scale < 1 else table.astype(np.int64) * scale
+    space = lx.Counts.from_matrix(table, words=names(len(table))).weight()
+    backwards = space.select(space.contexts[::-1], strongest=2)
+    for found in (space, pickle.loads(pickle.dumps(backwards))):
+        for word, row in zip(space.words, table, strict=True):
+            cells = found.top_contexts(word, 99, min_count=0)
+            assert len(cells) == len(found.row(word))
+            assert cells.column("count") == [row[int(context)] for context, *_ in cells]
+
+
+@pytest.mark.parametrize("decay", ["flat", "harmonic"])
+def test_a_saved_or_pickled_space_answers_alike(decay, tmp_path):
+    counts = lx.sample_corpus().count(lx.Window(3, decay=decay), min_count=1)
     space = counts.weight(context_power=0.75)
+    _, weights = counts.infer_row(SCRUMPY, "scrumpy", space.settings["weight"])
+    np.testing.assert_allclose(space.infer("scrumpy", SCRUMPY).weights, weights, 1e-6)
     space.save(tmp_path / "space.lex")
     for copy in (lx.load(tmp_path / "space.lex"), pickle.loads(pickle.dumps(space))):
         assert copy.top_contexts("dog") == space.top_contexts("dog")

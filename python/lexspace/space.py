@@ -1,6 +1,7 @@
 """Weighted sparse rows, and the questions that they answer."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -68,11 +69,9 @@ class Space(Searching, Analogies):
         row, title = self._row(id), f"contexts of {word}"
         order = np.argsort(row.ranks)
         counts: list[Any] = [None] * len(row)
-        if self._counts is not None or min_count:
-            source = self._source()
-            columns = source.context_vocabulary.ids(row.contexts).tolist()
-            counts = [source._core.cell(id, column) for column in columns]
-            counts = list(map(int, counts)) if source._core.is_whole() else counts
+        if self._observed is not None or min_count:
+            counts = self._source().row(id)
+            counts = list(map(int, counts)) if self._source().is_whole() else counts
             if min_count is None:
                 min_count = _OFTEN_ENOUGH * (max(counts, default=0) >= _OFTEN_ENOUGH)
             elif not isinstance(min_count, int | float | np.number):
@@ -107,7 +106,9 @@ class Space(Searching, Analogies):
 
         The sentences are counted and weighted as the space's own corpus was.
         """
-        counts, settings = self._source(), self.settings
+        from .counts import Counts
+
+        counts, settings = Counts(self._source().totals()), self.settings
         columns, weights = counts.infer_row(sentences, word, settings["weight"])
         if "selected" in settings:
             names = Vocabulary.of([word])._core, counts.context_vocabulary._core
@@ -145,12 +146,14 @@ class Space(Searching, Analogies):
             "strongest": min(filter(None, limits), default=None),
         }
         settings = to_json({**self.settings, "selected": selected})
-        space = type(self)(self._scorer.select(columns, strongest, settings, resources(threads)))
-        space._counts = self._counts
+        use = resources(threads)
+        space = type(self)(self._scorer.select(columns, strongest, settings, use))
+        if self._observed is not None:
+            space._observed = self._observed.select(self._core, space._core, columns, use)
         return space
 
     def without_counts(self) -> Self:
-        """The same weights, which save to half the size, but cannot `infer` or show counts."""
+        """The same weights, in a space that saves smaller but cannot `infer` or show counts."""
         return type(self)(self._core)
 
     def svd(
@@ -167,10 +170,15 @@ class Space(Searching, Analogies):
 
         return truncated_svd(self, dim, power, seed, tolerance, threads)
 
-    def _source(self) -> "Counts":
-        if self._counts is None:
+    @cached_property
+    def _observed(self) -> _core.Observed | None:
+        """What the space keeps of its counts, and saves."""
+        return None if self._counts is None else _core.Observed(self._core, self._counts._core)
+
+    def _source(self) -> _core.Observed:
+        if self._observed is None:
             raise InputError("this space has no counts: make it with Counts.weight")
-        return self._counts
+        return self._observed
 
     def _columns(self, contexts: Iterable[str] | None, most_frequent: int | None) -> Ids | None:
         """The columns that `select` keeps. `None` is all of them."""
@@ -191,19 +199,15 @@ class Space(Searching, Analogies):
         return columns.astype(np.uint32)
 
     def _store(self) -> _core.Record:
-        record = self._core.store()
-        if self._counts is None:
-            return record
-        return record.with_value("has_counts", "true").with_part("counts", self._counts._store())
+        record, observed = self._core.store(), self._observed
+        return record if observed is None else record.with_part("observed", observed.store())
 
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
-        from .counts import Counts
-
         space = cls(_core.Space.restore(record))
         try:
-            record.value("has_counts")
+            record.value("observed.is_whole")
         except DamagedFileError:
             return space
-        space._counts = Counts._restore(record.part("counts"))
+        space._observed = _core.Observed.restore(record.part("observed"))
         return space

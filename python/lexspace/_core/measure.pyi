@@ -4,9 +4,9 @@ from typing import Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from . import Space, _Resources
+from . import Counts, Record, Space, _Resources
 
-__all__ = ["Scorer", "measures", "ranks"]
+__all__ = ["Observed", "Scorer", "measures", "ranks"]
 
 _Ids: TypeAlias = NDArray[np.uint32]
 _Cells: TypeAlias = tuple[_Ids, NDArray[np.float32]]
@@ -35,3 +35,16 @@ class Scorer:
     def select(
         self, columns: _Ids | None, strongest: int | None, settings: str, resources: _Resources
     ) -> Space: ...
+
+@final
+class Observed:
+    def __new__(cls, space: Space, counts: Counts) -> Self: ...
+    def select(
+        self, space: Space, part: Space, columns: _Ids | None, resources: _Resources
+    ) -> Observed: ...
+    def row(self, id: int) -> list[float]: ...
+    def is_whole(self) -> bool: ...
+    def totals(self) -> Counts: ...
+    def store(self) -> Record: ...
+    @staticmethod
+    def restore(record: Record) -> Observed: ...

@@ -91,11 +91,10 @@ def neighbors(model: Path, word: str, k: int, as_json: bool, **options: Any) -> 
 def broader(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
     """List what WORD may be a kind of.
 
-    Bounds and candidates apply to a measure on the space. Without any, it searches the words that
-    are commoner than WORD, except the very commonest; --min-count 0 searches all.
+    Unless you give bounds or candidates, a measure searches the words that are commoner than
+    WORD, except the very commonest; --min-count 0 searches all.
     """
-    given = _given(options)
-    emit(_open(model, given).broader(word, k, **given), as_json)
+    emit(_open(model, options["measure"]).broader(word, k, **_given(options)), as_json)
 
 
 @click.command()
@@ -104,11 +103,10 @@ def broader(model: Path, word: str, k: int, as_json: bool, **options: Any) -> No
 def narrower(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
     """List what may be kinds of WORD.
 
-    Bounds and candidates apply to a measure on the space. Without any, it searches the words that
-    are rarer than WORD, except the very rarest; --min-count 0 searches all.
+    Unless you give bounds or candidates, a measure searches the words that are rarer than WORD,
+    except the very rarest; --min-count 0 searches all.
     """
-    given = _given(options)
-    emit(_open(model, given).narrower(word, k, **given), as_json)
+    emit(_open(model, options["measure"]).narrower(word, k, **_given(options)), as_json)
 
 
 @click.command()
@@ -161,11 +159,11 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
-def _open(model: Path, needs_rows: object, *other_kinds: str) -> Any:
-    """The hypernymy model if there is one, unless the question is for rows and a measure."""
-    if needs_rows and model.is_dir():
+def _open(model: Path, measure: str | None, *other_kinds: str) -> Any:
+    """The hypernymy model if there is one, unless a measure is named."""
+    if measure and model.is_dir():
         return open_model(model, "space", *other_kinds)
     opened = open_model(model, "hypernymy", "space", *other_kinds)
-    if needs_rows and opened._kind == "hypernymy":
-        raise InputError(f"{model} holds hypernymy: measures, bounds and candidates need a space")
+    if measure and opened._kind == "hypernymy":
+        raise InputError(f"{model} holds hypernymy, but --measure needs a space")
     return opened

@@ -1,15 +1,18 @@
 //! Queries on a space.
 
-use lexspace::measure::{self, Measure, Name, Query, Scorer};
-use lexspace::storage::Row;
+use lexspace::measure::{self, Measure, Name, Observed, Query, Scorer};
+use lexspace::storage::{Row, Store};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::call::{Resources, options, run};
+use crate::call::{OrRaise, Resources, options, run};
+use crate::counts::PyCounts;
+use crate::record::PyRecord;
 use crate::space::PySpace;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyScorer>()?;
+    module.add_class::<PyObserved>()?;
     module.add_function(wrap_pyfunction!(measures, module)?)?;
     module.add_function(wrap_pyfunction!(ranks, module)?)
 }
@@ -150,5 +153,51 @@ impl PyScorer {
         let (space, settings) = (self.0.space(), options(settings)?);
         run(py, resources, |job| measure::select(space, columns, strongest, settings, job))
             .map(PySpace)
+    }
+}
+
+#[pyclass(frozen, name = "Observed", module = "lexspace._core")]
+struct PyObserved(Observed);
+
+#[pymethods]
+impl PyObserved {
+    #[new]
+    fn new(py: Python<'_>, space: &PySpace, counts: &PyCounts) -> PyResult<Self> {
+        run(py, Resources::default(), |job| Observed::new(&space.0, &counts.0, job)).map(Self)
+    }
+
+    fn select(
+        &self,
+        py: Python<'_>,
+        space: &PySpace,
+        part: &PySpace,
+        columns: Option<Ids<'_>>,
+        resources: Resources,
+    ) -> PyResult<Self> {
+        let columns = columns.as_ref().map(Ids::as_slice).transpose()?;
+        run(py, resources, |job| self.0.select(&space.0, &part.0, columns, job)).map(Self)
+    }
+
+    fn row(&self, py: Python<'_>, id: usize) -> PyResult<Vec<f64>> {
+        let mut counts = Vec::new();
+        run(py, Resources::default(), |_| self.0.read(id, &mut counts))?;
+        Ok(counts)
+    }
+
+    fn is_whole(&self) -> bool {
+        self.0.is_whole
+    }
+
+    fn totals(&self) -> PyCounts {
+        PyCounts(self.0.totals.clone())
+    }
+
+    fn store(&self) -> PyRecord {
+        PyRecord(self.0.store())
+    }
+
+    #[staticmethod]
+    fn restore(record: &PyRecord) -> PyResult<Self> {
+        Observed::restore(&record.0).or_raise().map(Self)
     }
 }

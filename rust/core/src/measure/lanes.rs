@@ -3,18 +3,23 @@
 //! The pass is as fast as the queries' weights can be read, so they are rounded to 16 bits. It
 //! therefore only shortlists, with a known margin, and the shortlist is then scored exactly.
 
+use std::cmp::Reverse;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::best::{Best, Hit};
+use super::overlap::Matcher;
 use super::profile::Scorer;
 use super::search::{Asked, Search};
 use super::{Name, Role};
 use crate::Result;
-use crate::runtime::cpu::{bit_mask, vectorized};
+use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::Row;
 
 const LANES: usize = 64;
+/// How many of a row's cells are sifted at a time.
+const STRETCH: usize = 256;
 /// Cosines below this are not shortlisted. A query that needs them is searched the general way.
 const FLOOR: f32 = 1e-6;
 /// The relative error of a weight that is rounded to 16 bits.
@@ -27,7 +32,7 @@ struct Line([u32; LANES / 2]);
 
 /// The queries, scaled to length 1.
 struct Table {
-    /// Each column's line. Line 0 is all zeros.
+    /// Each column's line. Line 0 stands for the columns that no query has.
     line_of: Vec<u32>,
     lines: Buffer<Line>,
     has_negative: bool,
@@ -49,10 +54,10 @@ impl Scorer {
         search: Search,
         job: &Job,
     ) -> Result<Vec<&'a Asked<'q>>> {
-        let work = |matcher: &mut super::overlap::Matcher, group: &'a [Asked<'q>]| {
+        let work = |matcher: &mut Matcher, group: &[&'a Asked<'q>]| {
             let mut unsettled = Vec::new();
             let shortlists = self.shortlists(group, candidates, search, job)?;
-            for (asked, hopes) in group.iter().zip(shortlists) {
+            for (&asked, hopes) in group.iter().zip(shortlists) {
                 job.check()?;
                 let mut best = Best::new(search.k, false);
                 let mut held = matcher.hold(&asked.profile, Role::Narrower);
@@ -66,13 +71,16 @@ impl Scorer {
             }
             Ok(unsettled)
         };
+        // Short queries go together, so that their group can skip most of each row.
+        let mut asked: Vec<_> = asked.iter().collect();
+        asked.sort_by_key(|it| Reverse(it.profile.cells.columns.len()));
         Ok(job.map(asked.chunks(LANES), || self.matcher(search.measure), work)?.concat())
     }
 
     /// For each query, the rows that may be among its best, with upper bounds on their cosines.
     fn shortlists(
         &self,
-        group: &[Asked<'_>],
+        group: &[&Asked<'_>],
         candidates: &[u32],
         Search { measure, k, .. }: Search,
         job: &Job,
@@ -83,12 +91,15 @@ impl Scorer {
         let mut sure = vec![Best::new(k, false); group.len()];
         let mut bars = [f32::INFINITY; LANES];
         bars[..group.len()].fill(FLOOR);
+        let mut wanted = [(0, 0.0); STRETCH];
         for few in candidates.chunks(256) {
             job.check()?;
             for &id in few {
                 let cells = self.space.matrix.row(id as usize)?;
                 let length = self.summary(id, measure)?.squares.sqrt();
-                let Some(estimate) = table.cosines(cells, length, &bars) else { continue };
+                let Some(estimate) = table.cosines(cells, length, &bars, &mut wanted) else {
+                    continue;
+                };
                 for lane in estimate.lanes().filter(|&lane| lane < group.len()) {
                     if group[lane].own_id != Some(id) {
                         let (low, high) = estimate.range(lane);
@@ -121,12 +132,12 @@ impl Estimate {
     }
 
     fn lanes(&self) -> impl Iterator<Item = usize> {
-        crate::runtime::cpu::set_bits(self.promising)
+        set_bits(self.promising)
     }
 }
 
 impl Table {
-    fn new(group: &[Asked<'_>], width: usize, job: &Job) -> Result<Self> {
+    fn new(group: &[&Asked<'_>], width: usize, job: &Job) -> Result<Self> {
         let mut line_of = vec![0; width];
         let columns = group.iter().flat_map(|it| it.profile.cells.columns);
         columns.for_each(|&column| line_of[column as usize] = 1);
@@ -151,7 +162,13 @@ impl Table {
 
     /// `None` if the row, of this Euclidean length, reaches no lane's bar.
     #[inline(always)]
-    fn cosines(&self, cells: Row<'_, f32>, length: f64, bars: &[f32; LANES]) -> Option<Estimate> {
+    fn cosines(
+        &self,
+        cells: Row<'_, f32>,
+        length: f64,
+        bars: &[f32; LANES],
+        wanted: &mut [(u32, f32); STRETCH],
+    ) -> Option<Estimate> {
         if !(1e-20..1e20).contains(&length) {
             // Sums in `f32` might overflow or vanish, so nothing is known.
             let (cosines, promising) = ([0.0; LANES], u64::MAX);
@@ -165,7 +182,7 @@ impl Table {
         vectorized(
             #[inline(always)]
             || {
-                let mut cosines = self.products(cells);
+                let mut cosines = self.products(cells, wanted);
                 cosines.iter_mut().for_each(|it| *it *= (1.0 / length) as f32);
                 // The error is relative to the sum of the terms' sizes. That is the cosine itself
                 // if no term is negative, and in any case at most 1.
@@ -183,14 +200,22 @@ impl Table {
     }
 
     #[inline(always)]
-    fn products(&self, cells: Row<'_, f32>) -> [f32; LANES] {
+    fn products(&self, cells: Row<'_, f32>, wanted: &mut [(u32, f32); STRETCH]) -> [f32; LANES] {
         let (line_of, lines) = (&self.line_of[..], &self.lines[..]);
         let (mut lower, mut upper) = ([0.0; LANES / 2], [0.0; LANES / 2]);
-        for (&column, &weight) in cells.columns.iter().zip(cells.values) {
-            let Line(words) = &lines[line_of[column as usize] as usize];
-            for lane in 0..LANES / 2 {
-                lower[lane] += weight * f32::from_bits(words[lane] << 16);
-                upper[lane] += weight * f32::from_bits(words[lane] & 0xffff_0000);
+        for (columns, weights) in cells.columns.chunks(STRETCH).zip(cells.values.chunks(STRETCH)) {
+            let mut found = 0;
+            for (&column, &weight) in columns.iter().zip(weights) {
+                let line = line_of[column as usize];
+                wanted[found % STRETCH] = (line, weight);
+                found += usize::from(line != 0);
+            }
+            for &(line, weight) in &wanted[..found] {
+                let Line(words) = &lines[line as usize];
+                for lane in 0..LANES / 2 {
+                    lower[lane] += weight * f32::from_bits(words[lane] << 16);
+                    upper[lane] += weight * f32::from_bits(words[lane] & 0xffff_0000);
+                }
             }
         }
         bytemuck::cast([lower, upper])

@@ -1,0 +1,137 @@
+//! What a space keeps of its counts: the count behind each of its cells, and the column totals.
+//!
+//! That is all that collocates and inference need, in about a tenth of the counts' size.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::count::{Cells, Counts};
+use crate::runtime::{Access, Job};
+use crate::space::Space;
+use crate::storage::{Array, Pattern, Record, Store};
+
+/// Stands before a count that is not a whole number below 256, which follows as an `f64`.
+const ESCAPE: u8 = 0;
+
+#[derive(Clone)]
+pub struct Observed {
+    /// Where each row starts in `bytes`, and where the last ends.
+    offsets: Array<u64>,
+    /// One byte for each cell, or [`ESCAPE`] and eight more.
+    bytes: Array<u8>,
+    pub is_whole: bool,
+    /// The counts with all their rows added into the first, so with the same column totals.
+    pub totals: Counts,
+}
+
+impl Observed {
+    /// `space` is a weighting of `counts`.
+    pub fn new(space: &Space, counts: &Counts, job: &Job) -> Result<Self> {
+        let read = |row, out: &mut _| counts.read(counts.pattern.span(row..row + 1), out);
+        let (offsets, bytes) = gather(space, None, &counts.pattern, read, job)?;
+        Ok(Self { offsets, bytes, is_whole: counts.is_whole(), totals: totals(counts, job)? })
+    }
+
+    /// The counts of `part`, which was selected from `space` with these `columns`.
+    pub fn select(
+        &self,
+        space: &Space,
+        part: &Space,
+        columns: Option<&[u32]>,
+        job: &Job,
+    ) -> Result<Self> {
+        let read = |row, out: &mut _| self.read(row, out);
+        let (offsets, bytes) = gather(part, columns, &space.matrix.pattern, read, job)?;
+        Ok(Self { offsets, bytes, ..self.clone() })
+    }
+
+    /// Replaces the contents of `out` with the count of each of the row's cells.
+    pub fn read(&self, row: usize, out: &mut Vec<f64>) -> Result<()> {
+        let offsets = self.offsets.get(row..row + 2)?;
+        let mut bytes = self.bytes.get(offsets[0] as usize..offsets[1] as usize)?;
+        out.clear();
+        while let Some(&byte) = bytes.split_off_first() {
+            out.push(if byte == ESCAPE {
+                let (count, rest) =
+                    bytes.split_first_chunk().ok_or_else(|| Record::invalid("bytes"))?;
+                bytes = rest;
+                f64::from_le_bytes(*count)
+            } else {
+                byte.into()
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Encodes, for each of `space`'s cells, the value that `read` gives it in the fuller `source`.
+///
+/// `columns` holds each column's number in the source, if that differs.
+fn gather(
+    space: &Space,
+    columns: Option<&[u32]>,
+    source: &Pattern,
+    read: impl Fn(usize, &mut Vec<f64>) -> Result<()> + Sync,
+    job: &Job,
+) -> Result<(Array<u64>, Array<u8>)> {
+    let pattern = &space.matrix.pattern;
+    let encode = |(values, dense): &mut (Vec<f64>, Vec<f64>), rows: Range<usize>| {
+        let mut bytes = Vec::with_capacity(2 * pattern.span(rows.clone()).len());
+        let (mut ends, dense) = (Vec::new(), &mut dense[..]);
+        for row in rows {
+            read(row, values)?;
+            let fuller = source.columns.get(source.span(row..row + 1))?;
+            fuller.iter().zip(&*values).for_each(|(&column, &it)| dense[column as usize] = it);
+            for &column in pattern.columns.get(pattern.span(row..row + 1))? {
+                let count = dense[columns.map_or(column, |old| old[column as usize]) as usize];
+                if f64::from(count as u8) == count {
+                    bytes.push(count as u8);
+                } else {
+                    bytes.push(ESCAPE);
+                    bytes.extend(count.to_le_bytes());
+                }
+            }
+            ends.push(bytes.len() as u64);
+        }
+        Ok((ends, bytes))
+    };
+    let mut offsets = vec![0];
+    let mut all = job.buffer(Access::Sequential).expecting(2 * pattern.cells());
+    let state = || (Vec::new(), vec![0.0; source.width]);
+    job.ordered(pattern.blocks(1 << 17), state, encode, |(ends, bytes)| {
+        offsets.extend(ends.iter().map(|end| all.len() as u64 + end));
+        all.extend(&bytes)
+    })?;
+    Ok((offsets.into(), all.into()))
+}
+
+fn totals(counts: &Counts, job: &Job) -> Result<Counts> {
+    let sums = (0..).zip(counts.marginals(job)?.columns.all()?);
+    let (columns, sums): (Vec<u32>, Vec<f64>) = sums.filter(|(_, sum)| **sum > 0.0).unzip();
+    let mut offsets = vec![columns.len() as u64; counts.words.len() + 1];
+    offsets[0] = 0;
+    let pattern = Pattern::new(offsets.into(), columns.into(), counts.pattern.width)?;
+    let (words, contexts) = (counts.words.clone(), counts.contexts.clone());
+    let mut totals = Counts::new(words, contexts, pattern, Cells::F64(sums.into()))?;
+    (totals.denominator, totals.settings) = (counts.denominator, counts.settings.clone());
+    Ok(totals)
+}
+
+impl Store for Observed {
+    fn store(&self) -> Record {
+        Record::default()
+            .with_array("offsets", &self.offsets)
+            .with_array("bytes", &self.bytes)
+            .with_value("is_whole", &self.is_whole)
+            .with_part("totals", &self.totals)
+    }
+
+    fn restore(record: &Record) -> Result<Self> {
+        Ok(Self {
+            offsets: record.array("offsets")?,
+            bytes: record.array("bytes")?,
+            is_whole: record.value("is_whole")?,
+            totals: record.part("totals")?,
+        })
+    }
+}
