@@ -55,15 +55,20 @@ impl Pass<'_> {
 
     /// `word`, and then its negative samples. A draw of the word itself is skipped.
     #[inline(always)]
-    fn draw(&mut self, word: u32, outputs: &mut Vec<u32>) {
+    fn draw(&mut self, word: u32, stock: &mut Vec<u32>, outputs: &mut Vec<u32>) {
+        let wanted = self.options.negatives;
+        // Drawing many at once lets the sampler's cache misses overlap.
+        if stock.len() < wanted {
+            stock.resize_with(wanted + 512, || self.sampler.negative(&mut self.random));
+        }
         outputs.clear();
         outputs.push(word);
-        for _ in 0..self.options.negatives {
-            let negative = self.sampler.negative(&mut self.random);
+        for &negative in &stock[stock.len() - wanted..] {
             if negative != word {
                 outputs.push(negative);
             }
         }
+        stock.truncate(stock.len() - wanted);
     }
 }
 
@@ -73,20 +78,20 @@ impl WithSimd for Pass<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) -> Result<Loss> {
         let (words, lines) = self.subsample();
-        let (mut contexts, mut outputs, mut next) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut contexts, mut outputs, mut next, mut stock] = [const { Vec::new() }; 4];
         let mut loss = Loss::default();
         let Some(last) = words.len().checked_sub(1) else { return Ok(loss) };
         let slope = (self.rates.end - self.rates.start) / words.len() as f64;
         let Options { window, negatives, dim, .. } = *self.options;
         let check_every = ((1 << 26) / window.saturating_mul(negatives).saturating_mul(dim)).max(1);
-        self.draw(words[0], &mut next);
+        self.draw(words[0], &mut stock, &mut next);
 
         for (place, line) in lines.iter().enumerate() {
             if place % check_every == 0 {
                 self.job.check()?;
             }
             std::mem::swap(&mut outputs, &mut next);
-            self.draw(words[last.min(place + 1)], &mut next);
+            self.draw(words[last.min(place + 1)], &mut stock, &mut next);
             let reach = self.random.random_range(1..=window);
             contexts.clear();
             for other in

@@ -38,7 +38,7 @@ impl Sampler {
         let product = u128::from(random.next_u64()) * self.slots.len() as u128;
         let (slot, coin) = ((product >> 64) as u32, (product >> 32) as u32);
         let (chance, other) = self.slots[slot as usize];
-        if coin <= chance { slot } else { other }
+        std::hint::select_unpredictable(coin <= chance, slot, other)
     }
 }
 

@@ -18,9 +18,9 @@ pub const OUTPUTS: usize = 6;
 
 /// A table that many threads update at once, without locks ("Hogwild"; Recht et al. 2011).
 ///
-/// Two threads can race on a row. That is outside what Rust defines, but atomics cannot be
-/// vectorised. Every access is volatile, so the compiler assumes nothing about the values, any
-/// bits are a valid `f32`, and no address depends on one: at worst an update is lost.
+/// Two threads can race on a row, as in every word2vec. That is outside what Rust defines, but
+/// atomic and volatile accesses compile to one number at a time. No reference to a row is ever
+/// made, any bits are a valid `f32`, and no address depends on one: at worst an update is lost.
 #[derive(Clone, Copy)]
 pub struct Shared<'a> {
     cells: *mut f32,
@@ -65,7 +65,7 @@ impl Row<'_> {
     #[inline(always)]
     unsafe fn get<S: Simd>(self, place: usize) -> S::f32s {
         // SAFETY: in bounds by the above, and aligned because rows start on cache lines.
-        unsafe { self.cells.cast::<S::f32s>().add(place).read_volatile() }
+        unsafe { self.cells.cast::<S::f32s>().add(place).read() }
     }
 
     /// # Safety
@@ -73,7 +73,7 @@ impl Row<'_> {
     #[inline(always)]
     unsafe fn set<S: Simd>(self, place: usize, value: S::f32s) {
         // SAFETY: as for `get`.
-        unsafe { self.cells.cast::<S::f32s>().add(place).write_volatile(value) }
+        unsafe { self.cells.cast::<S::f32s>().add(place).write(value) }
     }
 }
 
@@ -151,10 +151,9 @@ impl<'a> Weights<'a> {
         let loss =
             if step.measure_loss { loss(&scores[..count * N], N, step.positive) } else { 0.0 };
         let mut moves = scores;
-        for run in 0..(count * N).div_ceil(LINE) {
-            for lane in 0..LINE {
-                moves[run * LINE + lane] = -step.rate * sigmoid(moves[run * LINE + lane]);
-            }
+        let (runs, _) = S::as_mut_simd_f32s(&mut moves);
+        for run in 0..(count * N).div_ceil(lanes) {
+            runs[run] = simd.mul_f32s(simd.splat_f32s(-step.rate), sigmoid(simd, runs[run]));
         }
         for i in 0..if step.positive { count } else { 0 } {
             moves[i * N] += step.rate;
@@ -191,15 +190,20 @@ impl<'a> Weights<'a> {
     }
 }
 
-/// Right to within 1e-6, and in a form that vectorises: `e^x` is a short series to the 32nd power.
+/// The logistic function to within 1e-6: `e^x` is a short series, raised to the 32nd power.
 #[inline(always)]
-fn sigmoid(score: f32) -> f32 {
-    let x = score.clamp(-16.0, 16.0) / -32.0;
-    let mut power = 1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0 + x * (1.0 / 24.0 + x / 120.0))));
-    for _ in 0..5 {
-        power *= power;
+fn sigmoid<S: Simd>(simd: S, scores: S::f32s) -> S::f32s {
+    const SERIES: [f32; 6] = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let x = simd.mul_f32s(scores, simd.splat_f32s(-1.0 / 32.0));
+    let x = simd.min_f32s(simd.max_f32s(x, simd.splat_f32s(-0.5)), simd.splat_f32s(0.5));
+    let (mut power, one) = (simd.splat_f32s(0.0), simd.splat_f32s(1.0));
+    for coefficient in &SERIES {
+        power = simd.mul_add_e_f32s(power, x, simd.splat_f32s(*coefficient));
     }
-    1.0 / (1.0 + power)
+    for _ in 0..5 {
+        power = simd.mul_f32s(power, power);
+    }
+    simd.div_f32s(one, simd.add_f32s(one, power))
 }
 
 #[cold]
