@@ -13,7 +13,7 @@ use super::profile::Scorer;
 use super::search::{Asked, Search};
 use super::{Name, Role};
 use crate::Result;
-use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
+use crate::runtime::cpu::{bit_mask, prefetch, set_bits, vectorized};
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::Row;
 
@@ -204,6 +204,11 @@ impl Table {
         let (line_of, lines) = (&self.line_of[..], &self.lines[..]);
         let (mut lower, mut upper) = ([0.0; LANES / 2], [0.0; LANES / 2]);
         for (columns, weights) in cells.columns.chunks(STRETCH).zip(cells.values.chunks(STRETCH)) {
+            // The cells that follow, in this row or the next, arrive while these are worked on.
+            for place in (0..columns.len()).step_by(16) {
+                prefetch(columns, place + 2 * STRETCH);
+                prefetch(weights, place + 2 * STRETCH);
+            }
             let mut found = 0;
             for (&column, &weight) in columns.iter().zip(weights) {
                 let line = line_of[column as usize];
