@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import hypernymy as reference
-from strategies import corpora, words
 
 import lexspace as lx
 from lexspace.errors import InputError, UnknownWordError, UsageError
+from reference import hypernymy as reference
+from strategies import corpora, words
 
 PATTERN = "Y wie X"
 statements = st.lists(st.tuples(words, st.just("wie"), words).map(list), max_size=12)
@@ -134,7 +134,7 @@ def test_a_small_corpus_is_called_small(model):
     ],
 )
 def test_terms_name_the_words_but_do_not_hide_the_patterns(terms, expected):
-    corpus = lx.Corpus.from_tokens(["dogs such as poodles bark , as a dog will".split()])
+    corpus = lx.Corpus.from_texts(["Dogs such as poodles bark, as a dog will."])
     fitted = lx.Hypernymy.fit(corpus, terms=terms)
     assert fitted.explain(*expected).matches == 1
 

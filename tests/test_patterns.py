@@ -1,14 +1,15 @@
 """Which pairs of words the patterns link."""
 
 from itertools import product
+from math import log
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference import hypernymy as reference
 
 import lexspace as lx
 from lexspace.errors import InputError, UsageError
+from reference import hypernymy as reference
 
 GERMAN = ["Y ,? wie|als etwa? X", "X und andere Y"]
 PIECES = [*"pqrspqrs,,.", "und", "der", "wie", "als etwa", "und andere", ", wie"]
@@ -67,6 +68,8 @@ def test_matches_agree_with_the_reference(lines):
         ("The viola is one of the instruments of the band.", "viola > instrument"),
         ("Chekhov was a poet and surgeon.", "chekhov > poet surgeon"),
         ("The okapi has stripes. It is a mammal.", "okapi > mammal"),
+        ("Salem, Oregon is a city.", "salem > city"),
+        ("The following is a list.", ""),
         ("The capital of France is a city.", ""),
         ("The whale is not a fish.", ""),
         ("The child ran like the wind.", ""),
@@ -86,6 +89,13 @@ def test_the_corpus_tells_adjectives_from_nouns():
     definition = "The kiwi is a bird native to the islands."
     assert links(definition) == "kiwi>native"
     assert links(definition + " We like native plants." * 100) == "kiwi>bird"
+
+
+def test_a_common_noun_used_as_a_name_counts_for_little():
+    text = "The eagle is a bird. An eagle soars, an eagle dives. The Eagle is a pub."
+    model = lx.Hypernymy.fit(lx.Corpus.from_texts([text]))
+    strengths = [model.explain("eagle", it).stated for it in ("bird", "pub")]
+    assert strengths == pytest.approx([log(2), log(1.2)])
 
 
 def test_tags_find_the_head(tmp_path):

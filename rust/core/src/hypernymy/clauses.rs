@@ -1,6 +1,6 @@
 //! Reading lists and subjects, which are made of phrases.
 
-use super::classes::Class;
+use super::classes::{Class, Word};
 use super::phrases::{Line, Phrase, Place};
 
 const LONGEST_LIST: usize = 20;
@@ -77,6 +77,11 @@ impl Line<'_> {
                 .then_some(first);
         }
         let phrase = self.phrase_before(end)?;
+        // "Salem, Oregon is a city"
+        if self.is(phrase.start - 1, Class::Comma) && self.at(phrase.head).has(Word::CAPITAL) {
+            let is_name = |it: &Phrase| self.at(it.head).has(Word::CAPITAL) && it.start == 0;
+            return self.phrase_before(phrase.start - 1).filter(is_name).or(Some(phrase));
+        }
         // The phrase in "the capital of *France* is" is no subject.
         (!self.is(self.skip_padding(phrase.start - 1, -1), Class::Preposition)).then_some(phrase)
     }

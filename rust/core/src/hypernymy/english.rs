@@ -63,7 +63,7 @@ const PARTICIPLES: &str = "made found known born built held written given taken 
     sold worn drawn eaten spoken sung shown done bred caught brought sent led told paid won driven";
 
 /// Adjectives that often stand without their noun.
-const ADJECTIVES: &str = "first second third last next same best worst former latter";
+const ADJECTIVES: &str = "first second third last next same best worst former latter following";
 
 pub fn is_participle(word: &str) -> bool {
     let is_irregular = || word.len() < 8 && PARTICIPLES.split(' ').any(|it| it == word);

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::classes::{Class, Grammar, Word, is_english};
+use super::classes::{Grammar, is_english};
 use super::matcher::{Match, Matcher};
 use super::matrix::{Cell, build, keep_largest};
 use super::quotes::Quotes;
+use super::usage::{Usage, usages};
 use super::{Hypernymy, english, links, similar::similar_words};
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::{self, Context, Decay, Fixed, Selection, Window};
@@ -77,7 +78,8 @@ impl Hypernymy {
         let Options { function_words, head_first, .. } = &options;
         let grammar = Grammar { english, function_words, head_first: *head_first };
         let classes = matcher.classify(corpus, &grammar, job)?;
-        let mut matches = matcher.find(corpus, &grammar, &classes, &all, job)?;
+        let usages = usages(&all, &classes, corpus.type_frequencies(job)?)?;
+        let mut matches = matcher.find(corpus, &grammar, &classes, &all, &usages, job)?;
         let kept = keep_words(&all.vocabulary, &mut matches, options.min_count)?;
         let words = subset(&all.vocabulary, &kept, &table.terms);
         links::sort(&mut matches);
@@ -88,10 +90,12 @@ impl Hypernymy {
 
         let linked = (0..kept.len() as u32).filter(|&word| sums[word as usize][0] > 0.0);
         let models: Vec<_> = linked.clone().take(MODELS).collect();
-        let nouns = nouns(&all, &classes, corpus.type_frequencies(job)?);
-        let is_noun = |(&word, sums): (&u32, &[f32; 2])| nouns[word as usize] || sums[0] > 0.0;
-        let nouns: Vec<_> = kept.iter().zip(sums).map(is_noun).collect();
-        let similar = similar_words(&space.matrix, &models, &nouns, job)?;
+        let usage = |(&word, sums): (&u32, &[f32; 2])| {
+            let usage = usages[word as usize];
+            Usage { noun: usage.noun || sums[0] > 0.0, ..usage }
+        };
+        let usages: Vec<_> = kept.iter().zip(sums).map(usage).collect();
+        let similar = similar_words(&space.matrix, &models, &usages, job)?;
 
         let mut counts = vec![0; matcher.patterns()];
         matches.iter().for_each(|it| counts[it.pattern as usize] += 1);
@@ -128,21 +132,6 @@ fn keep_words(all: &Vocabulary, matches: &mut [Match], min_count: u64) -> Result
         *word = kept.partition_point(|other| other < word) as u32;
     }
     Ok(kept)
-}
-
-/// Whether each word is a noun in at least a tenth of its uses.
-fn nouns(all: &Selection, classes: &[Word], uses: &[u64]) -> Vec<bool> {
-    let mut as_noun = vec![0; all.vocabulary.len()];
-    for ((&word, class), uses) in all.of_type.verified().iter().zip(classes).zip(uses) {
-        if let Some(sum) = as_noun.get_mut(word as usize).filter(|_| class.is(Class::Noun)) {
-            *sum += uses;
-        }
-    }
-    as_noun
-        .iter()
-        .zip(all.vocabulary.frequencies().verified())
-        .map(|(it, &all)| it * 10 >= all)
-        .collect()
 }
 
 /// The words kept, which remember the others as too rare.

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::classes::{Class, Classifier, Grammar, Word};
 use super::phrases::{Line, Phrase, Place};
 use super::template::{Literals, Slot, Step, Template};
+use super::usage::Usage;
 use crate::corpus::{Corpus, type_of};
 use crate::count::Selection;
 use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
@@ -76,6 +77,7 @@ impl Matcher {
         grammar: &Grammar<'_>,
         words: &[Word],
         selection: &Selection,
+        usages: &[Usage],
         job: &Job,
     ) -> Result<Buffer<Match>> {
         let mut matches = job.buffer(Access::Random);
@@ -91,10 +93,12 @@ impl Matcher {
                     knows_nouns: grammar.english || corpus.layers.pos,
                     head_first: grammar.head_first,
                 };
-                self.scan(&line, job, |heads, pattern, weight| {
-                    let places = heads.map(|head| bounds[0] + head as u64);
+                self.scan(&line, job, |phrases, pattern, index| {
+                    let places = phrases.map(|it| bounds[0] + it.head as u64);
                     let words @ [u, v] = places.map(|it| of_type[type_of(tokens[it as usize])]);
                     if u != v && u.max(v) < known {
+                        let trust = trust(&line, phrases, usages[u as usize], index);
+                        let weight = self.weights[pattern as usize] * trust;
                         found.push(Match { places, words, pattern, weight });
                     }
                 })?;
@@ -107,12 +111,12 @@ impl Matcher {
         Ok(matches)
     }
 
-    /// Reports the heads, the pattern and the weight of each match in a line.
+    /// Reports each match in a line: its phrases, its pattern, and which broader phrase it has.
     fn scan(
         &self,
         line: &Line<'_>,
         job: &Job,
-        mut report: impl FnMut([Place; 2], u32, f32),
+        mut report: impl FnMut([Phrase; 2], u32, usize),
     ) -> Result<()> {
         let mut sides = [Vec::new(), Vec::new()];
         for (place, &token) in (0..).zip(line.tokens) {
@@ -126,11 +130,9 @@ impl Matcher {
             let Some(&pattern) = anchored.iter().find(fits) else { continue };
             let template = &self.templates[pattern as usize];
             let flipped = usize::from(template.left.is_broader());
-            for narrower in &sides[flipped] {
-                for (index, broader) in sides[1 - flipped].iter().enumerate() {
-                    let weight =
-                        self.weights[pattern as usize] * trust(line, narrower, broader, index);
-                    report([narrower.head, broader.head], pattern, weight);
+            for &narrower in &sides[flipped] {
+                for (index, &broader) in sides[1 - flipped].iter().enumerate() {
+                    report([narrower, broader], pattern, index);
                 }
             }
         }
@@ -139,11 +141,11 @@ impl Matcher {
 }
 
 /// How far a match speaks of the two words themselves. `index` counts the broader phrases.
-fn trust(line: &Line<'_>, narrower: &Phrase, broader: &Phrase, index: usize) -> f32 {
+fn trust(line: &Line<'_>, [narrower, broader]: [Phrase; 2], usage: Usage, index: usize) -> f32 {
     let (x, y) = (line.at(narrower.head), line.at(broader.head));
     let doubts = [
         // "bands such as the Eagles"
-        (x.has(Word::CAPITAL) && !line.at(narrower.head - 1).is(Class::Stop), 0.5),
+        (!usage.name && x.has(Word::CAPITAL) && !line.is(narrower.head - 1, Class::Stop), 0.2),
         // "a sea lion is a seal"
         (narrower.start < narrower.head && line.at(narrower.head - 1).is(Class::Noun), 0.5),
         // "he is an Italian", and titles

@@ -19,6 +19,7 @@ mod score;
 mod similar;
 mod support;
 mod template;
+mod usage;
 
 pub use fit::{Options, Settings};
 pub use quotes::Quote;

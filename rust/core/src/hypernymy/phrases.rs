@@ -113,7 +113,8 @@ impl Line<'_> {
             head -= 1;
         }
         // "swimming is a sport"
-        let activity = self.is(head, Class::Modifier) && self.at(head).has(Word::GERUND);
+        let bare = !self.at(head - 1).has(Word::ARTICLE);
+        let activity = bare && self.is(head, Class::Modifier) && self.at(head).has(Word::GERUND);
         if !self.is(head, Class::Noun) && !activity {
             return None;
         }

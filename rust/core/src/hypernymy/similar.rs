@@ -4,6 +4,7 @@
 //! strongest contexts, and each context's strongest words.
 
 use super::matrix::{Cell, build, keep_largest, transpose};
+use super::usage::Usage;
 use crate::Result;
 use crate::runtime::Job;
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
@@ -15,13 +16,15 @@ const NEIGHBORS: usize = 50;
 const POSTINGS: usize = 512;
 /// The weight of a word's own statements, where those of its neighbours together weigh 1.
 const OWN: f32 = 0.3;
+/// How much a name counts as the neighbour of a common noun, and the reverse.
+const UNLIKE: f32 = 0.25;
 
 /// Each word's weights for itself and for its neighbours among `models`, which ascend.
-/// Only `nouns` get neighbours, since patterns speak of nothing else.
+/// Only nouns get neighbours, since patterns speak of nothing else.
 pub fn similar_words(
     contexts: &Sparse<f32>,
     models: &[u32],
-    nouns: &[bool],
+    usages: &[Usage],
     job: &Job,
 ) -> Result<Sparse<f32>> {
     let words = contexts.pattern.height();
@@ -30,7 +33,7 @@ pub fn similar_words(
     job.begin("finding similar words", words as u64);
     let state = || vec![0.0f32; models.len().next_multiple_of(64)];
     build((words, words), job, state, |sums, word, cells| {
-        if !nouns[word] {
+        if !usages[word].noun {
             return Ok(());
         }
         for (context, weight) in contexts.row(word)?.cells() {
@@ -40,7 +43,11 @@ pub fn similar_words(
             sums[own] = 0.0;
         }
         take_largest(sums, cells);
-        cells.iter_mut().for_each(|cell| *cell = (models[cell.0 as usize], cell.1 * cell.1));
+        for (other, weight) in cells.iter_mut() {
+            *other = models[*other as usize];
+            let alike = usages[*other as usize].name == usages[word].name;
+            *weight *= *weight * if alike { 1.0 } else { UNLIKE };
+        }
         let total: f32 = cells.iter().map(|cell| cell.1).sum();
         cells.iter_mut().for_each(|cell| cell.1 /= total);
         cells.insert(cells.partition_point(|cell| cell.0 < word as u32), (word as u32, OWN));
