@@ -41,7 +41,9 @@ def spacy_sentences(doc: Any) -> Iterator[list[AnnotatedToken]]:
         tokens = []
         for place, token in enumerate(words):
             # The parser sometimes hangs a word on white space.
-            head = next((it for it in token.ancestors if not it.is_space), token)
+            head = token.head
+            if head.is_space:
+                head = next((it for it in token.ancestors if not it.is_space), token)
             distance = places.get(head.i, place) - place if parsed else None
             spaced = place == 0 or token.idx > words[place - 1].idx + len(words[place - 1])
             fields = (token.text, token.lemma_, token.pos_ or token.tag_, token.dep_)

@@ -69,6 +69,10 @@ class Readable:
             find_files(source, besides=table), to_json(options), resources(threads, memory, scratch)
         )
 
+        kept = {"file", *map(str.lower, found.names())}
+        if unknown := [name for name in options["fields"] or () if name.lower() not in kept]:
+            raise InputError(f"no document has a field {unknown[0]!r}: leave it out of fields=")
+
         def own_columns() -> Columns:
             files = core.files()
             return {

@@ -1,6 +1,7 @@
 """How the tokens of a text become the words that are counted."""
 
 import os
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -113,5 +114,6 @@ def read_word_list(path: Path) -> list[str]:
 def read_lemmas(path: Path) -> dict[str, str]:
     """The mapping in a table that has the columns `word` and `lemma`."""
     header, *rows = _core.read_table(os.path.expanduser(path), "utf-8", "lemma")
-    word, lemma = (header.index(find_name(name, header, str(path))) for name in ("word", "lemma"))
-    return {row[word]: row[lemma] for row in rows if row[lemma]}
+    places = [header.index(find_name(name, header, str(path))) for name in ("word", "lemma")]
+    pairs = ([unicodedata.normalize("NFC", row[it]) for it in places] for row in rows)
+    return {word: lemma for word, lemma in pairs if word and lemma}

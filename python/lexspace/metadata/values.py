@@ -5,8 +5,10 @@ and in only one way. Otherwise it stays text, so nothing is lost and nothing is 
 """
 
 import datetime
+import decimal
 import numbers
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -14,7 +16,7 @@ from typing import Any
 import numpy as np
 
 # What spreadsheets and statistics programs write for a missing number or date.
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "n.d."}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "n.d.", "#div/0!", "#value!"}
 _TRUTH = {"true": True, "false": False}
 _CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 _CALENDARS = [
@@ -35,12 +37,13 @@ _CALENDARS = [
 def typed(texts: Sequence[str]) -> list[Any]:
     """A column of text as the values that it stands for. An empty cell is `None`."""
     distinct = [text for text in dict.fromkeys(texts) if text.strip().lower() not in _MISSING]
-    for readers in (_number_readers(), [_truth], [_iso_date], _date_readers()):
+    # A point separates thousands only in a column where it cannot be a decimal point.
+    for readers in (_number_readers(), _number_readers("."), [_truth], [_iso_date], _date_readers()):
         readings = list(_readings(distinct, readers))
         if distinct and readings and all(reading == readings[0] for reading in readings):
             values = dict(zip(distinct, readings[0], strict=True))
             return [values.get(text) for text in texts]
-    return [text or None for text in texts]
+    return [unicodedata.normalize("NFC", text) or None for text in texts]
 
 
 def ambiguity(texts: Sequence[Any]) -> str | None:
@@ -63,13 +66,17 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]")
     value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
     if value is None or type(value).__name__ in ("NAType", "NaTType") or value != value:
         return None
     if isinstance(value, datetime.datetime):
         return datetime.datetime.combine(value.date(), value.timetz())
-    if isinstance(value, bool | int | str | datetime.date):
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    if isinstance(value, bool | int | datetime.date):
         return value
-    return float(value) if isinstance(value, numbers.Real) else str(value)
+    return float(value) if isinstance(value, numbers.Real | decimal.Decimal) else str(value)
 
 
 def _readings(texts: Sequence[str], readers: Sequence[Callable[[str], Any]]) -> Iterator[list[Any]]:
@@ -80,9 +87,9 @@ def _readings(texts: Sequence[str], readers: Sequence[Callable[[str], Any]]) -> 
             continue
 
 
-def _number_readers() -> list[Callable[[str], Any]]:
+def _number_readers(other_thousands: str = "") -> list[Callable[[str], Any]]:
     def read(pattern: re.Pattern[str], point: str, text: str) -> int | float:
-        match = pattern.fullmatch(text.replace("−", "-"))
+        match = pattern.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-"))
         if match is None:
             raise ValueError(text)
         digits = re.sub(r"[^-\d]", "", match["whole"])
@@ -94,8 +101,8 @@ def _number_readers() -> list[Callable[[str], Any]]:
         rest = rf"(?:[{point}]\d+)?(?:[eE][-+]\d\d?)?"
         return partial(read, re.compile(f"(?P<whole>{whole})(?P<rest>{rest})", re.ASCII), point)
 
-    # A point is a decimal point unless a column has commas too.
-    return [reader(".", ", \u00a0\u202f'"), reader(",", " \u00a0\u202f'")]
+    # NFKC has made every kind of space a plain one.
+    return [reader(".", ", '"), reader(",", " '" + other_thousands)]
 
 
 def _truth(text: str) -> bool:

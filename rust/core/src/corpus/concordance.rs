@@ -1,10 +1,11 @@
 //! Finding a word in the text.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::{Corpus, NO_SLOT, STOPPED, TermTable, Terms, type_of};
+use super::{Corpus, NO_SLOT, STOPPED, TermTable, Terms, Token, tag_letter, type_of};
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::runtime::{Job, chunks};
 use crate::{Result, ensure};
@@ -38,8 +39,12 @@ impl Corpus {
         // Stop words are still in the text, and can be looked up like any other.
         let terms = Terms { stop_words: Default::default(), ..query.terms.clone() };
         let table = self.term_table(&terms, job)?;
-        let wanted = self.types_of(&query.word, &table)?;
-        let near = query.near.as_ref().map(|word| self.types_of(word, &table)).transpose()?;
+        let mut wanted = self.types_of(&query.word, &table)?;
+        wanted.retain(|&id| self.token(id as usize).has_pos(&terms.target_pos));
+        let mut near = query.near.as_ref().map(|word| self.types_of(word, &table)).transpose()?;
+        if let Some(near) = &mut near {
+            near.retain(|&id| self.token(id as usize).has_pos(&terms.context_pos));
+        }
         let limit = query.limit.unwrap_or(usize::MAX);
         let search = |(): &mut (), run: Range<usize>| {
             let mut found = Vec::new();
@@ -104,7 +109,16 @@ impl Corpus {
                 .filter(|&it| it < STOPPED)
                 .collect();
         }
-        ensure!(!terms.is_empty(), UnknownWord, "the word {word:?} does not occur in the corpus");
+        let hint = if word.trim().contains([' ', '-']) {
+            ": give one word, and the other as near="
+        } else {
+            ""
+        };
+        ensure!(
+            !terms.is_empty(),
+            UnknownWord,
+            "the word {word:?} does not occur in the corpus{hint}"
+        );
         terms.sort_unstable();
         terms.dedup();
         Ok((0..)
@@ -163,6 +177,15 @@ impl Corpus {
         };
         let start = beyond(&mut (line.start..position).rev())?.map_or(line.start, |at| at + 1);
         Ok(start..beyond(&mut (position + 1..line.end))?.unwrap_or(line.end))
+    }
+}
+
+impl Token<'_> {
+    /// Whether it has one of these parts of speech or short tags. No filter lets all through.
+    pub fn has_pos(&self, filter: &BTreeSet<String>) -> bool {
+        let matches =
+            |it: &String| it.eq_ignore_ascii_case(self.pos) || *it == tag_letter(self.pos);
+        filter.is_empty() || filter.iter().any(matches)
     }
 }
 

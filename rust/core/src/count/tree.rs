@@ -6,25 +6,90 @@
 use crate::corpus::{Corpus, NO_HEAD, Token, tag_letter, type_of};
 use crate::{Error, Result};
 
-#[derive(Default)]
-pub struct Tree<'c> {
-    pub types: Vec<usize>,
-    pub tokens: Vec<Token<'c>>,
-    pub heads: Vec<Option<usize>>,
-    /// Each word's first dependent, and the next dependent of its own head.
-    first_child: Vec<Option<usize>>,
-    next_sibling: Vec<Option<usize>>,
+/// What a word is to its head, in either set of labels.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Subject,
+    Object,
+    Copula,
+    /// A preposition that hangs on its object, which is then a [`Nominal`](Self::Nominal).
+    Case,
+    Nominal,
+    /// A preposition that heads its object, which is then a [`Complement`](Self::Complement).
+    Preposition,
+    Complement,
+    Conjunct,
+    Conjunction,
+    /// A conjunction that comes after its head. Only a tree tells it from the other kind.
+    LaterConjunction,
+    Adjective,
+    Adverb,
+    Other,
 }
 
-/// A preposition between a head and its object.
+impl Role {
+    pub fn of(token: Token) -> Self {
+        let tagged = |tag| tag_letter(token.pos) == tag;
+        // The possessive 's is a case marker too, but no preposition.
+        let is_preposition =
+            || tagged("p") || token.pos.is_empty() && token.form.chars().all(char::is_alphabetic);
+        let subtype = token.relation.bytes().position(|byte| byte == b':');
+        match subtype.map_or(token.relation, |at| &token.relation[..at]) {
+            "nsubj" | "nsubjpass" => Self::Subject,
+            "obj" | "dobj" | "attr" | "acomp" => Self::Object,
+            "cop" => Self::Copula,
+            "case" if is_preposition() => Self::Case,
+            "nmod" | "obl" => Self::Nominal,
+            "prep" | "agent" | "dative" => Self::Preposition,
+            "pobj" => Self::Complement,
+            "conj" => Self::Conjunct,
+            "cc" if token.relation != "cc:preconj" => Self::Conjunction,
+            "amod" => Self::Adjective,
+            "advmod" if tagged("r") => Self::Adverb,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Words are known by their places in the sentence.
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+}
+
+const NOWHERE: u32 = u32::MAX;
+
+struct Node {
+    type_id: u32,
+    role: Role,
+    head: u32,
+    /// The first dependent in each role.
+    children: [u32; Role::Other as usize + 1],
+    /// The next dependent of the same head in the same role.
+    sibling: u32,
+    /// The word from which the search for cycles first came here.
+    reached_from: u32,
+}
+
+fn place(link: u32) -> Option<usize> {
+    (link != NOWHERE).then_some(link as usize)
+}
+
+/// A preposition, and the word that its phrase modifies.
 pub struct Phrase {
     pub head: usize,
     pub preposition: usize,
 }
 
-impl<'c> Tree<'c> {
-    /// Becomes the tree of a line, or fails if it is not one.
-    pub fn load(&mut self, corpus: &'c Corpus, line: usize) -> Result<()> {
+pub struct Clause {
+    pub verb: usize,
+    pub subject: Option<usize>,
+    pub object: Option<usize>,
+}
+
+impl Tree {
+    /// Becomes the tree of a line, or fails if it is not one. `roles` has each type's role.
+    pub fn load(&mut self, corpus: &Corpus, roles: &[Role], line: usize) -> Result<()> {
         let span = corpus.line_span(line)?;
         let broken = |fault: String| -> Result<()> {
             let start = corpus.text(span.start..span.end.min(span.start + 8))?;
@@ -33,102 +98,120 @@ impl<'c> Tree<'c> {
                 corpus.source(line)?
             )))
         };
-        self.types.clear();
-        self.types.extend(corpus.tokens.get(span.clone())?.iter().map(|&token| type_of(token)));
-        self.tokens.clear();
-        self.tokens.extend(self.types.iter().map(|&id| corpus.token(id)));
-        self.heads.clear();
-        for (word, &offset) in corpus.heads.get(span.clone())?.iter().enumerate() {
-            let head = word.checked_add_signed(offset as isize).filter(|&head| head < span.len());
+        let (tokens, offsets) = (corpus.tokens.get(span.clone())?, corpus.heads.get(span.clone())?);
+        self.nodes.clear();
+        for (word, (&token, &offset)) in tokens.iter().zip(offsets).enumerate() {
             if offset == NO_HEAD {
                 return broken(format!("word {} has no head", word + 1));
-            } else if head.is_none() {
+            }
+            let head = word.checked_add_signed(offset as isize).filter(|&head| head < span.len());
+            let Some(head) = head else {
                 return broken(format!("the head of word {} is outside the sentence", word + 1));
+            };
+            let role = roles[type_of(token)];
+            let later = role == Role::Conjunction && head < word;
+            self.nodes.push(Node {
+                type_id: type_of(token) as u32,
+                role: if later { Role::LaterConjunction } else { role },
+                head: if offset == 0 { NOWHERE } else { head as u32 },
+                children: [NOWHERE; _],
+                sibling: NOWHERE,
+                reached_from: NOWHERE,
+            });
+        }
+        for word in (0..self.len()).rev() {
+            if let Some(head) = self.head(word) {
+                let role = self.role(word) as usize;
+                let first = &mut self.nodes[head].children[role];
+                self.nodes[word].sibling = std::mem::replace(first, word as u32);
             }
-            self.heads.push(head.filter(|_| offset != 0));
         }
+        if self.has_cycle() { broken("its heads form a cycle".into()) } else { Ok(()) }
+    }
 
-        for links in [&mut self.first_child, &mut self.next_sibling] {
-            links.clear();
-            links.resize(span.len(), None);
-        }
-        let mut unvisited = Vec::new();
-        for (word, head) in self.heads.iter().enumerate().rev() {
-            match head {
-                Some(head) => self.next_sibling[word] = self.first_child[*head].replace(word),
-                None => unvisited.push(word),
+    /// Climbs from each word until it meets an earlier climb, a root, or its own trail.
+    fn has_cycle(&mut self) -> bool {
+        (0..self.len() as u32).any(|start| {
+            let mut at = start;
+            while let Some(node) = self.nodes.get_mut(at as usize) {
+                if node.reached_from != NOWHERE {
+                    return node.reached_from == start;
+                }
+                (node.reached_from, at) = (start, node.head);
             }
+            false
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn type_of(&self, word: usize) -> usize {
+        self.nodes[word].type_id as usize
+    }
+
+    pub fn role(&self, word: usize) -> Role {
+        self.nodes[word].role
+    }
+
+    pub fn head(&self, word: usize) -> Option<usize> {
+        place(self.nodes[word].head)
+    }
+
+    fn child(&self, word: usize, role: Role) -> Option<usize> {
+        place(self.nodes[word].children[role as usize])
+    }
+
+    /// The clause that `word` would head. After a copula, a bare predicate is the object.
+    pub fn clause(&self, word: usize) -> Clause {
+        let subject = self.child(word, Role::Subject);
+        match self.child(word, Role::Copula) {
+            Some(verb) => {
+                let object = self.child(word, Role::Case).is_none().then_some(word);
+                Clause { verb, subject, object }
+            }
+            None => Clause { verb: word, subject, object: self.child(word, Role::Object) },
         }
-        let mut reached = 0;
-        while let Some(word) = unvisited.pop() {
-            reached += 1;
-            unvisited.extend(self.children(word));
-        }
-        if reached < span.len() { broken("its heads form a cycle".into()) } else { Ok(()) }
     }
 
-    /// A word's relation to its head, without any subtype.
-    pub fn relation(&self, word: usize) -> &'c str {
-        let relation = self.tokens[word].relation;
-        relation.bytes().position(|byte| byte == b':').map_or(relation, |end| &relation[..end])
-    }
-
-    pub fn has_tag(&self, word: usize, tag: &str) -> bool {
-        tag_letter(self.tokens[word].pos) == tag
-    }
-
-    pub fn children(&self, word: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.first_child[word], |&child| self.next_sibling[child])
-    }
-
-    fn child(&self, word: usize, relations: &[&str]) -> Option<usize> {
-        self.children(word).find(|&child| relations.contains(&self.relation(child)))
-    }
-
-    /// The verb, subject and object of the clause that `word` heads, if it has either argument.
-    pub fn clause(&self, word: usize) -> Option<(usize, Option<usize>, Option<usize>)> {
-        let subject = self.child(word, &["nsubj", "nsubjpass"]);
-        let (verb, object) = match self.child(word, &["cop"]) {
-            Some(copula) => (copula, Some(word)),
-            None => (word, self.child(word, &["obj", "dobj", "attr", "acomp"])),
-        };
-        (subject.or(object).is_some() && self.has_tag(verb, "v")).then_some((verb, subject, object))
-    }
-
-    /// The prepositional phrase whose object is `word`.
+    /// The prepositional phrase whose object is `word`, and which modifies a head.
+    #[inline]
     pub fn phrase(&self, word: usize) -> Option<Phrase> {
-        let head = self.heads[word]?;
-        match self.relation(word) {
-            "nmod" | "obl" => {
-                // The possessive 's is a case marker too, but no preposition.
-                let marks =
-                    |&child: &usize| self.relation(child) == "case" && self.has_tag(child, "p");
-                self.children(word).find(marks).map(|preposition| Phrase { head, preposition })
-            }
-            "pobj" if matches!(self.relation(head), "prep" | "agent" | "dative") => {
-                Some(Phrase { head: self.heads[head]?, preposition: head })
+        let head = self.head(word)?;
+        match self.role(word) {
+            Role::Nominal => Some(Phrase { head, preposition: self.child(word, Role::Case)? }),
+            Role::Complement if self.role(head) == Role::Preposition => {
+                Some(Phrase { head: self.head(head)?, preposition: head })
             }
             _ => None,
         }
     }
 
-    /// The conjunction between the conjunct `word` and its head. In a list it is the last one.
+    /// The prepositional phrase whose object is `word`, and which follows a copula: "is in Rome".
+    pub fn predicate_phrase(&self, word: usize) -> Option<Phrase> {
+        let head = self.child(word, Role::Copula)?;
+        Some(Phrase { head, preposition: self.child(word, Role::Case)? })
+    }
+
+    /// Whether `word` is the preposition of a [`phrase`](Self::phrase).
+    pub fn is_folded(&self, word: usize) -> bool {
+        let object = match self.role(word) {
+            Role::Case => self.head(word),
+            Role::Preposition => self.child(word, Role::Complement),
+            _ => None,
+        };
+        object.and_then(|it| self.phrase(it)).is_some_and(|it| it.preposition == word)
+    }
+
+    /// The conjunction between the conjunct `word` and its head. In a list it is the next one.
     pub fn conjunction(&self, word: usize) -> Option<usize> {
         const LONGEST_LIST: usize = 100;
-        let head = self.heads[word].filter(|_| self.relation(word) == "conj")?;
-        let later = |&word: &usize| {
-            let mut siblings =
-                std::iter::successors(self.next_sibling[word], |&it| self.next_sibling[it]);
-            siblings.find(|&it| self.relation(it) == "conj").or_else(|| self.child(word, &["conj"]))
-        };
-        let cc = |of: usize| {
-            self.children(of).filter(move |&it| {
-                self.relation(it) == "cc" && self.tokens[it].relation != "cc:preconj"
-            })
-        };
-        let before = cc(word).find(|&it| it < word).or_else(|| cc(head).find(|&it| head < it));
-        before.or_else(|| {
-            std::iter::successors(Some(word), later).take(LONGEST_LIST).find_map(|it| cc(it).next())
-        })
+        let head = self.head(word).filter(|_| self.role(word) == Role::Conjunct)?;
+        let next = |&it: &usize| place(self.nodes[it].sibling).or(self.child(it, Role::Conjunct));
+        let own = |it| self.child(it, Role::Conjunction).or(self.child(it, Role::LaterConjunction));
+        self.child(word, Role::Conjunction)
+            .or(self.child(head, Role::LaterConjunction))
+            .or_else(|| std::iter::successors(Some(word), next).take(LONGEST_LIST).find_map(own))
     }
 }

@@ -1,15 +1,20 @@
 //! CoNLL-U. The tokens are the syntactic words: multiword ranges and empty nodes are passed over.
 
 use super::source::Source;
-use super::{Annotation, Sink};
+use super::{Annotation, Document, Sink};
 use crate::corpus::Token;
+use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::{Error, Result, ensure};
 
-pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
-    let mut state = State { in_record: false, words: 0, spaced: true, range_end: None };
+pub fn read(mut source: Source, document: Document, sink: &mut Sink) -> Result<()> {
+    let mut state = State { by_sentence: document == Document::Line, ..State::default() };
     source.each_line(|line, number| {
-        if line.trim().is_empty() {
-            state.words = 0;
+        if line.starts_with(|c: char| c.is_ascii_digit()) {
+            return state.row(line, number, sink);
+        }
+        let line = line.trim_start_matches('\u{FEFF}').trim();
+        if line.is_empty() {
+            (state.words, state.range) = (0, None);
             Ok(())
         } else if let Some(comment) = line.strip_prefix('#') {
             state.comment(comment, number, sink)
@@ -19,13 +24,27 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
     })
 }
 
+#[derive(Default)]
 struct State {
+    /// Whether each sentence is a record, with its own comments and its document's as fields.
+    by_sentence: bool,
     in_record: bool,
+    document_fields: Vec<(String, String)>,
+    sentence_fields: Vec<(String, String)>,
     /// How many words of the current sentence have been read.
     words: u32,
+    /// Whether a space follows the last token.
     spaced: bool,
-    /// The last word of the current multiword token, and whether a space follows the token.
-    range_end: Option<(u32, bool)>,
+    range: Option<Multiword>,
+}
+
+/// A token that is several words, such as "don't" or "du".
+struct Multiword {
+    first: u32,
+    last: u32,
+    /// What is left of it, as long as its words spell it.
+    rest: String,
+    space_after: bool,
 }
 
 impl State {
@@ -33,79 +52,145 @@ impl State {
     fn comment(&mut self, comment: &str, number: u64, sink: &mut Sink) -> Result<()> {
         let (key, value) = comment.split_once('=').unwrap_or((comment, ""));
         let (key, value) = (key.trim(), value.trim());
-        if key == "newdoc" || key == "newdoc id" || key == "newdoc_id" {
-            self.in_record = true;
-            sink.record(number, true)?;
-            sink.field("id", value)
-        } else if key == "newpar" || key == "newpar id" {
-            sink.paragraph(number)
-        } else if let Some(name) = key.strip_prefix("meta::").filter(|_| self.in_record) {
-            sink.field(name, value)
-        } else {
-            Ok(())
+        let name = match key {
+            "newpar" | "newpar id" => return sink.paragraph(number),
+            "newdoc" | "newdoc id" | "newdoc_id" => {
+                self.document_fields.clear();
+                self.in_record = false;
+                self.begin_record(number, sink)?;
+                "id"
+            }
+            _ if key.starts_with("meta::") => {
+                self.begin_record(number, sink)?;
+                &key["meta::".len()..]
+            }
+            _ => {
+                if self.by_sentence && key != "text" && !key.is_empty() && !value.is_empty() {
+                    self.sentence_fields.push((key.into(), value.into()));
+                }
+                return Ok(());
+            }
+        };
+        if !self.by_sentence {
+            return sink.field(name, value);
         }
+        self.document_fields.retain(|(known, _)| known != name);
+        self.document_fields.push((name.into(), value.into()));
+        Ok(())
+    }
+
+    fn begin_record(&mut self, number: u64, sink: &mut Sink) -> Result<()> {
+        let begun = std::mem::replace(&mut self.in_record, true);
+        if begun || self.by_sentence { Ok(()) } else { sink.record(number, true) }
+    }
+
+    fn begin_sentence(&mut self, number: u64, sink: &mut Sink) -> Result<()> {
+        self.begin_record(number, sink)?;
+        if self.by_sentence {
+            sink.record(number, true)?;
+            let mut fields = self.document_fields.iter().chain(&self.sentence_fields);
+            fields.try_for_each(|(name, value)| sink.field(name, value))?;
+            self.sentence_fields.clear();
+        }
+        self.spaced = true;
+        sink.line(number)
     }
 
     fn row(&mut self, line: &str, number: u64, sink: &mut Sink) -> Result<()> {
-        let mut cells = line.trim_end_matches('\t').split('\t');
-        let row: [&str; 10] = std::array::from_fn(|_| cells.next().unwrap_or(""));
-        let [id, form, lemma, upos, xpos, _, head, relation, _, misc] = row;
+        let ([id, form, lemma, upos, xpos, _, head, relation, _, misc], columns) =
+            cells(line.trim_ascii_end());
         ensure!(
-            !relation.is_empty() && cells.next().is_none(),
+            (8..=10).contains(&columns),
             Input,
-            "CoNLL-U has 10 columns between tabs, but this line has {}",
-            line.split('\t').count()
+            "CoNLL-U has 10 columns between tabs, but this line has {columns}: for other columns \
+             use format=\"vertical\" and name them"
         );
-        let space_after = !misc.contains("SpaceAfter=No");
-        let number_in = |cell: &str, name: &str| {
-            let number = cell.trim().parse::<u32>().ok().filter(|&it| it < 1 << 30);
-            number.ok_or_else(|| {
-                Error::Input(format!("the {name} column has {cell:?}, not a word number"))
-            })
-        };
-        if let Some((_, last)) = id.split_once('-') {
-            self.range_end = Some((number_in(last, "ID")?, space_after));
-            return Ok(());
-        } else if id.contains('.') {
-            return Ok(());
-        }
-
-        let id = number_in(id, "ID")?;
-        if id == 1 {
-            if !std::mem::replace(&mut self.in_record, true) {
-                sink.record(number, true)?;
+        let space_after = !lacks_space(misc);
+        let id = match word_number(id, "ID") {
+            Ok(id) => id,
+            Err(_) if id.contains('.') => return Ok(()),
+            Err(error) => {
+                let (first, last) = id.split_once('-').ok_or(error)?;
+                let (first, last) = (word_number(first, "ID")?, word_number(last, "ID")?);
+                self.range = Some(Multiword { first, last, rest: form.into(), space_after });
+                return Ok(());
             }
-            sink.line(number)?;
-            self.spaced = true;
+        };
+        if id == 1 {
+            self.begin_sentence(number, sink)?;
         } else {
-            ensure!(
-                id == self.words + 1,
-                Input,
-                "expected word {} of the sentence, not {id}",
-                self.words + 1
-            );
+            let next = self.words + 1;
+            ensure!(id == next, Input, "expected word {next} of the sentence, not {id}");
         }
-        let head = given(head).map(|head| number_in(head, "HEAD")).transpose()?;
+        self.words = id;
+
+        let head = given(head).map(|head| word_number(head, "HEAD")).transpose()?;
         ensure!(head != Some(id), Input, "word {id} of the sentence is its own head");
         let head = head.map(|head| if head == 0 { 0 } else { head as i32 - id as i32 });
-        let [lemma, pos, relation] = [given(lemma), given(upos).or(given(xpos)), given(relation)]
-            .map(Option::unwrap_or_default);
-        sink.annotated(
-            Token { form, lemma, pos, relation },
-            Annotation { head, spaced: self.spaced },
-        )?;
-
-        self.words = id;
-        self.spaced = match self.range_end {
-            // The words of a multiword token, such as "de" and "le" for "du", are shown apart.
-            Some((last, _)) if id < last => true,
-            _ => self.range_end.take().map_or(space_after, |(_, space)| space),
+        let token = Token {
+            form,
+            lemma: given(lemma).unwrap_or(""),
+            pos: given(upos).or_else(|| given(xpos)).unwrap_or(""),
+            relation: given(relation).unwrap_or(""),
         };
-        Ok(())
+        sink.annotated(token, Annotation { head, spaced: self.space_before(form, space_after) })
+    }
+
+    /// Words that spell their token, as "do" and "n't" do, are joined. "de" and "le" stay apart.
+    fn space_before(&mut self, form: &str, space_after: bool) -> bool {
+        let spaced = std::mem::replace(&mut self.spaced, space_after);
+        let Some(range) = &mut self.range else { return spaced };
+        let spelled = range.rest.starts_with(form);
+        range.rest.drain(..if spelled { form.len() } else { range.rest.len() });
+        let spaced = if self.words == range.first { spaced } else { !spelled };
+        if self.words >= range.last {
+            self.spaced = range.space_after;
+            self.range = None;
+        }
+        spaced
     }
 }
 
+/// The first ten cells of a line, and how many it has.
+#[inline]
+fn cells(line: &str) -> ([&str; 10], usize) {
+    // Cells are short, so a search for each tab would cost more than marking all of them at once.
+    let (mut ends, mut tabs) = ([line.len(); 16], 0);
+    vectorized(
+        #[inline(always)]
+        || {
+            for (index, bytes) in line.as_bytes().chunks(64).enumerate() {
+                let mut block = [0; 64];
+                block[..bytes.len()].copy_from_slice(bytes);
+                for at in set_bits(bit_mask(&block, |byte| byte == b'\t')) {
+                    ends[tabs.min(15)] = index * 64 + at;
+                    tabs += 1;
+                }
+            }
+        },
+    );
+    let (mut cells, mut start) = ([""; 10], 0);
+    for (cell, &end) in cells.iter_mut().zip(&ends) {
+        *cell = line.get(start..end).unwrap_or("");
+        start = end + 1;
+    }
+    (cells, tabs + 1)
+}
+
+fn lacks_space(misc: &str) -> bool {
+    const MARK: &str = "SpaceAfter=No";
+    misc.len() >= MARK.len() && (misc == MARK || misc.contains(MARK))
+}
+
+#[inline]
+fn word_number(cell: &str, column: &str) -> Result<u32> {
+    let number = cell.trim_ascii().parse::<u32>().ok().filter(|&it| it < 1 << 30);
+    number
+        .ok_or_else(|| Error::Input(format!("the {column} column has {cell:?}, not a word number")))
+}
+
 /// An underscore stands for a missing value.
+#[inline]
 pub fn given(cell: &str) -> Option<&str> {
-    Some(cell.trim()).filter(|cell| !matches!(*cell, "_" | ""))
+    Some(cell.trim_ascii()).filter(|cell| !matches!(*cell, "_" | ""))
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::pieces::Piece;
-use super::source::{COMPRESSED, Source};
+use super::source::{COMPRESSED, Source, lines};
 use super::{
-    Document, Layout, Material, Metadata, build, conllu, delimited, jsonl, plain, vertical,
+    Document, Layout, Material, Metadata, build, conllu, delimited, jsonl, markup, plain, vertical,
 };
 use crate::corpus::Corpus;
 use crate::runtime::Job;
@@ -70,7 +70,7 @@ fn format_of(path: &Path) -> Result<Format> {
         "tsv" | "tab" => Format::Tsv,
         other if REFUSED.contains(&other) => {
             return Err(Error::Input(format!(
-                "{} is a .{other} file, not plain text: export it as text, leave it out, or name its `format`",
+                "{} is a .{other} file, not plain text: export it as text, leave it out, or set format= (--format)",
                 path.display()
             )));
         }
@@ -89,15 +89,39 @@ pub(super) fn open<'j>(
         return Ok((source.only(path, start..end)?, format));
     }
     let format = match options.format.map_or_else(|| format_of(path), Ok)? {
-        // WikiExtractor's files have no extension, in either of its two layouts.
-        Format::Text if options.format.is_none() => match source.peek()?.trim_start() {
-            start if start.starts_with("<doc ") => Format::Wikiextractor,
-            start if start.starts_with("{\"id\":") => Format::Jsonl,
-            _ => Format::Text,
-        },
+        Format::Text if options.format.is_none() => format_within(&mut source)?,
         format => format,
     };
     Ok((source, format))
+}
+
+/// The format of a file whose extension names none, by how it starts.
+///
+/// WikiExtractor's files have no extension, in either of its two layouts. Annotated text cannot be
+/// mixed with the rest, so it is only recognised in order not to count its annotation as words.
+fn format_within(source: &mut Source) -> Result<Format> {
+    let start = source.peek()?.trim_start();
+    let is_tag = |line: &str| markup::tag(line).is_some();
+    let rows: Vec<&str> = (lines(start).take(200))
+        .filter(|line| !(line.is_empty() || line.starts_with('#') || is_tag(line)))
+        .collect();
+    let all = |test: fn(&str) -> bool| {
+        !rows.is_empty() && rows[..rows.len().min(5)].iter().all(|it| test(it))
+    };
+    let annotated = if all(|row| row.starts_with(char::is_numeric) && row.split('\t').count() == 10)
+    {
+        "conllu"
+    } else if is_tag(start) && all(|row| row.contains('\t')) {
+        "vertical"
+    } else if start.starts_with("<doc ") {
+        return Ok(Format::Wikiextractor);
+    } else {
+        return Ok(if start.starts_with("{\"") { Format::Jsonl } else { Format::Text });
+    };
+    Err(Error::Input(format!(
+        "{} looks like annotated text: set format= (--format) to {annotated:?}, or else to \"text\"",
+        source.name
+    )))
 }
 
 /// Reads files, in the order given.
@@ -112,6 +136,8 @@ pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corp
             "{one} is annotated but {other} is not: choose one kind with a pattern such as *.conllu"
         )));
     }
+    let has_columns = options.columns.is_none() || formats.contains(&Format::Vertical);
+    ensure!(has_columns, Input, "columns= is for vertical files: name a text column with text=");
     let is_text = matches!(options.split, Material::Unicode | Material::Whitespace);
     ensure!(is_text, Input, "split must be unicode or whitespace");
     let material = if annotated.is_some() { Material::Annotated } else { options.split };
@@ -128,13 +154,19 @@ pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corp
                 sink.assume_width(width);
             }
             let text = options.text.as_deref();
+            ensure!(
+                text.is_none() || matches!(format, Format::Csv | Format::Tsv | Format::Jsonl),
+                Input,
+                "text= names a column, but {} is not read as a table: set format= (--format)",
+                source.name
+            );
             match format {
                 Format::Text => plain::read(source, sink),
                 Format::Wikiextractor => plain::read_wikiextractor(source, sink),
                 Format::Jsonl => jsonl::read(source, text, sink),
                 Format::Csv => delimited::read(source, b',', text, sink),
                 Format::Tsv => delimited::read(source, b'\t', text, sink),
-                Format::Conllu => conllu::read(source, sink),
+                Format::Conllu => conllu::read(source, options.document, sink),
                 Format::Vertical => vertical::read(source, options.columns.as_deref(), sink),
             }?;
         }

@@ -4,68 +4,118 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::Sink;
 use super::delimited::text_column;
 use super::source::Source;
-use crate::{Error, Result};
+use crate::{Error, Result, ensure};
 
 pub fn read(mut source: Source, text: Option<&str>, sink: &mut Sink) -> Result<()> {
     let mut key: Option<String> = None;
     source.each_line(|line, number| {
-        if line.trim().is_empty() {
+        let line = line.trim_start_matches('\u{FEFF}').trim_ascii();
+        if line.is_empty() {
             return Ok(());
         }
-        let Object(entries) = serde_json::from_str(line).map_err(|error| {
-            let cause = error.to_string().replace(" line 1 ", " ");
-            Error::Input(format!("{cause}: JSON Lines has one whole object on each line"))
-        })?;
-        let names = || entries.iter().map(|(name, _)| &*name.0).collect::<Vec<_>>();
+        let mended;
+        let entries = match entries(line) {
+            Ok(entries) => entries,
+            Err(error) => {
+                mended = with_null_for_nan(line);
+                entries(&mended).map_err(|_| malformed(line, &error))?
+            }
+        };
+        let names = || entries.iter().map(|(name, _)| &**name).collect::<Vec<_>>();
         let place = match &key {
-            Some(key) => entries
-                .iter()
-                .position(|(name, _)| name.0 == *key)
-                .map_or_else(|| text_column(&names(), Some(key)), Ok)?,
+            Some(key) => entries.iter().position(|(name, _)| name == key).ok_or_else(|| {
+                Error::Input(format!("this object has no {key:?}: add one, if only null"))
+            })?,
             None => text_column(&names(), text)?,
         };
-        key.get_or_insert_with(|| entries[place].0.0.to_string());
+        key.get_or_insert_with(|| entries[place].0.to_string());
 
         sink.record(number, false)?;
-        for (index, (name, value)) in entries.iter().enumerate() {
-            match value {
-                Entry::Text(text) if index == place => sink.text(text)?,
-                Entry::Text(text) => sink.field(&name.0, text)?,
-                Entry::Other(Value::Null) => {}
-                Entry::Other(_) if index == place => {
-                    return Err(Error::Input(format!("{:?} must be a string", name.0)));
-                }
-                Entry::Other(Value::Object(inner)) => {
-                    for (inner_name, value) in inner.iter().filter(|(_, value)| !value.is_null()) {
-                        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                        sink.field(&format!("{}.{inner_name}", name.0), &value)?;
-                    }
-                }
-                Entry::Other(value) => sink.field(&name.0, &value.to_string())?,
+        for (index, (name, value)) in entries.iter().enumerate().filter(|it| it.1.1 != "null") {
+            if index == place {
+                ensure!(value.starts_with('"'), Input, "{name:?} must be a string");
+                sink.text(&decoded(value))?;
+            } else {
+                sink.field(name, &decoded(value))?;
             }
         }
         Ok(())
     })
 }
 
+/// An object's keys and its values as JSON. The keys of an inner object are `outer.inner`.
+fn entries(line: &str) -> serde_json::Result<Vec<(Cow<'_, str>, &str)>> {
+    let Object(outer) = serde_json::from_str(line)?;
+    let is_object = |value: &str| value.starts_with('{');
+    if !outer.iter().any(|(_, value)| is_object(value)) {
+        return Ok(outer);
+    }
+    let mut flat = Vec::new();
+    for (name, value) in outer {
+        if is_object(value) {
+            let Object(inner) = serde_json::from_str(value)?;
+            flat.extend(inner.into_iter().map(|(key, it)| (format!("{name}.{key}").into(), it)));
+        } else {
+            flat.push((name, value));
+        }
+    }
+    Ok(flat)
+}
+
+/// A string's text, or any other value as it is written.
+fn decoded(value: &str) -> Cow<'_, str> {
+    /// As bytes, a string may hold half a surrogate pair, which a cut-off emoji leaves behind.
+    #[derive(Deserialize)]
+    struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
+
+    let Some(inside) = value.strip_prefix('"').and_then(|it| it.strip_suffix('"')) else {
+        return value.into();
+    };
+    if memchr::memchr(b'\\', inside.as_bytes()).is_none() {
+        return inside.into();
+    }
+    let Bytes(bytes) = serde_json::from_str(value).expect("the string has been parsed once");
+    let text = String::from_utf8(bytes.into_owned());
+    text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()).into()
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON does not have, for numbers that are missing.
+fn with_null_for_nan(mut rest: &str) -> String {
+    let (mut line, mut quoted, mut escaped) = (String::new(), false, false);
+    while let Some(c) = rest.chars().next() {
+        let words = ["NaN", "Infinity", "-Infinity"].into_iter().filter(|_| !quoted);
+        if let Some(after) = words.filter_map(|word| rest.strip_prefix(word)).next() {
+            line.push_str("null");
+            rest = after;
+        } else {
+            quoted ^= c == '"' && !escaped;
+            escaped = c == '\\' && !escaped;
+            line.push(c);
+            rest = &rest[c.len_utf8()..];
+        }
+    }
+    line
+}
+
+fn malformed(line: &str, error: &serde_json::Error) -> Error {
+    let rule = "JSON Lines has one whole object on each line";
+    Error::Input(if line.starts_with('[') {
+        format!("this is an array, but {rule}: convert the file with jq -c '.[]'")
+    } else {
+        format!("{}: {rule}", error.to_string().replace(" line 1 ", " "))
+    })
+}
+
 #[derive(Deserialize)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// Strings are borrowed from the line where they have no escapes.
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Entry<'a> {
-    Text(#[serde(borrow)] Cow<'a, str>),
-    Other(Value),
-}
-
-/// An object's entries in their order.
-struct Object<'a>(Vec<(Name<'a>, Entry<'a>)>);
+/// An object's entries in their order, with the values checked but not taken apart.
+struct Object<'a>(Vec<(Cow<'a, str>, &'a str)>);
 
 impl<'a> Deserialize<'a> for Object<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
@@ -81,8 +131,8 @@ impl<'a> Visitor<'a> for Object<'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
+        while let Some((Name(name), value)) = map.next_entry::<_, &RawValue>()? {
+            self.0.push((name, value.get()));
         }
         Ok(self)
     }

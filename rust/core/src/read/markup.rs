@@ -10,7 +10,7 @@ pub fn tag(text: &str) -> Option<(&str, bool, usize)> {
     let (inside, closing) = inside.strip_prefix('/').map_or((inside, false), |rest| (rest, true));
     let named = inside.starts_with(|c: char| c.is_ascii_alphabetic() || c == '?' || c == '!');
     let end = memchr::memchr2(b'>', b'<', inside.as_bytes()).filter(|_| named)?;
-    let name = inside[..end].split([' ', '\t', '/']).next()?;
+    let name = inside[..end].split(|c: char| c.is_whitespace() || c == '/').next()?;
     Some((name, closing, text.len() - inside.len() + end + 1))
 }
 
@@ -19,8 +19,11 @@ pub fn attributes(tag: &str) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     let mut rest = tag;
     std::iter::from_fn(move || {
         let (before, after) = rest.split_once('=')?;
-        let quote = after.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-        let (value, after) = after[1..].split_once(quote)?;
+        let after = after.trim_start();
+        let (value, after) = match after.chars().next()? {
+            quote @ ('"' | '\'') => after[1..].split_once(quote)?,
+            _ => after.split_once(|c: char| c.is_whitespace() || c == '>')?,
+        };
         rest = after;
         Some((before.split_whitespace().next_back()?, decode_html_entities(value)))
     })

@@ -1,9 +1,11 @@
 //! The vertical format of CWB and Sketch Engine: a token on each line, structure in tags.
 
+use std::borrow::Cow;
+
 use html_escape::decode_html_entities;
 
 use super::conllu::given;
-use super::source::Source;
+use super::source::{Source, lines};
 use super::{Annotation, Sink, markup};
 use crate::corpus::Token;
 use crate::{Result, ensure};
@@ -27,10 +29,15 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
         1
     };
 
+    let sample = lines(source.peek()?).take(200).map(str::trim);
+    let rows: Vec<&str> = sample.filter(|line| !line.is_empty() && tag(line).is_none()).collect();
+    let by_spaces = rows.len() > 1 && rows.iter().all(|it| it.contains(' ') && !it.contains('\t'));
+    ensure!(!by_spaces, Input, "{}: put tabs between the columns, not spaces", source.name);
+
     let (mut in_record, mut in_sentence, mut has_tokens, mut spaced) = (false, false, false, true);
     source.each_line(|line, number| {
-        let trimmed = line.trim();
-        if let Some((name, closing, _)) = markup::tag(trimmed).filter(|_| trimmed.ends_with('>')) {
+        let trimmed = line.trim_start_matches('\u{FEFF}').trim();
+        if let Some((name, closing)) = tag(trimmed) {
             match name.to_ascii_lowercase().as_str() {
                 "text" | "doc" if !closing => {
                     // Some corpora have a <text> directly inside each <doc>.
@@ -63,16 +70,17 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
             sink.line(number)?;
         }
         has_tokens = true;
-        let cells: Vec<&str> = line.split('\t').collect();
-        ensure!(
-            cells.len() >= needed,
-            Input,
-            "expected {needed} columns between tabs, found {}",
-            cells.len()
-        );
-        let [form, pos, lemma] = places.map(|place| {
-            decode_html_entities(place.and_then(|it| cells.get(it)).map_or("", |it| it.trim()))
-                .replace('\t', " ")
+        let (mut cells, mut found) = ([""; 3], 0);
+        for cell in line.split('\t') {
+            if let Some(role) = places.iter().position(|&place| place == Some(found)) {
+                cells[role] = cell.trim();
+            }
+            found += 1;
+        }
+        ensure!(found >= needed, Input, "expected {needed} columns between tabs, found {found}");
+        let [form, pos, lemma] = cells.map(|cell| match decode_html_entities(cell) {
+            Cow::Owned(text) => text.replace('\t', " ").into(),
+            same => same,
         });
         let lemma = given(&lemma).filter(|lemma| *lemma != "<unknown>").unwrap_or("");
         let token = Token { form: &form, lemma, pos: given(&pos).unwrap_or(""), relation: "" };
@@ -81,4 +89,10 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
             Annotation { head: None, spaced: std::mem::replace(&mut spaced, true) },
         )
     })
+}
+
+/// The name of the tag that a line is, and whether it closes. `<unk>` with its columns is a token.
+fn tag(line: &str) -> Option<(&str, bool)> {
+    let (name, closing, _) = markup::tag(line).filter(|_| line.ends_with('>'))?;
+    (!line.contains('\t') || line.contains("=\"")).then_some((name, closing))
 }

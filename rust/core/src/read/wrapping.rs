@@ -19,14 +19,15 @@ struct Seam {
 
 impl Seam {
     fn new(length: usize, ends_sentence: bool, next: &str) -> Self {
-        let word = next.split_whitespace().next().unwrap_or("").chars().count();
+        let word = next.split_ascii_whitespace().next().unwrap_or("");
+        let word = if word.starts_with(is_unspaced) { 1 } else { word.chars().count() };
         Self { length, with_next_word: length + 1 + word, ends_sentence }
     }
 }
 
 fn ends_sentence(line: &str) -> bool {
     line.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '_', ' '])
-        .ends_with(['.', '!', '?', ':', '…', '।', '。'])
+        .ends_with(['.', '!', '?', ':', '…', '।', '。', '！', '？', '؟'])
 }
 
 /// The width at which a text is wrapped, if it is.
@@ -64,9 +65,16 @@ pub fn width(text: &str) -> Option<usize> {
     let first_words = distinct(
         pairs.iter().flat_map(|it| [it.0, it.1]).map(|line| line.split_whitespace().next()),
     );
+    let pauses = full.iter().filter(|(line, ..)| line.ends_with([',', ';'])).count();
+    let sparse = full
+        .iter()
+        .filter(|(line, ..)| line.split_whitespace().count() < 3 && !line.contains(is_unspaced))
+        .count();
     let shaped = full.len() * 4 >= open.len() * 3
         && full.len() * 5 >= pairs.len() * 2
         && capitals * 5 <= full.len() * 3
+        && pauses * 3 <= full.len()
+        && sparse * 2 < full.len()
         && first_words > 2;
 
     // Lines of equal length also come from tables and generators, so there must be a sign of
@@ -74,7 +82,7 @@ pub fn width(text: &str) -> Option<usize> {
     let stops = pairs
         .iter()
         .filter(|(line, next, _)| {
-            [". ", "? ", "! "].iter().any(|it| line.contains(it)) || ends_sentence(next)
+            [". ", "? ", "! ", "。"].iter().any(|it| line.contains(it)) || ends_sentence(next)
         })
         .count();
     let greedy =

@@ -1,11 +1,13 @@
 //! CSV and TSV as spreadsheets and people save them: any common separator, empty rows, and
 //! titles above the header.
 
-use std::io::{self, Read};
+mod stream;
+
 use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use self::stream::{Quotes, Stream};
 use super::Sink;
 use super::source::{Source, locate};
 use crate::runtime::Job;
@@ -25,6 +27,10 @@ pub fn read(source: Source, usual: u8, text: Option<&str>, sink: &mut Sink) -> R
     let column = text_column(&header.iter().map(String::as_str).collect::<Vec<_>>(), text)
         .map_err(|error| locate(error, &table.name, table.line))?;
     while table.advance()? {
+        if table.row.len() == 1 && header.len() > 1 {
+            let cause = "the row has one cell: put text that spans lines in quotation marks";
+            return Err(table.error(cause));
+        }
         sink.record(table.line, true)?;
         for (index, value) in table.row.iter().enumerate().take(header.len()) {
             if index == column {
@@ -56,9 +62,12 @@ pub fn text_column(names: &[&str], wanted: Option<&str>) -> Result<usize> {
     };
     let found = wanted.map_or_else(|| TEXT_NAMES.into_iter().find_map(find), find);
     found.ok_or_else(|| {
-        let shown: Vec<String> = names.iter().take(30).map(|name| name.chars().take(40).collect()).collect();
-        let wanted = wanted.unwrap_or("text");
-        Error::Input(format!("there is no {wanted:?} among {shown:?}: name the one that holds the text with text= (--text)"))
+        let shown: Vec<String> =
+            names.iter().take(30).map(|name| name.chars().take(40).collect()).collect();
+        Error::Input(format!(
+            "there is no {:?} among {shown:?}: name the one that holds the text with text= (--text)",
+            wanted.unwrap_or("text")
+        ))
     })
 }
 
@@ -93,9 +102,9 @@ impl<'j> Table<'j> {
             }
         }
         let (_, separator, skip) = best.unwrap_or((Default::default(), usual, 0));
-        let quoted = separator != b'\t' || quotes_are_csv(sample);
+        let quoted = separator != b'\t' || Quotes::are_regular(separator, sample);
         let name = source.name.clone();
-        let stream = Stream { source, text: Vec::new(), sent: 0, error: None, ended: false };
+        let stream = Stream::new(source, quoted.then(|| Quotes::new(separator)));
         let reader = dialect(separator, quoted).from_reader(stream);
         let mut table =
             Self { name, reader, header: Vec::new(), row: StringRecord::new(), line: 1 };
@@ -103,14 +112,15 @@ impl<'j> Table<'j> {
             ensure!(table.advance()?, Input, "{} has no header row", table.name);
         }
         table.header = table.row.iter().map(|name| name.trim().to_owned()).collect();
-        for (index, name) in table.header.iter().enumerate() {
-            let repeated = !name.is_empty() && table.header[..index].contains(name);
-            ensure!(!repeated, Input, "{}: two columns are named {name:?}: rename one", table.name);
+        let mut seen = hashbrown::HashSet::new();
+        if let Some(name) = table.header.iter().find(|it| !it.is_empty() && !seen.insert(*it)) {
+            return Err(table.error(&format!("two columns are named {name:?}: rename one")));
         }
+        drop(seen);
         Ok(table)
     }
 
-    /// Moves to the next row that is not empty.
+    /// Moves to the next row that is neither empty nor the header again, as in joined files.
     fn advance(&mut self) -> Result<bool> {
         loop {
             let outcome = self.reader.read_record(&mut self.row);
@@ -124,29 +134,21 @@ impl<'j> Table<'j> {
             let line_ends =
                 memchr::memchr_iter(b'\n', self.row.as_slice().as_bytes()).count() as u64;
             self.line = self.reader.position().line().saturating_sub(1 + line_ends);
-            let at = |cause: &str| locate(Error::Input(cause.to_owned()), &self.name, self.line);
-            if self.row.iter().next_back().is_some_and(|cell| cell.ends_with(END)) {
-                if self.row.as_slice() == END {
-                    return Ok(false);
-                }
-                self.line += 1;
-                return Err(locate(
-                    Error::Input("a quotation mark opens a cell and is never closed".into()),
-                    &self.name,
-                    self.line,
+            let cells = || self.row.iter().map(|cell| cell.trim_start_matches('\u{FEFF}').trim());
+            if !self.header.is_empty() && cells().skip(self.header.len()).any(|it| !it.is_empty()) {
+                return Err(self.error(
+                    "the row has more cells than the header: put text that holds the separator in \
+                     quotation marks",
                 ));
             }
-            if !self.header.is_empty()
-                && self.row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty())
-            {
-                return Err(at(
-                    "the row has more cells than the header: put text that holds the separator in quotes",
-                ));
-            }
-            if self.row.iter().any(|cell| !cell.trim().is_empty()) {
+            if cells().any(|cell| !cell.is_empty()) && cells().ne(&self.header) {
                 return Ok(true);
             }
         }
+    }
+
+    fn error(&self, cause: &str) -> Error {
+        locate(Error::Input(cause.to_owned()), &self.name, self.line)
     }
 }
 
@@ -163,57 +165,4 @@ fn dialect(separator: u8, quoted: bool) -> ReaderBuilder {
 
 fn filled(row: &StringRecord) -> usize {
     row.iter().filter(|cell| !cell.trim().is_empty()).count()
-}
-
-/// Whether a tab-separated file quotes cells as CSV does. Many just have quotation marks in the text.
-fn quotes_are_csv(sample: &str) -> bool {
-    let (mut inside, mut cell_start, mut bytes) = (false, true, sample.bytes().peekable());
-    while let Some(byte) = bytes.next() {
-        match (byte, inside) {
-            (b'"', false) if cell_start => inside = true,
-            (b'"', false) => return false,
-            (b'"', true) if bytes.next_if_eq(&b'"').is_some() => {}
-            (b'"', true) if bytes.peek().is_some_and(|next| !b"\t\r\n".contains(next)) => {
-                return false;
-            }
-            (b'"', true) => inside = false,
-            _ => {}
-        }
-        cell_start = b"\t\r\n".contains(&byte);
-    }
-    true
-}
-
-/// A last row, which no text has. It stays a row of its own unless a quotation is left open.
-const END: &str = "\0";
-
-/// A source's text with every line ending in a line feed, and then [`END`].
-struct Stream<'j> {
-    source: Source<'j>,
-    text: Vec<u8>,
-    sent: usize,
-    /// Why reading failed, which the CSV reader would only pass on as text.
-    error: Option<Error>,
-    ended: bool,
-}
-
-impl Read for Stream<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.sent == self.text.len() && !self.ended {
-            self.text.clear();
-            self.sent = 0;
-            match self.source.stretch(false) {
-                Ok(Some(text)) => super::source::lines(text).for_each(|line| {
-                    self.text.extend_from_slice(line.as_bytes());
-                    self.text.push(b'\n');
-                }),
-                Ok(None) => (self.text, self.ended) = (END.into(), true),
-                Err(error) => {
-                    self.error = Some(error);
-                    return Err(io::ErrorKind::Other.into());
-                }
-            }
-        }
-        (&self.text[self.sent..]).read(buffer).inspect(|bytes| self.sent += bytes)
-    }
 }
