@@ -187,7 +187,7 @@ class Readable:
         for name, values in columns.items():
             if len(values) != len(core):
                 raise InputError(
-                    f"the metadata field {name!r} has {len(values)} values for {len(core)} documents"
+                    f"the field {name!r} has {len(values)} values for {len(core)} documents"
                 )
         return cls(core, Metadata(columns.copy))
 

@@ -38,7 +38,13 @@ def typed(texts: Sequence[str]) -> list[Any]:
     """A column of text as the values that it stands for. An empty cell is `None`."""
     distinct = [text for text in dict.fromkeys(texts) if text.strip().lower() not in _MISSING]
     # A point separates thousands only in a column where it cannot be a decimal point.
-    for readers in (_number_readers(), _number_readers("."), [_truth], [_iso_date], _date_readers()):
+    for readers in (
+        _number_readers(),
+        _number_readers("."),
+        [_truth],
+        [_iso_date],
+        _date_readers(),
+    ):
         readings = list(_readings(distinct, readers))
         if distinct and readings and all(reading == readings[0] for reading in readings):
             values = dict(zip(distinct, readings[0], strict=True))
