@@ -80,3 +80,12 @@ def test_unlike_things_are_refused():
     ]:
         with pytest.raises(lx.InputError, match=cause):
             counts + other
+
+
+def test_many_parts_and_lemma_functions_add_up():
+    terms = lx.Terms(lemma=lambda word: word.rstrip("s"))
+    corpora = [lx.Corpus.from_texts([f"w{n}s w{n + 1} dogs"]) for n in range(40)]
+    total = lx.Counts.sum(corpus.count(terms=terms, min_count=1) for corpus in corpora)
+    assert_same(total, lx.Corpus.concat(corpora).count(terms=terms, min_count=1))
+    with pytest.raises(lx.InputError, match="lemma of"):
+        total + corpora[0].count(min_count=1)

@@ -112,3 +112,11 @@ def test_a_line_of_megabytes_is_not_cut(tmp_path, split, threads):
     counts = lx.Corpus.read(path, threads=threads, **split).count(lx.Window(1), min_count=1)
     assert counts.frequencies.tolist() == [n, n, 1, 1]
     assert counts["é", "ббб"] == 2 * n - 1
+
+
+def test_a_long_line_without_spaces_is_kept_as_written(tmp_path):
+    text = "我们喜欢音乐。" * 50_000
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    for corpus in (lx.Corpus.read(tmp_path / "a.txt"), lx.Corpus.from_texts([text])):
+        assert corpus.text(0) == text
+        assert corpus.count(lx.Window(1))["音乐", "我们"] == 49_999

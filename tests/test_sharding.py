@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import pickle
 import signal
 import textwrap
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -59,6 +60,7 @@ def assert_same(actual, expected):
     ("context", "options"),
     [
         (lx.Window(3), {}),
+        (lx.Window(17, decay="harmonic"), {}),
         (lx.Window(50, decay="harmonic", close_gaps=True), {"max_contexts": 40}),
         (lx.Window(9, within="paragraph"), {"terms": lx.Terms(stem="english")}),
         (lx.Window(2, within="document", mark="offset"), {"terms": lx.Terms(stem="plural")}),
@@ -71,7 +73,7 @@ def test_shards_make_no_difference(files, name, context, options):
     expected = lx.Corpus.read(files / name).count(context, min_count=2, **options)
     for size in (1000, 7000):
         actual = sharded(files / name, context, files / "shards", shard_size=size, **options)
-        assert_same(actual, expected)
+        assert pickle.dumps(actual) == pickle.dumps(expected)
     assert not (files / "shards").exists()
 
 
@@ -81,6 +83,32 @@ def test_dependency_contexts_are_pruned_by_their_global_frequency(files, scheme)
     expected = lx.Corpus.read(path).count(context, min_count=8, max_contexts=30)
     actual = sharded(path, context, files / "shards", shard_size=900, min_count=8, max_contexts=30)
     assert_same(actual, expected)
+
+
+def test_tagged_lemmas_and_partly_annotated_treebanks(files):
+    path = files / "trees.conllu"
+    path.write_text(
+        TREES + "1\tn1\t_\t_\t_\t_\t_\t_\t_\t_\n2\ta1\t_\t_\t_\t_\t_\t_\t_\t_\n\n" * 200
+    )
+    terms = lx.Terms(lemma={"n1": "Paris"}, tag=True)
+    counts = sharded(path, lx.Window(2), files / "shards", terms=terms)
+    assert_same(counts, lx.Corpus.read(path).count(lx.Window(2), terms=terms, min_count=2))
+    assert counts["Paris_x", "a1_x"] == 200
+
+
+@pytest.mark.parametrize("context", [lx.Window(2, mark="side"), lx.Dependencies("arcs")])
+def test_other_counts_fix_rows_and_columns(files, context):
+    corpus = lx.Corpus.read(files / "trees.conllu")
+    model = corpus.count(context, max_contexts=9)
+    counts = sharded(files / "trees.conllu", context, files / "shards", vocabulary=model)
+    assert_same(counts, corpus.count(context, vocabulary=model, min_count=2))
+    assert (counts.to_scipy() != model.to_scipy()).nnz == 0
+
+
+def test_only_its_own_files_are_removed(files):
+    text = (files / "plain.txt").rename(files / "read-0.shard")
+    sharded(text, lx.Window(2), files)
+    assert list(files.glob("*.shard")) == [text]
 
 
 def test_large_files_are_split_and_others_read_whole(files):

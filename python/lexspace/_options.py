@@ -24,7 +24,7 @@ def resources(
     return (
         None if threads is None else whole(threads, "threads"),
         None if memory is None else byte_size(memory, "memory"),
-        scratch,
+        None if scratch is None else file_path(scratch),
     )
 
 

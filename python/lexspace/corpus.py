@@ -51,7 +51,7 @@ class Corpus(Readable, Stored):
             context: A `Window`, `Dependencies`, `Documents` or `Baskets`.
             terms: How tokens become words.
             min_count: Words that occur less often get no row or column.
-            max_contexts: Keep only this many of the commonest contexts.
+            max_contexts: Keep only this many contexts: the commonest, or the first of `vocabulary`.
             vocabulary: Exactly these words, in this order, whatever their frequency, so that the
                 counts of different corpora line up. Another `Counts` gives its contexts too.
             contexts: Exactly these contexts, in this order.
@@ -61,17 +61,7 @@ class Corpus(Readable, Stored):
         """
         settings = terms_or_default(terms)._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
-        if isinstance(vocabulary, Matrix) and contexts is None:
-            alike = vocabulary.settings.get("context", {})
-            same = all(
-                alike.get(key) == context._settings().get(key) for key in ("kind", "scheme", "mark")
-            )
-            contexts = (
-                vocabulary.context_vocabulary if same and alike["kind"] != "documents" else None
-            )
-        rows, columns = (
-            it._core if it is not None else None for it in map(fixed_words, (vocabulary, contexts))
-        )
+        rows, columns = fixed_axes(options, vocabulary, contexts)
         use = resources(threads, memory, scratch)
         return Counts(_core.Counts.count(self._core, to_json(options), rows, columns, use))
 
@@ -234,6 +224,21 @@ def counting_options(
         "min_count": whole(min_count, "min_count", 0),
         "max_contexts": None if max_contexts is None else whole(max_contexts, "max_contexts"),
     }
+
+
+def fixed_axes(
+    options: dict[str, Any], vocabulary: Iterable[str] | None, contexts: Iterable[str] | None
+) -> tuple[_core.Vocabulary | None, _core.Vocabulary | None]:
+    """The rows and columns that the caller chose. Counts of the same kind of context give both."""
+    if isinstance(vocabulary, Matrix) and contexts is None and options["max_contexts"] is None:
+        theirs, ours = vocabulary.settings.get("context", {}), options["context"]
+        alike = all(theirs.get(key) == ours.get(key) for key in ("kind", "scheme", "mark"))
+        if alike and ours["kind"] != "documents":
+            contexts = vocabulary.context_vocabulary
+    rows, columns = (
+        None if it is None else it._core for it in map(fixed_words, (vocabulary, contexts))
+    )
+    return rows, columns
 
 
 def sample_corpus() -> Corpus:

@@ -67,7 +67,9 @@ class Counts(Matrix[_core.Counts]):
     def total(self) -> float:
         """The sum of all cells."""
         total = self._core.total()
-        return int(total) if self._core.is_whole() else total
+        if not self._core.is_whole():
+            return total
+        return int(total if total < 2**53 else self._core.values().sum(dtype=object))
 
     def weight(
         self,

@@ -1,5 +1,6 @@
 """Results that print well in a terminal or a notebook and convert to other forms."""
 
+import copy
 import csv
 import html
 import io
@@ -7,7 +8,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from ._extras import require
 
@@ -41,10 +42,12 @@ class Table(Sequence[Row]):
     @overload
     def __getitem__(self, index: int) -> Row: ...
     @overload
-    def __getitem__(self, index: slice) -> "Table[Row]": ...
-    def __getitem__(self, index: int | slice) -> "Row | Table[Row]":
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Row | Self:
         if isinstance(index, slice):
-            return Table(self.columns, self._rows[index], self.title)
+            part = copy.copy(self)
+            part._rows = self._rows[index]
+            return part
         return self._rows[index]
 
     def __eq__(self, other: object) -> bool:

@@ -16,13 +16,12 @@ from . import __version__, _core
 from ._options import Path, Resources, byte_size, resources, to_json
 from ._progress import Bar
 from .contexts import Baskets, Context, Window
-from .corpus import WINDOW, counting_options
+from .corpus import WINDOW, counting_options, fixed_axes
 from .counts import Counts
 from .errors import FileError, InputError, UsageError
 from .paths import find_files
 from .reading import reading_options
 from .terms import Terms, terms_or_default
-from .vocabulary import fixed_words
 
 # How many counts one step adds up.
 _FAN_IN = 16
@@ -40,6 +39,7 @@ def count_sharded(
     min_count: int = 5,
     max_contexts: int | None = None,
     vocabulary: Iterable[str] | None = None,
+    contexts: Iterable[str] | None = None,
     threads: int = 1,
     memory: int | str | None = None,
     scratch: Path | None = None,
@@ -64,7 +64,7 @@ def count_sharded(
         context, terms_or_default(terms)._plain_settings(), min_count, max_contexts
     )
     _core.Shards.check(to_json(unfinished))
-    words = fixed_words(vocabulary)
+    axes = fixed_axes(unfinished, vocabulary, contexts)
     shards = list(
         _shards(source, reading_options(**reading), context, byte_size(shard_size, "shard_size"))
     )
@@ -74,8 +74,8 @@ def count_sharded(
     corpora = steps.run("read", [(paths, how) for paths, how in shards], map(_stamps, shards))
     census = _core.Shards.census(corpora, own)
     counting = to_json({**unfinished, "terms": terms_or_default(terms)._settings(census)})
-    frame = steps.name("frame", [corpora, counting, words.words if words else None])
-    _core.Shards.frame(census, counting, None if words is None else words._core, frame, own)
+    frame = steps.name("frame", [corpora, counting, [it.words() if it else None for it in axes]])
+    _core.Shards.frame(census, counting, *axes, frame, own)
     del census
 
     parts = steps.run("count", [(corpus, frame) for corpus in corpora])
@@ -129,6 +129,7 @@ class _Steps:
 
     def __init__(self, executor: Executor, folder: Path, use: Resources) -> None:
         self._executor, self._use = executor, use
+        self._files: list[str] = []
         self._folder = os.path.abspath(os.path.expanduser(folder))
         try:
             os.makedirs(self._folder, exist_ok=True)
@@ -137,7 +138,8 @@ class _Steps:
 
     def name(self, step: str, inputs: Any) -> str:
         digest = hashlib.sha256(json.dumps([__version__, inputs]).encode()).hexdigest()
-        return os.path.join(self._folder, f"{step}-{digest[:32]}.shard")
+        self._files.append(os.path.join(self._folder, f"{step}-{digest[:32]}.shard"))
+        return self._files[-1]
 
     def run(
         self, step: str, tasks: Sequence[tuple[Any, ...]], stamps: Iterable[Any] = ()
@@ -159,11 +161,10 @@ class _Steps:
         return outputs
 
     def clean_up(self) -> None:
-        """Remove the shards' files, also those of earlier runs, and the folder if that empties it."""
-        for name in os.listdir(self._folder):
-            if name.endswith(".shard"):
-                with contextlib.suppress(OSError):
-                    os.remove(os.path.join(self._folder, name))
+        """Remove this run's files, and the folder if that empties it."""
+        for path in self._files:
+            with contextlib.suppress(OSError):
+                os.remove(path)
         with contextlib.suppress(OSError):
             os.rmdir(self._folder)
 

@@ -84,11 +84,17 @@ class Vocabulary:
 
     def names(self, ids: ArrayLike) -> list[str]:
         """The words at these places."""
-        return self._core.names(np.asarray(ids, dtype=np.int64).tolist())
+        return self._core.names(self._places(ids).tolist())
 
     def subset(self, ids: ArrayLike) -> "Vocabulary":
         """The words at these distinct places, with their frequencies and look-up rule."""
-        return Vocabulary(self._core.subset(np.ascontiguousarray(ids, dtype=np.uint32)))
+        return Vocabulary(self._core.subset(self._places(ids)))
+
+    def _places(self, ids: ArrayLike) -> NDArray[np.uint32]:
+        places = np.asarray(ids, dtype=np.int64)
+        if places.size and not 0 <= places.min() <= places.max() < len(self):
+            raise InputError(f"the words are numbered from 0 to {len(self) - 1}")
+        return np.ascontiguousarray(places, dtype=np.uint32)
 
 
 def _unpickle(data: bytes) -> Vocabulary:

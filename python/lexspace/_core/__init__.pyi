@@ -160,6 +160,7 @@ class Shards:
         census: Corpus,
         counting: str,
         words: Vocabulary | None,
+        contexts: Vocabulary | None,
         output: _Path,
         resources: _Resources,
     ) -> None: ...

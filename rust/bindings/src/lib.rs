@@ -20,6 +20,9 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // Panics are caught and raised as exceptions, so they need not be printed too.
     std::panic::set_hook(Box::new(|_| {}));
+    // NumPy's C API loads on first use, and a Ctrl-C at that moment would be a panic.
+    module.py().import("numpy")?;
+    numpy::PyArray1::<u8>::zeros(module.py(), 0, false);
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     record::register(module)?;
     vocabulary::register(module)?;

@@ -79,12 +79,15 @@ fn read_documents(
     resources: Resources,
 ) -> PyResult<PyCorpus> {
     let layout: Layout = options(layout)?;
-    let mut feeder = Feeder { documents, material: layout.material, current: None, raised: None };
+    let mut feeder =
+        Feeder { documents, material: layout.material, current: None, long: None, raised: None };
     let built = run(py, resources, |job| {
         read::build(layout, 0, job, |sink| {
             sink.file("")?;
             // The GIL is held to copy a batch, and released to hand it on.
-            while sink.holding(|sink| Python::attach(|py| feeder.fill(py, sink)))? {}
+            while sink.holding(|sink| Python::attach(|py| feeder.fill(py, sink)))? {
+                feeder.long.take().map_or(Ok(()), |text| sink.text(&text))?;
+            }
             Ok(())
         })
     });
@@ -96,6 +99,8 @@ struct Feeder {
     material: Material,
     /// The tokens or sentences that are left of the current document.
     current: Option<Py<PyIterator>>,
+    /// A text of many batches, to be added once the GIL has been released.
+    long: Option<PyBackedStr>,
     raised: Option<PyErr>,
 }
 
@@ -155,6 +160,13 @@ impl Feeder {
                 )
             };
             match self.material {
+                Material::Unicode | Material::Whitespace
+                    if is_text && document.len()? > 1 << 18 =>
+                {
+                    as_word(&document)?;
+                    self.long = Some(document.extract()?);
+                    return Ok(true);
+                }
                 Material::Unicode | Material::Whitespace if is_text => {
                     sink.text(as_word(&document)?)?
                 }

@@ -63,10 +63,11 @@ impl Shards {
         census: &PyCorpus,
         counting: &str,
         words: Option<&PyVocabulary>,
+        contexts: Option<&PyVocabulary>,
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        let (counting, fixed) = (options(counting)?, fixed(words, None));
+        let (counting, fixed) = (options(counting)?, fixed(words, contexts));
         run(py, resources, |job| {
             census.0.frame(&counting, &fixed, job)?.store().save_unsynced(&output, job)
         })

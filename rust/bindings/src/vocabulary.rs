@@ -43,9 +43,8 @@ impl PyVocabulary {
         self.0.words().iter().collect()
     }
 
-    fn names(&self, ids: Vec<usize>) -> PyResult<Vec<&str>> {
-        lexspace::error::guarded(|| Ok(ids.iter().map(|&id| self.0.words().get(id)).collect()))
-            .or_raise()
+    fn names(&self, ids: Vec<usize>) -> Vec<&str> {
+        ids.iter().map(|&id| self.0.words().get(id)).collect()
     }
 
     fn frequencies<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
@@ -60,7 +59,7 @@ impl PyVocabulary {
     ) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let mut ids = Vec::new();
         for word in words.try_iter()? {
-            ids.push(self.find_one(&word?, strict)?);
+            self.push_id(&word?, strict, &mut ids)?;
         }
         Ok(PyArray1::from_vec(words.py(), ids))
     }
@@ -83,7 +82,7 @@ impl PyVocabulary {
                 }
             };
             for word in &words {
-                ids.push(self.find_one(word, strict)?);
+                self.push_id(word, strict, &mut ids)?;
             }
         }
         Ok(PyArray1::from_vec(pairs.py(), ids))
@@ -105,13 +104,14 @@ impl PyVocabulary {
 }
 
 impl PyVocabulary {
-    fn find_one(&self, word: &Bound<'_, PyAny>, strict: bool) -> PyResult<i64> {
+    fn push_id(&self, word: &Bound<'_, PyAny>, strict: bool, ids: &mut Vec<i64>) -> PyResult<()> {
+        if ids.len() % 4096 == 4095 {
+            word.py().check_signals()?;
+        }
         let word = as_word(word)?;
-        Ok(if strict {
-            self.0.id(word).or_raise()?.into()
-        } else {
-            self.0.find(word).map_or(-1, i64::from)
-        })
+        let id = if strict { Some(self.0.id(word).or_raise()?) } else { self.0.find(word) };
+        ids.push(id.map_or(-1, i64::from));
+        Ok(())
     }
 }
 

@@ -9,9 +9,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Layers};
 use crate::count::{Context, Counts, Fixed, Options};
-use crate::runtime::{Access, Job, chunks};
+use crate::runtime::{Access, Job};
 use crate::storage::{Record, Store};
 use crate::words::Interner;
 use crate::{Error, Result, ensure, read};
@@ -32,15 +32,15 @@ pub fn census(corpora: &[PathBuf], job: &Job) -> Result<Corpus> {
     for path in corpora {
         job.advance(1);
         let Some(corpus) = open_corpus(path)? else { continue };
-        first.get_or_insert_with(|| corpus.clone()).check_alike(&corpus)?;
-        let frequencies = corpus.type_frequencies(job)?;
-        for run in chunks(0..corpus.types.len(), 1 << 16) {
-            job.check()?;
-            let mut ids = Vec::new();
-            types.intern_all(run.len(), |index| corpus.types.get(run.start + index), &mut ids)?;
-            totals.extend(&vec![0; types.count() - totals.len()])?;
-            ids.iter().zip(&frequencies[run]).for_each(|(&id, often)| totals[id as usize] += often);
-        }
+        // A stretch of a treebank may lack a layer that the rest has.
+        let first = first.get_or_insert_with(|| corpus.clone());
+        first.layers = first.layers.union(corpus.layers);
+        first.check_alike(&Corpus { layers: first.layers, ..corpus.clone() })?;
+        let ids = types.intern_list(&corpus.types)?;
+        totals.extend(&vec![0; types.count() - totals.len()])?;
+        ids.iter()
+            .zip(corpus.type_frequencies(job)?)
+            .for_each(|(&id, it)| totals[id as usize] += it);
     }
     let first =
         first.ok_or_else(|| Error::Empty("there are no tokens: the text is empty".into()))?;
@@ -55,7 +55,10 @@ pub fn count(corpus: &Path, frame: &Path, output: &Path, job: &Job) -> Result<()
     let options = Options { min_count: 1, max_contexts: None, ..options.clone() };
     let contexts = Some(frame.contexts.words().clone()).filter(|_| !frame.contexts.is_empty());
     let fixed = Fixed { words: Some(frame.words.words().clone()), contexts };
-    let corpus = open_corpus(corpus)?.ok_or_else(|| Error::Empty(String::new()));
+    // The frame has shown that the text as a whole has the lemmas and tags that the terms need.
+    let tagged = Layers { lemma: true, pos: true, dependencies: false };
+    let corpus = open_corpus(corpus)?.map(|it| Corpus { layers: it.layers.union(tagged), ..it });
+    let corpus = corpus.ok_or_else(|| Error::Empty(String::new()));
     save(corpus.and_then(|it| it.count(&options, &fixed, job)).map(|it| it.store()), output, job)
 }
 

@@ -32,17 +32,7 @@ impl Corpus {
         let mut files: Vec<&str> = Vec::new();
         for corpus in corpora {
             first.check_alike(corpus)?;
-            let mut new_ids = job.buffer(Access::Random);
-            for run in chunks(0..corpus.types.len(), 1 << 16) {
-                job.check()?;
-                let mut ids = Vec::new();
-                types.intern_all(
-                    run.len(),
-                    |index| corpus.types.get(run.start + index),
-                    &mut ids,
-                )?;
-                new_ids.extend(&ids)?;
-            }
+            let new_ids = types.intern_list(&corpus.types)?;
             let new_ids = &*new_ids;
             for document in 0..corpus.document_count() {
                 copy.document(corpus, document, |type_id| new_ids[type_id], files.len() as u32)?;

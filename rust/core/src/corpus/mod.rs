@@ -48,6 +48,14 @@ pub struct Layers {
     pub dependencies: bool,
 }
 
+impl Layers {
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        let (lemma, pos) = (self.lemma || other.lemma, self.pos || other.pos);
+        Self { lemma, pos, dependencies: self.dependencies || other.dependencies }
+    }
+}
+
 /// A type, taken apart. Annotation that the source lacks is empty.
 #[derive(Clone, Copy, Default)]
 pub struct Token<'a> {

@@ -1,11 +1,11 @@
-//! The values of a count matrix, in the narrowest type that is sure to hold them.
+//! The values of a count matrix, in the narrowest type that holds them.
 
 use std::ops::Range;
 
 use bytemuck::Pod;
 
 use crate::Result;
-use crate::runtime::{Buffer, Job, chunks};
+use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::{Array, Record, Store};
 
 /// Counted cells are whole numbers over one denominator. Only a caller's own can be floats.
@@ -40,6 +40,31 @@ impl Cells {
             Self::U32(_) => largest::<u32>(self, job),
             Self::U64(_) | Self::U128(_) => largest::<u128>(self, job),
             Self::F64(_) => Ok(None),
+        }
+    }
+
+    /// The same cells in the narrowest type that holds them, whatever they were summed in.
+    pub(super) fn narrowed(self, job: &Job) -> Result<Self> {
+        fn convert<T: Total>(cells: &Cells, job: &Job) -> Result<Cells> {
+            if size_of::<T>() == if matches!(cells, Cells::U64(_)) { 8 } else { 16 } {
+                return Ok(cells.clone());
+            }
+            let mut values = job.buffer(Access::Sequential).expecting(cells.count());
+            let read = |(): &mut (), span| {
+                let mut part = Vec::<T>::new();
+                cells.read(span, &mut part).map(|()| part)
+            };
+            job.ordered(
+                chunks(0..cells.count(), 1 << 16),
+                || (),
+                read,
+                |part| values.extend(&part),
+            )?;
+            Ok(T::cells(values))
+        }
+        match self {
+            Self::U32(_) | Self::F64(_) => Ok(self),
+            _ => with_total!(self.largest(job)?.unwrap_or(0), T => convert::<T>(&self, job)),
         }
     }
 

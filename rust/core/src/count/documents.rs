@@ -119,8 +119,14 @@ pub(super) fn count_baskets(plan: &Plan) -> Result<Counted> {
         },
     )?;
 
-    let reach = (contexts.len() / corpus.document_count().max(1)).max(1) as u64;
-    let baskets = Baskets { contexts: &contexts, width: width as usize, reach, largest };
+    let mut additions = job.zeros::<u64>(Access::Random, words as usize + 1)?;
+    let mut targets_left = targets.iter();
+    for basket in contexts.split_inclusive(|&id| id == END) {
+        let own = targets_left.by_ref().take(basket.len());
+        own.for_each(|&word| additions[word as usize] += basket.len() as u64);
+    }
+    let baskets =
+        Baskets { contexts: &contexts, width: width as usize, additions: &additions, largest };
     let (pattern, cells) = count_rows(&targets, words as usize, &baskets, job)?;
     Ok(Counted {
         contexts: columns.vocabulary,
@@ -138,7 +144,8 @@ const END: u32 = u32::MAX;
 struct Baskets<'a> {
     contexts: &'a [u32],
     width: usize,
-    reach: u64,
+    /// For each word, the sizes of its baskets added up.
+    additions: &'a [u64],
     largest: usize,
 }
 
@@ -148,7 +155,11 @@ impl Surroundings for Baskets<'_> {
     }
 
     fn reach(&self) -> u64 {
-        self.reach
+        self.largest as u64
+    }
+
+    fn additions(&self, word: usize, _frequency: u64) -> u64 {
+        self.additions[word]
     }
 
     fn most(&self) -> u128 {

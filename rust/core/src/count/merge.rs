@@ -1,15 +1,19 @@
 //! Adding counts by word.
 
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::cells::{Total, with_total};
 use super::tally::{Addends, Tally};
 use super::union::Union;
-use super::{Cells, Context, Counts, Options, Settings};
+use super::{Cells, Context, Counts, NO_PAIRS, Options, Settings};
+use crate::corpus::Terms;
 use crate::runtime::cpu::vectorized;
 use crate::runtime::{Access, Job, chunks_by_cost};
 use crate::storage::{Array, Pattern, Rows, SparseWriter};
 use crate::{Error, Result, ensure};
+
+const GROUP: usize = 16;
 
 impl Counts {
     /// The sum of counts that were made in the same way.
@@ -18,6 +22,12 @@ impl Counts {
     pub fn sum_of(parts: &[&Self], approximate: bool, job: &Job) -> Result<Self> {
         ensure!(!parts.is_empty(), Input, "give at least one count matrix to add");
         let settings = joint_settings(parts, approximate)?;
+        // Every row looks into every part, so many parts are added a group at a time.
+        if parts.len() > GROUP {
+            let groups = parts.chunks(GROUP).map(|group| Self::sum_of(group, true, job));
+            let sums = groups.collect::<Result<Vec<_>>>()?;
+            return Ok(Self { settings, ..Self::sum_of(&Vec::from_iter(&sums), true, job)? });
+        }
         let terms = settings.as_ref().map(|it| it.options.terms.clone()).unwrap_or_default();
         // Vocabularies that the caller chose keep their order, if they are all the same.
         let chosen = settings.as_ref().is_none_or(|it| it.fixed);
@@ -31,10 +41,13 @@ impl Counts {
     /// counted over its words, and over its contexts if it has any.
     pub fn filled_from(self, parts: &[&Self], job: &Job) -> Result<Self> {
         let mut settings = self.settings.expect("a frame comes from a corpus");
-        let Options { terms, min_count, max_contexts, .. } = &settings.options;
+        let Options { context, terms, min_count, max_contexts } = &settings.options;
+        let all = Vec::from_iter(parts.iter().map(|it| &it.contexts));
         let contexts = if self.contexts.is_empty() {
-            let all = Vec::from_iter(parts.iter().map(|it| &it.contexts));
             Union::commonest(&all, terms, *min_count, *max_contexts, job)?
+        } else if matches!(context, Context::Dependencies { .. }) {
+            settings.pruned |= parts.iter().flat_map(|it| &it.settings).any(|it| it.pruned);
+            Union::of(&all, terms, true, job)?
         } else {
             Union::shared(self.contexts, parts.len(), job)?
         };
@@ -42,6 +55,11 @@ impl Counts {
             !contexts.vocabulary.is_empty(),
             Empty,
             "no context occurs min_count={min_count} times"
+        );
+        ensure!(
+            settings.fixed || parts.iter().any(|it| it.pattern.cells() > 0),
+            Empty,
+            "{NO_PAIRS}"
         );
         settings.pruned |= contexts.pruned;
         let words = Union::shared(self.words, parts.len(), job)?;
@@ -75,11 +93,16 @@ fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Setting
         "cannot add counts from a corpus to counts from a matrix, whose settings are unknown"
     );
     let Options { context, terms, .. } = &first.options;
+    let lemmas = joint_lemmas(parts)?;
+    let agree = |a: &Terms, b: &Terms| {
+        let without_lemmas = |it: &Terms| Terms { lemmas: BTreeMap::new(), ..it.clone() };
+        without_lemmas(a) == without_lemmas(b)
+    };
     for other in &all {
         let unlike = [
             ("tokenisations", other.split != first.split),
             ("contexts", other.options.context != *context),
-            ("terms", other.options.terms != *terms),
+            ("terms", !agree(&other.options.terms, terms)),
         ];
         if let Some((what, _)) = unlike.iter().find(|it| it.1) {
             return Err(Error::Input(format!(
@@ -115,12 +138,32 @@ fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Setting
          Counts.sum(..., approximate=True)"
     );
     // Unpruned parts have every word, whatever they asked for, and so has their sum.
-    let options = if pruned {
-        first.options.clone()
-    } else {
-        Options { min_count: 1, max_contexts: None, ..first.options.clone() }
-    };
+    let mut options = Options { terms: Terms { lemmas, ..terms.clone() }, ..first.options.clone() };
+    if !pruned {
+        (options.min_count, options.max_contexts) = (1, None);
+    }
     Ok(Some(Settings { options, split: first.split, fixed, pruned, exact }))
+}
+
+/// All the parts' own lemmas. A lemma function leaves each part only those of its own words.
+fn joint_lemmas(parts: &[&Counts]) -> Result<BTreeMap<String, String>> {
+    let own = || {
+        parts.iter().flat_map(|part| Some((part, &part.settings.as_ref()?.options.terms.lemmas)))
+    };
+    let all: BTreeMap<_, _> = own().flat_map(|(_, lemmas)| lemmas.clone()).collect();
+    for (part, lemmas) in own() {
+        let results: HashSet<_> = lemmas.values().collect();
+        for (word, lemma) in &all {
+            let kept = || !results.contains(word) && part.words.words().position(word).is_some();
+            let differs = lemmas.get(word).map_or_else(kept, |own| own != lemma);
+            ensure!(
+                !differs,
+                Input,
+                "cannot add counts that were made with different terms: they disagree on the lemma of {word:?}"
+            );
+        }
+    }
+    Ok(all)
 }
 
 struct Adder<'a> {
@@ -202,7 +245,7 @@ impl<'a> Adder<'a> {
             |rows| matrix.append(rows),
         )?;
         let (pattern, values) = matrix.into_parts(width);
-        Ok((pattern, T::cells(values)))
+        Ok((pattern, T::cells(values).narrowed(job)?))
     }
 }
 

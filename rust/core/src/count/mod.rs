@@ -36,6 +36,8 @@ use crate::storage::{Pattern, Strings};
 use crate::words::Vocabulary;
 use crate::{Result, ensure};
 
+const NO_PAIRS: &str = "no word has a context: if each line holds one word, count within=\"paragraph\" or \"document\"";
+
 /// What a word is counted with.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -131,16 +133,17 @@ impl Corpus {
     }
 
     /// The words, contexts and settings of the counts of a corpus without tokens, for
-    /// [`Counts::filled_from`]. Dependency contexts are left out: they are not known from types.
+    /// [`Counts::filled_from`]. Dependency contexts cannot be known from types, so it has only fixed ones.
     pub fn frame(&self, options: &Options, fixed: &Fixed, job: &Job) -> Result<Counts> {
         if !matches!(options.context, Context::Dependencies { .. }) {
             return self.count(options, fixed, job);
         }
         self.count_by(options, fixed, job, |plan| {
-            let nothing = rows::Alongside { contexts: &[], width: 0 };
+            let contexts =
+                Vocabulary::from_words(fixed.contexts.clone().unwrap_or_default(), None)?;
+            let nothing = rows::Alongside { contexts: &[], width: contexts.len() };
             let (pattern, cells) =
                 rows::count_rows(&[], plan.rows.vocabulary.len(), &nothing, job)?;
-            let contexts = Vocabulary::from_words(Strings::default(), None)?;
             Ok(Counted {
                 contexts,
                 pruned: false,
@@ -160,6 +163,8 @@ impl Corpus {
         count: impl FnOnce(&Plan) -> Result<Counted>,
     ) -> Result<Counts> {
         options.check()?;
+        let both = options.max_contexts.is_some() && fixed.contexts.is_some();
+        ensure!(!both, Input, "give either the contexts or max_contexts, not both");
         let table = self.term_table(&options.terms, job)?;
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
@@ -170,7 +175,7 @@ impl Corpus {
         ensure!(
             pattern.cells() > 0 || words.is_some() || self.line_count() < 100,
             Empty,
-            "no word has a context: if each line holds one word, count within=\"paragraph\" or \"document\""
+            "{NO_PAIRS}"
         );
         let settings = Settings {
             options: options.clone(),

@@ -13,6 +13,7 @@ use crate::{Result, ensure};
 
 /// The most cells in one matrix.
 pub const MAX_CELLS: usize = 1 << 40;
+const MAX_PASSES: u64 = 32;
 /// How many positions ahead the stream is prefetched.
 const AHEAD: usize = 24;
 /// Additions in one piece of work.
@@ -22,8 +23,12 @@ const BLOCK: u64 = 1 << 18;
 pub trait Surroundings: Copy + Sync {
     /// The number of columns.
     fn width(&self) -> usize;
-    /// About how many contexts a position has.
+    /// The most contexts that a position has.
     fn reach(&self) -> u64;
+    /// About how many contexts a word's positions have together.
+    fn additions(&self, _word: usize, frequency: u64) -> u64 {
+        frequency * self.reach()
+    }
     /// The most that one position adds to all columns together.
     fn most(&self) -> u128;
     fn prefetch(&self, position: usize);
@@ -82,7 +87,7 @@ impl<S: Surroundings> Counter<'_, S> {
     }
 
     fn additions(&self, word: usize) -> u64 {
-        self.frequency(word..word + 1) * self.around.reach()
+        self.around.additions(word, self.frequency(word..word + 1))
     }
 
     fn most_cells(&self, words: Range<usize>) -> usize {
@@ -93,9 +98,10 @@ impl<S: Surroundings> Counter<'_, S> {
         let (job, width, tokens) = (self.job, self.around.width(), self.frequency(0..self.words));
         job.begin("counting", tokens);
         let mut matrix = SparseWriter::<T>::new(self.most_cells(0..self.words), job)?;
-        // Positions are listed for as many rows at a time as the budget has room for.
-        let room =
-            if tokens < 1 << 20 { tokens } else { (job.budget().spare() as u64 / 8).max(1 << 21) };
+        // Positions are listed for as many rows at a time as the budget has room for. Each list
+        // takes a pass over the stream, so past a point it is cheaper to let them go to disk.
+        let spare = if tokens < 1 << 20 { tokens } else { job.budget().spare() as u64 / 8 };
+        let room = spare.max(tokens / MAX_PASSES).max(1 << 20);
         for words in chunks_by_cost(0..self.words, room + 1, |word| self.frequency(word..word + 1))
         {
             let positions = job.map(
@@ -116,7 +122,7 @@ impl<S: Surroundings> Counter<'_, S> {
             Limit,
             "the matrix has more than 2^40 cells, the limit"
         );
-        Ok((pattern, T::cells(values)))
+        Ok((pattern, T::cells(values).narrowed(job)?))
     }
 
     fn block<T: Total>(

@@ -38,7 +38,8 @@ impl Selection {
         let mut of_type = job.buffer(Access::Random);
         of_type.extend(table.of_type.verified())?;
         let mut frequencies = job.zeros::<u64>(Access::Random, table.keys.len())?;
-        let (frequencies, mut filtered) = (&mut *frequencies, BTreeSet::new());
+        let (frequencies, mut filtered) = (&mut *frequencies, job.buffer(Access::Sequential));
+        let spelling = table.terms.spelling();
         for (id, (term, &frequency)) in of_type.iter_mut().zip(type_frequencies).enumerate() {
             if *term < STOPPED && !has_pos(corpus, id, pos) {
                 *term = STOPPED;
@@ -46,9 +47,7 @@ impl Selection {
             if *term < STOPPED {
                 frequencies[*term as usize] += frequency;
             } else if frequency > 0 {
-                filtered.insert(Lookup::fingerprint(
-                    &table.terms.spelling().fold(corpus.token(id).form),
-                ));
+                filtered.push(Lookup::fingerprint(&spelling.fold(corpus.token(id).form)))?;
             }
         }
 
@@ -56,8 +55,10 @@ impl Selection {
         // The user's own lemmas are counted as they are given.
         let lemmas: HashSet<&str> = table.terms.lemmas.values().map(String::as_str).collect();
         let key_of = |word: &str| {
-            let word =
-                if lemmas.contains(word) { word.into() } else { table.terms.spelling().fold(word) };
+            let tag = word.rfind('_').filter(|_| table.terms.tag).unwrap_or(word.len());
+            let (word, tag) = word.split_at(tag);
+            let folded = if lemmas.contains(word) { word.into() } else { spelling.fold(word) };
+            let word = format!("{folded}{tag}");
             table.terms.stem_of(&word).into_owned()
         };
         let choice = match named {
@@ -80,14 +81,8 @@ impl Selection {
         }
 
         let (aliases, alias_ids) = aliases(corpus, table, &choice.words, &of_type, job)?;
-        let filtered = Vec::from_iter(filtered).into();
-        let lookup = Lookup {
-            spelling: table.terms.spelling(),
-            aliases,
-            alias_ids,
-            filtered,
-            ..Lookup::default()
-        };
+        let filtered = filtered.into();
+        let lookup = Lookup { spelling, aliases, alias_ids, filtered, ..Lookup::default() };
         let pruned = choice.pruned;
         Ok(Self { vocabulary: choice.into_vocabulary(lookup), of_type: of_type.into(), pruned })
     }
@@ -144,8 +139,11 @@ fn aliases(
             .enumerate()
             .filter(|&(it, &id)| (id as usize) < words.len() && frequencies[it] > 0)
         {
-            *readings.entry((spelling.fold(corpus.token(type_id).form), id)).or_default() +=
-                frequencies[type_id];
+            job.check()?;
+            let form = spelling.fold(corpus.token(type_id).form);
+            if form != words.get(id as usize) {
+                *readings.entry((form, id)).or_default() += frequencies[type_id];
+            }
         }
         let mut readings: Vec<_> =
             readings.into_iter().map(|((form, id), often)| (Reverse(often), id, form)).collect();

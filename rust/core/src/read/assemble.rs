@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::sink::{Break, MAX_TOKEN, Start, Summary};
+use super::sink::{Break, Start, Summary};
 use super::tokenize::Piece;
 use super::{Document, Metadata};
 use crate::corpus::{Corpus, SPACED, Split, type_of};
@@ -36,20 +36,7 @@ impl<'j> Assembler<'j> {
         }
         let translation = &mut self.translations[piece.worker];
         translation.truncate(piece.first_new as usize);
-        let ends = &piece.new_ends;
-        let new = |index: usize| {
-            &piece.new_text[index.checked_sub(1).map_or(0, |it| ends[it])..ends[index]]
-        };
-        if piece.new_text.len() > MAX_TOKEN
-            && let Some(long) = (0..ends.len()).map(new).find(|token| token.len() > MAX_TOKEN)
-        {
-            let start: String = long.chars().take(20).collect();
-            return Err(crate::Error::Limit(format!(
-                "the token that begins {start:?} has {} bytes, and the limit is {MAX_TOKEN}: is this text?",
-                long.len()
-            )));
-        }
-        self.types.intern_all(ends.len(), new, translation)?;
+        self.types.intern_all(piece.new_ends.len(), |index| piece.new_type(index), translation)?;
         for token in &mut piece.tokens {
             *token = translation[type_of(*token)] | *token & SPACED;
         }

@@ -12,6 +12,7 @@ use crate::{Result, ensure};
 pub(super) const BATCH: usize = 1 << 18;
 /// The longest token, in bytes.
 pub const MAX_TOKEN: usize = 1 << 20;
+const MAX_UNBROKEN: usize = 1 << 24;
 /// Stands in a batch's text for its next [`Start`]. No UTF-8 text has this byte.
 pub(super) const START: u8 = 0xFF;
 
@@ -35,12 +36,15 @@ pub(super) struct Start {
 }
 
 pub(super) struct Batch {
-    /// Begins with a space, so that every token has a byte before it.
+    /// Begins with a space, or with NUL after a cut where there was none, so that every token has a
+    /// byte before it.
     pub text: Vec<u8>,
     pub starts: Vec<Start>,
     /// Where the tokens are, if they came ready-made.
     pub spans: Spans,
     pub heads: Vec<i32>,
+    /// The file that the batch ends in.
+    pub file: String,
 }
 
 #[derive(Default)]
@@ -53,7 +57,13 @@ impl Batch {
     fn new() -> Self {
         let mut text = Vec::with_capacity(BATCH + BATCH / 4);
         text.push(b' ');
-        Self { text, starts: Vec::new(), spans: Spans::default(), heads: Vec::new() }
+        Self {
+            text,
+            starts: Vec::new(),
+            spans: Spans::default(),
+            heads: Vec::new(),
+            file: String::new(),
+        }
     }
 }
 
@@ -153,6 +163,9 @@ impl<'a> Sink<'a> {
 
     /// Begins a file, or with an empty name, text that comes from none.
     pub fn file(&mut self, name: &str) -> Result<()> {
+        if self.batch.text.len() >= BATCH {
+            self.flush()?;
+        }
         self.files.push(name.to_owned());
         self.start(Start { level: Break::File, line: 1, numbered: true })
     }
@@ -185,7 +198,7 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    /// Adds text. If more is to follow, it must end in white space.
+    /// Adds text, which continues any that came before.
     pub fn text(&mut self, text: &str) -> Result<()> {
         if let Some(start) = self.fresh.take() {
             let raw = self.layout.material == Material::Unicode;
@@ -267,18 +280,27 @@ impl<'a> Sink<'a> {
 
     /// Adds text as it is, handing on a batch wherever one is full and can end.
     pub(super) fn append(&mut self, mut text: &str) -> Result<()> {
-        while let Some(cut) = cut_after(text, BATCH.saturating_sub(self.batch.text.len())) {
+        let raw = self.layout.material == Material::Unicode;
+        while let Some(cut) = cut_after(text, BATCH.saturating_sub(self.batch.text.len()), raw) {
             self.batch.text.extend_from_slice(&text.as_bytes()[..cut]);
             self.flush()?;
+            self.batch.text[0] = if text.as_bytes()[cut - 1] <= b' ' { b' ' } else { 0 };
             text = &text[cut..];
         }
-        ensure!(text.len() < 1 << 30, Limit, "the text runs on for over 1GB without white space");
+        let file = self.files.last().map_or("", String::as_str);
+        let short = self.batch.text.len() + text.len() <= MAX_UNBROKEN;
+        ensure!(
+            short,
+            Limit,
+            "{file} runs on for over 16MB without white space or a full stop, the limit"
+        );
         self.batch.text.extend_from_slice(text.as_bytes());
         Ok(())
     }
 
     fn flush(&mut self) -> Result<()> {
-        let batch = std::mem::replace(&mut self.batch, Batch::new());
+        let mut batch = std::mem::replace(&mut self.batch, Batch::new());
+        batch.file = self.files.last().cloned().unwrap_or_default();
         match &mut self.held {
             Some(held) => held.push(batch),
             None => (self.submit)(batch)?,
@@ -288,10 +310,11 @@ impl<'a> Sink<'a> {
 }
 
 /// The first place at or after byte `from` where no token or line end is cut in two.
-fn cut_after(text: &str, from: usize) -> Option<usize> {
-    let rest = text.as_bytes().get(from..)?;
-    let ends = |at: usize| {
-        rest[at] <= b' ' && (rest[at] != b'\r' || rest.get(at + 1).is_some_and(|&it| it != b'\n'))
-    };
-    (0..rest.len()).find(|&at| ends(at)).map(|at| from + at + 1)
+fn cut_after(text: &str, from: usize, raw: bool) -> Option<usize> {
+    let bytes = text.as_bytes();
+    (from + 1..=bytes.len()).find(|&end| match bytes[end - 1] {
+        b'\r' => bytes.get(end).is_some_and(|&next| next != b'\n'),
+        // Chinese and Japanese can go on for ever without a space.
+        byte => byte <= b' ' || raw && bytes[..end].ends_with("。".as_bytes()),
+    })
 }

@@ -11,7 +11,7 @@ use super::sink::BATCH;
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
-/// The longest record, or stretch of text without white space, in bytes.
+/// The longest record, in bytes.
 const MAX_STRETCH: usize = 1 << 29;
 
 pub const COMPRESSED: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
@@ -96,14 +96,19 @@ impl<'j> Source<'j> {
         Ok(&self.text[self.taken..])
     }
 
-    /// The next whole lines. With `split_lines`, a very long line comes in parts that end in a space.
+    /// The next whole lines. With `split_lines`, a very long line comes in parts, which end in a
+    /// space if it has one.
     pub fn stretch(&mut self, split_lines: bool) -> Result<Option<&str>> {
         let mut searched = 0;
         loop {
             let rest = &self.peek()?.as_bytes()[searched..];
             // A final carriage return may yet be followed by a line feed.
             let settled = rest.strip_suffix(b"\r").unwrap_or(rest);
-            let space = || memchr::memrchr2(b' ', b'\t', settled).filter(|_| split_lines);
+            let space = || {
+                memchr::memrchr2(b' ', b'\t', settled)
+                    .or(settled.len().checked_sub(1))
+                    .filter(|_| split_lines)
+            };
             let cut =
                 memchr::memrchr2(b'\n', b'\r', settled).or_else(space).map(|at| searched + at + 1);
             searched += settled.len();

@@ -9,12 +9,12 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::segment::Segmenter;
-use super::sink::{Batch, START, Spans, Start};
+use super::sink::{Batch, MAX_TOKEN, START, Spans, Start};
 use super::{Material, scan};
-use crate::Result;
 use crate::corpus::SPACED;
 use crate::runtime::{Access, Buffer, Job, cpu};
 use crate::words::Key;
+use crate::{Error, Result};
 
 const MAX_SLOTS: usize = 1 << 18;
 /// After this many ids a thread starts again from 0, which bounds the assembler's tables.
@@ -33,6 +33,14 @@ pub struct Piece {
     pub first_new: u32,
     pub new_text: String,
     pub new_ends: Vec<usize>,
+}
+
+impl Piece {
+    /// The string of the id `first_new + index`.
+    #[inline]
+    pub fn new_type(&self, index: usize) -> &str {
+        &self.new_text[index.checked_sub(1).map_or(0, |it| self.new_ends[it])..self.new_ends[index]]
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -63,7 +71,7 @@ impl Tokenizer {
     }
 
     pub fn tokenize(&mut self, batch: Batch, job: &Job) -> Result<Piece> {
-        let Batch { mut text, starts, spans, heads } = batch;
+        let Batch { mut text, starts, spans, heads, file } = batch;
         match self.material {
             Material::Unicode => scan::chunks(&mut text, true, &mut self.spans),
             Material::Whitespace => scan::chunks(&mut text, false, &mut self.spans),
@@ -86,6 +94,17 @@ impl Tokenizer {
             new_ends: Vec::new(),
         };
         self.look_up(&text, &starts, &mut cache, &mut piece);
+        if piece.new_text.len() > MAX_TOKEN
+            && let Some(long) = (0..piece.new_ends.len())
+                .map(|it| piece.new_type(it))
+                .find(|it| it.len() > MAX_TOKEN)
+        {
+            let start: String = long.chars().take(20).collect();
+            let place = if file.is_empty() { file } else { format!("{file}: ") };
+            return Err(Error::Limit(format!(
+                "{place}the token that begins {start:?} is longer than 1MB, the limit: is this text?"
+            )));
+        }
         self.next_id += piece.new_ends.len() as u32;
         self.cache = Some(cache);
         Ok(piece)
@@ -170,7 +189,8 @@ impl Group {
             *key = Key::within(text, begin as usize, end as usize);
             let slot = hash(*key) & mask;
             cpu::prefetch(cache, slot);
-            *place = slot as u32 | if text[begin as usize - 1] <= b' ' { SPACED } else { 0 };
+            *place = slot as u32
+                | if (1..=b' ').contains(&text[begin as usize - 1]) { SPACED } else { 0 };
         }
     }
 

@@ -4,10 +4,12 @@
 //! earlier stages still hold.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::available_parallelism;
 
+use super::Resources;
 use crate::{Error, Result, ensure};
 
 const MB: usize = 1 << 20;
@@ -32,17 +34,19 @@ pub enum Access {
 pub struct Budget {
     bytes: OnceLock<usize>,
     scratch: Option<PathBuf>,
+    threads: Option<usize>,
 }
 
 impl Budget {
-    pub(super) fn new(bytes: Option<usize>, scratch: Option<PathBuf>) -> Result<Self> {
+    pub(super) fn new(Resources { threads, memory: bytes, scratch }: Resources) -> Result<Self> {
         ensure!(
             bytes.is_none_or(|bytes| bytes >= MINIMUM),
             Limit,
             "the memory budget is too small to work with: the minimum is {}MB",
             MINIMUM / MB
         );
-        let budget = Self { bytes: bytes.map(OnceLock::from).unwrap_or_default(), scratch };
+        let budget =
+            Self { bytes: bytes.map(OnceLock::from).unwrap_or_default(), scratch, threads };
         if budget.scratch.is_some() {
             budget.scratch_file()?;
         }
@@ -54,15 +58,16 @@ impl Budget {
         *self.bytes.get_or_init(|| (HELD.load(Relaxed) + free_memory() / 5 * 3).max(MINIMUM))
     }
 
-    /// The most threads that leave at least a quarter of the budget for buffers.
-    pub(super) fn most_threads(&self) -> usize {
-        self.bytes() / 4 * 3 / PER_THREAD
+    /// As many threads as were asked for, if that leaves a quarter of the budget for buffers.
+    pub(super) fn threads(&self) -> usize {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = || *CORES.get_or_init(|| available_parallelism().map_or(1, usize::from));
+        self.threads.unwrap_or_else(cores).min(self.bytes() / 4 * 3 / PER_THREAD)
     }
 
     /// The bytes that all buffers together may hold while one with this access grows.
     pub fn share(&self, access: Access) -> usize {
-        let threads = super::job::cores().min(self.most_threads());
-        let room = self.bytes() - (threads * PER_THREAD).max(self.bytes() / 4);
+        let room = self.bytes() - (self.threads() * PER_THREAD).max(self.bytes() / 4);
         match access {
             Access::Sequential => room / 3,
             Access::Random => room,
@@ -86,7 +91,11 @@ impl Budget {
     }
 
     fn scratch_folder(&self) -> PathBuf {
-        self.scratch.clone().unwrap_or_else(std::env::temp_dir)
+        self.scratch.clone().unwrap_or_else(|| {
+            // /tmp is often held in memory, and /var/tmp is the place for large files.
+            let (usual, large) = (std::env::temp_dir(), PathBuf::from("/var/tmp"));
+            if usual == Path::new("/tmp") && large.is_dir() { large } else { usual }
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,6 @@ type Watcher = Box<dyn Fn(Progress) -> bool + Send + Sync>;
 
 /// The context of one call. No result depends on it, only time and memory.
 pub struct Job {
-    threads: Option<usize>,
     budget: Arc<Budget>,
     watcher: Option<(ThreadId, Watcher)>,
     last_poll: Mutex<Instant>,
@@ -52,8 +51,7 @@ impl Job {
     pub fn new(resources: Resources) -> Result<Self> {
         ensure!(resources.threads != Some(0), Input, "threads must be at least 1");
         Ok(Self {
-            threads: resources.threads,
-            budget: Arc::new(Budget::new(resources.memory, resources.scratch)?),
+            budget: Arc::new(Budget::new(resources)?),
             watcher: None,
             last_poll: Mutex::new(Instant::now()),
             stopped: AtomicBool::new(false),
@@ -70,7 +68,7 @@ impl Job {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(cores).min(self.budget.most_threads())
+        self.budget.threads()
     }
 
     pub fn budget(&self) -> &Budget {
@@ -119,9 +117,4 @@ impl Job {
         }
         due
     }
-}
-
-pub(super) fn cores() -> usize {
-    static CORES: OnceLock<usize> = OnceLock::new();
-    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
 }

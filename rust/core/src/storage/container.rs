@@ -29,12 +29,15 @@ const _: () = assert!(cfg!(target_endian = "little"), "files are mapped as they 
 impl Record {
     /// Replaces the file at `path`, or leaves it as it was.
     pub fn save(&self, path: &Path, job: &Job) -> Result<()> {
-        write_atomically(path, |file| self.write(file, Error::io("write", path.display()), job))
+        let failed = Error::io("write", path.display());
+        write_atomically(path, |file| self.write(&mut &*file, failed, || file.sync_data(), job))
     }
 
     /// [`save`](Self::save) for a file that is checked with [`verify`](Self::verify) after a crash.
     pub fn save_unsynced(&self, path: &Path, job: &Job) -> Result<()> {
-        replace(path, false, |file| self.write(file, Error::io("write", path.display()), job))
+        replace(path, false, |file| {
+            self.write(file, Error::io("write", path.display()), || Ok(()), job)
+        })
     }
 
     /// Checks every checksum now.
@@ -44,7 +47,7 @@ impl Record {
 
     pub fn to_bytes(&self, job: &Job) -> Result<Vec<u8>> {
         let mut bytes = Cursor::new(Vec::new());
-        self.write(&mut bytes, Error::io("write", "to memory"), job)?;
+        self.write(&mut bytes, Error::io("write", "to memory"), || Ok(()), job)?;
         Ok(bytes.into_inner())
     }
 
@@ -68,6 +71,7 @@ impl Record {
         &self,
         out: &mut (impl Write + Seek),
         failed: impl Fn(io::Error) -> Error,
+        sync: impl Fn() -> io::Result<()>,
         job: &Job,
     ) -> Result<()> {
         // The format allows no gaps, so the widest types go first to keep every array aligned.
@@ -89,6 +93,10 @@ impl Record {
                 sums.push(xxh3_64(block));
                 out.write_all(block).map_err(&failed)?;
                 job.advance(1);
+                // A sync cannot be interrupted, so none is left with much to do.
+                if sums.len() % 1024 == 0 {
+                    sync().map_err(&failed)?;
+                }
             }
         }
         out.rewind().map_err(&failed)?;

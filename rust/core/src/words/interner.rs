@@ -155,6 +155,18 @@ impl<'j> Interner<'j> {
         Ok(())
     }
 
+    /// Interns a list of any length, and returns the ids.
+    pub fn intern_list(&mut self, list: &Strings) -> Result<Buffer<u32>> {
+        let (mut all, mut ids) = (self.job.buffer(Access::Random), Vec::new());
+        for run in crate::runtime::chunks(0..list.len(), 1 << 16) {
+            self.job.check()?;
+            ids.clear();
+            self.intern_all(run.len(), |index| list.get(run.start + index), &mut ids)?;
+            all.extend(&ids)?;
+        }
+        Ok(all)
+    }
+
     pub fn finish(self) -> Strings {
         self.strings.finish()
     }
