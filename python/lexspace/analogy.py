@@ -1,5 +1,6 @@
 """Analogies between a space's sparse rows."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias, Unpack
@@ -58,8 +59,8 @@ class Analogies(Scoring):
         best = best[scores[best] > -np.inf]
         if method == "add":
             pairs = [(b, c), (a, b), (a, c)]
-            length = np.sqrt(max(0, 3 + 2 * (self.score_pairs(pairs, "cosine") @ [1, -1, -1])))
-            scores = scores / (length or 1)
+            bc, ab, ac = self.score_pairs(pairs, "cosine").tolist()
+            scores = scores / (math.sqrt(max(0, 3 + 2 * (bc - ab - ac))) or 1)
         hits = zip(self.vocabulary.names(rows[best]), scores[best].tolist(), strict=True)
         return Ranking(hits, name, f"{a} is to {b} as {c} is to{describe_bounds(options)}")
 
@@ -92,8 +93,7 @@ class Analogies(Scoring):
         """For each question, each row's score, or minus infinity if it cannot be the answer."""
         measure = to_json(checked("cosine", None))
         for batch in _batches(questions, _COSINES // max(len(rows), 1)):
-            words, places = np.unique(batch, return_inverse=True)
-            words = words.astype(np.uint32)
+            words, places = np.unique(batch.astype(np.uint32), return_inverse=True)
             cosines = self._scorer.score_matrix(words, rows, measure, resources(threads))
             cosines = cosines.reshape(len(words), len(rows))
             apart, own = cosines == 0, [np.flatnonzero(rows == word) for word in words]
