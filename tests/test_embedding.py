@@ -60,6 +60,37 @@ def test_nearest_for_every_row(large, measure):
         assert np.array_equal(found, np.take_along_axis(scores, ids, axis=1))
 
 
+def test_threads_that_share_one_query_agree():
+    tied = embedding_of(
+        np.random.default_rng(0).integers(-1, 2, size=(50, 400))[np.arange(5000) % 50]
+    )
+    for threads in (1, 3):
+        assert tied.nearest([0], 60, threads=threads)[0][0].tolist() == list(range(50, 3050, 50))
+
+
+def test_your_own_measure(large):
+    def dot(u, v):
+        return u @ v
+
+    products = large.vectors @ large["w0"]
+    products[0] = -np.inf
+    assert large.neighbors("w0", 3, dot).words == [f"w{row}" for row in np.argsort(-products)[:3]]
+    assert large.score("w0", "w1", dot) == pytest.approx(products[1], rel=1e-5)
+    assert large.score_matrix(["w0"], ["w1", "w2"], dot)[0] == pytest.approx(
+        products[1:3], rel=1e-5
+    )
+
+
+def test_candidates_and_frequency_bounds():
+    counts = lx.sample_corpus().count(min_count=2)
+    embedding = counts.weight("ppmi").svd(10)
+    often = dict(zip(embedding.words, embedding.frequencies, strict=True))
+    everything = embedding.neighbors("Dog", len(embedding))
+    within = embedding.neighbors("Dog", 5, min_count=4, max_count=9)
+    assert within == [hit for hit in everything if 4 <= often[hit[0]] <= 9][:5]
+    assert embedding.neighbors("dog", candidates=["the", "dog", "?"]).words == ["the"]
+
+
 def test_differences_below_single_precision_still_rank():
     nearly = 1 + 1e-5 * np.random.default_rng(0).normal(size=(700, 20))
     embedding = embedding_of(nearly)

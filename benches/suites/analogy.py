@@ -12,7 +12,7 @@ QUESTIONS = "gold/analogy/questions-words.txt"
 def run(args):
     if args.data is None:
         sys.exit(f"This suite needs --data, a folder that has {QUESTIONS}.")
-    questions = args.data / QUESTIONS
+    questions = lower_cased(args.data / QUESTIONS, args.work)
     for text in texts.each(args):
         for limit in (30_000, 300_000):
             contenders = {
@@ -23,6 +23,12 @@ def run(args):
             results = compare(args, title, contenders, lambda a, b: abs(a - b) < 0.0005)
             speed = results["gensim"].seconds / results["lexspace"].seconds
             target("against gensim", speed, at_least=10)
+
+
+def lower_cased(path, work):
+    """A copy of a gold file in the case of the tokenised text, whose words are looked up as given."""
+    lines = (line.lower() for line in path.read_text(encoding="utf-8").splitlines())
+    return texts.cached(work / "lower" / path.name, lambda copy: texts.write_lines(copy, lines))
 
 
 def embedding_of(text):

@@ -19,7 +19,7 @@ def train_sgns(
     subsample: float | None = 1e-4,
     epochs: int = 5,
     min_count: int = 5,
-    learning_rate: float = 0.025,
+    learning_rate: float = 0.035,
     terms: Terms | None = None,
     within: Literal["sentence", "line", "paragraph", "document"] = "line",
     seed: int = 0,

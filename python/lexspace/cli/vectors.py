@@ -44,7 +44,7 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_js
 @click.option("--subsample", default=1e-4, help="Thin out words commoner than this; 0 keeps all.")
 @click.option("--epochs", default=5, help="Passes over the text.")
 @click.option("--min-count", default=5, help="Leave out words that occur less often.")
-@click.option("--learning-rate", default=0.025, help="The rate at the start.")
+@click.option("--learning-rate", default=0.035, help="The rate at the start.")
 @click.option(
     "--within",
     type=click.Choice(["sentence", "line", "paragraph", "document"]),

@@ -1,12 +1,13 @@
 """Searching an embedding's whole vocabulary: neighbours and analogies."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._options import one_of, resources, several, whole
+from ..analogy import METHODS, Method, analogy_ids
 from ..errors import InputError, UsageError
 from ..measures import checked, is_distance, name_of
 from ..results import Ranking
@@ -16,10 +17,7 @@ from .rows import floats, unit_rows
 from .scoring import Measure, Scoring, metric
 
 Query: TypeAlias = str | Iterable[str] | Mapping[str, float] | ArrayLike
-Method: TypeAlias = Literal["add", "mul"]
 Found: TypeAlias = tuple[NDArray[np.int64], NDArray[np.float64]]
-
-_METHODS = {"add": "3CosAdd", "mul": "3CosMul"}
 
 
 class Searching(Scoring):
@@ -121,7 +119,7 @@ class Searching(Scoring):
         ids, allowed = self.vocabulary.ids([a, b, c]), self._allowed("cosine", options)
         found = self._solve(ids, k, method, allowed, options.get("threads"))
         title = f"{a} is to {b} as {c} is to{describe_bounds(options)}"
-        return self._ranking(*found, _METHODS[method], title)
+        return self._ranking(*found, METHODS[method], title)
 
     def analogies(
         self,
@@ -136,11 +134,7 @@ class Searching(Scoring):
         It is None where a word of the question is unknown or not among the first `limit`.
         """
         limit = len(self) if limit is None else min(whole(limit, "limit"), len(self))
-        questions = [tuple(several(triple, "a triple")) for triple in several(triples, "triples")]
-        if any(len(question) != 3 for question in questions):
-            raise UsageError("an analogy is three words: a is to b as c is to the answer")
-        ids = self.vocabulary.find(word for question in questions for word in question)
-        ids = ids.reshape(-1, 3)
+        ids = analogy_ids(self.vocabulary, triples)
         known = ((ids >= 0) & (ids < limit)).all(axis=1)
         answers = np.full(len(ids), -1)
         allowed = np.arange(limit, dtype=np.uint32)
@@ -172,7 +166,7 @@ class Searching(Scoring):
         allowed: Ids,
         threads: int | None,
     ) -> Found:
-        multiply, k = one_of(method, "method", _METHODS) == "mul", min(whole(k, "k"), len(self))
+        multiply, k = one_of(method, "method", METHODS) == "mul", min(whole(k, "k"), len(self))
         flat = triples.astype(np.uint32).ravel()
         return self._core.analogies(multiply, flat, allowed, k, resources(threads))
 

@@ -17,6 +17,8 @@ use crate::{Result, ensure};
 
 /// The most queries that share one pass over the candidates.
 const GROUP: usize = 512;
+/// The fewest numbers that are worth a thread of their own.
+const LEAST_SHARE: usize = 1 << 19;
 
 pub struct Search<'a> {
     /// Vectors to ask about, row after row. By default they are the embedding's own rows, and
@@ -40,11 +42,39 @@ impl Embedding {
         let mut candidates =
             search.candidates.map_or_else(|| (0..lengths.len() as u32).collect(), <[u32]>::to_vec);
         candidates.retain(|&row| lengths[row as usize] > 0.0);
-        let scan = Scan { vectors, lengths, dim: self.dim, candidates, search };
-        job.begin("searching", queries.len() as u64);
-        let group = queries.len().div_ceil(job.threads()).clamp(32, GROUP);
-        let found = job.map(queries.chunks(group), || (), |(), group| scan.answer(group, job))?;
-        Ok(found.into_iter().flatten().collect())
+        let scan = Scan { vectors, lengths, dim: self.dim, search };
+        let groups = queries.chunks(queries.len().div_ceil(job.threads()).clamp(32, GROUP));
+        // With too few queries to go round, threads share out the candidates instead.
+        let parts = job.threads() / groups.len().max(1);
+        let parts = parts.min(candidates.len() * self.dim / LEAST_SHARE).max(1);
+        let bound = |part: usize| part * candidates.len() / parts;
+        job.begin("searching", (parts * queries.len()) as u64);
+
+        let shares = groups.flat_map(|group| (0..parts).map(move |part| (group, part)));
+        let work = |(): &mut (), (group, part): (&[Query], usize)| {
+            Ok((part, scan.answer(group, &candidates[bound(part)..bound(part + 1)], job)?))
+        };
+        let (mut found, mut group) = (Vec::with_capacity(queries.len()), Vec::new());
+        job.ordered(
+            shares,
+            || (),
+            work,
+            |(part, share)| {
+                if part == 0 {
+                    group = share;
+                } else {
+                    let pairs = group.iter_mut().flatten().zip(share.into_iter().flatten());
+                    pairs.for_each(|(query, other)| query.best.merge(other.best));
+                }
+                if part + 1 == parts {
+                    found.extend(
+                        group.drain(..).map(|it| it.map_or_else(Vec::new, Pending::finish)),
+                    );
+                }
+                Ok(())
+            },
+        )?;
+        Ok(found)
     }
 }
 
@@ -52,7 +82,6 @@ struct Scan<'a> {
     vectors: &'a [f32],
     lengths: &'a [f64],
     dim: usize,
-    candidates: Vec<u32>,
     search: &'a Search<'a>,
 }
 
@@ -61,11 +90,16 @@ impl<'a> Scan<'a> {
         &self.vectors[row as usize * self.dim..][..self.dim]
     }
 
-    fn answer(&self, queries: &[Query], job: &Job) -> Result<Vec<Vec<Hit>>> {
+    fn answer(
+        &self,
+        queries: &[Query],
+        candidates: &[u32],
+        job: &Job,
+    ) -> Result<Vec<Option<Pending<'a>>>> {
         let (mut pending, units) = self.prepare(queries);
         let units = MatRef::from_row_major_slice(&units, units.len() / self.dim, self.dim);
         let (mut gathered, mut cosines) = (Vec::new(), vec![[0.0; TILE]; units.nrows()]);
-        for tile in self.candidates.chunks(TILE) {
+        for tile in candidates.chunks(TILE) {
             job.check()?;
             let (first, last) = (tile[0] as usize, tile[tile.len() - 1] as usize);
             let rows = if last - first < tile.len() {
@@ -85,7 +119,7 @@ impl<'a> Scan<'a> {
             );
         }
         job.advance(queries.len() as u64);
-        Ok(pending.into_iter().map(|it| it.map_or_else(Vec::new, Pending::finish)).collect())
+        Ok(pending)
     }
 
     /// The queries that can be answered, and their distinct probes at unit length.

@@ -97,7 +97,8 @@ pub fn read_triples(path: &Path, encoding: &str, job: &Job) -> Result<(Strings, 
             return Ok(());
         }
         cells.values.push(count.parse().map_err(|_| {
-            Error::Input(format!("{count:?} is not a number: write it like 1234 or 0.5"))
+            let header = if cells.rows.len() == 1 { ", or in a header write `count`" } else { "" };
+            Error::Input(format!("{count:?} is not a number: write it like 1234 or 0.5{header}"))
         })?)
     })?;
     ensure!(!cells.rows.is_empty(), Input, "{} holds no triples", source.name);
@@ -116,7 +117,8 @@ impl Layout {
     /// The layout that most lines fit. The count is last, or first as `uniq -c` leaves it.
     fn of(sample: &[&str]) -> Self {
         let is_number = |field: &str| field.parse::<f64>().is_ok();
-        let mut best = (0, SEPARATORS[0], [0, 1, 2]);
+        let splits = |&it: &u8| sample.iter().any(|line| split(line, it).is_some());
+        let mut best = (0, SEPARATORS.into_iter().find(splits).unwrap_or(b'\t'), [0, 1, 2]);
         for separator in SEPARATORS {
             for order in [[0, 1, 2], [1, 2, 0], [0, 2, 1]] {
                 let rows = sample.iter().filter_map(|line| split(line, separator));
@@ -128,18 +130,23 @@ impl Layout {
             }
         }
         let (_, separator, mut order) = best;
-        let rows = sample.iter().map(|line| split(line, separator));
-        let first = rows.clone().position(|row| row.is_some_and(|it| is_number(&it[order[2]])));
-        // Titles are skipped only above a header, or a broken first line would be lost unseen.
-        let above = sample[..first.unwrap_or(0)].iter().rposition(|it| !is_blank(it, separator));
-        let header = above.and_then(|line| Some((line, split(sample[line], separator)?)));
-        let header = header.filter(|(_, names)| names[order[2]].starts_with(char::is_alphabetic));
+        // Titles are skipped only above a header, and a header must name its counts: otherwise a
+        // broken first line would be lost unseen.
+        let mut rows = sample.iter().enumerate();
+        let first = rows.find_map(|(line, text)| Some((line, split(text, separator)?)));
+        let header = first.filter(|(_, names)| names_counts(&names[order[2]]));
         if header.as_ref().is_some_and(|(_, names)| names[order[0]].eq_ignore_ascii_case("context"))
         {
             order.swap(0, 1);
         }
         Self { separator, order, skip: header.map_or(0, |(line, _)| line + 1) }
     }
+}
+
+fn names_counts(name: &str) -> bool {
+    const PARTS: [&str; 8] = ["count", "value", "freq", "weight", "total", "score", "sum", "occur"];
+    let name = name.to_lowercase();
+    name == "n" || name == "x" || PARTS.iter().any(|part| name.contains(part))
 }
 
 fn is_blank(line: &str, separator: u8) -> bool {
