@@ -1,6 +1,7 @@
 """The options that say which text to read and how, shared by every command that takes text."""
 
 import functools
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -105,7 +106,11 @@ def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:
     """Read text, or open and join saved corpora."""
     saved = [it.endswith(".lex") or part(Path(it), "corpus").is_file() for it in sources]
     if not any(saved):
-        return Corpus.read(sources, **how)
+        with warnings.catch_warnings(record=True) as caught:
+            corpus = Corpus.read(sources, **how)
+        for warning in caught:
+            click.echo(f"Warning: {warning.message}", err=True)
+        return corpus
     if not all(saved):
         raise click.UsageError("give either text files or saved corpora, not both")
     context = click.get_current_context()

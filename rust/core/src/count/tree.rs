@@ -147,18 +147,22 @@ impl Tree {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn type_of(&self, word: usize) -> usize {
         self.nodes[word].type_id as usize
     }
 
+    #[inline]
     pub fn role(&self, word: usize) -> Role {
         self.nodes[word].role
     }
 
+    #[inline]
     pub fn head(&self, word: usize) -> Option<usize> {
         place(self.nodes[word].head)
     }
 
+    #[inline]
     fn child(&self, word: usize, role: Role) -> Option<usize> {
         place(self.nodes[word].children[role as usize])
     }
@@ -195,6 +199,7 @@ impl Tree {
     }
 
     /// Whether `word` is the preposition of a [`phrase`](Self::phrase).
+    #[inline]
     pub fn is_folded(&self, word: usize) -> bool {
         let object = match self.role(word) {
             Role::Case => self.head(word),

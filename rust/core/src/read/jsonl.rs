@@ -79,9 +79,11 @@ fn decoded(value: &str) -> Cow<'_, str> {
     if memchr::memchr(b'\\', inside.as_bytes()).is_none() {
         return inside.into();
     }
-    let Bytes(bytes) = serde_json::from_str(value).expect("the string has been parsed once");
-    let text = String::from_utf8(bytes.into_owned());
-    text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()).into()
+    let lossy = |_| {
+        let Bytes(bytes) = serde_json::from_str(value).expect("the string has been parsed once");
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    serde_json::from_str::<String>(value).unwrap_or_else(lossy).into()
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON does not have, for numbers that are missing.

@@ -35,6 +35,8 @@ fn ends_sentence(line: &str) -> bool {
 /// In wrapped prose, lines break in the middle of sentences, and only when they are full. Lists,
 /// verse and a sentence on each line fail one test or the other.
 pub fn width(text: &str) -> Option<usize> {
+    // Most records are one line, and are best not taken apart.
+    memchr::memchr2(b'\n', b'\r', text.as_bytes())?;
     let mut sample = lines(text).take(SAMPLE_LINES).map(str::trim_end);
     let (mut line, mut pairs, mut long) = (sample.next()?, Vec::new(), 0);
     for next in sample {

@@ -61,6 +61,7 @@ impl Lexicon {
         Ok(Self { roles, entries, texts: texts.finish() })
     }
 
+    #[inline]
     pub fn entry(&self, type_id: usize) -> Entry {
         self.entries[type_id]
     }

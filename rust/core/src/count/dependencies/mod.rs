@@ -15,6 +15,9 @@ use crate::runtime::{Access, chunks_by_cost};
 use crate::words::{Interner, Lookup};
 use crate::{Result, ensure};
 
+/// About how many tokens a thread lists the contexts of at a time.
+const RUN: u64 = 1 << 13;
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scheme {
@@ -38,7 +41,7 @@ impl Scheme {
         job.begin("listing contexts", corpus.line_count() as u64);
         let lexicon = &Lexicon::new(plan, self)?;
         let list = |tree: &mut _, lines: Range<usize>| {
-            let mut pairs = Pairs::default();
+            let mut pairs = Pairs::with_capacity(2 * RUN as usize + 256);
             job.advance(lines.len() as u64);
             for line in lines {
                 Tree::load(tree, corpus, &lexicon.roles, line)?;
@@ -55,7 +58,7 @@ impl Scheme {
         let (mut names, lines) =
             (Interner::new(2 * corpus.types.len(), job)?, corpus.lines.load(job)?);
         let runs =
-            chunks_by_cost(0..corpus.line_count(), 1 << 13, |line| lines[line + 1] - lines[line]);
+            chunks_by_cost(0..corpus.line_count(), RUN, |line| lines[line + 1] - lines[line]);
         job.ordered(runs, Tree::default, list, |pairs| {
             let mut ids = Vec::with_capacity(pairs.targets.len());
             names.intern_all(
@@ -99,11 +102,17 @@ impl Scheme {
 }
 
 /// Targets, each with the name of a context.
-#[derive(Default)]
 struct Pairs {
     targets: Vec<u32>,
     text: String,
     spans: Vec<Range<usize>>,
+}
+
+impl Pairs {
+    fn with_capacity(pairs: usize) -> Self {
+        let (targets, spans) = (Vec::with_capacity(pairs), Vec::with_capacity(pairs));
+        Self { targets, text: String::with_capacity(16 * pairs), spans }
+    }
 }
 
 struct Sentence<'a> {
@@ -167,13 +176,14 @@ impl<'a> Sentence<'a> {
             match others {
                 (Some(target), Some(first), Some(second)) => self.add(target, [first, "+", second]),
                 (Some(target), Some(only), None) | (Some(target), None, Some(only)) => {
-                    self.add(target, [only]);
+                    self.add(target, [only, "", ""]);
                 }
                 _ => {}
             }
         }
     }
 
+    #[inline]
     fn name(&self, word: usize) -> Option<&'a str> {
         self.lexicon.name(self.tree.type_of(word))
     }
@@ -188,13 +198,13 @@ impl<'a> Sentence<'a> {
 
     /// A rare target's pairs are listed too, since they count towards a context's frequency.
     #[inline(always)]
-    fn add<const PARTS: usize>(&mut self, target: usize, context: [&str; PARTS]) {
+    fn add(&mut self, target: usize, [first, joint, second]: [&str; 3]) {
         if let Some(row) = self.lexicon.entry(self.tree.type_of(target)).row {
             let Pairs { targets, text, spans } = self.pairs;
             let start = text.len();
-            for part in context {
-                text.push_str(part);
-            }
+            text.push_str(first);
+            text.push_str(joint);
+            text.push_str(second);
             spans.push(start..text.len());
             targets.push(row);
         }

@@ -123,6 +123,7 @@ impl<'j> Table<'j> {
     /// Moves to the next row that is neither empty nor the header again, as in joined files.
     fn advance(&mut self) -> Result<bool> {
         loop {
+            let before = self.reader.position().line();
             let outcome = self.reader.read_record(&mut self.row);
             let failure = |error: csv::Error| Error::Input(format!("{}: {error}", self.name));
             if !outcome.map_err(|error| {
@@ -131,11 +132,17 @@ impl<'j> Table<'j> {
                 return Ok(false);
             }
             // The reader stands at the start of the next row, after any blank lines before this one.
-            let line_ends =
-                memchr::memchr_iter(b'\n', self.row.as_slice().as_bytes()).count() as u64;
-            self.line = self.reader.position().line().saturating_sub(1 + line_ends);
+            let after = self.reader.position().line();
+            let inside = || memchr::memchr_iter(b'\n', self.row.as_slice().as_bytes()).count();
+            self.line = if after == before + 1 {
+                before
+            } else {
+                after.saturating_sub(1 + inside() as u64)
+            };
             let cells = || self.row.iter().map(|cell| cell.trim_start_matches('\u{FEFF}').trim());
-            if !self.header.is_empty() && cells().skip(self.header.len()).any(|it| !it.is_empty()) {
+            let width = self.header.len();
+            if (1..self.row.len()).contains(&width) && cells().skip(width).any(|it| !it.is_empty())
+            {
                 return Err(self.error(
                     "the row has more cells than the header: put text that holds the separator in \
                      quotation marks",
