@@ -84,7 +84,7 @@ class Scoring(Matrix[_core.Space]):
         top: int | None = None,
         threads: int | None = None,
     ) -> NDArray[np.float64]:
-        """`score` for all pairs, with a row for each narrower word and a column for each broader."""
+        """`score` for all pairs: a row for each narrower word and a column for each broader."""
         options = to_json(checked(measure, top))
         us = self.vocabulary.ids(narrower).astype(np.uint32)
         vs = us if broader is narrower else self.vocabulary.ids(broader).astype(np.uint32)

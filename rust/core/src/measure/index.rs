@@ -17,8 +17,9 @@ use crate::storage::Pattern;
 
 /// A block's rows are numbered in 16 bits.
 const MOST_ROWS: usize = 1 << 15;
-/// About how many cells a block has, unless the matrix is so wide that it needs more.
-const CELLS: usize = 1 << 22;
+/// A block has an eighth of the cells, so that threads can share one query, but within these
+/// bounds, unless the matrix is so wide that it needs more.
+const CELLS: [usize; 2] = [1 << 19, 1 << 22];
 
 /// A column is read in pieces of this many items, each asked for this many pieces ahead.
 const PIECE: usize = 128;
@@ -50,7 +51,8 @@ pub(super) struct Posting<T> {
 
 impl Block {
     pub fn divide(pattern: &Pattern) -> Vec<Self> {
-        let cells = CELLS.max(8 * pattern.width).min(1 << 30);
+        let cells =
+            (pattern.cells() / 8).clamp(CELLS[0], CELLS[1]).max(8 * pattern.width).min(1 << 30);
         let cost = |row| (pattern.span(row..row + 1).len() + cells / MOST_ROWS) as u64;
         let block = |rows| {
             let (queries, summaries, weights, ranks, bands) = Default::default();
