@@ -13,9 +13,10 @@ def low_rank(model, rank):
     """The matches' PPMI, smoothed by a truncated SVD (Roller, Kiela and Nickel 2018)."""
     from scipy.sparse.linalg import svds
 
-    from .weighting import ppmi
+    import lexspace as lx
 
-    left, values, right = svds(ppmi(_matrix(model)), rank, rng=0)
+    ppmi = lx.Counts.from_matrix(_matrix(model), words=model.words).weight("ppmi").to_scipy()
+    left, values, right = svds(ppmi, rank, rng=0)
     return _by_words(model, lambda u, v: (left[u] * values) @ right[:, v])
 
 
