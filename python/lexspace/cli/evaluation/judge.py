@@ -67,7 +67,10 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
         parts = ("hypernymy", "space", "embedding") if entailment else ("space", "embedding")
         if measure is None and not entailment:
             parts = ("embedding", "space")
-        judged = files.get(path) or opened(path, *([given["part"]] if given["part"] else parts))
+        judged = files.get(path) or opened(
+            path,
+            *([given["part"]] if given["part"] else [*parts, "senses", "entailment_classifier"]),
+        )
         report = evaluation.evaluate(judged, rows, measure, **options)
         return dataclasses.replace(report, model=path) if len(paths) > 1 else report
 

@@ -26,7 +26,7 @@ impl Choice {
         job: &Job,
     ) -> Result<Self> {
         // Frequency, the name's first bytes and the candidate: few comparisons need more.
-        let mut order = job.buffer::<[u64; 3]>(Access::Random);
+        let mut order = job.buffer::<[u64; 4]>(Access::Random);
         let (mut rare, mut occurring) = (job.buffer(Access::Sequential), 0);
         for (candidate, &frequency) in frequencies.iter().enumerate() {
             if candidate % (1 << 16) == 0 {
@@ -34,9 +34,10 @@ impl Choice {
             }
             occurring += usize::from(frequency > 0);
             if frequency >= min_count {
-                let mut start = [0; 8];
+                let mut start = [0; 16];
                 start.iter_mut().zip(name(candidate).bytes()).for_each(|(to, byte)| *to = byte);
-                order.push([!frequency, u64::from_be_bytes(start), candidate as u64])?;
+                let start = u128::from_be_bytes(start);
+                order.push([!frequency, (start >> 64) as u64, start as u64, candidate as u64])?;
             } else if frequency > 0 {
                 rare.push(Lookup::fingerprint(key(candidate)))?;
             }
@@ -44,9 +45,9 @@ impl Choice {
         sort(
             &mut order,
             &|a, b| {
-                (a[0], a[1])
-                    .cmp(&(b[0], b[1]))
-                    .then_with(|| name(a[2] as usize).cmp(name(b[2] as usize)))
+                (a[0], a[1], a[2])
+                    .cmp(&(b[0], b[1], b[2]))
+                    .then_with(|| name(a[3] as usize).cmp(name(b[3] as usize)))
             },
             job,
         )?;
@@ -55,7 +56,7 @@ impl Choice {
         let (mut words, mut chosen) = (StringsWriter::new(job)?, job.buffer(Access::Sequential));
         let mut ids = job.zeros(Access::Random, frequencies.len())?;
         ids.fill(order.len() as u32);
-        for (id, &[frequency, _, candidate]) in (0..).zip(order) {
+        for (id, &[frequency, .., candidate]) in (0..).zip(order) {
             if id % (1 << 16) == 0 {
                 job.check()?;
             }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use hashbrown::{HashMap, HashSet};
 
 use super::choice::Choice;
-use crate::corpus::{Corpus, NO_SLOT, STOPPED, TermTable, tag_letter};
+use crate::corpus::{Corpus, NO_SLOT, STOPPED, TermTable};
 use crate::runtime::{Access, Job};
 use crate::storage::{Array, Strings};
 use crate::words::{Interner, Lookup, Vocabulary};
@@ -41,7 +41,7 @@ impl Selection {
         let (frequencies, mut filtered) = (&mut *frequencies, job.buffer(Access::Sequential));
         let spelling = table.terms.spelling();
         for (id, (term, &frequency)) in of_type.iter_mut().zip(type_frequencies).enumerate() {
-            if *term < STOPPED && !has_pos(corpus, id, pos) {
+            if *term < STOPPED && !pos.is_empty() && !corpus.token(id).has_pos(pos) {
                 *term = STOPPED;
             }
             if *term < STOPPED {
@@ -85,15 +85,6 @@ impl Selection {
         let lookup = Lookup { spelling, aliases, alias_ids, filtered, ..Lookup::default() };
         let pruned = choice.pruned;
         Ok(Self { vocabulary: choice.into_vocabulary(lookup), of_type: of_type.into(), pruned })
-    }
-}
-
-/// Whether a type has one of these parts of speech or short tags. No filter lets all through.
-#[inline]
-pub(super) fn has_pos(corpus: &Corpus, type_id: usize, filter: &BTreeSet<String>) -> bool {
-    filter.is_empty() || {
-        let pos = corpus.token(type_id).pos;
-        filter.iter().any(|it| it.eq_ignore_ascii_case(pos) || *it == tag_letter(pos))
     }
 }
 

@@ -63,3 +63,46 @@ pub fn push_set_bits<const GROUP: usize>(mut bits: u64, base: usize, positions: 
     // SAFETY: there was room for 64 in whole groups, so the loop wrote at least `count`.
     unsafe { positions.set_len(positions.len() + count) };
 }
+
+/// Moves the `values` in `range` that are not 0 down to the places from `kept` on, copies their
+/// `labels` to the same places of `kept_labels`, and returns the next free place.
+///
+/// No compiler finds the AVX-512 instruction for this.
+pub fn keep_nonzero(
+    values: &mut [f32],
+    labels: &[u32],
+    kept_labels: &mut [u32],
+    mut range: std::ops::Range<usize>,
+    mut kept: usize,
+) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(cpu) = pulp::x86::V4::try_new() {
+        cpu.vectorize(
+            #[inline(always)]
+            || {
+                let (values, simd): (&mut [u32], _) =
+                    (bytemuck::cast_slice_mut(values), cpu.avx512f);
+                let without_sign = simd._mm512_set1_epi32(i32::MAX);
+                while range.len() >= 16 {
+                    let load = |all: &[u32]| {
+                        bytemuck::cast(*all[range.start..].first_chunk::<16>().expect("in range"))
+                    };
+                    let (own, labels) = (load(values), load(labels));
+                    let nonzero = simd._mm512_test_epi32_mask(own, without_sign);
+                    for (all, out) in [(own, &mut *values), (labels, &mut *kept_labels)] {
+                        let packed = simd._mm512_maskz_compress_epi32(nonzero, all);
+                        *out[kept..].first_chunk_mut::<16>().expect("in range") =
+                            bytemuck::cast(packed);
+                    }
+                    (kept, range.start) = (kept + nonzero.count_ones() as usize, range.start + 16);
+                }
+            },
+        );
+    }
+    for place in range {
+        let value = values[place];
+        (kept_labels[kept], values[kept]) = (labels[place], value);
+        kept += usize::from(value != 0.0);
+    }
+    kept
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::log::{ln, ln_1p};
+use super::log::{ln_1p_ratio, ln_ratio};
 use crate::{Result, ensure};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ impl Weighting {
 
     /// Sets each of `out` from the cell at the same place in `row`.
     #[inline(always)]
-    pub(super) fn apply(&self, row: &super::Row, out: &mut [f32]) {
+    pub(super) fn apply(&self, row: &mut super::Row, out: &mut [f32]) {
         // Each formula gets a loop of its own, which vectorises.
         macro_rules! each {
             (|$cell:ident| $formula:expr) => {
@@ -81,7 +81,7 @@ impl Weighting {
         match self.name {
             Weight::Binary => out.fill(1.0),
             Weight::Frequency => each!(|cell| cell.count()),
-            Weight::Log => each!(|cell| ln_1p(cell.count())),
+            Weight::Log => each!(|cell| ln_1p_ratio(cell.count(), 1.0)),
             Weight::Ratio => each!(|cell| cell.ratio()),
             Weight::Pmi | Weight::Ppmi if self.discount => {
                 each!(|cell| (cell.pmi(self.shift) * cell.discount()).max(floor))
@@ -90,7 +90,7 @@ impl Weighting {
             Weight::Npmi => each!(|cell| if cell.o == cell.n {
                 1.0
             } else {
-                cell.pmi(1.0) / ln(cell.n / cell.o)
+                cell.pmi(1.0) / ln_ratio(cell.n, cell.o)
             }),
             Weight::LocalMi => each!(|cell| cell.count() * cell.pmi(1.0)),
             Weight::TScore => each!(|cell| cell.excess() * (cell.unit / cell.o).sqrt()),
@@ -100,16 +100,20 @@ impl Weighting {
             Weight::LogLikelihood => each!(|cell| cell.log_likelihood()),
             Weight::ChiSquare => each!(|cell| cell.chi_square()),
             Weight::LogDice => {
-                each!(|cell| 14.0 + ln(2.0 * cell.o / (cell.r + cell.c)) * std::f64::consts::LOG2_E)
+                each!(|cell| 14.0
+                    + ln_ratio(2.0 * cell.o, cell.r + cell.c) * std::f64::consts::LOG2_E)
             }
             Weight::TfIdf => {
-                let idf = ln(width / stored);
+                let idf = ln_ratio(width, stored);
                 each!(|cell| cell.count() * idf);
             }
             Weight::LogEntropy => {
-                let global =
-                    if row.width == 1 { 1.0 } else { row.divergence_from_even() / ln(width) };
-                each!(|cell| ln_1p(cell.count()) * global);
+                let global = if row.width == 1 {
+                    1.0
+                } else {
+                    row.divergence_from_even() / ln_ratio(width, 1.0)
+                };
+                each!(|cell| ln_1p_ratio(cell.count(), 1.0) * global);
             }
         }
     }
@@ -151,7 +155,7 @@ impl Cell {
 
     #[inline(always)]
     fn pmi(&self, shift: f64) -> f64 {
-        ln(self.o * self.smooth_n / (self.r * shift * self.smooth_c))
+        ln_ratio(self.o * self.smooth_n, self.r * shift * self.smooth_c)
     }
 
     #[inline(always)]
@@ -165,7 +169,7 @@ impl Cell {
     fn log_likelihood(&self) -> f64 {
         #[inline(always)]
         fn term(observed: f64, excess: f64) -> f64 {
-            if observed > 0.0 { -observed * ln_1p(-excess / observed) } else { 0.0 }
+            if observed > 0.0 { -observed * ln_1p_ratio(-excess, observed) } else { 0.0 }
         }
         let (Self { o, r, c, n, .. }, excess) = (*self, self.excess());
         let sum = o * self.pmi(1.0)

@@ -9,10 +9,10 @@ use serde_json::json;
 
 use formulas::Cell;
 pub use formulas::{Weight, Weighting};
-pub use log::ln;
+use log::ln_ratio;
 
 use crate::count::{Counts, Marginals, lane_sum};
-use crate::runtime::cpu::vectorized;
+use crate::runtime::cpu::{keep_nonzero, vectorized};
 use crate::runtime::{Access, Job};
 use crate::space::Space;
 use crate::storage::{Array, Pattern, Rows, Sparse, SparseWriter};
@@ -62,6 +62,8 @@ struct Row {
     observed: Vec<f64>,
     column_totals: Vec<f64>,
     smoothed_totals: Vec<f64>,
+    /// Room for the terms of a sum over the row.
+    terms: Vec<f64>,
     total: f64,
     grand_total: f64,
     smoothed_grand_total: f64,
@@ -168,7 +170,8 @@ impl Weigher {
             (row.total, row.grand_total) =
                 (self.marginals.rows.verified()[index], self.marginals.total);
             row.smoothed_grand_total = self.smoothed.as_ref().map_or(row.grand_total, |it| it.1);
-            if self.smoothed.is_none() || self.weighting.discount {
+            let by_row_alone = self.weighting.name == Weight::LogEntropy;
+            if self.smoothed.is_none() && !by_row_alone || self.weighting.discount {
                 gather(self.marginals.columns.verified(), columns, &mut row.column_totals);
             }
             if let Some((smoothed, _)) = &self.smoothed {
@@ -202,17 +205,12 @@ impl Row {
 
     /// ln(width) + the sum of p ln p, summed so that an even row gives exactly 0.
     #[inline(always)]
-    fn divergence_from_even(&self) -> f64 {
-        let (mut lanes, width) = ([0.0; 8], self.width as f64);
-        let (groups, rest) = self.observed.as_chunks::<8>();
-        let mut last = [0.0; 8];
-        last[..rest.len()].copy_from_slice(rest);
-        for group in groups.iter().chain([&last]) {
-            for (lane, &o) in lanes.iter_mut().zip(group) {
-                *lane += if o > 0.0 { o * ln(o * width / self.total) } else { 0.0 };
-            }
+    fn divergence_from_even(&mut self) -> f64 {
+        self.terms.resize(self.observed.len(), 0.0);
+        for (term, &o) in self.terms.iter_mut().zip(&self.observed) {
+            *term = o * ln_ratio(o * self.width as f64, self.total);
         }
-        lanes.iter().sum::<f64>() / self.total
+        lane_sum(&self.terms) / self.total
     }
 }
 
@@ -224,17 +222,13 @@ fn without_zeros(
 ) -> Result<Sparse<f32>> {
     let compact = |row: &mut Row, run: Range<usize>| {
         let span = pattern.span(run.clone());
-        let (mut columns, mut values) =
-            (pattern.columns.get(span.clone())?.to_vec(), vec![0.0; span.len()]);
+        let (mut columns, mut values) = (vec![0; span.len()], vec![0.0; span.len()]);
         fill(run.clone(), row, &mut values)?;
-        let (mut ends, mut kept) = (Vec::with_capacity(run.len()), 0);
+        let (all_columns, mut ends, mut kept) = (pattern.columns.get(span.clone())?, Vec::new(), 0);
         for index in run {
             let cells = pattern.span(index..index + 1);
-            for place in cells.start - span.start..cells.end - span.start {
-                let value = values[place];
-                (columns[kept], values[kept]) = (columns[place], value);
-                kept += usize::from(value != 0.0);
-            }
+            let cells = cells.start - span.start..cells.end - span.start;
+            kept = keep_nonzero(&mut values, all_columns, &mut columns, cells, kept);
             ends.push(kept as u64);
         }
         columns.truncate(kept);
