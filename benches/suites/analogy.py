@@ -26,7 +26,7 @@ def run(args):
 
 
 def lower_cased(path, work):
-    """A copy of a gold file in the case of the tokenised text, whose words are looked up as given."""
+    """A lower-case copy of a gold file, to match the tokenised text."""
     lines = (line.lower() for line in path.read_text(encoding="utf-8").splitlines())
     return texts.cached(work / "lower" / path.name, lambda copy: texts.write_lines(copy, lines))
 

@@ -14,7 +14,7 @@ from .matrix import Matrix
 from .vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from scipy.sparse import coo_array
+    from scipy.sparse import csr_array
 
 Layout: TypeAlias = Literal["text", "binary", "glove"]
 
@@ -74,20 +74,21 @@ def read_triples(path: Path, encoding: str = "utf-8") -> Counts:
     Words and contexts are ordered by their totals, so the order of the lines does not matter.
     """
     words, contexts, cells = _core.read_triples(os.path.expanduser(path), encoding)
-    matrix = _matrix(cells, (len(words), len(contexts)), path).tocsr()
+    matrix = _matrix(cells, (len(words), len(contexts)), path)
     rows = _commonest_first(words.words(), matrix.sum(axis=1))
     columns = _commonest_first(contexts.words(), matrix.sum(axis=0))
     names = Vocabulary(words).subset(rows), Vocabulary(contexts).subset(columns)
     return Counts.from_matrix(matrix[rows][:, columns], *names)
 
 
-def _matrix(cells: Any, shape: tuple[int, int], path: Path) -> "coo_array[Any]":
+def _matrix(cells: Any, shape: tuple[int, int], path: Path) -> "csr_array[Any]":
     from scipy.sparse import coo_array
 
     # SciPy adds up repeated cells, and would wrap around in silence.
     if cells[0].dtype.kind == "u" and cells[0].sum(dtype=np.float64) >= 2**63:
         raise LimitError(f"the counts in {path} add up to more than 2**63, the limit")
-    return coo_array(cells, shape=shape)
+    # Converting now is a counting sort. Left as they are, the cells would be sorted by comparison.
+    return coo_array(cells, shape=shape).tocsr()
 
 
 def _commonest_first(names: list[str], totals: Any) -> list[int]:
