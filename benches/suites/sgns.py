@@ -17,56 +17,59 @@ SIMILARITY = {
 
 def run(args):
     for text in texts.each(args):
-        contenders = {
-            "lexspace": partial(with_lexspace, text, args.data),
-            "lexspace at gensim's rate": partial(
-                with_lexspace, text, args.data, learning_rate=0.025
-            ),
-            "gensim": partial(with_gensim, text, args.data),
+        trainers = {
+            "lexspace": with_lexspace,
+            "lexspace at gensim's rate": partial(with_lexspace, learning_rate=0.025),
+            "gensim": with_gensim,
         }
-        results = compare(args, f"SGNS: {text.name}", contenders, agree=lambda *_: None)
-        ours, theirs = results["lexspace"], results["gensim"]
-        target("against gensim", theirs.seconds / ours.seconds, at_least=2)
-        scores = {name: result.summary for name, result in results.items() if result.summary}
-        if scores:
-            rows = [[name, *(f"{it:.3f}" for it in row.values())] for name, row in scores.items()]
-            print_table(f"SGNS quality: {text.name}", ["", *SIMILARITY, "analogies"], rows)
-        for name in ours.summary if ours.summary and theirs.summary else []:
-            lead = ours.summary[name] - theirs.summary[name]
+        # Random training gives no result to agree on: the vectors are saved, and judged below.
+        saved = {name: text.folder / f"sgns-{place}.lex" for place, name in enumerate(trainers)}
+        contenders = {name: partial(train, text, saved[name]) for name, train in trainers.items()}
+        results = compare(args, f"SGNS: {text.name}", contenders)
+        ran = list(results)
+        speed = results["gensim"].seconds / results["lexspace"].seconds
+        target("against gensim", speed, at_least=2)
+        if args.data and ran:
+            report(text, {name: quality(args.data, args.work, saved[name]) for name in ran})
+
+
+def report(text, scores):
+    rows = [[name, *(f"{it:.3f}" for it in row.values())] for name, row in scores.items()]
+    print_table(f"SGNS quality: {text.name}", ["", *SIMILARITY, "analogies"], rows)
+    if {"lexspace", "gensim"} <= scores.keys():
+        for name, score in scores["lexspace"].items():
+            lead = score - scores["gensim"][name]
             target(f"lead over gensim on {name}", lead, at_least=-0.015, unit="")
 
 
-def with_lexspace(text, data, **others):
+def with_lexspace(text, output, **others):
     from lexspace import train_sgns
 
     text.tokenised()
     options = {"dim": DIM, "negatives": NEGATIVES, "subsample": SUBSAMPLE, "epochs": EPOCHS}
     options |= {"window": texts.WINDOW, "min_count": texts.MIN_COUNT, **others}
-    return Job(
-        lambda: train_sgns(jobs.read_tokenised(text), **options), partial(quality, data, text.work)
-    )
+    return Job(lambda: train_sgns(jobs.read_tokenised(text), **options), lambda it: it.save(output))
 
 
-def with_gensim(text, data):
+def with_gensim(text, output):
     from gensim.models import Word2Vec
 
-    import lexspace as lx
+    from lexspace import Embedding
 
     options = {"vector_size": DIM, "negative": NEGATIVES, "sample": SUBSAMPLE, "epochs": EPOCHS}
     options |= {"window": texts.WINDOW, "min_count": texts.MIN_COUNT, "workers": os.cpu_count()}
     path = str(text.tokenised())
     return Job(
         lambda: Word2Vec(corpus_file=path, sg=1, seed=0, **options).wv,
-        lambda it: quality(data, text.work, lx.Embedding(it.vectors, it.index_to_key)),
+        lambda it: Embedding(it.vectors, it.index_to_key).save(output),
     )
 
 
-def quality(data, work, embedding):
+def quality(data, work, saved):
     """Spearman over the known pairs, and accuracy on analogies among the first 30,000 words."""
-    from lexspace import evaluate
+    from lexspace import evaluate, load
 
-    if data is None:
-        return None
+    embedding = load(saved)
     paths = {name: data / "gold/similarity" / file for name, file in SIMILARITY.items()}
     reports = {
         name: evaluate(embedding, lower_cased(path, work), resamples=0)
