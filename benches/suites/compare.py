@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.stats import hypergeom, spearmanr
+from scipy.stats import spearmanr, zscore
 
 import lexspace as lx
 
@@ -79,10 +79,13 @@ def planted(args, title, text):
 
     articles, rng = Articles.of(text), np.random.default_rng(1)
     plants, _ = draw_nouns(articles, rng)
-    a, before = articles.split(1 / 2, rng)
-    b = before.rename([plant[:3] for plant in plants], rng)
+    a, b = articles.split(1 / 2, rng)
+    b = b.rename([plant[:3] for plant in plants], rng)
     change, scores = methods(args, a.corpus(), b.corpus())
     words = np.array(list(change.scores))
+    frequencies = change.vocabulary.frequencies[change.vocabulary.ids(change.scores)]
+    for method in list(scores)[1:]:
+        scores[f"{method}, standardised by frequency"] = standardised(scores[method], frequencies)
     names = np.array([articles.words[plant[1]] for plant in plants])
     shares, bands = np.array([plant[2:] for plant in plants]).T
     groups = {"all": names}
@@ -104,23 +107,15 @@ def planted(args, title, text):
     print_table(f"{title}, average precision among {len(words):,} words", ["", *groups], rows)
     found = np.isin(change.changed, names)
     print(f"- flagged: {found.sum()} of {len(names)} planted words, {(~found).sum()} others")
-    hidden = sum(
-        chance(a, before, b, *plant[:2]) > 0.05 * len(names) / len(words) for plant in plants
-    )
-    print(f"- in too few documents to pass even if the donor's uses were known: {hidden}")
     target("average precision", precision(scores["lexspace"], names), at_least=0.9, unit="")
 
 
-def chance(a, before, b, donor, word):
-    """How likely a shuffle is to put all documents that had the donor renamed on the second side."""
-
-    def documents(side, places):
-        return len(np.unique(np.searchsorted(np.cumsum(side.lengths), places, side="right")))
-
-    places = np.flatnonzero(b.ids == word)
-    first, second = documents(a, np.flatnonzero(a.ids == word)), documents(b, places)
-    renamed = documents(b, places[before.ids[places] == donor])
-    return hypergeom.pmf(renamed, first + second, second, renamed)
+def standardised(values, frequencies):
+    """Each value in standard deviations among the 500 or so words of like frequency."""
+    scores = np.empty(len(values))
+    for alike in np.array_split(np.argsort(frequencies, kind="stable"), len(values) // 500 + 1):
+        scores[alike] = zscore(values[alike])
+    return scores
 
 
 def halved(args, title, text):
@@ -171,7 +166,7 @@ def against_reviews(args, title, text):
         for word, score, effect, *_ in change.table()[:15]:
             found = change.explain(word).collocates(3)
             sides = ([it[0] for it in found if it[1] == side] for side in ("lost", "gained"))
-            rows.append((word, f"{score:.1f}", f"{effect:.2f}", *map(", ".join, sides)))
+            rows.append((word, f"{score:.1f}", f"{effect:.3f}", *map(", ".join, sides)))
         print_table(title, ["word", "score", "effect", "in the corpus", "in the reviews"], rows)
         print(f"- {change.table().title}")
 

@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 
 from . import Corpus, Counts, Vocabulary, _Resources
 
-__all__ = ["DocumentIndex", "Resampler"]
+__all__ = ["MEANING_DIMENSIONS", "DocumentIndex", "Resampler"]
+
+MEANING_DIMENSIONS: int
 
 @final
 class DocumentIndex:
@@ -14,7 +16,7 @@ class DocumentIndex:
     def words(self) -> Vocabulary: ...
     def contexts(self) -> Vocabulary: ...
     def changes(
-        self, design: str, using: _Resources
+        self, design: str, meanings: NDArray[np.float32], using: _Resources
     ) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.int64], NDArray[np.float32]]: ...
     def row(self, word: int) -> list[NDArray[np.uint32]]: ...
 

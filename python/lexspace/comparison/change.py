@@ -7,6 +7,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
 from .._options import one_of, resources, to_json, whole
@@ -18,6 +19,7 @@ from ..terms import Terms
 from ..vocabulary import Vocabulary
 from .documents import FEWEST, REMEDY, checked, index_documents, too_few
 from .explanation import Explanation
+from .meanings import meanings
 from .series import KeynessRow, Series
 from .statistics import pooled_p, q_values
 
@@ -77,9 +79,10 @@ def compare(
         "shuffles": shuffles,
         "seed": whole(seed, "seed", 0),
     }
-    joined = _core.Corpus.concat([it._core for it in corpora.values()], resources(threads))
-    index = index_documents(joined, context, terms, min_count, threads)
-    return Comparison(series, index, design, float(fdr))
+    joined = Corpus.concat(corpora.values())
+    index = index_documents(joined._core, context, terms, min_count, threads)
+    vectors = meanings(joined, context, terms, min_count, threads)
+    return Comparison(series, index, vectors, design, float(fdr))
 
 
 class Comparison:
@@ -92,13 +95,18 @@ class Comparison:
     """
 
     def __init__(
-        self, series: Series, index: _core.DocumentIndex, design: dict[str, Any], fdr: float
+        self,
+        series: Series,
+        index: _core.DocumentIndex,
+        vectors: NDArray[np.float32],
+        design: dict[str, Any],
+        fdr: float,
     ) -> None:
         self._series, self._index, self._design = series, index, design
         self.labels, self.fdr = series.labels, fdr
         self.vocabulary = Vocabulary(index.words())
         sizes, effects, self._cuts, scores = index.changes(
-            to_json(design), resources(series.threads)
+            to_json(design), vectors.ravel(), resources(series.threads)
         )
         self._sizes = sizes.astype(np.int64).reshape(len(self.vocabulary), -1, 2)
         self._effects = effects.reshape(len(self.vocabulary), -1, 2)
@@ -125,10 +133,10 @@ class Comparison:
     def table(self) -> Table[tuple[Any, ...]]:
         """Every scored word, the highest score first.
 
-        `effect` runs from about 0, where the sides' documents use the word as alike as those of
-        one side do, to 1, where they share no context. `q` is the lowest false discovery rate
-        that would list the word. `before` and `after` are its frequencies. In a longer series,
-        `at` is the first label after its cut.
+        `effect` is half the squared distance between its mean context vectors on the two sides,
+        less what chance gives. `q` is the lowest false discovery rate that would list the word.
+        `before` and `after` are its frequencies. In a longer series, `at` is the first label after
+        its cut.
         """
         ids, cuts = self._ranked, self._cuts[self._ranked]
         running = self._sizes[:, :, 0].cumsum(axis=1)

@@ -139,7 +139,7 @@ class Explanation:
         verdict = "changed" if facts["changed"] else "no sure change"
         return (
             f"{self.word}, from {before} to {after}: {verdict} "
-            f"(effect {facts['effect']:.2f}, q {facts['q']:.2g})"
+            f"(effect {facts['effect']:.3f}, q {facts['q']:.2g})"
         )
 
     def _lines(self, labels: list[Any], near: str | None, limit: int, width: int) -> Any:

@@ -1,6 +1,6 @@
 //! Shuffling and resampling documents.
 
-use lexspace::resample::{Change, Index, Resampler};
+use lexspace::resample::{Change, DIMENSIONS, Index, Resampler};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -10,6 +10,7 @@ use crate::counts::PyCounts;
 use crate::vocabulary::PyVocabulary;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("MEANING_DIMENSIONS", DIMENSIONS)?;
     module.add_class::<PyIndex>()?;
     module.add_class::<PyResampler>()
 }
@@ -41,10 +42,11 @@ impl PyIndex {
         &self,
         py: Python<'py>,
         design: &str,
+        meanings: PyReadonlyArray1<'py, f32>,
         using: Resources,
     ) -> PyResult<Changes<'py>> {
-        let design = options(design)?;
-        let changes = run(py, using, |job| self.0.changes(&design, job))?;
+        let (design, meanings) = (options(design)?, meanings.as_slice()?.as_chunks().0);
+        let changes = run(py, using, |job| self.0.changes(&design, meanings, job))?;
         let cut = |change: &Change| change.cut.map_or(-1, i64::from);
         Ok((
             PyArray1::from_iter(py, changes.iter().flat_map(|it| it.sizes.concat())),

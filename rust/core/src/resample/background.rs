@@ -10,8 +10,8 @@ const CHANCE: f64 = 3.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Background {
-    /// The context's share of all contexts.
-    pub share: f32,
+    /// Near 1 for an ordinary context, and near 0 for one that is far commoner than most.
+    pub rarity: f32,
     /// With a and b its shares of two sides, ((a - b) / (a + b))², less what chance explains.
     /// The largest over the cuts.
     pub drift: f32,
@@ -37,6 +37,7 @@ pub(super) fn backgrounds(index: &Index, cuts: &[u32], job: &Job) -> Result<Vec<
             *sum = [sum[0] + n, sum[1] + n * n, sum[2] + n * length];
         }
     }
+    let common = 1e-4 + 2.0 / width as f64;
     let background = |(column, &[total, own, cross]): (usize, &[f64; 3])| {
         let share = total / size;
         let straying = own - 2.0 * share * cross + share * share * squares;
@@ -47,7 +48,7 @@ pub(super) fn backgrounds(index: &Index, cuts: &[u32], job: &Job) -> Result<Vec<
         };
         // `max` passes over the NaN that an empty side gives.
         let drift = before_cuts.iter().map(drift).fold(0.0, f64::max);
-        Background { share: share as f32, drift: drift as f32 }
+        Background { rarity: (common / (common + share)) as f32, drift: drift as f32 }
     };
     Ok(sums.iter().enumerate().map(background).collect())
 }

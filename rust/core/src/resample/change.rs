@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::Deserialize;
 
 use super::background::backgrounds;
-use super::contrast::{LANES, Sides, Vectors};
+use super::contrast::{LANES, Meaning, Sides, Vectors};
 use super::index::{Index, Occurrences};
 use super::row::Splitter;
 use crate::runtime::Job;
@@ -23,7 +23,7 @@ const MOST_DOCUMENTS: usize = 2000;
 const MOST_OCCURRENCES: usize = 40_000;
 const LEAST_EACH: usize = 16;
 /// The least noise, so that a frequent word's trifling change does not count.
-const FLOOR: f32 = 0.002;
+const FLOOR: f32 = 1e-4;
 
 /// A series of groups of documents. Each cut between two groups divides them into two sides.
 #[derive(Deserialize)]
@@ -59,9 +59,10 @@ struct Workspace {
 }
 
 impl Index {
-    /// The change of every word.
-    pub fn changes(&self, design: &Design, job: &Job) -> Result<Vec<Change>> {
+    /// The change of every word. `meanings` has a vector of length 1 for each context.
+    pub fn changes(&self, design: &Design, meanings: &[Meaning], job: &Job) -> Result<Vec<Change>> {
         ensure!(design.min_documents >= 2, Input, "min_documents must be at least 2");
+        ensure!(meanings.len() == self.contexts.len(), Input, "give a vector for each context");
         ensure!(design.cuts.is_sorted(), Input, "cuts must be in order");
         ensure!(
             (19..10_000).contains(&design.shuffles),
@@ -86,7 +87,7 @@ impl Index {
                 let ends = sample(found, &groups, &mut space.sample);
                 space.splitter.split(self, &space.sample, job)?;
                 let own = self.contexts.words().position(self.words.words().get(word as usize));
-                space.vectors.fill(&space.splitter.row, own, &background);
+                space.vectors.fill(&space.splitter.row, own, &background, meanings);
                 for cut in cuts {
                     let sides = [ends[cut], space.sample.documents.len() - ends[cut]];
                     change.add(cut, sides, &design.contrasts(space, word, ends[cut], job)?);
@@ -132,7 +133,7 @@ impl Design {
             if contrasts.is_empty() {
                 (0..).zip(&mut space.sides).for_each(|(at, it)| it[0] = u8::from(at < first));
             }
-            contrasts.extend(space.vectors.contrasts(&space.sides, job)?);
+            contrasts.extend(space.vectors.contrasts(&space.sides));
         }
         contrasts.truncate(self.shuffles + 1);
         Ok(contrasts)

@@ -1,86 +1,104 @@
 //! How differently two sets of documents use a word, for many ways of dividing them at once.
 //!
-//! Each document is a vector of the word's contexts in it. With W the mean dot product of two
-//! different documents on the same side and X that of two on different sides, the contrast is
-//! (W - X) / (W + X). No document is paired with itself, so sparse or bursty counts do not push it
-//! up from 0; it is 1 when the sides share no context.
+//! Each context has a short vector for its meaning, and a document is the sum of the word's
+//! contexts in it. The contrast is half the squared distance between the two sides' means, worked
+//! out from pairs of different documents only, so sparse or bursty counts do not push it up from 0.
 
 use std::array::from_fn;
 
 use super::background::Background;
 use super::row::SplitRow;
-use crate::Result;
-use crate::runtime::Job;
-use crate::runtime::cpu::vectorized;
+use crate::runtime::cpu::{prefetch, vectorized};
 
+/// The length of a context's vector.
+pub const DIMENSIONS: usize = 32;
 /// Divisions that are worked out side by side.
 pub(super) const LANES: usize = 64;
-/// Columns that are summed in `f32` before the sums move to `f64`.
-const RUN: usize = 64;
 
+pub type Meaning = [f32; DIMENSIONS];
 /// For each division, 1 if a document is on the first side and else 0.
 pub(super) type Sides = [u8; LANES];
 
-/// The documents' vectors, by column. Columns that only one document has add nothing, and go.
+/// A word's documents.
 #[derive(Default)]
 pub(super) struct Vectors {
-    /// For each document: the sum of its counts, and its dot product with itself.
-    documents: Vec<[f64; 2]>,
+    /// Each one's weighted sum of its contexts' distances from the word's mean.
+    sums: Vec<Meaning>,
+    /// Each one's total weight, and its sum's dot product with itself.
+    sizes: Vec<[f32; 2]>,
     scales: Vec<f32>,
-    /// For each column: its number of cells, and their sum.
-    columns: Vec<(usize, f32)>,
-    cells: Vec<(u32, f32)>,
 }
 
-/// How much a context counts, given how many documents in effect have it beside the word, and its
-/// observed over its expected count there. The same for every division, so shuffles stay fair.
+/// The weight of a context that `documents` of `all` the word's documents have.
+///
+/// It is the same for every division, so shuffles stay fair.
 #[inline(always)]
-fn importance(documents: f32, ratio: f32, background: Background) -> f32 {
-    let is_attested = documents / (documents + 5.0);
-    let is_one_of_many = 30.0 / (documents + 30.0);
-    let is_typical = ratio / (ratio + 2.0);
-    let is_steady = 1.0 / (1.0 + 4.0 * documents * background.drift);
-    is_attested * is_one_of_many * is_typical * is_steady
+fn weight(documents: f32, all: f32, background: Background) -> f32 {
+    let is_one_of_many = 1.0 / (1.0 + documents / (5.0 + 0.02 * all));
+    let is_steady = 1.0 / (1.0 + (documents - 1.0) * background.drift);
+    background.rarity * is_one_of_many * is_steady
 }
 
 impl Vectors {
     /// The context `own` is left out, since how often a word is near itself follows its frequency.
-    pub fn fill(&mut self, row: &SplitRow, own: Option<u32>, backgrounds: &[Background]) {
-        let Self { documents, scales, columns, cells } = self;
+    pub fn fill(
+        &mut self,
+        row: &SplitRow,
+        own: Option<u32>,
+        backgrounds: &[Background],
+        meanings: &[Meaning],
+    ) {
+        let Self { sums, sizes, scales } = self;
         // A document that uses the word n times weighs as much as sqrt(n) that use it once.
         scales.clear();
         scales.extend(row.documents.iter().map(|&[_, uses]| (uses as f32).sqrt().recip()));
-        let value = |&[place, count]: &[u32; 2]| count as f32 * scales[place as usize];
-        documents.clear();
-        documents.resize(scales.len(), [0.0; 2]);
-        row.shares.iter().for_each(|it| documents[it[0] as usize][0] += f64::from(value(it)));
-        let total = documents.iter().map(|it| it[0]).sum::<f64>() as f32;
-
-        columns.clear();
-        cells.clear();
-        for (column, shares) in row.cells().filter(|it| it.1.len() > 1 && Some(it.0) != own) {
-            let (sum, squares) =
-                shares.iter().map(value).fold((0.0, 0.0), |(a, b), it| (a + it, b + it * it));
-            let background = backgrounds[column as usize];
-            let ratio = sum / (total * background.share);
-            let weight = (importance(sum * sum / squares, ratio, background) / squares).sqrt();
-            cells.extend(shares.iter().map(|share| {
-                let cell = weight * value(share);
-                documents[share[0] as usize][1] += f64::from(cell * cell);
-                (share[0], cell)
-            }));
-            columns.push((shares.len(), weight * sum));
-        }
-    }
-
-    /// The contrast of each division.
-    pub fn contrasts(&self, sides: &[Sides], job: &Job) -> Result<[f32; LANES]> {
+        sums.clear();
+        sums.resize(scales.len(), [0.0; DIMENSIONS]);
+        sizes.clear();
+        sizes.resize(scales.len(), [0.0; 2]);
         vectorized(
             #[inline(always)]
             || {
-                let [first_squares, second_squares, across] = self.products(sides, job)?;
+                for (at, (column, shares)) in row.cells().enumerate() {
+                    let later = *row.columns.get(at + 8).unwrap_or(&0) as usize;
+                    (0..DIMENSIONS).step_by(16).for_each(|it| {
+                        prefetch(meanings.as_flattened(), later * DIMENSIONS + it);
+                    });
+                    if Some(column) == own {
+                        continue;
+                    }
+                    let weight = weight(
+                        shares.len() as f32,
+                        scales.len() as f32,
+                        backgrounds[column as usize],
+                    );
+                    let meaning = meanings[column as usize];
+                    for &[place, count] in shares {
+                        let amount = weight * count as f32 * scales[place as usize];
+                        sizes[place as usize][0] += amount;
+                        add(&mut sums[place as usize], amount, &meaning);
+                    }
+                }
+                let total = sizes.iter().map(|it| it[0]).sum::<f32>().max(f32::MIN_POSITIVE);
+                let mut all = [0.0; DIMENSIONS];
+                sums.iter().for_each(|sum| add(&mut all, 1.0, sum));
+                for (sum, [size, own]) in sums.iter_mut().zip(sizes) {
+                    add(sum, -*size / total, &all);
+                    *own = sum.iter().map(|it| it * it).sum();
+                }
+            },
+        );
+    }
+
+    /// The contrast of each division.
+    pub fn contrasts(&self, sides: &[Sides]) -> [f32; LANES] {
+        vectorized(
+            #[inline(always)]
+            || {
+                let lengths = self.lengths(sides);
                 let ([mut mass, mut squares, mut own], mut all) = ([[0.0; LANES]; 3], [0.0; 3]);
-                for (&[size, length], sides) in self.documents.iter().zip(sides) {
+                for (sizes, sides) in self.sizes.iter().zip(sides) {
+                    let [size, length] = sizes.map(f64::from);
                     all = [all[0] + size, all[1] + size * size, all[2] + length];
                     for lane in 0..LANES {
                         let first = f64::from(sides[lane]);
@@ -89,54 +107,44 @@ impl Vectors {
                         own[lane] += first * length;
                     }
                 }
-                Ok(from_fn(|lane| {
-                    let (a, b) = (mass[lane], all[0] - mass[lane]);
-                    let first = mean(first_squares[lane] - own[lane], a * a - squares[lane]);
-                    let second = mean(
-                        second_squares[lane] - (all[2] - own[lane]),
-                        b * b - (all[1] - squares[lane]),
-                    );
-                    let (within, between) = ((first + second) / 2.0, mean(across[lane], a * b));
-                    let both = within + between;
-                    if both > 0.0 { ((within - between) / both) as f32 } else { 0.0 }
-                }))
+                // Distances from the mean add up to 0, so one side's sum is minus the other's.
+                from_fn(|lane| {
+                    let (a, b, length) =
+                        (mass[lane], all[0] - mass[lane], f64::from(lengths[lane]));
+                    let pairs = [a * a - squares[lane], b * b - (all[1] - squares[lane])];
+                    let within = (length - own[lane]) / pairs[0]
+                        + (length - (all[2] - own[lane])) / pairs[1];
+                    // A side may lack two documents with any context, and then tells nothing.
+                    let is_known = pairs[0].min(pairs[1]) > 1e-12 * all[1];
+                    if is_known { (within / 2.0 + length / (a * b)) as f32 } else { 0.0 }
+                })
             },
         )
     }
 
-    /// With A and B the sums of each side's vectors: A·A, B·B and A·B.
+    /// The squared length of the first side's sum.
     #[inline(always)]
-    fn products(&self, sides: &[Sides], job: &Job) -> Result<[[f64; LANES]; 3]> {
-        let (mut products, mut cells) = ([[0.0; LANES]; 3], &self.cells[..]);
-        for (index, run) in self.columns.chunks(RUN).enumerate() {
-            if index % 64 == 63 {
-                job.check()?;
-            }
-            let mut sums = [[0.0_f32; LANES]; 3];
-            for &(count, total) in run {
-                let mut first = [0.0_f32; LANES];
-                for &(place, value) in cells.split_off(..count).expect("counted") {
-                    for (sum, &side) in first.iter_mut().zip(&sides[place as usize]) {
-                        *sum += f32::from(side) * value;
-                    }
-                }
-                for (lane, a) in first.into_iter().enumerate() {
-                    let b = total - a;
-                    sums[0][lane] += a * a;
-                    sums[1][lane] += b * b;
-                    sums[2][lane] += a * b;
+    fn lengths(&self, sides: &[Sides]) -> [f32; LANES] {
+        let mut lengths = [0.0; LANES];
+        for dimension in 0..DIMENSIONS {
+            let mut totals = [0.0_f32; LANES];
+            for (sum, sides) in self.sums.iter().zip(sides) {
+                let value = sum[dimension];
+                for lane in 0..LANES {
+                    totals[lane] += f32::from(sides[lane]) * value;
                 }
             }
-            let pairs = products.as_flattened_mut().iter_mut().zip(sums.as_flattened());
-            pairs.for_each(|(product, &sum)| *product += f64::from(sum));
+            for lane in 0..LANES {
+                lengths[lane] += totals[lane] * totals[lane];
+            }
         }
-        Ok(products)
+        lengths
     }
 }
 
-/// A sum of products over the number of pairs of contexts behind it. Without any pair, as where a
-/// word stands alone on its lines, that number is 0 but for rounding.
 #[inline(always)]
-fn mean(products: f64, pairs: f64) -> f64 {
-    if pairs > 1e-3 { products.max(0.0) / pairs } else { 0.0 }
+fn add(sums: &mut Meaning, amount: f32, values: &Meaning) {
+    for dimension in 0..DIMENSIONS {
+        sums[dimension] += amount * values[dimension];
+    }
 }

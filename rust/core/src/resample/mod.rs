@@ -14,5 +14,6 @@ mod totals;
 
 pub use bootstrap::Resampler;
 pub use change::{Change, Design};
+pub use contrast::{DIMENSIONS, Meaning};
 pub use index::Index;
 pub use row::SplitRow;

@@ -1,0 +1,34 @@
+"""A short vector for each context, so that different contexts of like meaning count as alike."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core import MEANING_DIMENSIONS
+from ..contexts import Window
+from ..corpus import Corpus
+from ..embedding.rows import unit_rows
+from ..terms import Terms, terms_or_default
+
+# Rough vectors serve as well as exact ones, and the commonest contexts are enough to make them.
+_COLUMNS, _TOLERANCE = 3000, 0.05
+
+
+def meanings(
+    corpus: Corpus, window: Window, terms: Terms | None, min_count: int, threads: int | None
+) -> NDArray[np.float32]:
+    """A unit row for each word that is a context, from the SVD of the corpus's PPMI.
+
+    They come from all sides together, so they favour no division of the documents over another.
+    """
+    terms = terms_or_default(terms)
+    terms = replace(terms, target_pos=terms.context_pos, context_pos=())
+    space = corpus.count(
+        window, terms=terms, min_count=min_count, max_contexts=_COLUMNS, threads=threads
+    ).weight("ppmi", context_power=0.75, threads=threads)
+    rows = np.zeros((len(space), MEANING_DIMENSIONS), np.float32)
+    if space.nnz:
+        found = space.svd(MEANING_DIMENSIONS, tolerance=_TOLERANCE, threads=threads)
+        rows[:, : found.dim] = unit_rows(found.vectors)
+    return rows
