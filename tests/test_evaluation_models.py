@@ -99,7 +99,9 @@ def test_a_sweep_chooses_on_validation_alone(corpus):
     # The test fold is labelled backwards, so that looking at it would change the winner.
     rows = [(a, b, label == (fold == "val"), fold) for a, b, label, fold in ROWS]
     counted = []
-    spy = SimpleNamespace(count=lambda c, **options: counted.append(c) or corpus.count(c, **options))
+    spy = SimpleNamespace(
+        count=lambda c, **options: counted.append(c) or corpus.count(c, **options)
+    )
     contexts = [lx.Window(1), lx.Window(2)]
     result = lx.sweep(
         spy,
@@ -111,7 +113,9 @@ def test_a_sweep_chooses_on_validation_alone(corpus):
         min_count=1,
     )
     assert (counted, len(result.grid), result.best["measure"]) == (contexts, 12, "weeds_prec")
-    on = {fold: lx.evaluate(result.model, rows, "weeds_prec", fold=fold) for fold in ("val", "test")}
+    on = {
+        fold: lx.evaluate(result.model, rows, "weeds_prec", fold=fold) for fold in ("val", "test")
+    }
     assert result.grid[0][-1] == max(result.grid.column("mean"))
     assert result.grid[0][-1] == on["val"].metrics["average_precision"]
     assert result.reports[0].metrics == on["test"].metrics != on["val"].metrics
@@ -156,7 +160,9 @@ def test_the_evaluate_command(run, space, tmp_path):
     summary = run("evaluate model gold.csv -m all,default --summary --json")
     assert len(summary) == len(lx.measures.MEASURES) + 3
     (test,) = run("evaluate model gold.csv -m invcl --against tool.tsv --json")
-    assert test["second"]["metrics"]["average_precision"] == precision_of([len(b) for _, b in PAIRS])
+    assert test["second"]["metrics"]["average_precision"] == precision_of(
+        [len(b) for _, b in PAIRS]
+    )
     assert "no row has fold 'tset'" in run("evaluate model gold.csv --fold tset", status=1)
     assert "two measures" in run("evaluate tool.tsv gold.csv --paired", status=2)
 

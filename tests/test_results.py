@@ -7,7 +7,9 @@ import pytest
 from lexspace import Ranking, Table
 
 
-@pytest.mark.parametrize("word", ["=1+1", " @x", "-a", "007", "1e5", "TRUE", "march1", "3/4", "#n/a"])
+@pytest.mark.parametrize(
+    "word", ["=1+1", " @x", "-a", "007", "1e5", "TRUE", "march1", "3/4", "#n/a"]
+)
 def test_what_a_spreadsheet_would_change_is_marked_as_text(word):
     lines = Table(["word", "score"], [(word, -0.5)]).to_csv().splitlines()
     assert list(csv.reader(lines))[1] == [f"'{word}", "-0.5"]

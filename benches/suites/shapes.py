@@ -11,6 +11,7 @@ from ..harness import in_process, print_table, wanted
 
 TOKENS = 1_000_000
 CYRILLIC = str.maketrans("abdefgiklmnoprstuvz", "абдефгиклмнопрстувз")
+COMMON_CHINESE = "我们 中国 学生 城市 的 是 在 和 历史 国家 时间 研究 音乐 电影 一个 可以 大学 人"
 STAGES = ["read", "count", "PPMI", "1,000 pairs", "neighbors", "concordance", "save", "load"]
 
 
@@ -39,7 +40,7 @@ def lines(tokens, length=30):
 
 
 def chinese(tokens):
-    common = "我们 中国 学生 城市 的 是 在 和 历史 国家 时间 研究 音乐 电影 一个 可以 大学 世界 了 人".split()
+    common = COMMON_CHINESE.split()
     return [
         line.replace(" ", "")
         for line in lines(np.random.default_rng(0).choice(common, tokens).tolist())

@@ -119,8 +119,9 @@ class Corpus(Readable, Stored):
     def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
         """The documents that meet every condition, or those at the given places.
 
-        A condition is a value (`author="Austen"`), a collection or range (`year=range(1990, 2000)`),
-        a slice, which leaves out its end (`date=slice("2020-03-01", "2020-06-01")`), or a function.
+        A condition is a value (`author="Austen"`), a collection or range
+        (`year=range(1990, 2000)`), a function, or a slice, which leaves out its end
+        (`date=slice("2020-03-01", "2020-06-01")`).
         """
         chosen = list(range(len(self))) if documents is None else self._places(documents)
         for name, wanted in conditions.items():
@@ -141,7 +142,7 @@ class Corpus(Readable, Stored):
     def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
         """A corpus for each value of a field, or of `key(value)`, in order of value.
 
-        Documents that lack the field are left out. `key=lambda year: year // 10 * 10` gives decades.
+        Documents without a value are left out. `key=lambda year: year // 10 * 10` gives decades.
         """
         groups: dict[Any, list[int]] = {}
         for document, value in enumerate(self._field(field)):

@@ -45,7 +45,7 @@ class Counts(Matrix[_core.Counts]):
 
     @classmethod
     def from_glove(cls, path: Path, vocabulary_path: Path) -> "Counts":
-        """Read the binary records of GloVe's `cooccur`, with the vocabulary file that numbers them."""
+        """Read the binary records of GloVe's `cooccur`, with their vocabulary file."""
         from .formats import read_cooccur
 
         return read_cooccur(path, vocabulary_path)

@@ -78,8 +78,8 @@ class Matrix(WordModel, Generic[Core]):
 
         offsets, columns = self._core.pattern()
         # SciPy wants one signed type for both. Columns always fit the narrow one.
-        index = np.int32 if self.nnz < 2**31 else np.int64
-        indices = columns.view(np.int32).astype(index, copy=copy)
+        index: Any = np.int32 if self.nnz < 2**31 else np.int64
+        indices: Any = columns.view(np.int32).astype(index, copy=copy)
         matrix: csr_array[Any] = csr_array(self.shape)
         # Assigning skips the constructor's checks, which would read and may copy every cell.
         matrix.data, matrix.indices, matrix.indptr = (
@@ -148,13 +148,14 @@ def _canonical(matrix: Any) -> "csr_array[Any]":
     from scipy import sparse
 
     try:
-        matrix = matrix.copy() if sparse.issparse(matrix) else np.asarray(matrix)
+        is_sparse = bool(sparse.issparse(matrix))
+        matrix = matrix.copy() if is_sparse else np.asarray(matrix)
         if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
             raise ValueError("it must have two dimensions and hold real numbers")
         if hasattr(matrix, "check_format"):
             # SciPy accepts indices that are out of range, and converting them would crash.
             matrix.check_format(full_check=True)
-        if sparse.issparse(matrix) and matrix.dtype.kind in "iu":
+        if is_sparse and matrix.dtype.kind in "iu":
             largest = abs(sparse.csr_array(matrix.astype(np.float64)).data).max(initial=0)
             if largest >= 2**63:
                 raise LimitError("a cell must be below 2**63")

@@ -72,11 +72,11 @@ class Table(Sequence[Row]):
     def to_csv(self) -> str:
         """CSV for a spreadsheet. Words such as `=a1`, `007` or `true` get a leading apostrophe."""
         text = io.StringIO()
-        csv.writer(text).writerows(map(_inert, row) for row in [self.columns, *self._rows])
+        csv.writer(text).writerows(map(_inert, row) for row in self._with_header())
         return text.getvalue()
 
     def __str__(self) -> str:
-        cells = [[_show(value) for value in row] for row in [self.columns, *self._rows]]
+        cells = [[_show(value) for value in row] for row in self._with_header()]
         widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
         right = [self._aligns_right(name) for name in self.columns]
         lines = ["  ".join(map(_pad, row, widths, right)).rstrip() for row in cells]
@@ -97,6 +97,9 @@ class Table(Sequence[Row]):
             f"<thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
             f"{self._left_out()}"
         )
+
+    def _with_header(self) -> list[tuple[Any, ...]]:
+        return [self.columns, *self._rows]
 
     def _left_out(self) -> str:
         more = len(self) - _PREVIEW_ROWS

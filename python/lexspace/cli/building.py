@@ -65,7 +65,7 @@ def count(
     else:
         from ..sharding import count_sharded
 
-        how = dict(text.how, threads=text.how["threads"] or 1)
+        how: dict[str, Any] = {**text.how, "threads": text.how["threads"] or 1}
         if how.pop("metadata") or how.pop("on") != "file" or text.conditions:
             raise click.UsageError(
                 "--scheduler counts whole files: it takes no metadata or --select"

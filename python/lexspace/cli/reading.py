@@ -27,20 +27,43 @@ def comma_list(_: click.Context, __: click.Parameter, text: str | None) -> list[
 
 
 _READING = {
-    "format": click.option("--format", type=click.Choice(FORMATS), help="If extensions do not say."),
+    "format": click.option(
+        "--format", type=click.Choice(FORMATS), help="If extensions do not say."
+    ),
     "encoding": click.option("--encoding", default="utf-8", help="The files' encoding."),
-    "split": click.option("--split", type=click.Choice(SPLITS), default="unicode", help="How to tokenise."),
-    "document": click.option("--document", type=click.Choice(DOCUMENTS), default="record", help="What a document is."),
-    "wrapped": click.option("--wrapped/--no-wrapped", default=None, help="Whether text is hard-wrapped, if not to detect it."),
+    "split": click.option(
+        "--split", type=click.Choice(SPLITS), default="unicode", help="How to tokenise."
+    ),
+    "document": click.option(
+        "--document", type=click.Choice(DOCUMENTS), default="record", help="What a document is."
+    ),
+    "wrapped": click.option(
+        "--wrapped/--no-wrapped",
+        default=None,
+        help="Whether text is hard-wrapped, if not to detect it.",
+    ),
     "text": click.option("--text", metavar="COLUMN", help="The column or key that holds the text."),
-    "fields": click.option("--fields", callback=comma_list, metavar="A,B", help="Metadata to keep, if not all."),
-    "columns": click.option("--columns", callback=comma_list, metavar="word,pos,lemma", help="A vertical file's columns."),
-    "metadata": click.option("--metadata", metavar="TABLE", help="A CSV table with a row for each file."),
-    "on": click.option("--on", default="file", metavar="COLUMN", help="The table's column to match by."),
+    "fields": click.option(
+        "--fields", callback=comma_list, metavar="A,B", help="Metadata to keep, if not all."
+    ),
+    "columns": click.option(
+        "--columns",
+        callback=comma_list,
+        metavar="word,pos,lemma",
+        help="A vertical file's columns.",
+    ),
+    "metadata": click.option(
+        "--metadata", metavar="TABLE", help="A CSV table with a row for each file."
+    ),
+    "on": click.option(
+        "--on", default="file", metavar="COLUMN", help="The table's column to match by."
+    ),
     "threads": click.option("--threads", type=int, help="Threads to use.  [default: all cores]"),
-    "memory": click.option("--memory", metavar="SIZE", help="A budget such as 2GB; the rest goes to disk."),
+    "memory": click.option(
+        "--memory", metavar="SIZE", help="A budget such as 2GB; the rest goes to disk."
+    ),
     "scratch": click.option("--scratch", metavar="FOLDER", help="Where scratch files go."),
-}  # fmt: skip
+}
 
 reading_options = options(*_READING.values())
 
