@@ -94,13 +94,8 @@ impl WithSimd for Pass<'_> {
             self.draw(words[last.min(place + 1)], &mut stock, &mut next);
             let reach = self.random.random_range(1..=window);
             contexts.clear();
-            for other in
-                line.start.max(place.saturating_sub(reach))..line.end.min(place + reach + 1)
-            {
-                if other != place {
-                    contexts.push(words[other]);
-                }
-            }
+            contexts.extend_from_slice(&words[line.start.max(place.saturating_sub(reach))..place]);
+            contexts.extend_from_slice(&words[place + 1..line.end.min(place + reach + 1)]);
             let measure_loss = place % LOSS_STRIDE == 0;
             loss.pairs += if measure_loss { contexts.len() } else { 0 };
             for inputs in contexts.chunks(INPUTS) {
