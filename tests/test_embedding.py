@@ -150,6 +150,19 @@ def test_align_undoes_a_rotation(large):
         large.align(embedding_of(np.eye(3)))
 
 
+def test_align_gives_the_same_in_blocks(large, monkeypatch):
+    other = embedding_of(np.random.default_rng(3).normal(size=large.shape))
+    whole = other.align(large).vectors
+    monkeypatch.setattr("lexspace.embedding.alignment._BLOCK_CELLS", 37 * 300)
+    np.testing.assert_allclose(other.align(large).vectors, whole, atol=1e-5)
+
+
+@pytest.mark.parametrize("query", ["w0", ["w0", "w1"], np.ones(37)])
+def test_every_kind_of_query_takes_threads(large, query):
+    with pytest.raises(lx.InputError, match="threads"):
+        large.neighbors(query, threads=0)
+
+
 def test_saving_pickling_and_data_frames(tmp_path):
     embedding = lx.Space.from_matrix([[1, 2], [3, 4], [0, 1]], ["a", "nan", "c"]).svd(2)
     embedding.save(tmp_path / "e.lex")

@@ -102,6 +102,13 @@ def test_limits_repeats_and_words_with_spaces(saved):
     assert lx.Embedding.from_glove(path, repeated="first").vectors.tolist() == [[1, 2], [3, 4]]
 
 
+def test_words_that_end_in_numbers(saved):
+    text = "the 0.1 0.2\nroute 66 0.5 -1e-3\nto infinity 1.0 2.0\n20 000 1.5 2.5\n"
+    embedding = lx.Embedding.from_glove(saved(text))
+    assert embedding.words == ["the", "route 66", "to infinity", "20 000"]
+    assert embedding["route 66"].tolist() == pytest.approx([0.5, -1e-3])
+
+
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [
@@ -109,6 +116,7 @@ def test_limits_repeats_and_words_with_spaces(saved):
         ("1 2\na 1 2\nb 3 4\n", "v.txt", "has 2 vectors, but its first line says 1"),
         ("a 1 2\nb 3\n", "v.txt", "line 2: expected a word and 2 numbers"),
         ("a 1 2\nb 3 4 5\n", "v.txt", "line 2: expected a word and 2 numbers"),
+        ("a 0.1 0.2\nb 0.3 0.4 0.5\n", "v.txt", "line 2: expected a word and 2 numbers"),
         ("a 1,5 2\n", "v.txt", 'line 1: .* after "1,5"'),
         ("a 1 2\nb nan 1\n", "v.txt", "line 2: .*NaN"),
         ("a 1 2\na 3 4\n", "v.txt", 'line 2: "a" comes a second time'),
@@ -142,6 +150,16 @@ def test_glove_records_number_words_from_one(tmp_path):
     again = lx.Counts.from_glove(*paths)
     assert (again.words, again.frequencies.tolist()) == (["b", "a"], [2, 1])
     assert cells(again) == cells(counts)
+
+
+@pytest.mark.parametrize("other", ["x.bin", "{}/x.bin", "folder/../x.bin", "link"])
+def test_glove_records_and_vocabulary_need_a_file_each(tmp_path, monkeypatch, other):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "link").symlink_to("x.bin")
+    with pytest.raises(lx.InputError, match="a file each"):
+        lx.Counts.from_matrix([[1]], ["a"], ["a"]).to_glove("x.bin", other.format(tmp_path))
+    assert not (tmp_path / "x.bin").exists()
 
 
 def test_glove_contexts_are_looked_up_among_the_words(tmp_path):

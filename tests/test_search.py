@@ -150,3 +150,18 @@ def test_frequency_bounds_and_their_defaults():
     assert "seen 16 to 64 times" in space.narrower("dog").title
     for search in (space.broader, space.narrower):
         assert search("dog", min_count=0).words == ["the", "animal", "poodle", "fifi"]
+
+
+def test_an_answer_does_not_depend_on_its_batch():
+    lines = [["the", "x"]] * 150_000 + [["dog", "x"]] * 9 + [["fifi", "x"]]
+    space = lx.Corpus.from_tokens(lines).count(lx.Window(1), min_count=1).weight("binary")
+    new = space.infer("new", ["new x"])
+    found = [ranking.words for ranking in space.neighbors_many([new, "dog", new])]
+    assert found == [["the", "dog"], ["the", "fifi"], ["the", "dog"]]
+    assert space.neighbors(new).words == found[0]
+
+
+def test_a_nearer_word_that_shares_no_context_is_left_out():
+    space = space_of(np.array([[1, 0, 0], [0, 1, 0], [9, 0, 9]]))
+    assert space.neighbors("w0", measure="euclidean").words == ["w2"]
+    assert space.score("w0", "w1", "euclidean") < space.score("w0", "w2", "euclidean")

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -53,6 +54,30 @@ def test_large_matrices_meet_the_tolerance(shape, tolerance):
     vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(20)])
     np.testing.assert_allclose(embedding.vectors, vectors, atol=max(5 * tolerance, 1e-6))
     assert not embedding["w5"].any()
+
+
+@pytest.mark.parametrize("shape", [(600, 450), (450, 600), (60, 40), (40, 60)])
+@pytest.mark.parametrize("seed", [0, 1])
+def test_words_outside_the_kept_components_get_zeros(shape, seed):
+    main = skewed(*shape)
+    main[-1] = 1e-6 * main[:20].sum(axis=0)  # A rare word: short, but real.
+    vectors, values = dense.svd(main, 5, 0.5)
+    strong, weak = [[2 * values[0]]], [[[0.999 * values[4]]], values[4] * np.full((2, 3), 0.3)]
+    embedding = space_of(sparse.block_diag([main, strong, *weak])).svd(6, seed=seed, tolerance=1e-4)
+    assert not embedding.vectors[-3:].any()
+    lengths = np.linalg.norm(embedding.vectors[:-3], axis=1)
+    assert lengths[-1] == pytest.approx((2 * values[0]) ** 0.5)
+    assert lengths[-2] == pytest.approx(np.linalg.norm(vectors[-1]), rel=0.05)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_stray_documents_are_not_neighbours(seed):
+    text = files("lexspace").joinpath("sample.txt").read_text("utf-8")
+    corpus = lx.Corpus.from_texts([text, "zork blat zork blat", "quux frob quux frob"])
+    embedding = corpus.count(min_count=1).weight("ppmi").svd(5, seed=seed)
+    assert embedding.score("zork", "quux") == 0
+    empty = {word for word in embedding.words if not embedding[word].any()}
+    assert empty == {"zork", "blat", "quux", "frob"}
 
 
 def test_a_steep_spectrum_keeps_its_small_values():

@@ -1,8 +1,9 @@
-"""Analogies between a space's sparse rows."""
+"""Analogies: the questions that every model takes, and their answers from sparse rows."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Literal, TypeAlias, Unpack
 
 import numpy as np
@@ -13,26 +14,19 @@ from .errors import UsageError
 from .measures import checked
 from .results import Ranking
 from .scoring import Scoring
-from .search import Ids, SearchOptions, candidate_rows, describe_bounds
-from .vocabulary import Vocabulary
+from .search import Ids, SearchOptions, allowed_rows, describe_bounds
+from .vocabulary import WordModel
 
 Method: TypeAlias = Literal["add", "mul"]
+Found: TypeAlias = tuple[NDArray[np.int64], NDArray[np.float64]]
 METHODS = {"add": "3CosAdd", "mul": "3CosMul"}
 
 # About how many cosines are held at once.
 _COSINES = 1 << 24
 
 
-def analogy_ids(vocabulary: Vocabulary, triples: Iterable[Sequence[str]]) -> NDArray[np.int64]:
-    """The places of each question's three words, or -1 where one is unknown."""
-    questions = [tuple(several(triple, "a triple")) for triple in several(triples, "triples")]
-    if any(len(question) != 3 for question in questions):
-        raise UsageError("an analogy is three words: a is to b as c is to the answer")
-    return vocabulary.find(word for question in questions for word in question).reshape(-1, 3)
-
-
-class Analogies(Scoring):
-    """The part of `Space` that solves analogies."""
+class Analogies(WordModel):
+    """The part of `Space` and `Embedding` that takes analogy questions."""
 
     def analogy(
         self,
@@ -46,22 +40,15 @@ class Analogies(Scoring):
         """`a` is to `b` as `c` is to what? The answer is never one of the three.
 
         `"add"` ranks by the cosine with b - a + c, each at unit length (3CosAdd). `"mul"` ranks by
-        s(b) s(c) / (s(a) + 0.001) (3CosMul), where s is the cosine, or (1 + cosine) / 2 if the
-        space has negative weights. Words whose cosines with all three are 0 are left out.
+        s(b) s(c) / (s(a) + 0.001) (3CosMul; Levy and Goldberg 2014), where s is (1 + cosine) / 2,
+        or the cosine itself in a `Space` without negative weights. A `Space` leaves out the words
+        whose cosines with all three are 0.
         """
         k, name = whole(k, "k"), METHODS[one_of(method, "method", METHODS)]
         checked("cosine", options.get("top"))
-        rows = candidate_rows(self.vocabulary, options)
-        rows = np.arange(len(self), dtype=np.uint32) if rows is None else rows
-        question = self.vocabulary.ids([a, b, c])
-        (scores,) = self._solve(question[None], method, rows, options.get("threads"))
-        best = np.argsort(-scores, kind="stable")[:k]
-        best = best[scores[best] > -np.inf]
-        if method == "add":
-            pairs = [(b, c), (a, b), (a, c)]
-            bc, ab, ac = self.score_pairs(pairs, "cosine").tolist()
-            scores = scores / (math.sqrt(max(0, 3 + 2 * (bc - ab - ac))) or 1)
-        hits = zip(self.vocabulary.names(rows[best]), scores[best].tolist(), strict=True)
+        question, rows = self.vocabulary.ids([a, b, c]), allowed_rows(self.vocabulary, options)
+        ids, scores = self._ranked_answers(question, k, method, rows, options.get("threads"))
+        hits = zip(self.vocabulary.names(ids), scores.tolist(), strict=True)
         return Ranking(hits, name, f"{a} is to {b} as {c} is to{describe_bounds(options)}")
 
     def analogies(
@@ -78,13 +65,51 @@ class Analogies(Scoring):
         """
         one_of(method, "method", METHODS)
         limit = len(self) if limit is None else min(whole(limit, "limit"), len(self))
-        ids = analogy_ids(self.vocabulary, triples)
-        known = np.flatnonzero(((ids >= 0) & (ids < limit)).all(axis=1))
-        answers: list[str | None] = [None] * len(ids)
-        solved = self._solve(ids[known], method, np.arange(limit, dtype=np.uint32), threads)
-        for place, scores in zip(known, solved, strict=True):
-            best = scores.argmax()
-            answers[place] = self.words[best] if scores[best] > -np.inf else None
+        questions = [tuple(several(triple, "a triple")) for triple in several(triples, "triples")]
+        if any(len(question) != 3 for question in questions):
+            raise UsageError("an analogy is three words: a is to b as c is to the answer")
+        ids = self.vocabulary.find(chain.from_iterable(questions)).reshape(-1, 3)
+        known = ((ids >= 0) & (ids < limit)).all(axis=1)
+        answers, rows = np.full(len(ids), -1), np.arange(limit, dtype=np.uint32)
+        answers[known] = self._best_answers(ids[known], method, rows, threads)
+        words = self.words
+        return [words[answer] if answer >= 0 else None for answer in answers.tolist()]
+
+    def _ranked_answers(
+        self, question: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
+    ) -> Found:
+        """At most `k` of `rows`, best first, and their scores."""
+        raise NotImplementedError
+
+    def _best_answers(
+        self, questions: NDArray[np.int64], method: Method, rows: Ids, threads: int | None
+    ) -> NDArray[np.int64]:
+        """For each question, the best of `rows`, or -1 if none can be the answer."""
+        raise NotImplementedError
+
+
+class SparseAnalogies(Scoring, Analogies):
+    """The part of `Space` that solves analogies."""
+
+    def _ranked_answers(
+        self, question: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
+    ) -> Found:
+        (scores,) = self._solve(question[None], method, rows, threads)
+        best = np.argsort(-scores, kind="stable")[:k]
+        best = best[scores[best] > -np.inf]
+        if method == "add":
+            a, b, c = self.vocabulary.names(question)
+            bc, ab, ac = self.score_pairs([(b, c), (a, b), (a, c)], "cosine").tolist()
+            scores = scores / (math.sqrt(max(0, 3 + 2 * (bc - ab - ac))) or 1)
+        return rows[best].astype(np.int64), scores[best]
+
+    def _best_answers(
+        self, questions: NDArray[np.int64], method: Method, rows: Ids, threads: int | None
+    ) -> NDArray[np.int64]:
+        answers = np.full(len(questions), -1)
+        for place, scores in enumerate(self._solve(questions, method, rows, threads)):
+            if scores[best := scores.argmax()] > -np.inf:
+                answers[place] = rows[best]
         return answers
 
     def _solve(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 
 from . import _core
-from ._options import Path, one_of, to_json, whole
+from ._options import Path, file_path, one_of, to_json, whole
 from .counts import Counts
 from .errors import InputError, LimitError
 from .matrix import Matrix
@@ -53,7 +53,10 @@ def read_vectors(
 
 def write_cooccur(counts: Counts, path: Path, vocabulary_path: Path) -> None:
     """Write the records and the vocabulary that GloVe's `shuffle` and `glove` programs read."""
-    _core.write_cooccur(counts._core, os.path.expanduser(path), os.path.expanduser(vocabulary_path))
+    records, vocabulary = file_path(path), file_path(vocabulary_path)
+    if os.path.realpath(records) == os.path.realpath(vocabulary):
+        raise InputError(f"the records and the vocabulary need a file each, but both are {path}")
+    _core.write_cooccur(counts._core, records, vocabulary)
 
 
 def read_cooccur(path: Path, vocabulary_path: Path) -> Counts:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import compress
+from operator import not_
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._options import resources, several, to_json, whole
+from ._options import Resources, resources, several, to_json, whole
 from .errors import InputError, UsageError
 from .measures import Measure, checked, is_distance, name_of
 from .results import Ranking
@@ -74,10 +76,16 @@ class Searching(Scoring):
     ) -> list[Ranking]:
         """`neighbors` for each word, much faster than one by one."""
         words = list(several(words, "words"))
-        inferred = all(isinstance(word, Row) and word.id is None for word in words)
-        if inferred and self._wants_bounds(options):
-            options["min_count"] = self._tokens // _FAMILIAR_WORD
-        return self._search(words, k, measure, "narrower", "neighbors of {}", options)
+        search = partial(
+            self._search, k=k, measure=measure, role="narrower", title="neighbors of {}"
+        )
+        inferred = [isinstance(word, Row) and word.id is None for word in words]
+        if not (any(inferred) and self._wants_bounds(options)):
+            return search(words, options=options)
+        bounded: SearchOptions = {**options, "min_count": self._tokens // _FAMILIAR_WORD}
+        new = iter(search(list(compress(words, inferred)), options=bounded))
+        known = iter(search(list(compress(words, map(not_, inferred))), options=options))
+        return [next(new if is_new else known) for is_new in inferred]
 
     def broader(
         self,
@@ -144,12 +152,12 @@ class Searching(Scoring):
         candidates = candidate_rows(self.vocabulary, options)
         search = {"measure": checked(measure, options.get("top")), "role": role, "k": whole(k, "k")}
         queries = list(map(self._query, words))
+        use = resources(options.get("threads"))
         if callable(measure):
             rows = map(self._as_row, words)
-            found = [self._search_by(measure, row, candidates, role)[:k] for row in rows]
+            found = [self._search_by(measure, row, candidates, role, use)[:k] for row in rows]
         else:
-            threads = resources(options.get("threads"))
-            found = self._scorer.search(queries, candidates, to_json(search), threads)
+            found = self._scorer.search(queries, candidates, to_json(search), use)
         names = (word.word if isinstance(word, Row) else word for word in words)
         return [
             Ranking(hits, name_of(measure), title.format(name) + describe_bounds(options))
@@ -157,20 +165,25 @@ class Searching(Scoring):
         ]
 
     def _search_by(
-        self, measure: Callable[[Row, Row], float], row: Row, candidates: Ids | None, role: Role
+        self,
+        measure: Callable[[Row, Row], float],
+        row: Row,
+        candidates: Ids | None,
+        role: Role,
+        use: Resources,
     ) -> list[tuple[str, float]]:
         """Every word that a search may give, in the order of your own measure."""
-        ids = np.sort(self.vocabulary.ids(self._sharing(self._query(row), candidates)))
+        ids = np.sort(self.vocabulary.ids(self._sharing(self._query(row), candidates, use)))
         others = map(self._row, ids.tolist())
         pairs = ((row, other) if role == "narrower" else (other, row) for other in others)
         scores = np.array([call(measure, *pair) for pair in pairs])
         order = np.argsort(scores if is_distance(measure) else -scores, kind="stable")
         return list(zip(self.vocabulary.names(ids[order]), scores[order].tolist(), strict=True))
 
-    def _sharing(self, query: Query, candidates: Ids | None) -> list[str]:
+    def _sharing(self, query: Query, candidates: Ids | None, use: Resources) -> list[str]:
         """The words that share a context with the query: all that a cosine search finds."""
         search = {"measure": checked("cosine", None), "role": "narrower", "k": len(self) + 1}
-        (found,) = self._scorer.search([query], candidates, to_json(search), resources())
+        (found,) = self._scorer.search([query], candidates, to_json(search), use)
         return [word for word, _ in found]
 
 
@@ -195,6 +208,12 @@ def candidate_rows(vocabulary: Vocabulary, options: SearchOptions) -> Ids | None
             raise InputError("this model has no word frequencies: give candidates instead")
         chosen &= (frequencies >= least) & (frequencies <= most)
     return np.flatnonzero(chosen).astype(np.uint32)
+
+
+def allowed_rows(vocabulary: Vocabulary, options: SearchOptions) -> Ids:
+    """`candidate_rows`, always as an array."""
+    rows = candidate_rows(vocabulary, options)
+    return np.arange(len(vocabulary), dtype=np.uint32) if rows is None else rows
 
 
 def describe_bounds(options: SearchOptions) -> str:

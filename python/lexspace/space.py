@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._options import resources, several, to_json, whole
-from .analogy import Analogies
+from .analogy import SparseAnalogies
 from .errors import DamagedFileError, InputError, UsageError
 from .matrix import incoming
 from .measures import Measure
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _OFTEN_ENOUGH = 3
 
 
-class Space(Searching, Analogies):
+class Space(Searching, SparseAnalogies):
     """One weighted row for each word, with a named column for each context.
 
     `Counts.weight` makes one. It keeps its counts, also when saved, for `top_contexts` and `infer`.

@@ -8,25 +8,19 @@ import click
 from .._extras import require
 from ..corpus import Corpus
 from ..counts import WEIGHTS
-from ..errors import FileError, InputError
+from ..errors import InputError
 from ..hypernymy import Hypernymy
 from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
 from .models import part
-from .output import emit, json_option
+from .output import check_output as check_output
+from .output import emit, json_option, output_option
 from .reading import Text, corpus_options, resources, text_options
 
 # Chosen for good neighbours: see docs/weights.md.
 _CONTEXT_POWER = 0.75
 _PARTS = ("corpus", "counts", "space", "embedding", "hypernymy")
-
-
-def check_output(_: click.Context, __: click.Parameter, path: Path) -> Path:
-    """Fail before the work, not after it."""
-    if not path.absolute().parent.is_dir():
-        raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
-    return path
 
 
 @click.command()
@@ -39,14 +33,7 @@ def check_output(_: click.Context, __: click.Parameter, path: Path) -> Path:
     help="The shards' folder.  [default: OUTPUT.shards]",
 )
 @click.option("--shard-size", default="256MB", help="About how much of the files makes a shard.")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=check_output,
-    help="The file to write.",
-)
+@output_option(required=True, help="The file to write.")
 @json_option
 def count(
     text: Text,
@@ -100,14 +87,7 @@ def count(
 @click.option(
     "--pattern", "patterns", multiple=True, help="Its patterns, if not English: 'Y wie X'."
 )
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    callback=check_output,
-    help="The model folder to write.",
-)
+@output_option(required=True, file_okay=False, dir_okay=True, help="The model folder to write.")
 @json_option
 def build(
     corpus: Corpus,

@@ -1,15 +1,32 @@
-"""How commands print their results."""
+"""How commands print their results, and where they write them."""
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import click
 
+from ..errors import FileError
 from ..results import Table
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def output_option(
+    *names: str, file_okay: bool = True, dir_okay: bool = False, **more: Any
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """An option, by default `-o`, that names something to write in a folder that exists."""
+    kind = click.Path(file_okay=file_okay, dir_okay=dir_okay, path_type=Path)
+    return click.option(*(names or ("-o", "--output")), type=kind, callback=check_output, **more)
+
+
+def check_output(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """Fail before the work, not after it."""
+    if path and not path.absolute().parent.is_dir():
+        raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
+    return path
 
 
 def emit(result: Any, as_json: bool) -> None:

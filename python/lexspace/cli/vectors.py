@@ -1,17 +1,19 @@
 """Commands for dense vectors and other tools' formats: `analogy`, `sgns` and `export`."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ..analogy import METHODS
 from ..corpus import Corpus
 from ..sgns import train_sgns
-from .building import check_output
 from .counting import terms_options
 from .models import model_argument, open_model, part
-from .output import emit, json_option
-from .reading import corpus_options, resources
+from .output import emit, json_option, output_option
+from .reading import Command, corpus_options, resources
 
 # Each format, and the kinds of model that it can hold, in order of preference.
 _FORMATS = {
@@ -23,12 +25,18 @@ _FORMATS = {
 }
 
 
+def _sgns_option(name: str, **more: Any) -> Callable[[Command], Command]:
+    """An option with the default of `train_sgns`."""
+    parameter = inspect.signature(train_sgns).parameters[name[2:].replace("-", "_")]
+    return click.option(name, default=parameter.default, **more)
+
+
 @click.command()
 @model_argument
 @click.argument("words", nargs=3, metavar="A B C")
 @click.option("-k", default=10, help="How many answers.")
 @click.option(
-    "--method", type=click.Choice(["add", "mul"]), default="add", help="3CosAdd or 3CosMul."
+    "--method", type=click.Choice(list(METHODS)), default="add", help="3CosAdd or 3CosMul."
 )
 @json_option
 def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_json: bool) -> None:
@@ -38,27 +46,23 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_js
 
 @click.command()
 @corpus_options
-@click.option("--dim", default=300, help="Dimensions.")
-@click.option("--window", default=5, help="The most words on each side.")
-@click.option("--negatives", default=5, help="Random words for each real one.")
-@click.option("--subsample", default=1e-4, help="Thin out words commoner than this; 0 keeps all.")
-@click.option("--epochs", default=5, help="Passes over the text.")
-@click.option("--min-count", default=5, help="Leave out words that occur less often.")
-@click.option("--learning-rate", default=0.035, help="The rate at the start.")
-@click.option(
+@_sgns_option("--dim", help="Dimensions.")
+@_sgns_option("--window", help="The most words on each side.")
+@_sgns_option("--negatives", help="Random words for each real one.")
+@_sgns_option("--subsample", help="Thin out words commoner than this; 0 keeps all.")
+@_sgns_option("--epochs", help="Passes over the text.")
+@_sgns_option("--min-count", help="Leave out words that occur less often.")
+@_sgns_option("--learning-rate", help="The rate at the start.")
+@_sgns_option(
     "--within",
     type=click.Choice(["sentence", "line", "paragraph", "document"]),
-    default="line",
     help="What a window never leaves.",
 )
-@click.option("--seed", default=0, help="With --threads 1, it fixes the result.")
+@_sgns_option("--seed", help="With --threads 1, it fixes the result.")
 @terms_options
-@click.option(
-    "-o",
-    "--output",
+@output_option(
     required=True,
-    type=click.Path(path_type=Path),
-    callback=check_output,
+    dir_okay=True,
     help="The file to write, or a model folder to put the embedding in.",
 )
 @json_option
@@ -80,17 +84,9 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     type=click.Choice(list(_FORMATS)),
     help="The first three hold an embedding, cooccur holds counts, triples counts or weights.",
 )
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=check_output,
-    help="The file to write; .gz, .bz2, .xz and .zst are compressed.",
-)
-@click.option(
+@output_option(required=True, help="The file to write; .gz, .bz2, .xz and .zst are compressed.")
+@output_option(
     "--vocabulary",
-    type=click.Path(dir_okay=False, path_type=Path),
     help="Where cooccur's vocabulary goes.  [default: OUTPUT with the extension .vocab]",
 )
 @json_option

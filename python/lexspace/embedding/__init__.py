@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, Self
 
-import numpy as np
-
 from .. import formats
 from .._options import Path
-from .alignment import rotation
+from .alignment import rotated, rotation
 from .search import Searching
 
 
@@ -30,8 +28,8 @@ class Embedding(Searching):
         The rotation is fitted on the words `on`, by default all that the two share, each at unit
         length. It changes no score within this embedding.
         """
-        rotated = self.vectors @ rotation(self, target, on).astype(np.float32)
-        return Embedding(rotated, self.vocabulary, settings={**self.settings, "aligned": True})
+        vectors = rotated(self.vectors, rotation(self, target, on))
+        return Embedding(vectors, self.vocabulary, settings={**self.settings, "aligned": True})
 
     def to_word2vec(self, path: Path, *, binary: bool | None = None) -> None:
         """Write word2vec's format, which gensim reads: binary if the name has `.bin`, or text."""

@@ -1,6 +1,7 @@
 """Orthogonal Procrustes: the rotation that best maps one embedding onto another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,10 @@ from .._options import several
 from ..errors import InputError, UsageError
 from .rows import Rows, unit_rows
 
+Float = TypeVar("Float", np.float32, np.float64)
+
+_BLOCK_CELLS = 1 << 19
+
 
 def rotation(source: Rows, target: Rows, on: Iterable[str] | None) -> NDArray[np.float64]:
     """The orthogonal R that minimises |XR - Y|, for the unit rows X and Y of the words `on`."""
@@ -16,14 +21,31 @@ def rotation(source: Rows, target: Rows, on: Iterable[str] | None) -> NDArray[np
         raise UsageError(f"an Embedding aligns with an Embedding, not a {type(target).__name__}")
     if source.dim != target.dim:
         raise InputError(f"cannot align {source.dim} dimensions with {target.dim}: they must match")
-    theirs = set(target.words)
-    words = [w for w in source.words if w in theirs] if on is None else list(several(on, "on"))
+    shared = set(target.words)
+    words = [w for w in source.words if w in shared] if on is None else list(several(on, "on"))
     if len(words) < source.dim:
         raise InputError(
             f"{len(words)} shared words cannot fix a rotation in {source.dim} dimensions: "
             "use more words or fewer dimensions"
         )
-    x, y = (unit_rows(side.vectors[side.vocabulary.ids(words)]) for side in (source, target))
-    left, _, right = np.linalg.svd(x.T @ y)
-    best: NDArray[np.float64] = left @ right
-    return best
+    ours, theirs = source.vocabulary.ids(words), target.vocabulary.ids(words)
+    products = np.zeros((source.dim, source.dim))
+    for block in _blocks(len(words), source.dim):
+        x, y = unit_rows(source.vectors[ours[block]]), unit_rows(target.vectors[theirs[block]])
+        products += x.T @ y
+    left, _, right = np.linalg.svd(products)
+    return rotated(left, right)
+
+
+def rotated(rows: NDArray[Float], turn: NDArray[np.float64]) -> NDArray[Float]:
+    """`rows @ turn`, in the precision of `rows`."""
+    result, matrix = np.empty_like(rows), turn.astype(rows.dtype)
+    for block in _blocks(*rows.shape):
+        np.matmul(rows[block], matrix, out=result[block])
+    return result
+
+
+def _blocks(height: int, dim: int) -> Iterator[slice]:
+    """Runs of rows that take a fraction of a second, since Ctrl-C waits for each NumPy call."""
+    step = max(_BLOCK_CELLS // dim, 1)
+    return (slice(start, start + step) for start in range(0, height, step))

@@ -1,26 +1,25 @@
 """Searching an embedding's whole vocabulary: neighbours and analogies."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._options import one_of, resources, several, whole
-from ..analogy import METHODS, Method, analogy_ids
+from .._options import resources, several, whole
+from ..analogy import Analogies, Found, Method
 from ..errors import InputError, UsageError
 from ..measures import checked, is_distance, name_of
 from ..results import Ranking
 from ..scoring import call
-from ..search import Ids, SearchOptions, candidate_rows, describe_bounds
+from ..search import Ids, SearchOptions, allowed_rows, describe_bounds
 from .rows import floats, unit_rows
 from .scoring import Measure, Scoring, metric
 
 Query: TypeAlias = str | Iterable[str] | Mapping[str, float] | ArrayLike
-Found: TypeAlias = tuple[NDArray[np.int64], NDArray[np.float64]]
 
 
-class Searching(Scoring):
+class Searching(Scoring, Analogies):
     """The part of `Embedding` that finds the best `k` words, exactly.
 
     A search leaves out the words of the query and rows of zeros. Equal scores keep the
@@ -46,7 +45,10 @@ class Searching(Scoring):
         if callable(measure):
             ids, scores = self._nearest_by(measure, vector, allowed, k)
         else:
-            (ids,), (scores,) = self.nearest(vector[None], k, measure, among=allowed)
+            threads = options.get("threads")
+            (ids,), (scores,) = self.nearest(
+                vector[None], k, measure, among=allowed, threads=threads
+            )
         return self._ranking(ids, scores, name_of(measure), "neighbors" + describe_bounds(options))
 
     def neighbors_many(
@@ -102,50 +104,9 @@ class Searching(Scoring):
         )
         return ids.reshape(-1, k), scores.reshape(-1, k)
 
-    def analogy(
-        self,
-        a: str,
-        b: str,
-        c: str,
-        k: int = 10,
-        method: Method = "add",
-        **options: Unpack[SearchOptions],
-    ) -> Ranking:
-        """`a` is to `b` as `c` is to what? The answer is never one of the three.
-
-        `"add"` ranks by the cosine with b - a + c, each at unit length (3CosAdd). `"mul"` ranks by
-        s(b) s(c) / (s(a) + 0.001), where s = (1 + cosine) / 2 (3CosMul; Levy and Goldberg 2014).
-        """
-        ids, allowed = self.vocabulary.ids([a, b, c]), self._allowed("cosine", options)
-        found = self._solve(ids, k, method, allowed, options.get("threads"))
-        title = f"{a} is to {b} as {c} is to{describe_bounds(options)}"
-        return self._ranking(*found, METHODS[method], title)
-
-    def analogies(
-        self,
-        triples: Iterable[Sequence[str]],
-        method: Method = "add",
-        limit: int | None = None,
-        *,
-        threads: int | None = None,
-    ) -> list[str | None]:
-        """The best answer to each `analogy`, among the first `limit` words.
-
-        It is None where a word of the question is unknown or not among the first `limit`.
-        """
-        limit = len(self) if limit is None else min(whole(limit, "limit"), len(self))
-        ids = analogy_ids(self.vocabulary, triples)
-        known = ((ids >= 0) & (ids < limit)).all(axis=1)
-        answers = np.full(len(ids), -1)
-        allowed = np.arange(limit, dtype=np.uint32)
-        answers[known] = self._solve(ids[known], 1, method, allowed, threads)[0]
-        words = self.words
-        return [words[answer] if answer >= 0 else None for answer in answers.tolist()]
-
     def _allowed(self, measure: Measure, options: SearchOptions) -> Ids:
         checked(measure if callable(measure) else "cosine", options.get("top"))
-        rows = candidate_rows(self.vocabulary, options)
-        return np.arange(len(self), dtype=np.uint32) if rows is None else rows
+        return allowed_rows(self.vocabulary, options)
 
     def _nearest_by(
         self, measure: Callable[[Any, Any], float], vector: Any, allowed: Ids, k: int
@@ -158,17 +119,22 @@ class Searching(Scoring):
         ]
         return ids[best], scores[best]
 
-    def _solve(
-        self,
-        triples: NDArray[np.int64],
-        k: int,
-        method: Method,
-        allowed: Ids,
-        threads: int | None,
+    def _ranked_answers(
+        self, question: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
     ) -> Found:
-        multiply, k = one_of(method, "method", METHODS) == "mul", min(whole(k, "k"), len(self))
-        flat = triples.astype(np.uint32).ravel()
-        return self._core.analogies(multiply, flat, allowed, k, resources(threads))
+        ids, scores = self._solve(question, min(k, len(self)), method, rows, threads)
+        return ids[ids >= 0], scores[ids >= 0]
+
+    def _best_answers(
+        self, questions: NDArray[np.int64], method: Method, rows: Ids, threads: int | None
+    ) -> NDArray[np.int64]:
+        return self._solve(questions, 1, method, rows, threads)[0]
+
+    def _solve(
+        self, questions: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
+    ) -> Found:
+        flat = questions.astype(np.uint32).ravel()
+        return self._core.analogies(method == "mul", flat, rows, k, resources(threads))
 
     def _ranking(
         self, ids: NDArray[np.int64], scores: NDArray[np.float64], measure: str, title: str

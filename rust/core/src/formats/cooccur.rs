@@ -17,6 +17,7 @@ use crate::{Error, Result, ensure};
 
 const RECORD: usize = 16;
 
+/// The two paths must lead to different files.
 pub fn write_cooccur(
     counts: &Counts,
     path: &Path,
@@ -25,7 +26,6 @@ pub fn write_cooccur(
 ) -> Result<()> {
     let (words, pattern) = (counts.words.words(), &counts.pattern);
     check_unspaced(words, "GloVe's vocabulary file")?;
-    ensure!(path != vocabulary_path, Input, "the records and the vocabulary need a file each");
     let line_of = |context| {
         words.position(context).map(|row| row + 1).ok_or_else(|| {
             Error::Input(format!(

@@ -140,7 +140,11 @@ impl Rows<'_> {
         vector.clear();
         let mut word = line;
         while let Some(space) = word.bytes().rposition(|byte| byte.is_ascii_whitespace()) {
-            let Ok(number) = word[space + 1..].parse() else { break };
+            let field = &word[space + 1..];
+            let Ok(number) = field.parse() else { break };
+            if self.dim > 0 && vector.len() == self.dim && ends_word(field, &line[word.len()..]) {
+                break;
+            }
             vector.push(number);
             word = word[..space].trim_ascii_end();
         }
@@ -207,6 +211,14 @@ impl Rows<'_> {
         ensure!(!textual || self.read * dim < 2, Input, "{name} is text: pass binary=False");
         Ok(())
     }
+}
+
+/// Whether a number before a whole vector belongs to the word, as in `route 66 0.3 0.4`.
+///
+/// It must be spelled unlike every number of the vector, or the line may just have one too many.
+fn ends_word(field: &str, vector: &str) -> bool {
+    let is_bare = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    is_bare(field) && !vector.split_ascii_whitespace().any(is_bare)
 }
 
 /// The numbers of rows and dimensions, if that is all that the line has.

@@ -5,6 +5,7 @@
 
 mod basis;
 mod eigen;
+mod islands;
 mod lanczos;
 mod product;
 
@@ -46,9 +47,12 @@ pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embed
     let squares: f64 = matrix.values.load(job)?.iter().map(|&it| f64::from(it).powi(2)).sum();
     ensure!(squares > 0.0, Input, "the space has no weights, so there is nothing to decompose");
 
+    let transposed = transpose(matrix, job)?;
     let (singular_values, mut vectors) =
-        decompose(matrix, squares, &Options { dim, ..options }, job)?;
+        decompose(matrix, &transposed, squares, &Options { dim, ..options }, job)?;
     let dim = singular_values.len();
+    let least = singular_values[dim - 1] * (1.0 - tolerance.max(f32::EPSILON.into()));
+    islands::clear_unreached(&mut vectors, dim, &transposed, least, job)?;
     let factors = singular_values.iter().zip(signs(&vectors, dim));
     let factors: Vec<_> = factors.map(|(value, sign)| sign * value.powf(options.power)).collect();
     job.each(vectors.chunks_mut(dim << 10), |rows| {
@@ -70,16 +74,16 @@ pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embed
 /// The singular values and the rows of `U`. `squares` is the sum of the squared weights.
 fn decompose(
     matrix: &Sparse<f32>,
+    transposed: &Sparse<f32>,
     squares: f64,
     options: &Options,
     job: &Job,
 ) -> Result<(Vec<f64>, Buffer<f32>)> {
-    let transposed = transpose(matrix, job)?;
     let noise = (2.0 * f32::ROUNDING).powi(2) * squares;
     let gram = if is_wide(matrix) {
-        Gram { matrix: &transposed, transposed: matrix, noise }
+        Gram { matrix: transposed, transposed: matrix, noise }
     } else {
-        Gram { matrix, transposed: &transposed, noise }
+        Gram { matrix, transposed, noise }
     };
     // Fourth powers of the singular values must fit.
     let mut single = (1e-6..1e16).contains(&squares);
