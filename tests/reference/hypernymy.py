@@ -119,6 +119,6 @@ def parts(lines, links, not_nouns=()):
 def score(stated, support, reverse, generality, inclusion, commonness):
     inferred = np.sqrt(support * generality / np.sqrt(1 + reverse / 0.0003))
     direction = support / np.where(support > 0, support + 3 * reverse, 1)
-    confirmed = 80 * stated * support * inclusion * direction**2
+    confirmed = 120 * stated * support * np.sqrt(inclusion) * direction**2
     odds = inferred + confirmed + 0.1 * inclusion * commonness**2
     return odds / (1 + odds)

@@ -34,7 +34,7 @@ impl Parts {
         let Self { stated, support, reverse, generality, inclusion, commonness } = self;
         let inferred = (support * generality / (1.0 + reverse / NOISE).sqrt()).sqrt();
         let direction = if support > 0.0 { support / (support + 3.0 * reverse) } else { 0.0 };
-        let confirmed = 80.0 * stated * support * inclusion * direction.powi(2);
+        let confirmed = 120.0 * stated * support * inclusion.sqrt() * direction.powi(2);
         // Rows are cut to one length, which hides that a common word has more contexts.
         let included = 0.1 * inclusion * commonness.powi(2);
         let odds = inferred + confirmed + included;

@@ -46,7 +46,7 @@ pub fn similar_words(
         for (other, weight) in cells.iter_mut() {
             *other = models[*other as usize];
             let alike = usages[*other as usize].name == usages[word].name;
-            *weight *= *weight * if alike { 1.0 } else { UNLIKE };
+            *weight = weight.powi(2) * if alike { 1.0 } else { UNLIKE };
         }
         let total: f32 = cells.iter().map(|cell| cell.1).sum();
         cells.iter_mut().for_each(|cell| cell.1 /= total);
