@@ -165,3 +165,11 @@ def test_a_nearer_word_that_shares_no_context_is_left_out():
     space = space_of(np.array([[1, 0, 0], [0, 1, 0], [9, 0, 9]]))
     assert space.neighbors("w0", measure="euclidean").words == ["w2"]
     assert space.score("w0", "w1", "euclidean") < space.score("w0", "w2", "euclidean")
+
+
+def test_titles_show_the_word_that_was_looked_up():
+    space = lx.sample_corpus().count().weight("ppmi")
+    assert space.top_contexts("DOG").title.startswith("contexts of dog")
+    for model in (space, space.svd(4)):
+        assert model.neighbors("DOG").title == "neighbors of dog"
+        assert model.analogy("DOG", "The", "A").title == "dog is to the as a is to"

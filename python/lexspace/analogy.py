@@ -49,6 +49,7 @@ class Analogies(WordModel):
         question, rows = self.vocabulary.ids([a, b, c]), allowed_rows(self.vocabulary, options)
         ids, scores = self._ranked_answers(question, k, method, rows, options.get("threads"))
         hits = zip(self.vocabulary.names(ids), scores.tolist(), strict=True)
+        a, b, c = self.vocabulary.names(question)
         return Ranking(hits, name, f"{a} is to {b} as {c} is to{describe_bounds(options)}")
 
     def analogies(

@@ -158,11 +158,14 @@ class Searching(Scoring):
             found = [self._search_by(measure, row, candidates, role, use)[:k] for row in rows]
         else:
             found = self._scorer.search(queries, candidates, to_json(search), use)
-        names = (word.word if isinstance(word, Row) else word for word in words)
+        names = (it.word if isinstance(it, Row) else self._held_as(it) for it in words)
         return [
             Ranking(hits, name_of(measure), title.format(name) + describe_bounds(options))
             for name, hits in zip(names, found, strict=True)
         ]
+
+    def _held_as(self, word: str) -> str:
+        return self.vocabulary.names([self.vocabulary.id(word)])[0]
 
     def _search_by(
         self,

@@ -66,8 +66,8 @@ class Space(Searching, SparseAnalogies):
         than `min_count` times are left out. The default is 3, unless the word has no such pair.
         """
         k, id = whole(k, "k"), self.vocabulary.id(word)
-        row, title = self._row(id), f"contexts of {word}"
-        order = np.argsort(row.ranks)
+        row = self._row(id)
+        order, title = np.argsort(row.ranks), f"contexts of {row.word}"
         counts: list[Any] = [None] * len(row)
         if self._observed is not None or min_count:
             counts = self._source().row(id)

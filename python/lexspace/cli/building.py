@@ -6,21 +6,20 @@ from typing import Any
 import click
 
 from .._extras import require
-from ..corpus import Corpus
+from ..contexts import Documents
 from ..counts import WEIGHTS
 from ..errors import InputError
 from ..hypernymy import Hypernymy
 from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
-from .models import part
+from .folders import check_folder, save_folder
 from .output import check_output as check_output
 from .output import emit, json_option, output_option
-from .reading import Text, corpus_options, resources, text_options
+from .reading import Text, resources, text_options
 
 # Chosen for good neighbours: see docs/weights.md.
 _CONTEXT_POWER = 0.75
-_PARTS = ("corpus", "counts", "space", "embedding", "hypernymy")
 
 
 @click.command()
@@ -72,7 +71,7 @@ def count(
 
 
 @click.command()
-@corpus_options
+@text_options
 @counting_options
 @click.option(
     "--weight", type=click.Choice(WEIGHTS), default="ppmi", help="How to weight the counts."
@@ -90,7 +89,7 @@ def count(
 @output_option(required=True, file_okay=False, dir_okay=True, help="The model folder to write.")
 @json_option
 def build(
-    corpus: Corpus,
+    text: Text,
     counting: dict[str, Any],
     weight: str,
     context_power: float | None,
@@ -104,9 +103,15 @@ def build(
     """Turn TEXT into a model folder that the other commands query."""
     if context_power is None:
         context_power = _CONTEXT_POWER if weight in ("pmi", "ppmi") else 1.0
-    use = resources()
+    check_folder(output, text.sources, replaces_embedding=dim is not None)
+    corpus, use = text.open(), resources()
     counts = corpus.count(**counting, **use)
     space = counts.weight(weight, context_power=context_power, **weighting, **use)
+    if not space.nnz:
+        cause = "give more text, or try another --weight or a lower --shift"
+        if isinstance(counting["context"], Documents) and len(corpus) == 1:
+            cause = "there is only one document, so use --document line or --document block"
+        raise InputError(f"no word has a context with any weight: {cause}")
     parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
     if dim is not None:
         parts["embedding"] = space.svd(dim, threads=use["threads"])
@@ -118,25 +123,10 @@ def build(
         )
         parts["hypernymy"] = model
         notes = {"lacking": " ".join(model.lacking)} if model.lacking else {}
-    save_folder(output, parts)
+    if earlier := save_folder(output, parts):
+        click.echo(
+            f"Warning: kept in {output}, but made before this text: {', '.join(earlier)}", err=True
+        )
     facts = {**corpus.info(), **space.info(), **notes}
     del facts["kind"]
     emit({"model": str(output), "parts": list(parts), **facts}, as_json)
-
-
-def save_folder(folder: Path, parts: dict[str, Stored]) -> None:
-    """Replace a model folder's parts, only once all the new ones have been written."""
-    folder.mkdir(exist_ok=True)
-    waiting = {kind: folder / f".{kind}.new" for kind in parts}
-    try:
-        for kind, stored in parts.items():
-            stored.save(waiting[kind])
-        for kind in _PARTS:
-            if kind in parts:
-                waiting[kind].replace(part(folder, kind))
-            else:
-                # What an earlier build left would not fit the new parts.
-                part(folder, kind).unlink(missing_ok=True)
-    finally:
-        for path in waiting.values():
-            path.unlink(missing_ok=True)

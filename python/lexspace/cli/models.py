@@ -22,7 +22,10 @@ def open_model(path: Path | str, *kinds: str) -> Any:
     if not path.is_dir():
         model = load(path)
         if model._kind not in kinds:
-            raise InputError(f"{path} holds {model._kind}, but this needs {' or '.join(kinds)}")
+            raise InputError(
+                f"{path} holds {model._kind}, but this needs {' or '.join(kinds)}: "
+                "name a file of that kind or a model folder, which `lexspace build` makes"
+            )
         return model
     for kind in kinds:
         if part(path, kind).exists():

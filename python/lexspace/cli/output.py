@@ -8,18 +8,28 @@ from typing import Any
 
 import click
 
-from ..errors import FileError
+from .. import _core
+from ..errors import DamagedFileError, FileError
 from ..results import Table
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def output_option(
-    *names: str, file_okay: bool = True, dir_okay: bool = False, **more: Any
+    *names: str, saved: bool = True, file_okay: bool = True, dir_okay: bool = False, **more: Any
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """An option, by default `-o`, that names something to write in a folder that exists."""
+    """An option, by default `-o`, that names something to write in a folder that exists.
+
+    With `saved`, it names a lexspace file, which never replaces a file of another kind.
+    """
+
+    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and saved:
+            keep_foreign(path)
+        return check_output(context, option, path)
+
     kind = click.Path(file_okay=file_okay, dir_okay=dir_okay, path_type=Path)
-    return click.option(*(names or ("-o", "--output")), type=kind, callback=check_output, **more)
+    return click.option(*(names or ("-o", "--output")), type=kind, callback=check, **more)
 
 
 def check_output(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
@@ -27,6 +37,18 @@ def check_output(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
     if path and not path.absolute().parent.is_dir():
         raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
     return path
+
+
+def keep_foreign(path: Path) -> None:
+    """Refuse to replace a file that lexspace did not save, such as a text after a bare `-o`."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            _core.Record.open(str(path))
+        except DamagedFileError:
+            raise FileError(
+                f"{path} exists and is not a readable lexspace file: "
+                "choose another output, or delete it first"
+            ) from None
 
 
 def emit(result: Any, as_json: bool) -> None:

@@ -9,10 +9,11 @@ import click
 
 from ..analogy import METHODS
 from ..corpus import Corpus
+from ..errors import FileError
 from ..sgns import train_sgns
 from .counting import terms_options
 from .models import model_argument, open_model, part
-from .output import emit, json_option, output_option
+from .output import emit, json_option, keep_foreign, output_option
 from .reading import Command, corpus_options, resources
 
 # Each format, and the kinds of model that it can hold, in order of preference.
@@ -69,6 +70,7 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_js
 def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     """Train skip-gram vectors on TEXT, and save them."""
     output = part(output, "embedding") if output.is_dir() else output
+    keep_foreign(output)
     _keep_inputs([output], [*corpus._core.files(), *click.get_current_context().params["sources"]])
     embedding = train_sgns(corpus, **options, threads=resources()["threads"])
     embedding.save(output)
@@ -84,13 +86,19 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     type=click.Choice(list(_FORMATS)),
     help="The first three hold an embedding, cooccur holds counts, triples counts or weights.",
 )
-@output_option(required=True, help="The file to write; .gz, .bz2, .xz and .zst are compressed.")
+@output_option(
+    required=True, saved=False, help="The file to write; .gz, .bz2, .xz and .zst are compressed."
+)
 @output_option(
     "--vocabulary",
+    saved=False,
     help="Where cooccur's vocabulary goes.  [default: OUTPUT with the extension .vocab]",
 )
+@click.option("--force", is_flag=True, help="Replace files that exist.")
 @json_option
-def export(model: Path, form: str, output: Path, vocabulary: Path | None, as_json: bool) -> None:
+def export(
+    model: Path, form: str, output: Path, vocabulary: Path | None, force: bool, as_json: bool
+) -> None:
     """Write MODEL in another tool's format. For weights as triples, name its space.lex."""
     if vocabulary and form != "cooccur":
         raise click.UsageError("--vocabulary belongs to --format cooccur")
@@ -98,6 +106,9 @@ def export(model: Path, form: str, output: Path, vocabulary: Path | None, as_jso
     if form == "cooccur":
         files["vocabulary"] = vocabulary or output.with_suffix(".vocab")
     _keep_inputs(list(files.values()), [model, *model.glob("*.lex")])
+    for path in files.values():
+        if path.exists() and not force:
+            raise FileError(f"{path} exists: choose another name, or replace it with --force")
     source = open_model(model, *_FORMATS[form])
     if form == "cooccur":
         source.to_glove(*files.values())

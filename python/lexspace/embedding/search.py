@@ -59,7 +59,6 @@ class Searching(Scoring, Analogies):
         **options: Unpack[SearchOptions],
     ) -> list[Ranking]:
         """`neighbors` for each word, much faster than one by one."""
-        words = list(several(words, "words"))
         rows, allowed = self.vocabulary.ids(words), self._allowed(measure, options)
         found: Iterable[Found]
         if callable(measure):
@@ -71,7 +70,7 @@ class Searching(Scoring, Analogies):
             found = zip(*arrays, strict=True)
         return [
             self._ranking(*hits, name_of(measure), f"neighbors of {word}{describe_bounds(options)}")
-            for word, hits in zip(words, found, strict=True)
+            for word, hits in zip(self.vocabulary.names(rows), found, strict=True)
         ]
 
     def nearest(

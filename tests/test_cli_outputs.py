@@ -1,0 +1,78 @@
+"""No command destroys a file that it cannot make again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import lexspace as lx
+from test_cli import SAMPLE, as_json, run
+
+BUILD = "build", "books/a.txt", "--no-hypernymy"
+
+
+@pytest.fixture(autouse=True)
+def books(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("books").mkdir()
+    shutil.copy(SAMPLE, "books/a.txt")
+    Path("books/b.txt").write_text("the cat sat and a dog ran " * 9)
+
+
+def refusal(*arguments):
+    """The message of a command that must fail and change no file."""
+
+    def files():
+        return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+    before, result = files(), run(*arguments)
+    assert (result.exit_code, files()) == (1, before)
+    return result.output
+
+
+@pytest.mark.parametrize("command", ["count", "sgns"])
+def test_a_forgotten_output_name_costs_no_text(command):
+    assert "not a readable lexspace file" in refusal(command, "-o", "books/a.txt", "books/b.txt")
+
+
+def test_an_empty_or_saved_file_is_replaced():
+    Path("out").touch()
+    for book in ("books/a.txt", "books/b.txt"):
+        assert as_json("count", book, "-o", "out")["total"] == lx.load("out").total
+
+
+def test_export_replaces_only_by_force():
+    as_json(*BUILD, "-o", "m")
+    assert "--force" in refusal("export", "m", "--format", "triples", "-o", "books/a.txt")
+    Path("v.vocab").write_text("mine")
+    export = "export", "m", "--format", "cooccur", "-o", "v.bin"
+    assert "v.vocab exists" in refusal(*export)
+    as_json(*export, "--force")
+    assert lx.Counts.from_glove("v.bin", "v.vocab").words == lx.load("m/counts.lex").words
+
+
+def test_build_keeps_trained_vectors_and_says_when_they_are_from_other_text():
+    as_json(*BUILD, "-o", "m")
+    as_json("sgns", "books/a.txt", "--dim", 4, "--epochs", 1, "-o", "m")
+    trained = Path("m/embedding.lex").read_bytes()
+    assert "no build made" in refusal(*BUILD, "--svd", 4, "-o", "m")
+    assert "embedding.lex" not in run(*BUILD, "--window", 2, "-o", "m").output
+    result = run("build", "books", "--no-hypernymy", "-o", "m")
+    assert "made before this text: embedding.lex" in result.output
+    assert Path("m/embedding.lex").read_bytes() == trained
+
+
+@pytest.mark.parametrize("text", ["books", "books/a.txt", "books/*.txt"])
+def test_a_model_does_not_go_among_its_texts(text):
+    assert "holds the text" in refusal("build", text, "-o", "books")
+
+
+def test_a_space_without_cells_is_not_saved():
+    options = "--context", "documents", "--document", "file"
+    assert "only one document" in refusal(*BUILD, *options, "-o", "m")
+    assert "--shift" in refusal(*BUILD, "--shift", 1e9, "-o", "m")
+
+
+def test_a_file_of_the_wrong_kind_comes_with_a_remedy():
+    as_json("count", "books", "-o", "counts.lex")
+    assert "`lexspace build`" in refusal("neighbors", "counts.lex", "dog")
