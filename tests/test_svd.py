@@ -93,6 +93,13 @@ def test_the_scale_of_the_weights_does_not_matter(scale):
     np.testing.assert_allclose(values / scale, dense.svd(matrix, 5, 1)[1], rtol=1e-3)
 
 
+def test_a_wide_matrix_of_low_rank_or_steep_spectrum():
+    for values in ([3, 2, 1], np.logspace(0, -5, 30)):
+        matrix = with_spectrum(values, 600)[:500]
+        found = space_of(matrix).svd(25).singular_values
+        np.testing.assert_allclose(found, dense.svd(matrix, 25, 1)[1], rtol=1e-3)
+
+
 @pytest.mark.parametrize("size", [6, 500])
 def test_there_are_no_columns_above_the_rank(size):
     embedding = space_of(with_spectrum([3, 2, 1], size)).svd(5, power=0)

@@ -22,6 +22,8 @@ pub struct Gram<'a> {
     pub transposed: &'a Sparse<f32>,
     /// Eigenvalues up to this could be due to the rounding of the weights.
     pub noise: f64,
+    /// Whether the eigenvectors are `U` itself, with an entry for each word.
+    pub of_words: bool,
 }
 
 /// Eigenvalues, descending, and a table whose first columns are their vectors.
@@ -89,6 +91,11 @@ impl Gram<'_> {
         let mut basis = Basis::<T>::new(self.size(), capacity, seed, job)?;
         let (mut block, mut half) = self.blocks(width, job)?;
         basis.randomize(&mut block, &Vec::from_iter(0..width));
+        if self.of_words {
+            // What is left of the start in the result is then in proportion to each word's weights.
+            // Otherwise it would drown the short rows of rare words.
+            self.apply(&mut block, &mut half, job)?;
+        }
         basis.orthonormalize(&mut block, 0, job)?;
         // The upper triangle of `AᵀA` as seen from the basis.
         let mut projected = Mat::zeros(capacity, capacity);

@@ -81,9 +81,9 @@ fn decompose(
 ) -> Result<(Vec<f64>, Buffer<f32>)> {
     let noise = (2.0 * f32::ROUNDING).powi(2) * squares;
     let gram = if is_wide(matrix) {
-        Gram { matrix: transposed, transposed: matrix, noise }
+        Gram { matrix: transposed, transposed: matrix, noise, of_words: true }
     } else {
-        Gram { matrix, transposed, noise }
+        Gram { matrix, transposed, noise, of_words: false }
     };
     // Fourth powers of the singular values must fit.
     let mut single = (1e-6..1e16).contains(&squares);
