@@ -204,3 +204,24 @@ def test_reports_convert(noisy, tmp_path):
     assert "<svg" in (tmp_path / "curve.svg").read_text()
     with pytest.raises(InputError, match="detection"):
         plot_precision_recall([evaluate(*case([2, 3], [1, 2]))])
+
+
+def test_a_summary_counts_the_rows_that_a_model_skips():
+    gold = [("w", f"w{i}", float(i)) for i in range(10)]
+
+    def shy(_, word):
+        return {"w4": 1, "w5": 2, "w6": 3}.get(word)
+
+    def bold(_, word):
+        return 2.5 if word == "w0" else int(word[1])
+
+    reports = [evaluate(model, gold) for model in (shy, bold)]
+    table = dict(summarize(reports))
+    assert reports[0].metrics["spearman"] == exactly(1)
+    assert table["shy"] == reports[0].metrics["spearman_all"] < table["bold"]
+    assert (table["coverage of shy"], table["coverage of bold"]) == (0.3, 1)
+
+
+def test_direction_asks_for_the_reversed_pairs():
+    with pytest.raises(InputError, match=r"no reversed pair.*\('dog', 'poodle'\)"):
+        evaluate({("poodle", "dog"): 1}, [("poodle", "dog", True)], task="direction")

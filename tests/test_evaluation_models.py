@@ -1,5 +1,6 @@
 """The harness, the sweep and their commands on real models."""
 
+import dataclasses
 import json
 from types import SimpleNamespace
 
@@ -128,9 +129,29 @@ def test_a_sweep_halves_a_set_without_folds(corpus):
     assert all((b, a) in report.gold.pairs for a, b in report.gold.pairs if f"{a} {b}" in TRUE)
     with pytest.raises(lx.InputError, match="validation and for test"):
         lx.sweep(corpus, lx.read_gold(ROWS), validation=["val", "test"], **options)
-    unknown = lx.read_gold([("ett", "två", i + 2, fold) for i, fold in enumerate(["val", "test"])])
+    unknown = lx.read_gold(
+        [("ett", fold + "x", i + 2, fold) for i, fold in enumerate(["val", "test"])]
+    )
     with pytest.warns(CoverageWarning), pytest.raises(lx.InputError, match="no setting"):
         lx.sweep(corpus, unknown, **options)
+
+
+def test_a_sweep_never_chooses_on_another_set_s_test_pairs(corpus):
+    def named(name, rows):
+        return dataclasses.replace(lx.read_gold(rows), name=name)
+
+    options = {"contexts": [lx.Window(1)], "measures": ["weeds_prec"], "min_count": 1}
+    other = [("Poodle", "dog", True, "test"), ("cat", "dog", False, "test")]
+    other += [("dog", "mammal", True, "val"), ("cat", "poodle", False, "val")]
+    result = lx.sweep(corpus, [named("first", ROWS), named("other", other)], **options)
+    assert result.dropped == result.to_dict()["dropped"] == {"first": 1, "other": 1}
+    left = lx.evaluate(result.model, ROWS[1:], "weeds_prec", fold="val")
+    assert result.grid.column("mean") == [left.metrics["average_precision"]]
+    assert "1 validation row(s) are also in a test fold" in str(result)
+    assert "no part in the choice" in str(result)
+    swapped = [(*row[:3], "val" if row[3] == "test" else "test") for row in ROWS]
+    with pytest.raises(lx.InputError, match="14 validation rows are also in a test fold"):
+        lx.sweep(corpus, [named("first", ROWS), named("swapped", swapped)], **options)
 
 
 @pytest.fixture

@@ -108,7 +108,40 @@ def test_unknown_and_conflicting_words_are_listed(model):
     assert (lexicon.unknown, lexicon.conflicting) == (["meh"], ["good"])
     assert len(lexicon.labelled) == 9
     assert lexicon.validation["folds"] == 4
-    assert lx.Lexicon.grow(model, {"awful": "no", "nice": "yes"}).validation == {}
+    assert lx.Lexicon.grow(model, {"awful": "no", "nice": "yes"}).validation == {
+        "skipped": "the label 'no' has one known word, and needs 2"
+    }
+
+
+def test_a_stem_shared_between_folds_does_not_count_for_new_stems():
+    random = np.random.default_rng(0)
+    stems = ["".join(random.choice(list("abcdefghijklmnop"), 7)) for _ in range(60)]
+    endings = ("", "s", "ly", "ness", "ing")
+    labels = {stem + end: place % 2 for place, stem in enumerate(stems) for end in endings}
+    model = lx.Embedding(np.ones((len(labels), 2)), list(labels))
+    figures = lx.Lexicon.grow(model, labels, spelling=True).validation
+    assert figures["accuracy"] > 0.95 > 0.65 > figures["accuracy_new_stems"]
+    assert "accuracy_new_stems" not in lx.Lexicon.grow(model, labels).validation
+    # Each label has one stem, which is never both learned from and tested.
+    few = {word: word[:7] for word in list(labels)[:15]}
+    assert lx.Lexicon.grow(model, few, spelling=True).validation["accuracy_new_stems"] == 0
+
+
+@pytest.mark.parametrize("names", [("a", "b"), ("word", "mood"), ("label", "Word"), ("label", "w")])
+def test_labels_in_a_data_frame(model, names):
+    pandas = pytest.importorskip("pandas")
+    pairs = [(word, label) for label, words in LABELS.items() for word in words]
+    frame = pandas.DataFrame([it[::-1] if names[0] == "label" else it for it in pairs], None, names)
+    assert lx.Lexicon.grow(model, frame, folds=0).labelled == dict(pairs)
+    with pytest.raises(lx.InputError, match="two columns"):
+        lx.Lexicon.grow(model, frame.iloc[:, :1])
+
+
+def test_only_settings_in_use_are_reported(model):
+    plain = lx.Lexicon.grow(model, LABELS, folds=0).info()
+    assert ("hidden" in plain, plain["c"]) == (False, 10 if isinstance(model, lx.Space) else 3)
+    network = lx.Lexicon.grow(model, LABELS, classifier="network", folds=0).info()
+    assert (network["hidden"], network["c"]) == (32, 100)
 
 
 @pytest.mark.parametrize("measure", ["cosine", "euclidean"])

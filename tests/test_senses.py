@@ -152,6 +152,27 @@ def test_a_relabelled_corpus_counts_senses_apart(senses, corpus):
     assert len(senses.concordance(corpus, "bank", 2, limit=None)) == 60
 
 
+def test_english_plurals_are_labelled_too(senses):
+    english = lx.Corpus.from_texts(["the river Banks mud", "the cash banks and drums, the fees"])
+    labelled = senses.relabel(english)
+    assert labelled.text(0) == "the river bank#2 mud"
+    assert labelled.text(1) == "the cash bank#1 and drum#1, the fees"
+    assert senses.relabel(english, plurals=False).text(0) == english.text(0)
+    other = lx.Corpus.from_texts(["river banks mud"])
+    assert senses.relabel(other).text(0) == "river banks mud"
+    assert senses.relabel(other, plurals=True).text(0) == "river bank#2 mud"
+
+
+def test_entailment_over_senses_has_no_senseless_plural():
+    corpus = lx.sample_corpus()
+    embedding = corpus.count(min_count=2).weight("ppmi").svd(10)
+    model = lx.Hypernymy.fit(lx.Senses.induce(corpus, embedding, ["dog"]).relabel(corpus))
+    assert model.broader("poodle").words[0].startswith("dog#")
+    assert "dogs" not in model
+    both = lx.Senses.induce(corpus, embedding, ["dog", "dogs"], senses=1).relabel(corpus)
+    assert dict(both.frequencies())["dogs#1"] == dict(corpus.frequencies())["dogs"]
+
+
 def test_senses_follow_the_embedding_s_terms(tmp_path):
     def row(number, word):
         form = "banks" if word == "Bank" else word
@@ -221,7 +242,12 @@ def test_the_commands(corpus, embedding, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     corpus.save("corpus.lex")
     embedding.save("embedding.lex")
-    assert "bank#2  33%" in run("induce", ".", "bank", "-o", "senses.lex")
+    assert "lexspace senses induce . WORD -o senses.lex" in run("show", ".", "bank")
+    run("induce", ".", "drum", "-o", "senses.lex")
+    assert "1 other word(s) (drum)" in run("induce", ".", "bank", "-o", "senses.lex")
+    assert lx.load("senses.lex").words == ["drum"]
+    assert "drum#1" in run("induce", ".", "Drum", "fee", "-o", "senses.lex")
+    assert "bank#2  33%" in run("induce", ".", "bank", "-o", "senses.lex", "--force")
     assert json.loads(run("show", ".", "--json"))["bank"][1]["sense"] == "bank#2"
     assert json.loads(run("pick", ".", "bank", "river bank", "--json"))[0]["word"] == "bank#2"
     assert run("concordance", ".", ".", "--word", "bank", "--sense", "2").count("bank#2") == 20

@@ -47,8 +47,12 @@ def polarity(title, space, embedding, data):
     seeded = lx.Lexicon.from_seeds(embedding, GOOD, BAD)
     figures["14 seeds"] = np.mean([seeded[it] == given[it] for it in given if it not in GOOD + BAD])
     figures["commoner label"] = lexicons["embedding"].validation["majority_accuracy"]
-    rows = [(name, f"{figure:.3f}") for name, figure in figures.items()]
-    print_table(f"{title}, {len(given):,} words", ["", "accuracy"], rows)
+    apart = {name: it.validation.get("accuracy_new_stems") for name, it in lexicons.items()}
+    rows = [
+        (name, f"{figure:.3f}", f"{apart[name]:.3f}" if apart.get(name) else "")
+        for name, figure in figures.items()
+    ]
+    print_table(f"{title}, {len(given):,} words", ["", "accuracy", "on new stems"], rows)
     gain = figures["embedding"] - max(figures[name] for name in plain)
     target("above plain logistic regression", gain, at_least=0, unit="")
     target("accuracy", figures["embedding"], at_least=0.91, unit="")

@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from itertools import combinations
 from typing import Any, Self
 
@@ -19,7 +18,7 @@ from .evaluation import read_gold
 from .evaluation.metrics import AveragePrecision, Mask
 from .evaluation.reading import GoldSource
 from .measures import MEASURES
-from .predictor import Classifier, Floats, Predictor, Training, fold_count
+from .predictor import Classifier, Floats, Predictor, Training, fold_count, rounded
 from .results import Ranking
 from .space import Space
 from .stored import Stored, _from_record
@@ -80,7 +79,7 @@ class EntailmentClassifier(WordModel):
         if fold_count(folds) and not 3 <= folds <= 20:
             raise InputError("folds must be from 3 to 20, or 0 to skip validation")
         chosen = _checked(models)
-        settings: dict[str, Any] = asdict(training) | {
+        settings: dict[str, Any] = {
             "measures": [one_of(it, "measure", MEASURES) for it in several(measures, "measures")],
             "vectors": bool(vectors),
         }
@@ -108,7 +107,7 @@ class EntailmentClassifier(WordModel):
             rows_of = min(ids, key=lambda it: len(set(it[found]))).reshape(-1, 2)[known]
             validation = _validate(training, features, labels, lexical_folds(rows_of, folds, seed))
         facts = {
-            "settings": settings,
+            "settings": training.settings(labels, _USUAL_C) | settings,
             "pairs": len(pairs),
             "coverage": len(pairs) / len(rows),
             "spreads": spreads,
@@ -154,7 +153,7 @@ class EntailmentClassifier(WordModel):
             "coverage": round(self._facts["coverage"], 4),
             "unknown": len(self.unknown),
             **self.settings,
-            "validation": {name: round(it, 4) for name, it in self.validation.items()} or None,
+            "validation": rounded(self.validation),
         }
 
     def __repr__(self) -> str:
@@ -203,7 +202,7 @@ def _validate(
             guesses[test] = predictor.probabilities(features[test])[:, 1]
     labels, guesses = labels[~np.isnan(guesses)], guesses[~np.isnan(guesses)]
     if not labels.any():
-        return {}
+        return {"skipped": "too few true and false pairs share no word with each other"}
     said = guesses > 0.5
     return {
         "tested": len(labels),

@@ -87,26 +87,33 @@ class Training:
         if not (self.c is None or (isinstance(self.c, numbers.Real) and 0 < self.c < math.inf)):
             raise InputError(f"c must be a finite number above 0, not {self.c!r}")
 
+    def settings(self, targets: NDArray[Any], usual_c: float) -> dict[str, Any]:
+        """The settings that `fit` uses for these targets, with the default of `c` worked out."""
+        if self.classifier == "network":
+            # By default the penalty for each example is fixed, so that four can teach it XOR.
+            used = {"hidden": self.hidden, "c": self.c or 1000 / len(targets)}
+        else:
+            used = {"c": self.c or (1 if targets.dtype.kind == "f" else usual_c)}
+        return {"classifier": self.classifier, **used, "seed": self.seed}
+
     def fit(self, features: Any, targets: NDArray[Any], usual_c: float) -> Predictor:
         """Learn classes, numbered from 0, or ratings if the targets are floats."""
         rated, iterations = targets.dtype.kind == "f", _ITERATIONS[self.classifier]
+        c = self.settings(targets, usual_c)["c"]
         if self.classifier == "network":
             networks = sklearn("neural_network")
-            # By default the penalty for each example is fixed, so that four can teach it XOR.
             model = (networks.MLPRegressor if rated else networks.MLPClassifier)(
                 hidden_layer_sizes=(self.hidden,),
                 activation="tanh",
                 solver="lbfgs",
-                alpha=1 / self.c if self.c else len(targets) / 1000,
+                alpha=1 / c,
                 max_iter=iterations,
                 random_state=self.seed,
             )
         elif rated:
-            model = sklearn("linear_model").Ridge(1 / (self.c or 1), solver="lsqr")
+            model = sklearn("linear_model").Ridge(1 / c, solver="lsqr")
         else:
-            model = sklearn("linear_model").LogisticRegression(
-                C=self.c or usual_c, max_iter=iterations
-            )
+            model = sklearn("linear_model").LogisticRegression(C=c, max_iter=iterations)
         # One BLAS thread keeps the order of the sums fixed. The limit on iterations is deliberate.
         with (
             require("threadpoolctl", "sklearn").threadpool_limits(1),
@@ -132,6 +139,12 @@ def fold_count(folds: int) -> int:
     if whole(folds, "folds", 0) == 1:
         raise InputError("folds must be at least 2, or 0 to skip cross-validation")
     return int(folds)
+
+
+def rounded(validation: dict[str, Any]) -> dict[str, Any] | None:
+    """Validation figures as `info` shows them."""
+    items = validation.items()
+    return {name: round(it, 4) if isinstance(it, float) else it for name, it in items} or None
 
 
 def _single(values: Floats) -> NDArray[np.float32]:

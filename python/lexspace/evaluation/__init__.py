@@ -2,16 +2,17 @@
 
 `reading` and `columns` turn a file into a `Gold`; `scorers` gives every kind of model one
 interface; `tasks` says what is asked and which of the `metrics` judge it; `harness` joins them
-into a `Report`, on which `paired`, `plot` and `grid` build.
+into a `Report`, on which `summary`, `paired`, `plot` and `grid` build.
 """
 
 from .gold import Gold
 from .grid import Sweep, sweep
-from .harness import CoverageWarning, evaluate, summarize
+from .harness import CoverageWarning, evaluate
 from .paired import PairedTest, compare_models, compare_reports
 from .plot import plot_precision_recall
 from .reading import read_gold, read_scores
 from .report import Report
+from .summary import summarize
 
 __all__ = [
     "CoverageWarning",

@@ -28,7 +28,8 @@ class Gold:
     """Word pairs with labels or ratings, or analogy questions; see `read_gold`.
 
     `words` has a row of two words (four for an analogy) for each of `values`. `tags` holds their
-    parts of speech and `contexts` their sentences, where the file gives them.
+    parts of speech and `contexts` their sentences, where the file gives them. After rows are
+    chosen, `origin` holds the whole set's words and the place of each row among them.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Gold:
     tags: Texts | None = None
     contexts: Texts | None = None
     notes: tuple[str, ...] = ()
+    origin: tuple[Texts, NDArray[np.intp]] | None = None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -76,8 +78,10 @@ class Gold:
 
     def take(self, rows: NDArray[np.bool_]) -> "Gold":
         """The rows that a mask picks."""
+        whole, places = self.origin or (self.words, np.arange(len(self)))
         return replace(
             self,
+            origin=(whole, places[rows]),
             words=self.words[rows],
             values=self.values[rows],
             columns={name: cells[rows] for name, cells in self.columns.items()},

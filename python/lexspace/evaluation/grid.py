@@ -1,20 +1,18 @@
 """`sweep`: choose settings on validation folds, and report them on test folds."""
 
-import hashlib
 import itertools
 import math
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
-
-import numpy as np
 
 from .._progress import Bar
 from ..contexts import Context
 from ..errors import InputError, UsageError
 from ..results import Table
+from .folds import can_rank, with_folds, without
 from .gold import Gold, Task, Where
 from .harness import evaluate
 from .reading import read_gold
@@ -32,12 +30,14 @@ class Sweep:
     """Every setting's validation results, best first, and the best one's test `reports`.
 
     `best` holds its context, weight, dim and measure, and `model` the space or embedding.
+    `dropped` counts each set's validation rows that were left out for being test rows too.
     """
 
     grid: Rows
     best: dict[str, Any]
     model: Any
     reports: list[Report]
+    dropped: dict[str, int]
 
     def to_table(self) -> Rows:
         """The best setting's results on the test folds."""
@@ -53,15 +53,24 @@ class Sweep:
     def to_dict(self) -> dict[str, Any]:
         """The grid, the best setting and its test reports, as plain values."""
         grid = self.grid.to_records()
-        return {"best": grid[0], "validation": grid, "test": [r.to_dict() for r in self.reports]}
+        test = [report.to_dict() for report in self.reports]
+        return {"best": grid[0], "validation": grid, "dropped": self.dropped, "test": test}
 
     def __repr__(self) -> str:
-        notes = [(r.gold.name, note) for r in self.reports for note in r.notes]
-        tables = (self.grid, self.to_table(), Table(("gold", "notes"), notes))
-        return "\n\n".join(str(table) for table in tables if table)
+        return "\n\n".join(map(str, self._tables()))
 
     def _repr_html_(self) -> str:
-        return self.grid._repr_html_() + self.to_table()._repr_html_()
+        return "".join(table._repr_html_() for table in self._tables())
+
+    def _tables(self) -> list[Rows]:
+        notes = [(r.gold.name, note) for r in self.reports for note in r.notes]
+        for name, count in self.dropped.items():
+            note = f"{count:,} validation row(s) are also in a test fold, and were left out"
+            if name not in self.grid.columns:
+                note += "; too few remain, so this set had no part in the choice"
+            notes += [(name, note)] * bool(count)
+        tables: list[Rows] = [self.grid, self.to_table(), Table(("gold", "notes"), notes)]
+        return [table for table in tables if table]
 
 
 def sweep(
@@ -83,8 +92,9 @@ def sweep(
 
     A weight is a name, or a name and its options: `("ppmi", {"context_power": 0.75})`. Each of
     `dims` adds an SVD of each space, scored by cosine. The setting with the best mean on the
-    `validation` folds wins, and it alone sees the `test` folds. A set without folds is halved
-    by a seeded hash of its words. Each context is counted once and each weight applied once.
+    `validation` folds wins, and it alone sees the `test` folds. A pair in any set's test folds
+    is left out of all validation folds. A set without folds is halved by a seeded hash of its
+    words. Each context is counted once and each weight applied once.
     """
     if any(
         isinstance(o, str) or not isinstance(o, Sequence) for o in (contexts, weights, measures)
@@ -93,11 +103,19 @@ def sweep(
     sources = [gold] if isinstance(gold, str | os.PathLike | Gold) else gold
     if not (sources and contexts and weights and (measures or dims)):
         raise InputError("a sweep needs at least one gold set, context, weight and measure")
-    sets = [_with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
+    sets = [with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
     tuning, testing = ([one.select(fold) for one in sets] for fold in (validation, test))
     for seen, unseen in zip(tuning, testing, strict=True):
         if shared := set(seen.columns["fold"]) & set(unseen.columns["fold"]):
             raise InputError(f"the fold {min(shared)!r} cannot serve for validation and for test")
+    clean = [(one, without(one, testing)) for one in tuning]
+    dropped = {one.name: len(one) - len(left) for one, left in clean}
+    tuning = [left for one, left in clean if len(left) == len(one) or can_rank(left)]
+    if not tuning:
+        raise InputError(
+            f"{sum(dropped.values()):,} validation rows are also in a test fold, and too few "
+            "remain to choose by; give gold sets or folds that overlap less"
+        )
 
     rows: list[tuple[Any, ...]] = []
     best: tuple[float, dict[str, Any], Any] | None = None
@@ -117,9 +135,9 @@ def sweep(
 
     _, setting, model = best
     rows.sort(key=lambda row: math.inf if math.isnan(row[-1]) else -row[-1])
-    names = ("context", "weight", "measure", "coverage", *(one.name for one in sets), "mean")
+    names = ("context", "weight", "measure", "coverage", *(one.name for one in tuning), "mean")
     reports = [evaluate(model, one, setting["measure"], seed=seed) for one in testing]
-    return Sweep(Table(names, rows, "Validation folds"), setting, model, reports)
+    return Sweep(Table(names, rows, "Validation folds"), setting, model, reports, dropped)
 
 
 def _candidates(
@@ -167,17 +185,4 @@ def _describe(setting: Mapping[str, Any]) -> tuple[str, str]:
     return (
         " ".join([type(context).__name__.lower(), *changed]),
         " ".join([name, *(f"{option}={value}" for option, value in options.items())]),
-    )
-
-
-def _with_folds(gold: Gold, seed: int) -> Gold:
-    if "fold" in gold.columns:
-        return gold
-    # Sorted, so that a pair, its repeats and its reverse fall in the same half.
-    keys = ("\t".join([str(seed), *sorted(words)]).encode() for words in gold.pairs)
-    halves = [("val", "test")[hashlib.sha256(key).digest()[0] % 2] for key in keys]
-    return replace(
-        gold,
-        columns={**gold.columns, "fold": np.array(halves, dtype=object)},
-        notes=(*gold.notes, f"the file has no folds, so it was halved at random (seed {seed})"),
     )

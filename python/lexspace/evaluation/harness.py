@@ -1,16 +1,15 @@
 """`evaluate`: one model, one gold set, one report."""
 
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, Literal
 
 from .._options import one_of, whole
 from ..errors import InputError
-from ..results import Table
 from . import labels, tasks
 from .gold import Task, Where
 from .reading import GoldSource, read_gold
-from .report import Report, Rows
+from .report import Report
 from .scorers import Measure, scorer_for
 
 
@@ -75,30 +74,3 @@ def evaluate(
     if not report.coverage:
         warnings.warn(f"{rows.name}: {report.notes[-1]}", CoverageWarning, stacklevel=2)
     return report
-
-
-def summarize(reports: Iterable[Report]) -> Rows:
-    """The main metric of each model (rows) on each gold set (columns), with baselines and means.
-
-    The mean is given where all the sets share a metric. Coverage is the lowest of any model.
-    """
-    results: dict[str, dict[str, float]] = {}
-    footer: dict[str, dict[str, float]] = {"frequency": {}, "chance": {}, "coverage": {}}
-    metrics: dict[str, str] = {}
-    for report in reports:
-        name = report.gold.name
-        if name in results.setdefault(report.label, {}):
-            raise InputError(f"two reports are of {report.label} on {name}; give each its own name")
-        metrics[name] = report.metric
-        results[report.label][name] = report.metrics[report.metric]
-        for baseline, value in report.baselines.items():
-            footer[baseline].setdefault(name, value)
-        footer["coverage"][name] = min(report.coverage, footer["coverage"].get(name, 1.0))
-    kinds = list(dict.fromkeys(metrics.values()))
-    averaged = len(kinds) == 1 < len(metrics)
-    rows = []
-    for label, values in [*results.items(), *footer.items()]:
-        mean = sum(values.values()) / len(metrics) if len(values) == len(metrics) else None
-        if values:
-            rows.append((label, *map(values.get, metrics), *([mean] if averaged else [])))
-    return Table(("model", *metrics, *(["mean"] if averaged else [])), rows, ", ".join(kinds))

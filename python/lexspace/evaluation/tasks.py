@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..errors import InputError
 from .gold import Gold
 from .metrics import AveragePrecision, Floats, Metric, Share, Spearman
 from .scorers import Scorer
@@ -21,7 +22,13 @@ def outcomes(scorer: Scorer, gold: Gold, method: str, limit: int | None) -> Floa
     if gold.task != "direction":
         return scores
     tags = None if gold.tags is None else gold.tags[:, ::-1]
-    reverse = scorer.score(replace(gold, words=gold.words[:, ::-1], tags=tags))
+    reverse = scorer.score(replace(gold, words=gold.words[:, ::-1], tags=tags, origin=None))
+    if np.isnan(reverse[~np.isnan(scores)]).all() and not np.isnan(scores).all():
+        first, second = gold.words[np.argmax(~np.isnan(scores))]
+        raise InputError(
+            f"direction compares each pair with its reverse, but {scorer.name} scores no reversed "
+            f"pair; add them, such as {(second, first)} for {(first, second)}"
+        )
     # Two equal infinities are a tie, not an unknown pair.
     return np.subtract(scores, reverse, out=np.zeros(len(gold)), where=scores != reverse)
 

@@ -12,6 +12,7 @@ from .._options import Path, several
 from ..delimited import Sheet, read_sheet, to_number
 from ..errors import InputError, UsageError
 from ..evaluation.labels import VALUE_COLUMNS, key
+from ..results import Table
 from ..vocabulary import Vocabulary
 
 Label: TypeAlias = str | int | float
@@ -120,6 +121,8 @@ def as_pairs(given: Labels) -> list[tuple[str, Label]]:
     """`(word, label)` pairs from any of the forms that `Lexicon.grow` takes."""
     if isinstance(given, str | os.PathLike):
         return read_labels(given)
+    if hasattr(given, "columns"):
+        given = _frame_rows(given)
     pairs: list[tuple[str, Label]] = []
     for item in several(given.items() if hasattr(given, "items") else given, "labels"):
         if isinstance(item, str) or not hasattr(item, "__len__") or len(item) != 2:
@@ -135,6 +138,24 @@ def as_pairs(given: Labels) -> list[tuple[str, Label]]:
     if len({isinstance(label, str) for _, label in pairs}) > 1:
         raise UsageError("labels must be all strings or all numbers")
     return pairs
+
+
+def _frame_rows(frame: Any) -> list[tuple[str, Label]]:
+    """The words and labels of a data frame: in the columns so named, or in its only two."""
+    names = list(frame.columns)
+    words = [name for name in names if key(str(name)) in _WORD_COLUMNS]
+    others = [name for name in names if name not in words]
+    if len(names) == 2 and not words:
+        words, others = others[:1], others[1:]
+        if key(str(names[0])) in _LABEL_COLUMNS:
+            words, others = others, words
+    labels = others if len(others) == 1 else [it for it in others if key(str(it)) in _LABEL_COLUMNS]
+    if len(words) != 1 or len(labels) != 1:
+        raise InputError(
+            f"a table needs two columns, or ones named word and label, but it has {names}"
+        )
+    column = frame.column if isinstance(frame, Table) else frame.__getitem__
+    return list(zip(column(words[0]), column(labels[0]), strict=True))
 
 
 def _label(value: Any) -> Label:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import partial
 from typing import Any, Self
 
@@ -45,13 +44,14 @@ class Lexicon(Scores):
         """Learn from labelled words, and label all the others. Needs scikit-learn.
 
         Args:
-            labels: `{word: label}`, `{label: words}`, `(word, label)` pairs, or a file for
-                `read_labels`. Floats with more than two values are ratings, fitted by regression.
+            labels: `{word: label}`, `{label: words}`, `(word, label)` pairs, a data frame of
+                them, or a file for `read_labels`. Floats with more than two values are ratings,
+                fitted by regression.
             classifier: `"logistic"`, or a `"network"` with one layer of `hidden` units.
             c: Higher values fit the labelled words more closely.
             normalize: Whether rows are scaled to unit length, which takes frequency out of them.
             spelling: Whether runs of 3 to 6 letters are features too. By default they are when at
-                least 500 labelled words are known.
+                least 500 labelled words are known. `validation` then covers new stems too.
             folds: For cross-validation: 0 skips it, and it is cut to the smallest class's size.
         """
         from .features import Features
@@ -78,8 +78,10 @@ class Lexicon(Scores):
         network = classifier == "network"
         features = Features(model, rows, normalize=normalize, spelling=spelling, network=network)
         known = features(rows)
-        fit = partial(training.fit, usual_c=10 if isinstance(model, Space) else 3)
-        validation = cross_validate(fit, known, targets, folds, seed)
+        usual_c = 10 if isinstance(model, Space) else 3
+        fit = partial(training.fit, usual_c=usual_c)
+        spelled = model.vocabulary.names(rows) if spelling else None
+        validation = cross_validate(fit, known, targets, classes, spelled, folds, seed)
 
         predictor, scores, layer = fit(known, targets), [], []
         last = Predictor(predictor.layers[-1:])
@@ -87,7 +89,8 @@ class Lexicon(Scores):
             seen = predictor.hidden(features(batch))
             scores.append(last.probabilities(seen) if classes else last.outputs(seen))
             layer += [seen] if network else []
-        settings = {**asdict(training), "normalize": bool(normalize), "spelling": spelling}
+        settings = training.settings(targets, usual_c)
+        settings |= {"normalize": bool(normalize), "spelling": spelling}
         facts = _facts(model, examples, classes, validation, settings)
         vectors = Embedding(np.vstack(layer), model.vocabulary) if network else None
         return cls(model.vocabulary, np.vstack(scores, dtype=np.float32), facts, predictor, vectors)
@@ -130,7 +133,7 @@ def _facts(
     model: Space | Embedding,
     examples: Examples,
     classes: list[Any],
-    validation: dict[str, float],
+    validation: dict[str, Any],
     settings: dict[str, Any],
 ) -> dict[str, Any]:
     words = model.vocabulary.names(list(examples.labels))
@@ -139,6 +142,6 @@ def _facts(
         "labelled": dict(zip(words, examples.labels.values(), strict=True)),
         "unknown": examples.unknown,
         "conflicting": examples.conflicting,
-        "validation": {name: it for name, it in validation.items() if math.isfinite(it)},
+        "validation": validation,
         "settings": settings,
     }

@@ -10,7 +10,7 @@ from .. import _core
 from .._options import one_of, to_json, whole
 from ..embedding import Embedding
 from ..errors import InputError
-from ..predictor import Predictor
+from ..predictor import Predictor, rounded
 from ..results import Ranking, Table
 from ..vocabulary import Vocabulary, WordModel
 from .labels import Label
@@ -25,7 +25,7 @@ class Scores(WordModel):
         labelled: The words that were learned from, with the labels that they were given.
         unknown: The labelled words that the model does not have.
         conflicting: The words that were left out for having more than one label.
-        validation: The cross-validated figures, if there were words enough.
+        validation: The cross-validated figures, or under `skipped` why there are none.
         predictor: The fitted weights.
     """
 
@@ -47,7 +47,7 @@ class Scores(WordModel):
         self.labelled: dict[str, Label] = dict(facts["labelled"])
         self.unknown: list[str] = facts["unknown"]
         self.conflicting: list[str] = facts["conflicting"]
-        self.validation: dict[str, float] = dict(facts["validation"])
+        self.validation: dict[str, Any] = dict(facts["validation"])
         self.settings: dict[str, Any] = facts["settings"]
 
     @property
@@ -101,7 +101,7 @@ class Scores(WordModel):
             "classes": self.classes,
             **{name: len(getattr(self, name)) for name in ("labelled", "unknown", "conflicting")},
             **self.settings,
-            "validation": {name: round(it, 4) for name, it in self.validation.items()} or None,
+            "validation": rounded(self.validation),
         }
 
     def __repr__(self) -> str:

@@ -17,6 +17,7 @@ from ..results import Ranking, Table
 from ..terms import Terms, terms_or_default
 from ..vocabulary import Missing
 from .inventory import Inventory
+from .plurals import is_english, plurals_of
 from .sentences import sides
 from .similarity import MEASURES, Floats, Measure
 
@@ -157,13 +158,25 @@ class Senses(Inventory):
         self,
         corpus: Corpus,
         *,
+        plurals: bool | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
         scratch: Path | None = None,
     ) -> Corpus:
-        """The corpus with each occurrence of the words written as its sense, such as `bank#1`."""
+        """The corpus with each occurrence of the words written as its sense, such as `bank#1`.
+
+        With `plurals`, "banks" is labelled as "bank" is, unless it has senses of its own. That is
+        the default for English text. A stemmer or a lemma layer has already joined the two.
+        """
+        text, labeller, terms = _text(corpus), self._core, self.settings["terms"]
+        joined = terms["stem"] or terms["lemma"]
+        if not joined and (is_english(corpus) if plurals is None else plurals):
+            words = {self._forms(place)[0].rpartition("#")[0] for place in range(len(self))}
+            lemmas = plurals_of(words, corpus, terms) | terms["lemmas"]
+            options = to_json(self.settings | {"terms": terms | {"lemmas": lemmas}})
+            labeller = _core.Senses.restore(labeller.store().with_value("options", options))
         forms = [form for place in range(len(self)) for form in self._forms(place)]
-        core = self._core.relabel(_text(corpus), forms, resources(threads, memory, scratch))
+        core = labeller.relabel(text, forms, resources(threads, memory, scratch))
         return Corpus(core, corpus._metadata)
 
     def _in_context(self, queries: list[tuple[int, str]]) -> list[list[float]]:

@@ -1,13 +1,15 @@
 """`lexspace senses`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ...corpus import Corpus
+from ...errors import FileError, LexspaceError, MissingFileError
 from ...senses import Senses
-from ..models import model_argument, open_model
+from ..models import model_argument, open_model, part
 from ..output import emit, json_option
 from ..reading import corpus_options, resources
 from .options import output_option, protect
@@ -37,6 +39,7 @@ def senses() -> None:
 @click.option("--seed", type=int, default=0)
 @click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
 @output_option(help="Save the senses, with the embedding.")
+@click.option("--force", is_flag=True, help="Replace saved senses, even those of other words.")
 @json_option
 def induce(
     model: Path,
@@ -44,6 +47,7 @@ def induce(
     top: int,
     corpus: str | None,
     output: Path | None,
+    force: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -53,7 +57,10 @@ def induce(
     if corpus is None and not model.is_dir():
         raise click.UsageError("name the saved corpus with --corpus, or give a model folder")
     text = open_model(corpus or model, "corpus")
-    found = Senses.induce(text, embedding, [*words, *embedding.words[:top]], **options)
+    chosen = [*words, *embedding.words[:top]]
+    if output and output.exists() and not force:
+        _keep_senses(output, embedding.vocabulary.names(embedding.vocabulary.ids(chosen)))
+    found = Senses.induce(text, embedding, chosen, **options)
     if output:
         found.save(output)
     _describe(found, found.words, as_json)
@@ -65,7 +72,7 @@ def induce(
 @json_option
 def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
     """Describe the saved senses of WORDS, or of all words."""
-    found: Senses = open_model(file, "senses")
+    found = _open(file)
     _describe(found, list(words) or found.words, as_json)
 
 
@@ -76,7 +83,7 @@ def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
     """How likely each sense of WORD is in SENTENCE."""
-    emit(open_model(file, "senses").probabilities(word, sentence), as_json)
+    emit(_open(file).probabilities(word, sentence), as_json)
 
 
 @senses.command()
@@ -89,20 +96,46 @@ def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
 @json_option
 def concordance(file: Path, corpus: Corpus, as_json: bool, **options: Any) -> None:
     """Show occurrences in TEXT, each with its sense."""
-    emit(open_model(file, "senses").concordance(corpus, **options), as_json)
+    emit(_open(file).concordance(corpus, **options), as_json)
 
 
 @senses.command()
 @_file_argument
 @corpus_options
+@click.option("--plurals/--no-plurals", default=None, help="Label plurals.  [default: in English]")
 @output_option(required=True, help="The corpus file to write, such as senses.corpus.lex.")
 @json_option
-def relabel(file: Path, corpus: Corpus, output: Path, as_json: bool) -> None:
+def relabel(file: Path, corpus: Corpus, plurals: bool | None, output: Path, as_json: bool) -> None:
     """Save TEXT as a corpus in which each word is written as its sense, such as bank#1."""
     protect([output], [file, *click.get_current_context().params["sources"]])
-    labelled = open_model(file, "senses").relabel(corpus, **resources())
+    labelled = _open(file).relabel(corpus, plurals=plurals, **resources())
     labelled.save(output)
     emit(labelled.info(), as_json)
+
+
+def _open(path: Path) -> Senses:
+    if path.is_dir() and not part(path, "senses").exists():
+        command = shlex.join(
+            ["senses", "induce", str(path), "WORD", "-o", str(part(path, "senses"))]
+        )
+        raise MissingFileError(f"{path} has no senses yet: find them with `lexspace {command}`")
+    found: Senses = open_model(path, "senses")
+    return found
+
+
+def _keep_senses(path: Path, words: list[str]) -> None:
+    """Refuse to replace a file that holds anything but the senses of these words."""
+    try:
+        saved = _open(path)
+    except LexspaceError as error:
+        raise FileError(f"{path} exists and holds no senses: --force replaces it") from error
+    wanted = set(words)
+    if lost := [word for word in saved.words if word not in wanted]:
+        shown = ", ".join(lost[:_DESCRIBED_WORDS]) + ", ..." * (len(lost) > _DESCRIBED_WORDS)
+        raise FileError(
+            f"{path} holds the senses of {len(lost):,} other word(s) ({shown}): "
+            "name them too, choose another file, or pass --force to discard them"
+        )
 
 
 def _describe(found: Senses, words: list[str], as_json: bool) -> None:
