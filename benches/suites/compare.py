@@ -16,7 +16,7 @@ from ..harness import Job, compare, print_table, target, wanted
 from ..planting import BANDS, SHARES, Articles, draw_nouns
 from .main import numpy_counts
 
-BOOKS, BOOK_SPLITS = 40, 100
+BOOKS, BOOK_SPLITS = 40, 20
 PAIRS, PARTS = 100, 20
 # The baselines' SVD: its dimensions, and how many of the commonest contexts it is made from.
 DIMENSIONS, CONTEXTS = 100, 10_000

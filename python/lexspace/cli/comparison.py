@@ -162,6 +162,8 @@ def _series(
     corpus = select(open_corpus(sources, how), conditions)
     if by is None:
         return {"before": select(corpus, before), "after": select(corpus, after)}
+    if step is None:
+        return corpus.group_by(by)
 
     def group(value: Any) -> Any:
         number = getattr(value, "year", value)
@@ -169,7 +171,7 @@ def _series(
             raise InputError(f"--step needs numbers or dates, but {by} has {value!r}")
         return int(number // step * step)
 
-    return corpus.group_by(by, group if step else None)
+    return corpus.group_by(by, group)
 
 
 def _at_most_one(**given: Any) -> None:

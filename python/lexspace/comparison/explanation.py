@@ -91,7 +91,7 @@ class Explanation:
         rows = [(word, it, before.get(word), after.get(word)) for word, it in changes.items()]
         return Table(("word", "change", "before", "after"), rows, f"Neighbours of {self.word}")
 
-    def lines(self, k: int = 5, *, width: int = 8) -> Table[tuple[Any, str, str, str, str, str]]:
+    def lines(self, k: int = 5, *, width: int = 8) -> Table[tuple[Any, ...]]:
         """Up to `k` lines from each side: one for each collocate that it alone favours."""
         collocates, rows = self.collocates(2 * whole(k, "k")), []
         sides = self._series.side_labels(self._cut)
@@ -127,8 +127,11 @@ class Explanation:
 
     def to_dict(self) -> dict[str, Any]:
         """The facts and the three tables, as plain values."""
-        tables = {"collocates": self.collocates, "neighbors": self.neighbors, "lines": self.lines}
-        return self.facts | {name: table().to_records() for name, table in tables.items()}
+        return self.facts | {
+            "collocates": self.collocates().to_records(),
+            "neighbors": self.neighbors().to_records(),
+            "lines": self.lines().to_records(),
+        }
 
     def __repr__(self) -> str:
         parts = (self._headline(), self.collocates(), self.neighbors(), self.lines())

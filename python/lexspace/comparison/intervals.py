@@ -123,7 +123,7 @@ class Bootstrap:
         *,
         level: float = 0.95,
         top: int | None = None,
-    ) -> Table[tuple[str, str, float, float, float, float]]:
+    ) -> Table[tuple[Any, ...]]:
         """Each `(narrower, broader)` pair's score, its interval and its standard error.
 
         The interval is for the score that a corpus of this size gives. Replicates have fewer
@@ -144,11 +144,12 @@ class Bootstrap:
         self, narrower: str, broader: str, measure: Measure, **options: Any
     ) -> tuple[float, float, float]:
         """`(score, low, high)` for one pair. The options are those of `score_pairs`."""
-        return self.score_pairs([(narrower, broader)], measure, **options)[0][2:5]
+        score, low, high = self.score_pairs([(narrower, broader)], measure, **options)[0][2:5]
+        return score, low, high
 
     def neighbors(
         self, word: str, k: int = 10, measure: Measure = "cosine", *, level: float = 0.95
-    ) -> Table[tuple[str, float, float, float, float]]:
+    ) -> Table[tuple[Any, ...]]:
         """A word's `k` nearest, each with its interval and its `stability`.
 
         That is the share of replicates that keep it among the best `k` of the nearest `20 * k`.
