@@ -119,6 +119,14 @@ def test_fixed_words_outside_the_slots():
     assert links("Solche Tiere wie Hunde dort. Alle Tiere wie Hunde hier", patterns=patterns) == ""
 
 
+@pytest.mark.parametrize("literal", ["z.B.", "e.g.", "c'est-à-dire", "u.a.:"])
+def test_fixed_words_are_cut_as_the_text_is(literal):
+    patterns = [f"Y ,? {literal} X"]
+    assert links(f"Tiere, {literal} Hunde", patterns=patterns) == "hunde>tiere"
+    given = lx.Corpus.from_tokens([["Tiere", literal, "Hunde"]])
+    assert len(lx.Hypernymy.fit(given, patterns=patterns).links()) == 1
+
+
 def test_own_patterns_extend_the_english_ones():
     text = "The oak is a tree. The elm counts as a tree."
     patterns = {**lx.Hypernymy.english_patterns(), "X counts as Y": 1}
@@ -130,6 +138,8 @@ def test_own_patterns_extend_the_english_ones():
     [
         (["Y, such as X"], InputError, "one X .* and one Y"),
         (["X and X or Y"], InputError, "one X .* and one Y"),
+        (["Y wie|z.B. X"], InputError, r"write 'z\.B \.' in a pattern of its own"),
+        (["Y wie z.B.? X"], InputError, "is 2 tokens"),
         (["X ,? Y"], InputError, "a fixed word between"),
         ({"Y wie X": 0}, InputError, "weight"),
         ([3], InputError, "patterns"),

@@ -108,6 +108,7 @@ def gold_sets(data, title, model, space):
     rows = {name: with_mean(list(map(figure, found))) for name, found in others.items()}
     rows = {
         "**`Hypernymy`**": with_mean(list(map(figure, ours))),
+        "test pairs in no tuning fold": with_mean(list(map(figure, untuned(model, golds)))),
         **dict(sorted(rows.items(), key=lambda row: -row[1][len(SETS)])),
         "frequency ratio": with_mean([it.baselines["frequency"] for it in of_space["`cosine`"]]),
         "chance": with_mean([it.baselines["chance"] for it in ours]),
@@ -119,6 +120,18 @@ def gold_sets(data, title, model, space):
     mean, nouns = rows["**`Hypernymy`**"][len(SETS) : len(SETS) + 2]
     target("mean average precision", mean, at_least=0.71, unit="")
     target("HyperLex nouns", nouns, at_least=0.6, unit="")
+
+
+def untuned(model, golds):
+    """The sets share pairs, so one set's tuning folds hold some of another's test pairs."""
+    import lexspace as lx
+    from lexspace.evaluation.folds import without
+
+    tuning = [gold.select(where={"fold": lambda fold: fold != "test"}) for gold, _ in golds]
+    return [
+        lx.evaluate(model, without(gold.select(**rows), tuning), resamples=0)
+        for gold, rows in golds
+    ]
 
 
 def ancestors(title, model, space):

@@ -18,6 +18,7 @@ from ..terms import Terms, terms_or_default
 from ..vocabulary import Missing, Vocabulary, WordModel
 from .evidence import Evidence, gather
 from .gaps import lacking
+from .literals import tokenised
 
 Patterns = Iterable[str] | Mapping[str, float]
 
@@ -71,7 +72,7 @@ class Hypernymy(WordModel):
         options = {
             "terms": terms_or_default(terms)._settings(corpus._core),
             "min_count": whole(min_count, "min_count", 0),
-            "patterns": None if patterns is None else _weighted(patterns),
+            "patterns": None if patterns is None else _weighted(patterns, corpus),
             "english": english,
             "function_words": Terms(stop_words=function_words).stop_words,
             "head_first": one_of(head, "head", ("last", "first")) == "first",
@@ -196,7 +197,10 @@ def _check_corpus(corpus: object) -> None:
         raise UsageError(f"expected a lexspace.Corpus, not a {type(corpus).__name__}")
 
 
-def _weighted(patterns: Patterns) -> list[tuple[str, float]]:
+def _weighted(patterns: Patterns, corpus: Corpus) -> list[tuple[str, float]]:
     if isinstance(patterns, Mapping):
-        return list(patterns.items())
-    return [(pattern, 1.0) for pattern in several(patterns, "patterns")]
+        given = list(patterns.items())
+    else:
+        given = [(pattern, 1.0) for pattern in several(patterns, "patterns")]
+    raw = corpus.info()["split"] == "unicode"
+    return [(tokenised(it) if raw and isinstance(it, str) else it, weight) for it, weight in given]
