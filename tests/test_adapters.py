@@ -21,6 +21,15 @@ def test_a_data_frame_keeps_its_rows_and_columns(library):
     assert len(lx.Corpus.from_texts(frame["Text"])) == 3
 
 
+def test_pandas_rows_must_line_up():
+    frame = pytest.importorskip("pandas").DataFrame({"text": ["b", "a"], "y": [1, 2]})
+    texts = frame.sort_values("text").text
+    for metadata in (frame[["y"]], {"y": frame.y}):
+        with pytest.raises(InputError, match="indexes"):
+            lx.Corpus.from_texts(texts, metadata=metadata)
+    assert lx.Corpus.from_texts(texts, metadata=frame.loc[texts.index]).metadata["y"] == [2, 1]
+
+
 @pytest.mark.parametrize(
     ("documents", "lengths"),
     [([[0, 1], [], [2, 0]], None), (np.array([[0, 1], [2, 0]]), None), ([0, 1, 2, 0], [2, 2])],

@@ -1,11 +1,12 @@
 """Typing metadata, joining it to files, and choosing documents by it."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 
 import lexspace as lx
 from lexspace.errors import InputError
+from lexspace.metadata.matching import Between
 from lexspace.metadata.values import typed
 
 
@@ -29,6 +30,7 @@ def novels(tmp_path):
         (["1,5", "1.234,25"], [1.5, 1234.25]),
         (["1,234.5", "7"], [1234.5, 7]),
         (["1.234"], [1.234]),
+        ([".5", "-.25", "1e5", "1E-120", "2.5e+3"], [0.5, -0.25, 1e5, 1e-120, 2500]),
         (["TRUE", "false"], [True, False]),
         (["25/12/2020", "01/02/2020"], [date(2020, 12, 25), date(2020, 2, 1)]),
         (["Zoe\u0308", "NA"], ["Zoë", "NA"]),
@@ -38,7 +40,19 @@ def test_columns_get_their_types(texts, values):
     assert typed(texts) == values
 
 
-@pytest.mark.parametrize("texts", [["007", "12"], ["1,234"], ["01/02/2020"], ["1", "about 2"]])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["007", "12"],
+        ["1,234"],
+        ["01/02/2020"],
+        ["1", "about 2"],
+        ["1.1", "1.10"],
+        ["1e999"],
+        ["."],
+        ["e5"],
+    ],
+)
 def test_nothing_is_guessed(texts):
     assert typed(texts) == texts
 
@@ -62,6 +76,98 @@ def test_unmatched_files_and_rows_are_reported(novels):
 def test_a_table_that_does_not_fit(novels, table, message):
     with pytest.raises(InputError, match=message):
         novels(table)
+
+
+@pytest.mark.parametrize(
+    ("ids", "keys"),
+    [
+        (["1.1", "1.10"], ["1.1", "1.10"]),
+        (["1", "2"], ["1", "2"]),
+        (["1", "2b"], [1.0, "2b"]),
+        (["1.0", "2.50"], [1, 2.5]),
+        (["25/12/2020", "26/12/2020"], [date(2020, 12, 25), date(2020, 12, 26)]),
+    ],
+)
+def test_records_are_joined_by_key(tmp_path, ids, keys):
+    (tmp_path / "a.csv").write_text("id,text\n{},dogs\n{},cats\n".format(*ids))
+    table = {"id": keys[::-1], "who": ["Bo", "Ann"]}
+    corpus = lx.Corpus.read(tmp_path / "a.csv", metadata=table, on="id")
+    assert corpus.metadata["who"] == ["Ann", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("ids", "keys", "rows"),
+    [("1 2", "1 2 2b", [0, 1]), ("1.10 2.1", "1.1 2.1", [None, 1]), ("1 2", "2.0 3.0", [None, 0])],
+)
+def test_keys_that_match_in_part(tmp_path, ids, keys, rows):
+    (tmp_path / "a.csv").write_text("id,text\n" + "".join(f"{it},dogs\n" for it in ids.split()))
+    table = tmp_path / "table.csv"
+    table.write_text("n,id\n" + "".join(f"{n},{it}\n" for n, it in enumerate(keys.split())))
+    with pytest.warns(UserWarning, match="no row|match no id"):
+        assert lx.Corpus.read(tmp_path / "a.csv", metadata=table, on="id").metadata["n"] == rows
+
+
+def test_a_table_replaces_no_field(tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,dogs\n")
+    with pytest.warns(UserWarning, match="already has 'file'"):
+        corpus = lx.Corpus.read(tmp_path / "a.csv", metadata={"id": [1], "file": ["x"]}, on="id")
+    assert corpus.metadata == {"file": [str(tmp_path / "a.csv")], "id": [1], "table_file": ["x"]}
+
+
+def test_numbers_that_stayed_text_say_why(novels):
+    with pytest.raises(InputError, match=r"'1\.1' and '1\.10'"):
+        novels("file,part\na,1.1\nb,1.10\nc,2\n").select(part=2)
+
+
+def test_groups_of_mixed_types_are_in_order():
+    noon = datetime(2020, 1, 2, 12)
+    values = [3, date(2020, 1, 2), noon, noon.replace(hour=13, tzinfo=UTC), date(2020, 1, 3), "a"]
+    corpus = lx.Corpus.from_texts(["dogs"] * 6, metadata={"when": values[::-1]})
+    assert list(corpus.group_by("when")) == values
+    assert list(corpus.group_by("when", lambda it: (0, it))) == [(0, it) for it in values]
+
+
+def test_months_and_time_stamps(novels):
+    days = ["Thu Apr 30", "Fri May 01", "Tue Jun 30"]
+    rows = (f"{file},{day} 20:19:24 +0000 2020\n" for file, day in zip("abc", days, strict=True))
+    corpus = novels("file,date\n" + "".join(rows))
+    for wanted, months in [
+        (Between("2020-05", "2020-06"), [5, 6]),
+        (slice("2020-04", "2020-06"), [4, 5]),
+        ("2020-05", [5]),
+    ]:
+        assert [it.month for it in corpus.select(date=wanted).metadata["date"]] == months
+
+
+@pytest.mark.parametrize("last", ["3/14/20 9:05", "10 Oct 18", "unknown"])
+def test_dates_that_stayed_text_are_not_ordered_as_text(novels, last):
+    corpus = novels(f"file,date\na,3/15/20 9:05\nb,10/14/20 9:05\nc,{last}\n")
+    assert len(corpus.select(date=last)) == 1
+    with pytest.raises(InputError, match="YYYY-MM-DD"):
+        corpus.select(date=slice("2020-01-01", None))
+
+
+def test_names_that_differ_in_case_are_one_field(tmp_path):
+    (tmp_path / "a.csv").write_text("year,text,n,N\n1,a,5,6\n,b,7,8\n")
+    (tmp_path / "b.csv").write_text("Year,Text\n2,c\n")
+    for corpus in (
+        lx.Corpus.read(tmp_path),
+        lx.Corpus.read(tmp_path / "a.csv") + lx.Corpus.read(tmp_path / "b.csv"),
+    ):
+        assert list(corpus.metadata) == ["file", "year", "n", "N"]
+        assert corpus.metadata["year"] == [1, None, 2]
+    with pytest.warns(UserWarning, match="1 of 3 documents"):
+        assert list(corpus.group_by("year")) == [1, 2]
+
+
+def test_the_table_has_its_own_encoding(tmp_path):
+    book, table = tmp_path / "a.txt", tmp_path / "table.csv"
+    book.write_text("café", encoding="utf-8")
+    table.write_text("file,author\na,Zoë\n", encoding="cp1252")
+    with pytest.raises(InputError, match="--metadata-encoding"):
+        lx.Corpus.read(book, metadata=table)
+    corpus = lx.Corpus.read(book, metadata=table, metadata_encoding="cp1252")
+    assert (corpus.text(0), corpus.metadata["author"]) == ("café", ["Zoë"])
 
 
 def test_ambiguous_dates_cannot_be_ordered(novels):

@@ -2,11 +2,12 @@
 
 import contextlib
 import csv
+import html
 import io
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import lexspace as lx
@@ -39,7 +40,7 @@ TABLE = 'id,text\n1,"Dogs, cats"\n2,"Say ""hi""\nnow"\n'
 JSONL = '{"id": 1, "text": "Dogs, cats"}\n{"id": 2, "text": "Say \\"hi\\"\\nnow"}\n'
 RECORDS = ["Dogs, cats", 'Say "hi"\nnow']
 SAMPLES = {
-    "a.conllu": (CONLLU, ["I don't know.\nde le pain"]),
+    "a.conllu": (CONLLU, ["I don't know.\ndu pain"]),
     "a.vrt": (VERTICAL, ["Dogs <unk>&\nran"]),
     "wiki_00": (WIKI, ["Dogs bark", "Cats"]),
     "a.csv": (TABLE, RECORDS),
@@ -90,6 +91,9 @@ def test_records_are_read_as_python_wrote_them(read, posts, separator, quoting, 
     table = io.StringIO(newline="")
     writer = csv.writer(table, delimiter=separator, quoting=quoting)
     writer.writerows([("ID", "Text"), *enumerate(posts)])
+    # With tabs, a record whose every line looks like a row is refused.
+    tabs = ([line.count("\t") for line in f"\t{post}".split("\n")] for post in posts)
+    assume(separator != "\t" or not any(len(it) > 1 and set(it) == {1} for it in tabs))
     objects = "\n".join(json.dumps({"ID": i, "body": post}) for i, post in enumerate(posts))
     for corpus in (read("a.csv", title + table.getvalue()), read("a.jsonl", objects)):
         assert texts(corpus) == texts(lx.Corpus.from_texts(posts))
@@ -98,6 +102,67 @@ def test_records_are_read_as_python_wrote_them(read, posts, separator, quoting, 
 
 def test_bare_quotation_marks_in_a_tsv_file_are_text(read):
     assert texts(read("a.tsv", 'id\ttext\n1\t"Oh\n2\t"No" he said\n')) == ['"Oh', '"No" he said']
+
+
+@pytest.mark.parametrize("title", ["Text", ",,Posts", "Posts,,\nSaved,2020,\nBy Ann"])
+def test_titles_are_narrower_than_the_header(read, title):
+    assert texts(read("a.csv", f"{title}\n,type,text\n1,text,dogs\n")) == ["dogs"]
+
+
+def test_a_single_column_may_hold_its_own_name(read):
+    assert texts(read("a.csv", "text\ndog\ntext\n\ufefftext\ncat\n")) == ["dog", "text", "cat"]
+
+
+def test_a_column_named_file_leaves_the_source(read):
+    columns = read("a.csv", "file,text\nx.wav,dogs\n").metadata
+    assert columns["file"][0].endswith("a.csv")
+    assert columns["record_file"] == ["x.wav"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "records"),
+    [
+        ('<text id="b"/>|<text id="c">|x|</text>', [("", "b", "-"), ("x", "c", "-")]),
+        (
+            "<text id=b>|<text id=c>|x|<text id=d>",
+            [("", "b", "-"), ("x", "c", "-"), ("", "d", "-")],
+        ),
+        (
+            "<doc id=a by=A>|<text>|<p>|x|</text>|<text id=b>|y|</text>|</doc>|<text id=c>|z",
+            [("x", "a", "A"), ("y", "b", "A"), ("z", "c", "-")],
+        ),
+        ("<doc id=a by=A>|<text>|x|<doc id=b>|<text>|y", [("x", "a", "A"), ("y", "b", "-")]),
+    ],
+)
+def test_vertical_records_have_the_attributes_around_them(read, lines, records):
+    corpus = read("a.vrt", lines.replace("|", "\n"))
+    authors = [it or "-" for it in corpus.metadata.get("by", [None] * len(corpus))]
+    assert list(zip(texts(corpus), corpus.metadata["id"], authors, strict=True)) == records
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("if x <y and banana z> 3", None),
+        ("if a <b and c=2 or d> 3", None),
+        ("a vector<int> b", None),
+        ('a<ref name="x y" n=1>b</ref><BR><br /><!-- c -->d', "a b d"),
+        ('a <templatestyles src="x.css" /> <a href=x>b</a>', "a b"),
+    ],
+)
+def test_only_real_tags_are_stripped(read, text, kept):
+    corpus = read("wiki_00", f'<doc id="1">\n{html.escape(text)}\n</doc>\n')
+    assert texts(corpus) == [kept or text]
+
+
+def test_an_inner_object_with_data_for_keys_is_one_field(read):
+    records = [{"text": "a", "by": {"n": i}, "likes": {f"u{i}": 1}} for i in range(2500)]
+    content = "\n".join(map(json.dumps, records))
+    columns = read("a.jsonl", content).metadata
+    assert columns.keys() == {"file", "by.n", "likes"}
+    assert list(map(json.loads, columns["likes"])) == [it["likes"] for it in records]
+    chosen = read("a.jsonl", content, fields=["likes.u2000", "by"]).select(**{"likes.u2000": 1})
+    assert chosen.metadata["by"] == ['{"n": 2000}']
 
 
 def test_json_as_python_writes_it(read):
@@ -113,6 +178,36 @@ def test_conllu_sentences_as_documents_have_their_comments(read):
     french = corpus.select(speaker="Bo")
     assert french.info()["tokens"] == 3
     assert french.count(lx.Dependencies("arcs"), min_count=1).total == 4
+
+
+@pytest.mark.parametrize(
+    ("word", "line"),
+    [
+        ("do", ("I", "don't", "know.")),
+        ("n't", ("I", "don't", "know.")),
+        ("know", ("don't", "know", ".")),
+        ("le", ("", "du", "pain")),
+        ("pain", ("du", "pain", "")),
+    ],
+)
+def test_multiword_tokens_are_shown_as_written(read, word, line):
+    (found,) = read("a.conllu", CONLLU).concordance(word, width=1 if word == "know" else 3)
+    assert tuple(found)[:3] == line
+
+
+def test_the_english_stop_list_has_clitics(read):
+    words = read("a.conllu", CONLLU).vocabulary(lx.Terms(stop_words="english"))
+    assert set(words) == {"know", "de", "le", "pain"}
+
+
+def test_a_part_of_speech_must_be_known(read):
+    corpus = read("a.conllu", CONLLU)
+    assert corpus.vocabulary(lx.Terms(target_pos="noun,a")).words == ["pain"]
+    for terms in (lx.Terms(target_pos="NOUN,ADJECTIVE"), lx.Terms(context_pos="NOUN,ADJECTIVE")):
+        with pytest.raises(InputError, match=r"ADJECTIVE.*ADP, AUX"):
+            corpus.count(terms=terms, min_count=1)
+        with pytest.raises(InputError, match="ADJECTIVE"):
+            corpus.concordance("pain", terms=terms)
 
 
 def test_attributes_and_columns_of_markup(read):
@@ -131,6 +226,12 @@ def test_attributes_and_columns_of_markup(read):
         ("a.csv", "id,text\n\n1,a,b\n", {}, "line 3: .*more cells"),
         ("a.csv", "id,text\n1,a\nb\n", {}, "line 3: .*one cell"),
         ("a.csv", "id,post\n1,a\n", {}, "text="),
+        ("a.csv", "id,type,post\n1,photo,cats\n2,text,dogs\n3,text,birds\n", {}, '"post".*text='),
+        ("a.csv", ",type,post\n1,text,dogs\n2,text,birds\n", {}, '"post".*text='),
+        ("a.csv", "Posts\nid,type\n1,text\n2,photo\n", {}, '"type".*text='),
+        ("a.csv", "word\ntext\ndog\n", {}, '"word".*text='),
+        ("a.tsv", 'text\tn\n"I go\t1\nthere\t2\nand back."\t3\n', {}, "line 2: .*each be a row"),
+        ("a.tsv", 'n\ttext\n0\tSo\n1\t"I go\n2\tand back."\n', {}, "line 3: .*each be a row"),
         ("a.csv", "text,text\n1,a\n", {}, "two columns"),
         ("a.csv", TABLE, {"fields": ["year"]}, "'year'"),
         ("a.csv", TABLE, {"columns": ["word"]}, "vertical"),
@@ -142,6 +243,7 @@ def test_attributes_and_columns_of_markup(read):
         ("a.jsonl", '{"text": 3}', {}, "must be a string"),
         ("a.conllu", "1 a a X _ _ 0 root _ _", {}, "line 1: .*10 columns"),
         ("a.vrt", "dogs NNS dog\nran VBD run\n", {}, "tabs"),
+        ("a.lex", "", {}, r"lexspace\.load"),
         ("a.docx", "PK", {}, r"a\.docx"),
         ("a.txt", "%PDF-1.7", {}, r"a\.txt is not plain text"),
     ],

@@ -1,6 +1,6 @@
 """Other libraries' objects, as the core's readers take them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,17 @@ def split_frame(frame: Any, text: str) -> tuple[Any, dict[str, Any]]:
     """A pandas or Polars data frame's text column, and its other columns."""
     columns = {str(name): frame[name] for name in frame.columns}
     return columns.pop(find_name(text, list(columns), "the data frame")), columns
+
+
+def check_indexes(documents: Any, metadata: Any) -> None:
+    """Refuse pandas objects whose rows differ, since they are paired by position."""
+    parts = [documents, *(metadata.values() if isinstance(metadata, Mapping) else [metadata])]
+    indexes = [it.index for it in parts if hasattr(getattr(it, "index", None), "equals")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError(
+            "the documents and their metadata have different pandas indexes: line them up with "
+            ".loc[texts.index], or pair them by position with .reset_index(drop=True)"
+        )
 
 
 def strings(texts: Iterable[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from .contexts import Context, Window
 from .counts import Counts
 from .errors import InputError, UsageError
 from .matrix import Matrix
-from .metadata import Metadata, matcher
+from .metadata import Metadata, matcher, sort_key
 from .metadata.columns import find_name
 from .reading import Readable
 from .results import Table
@@ -53,7 +54,8 @@ class Corpus(Readable, Stored):
             min_count: Words that occur less often get no row or column.
             max_contexts: Keep only this many contexts: the commonest, or the first of `vocabulary`.
             vocabulary: Exactly these words, in this order, whatever their frequency, so that the
-                counts of different corpora line up. Another `Counts` gives its contexts too.
+                counts of different corpora line up. They are a window's or basket's contexts too,
+                unless `contexts` names those. Another `Counts` gives its own contexts.
             contexts: Exactly these contexts, in this order.
             threads: How many threads to use. The default is one for each core.
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
@@ -142,14 +144,17 @@ class Corpus(Readable, Stored):
     def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
         """A corpus for each value of a field, or of `key(value)`, in order of value.
 
-        Documents without a value are left out. `key=lambda year: year // 10 * 10` gives decades.
+        Documents without a value are left out, with a warning. `key=lambda year: year // 10 * 10`
+        gives decades.
         """
         groups: dict[Any, list[int]] = {}
         for document, value in enumerate(self._field(field)):
             if value is not None:
                 groups.setdefault(key(value) if key else value, []).append(document)
-        order = sorted(groups, key=lambda value: (isinstance(value, str), value))
-        return {value: self.select(groups[value]) for value in order}
+        if missing := len(self) - sum(map(len, groups.values())):
+            message = f"left out {missing:,} of {len(self):,} documents, which have no {field!r}"
+            warnings.warn(message, stacklevel=2)
+        return {value: self.select(groups[value]) for value in sorted(groups, key=sort_key)}
 
     @classmethod
     def concat(

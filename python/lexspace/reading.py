@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias
 from . import _core, adapters
 from ._options import Path, Resources, one_of, resources, several, to_json
 from .errors import InputError
-from .metadata import Columns, Metadata, from_fields, given, joined
+from .metadata import Metadata, from_files, given, joined
 from .paths import find_files
 from .vocabulary import Vocabulary
 
@@ -42,6 +42,7 @@ class Readable:
         columns: Sequence[str] | None = None,
         metadata: Any = None,
         on: str = "file",
+        metadata_encoding: str = "utf-8",
         threads: int | None = None,
         memory: int | str | None = None,
         scratch: Path | None = None,
@@ -62,6 +63,7 @@ class Readable:
             columns: The leading columns of a vertical file: `"word"`, `"pos"`, `"lemma"` or `"_"`.
             metadata: A table (a CSV file or a data frame) with a row for each file or record.
             on: The table's column that has the file names, or a field that the records have too.
+            metadata_encoding: The table's encoding, which `encoding` does not affect.
         """
         table = metadata if isinstance(metadata, str | os.PathLike) else None
         options = reading_options(format, encoding, split, document, wrapped, text, fields, columns)
@@ -73,17 +75,9 @@ class Readable:
         if unknown := [name for name in options["fields"] or () if name.lower() not in kept]:
             raise InputError(f"no document has a field {unknown[0]!r}: leave it out of fields=")
 
-        def own_columns() -> Columns:
-            files = core.files()
-            return {
-                "file": [files[it] for it in core.document_files().tolist()],
-                **from_fields(found),
-            }
-
         if metadata is None:
-            return cls(core, Metadata(own_columns))
-        own = own_columns()
-        return cls(core, Metadata((own | joined(metadata, on, own, encoding)).copy))
+            return cls(core, Metadata(lambda: from_files(core, found)))
+        return cls(core, Metadata(joined(metadata, on, core, found, metadata_encoding).copy))
 
     @classmethod
     def from_texts(
@@ -103,6 +97,7 @@ class Readable:
         A whole data frame gives its column `text`, and its other columns as metadata. `metadata`
         is a dict of lists, a list of dicts or a data frame, with an entry for each document.
         """
+        adapters.check_indexes(texts, metadata)
         if hasattr(texts, "columns"):
             texts, others = adapters.split_frame(texts, text)
             metadata = others if metadata is None else others | given(metadata)
@@ -123,6 +118,7 @@ class Readable:
         scratch: Path | None = None,
     ) -> Self:
         """One document for each list of tokens, counted exactly as given. Generators are fine."""
+        adapters.check_indexes(documents, metadata)
         documents = several(documents, "documents")
         return cls._build(documents, "tokens", False, metadata, resources(threads, memory, scratch))
 
@@ -160,10 +156,6 @@ class Readable:
         `documents` is an iterable of arrays, a matrix with a row for each document, or one flat
         array, which `lengths` cuts into documents. `words` may be a dict from word to id.
         """
-        if isinstance(words, dict):
-            if sorted(words.values()) != list(range(len(words))):
-                raise InputError("a dict of words must map them to the ids 0, 1, 2 and so on")
-            words = sorted(words, key=words.__getitem__)
         ids, bounds = adapters.flat_ids(documents, lengths)
         names = Vocabulary.of(words).words
         core = _core.read_ids(ids, bounds, names, resources(threads, memory, scratch))

@@ -1,6 +1,8 @@
 """How the tokens of a text become the words that are counted."""
 
+import csv
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -10,6 +12,8 @@ from . import _core
 from ._options import Path, several, to_json
 from .errors import UsageError
 from .metadata.columns import find_name
+
+_WORD_HEADERS = ("word", "words", "term", "token")
 
 
 def stop_words(language: str) -> list[str]:
@@ -105,10 +109,35 @@ def _stop_list(words: Path | Iterable[str] | None) -> tuple[str, ...]:
 
 
 def read_word_list(path: Path) -> list[str]:
-    """The words of a file: between white space, commas or semicolons, after `#` comments go."""
+    """The words of a file: between white space, commas or semicolons, after `#` comments go.
+
+    Of a table, such as a frequency list, only the column `word` or else the first is taken.
+    """
     lines = _core.read_lines(os.path.expanduser(path))
-    text = " ".join(line for line in lines if not line.lstrip().startswith("#"))
+    lines = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
+    if len(lines) > 1 and (words := _word_column(lines, str(path).lower().endswith(".csv"))):
+        return words
+    text = " ".join(lines)
     return [word.strip('"') for word in text.replace(",", " ").replace(";", " ").split()]
+
+
+def _word_column(lines: list[str], is_csv: bool) -> list[str]:
+    """The words, if the lines are a table: with a header, or with a number after each word."""
+
+    def is_count(row: list[str]) -> bool:
+        return len(row) > 1 and re.fullmatch(r"-?\d[\d.,eE+-]*", row[-1]) is not None
+
+    separator = next((it for it in "\t;" if it in lines[0]), ",")
+    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    if max(map(len, lines)) > csv.field_size_limit():
+        return []
+    rows = (next(csv.reader([line], delimiter=separator, quoting=quoting)) for line in lines)
+    first, *rest = ([cell.strip() for cell in row] for row in rows)
+    named = [place for place, name in enumerate(first) if name.lower() in _WORD_HEADERS]
+    counted = all(map(is_count, rest)) and not all(row[0].isdigit() for row in rest)
+    if named and (counted or is_csv):
+        return [word for row in rest for word in row[named[0] : named[0] + 1] if word]
+    return [row[0] for row in [first] * is_count(first) + rest if row[0]] if counted else []
 
 
 def read_lemmas(path: Path) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """The options that say what to count: the context, the terms and the vocabulary."""
 
 import functools
+from pathlib import Path
 from typing import Any
 
 import click
 
 from ..contexts import Baskets, Context, Dependencies, Documents, Window
 from ..terms import Terms, read_lemmas, read_word_list
+from .models import open_model, part
 from .reading import Command, options
 
 _OTHER_CONTEXTS: dict[str, Context] = {
@@ -92,6 +94,23 @@ def terms_options(command: Command) -> Command:
     return with_terms
 
 
+def terms_of_model(terms: Terms) -> Terms:
+    """`terms`, or if no option set them and the text is a model folder, those it was built with."""
+    context = click.get_current_context()
+    origins = set(map(context.get_parameter_source, _TERMS))
+    source, *others = context.params["sources"]
+    counts = part(Path(source), "counts")
+    if others or origins != {click.core.ParameterSource.DEFAULT} or not counts.is_file():
+        return terms
+    return Terms.from_settings(open_model(counts, "counts").settings.get("terms", {}))
+
+
+def _words_of(path: str) -> list[str]:
+    if path.endswith(".lex") or Path(path).is_dir():
+        return list(open_model(path, "counts", "space", "embedding").words)
+    return list(dict.fromkeys(read_word_list(path)))
+
+
 def counting_options(command: Command) -> Command:
     """Add the options of `Corpus.count`, and pass the command them as the dict `counting`."""
 
@@ -105,7 +124,9 @@ def counting_options(command: Command) -> Command:
     @options(*_WINDOW.values())
     @click.option("--min-count", default=5, help="Leave out words that occur less often.")
     @click.option("--max-contexts", type=int, help="Keep only the commonest contexts.")
-    @click.option("--vocabulary", metavar="FILE", help="Count exactly the words in this file.")
+    @click.option(
+        "--vocabulary", metavar="FILE", help="Count exactly the words of this list, table or model."
+    )
     @terms_options
     @functools.wraps(command)
     def with_counting(kind: str, vocabulary: str | None, **others: Any) -> Any:
@@ -114,7 +135,7 @@ def counting_options(command: Command) -> Command:
             raise click.UsageError(f"the options for windows do not apply to --context {kind}")
         counting = {name: others.pop(name) for name in ("terms", "min_count", "max_contexts")}
         counting["context"] = _OTHER_CONTEXTS.get(kind, window)
-        counting["vocabulary"] = vocabulary and list(dict.fromkeys(read_word_list(vocabulary)))
+        counting["vocabulary"] = vocabulary and _words_of(vocabulary)
         return command(counting=counting, **others)
 
     return with_counting

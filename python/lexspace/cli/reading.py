@@ -58,6 +58,9 @@ _READING = {
     "on": click.option(
         "--on", default="file", metavar="COLUMN", help="The table's column to match by."
     ),
+    "metadata_encoding": click.option(
+        "--metadata-encoding", default="utf-8", help="The table's encoding."
+    ),
     "threads": click.option("--threads", type=int, help="Threads to use.  [default: all cores]"),
     "memory": click.option(
         "--memory", metavar="SIZE", help="A budget such as 2GB; the rest goes to disk."
@@ -116,7 +119,10 @@ def text_options(command: Command) -> Command:
 
 def take_reading_options(given: dict[str, Any]) -> dict[str, Any]:
     """Remove the reading options from a command's arguments, and return them."""
-    return {name: given.pop(name) for name in _READING}
+    how = {name: given.pop(name) for name in _READING}
+    if how["metadata"] is None:
+        del how["metadata_encoding"]
+    return how
 
 
 def resources() -> dict[str, Any]:
@@ -139,7 +145,8 @@ def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:
     context = click.get_current_context()
     for name in set(_READING) - set(resources()):
         if context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"--{name} applies to text files, not to a saved corpus")
+            option = name.replace("_", "-")
+            raise click.UsageError(f"--{option} applies to text files, not to a saved corpus")
     corpora: list[Corpus] = [open_model(source, "corpus") for source in sources]
     if len(corpora) == 1:
         return corpora[0]

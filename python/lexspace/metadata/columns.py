@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -35,10 +36,14 @@ class Metadata:
 
         def load() -> Columns:
             names = dict.fromkeys(name for part, _ in parts for name in part.columns)
-            return {
-                name: [it for part, size in parts for it in part.columns.get(name, [None] * size)]
-                for name in names
-            }
+            return merge_cases(
+                {
+                    name: [
+                        it for part, size in parts for it in part.columns.get(name, [None] * size)
+                    ]
+                    for name in names
+                }
+            )
 
         return cls(load)
 
@@ -56,6 +61,20 @@ class Metadata:
             return (datetime.date if kind == "date" else datetime.datetime).fromisoformat(text)
 
         return cls(lambda: dict(json.loads(record.array("json").tobytes(), object_hook=date)))
+
+
+def merge_cases(columns: Columns) -> Columns:
+    """Make one column of `date` and `Date`, unless a document has both."""
+    merged: Columns = {}
+    spellings: dict[str, str] = {}
+    for name, values in columns.items():
+        first = spellings.setdefault(name.lower(), name)
+        pairs = list(zip_longest(merged[first], values)) if first != name else []
+        if pairs and all(one in (None, "") or other in (None, "") for one, other in pairs):
+            merged[first] = [other if one in (None, "") else one for one, other in pairs]
+        else:
+            merged[name] = values
+    return merged
 
 
 def find_name(name: str, names: Sequence[str], what: str) -> str:

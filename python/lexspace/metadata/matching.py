@@ -2,6 +2,7 @@
 
 import datetime
 import operator
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bo
 
     `wanted` is a value, a collection or range of them, a slice (from its start up to but not
     including its stop) or a function. Text is read as the field's type. Against dates, a whole
-    number is a year.
+    number is a year and `"2020-05"` a month.
     """
     if callable(wanted):
         return lambda value: bool(wanted(value))
@@ -33,6 +34,8 @@ def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bo
         if limit is None:
             return _same, None
         if isinstance(limit, str) and not isinstance(sample, str):
+            if isinstance(sample, datetime.date) and re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", limit):
+                return _month, limit
             limit = typed([limit])[0]
         if isinstance(sample, datetime.date) and isinstance(limit, int):
             return _year, limit
@@ -60,12 +63,25 @@ def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bo
     return lambda value: any(view(value) in group for view, group in groups.items())
 
 
+def sort_key(value: Any) -> tuple[int, Any]:
+    """An order for values of mixed types: numbers, dates and times, text, tuples, `None`."""
+    if isinstance(value, datetime.date):
+        return 1, _utc(value)
+    if isinstance(value, tuple):
+        return 3, tuple(map(sort_key, value))
+    return (4 if value is None else 2 if isinstance(value, str) else 0), value
+
+
 def _same(value: Any) -> Any:
     return value
 
 
 def _year(value: datetime.date) -> int:
     return value.year
+
+
+def _month(value: datetime.date) -> str:
+    return value.isoformat()[:7]
 
 
 def _day(value: datetime.date) -> datetime.date:

@@ -10,18 +10,16 @@ from typing import Any
 from .. import _core
 from .._options import several
 from ..errors import InputError, UsageError
-from .columns import Columns, find_name
+from .columns import Columns, find_name, merge_cases
 from .values import plain, typed
 
 
-def from_fields(fields: _core.Fields) -> Columns:
-    """The fields of the records that were read, for each document."""
-    records = fields.document_records().tolist()
-    columns = {name: typed(fields.values(place)) for place, name in enumerate(fields.names())}
-    return {
-        name: [values[record] if record < len(values) else None for record in records]
-        for name, values in columns.items()
-    }
+def from_files(corpus: _core.Corpus, fields: _core.Fields) -> Columns:
+    """Each document's file, and the fields of its record."""
+    files = corpus.files()
+    columns = {name: _by_document(typed(it), fields) for name, it in _texts(fields).items()}
+    own = {"file": [files[it] for it in corpus.document_files().tolist()]}
+    return _merged(own, columns, "record_")
 
 
 def given(metadata: Any) -> Columns:
@@ -40,23 +38,29 @@ def given(metadata: Any) -> Columns:
     }
 
 
-def joined(table: Any, on: str, documents: Columns, encoding: str) -> Columns:
-    """The table's columns for each document.
+def joined(
+    table: Any, on: str, corpus: _core.Corpus, fields: _core.Fields, encoding: str
+) -> Columns:
+    """The documents' own columns, and the table's.
 
     Rows are matched by the field `on` if the records have it, and otherwise by file name.
     Documents without a row and rows without a document are reported in a warning.
     """
     name, columns, on, keys = _open_table(table, on, encoding)
-    field = next((it for it in documents if it.lower() == on.lower()), "file")
-    if field == "file":
-        row_of = _match_files(dict.fromkeys(documents["file"]), keys, name)
-    else:
-        row_of = {value: row for row, value in enumerate(columns[on]) if value is not None}
-        row_of |= {str(key): row for row, key in enumerate(keys)}
     _refuse_repeats(keys, name)
+    own, records = from_files(corpus, fields), _texts(fields)
+    if on.lower() in map(str.lower, records):
+        field = find_name(on, list(records), "the corpus")
+        wanted = _by_document(records[field], fields)
+    else:
+        field, wanted = "file", own["file"]
+    if field.lower() == "file":
+        row_of = _match_files(filter(None, dict.fromkeys(wanted)), keys, name)
+    else:
+        row_of = _match_keys(records[field], keys, columns[on])
 
-    rows = [row_of.get(key) for key in documents[field]]
-    without_row = [key for key, row in zip(documents[field], rows, strict=True) if row is None]
+    rows = [row_of.get(key) for key in wanted]
+    without_row = [key for key, row in zip(wanted, rows, strict=True) if row is None]
     unused = [keys[row] for row in sorted(set(range(len(keys))) - set(rows))]
     if len(without_row) == len(rows):
         raise InputError(
@@ -67,18 +71,50 @@ def joined(table: Any, on: str, documents: Columns, encoding: str) -> Columns:
         warnings.warn(f"{name} has no row for {_some(without_row)}", stacklevel=3)
     if unused:
         warnings.warn(f"{name} has rows that match no {field}: {_some(unused)}", stacklevel=3)
-    return {
+    added = {
         column: [None if row is None else values[row] for row in rows]
         for column, values in columns.items()
         if column != on
     }
+    if taken := [column for column in added if column in own]:
+        warnings.warn(
+            f"the corpus already has {_some(taken)}: those of {name} get the prefix table_",
+            stacklevel=3,
+        )
+    return _merged(own, added, "table_")
+
+
+def _texts(fields: _core.Fields) -> Columns:
+    """Each field as it is written, for each record."""
+    columns = {name: fields.values(place) for place, name in enumerate(fields.names())}
+    return {name: [it or "" for it in texts] for name, texts in merge_cases(columns).items()}
+
+
+def _by_document(values: Sequence[Any], fields: _core.Fields) -> list[Any]:
+    """A field's values, which end with the last record that has one, for each document."""
+    return [values[it] if it < len(values) else None for it in fields.document_records().tolist()]
+
+
+def _merged(first: Columns, second: Columns, prefix: str) -> Columns:
+    """Both sets of columns. A name that is taken gets the prefix."""
+    merged = dict(first)
+    for name, values in second.items():
+        free = name
+        while free in merged or (free != name and free in second):
+            free = prefix + free
+        merged[free] = values
+    return merged
 
 
 def _open_table(table: Any, on: str, encoding: str) -> tuple[str, Columns, str, list[Any]]:
     """The table's name, its columns, and its key column's name and untyped values."""
     if isinstance(table, str | os.PathLike):
         name = os.path.expanduser(table)
-        header, *rows = _core.read_table(name, encoding, on)
+        try:
+            header, *rows = _core.read_table(name, encoding, on)
+        except InputError as error:
+            options = "encoding= (--encoding)", "metadata_encoding= (--metadata-encoding)"
+            raise type(error)(str(error).replace(*options)) from None
         raw = {
             column: [row[place] for row in rows] for place, column in enumerate(header) if column
         }
@@ -95,10 +131,33 @@ def _open_table(table: Any, on: str, encoding: str) -> tuple[str, Columns, str, 
 
 def _refuse_repeats(keys: Sequence[Any], name: str) -> None:
     seen = set()
-    for key in keys:
-        if key in seen and key not in ("", None):
+    for key in filter(None, map(_written, keys)):
+        if key in seen:
             raise InputError(f"{name} has more than one row for {key!r}")
         seen.add(key)
+
+
+def _written(key: Any) -> str:
+    """A key as text. A data frame holds whole numbers as floats if any is missing."""
+    if isinstance(key, float) and key.is_integer():
+        key = int(key)
+    return "" if key is None else unicodedata.normalize("NFC", str(key)).strip()
+
+
+def _match_keys(texts: Sequence[str], keys: Sequence[Any], values: Sequence[Any]) -> dict[Any, int]:
+    """Each text's row: the one whose key is written alike, or else a spare one of equal value."""
+    written = {text: row for row, key in enumerate(keys) if (text := _written(key))}
+    row_of = {text: row for text in texts if (row := written.get(_written(text))) is not None}
+    taken = set(row_of.values())
+    spare = {
+        value: row
+        for row, (key, value) in enumerate(zip(keys, values, strict=True))
+        if row not in taken and value is not None
+        # As keys, 1.0 is 1, but 1.10 is not 1.1.
+        if not (isinstance(key, str) and isinstance(value, float) and not value.is_integer())
+    }
+    pairs = zip(texts, typed(texts), strict=True)
+    return {text: spare[value] for text, value in pairs if value in spare} | row_of
 
 
 def _match_files(files: Iterable[str], keys: Sequence[Any], name: str) -> dict[Any, int]:

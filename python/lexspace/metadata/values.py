@@ -1,11 +1,13 @@
 """Giving metadata its types.
 
 A column of text becomes numbers, truth values or dates only if every value in it reads that way,
-and in only one way. Otherwise it stays text, so nothing is lost and nothing is guessed.
+in only one way, and no two become one number. Otherwise it stays text, so nothing is lost and
+nothing is guessed.
 """
 
 import datetime
 import decimal
+import math
 import numbers
 import re
 import unicodedata
@@ -32,6 +34,10 @@ _CALENDARS = [
     ],
     *["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y"],
 ]
+# As Twitter and e-mail write a moment.
+_STAMPS = ["%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z"]
+_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b"
+_DATE_LIKE = rf"(?i)\d+[-/.]\d\d?[-/.]\d\d|\b\d\d?/\d{{4}}|{_MONTH}\W+\d|\d\W+{_MONTH}"
 
 
 def typed(texts: Sequence[str]) -> list[Any]:
@@ -47,13 +53,15 @@ def typed(texts: Sequence[str]) -> list[Any]:
     ):
         readings = list(_readings(distinct, readers))
         if distinct and readings and all(reading == readings[0] for reading in readings):
+            if _collision(distinct, readings[0]):
+                break
             values = dict(zip(distinct, readings[0], strict=True))
             return [values.get(text) for text in texts]
     return [unicodedata.normalize("NFC", text) or None for text in texts]
 
 
 def ambiguity(texts: Sequence[Any]) -> str | None:
-    """Why a column that stayed text did so, if it can be read in two ways."""
+    """Why a column that stayed text did so, if it looks like numbers or dates."""
     distinct = [
         it for it in dict.fromkeys(texts) if isinstance(it, str) and it.lower() not in _MISSING
     ]
@@ -61,9 +69,16 @@ def ambiguity(texts: Sequence[Any]) -> str | None:
         (_number_readers(), "write numbers without a thousands separator"),
         (_date_readers(), "write dates as YYYY-MM-DD"),
     ]:
-        for text, *values in zip(distinct, *_readings(distinct, readers), strict=True):
+        readings = list(_readings(distinct, readers))
+        for text, *values in zip(distinct, *readings, strict=True):
             if len(set(values)) > 1:
                 return f"{text!r} can be {values[0]} or {values[-1]}: {remedy}"
+        if readings and (pair := _collision(distinct, readings[0])):
+            return f"{pair[0]!r} and {pair[1]!r} would be one number: if they are, write them alike"
+    dates = [text for text in distinct if len(text) < 40 and re.search(_DATE_LIKE, text)]
+    if len(dates) * 2 > len(distinct):
+        odd = next((text for text in distinct if typed([text]) == [text]), dates[-1])
+        return f"{odd!r} cannot be read as a date with certainty: write dates as YYYY-MM-DD"
     return None
 
 
@@ -85,6 +100,15 @@ def plain(value: Any) -> Any:
     return float(value) if isinstance(value, numbers.Real | decimal.Decimal) else str(value)
 
 
+def _collision(texts: Sequence[str], values: Sequence[Any]) -> tuple[str, str] | None:
+    """Two texts that read as the same number, such as the sections 1.1 and 1.10."""
+    spellings: dict[float, str] = {}
+    for text, value in zip(map(str.strip, texts), values, strict=True):
+        if type(value) in (int, float) and spellings.setdefault(value, text) != text:
+            return spellings[value], text
+    return None
+
+
 def _readings(texts: Sequence[str], readers: Sequence[Callable[[str], Any]]) -> Iterator[list[Any]]:
     for read in readers:
         try:
@@ -99,12 +123,15 @@ def _number_readers(other_thousands: str = "") -> list[Callable[[str], Any]]:
         if match is None:
             raise ValueError(text)
         digits = re.sub(r"[^-\d]", "", match["whole"])
-        return float(digits + match["rest"].replace(point, ".")) if match["rest"] else int(digits)
+        value = float(digits + match["rest"].replace(point, ".")) if match["rest"] else int(digits)
+        if abs(value) == math.inf:
+            raise ValueError(text)
+        return value
 
     def reader(point: str, thousands: str) -> Callable[[str], Any]:
         # A leading zero marks a code, such as 007, which is not a number.
-        whole = rf"[-+]?(?:0|[1-9]\d{{0,24}}|[1-9]\d{{0,2}}(?:[{thousands}]\d{{3}})+)"
-        rest = rf"(?:[{point}]\d+)?(?:[eE][-+]\d\d?)?"
+        whole = rf"[-+]?(?:0|[1-9]\d{{0,24}}|[1-9]\d{{0,2}}(?:[{thousands}]\d{{3}})+|(?=[{point}]))"
+        rest = rf"(?:[{point}]\d+)?(?:[eE][-+]?\d{{1,3}})?"
         return partial(read, re.compile(f"(?P<whole>{whole})(?P<rest>{rest})", re.ASCII), point)
 
     # NFKC has made every kind of space a plain one.
@@ -126,4 +153,8 @@ def _date_readers() -> list[Callable[[str], Any]]:
         moment = datetime.datetime.strptime(text, calendar + clock)
         return moment if clock else moment.date()
 
-    return [partial(read, calendar, clock) for calendar in _CALENDARS for clock in _CLOCKS]
+    def stamp(layout: str, text: str) -> datetime.date:
+        return datetime.datetime.strptime(text, layout)
+
+    readers = [partial(read, calendar, clock) for calendar in _CALENDARS for clock in _CLOCKS]
+    return [*readers, *(partial(stamp, layout) for layout in _STAMPS)]

@@ -196,7 +196,7 @@ impl Feeder {
         sink.line(1)?;
         for (form, lemma, pos, relation, head, spaced) in item.extract::<Vec<Annotated>>()? {
             let token = Token { form: &form, lemma: &lemma, pos: &pos, relation: &relation };
-            sink.annotated(token, Annotation { head, spaced })?;
+            sink.annotated(token, Annotation { head, spaced, multiword: None })?;
         }
         Ok(())
     }

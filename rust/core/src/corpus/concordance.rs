@@ -8,7 +8,9 @@ use serde::Deserialize;
 use super::{Corpus, NO_SLOT, STOPPED, TermTable, Terms, Token, tag_letter, type_of};
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::runtime::{Job, chunks};
-use crate::{Result, ensure};
+use crate::{Error, Result, ensure};
+
+const SHORT_TAGS: [&str; 6] = ["n", "v", "a", "r", "p", "c"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,6 +41,8 @@ impl Corpus {
         // Stop words are still in the text, and can be looked up like any other.
         let terms = Terms { stop_words: Default::default(), ..query.terms.clone() };
         let table = self.term_table(&terms, job)?;
+        self.check_pos(&terms.target_pos)?;
+        self.check_pos(&terms.context_pos)?;
         let mut wanted = self.types_of(&query.word, &table)?;
         wanted.retain(|&id| self.token(id as usize).has_pos(&terms.target_pos));
         let mut near = query.near.as_ref().map(|word| self.types_of(word, &table)).transpose()?;
@@ -84,14 +88,32 @@ impl Corpus {
     pub fn hit(&self, position: usize, width: usize, table: &TermTable) -> Result<Hit> {
         let shown = self.reach(position, width, table)?;
         let line = self.line_at(position)?;
+        let word = self.written_span(position)?;
         Ok(Hit {
-            left: self.text(shown.start..position)?,
-            word: self.text(position..position + 1)?,
-            right: self.text(position + 1..shown.end)?,
+            left: self.text(self.written_span(shown.start)?.start..word.start)?,
+            right: self.text(word.end..shown.end.max(word.end))?,
+            word: self.text(word)?,
             source: self.source(line)?,
             document: self.document_of(line)?,
             position,
         })
+    }
+
+    /// Refuses a part of speech that is neither a short tag nor one of the corpus's.
+    pub fn check_pos(&self, filter: &BTreeSet<String>) -> Result<()> {
+        let tokens = || (0..self.types.len()).map(|id| self.token(id));
+        for pos in filter.iter().filter(|it| !SHORT_TAGS.contains(&it.as_str())) {
+            if !tokens().any(|token| token.is_tagged(pos)) {
+                let tags: BTreeSet<_> =
+                    tokens().map(|it| it.pos).filter(|it| !it.is_empty()).collect();
+                return Err(Error::Input(format!(
+                    "the corpus has no part of speech {pos:?}: use a short tag ({}) or one of {}",
+                    SHORT_TAGS.join(", "),
+                    tags.into_iter().take(60).collect::<Vec<_>>().join(", ")
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// The types that count as `word`, ascending. Failing that, those that count as a token
@@ -183,9 +205,11 @@ impl Corpus {
 impl Token<'_> {
     /// Whether it has one of these parts of speech or short tags. No filter lets all through.
     pub fn has_pos(&self, filter: &BTreeSet<String>) -> bool {
-        let matches =
-            |it: &String| it.eq_ignore_ascii_case(self.pos) || *it == tag_letter(self.pos);
-        filter.is_empty() || filter.iter().any(matches)
+        filter.is_empty() || filter.iter().any(|pos| self.is_tagged(pos))
+    }
+
+    fn is_tagged(&self, pos: &str) -> bool {
+        pos.eq_ignore_ascii_case(self.pos) || pos == tag_letter(self.pos)
     }
 }
 

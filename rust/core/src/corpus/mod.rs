@@ -73,7 +73,8 @@ pub const NO_HEAD: i32 = i32::MIN;
 pub struct Corpus {
     pub split: Split,
     pub layers: Layers,
-    /// Each distinct token as written. If annotated: form, lemma, POS and relation, between tabs.
+    /// Each distinct token as written. If annotated: form, lemma, POS and relation, between tabs,
+    /// and a fifth field on the words of a multiword token.
     pub types: Strings,
     /// A type for each token, with the [`SPACED`] bit.
     pub tokens: Array<u32>,
@@ -123,14 +124,37 @@ impl Corpus {
         Token { form, lemma, pos, relation }
     }
 
+    /// For a word of a token such as "du": that token if it is the first word, and else nothing.
+    fn multiword(&self, token: u32) -> Option<&str> {
+        let annotated = (self.split == Split::Annotated).then(|| self.types.get(type_of(token)));
+        annotated?.split('\t').nth(4)
+    }
+
+    /// The words that were written as one token with the word at `position`.
+    fn written_span(&self, position: usize) -> Result<Range<usize>> {
+        let continues = |at: usize| -> Result<bool> {
+            Ok(at < self.tokens.len()
+                && self.multiword(self.tokens.get(at..at + 1)?[0]) == Some(""))
+        };
+        let mut span = position..position + 1;
+        while span.start > 0 && continues(span.start)? {
+            span.start -= 1;
+        }
+        while continues(span.end)? {
+            span.end += 1;
+        }
+        Ok(span)
+    }
+
     /// Tokens as they were written, with one space for each run of white space.
     pub fn text(&self, tokens: Range<usize>) -> Result<String> {
         let mut text = String::new();
         for &token in self.tokens.get(tokens)? {
-            if token & SPACED != 0 && !text.is_empty() {
+            let multiword = self.multiword(token);
+            if token & SPACED != 0 && !text.is_empty() && multiword != Some("") {
                 text.push(' ');
             }
-            text.push_str(self.token(type_of(token)).form);
+            text.push_str(multiword.unwrap_or_else(|| self.token(type_of(token)).form));
         }
         Ok(text)
     }

@@ -34,6 +34,10 @@ impl Selection {
         named: Option<&Strings>,
         job: &Job,
     ) -> Result<Self> {
+        // Named words come from other text, whose tags this text need not all have.
+        if named.is_none() {
+            corpus.check_pos(pos)?;
+        }
         let type_frequencies = corpus.type_frequencies(job)?;
         let mut of_type = job.buffer(Access::Random);
         of_type.extend(table.of_type.verified())?;

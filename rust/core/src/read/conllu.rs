@@ -1,4 +1,5 @@
-//! CoNLL-U. The tokens are the syntactic words: multiword ranges and empty nodes are passed over.
+//! CoNLL-U. The tokens are the syntactic words: a multiword range only gives their spelling, and
+//! empty nodes are passed over.
 
 use super::source::Source;
 use super::{Annotation, Document, Sink};
@@ -42,8 +43,7 @@ struct State {
 struct Multiword {
     first: u32,
     last: u32,
-    /// What is left of it, as long as its words spell it.
-    rest: String,
+    form: String,
     space_after: bool,
 }
 
@@ -112,7 +112,7 @@ impl State {
             Err(error) => {
                 let (first, last) = id.split_once('-').ok_or(error)?;
                 let (first, last) = (word_number(first, "ID")?, word_number(last, "ID")?);
-                self.range = Some(Multiword { first, last, rest: form.into(), space_after });
+                self.range = Some(Multiword { first, last, form: form.into(), space_after });
                 return Ok(());
             }
         };
@@ -133,21 +133,13 @@ impl State {
             pos: given(upos).or_else(|| given(xpos)).unwrap_or(""),
             relation: given(relation).unwrap_or(""),
         };
-        sink.annotated(token, Annotation { head, spaced: self.space_before(form, space_after) })
-    }
-
-    /// Words that spell their token, as "do" and "n't" do, are joined. "de" and "le" stay apart.
-    fn space_before(&mut self, form: &str, space_after: bool) -> bool {
+        let range = self.range.as_ref().filter(|it| (it.first..=it.last).contains(&id));
+        let multiword = range.map(|it| if id == it.first { it.form.as_str() } else { "" });
+        let space_after = range.map_or(space_after, |it| id < it.last || it.space_after);
         let spaced = std::mem::replace(&mut self.spaced, space_after);
-        let Some(range) = &mut self.range else { return spaced };
-        let spelled = range.rest.starts_with(form);
-        range.rest.drain(..if spelled { form.len() } else { range.rest.len() });
-        let spaced = if self.words == range.first { spaced } else { !spelled };
-        if self.words >= range.last {
-            self.spaced = range.space_after;
-            self.range = None;
-        }
-        spaced
+        sink.annotated(token, Annotation { head, spaced, multiword })?;
+        self.range.take_if(|it| id >= it.last);
+        Ok(())
     }
 }
 

@@ -49,9 +49,9 @@ pub struct Options {
 pub type Input = PathBuf;
 
 /// Extensions of files that are not text, or whose markup would be counted as words.
-const REFUSED: [&str; 24] = [
+const REFUSED: [&str; 23] = [
     "pdf", "doc", "docx", "odt", "rtf", "epub", "xls", "xlsx", "ods", "ppt", "pptx", "zip", "tar",
-    "tgz", "7z", "png", "jpg", "jpeg", "gif", "parquet", "lex", "html", "htm", "xml",
+    "tgz", "7z", "png", "jpg", "jpeg", "gif", "parquet", "html", "htm", "xml",
 ];
 
 fn format_of(path: &Path) -> Result<Format> {
@@ -68,6 +68,12 @@ fn format_of(path: &Path) -> Result<Format> {
         "jsonl" | "ndjson" | "json" => Format::Jsonl,
         "csv" => Format::Csv,
         "tsv" | "tab" => Format::Tsv,
+        "lex" => {
+            let path = path.display();
+            return Err(Error::Input(format!(
+                "{path} is a saved file: open it with lexspace.load"
+            )));
+        }
         other if REFUSED.contains(&other) => {
             return Err(Error::Input(format!(
                 "{} is a .{other} file, not plain text: export it as text, leave it out, or set format= (--format)",
@@ -145,7 +151,8 @@ pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corp
     let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|it| it.len()).sum();
     job.begin("reading", bytes);
     let layout = Layout { material, document: options.document, wrapped: options.wrapped };
-    build(layout, bytes as usize, job, |sink| {
+    let mut inner_keys = options.fields.is_none().then(jsonl::InnerKeys::default);
+    let (corpus, mut metadata) = build(layout, bytes as usize, job, |sink| {
         sink.keep_only(options.fields.clone());
         for path in paths {
             let (source, format) = open(path, options, job)?;
@@ -163,7 +170,7 @@ pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corp
             match format {
                 Format::Text => plain::read(source, sink),
                 Format::Wikiextractor => plain::read_wikiextractor(source, sink),
-                Format::Jsonl => jsonl::read(source, text, sink),
+                Format::Jsonl => jsonl::read(source, text, inner_keys.as_mut(), sink),
                 Format::Csv => delimited::read(source, b',', text, sink),
                 Format::Tsv => delimited::read(source, b'\t', text, sink),
                 Format::Conllu => conllu::read(source, options.document, sink),
@@ -171,5 +178,9 @@ pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corp
             }?;
         }
         Ok(())
-    })
+    })?;
+    if let Some(keys) = inner_keys {
+        keys.settle(&mut metadata.fields);
+    }
+    Ok((corpus, metadata))
 }

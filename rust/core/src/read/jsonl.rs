@@ -1,7 +1,9 @@
 //! JSON Lines: an object on each line, with the text under one key and metadata under the others.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use hashbrown::{HashMap, HashSet};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -9,9 +11,50 @@ use serde_json::value::RawValue;
 use super::Sink;
 use super::delimited::text_column;
 use super::source::Source;
+use crate::storage::Strings;
 use crate::{Error, Result, ensure};
 
-pub fn read(mut source: Source, text: Option<&str>, sink: &mut Sink) -> Result<()> {
+/// An inner object with more distinct keys than this has data for keys, such as users' names.
+const MAX_INNER_KEYS: usize = 100;
+
+/// The fields that each inner object has given, over all files.
+///
+/// An object is recorded both whole and key by key, until it is known which of the two to keep.
+#[derive(Default)]
+pub struct InnerKeys(HashMap<String, HashSet<String>>);
+
+impl InnerKeys {
+    /// Notes an object's entries, and says whether each is still to be a field.
+    fn admit(&mut self, object: &str, entries: &[Entry]) -> bool {
+        let known = self.0.entry_ref(object).or_default();
+        for (name, _) in entries {
+            if known.len() <= MAX_INNER_KEYS && !known.contains(&**name) {
+                known.insert(name.to_string());
+            }
+        }
+        known.len() <= MAX_INNER_KEYS
+    }
+
+    /// Leaves each object as a field for each key or, if they are too many, as one field of JSON.
+    pub fn settle(&self, fields: &mut Vec<(String, Strings)>) {
+        for (object, known) in &self.0 {
+            if known.len() > MAX_INNER_KEYS {
+                fields.retain(|(name, _)| !known.contains(name));
+            } else {
+                let is_other = |value: &str| !value.is_empty() && !is_object(value);
+                fields.retain(|(name, values)| name != object || values.iter().any(is_other));
+            }
+        }
+    }
+}
+
+/// Without `inner_keys`, every inner object is offered to the sink both whole and key by key.
+pub fn read(
+    mut source: Source,
+    text: Option<&str>,
+    mut inner_keys: Option<&mut InnerKeys>,
+    sink: &mut Sink,
+) -> Result<()> {
     let mut key: Option<String> = None;
     source.each_line(|line, number| {
         let line = line.trim_start_matches('\u{FEFF}').trim_ascii();
@@ -19,8 +62,8 @@ pub fn read(mut source: Source, text: Option<&str>, sink: &mut Sink) -> Result<(
             return Ok(());
         }
         let mended;
-        let entries = match entries(line) {
-            Ok(entries) => entries,
+        let Line { entries, objects } = match entries(line) {
+            Ok(parsed) => parsed,
             Err(error) => {
                 mended = with_null_for_nan(line);
                 entries(&mended).map_err(|_| malformed(line, &error))?
@@ -36,11 +79,18 @@ pub fn read(mut source: Source, text: Option<&str>, sink: &mut Sink) -> Result<(
         key.get_or_insert_with(|| entries[place].0.to_string());
 
         sink.record(number, false)?;
+        let mut passed_over = Vec::new();
+        for ((name, value), places) in objects {
+            sink.field(&name, value)?;
+            if inner_keys.as_mut().is_some_and(|it| !it.admit(&name, &entries[places.clone()])) {
+                passed_over.push(places);
+            }
+        }
         for (index, (name, value)) in entries.iter().enumerate().filter(|it| it.1.1 != "null") {
             if index == place {
                 ensure!(value.starts_with('"'), Input, "{name:?} must be a string");
                 sink.text(&decoded(value))?;
-            } else {
+            } else if !passed_over.iter().any(|places| places.contains(&index)) {
                 sink.field(name, &decoded(value))?;
             }
         }
@@ -48,23 +98,38 @@ pub fn read(mut source: Source, text: Option<&str>, sink: &mut Sink) -> Result<(
     })
 }
 
-/// An object's keys and its values as JSON. The keys of an inner object are `outer.inner`.
-fn entries(line: &str) -> serde_json::Result<Vec<(Cow<'_, str>, &str)>> {
+/// A key, and its value as JSON.
+type Entry<'a> = (Cow<'a, str>, &'a str);
+
+#[derive(Default)]
+struct Line<'a> {
+    /// The keys of an inner object are `outer.inner`.
+    entries: Vec<Entry<'a>>,
+    /// The inner objects, and where their entries are.
+    objects: Vec<(Entry<'a>, Range<usize>)>,
+}
+
+fn entries(line: &str) -> serde_json::Result<Line<'_>> {
     let Object(outer) = serde_json::from_str(line)?;
-    let is_object = |value: &str| value.starts_with('{');
     if !outer.iter().any(|(_, value)| is_object(value)) {
-        return Ok(outer);
+        return Ok(Line { entries: outer, objects: Vec::new() });
     }
-    let mut flat = Vec::new();
+    let Line { mut entries, mut objects } = Line::default();
     for (name, value) in outer {
         if is_object(value) {
             let Object(inner) = serde_json::from_str(value)?;
-            flat.extend(inner.into_iter().map(|(key, it)| (format!("{name}.{key}").into(), it)));
+            let start = entries.len();
+            entries.extend(inner.into_iter().map(|(key, it)| (format!("{name}.{key}").into(), it)));
+            objects.push(((name, value), start..entries.len()));
         } else {
-            flat.push((name, value));
+            entries.push((name, value));
         }
     }
-    Ok(flat)
+    Ok(Line { entries, objects })
+}
+
+fn is_object(value: &str) -> bool {
+    value.starts_with('{')
 }
 
 /// A string's text, or any other value as it is written.
@@ -117,7 +182,7 @@ fn malformed(line: &str, error: &serde_json::Error) -> Error {
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// An object's entries in their order, with the values checked but not taken apart.
-struct Object<'a>(Vec<(Cow<'a, str>, &'a str)>);
+struct Object<'a>(Vec<Entry<'a>>);
 
 impl<'a> Deserialize<'a> for Object<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {

@@ -4,6 +4,13 @@ use std::borrow::Cow;
 
 use html_escape::decode_html_entities;
 
+/// The elements of HTML and MediaWiki that articles have without attributes.
+const ELEMENTS: &str = "a abbr b bdi big blockquote br caption ce center chem cite code dd del dfn \
+    div dl dt em font gallery h1 h2 h3 h4 h5 h6 hiero hr i imagemap includeonly ins kbd li mark \
+    math noinclude nowiki ol onlyinclude p poem pre q rb ref references rp rt ruby s samp score \
+    small source span strike strong sub sup syntaxhighlight table tbody td th thead timeline tr \
+    tt u ul var wbr";
+
 /// The name of the tag that `text` begins with, whether it closes an element, and its length.
 pub fn tag(text: &str) -> Option<(&str, bool, usize)> {
     let inside = text.strip_prefix('<')?;
@@ -18,15 +25,40 @@ pub fn tag(text: &str) -> Option<(&str, bool, usize)> {
 pub fn attributes(tag: &str) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
     let mut rest = tag;
     std::iter::from_fn(move || {
-        let (before, after) = rest.split_once('=')?;
-        let after = after.trim_start();
-        let (value, after) = match after.chars().next()? {
-            quote @ ('"' | '\'') => after[1..].split_once(quote)?,
-            _ => after.split_once(|c: char| c.is_whitespace() || c == '>')?,
-        };
+        let (before, value, after) = assignment(rest)?;
         rest = after;
         Some((before.split_whitespace().next_back()?, decode_html_entities(value)))
     })
+}
+
+/// What comes before the first `=`, the value after it, and the rest.
+fn assignment(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, after) = text.split_once('=')?;
+    let after = after.trim_start();
+    let (value, after) = match after.chars().next()? {
+        quote @ ('"' | '\'') => after[1..].split_once(quote)?,
+        _ => after.split_at(after.find(|c: char| c.is_whitespace() || c == '>')?),
+    };
+    Some((before, value, after))
+}
+
+/// The length of the markup that `text` begins with. `<y and z>` and `<int>` are prose.
+fn markup_length(text: &str) -> Option<usize> {
+    let (name, closing, length) = tag(text)?;
+    let whole = &text[..length];
+    if name.starts_with("!--") {
+        return whole.ends_with("-->").then_some(length);
+    }
+    let mut rest = &whole[1 + usize::from(closing) + name.len()..];
+    let mut marked = closing || whole.ends_with("/>");
+    while let Some((before, _, after)) = assignment(rest) {
+        if before.split_whitespace().count() != 1 {
+            return None;
+        }
+        (rest, marked) = (after, true);
+    }
+    let known = || ELEMENTS.split(' ').any(|it| it.eq_ignore_ascii_case(name));
+    (rest.trim_start_matches([' ', '/']) == ">" && (marked || known())).then_some(length)
 }
 
 /// Text with its entities decoded and a space for each tag that it still holds.
@@ -38,8 +70,7 @@ pub fn without_tags(text: &str) -> Cow<'_, str> {
     let (mut plain, mut rest) = (String::new(), &*decoded);
     while let Some(at) = rest.find('<') {
         plain.push_str(&rest[..at]);
-        let length =
-            tag(&rest[at..]).map(|it| it.2).filter(|length| rest[at..at + length].ends_with('>'));
+        let length = markup_length(&rest[at..]);
         plain.push(if length.is_some() { ' ' } else { '<' });
         rest = &rest[at + length.unwrap_or(1)..];
     }

@@ -69,11 +69,13 @@ impl Batch {
 
 /// What an annotated token has besides its text.
 #[derive(Clone, Copy)]
-pub struct Annotation {
+pub struct Annotation<'a> {
     /// How far on the head is: 0 for a root.
     pub head: Option<i32>,
     /// Whether white space comes before the token.
     pub spaced: bool,
+    /// In a token of several words: its spelling on the first word, and nothing on the others.
+    pub multiword: Option<&'a str>,
 }
 
 /// What the sink has learnt that is not in the batches.
@@ -228,7 +230,7 @@ impl<'a> Sink<'a> {
     pub fn annotated(
         &mut self,
         token: Token,
-        Annotation { head, spaced }: Annotation,
+        Annotation { head, spaced, multiword }: Annotation,
     ) -> Result<()> {
         self.layers.lemma |= !token.lemma.is_empty();
         self.layers.pos |= !token.pos.is_empty();
@@ -236,10 +238,10 @@ impl<'a> Sink<'a> {
         self.batch.heads.push(head.unwrap_or(NO_HEAD));
         let [form, lemma, pos, relation] =
             [token.form, token.lemma, token.pos, token.relation].map(str::as_bytes);
-        self.span(
-            if spaced { b' ' } else { b'+' },
-            &[form, b"\t", lemma, b"\t", pos, b"\t", relation],
-        )
+        let written = multiword.unwrap_or("").as_bytes();
+        let parts = [form, b"\t", lemma, b"\t", pos, b"\t", relation, b"\t", written];
+        let before = if spaced { b' ' } else { b'+' };
+        if multiword.is_some() { self.span(before, &parts) } else { self.span(before, &parts[..7]) }
     }
 
     pub(super) fn finish(mut self) -> Result<Summary> {

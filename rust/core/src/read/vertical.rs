@@ -34,21 +34,21 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
     let by_spaces = rows.len() > 1 && rows.iter().all(|it| it.contains(' ') && !it.contains('\t'));
     ensure!(!by_spaces, Input, "{}: put tabs between the columns, not spaces", source.name);
 
-    let (mut in_record, mut in_sentence, mut has_tokens, mut spaced) = (false, false, false, true);
+    let (mut records, mut in_sentence, mut spaced) = (Records::default(), false, true);
     source.each_line(|line, number| {
         let trimmed = line.trim_start_matches('\u{FEFF}').trim();
         if let Some((name, closing)) = tag(trimmed) {
             match name.to_ascii_lowercase().as_str() {
-                "text" | "doc" if !closing => {
-                    // Some corpora have a <text> directly inside each <doc>.
-                    if !in_record || has_tokens {
-                        sink.record(number, true)?;
+                name @ ("text" | "doc") => {
+                    records.close(name, sink)?;
+                    if !closing {
+                        records.open(name, trimmed, number);
                     }
-                    (in_record, in_sentence, has_tokens) = (true, false, false);
-                    markup::attributes(trimmed)
-                        .try_for_each(|(name, value)| sink.field(name, &value))?;
+                    if trimmed.ends_with("/>") {
+                        records.close(name, sink)?;
+                    }
+                    in_sentence = false;
                 }
-                "text" | "doc" => (in_record, in_sentence) = (false, false),
                 "p" | "head" => {
                     sink.paragraph(number)?;
                     in_sentence = false;
@@ -63,13 +63,10 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
             in_sentence = false;
             return Ok(());
         }
-        if !std::mem::replace(&mut in_record, true) {
-            sink.record(number, true)?;
-        }
+        records.begin(number, sink)?;
         if !std::mem::replace(&mut in_sentence, true) {
             sink.line(number)?;
         }
-        has_tokens = true;
         let (mut cells, mut found) = ([""; 3], 0);
         for cell in line.split('\t') {
             if let Some(role) = places.iter().position(|&place| place == Some(found)) {
@@ -86,9 +83,66 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
         let token = Token { form: &form, lemma, pos: given(&pos).unwrap_or(""), relation: "" };
         sink.annotated(
             token,
-            Annotation { head: None, spaced: std::mem::replace(&mut spaced, true) },
+            Annotation {
+                head: None,
+                spaced: std::mem::replace(&mut spaced, true),
+                multiword: None,
+            },
         )
-    })
+    })?;
+    records.close_from(0, sink)
+}
+
+/// The open `<doc>` and `<text>` elements, either of which may hold several of the other.
+#[derive(Default)]
+struct Records {
+    open: Vec<Element>,
+    /// Whether a record has begun since the last of their tags.
+    begun: bool,
+}
+
+struct Element {
+    name: String,
+    tag: String,
+    line: u64,
+    has_record: bool,
+}
+
+impl Records {
+    fn open(&mut self, name: &str, tag: &str, line: u64) {
+        self.open.push(Element { name: name.into(), tag: tag.into(), line, has_record: false });
+        self.begun = false;
+    }
+
+    /// Begins a record unless one has begun, with the attributes of every open element.
+    fn begin(&mut self, line: u64, sink: &mut Sink) -> Result<()> {
+        if !std::mem::replace(&mut self.begun, true) {
+            sink.record(line, true)?;
+            // The first value of a field stands, so the innermost element goes first.
+            for element in self.open.iter_mut().rev() {
+                element.has_record = true;
+                markup::attributes(&element.tag)
+                    .try_for_each(|(name, value)| sink.field(name, &value))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the element of this name, if one is open, and any inside it.
+    fn close(&mut self, name: &str, sink: &mut Sink) -> Result<()> {
+        let depth = self.open.iter().position(|element| element.name == name);
+        depth.map_or(Ok(()), |depth| self.close_from(depth, sink))
+    }
+
+    /// An element without tokens is an empty record.
+    fn close_from(&mut self, depth: usize, sink: &mut Sink) -> Result<()> {
+        if let Some(&Element { line, has_record: false, .. }) = self.open.last() {
+            self.begin(line, sink)?;
+        }
+        self.open.truncate(depth);
+        self.begun = false;
+        Ok(())
+    }
 }
 
 /// The name of the tag that a line is, and whether it closes. `<unk>` with its columns is a token.

@@ -120,6 +120,8 @@ const STOP_LISTS: [(&str, &str); 24] = [
 /// NLTK's English list has these as halves of contractions. Here contractions stay whole, so they
 /// could only match the content words.
 const NOT_STOPPED: [&str; 4] = ["won", "don", "haven", "ma"];
+/// What treebanks cut off from English words, and the list lacks.
+const CLITICS: [&str; 7] = ["'s", "n't", "'re", "'ve", "'ll", "'d", "'m"];
 
 /// A language's function words: NLTK's list, by the language's English name or its code.
 pub fn stop_words(language: &str) -> Result<Vec<&'static str>, Error> {
@@ -133,7 +135,8 @@ pub fn stop_words(language: &str) -> Result<Vec<&'static str>, Error> {
         )));
     };
     let wanted = |word: &&str| !(word.is_empty() || code == "en" && NOT_STOPPED.contains(word));
-    Ok(list.iter().map(|word| word.trim()).filter(wanted).collect())
+    let clitics = CLITICS.into_iter().filter(|_| code == "en");
+    Ok(list.iter().map(|word| word.trim()).filter(wanted).chain(clitics).collect())
 }
 
 #[cfg(test)]

@@ -78,6 +78,7 @@ fn same_name(name: &str, wanted: &str) -> bool {
 struct Table<'j> {
     name: String,
     reader: csv::Reader<Stream<'j>>,
+    separator: u8,
     header: Vec<String>,
     row: StringRecord,
     /// The line on which `row` begins.
@@ -85,15 +86,20 @@ struct Table<'j> {
 }
 
 impl<'j> Table<'j> {
-    /// Reads up to and including the header: the first row that has one of `names` and is not a
-    /// title, under the separator that makes it widest.
+    /// Reads up to and including the header: the first row that has one of `names` and only titles
+    /// above it, under the separator that makes it widest. A title is narrower than the header.
     fn open(mut source: Source<'j>, usual: u8, names: &[&str]) -> Result<Self> {
         let sample = source.peek()?;
         let mut best: Option<(_, u8, usize)> = None;
         for separator in [usual].into_iter().chain(SEPARATORS) {
             let mut reader = dialect(separator, true).from_reader(sample.as_bytes());
             let rows = reader.records().map_while(|row| row.ok()).filter(|row| filled(row) > 0);
+            let mut widest = 0;
             for (skip, row) in rows.take(SAMPLE_ROWS).enumerate() {
+                if width(&row) <= widest {
+                    continue;
+                }
+                widest = width(&row);
                 let named = row.iter().any(|cell| names.iter().any(|name| same_name(cell, name)));
                 let rank = (named, filled(&row) > 1, std::cmp::Reverse(skip), filled(&row));
                 if best.is_none_or(|(best, ..)| rank > best) {
@@ -107,7 +113,7 @@ impl<'j> Table<'j> {
         let stream = Stream::new(source, quoted.then(|| Quotes::new(separator)));
         let reader = dialect(separator, quoted).from_reader(stream);
         let mut table =
-            Self { name, reader, header: Vec::new(), row: StringRecord::new(), line: 1 };
+            Self { name, reader, separator, header: Vec::new(), row: StringRecord::new(), line: 1 };
         for _ in 0..=skip {
             ensure!(table.advance()?, Input, "{} has no header row", table.name);
         }
@@ -148,10 +154,26 @@ impl<'j> Table<'j> {
                      quotation marks",
                 ));
             }
-            if cells().any(|cell| !cell.is_empty()) && cells().ne(&self.header) {
+            if self.separator == b'\t' && after > before + 1 && self.could_be_several_rows() {
+                return Err(self.error(
+                    "quotation marks join lines that could each be a row: remove the marks if \
+                     they are rows, or else save the file with commas between the cells",
+                ));
+            }
+            // In a single column, only a byte-order mark tells the header from a text like it.
+            let repeated = cells().eq(&self.header)
+                && (width > 1 || self.row.as_slice().starts_with('\u{FEFF}'));
+            if cells().any(|cell| !cell.is_empty()) && !repeated {
                 return Ok(true);
             }
         }
+    }
+
+    /// Whether the row spans lines that each have as many tabs as the header.
+    fn could_be_several_rows(&self) -> bool {
+        let written = self.row.iter().collect::<Vec<_>>().join("\t");
+        written.contains('\n')
+            && written.split('\n').all(|line| line.split('\t').count() == self.header.len())
     }
 
     fn error(&self, cause: &str) -> Error {
@@ -168,6 +190,12 @@ fn dialect(separator: u8, quoted: bool) -> ReaderBuilder {
         .flexible(true)
         .buffer_capacity(1 << 16);
     builder
+}
+
+/// How far the row's text reaches, since a header may leave columns unnamed. A lone cell is 1.
+fn width(row: &StringRecord) -> usize {
+    let places = row.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
+    places.skip(1).last().map_or(1, |(place, _)| place + 1)
 }
 
 fn filled(row: &StringRecord) -> usize {
