@@ -105,7 +105,7 @@ def test_intervals_mostly_cover_the_usual_score_of_such_a_corpus():
     score, low, high = (
         np.array([it.column(name) for it in tables]) for name in ("lin", "low", "high")
     )
-    # With so few documents and contexts, 95% intervals hold about 87%.
+    # With so few documents and contexts, 95% intervals run narrow.
     assert np.mean((low <= score.mean(axis=0)) & (score.mean(axis=0) <= high)) >= 0.85
     assert np.median((high - low).mean(axis=0) / score.std(axis=0)) < 6
 

@@ -208,7 +208,10 @@ def _reach(level: float, documents: int, replicates: int) -> float:
 def _intervals(samples: Floats, reach: float, measure: Measure) -> Floats:
     """A row of score, low, high and standard error for each pair."""
     score = samples[0]
-    error = np.ma.masked_invalid(samples[1:]).std(axis=0, ddof=1).filled(np.nan)
+    drawn = np.ma.masked_invalid(samples[1:])
+    # Where resampling shrinks a score it shrinks the spread alike. The cap is for means near 0.
+    shrinkage = np.clip(np.ma.divide(score, drawn.mean(axis=0)).filled(1), 1, 1.5)
+    error = shrinkage * drawn.std(axis=0, ddof=1).filled(np.nan)
     lowest, highest = -np.inf, np.inf
     if isinstance(measure, str) and measure != "slqs":
         lowest = -1 if (samples < 0).any() else 0
