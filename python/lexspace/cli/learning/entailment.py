@@ -10,8 +10,8 @@ from ...evaluation import read_gold
 from ...results import Table
 from ..evaluation.options import list_option, where_option
 from ..models import model_argument, open_model, part
-from ..output import emit, json_option
-from .options import output_option, protect, table_options, training_options
+from ..output import emit, json_option, output_option
+from .options import protect, table_options, training_options
 
 _KINDS = ("space", "embedding")
 _READING = ("word_columns", "value_column", "positive", "separator", "encoding")

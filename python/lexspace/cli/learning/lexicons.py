@@ -10,16 +10,16 @@ from ...lexicon import Lexicon, read_labels, read_words
 from ...results import Table
 from ..evaluation.options import list_option
 from ..models import model_argument, open_model
-from ..output import emit, json_option
+from ..output import emit, json_option, output_option
 from ..reading import options
-from .options import output_option, protect, table_options, training_options
+from .options import protect, table_options, training_options
 
 _SHOWN_WORDS = 12
 
 _making_options = options(
     click.option("--part", type=click.Choice(["embedding", "space"]), help="Of a model folder."),
     output_option(help="Save the lexicon."),
-    output_option("--csv", help="Write every word with its label and score."),
+    output_option("--csv", saved=False, help="Write every word with its label and score."),
     json_option,
 )
 

@@ -1,14 +1,12 @@
 """Options that the learning commands share, and saving what they learn."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import click
 
 from ...predictor import CLASSIFIERS
-from ..building import check_output
-from ..reading import Command, options
+from ..reading import options
 from ..vectors import _keep_inputs
 
 training_options = options(
@@ -22,16 +20,6 @@ table_options = options(
     click.option("--separator", help="A character, 'tab' or 'space'. Default: from the file."),
     click.option("--encoding", default="utf-8", help="The files' encoding."),
 )
-
-
-def output_option(*names: str, **more: Any) -> Callable[[Command], Command]:
-    """An option that names a file to write, in a folder that exists."""
-
-    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-        return path and check_output(context, option, path)
-
-    kind = click.Path(dir_okay=False, path_type=Path)
-    return click.option(*(names or ("-o", "--output")), type=kind, callback=check, **more)
 
 
 def protect(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:

@@ -10,9 +10,9 @@ from ...corpus import Corpus
 from ...errors import FileError, LexspaceError, MissingFileError
 from ...senses import Senses
 from ..models import model_argument, open_model, part
-from ..output import emit, json_option
+from ..output import emit, json_option, output_option
 from ..reading import corpus_options, resources
-from .options import output_option, protect
+from .options import protect
 
 # With more words than this, senses are listed in a table and not described.
 _DESCRIBED_WORDS = 5
