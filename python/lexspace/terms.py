@@ -128,10 +128,10 @@ def _word_column(lines: list[str], is_csv: bool) -> list[str]:
         return len(row) > 1 and re.fullmatch(r"-?\d[\d.,eE+-]*", row[-1]) is not None
 
     separator = next((it for it in "\t;" if it in lines[0]), ",")
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" else '"'
     if max(map(len, lines)) > csv.field_size_limit():
         return []
-    rows = (next(csv.reader([line], delimiter=separator, quoting=quoting)) for line in lines)
+    rows = (next(csv.reader([line], delimiter=separator, quotechar=quote)) for line in lines)
     first, *rest = ([cell.strip() for cell in row] for row in rows)
     named = [place for place, name in enumerate(first) if name.lower() in _WORD_HEADERS]
     counted = all(map(is_count, rest)) and not all(row[0].isdigit() for row in rest)
