@@ -23,9 +23,11 @@ class Metadata:
 
     @cached_property
     def columns(self) -> Columns:
+        """Each field's value for each document."""
         return self._load()
 
     def take(self, documents: Sequence[int]) -> "Metadata":
+        """The metadata of the documents at these places."""
         return Metadata(
             lambda: {name: [it[i] for i in documents] for name, it in self.columns.items()}
         )
@@ -48,6 +50,8 @@ class Metadata:
         return cls(load)
 
     def store(self) -> _core.Record:
+        """The part of a saved corpus that holds the columns, as JSON."""
+
         def date(value: datetime.date) -> dict[str, str]:
             return {type(value).__name__: value.isoformat()}
 
@@ -56,6 +60,8 @@ class Metadata:
 
     @classmethod
     def restore(cls, record: _core.Record) -> Self:
+        """The metadata that `store` saved."""
+
         def date(entry: dict[str, str]) -> datetime.date:
             ((kind, text),) = entry.items()
             return (datetime.date if kind == "date" else datetime.datetime).fromisoformat(text)
