@@ -8,6 +8,9 @@ use std::ops::Range;
 use crate::Result;
 use crate::runtime::{Access, Buffer, Job, chunks, cpu};
 
+/// How many positions ahead the stream is prefetched. A position takes a few nanoseconds and a cache
+/// miss hundreds, so a short distance doubles the time. Lists of positions have this much slack.
+pub const AHEAD: usize = 128;
 /// Tokens between checks for interruption.
 const PIECE: usize = 1 << 22;
 
@@ -52,7 +55,8 @@ impl Part {
     /// Lists the positions of these words.
     pub fn sort(&self, stream: &[u32], words: Range<usize>, job: &Job) -> Result<Positions<'_>> {
         let first = self.before[words.start];
-        let mut offsets = job.zeros(Access::Random, self.frequency(words.clone()) as usize)?;
+        let mut offsets =
+            job.zeros(Access::Random, self.frequency(words.clone()) as usize + AHEAD)?;
         let mut next = job.zeros(Access::Random, words.len())?;
         next.iter_mut()
             .zip(&self.before[words.clone()])

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Cells;
 use super::cells::{Total, with_total};
-use super::positions::{Part, Positions};
+use super::positions::{AHEAD, Part, Positions};
 use super::tally::{Addends, Tally};
 use crate::runtime::cpu::vectorized;
 use crate::runtime::{Job, chunks_by_cost};
@@ -14,8 +14,6 @@ use crate::{Result, ensure};
 /// The most cells in one matrix.
 pub const MAX_CELLS: usize = 1 << 40;
 const MAX_PASSES: u64 = 32;
-/// How many positions ahead the stream is prefetched.
-const AHEAD: usize = 24;
 /// Additions in one piece of work.
 const BLOCK: u64 = 1 << 18;
 
@@ -164,7 +162,7 @@ impl<S: Surroundings, T: Total> Addends<T> for Occurrences<'_, S> {
         for positions in self.positions {
             let (base, (offsets, count)) = (positions.base(), positions.from(self.word));
             // Looking ahead runs on into the next word's positions, which come next.
-            let ahead = offsets.get(AHEAD..).filter(|it| it.len() >= count).unwrap_or(offsets);
+            let ahead = &offsets[AHEAD..];
             let mut start = 0;
             while start < count {
                 let end = count.min(start + self.counter.between_checks);

@@ -111,10 +111,22 @@ impl Tokenizer {
     }
 
     fn look_up(&self, text: &[u8], starts: &[Start], cache: &mut [Slot], piece: &mut Piece) {
-        let (mut starts, mut group) = (starts.iter().copied(), Group::zeroed());
+        let (mut starts, mut groups) = (starts.iter().copied(), [Group::zeroed(); 2]);
+        let [mut group, mut next] = groups.each_mut();
         let mut tokens = std::mem::take(&mut piece.tokens);
-        for (begins, ends) in self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP)) {
-            group.hash(text, begins, ends, cache);
+        let spans = self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP));
+        // Hashing stays one group ahead, which gives its prefetches time to arrive.
+        let mut ahead = spans.clone();
+        let mut hash_next = |group: &mut Group, cache: &[Slot]| {
+            ahead
+                .next()
+                .into_iter()
+                .for_each(|(begins, ends)| group.hash(text, begins, ends, cache));
+        };
+        hash_next(next, cache);
+        for (begins, ends) in spans {
+            std::mem::swap(&mut group, &mut next);
+            hash_next(next, cache);
             let mut done = 0;
             for index in cpu::set_bits(group.probe(begins.len(), cache)) {
                 group.copy_tokens(done..index, &mut tokens);

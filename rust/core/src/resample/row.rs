@@ -1,15 +1,13 @@
 //! One word's row of counts, with each cell split by document.
 
 use super::index::{Index, Occurrences};
+use crate::count::positions::AHEAD;
 use crate::count::rows::Surroundings;
 use crate::count::sides::Sides;
 use crate::count::tally::{Addends, Tally};
 use crate::runtime::Job;
 use crate::storage::Rows;
 use crate::{Result, ensure};
-
-/// How many positions ahead the stream is prefetched.
-const AHEAD: usize = 24;
 
 /// A row whose cells are lists of `[place in documents, count]`.
 #[derive(Clone, Default)]

@@ -105,6 +105,7 @@ pub(super) struct Claim(usize);
 
 impl Claim {
     /// Raises the claim to `bytes`, if the budget has room.
+    #[inline]
     pub fn raise(&mut self, bytes: usize, budget: &Budget, access: Access) -> bool {
         if bytes <= self.0.max(ALWAYS_FITS) {
             return true;

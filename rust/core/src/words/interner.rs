@@ -141,7 +141,7 @@ impl<'j> Interner<'j> {
         text: impl Fn(usize) -> &'t str,
         ids: &mut Vec<u32>,
     ) -> Result<()> {
-        const GROUP: usize = 32;
+        const GROUP: usize = 256;
         let (hash, mut keys) = (Key::hasher(), [Key::NONE; GROUP]);
         for group in crate::runtime::chunks(0..count, GROUP) {
             for (key, index) in keys.iter_mut().zip(group.clone()) {
