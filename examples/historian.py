@@ -2,12 +2,14 @@
 
     python examples/historian.py books/ dates.csv
 
-The table has a row for each book, with the columns `file` and `year`. Books may be hard-wrapped.
+The table has a row for each book, with the columns `file` and `year` (a year or a date).
+Books may be hard-wrapped.
 """
 
 import argparse
 
 import lexspace as lx
+from lexspace.comparison import periods
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("books", help="a folder with a text file for each book")
@@ -18,7 +20,7 @@ args = parser.parse_args()
 
 try:
     corpus = lx.Corpus.read(args.books, metadata=args.dates, on="file")
-    change = lx.compare(corpus.group_by("year", lambda year: year // args.years * args.years))
+    change = lx.compare(periods(corpus, "year", args.years))
 except lx.LexspaceError as error:
     raise SystemExit(error) from None
 

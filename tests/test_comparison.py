@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import pickle
 import subprocess
 import sys
 import textwrap
@@ -17,6 +18,7 @@ from scipy.stats import false_discovery_control, spearmanr
 
 import lexspace as lx
 from lexspace.cli import main
+from lexspace.comparison import periods
 from lexspace.comparison.meanings import meanings
 from lexspace.comparison.statistics import q_values
 from reference import contexts, resampling
@@ -293,3 +295,73 @@ def test_the_historians_example_prints_the_lines(library):
     arguments = [sys.executable, script, library / "books", library / "dates.csv"]
     output = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
     assert "Lines with cell" in output
+
+
+def test_sides_that_share_documents_are_refused(corpus, sides, library):
+    with pytest.raises(lx.InputError, match="'a' and 'b' share 24 document"):
+        lx.compare(sides[0], corpus)
+    with pytest.raises(lx.InputError, match="1 and 3 share 2 document"):
+        lx.compare({1: sides[0], 2: corpus.select([30]), 3: corpus.select([0, 1, 40, 41])})
+    output = command(library, "--before", "year=..1840", "--after", "year=1840..").stderr
+    assert "'before' and 'after' share 1 document" in output
+
+
+def test_short_texts_may_be_alike(texts):
+    a, b = (lx.Corpus.from_texts([*part, *["the cow"] * 9]) for part in (texts[:24], texts[24:]))
+    assert lx.compare(a, b).changed[0] == "cell"
+
+
+def test_periods_named_by_text_need_their_order(texts, tmp_path, library):
+    names = ["early", "middle", "late"]
+    eras = [names[(n >= 12) + (n >= 24)] for n in range(48)]
+    groups = lx.Corpus.from_texts(texts, metadata={"era": eras}).group_by("era")
+    with pytest.raises(lx.InputError, match=r"early, late, middle.*order="):
+        lx.compare(groups)
+    with pytest.raises(lx.InputError, match="each of these once"):
+        lx.compare(groups, order=names[:2])
+    found = lx.compare(groups, order=names)
+    assert (found.labels, found.explain("cell").facts["at"]) == (names, "late")
+    assert lx.compare({name: groups[name] for name in names}).table() == found.table()
+    table = tmp_path / "eras.csv"
+    table.write_text("file,era\n" + "".join(f"{n}.txt,{era}\n" for n, era in enumerate(eras)))
+    arguments = ["compare", str(library / "books"), "--metadata", str(table), "--by", "era"]
+    assert "--order" in CliRunner().invoke(main, arguments).stderr
+    assert (
+        "early to late" in CliRunner().invoke(main, [*arguments, "--order", ",".join(names)]).stdout
+    )
+
+
+def test_periods_take_dates_and_name_the_cell_that_is_none(library, tmp_path):
+    def dated(*cells):
+        rows = "".join(f"{n}.txt,{cells[n % len(cells)]}\n" for n in range(48))
+        (tmp_path / "dates.csv").write_text(f"file,year\n{rows}")
+        return lx.Corpus.read(library / "books", metadata=tmp_path / "dates.csv", on="file")
+
+    assert list(periods(dated("1851-03-02", "1869-12-31"), "year", 10)) == [1850, 1860]
+    with pytest.raises(lx.InputError, match="YYYY-MM-DD"):
+        periods(dated("01/02/1851", "03/04/1860"), "year", 10)
+    circa = dated("1851", "c. 1856", "1870")
+    with pytest.raises(lx.InputError, match=r"it has 'c\. 1856'"):
+        periods(circa, "year", 10)
+    with pytest.raises(lx.InputError, match=r"'c\. 1856' is text"):
+        lx.compare(circa.group_by("year"))
+
+
+def test_scores_look_words_up_as_a_model_does(change):
+    assert change.scores["Cell"] == change.scores.get("CELL") == change.scores["cell"]
+    assert ("Cell" in change.scores, "Radio" in change.scores) == (True, False)
+    assert change.unscored["Radio"] == "missing from a"
+    with pytest.raises(lx.UnknownWordError, match="has no score"):
+        change.scores["Radio"]
+    with pytest.raises(lx.UnknownWordError, match="did you mean"):
+        change.scores["celll"]
+
+
+def test_results_pickle(change, corpus):
+    loaded = pickle.loads(pickle.dumps(change))
+    assert (loaded.table(), loaded.scores["Cell"]) == (change.table(), change.scores["cell"])
+    explanation = pickle.loads(pickle.dumps(loaded.explain("cell")))
+    assert explanation.collocates() == change.explain("cell").collocates()
+    replicates = lx.bootstrap(corpus, replicates=3)
+    expected = replicates.score("cell", "cow", "cosine")
+    assert pickle.loads(pickle.dumps(replicates)).score("cell", "cow", "cosine") == expected

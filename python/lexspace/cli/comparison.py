@@ -6,12 +6,14 @@ from typing import Any
 import click
 
 from .. import comparison
+from ..comparison.overlap import overlap
 from ..contexts import Window
 from ..corpus import Corpus
 from ..errors import InputError
 from ..results import Table
 from ..terms import Terms
 from .counting import terms_options
+from .evaluation.options import list_option
 from .output import emit, json_option
 from .reading import (
     corpus_options,
@@ -36,6 +38,7 @@ _shared_options = options(
 @click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
 @click.option("--by", metavar="FIELD", help="Compare the documents by this field's values.")
 @click.option("--step", type=click.IntRange(1), help="Group a number such as the year in steps.")
+@list_option("--order", metavar="VALUE,...", help="The values of --by in order of time.")
 @click.option("--before", multiple=True, metavar="FIELD=VALUE", help="One side's documents.")
 @click.option("--after", multiple=True, metavar="FIELD=VALUE", help="The other side's documents.")
 @click.option(
@@ -83,6 +86,10 @@ def compare(
     how = take_reading_options(others)
     division = {name: others.pop(name) for name in ("conditions", "by", "step", "before", "after")}
     series = _series(sources, how, **division)
+    if not division["by"]:
+        if others["order"]:
+            raise click.UsageError("--order needs --by")
+        others["order"] = list(series)
     change = comparison.compare(series, context=Window(window), threads=how["threads"], **others)
 
     if word:
@@ -161,17 +168,17 @@ def _series(
         return {source: select(open_corpus([source], how), conditions) for source in sources}
     corpus = select(open_corpus(sources, how), conditions)
     if by is None:
-        return {"before": select(corpus, before), "after": select(corpus, after)}
-    if step is None:
-        return corpus.group_by(by)
+        return _sides(corpus, before, after)
+    return corpus.group_by(by) if step is None else comparison.periods(corpus, by, step)
 
-    def group(value: Any) -> Any:
-        number = getattr(value, "year", value)
-        if not isinstance(number, int | float):
-            raise InputError(f"--step needs numbers or dates, but {by} has {value!r}")
-        return int(number // step * step)
 
-    return corpus.group_by(by, group)
+def _sides(corpus: Corpus, before: tuple[str, ...], after: tuple[str, ...]) -> dict[Any, Corpus]:
+    sides = {"before": select(corpus, before), "after": select(corpus, after)}
+    try:
+        shared = select(sides["before"], after)
+    except InputError:  # No document meets both.
+        return sides
+    raise overlap("before", "after", len(shared))
 
 
 def _at_most_one(**given: Any) -> None:

@@ -1,7 +1,7 @@
 """Which words are used differently in different corpora."""
 
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -20,8 +20,11 @@ from ..vocabulary import Vocabulary
 from .documents import FEWEST, REMEDY, checked, index_documents, too_few
 from .explanation import Explanation
 from .meanings import meanings
+from .overlap import check_apart
+from .periods import in_order
 from .series import KeynessRow, Series
 from .statistics import pooled_p, q_values
+from .words import ByWord
 
 _WINDOW = Window(5)
 _PREVIEW = 20
@@ -33,6 +36,7 @@ def compare(
     a: Corpus | Mapping[Any, Corpus],
     b: Corpus | None = None,
     *,
+    order: Iterable[Any] | None = None,
     context: Window = _WINDOW,
     terms: Terms | None = None,
     min_count: int = 10,
@@ -47,7 +51,8 @@ def compare(
     Args:
         a: The first corpus, or a series `{label: corpus}` in order, as `Corpus.group_by` gives.
             A word in a series is scored at the cut where before and after differ most.
-        b: The second corpus.
+        b: The second corpus. No document may be on two sides.
+        order: The series' labels in order of time, where `group_by` could only sort them as text.
         context: A `Window` without decay, mark or subsample.
         terms: How tokens become words.
         min_count: A word is scored only if it occurs this often on each side,
@@ -60,7 +65,7 @@ def compare(
     if isinstance(a, Mapping) == (b is not None):
         raise UsageError("give two corpora, or one series such as corpus.group_by('decade')")
     given = a if isinstance(a, Mapping) else {"a": a, "b": b}
-    corpora = {label: checked(corpus) for label, corpus in given.items()}
+    corpora = {label: checked(given[label]) for label in in_order(list(given), order)}
     if len(corpora) < 2:
         raise InputError(f"a series needs at least two corpora, but its labels are {list(corpora)}")
     series = Series(corpora, context, terms, whole(min_count, "min_count"), threads)
@@ -79,6 +84,7 @@ def compare(
         "shuffles": shuffles,
         "seed": whole(seed, "seed", 0),
     }
+    check_apart(corpora)
     joined = Corpus.concat(corpora.values())
     index = index_documents(joined._core, context, terms, min_count, threads)
     vectors = meanings(joined, context, terms, min_count, threads)
@@ -127,7 +133,10 @@ class Comparison:
         self._ranked = scored[order]
         self._q = q_values(pooled_p(scores))[order]
         words = self.vocabulary.names(self._ranked)
-        self.scores: dict[str, float] = dict(zip(words, moderated[order].tolist(), strict=True))
+        found = zip(words, moderated[order].tolist(), strict=True)
+        self.scores: dict[str, float] = ByWord(
+            found, self.vocabulary, "has no score: `unscored` says why"
+        )
         self.changed: list[str] = list(compress(words, self._q <= fdr))
 
     def table(self) -> Table[tuple[Any, ...]]:
@@ -162,7 +171,8 @@ class Comparison:
         """Why each other word has no score. Words below `min_count` in all are not listed."""
         ids = np.flatnonzero(self._cuts < 0)
         reasons = map(self._reason, self._sizes[ids].tolist())
-        return dict(zip(self.vocabulary.names(ids), reasons, strict=True))
+        found = zip(self.vocabulary.names(ids), reasons, strict=True)
+        return ByWord(found, self.vocabulary, "has a score")
 
     def keyness(self, at: Any = None) -> Table[KeynessRow]:
         """Change in frequency, the surest first, for scored and unscored words alike.
@@ -197,6 +207,16 @@ class Comparison:
             "words": self.table().to_records(),
             "unscored": self.unscored,
         }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_index"}
+
+    @cached_property
+    def _index(self) -> _core.DocumentIndex:
+        """A pickle leaves the index out, so it is made again when `explain` needs it."""
+        it = self._series
+        joined = Corpus.concat(it.corpora.values())
+        return index_documents(joined._core, it.window, it.terms, it.min_count, it.threads)
 
     def __repr__(self) -> str:
         return str(self.table()[:_PREVIEW])

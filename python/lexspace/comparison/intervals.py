@@ -79,6 +79,10 @@ class Bootstrap:
         quick = _is_plain(counting["context"])
         self._index = index_documents(corpus._core, **self._counting) if quick else None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = self._counting, self._weighting, self.replicates, self.seed, self._threads
+        return type(self), (self._corpus, *settings)
+
     def __repr__(self) -> str:
         return f"<Bootstrap: {self.replicates:,} replicates of {len(self._corpus):,} documents>"
 

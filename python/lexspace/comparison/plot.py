@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._extras import require
+from .._figures import save_figure
 from .._options import Path
-from ..errors import FileError, InputError
 from .statistics import Floats
 
 _COLORS = {"gained": "#c4511a", "lost": "#1f6fb2"}
@@ -51,11 +51,5 @@ def plot_change(
         legend = axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)
-    if path is not None:
-        try:
-            figure.savefig(path, dpi=150)
-        except OSError as error:
-            raise FileError(f"cannot write {path}: {error.strerror}") from error
-        except ValueError as error:
-            raise InputError(f"cannot write {path}: {error}") from error
+    save_figure(figure, path)
     return figure

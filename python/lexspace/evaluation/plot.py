@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._extras import require
-from ..errors import FileError, InputError
+from .._figures import save_figure
+from ..errors import InputError
 from .metrics import AveragePrecision, Floats
 from .report import Report
 
@@ -35,13 +36,7 @@ def plot_precision_recall(
     )
     for place, group in enumerate(panels.values(), 1):
         _draw_panel(figure.add_subplot(down, across, place), group)
-    if path is not None:
-        try:
-            figure.savefig(path, dpi=150)
-        except OSError as error:
-            raise FileError(f"cannot write {path}: {error.strerror}") from error
-        except ValueError as error:
-            raise InputError(f"cannot write {path}: {error}") from error
+    save_figure(figure, path)
     return figure
 
 

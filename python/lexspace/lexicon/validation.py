@@ -38,7 +38,8 @@ def cross_validate(
     if sizes.min() < 2 and not classes:
         return {"skipped": "ratings need at least 4 known words"}
     if sizes.min() < 2:
-        return {"skipped": f"the label {classes[sizes.argmin()]!r} has one known word, and needs 2"}
+        label = classes[int(sizes.argmin())]
+        return {"skipped": f"the label {label!r} has one known word, and needs 2"}
     folds = min(folds, int(sizes.min()))
     splitter = getattr(sklearn("model_selection"), "StratifiedKFold" if classes else "KFold")
     splits = splitter(folds, shuffle=True, random_state=seed).split(targets, targets)
