@@ -149,7 +149,7 @@ class Counts(Matrix[_core.Counts]):
                 found = zip(forms, self.vocabulary.find(forms).tolist(), strict=True)
                 readings = {form: self.words[row] for form, row in found if row >= 0}
                 terms = Terms(lowercase=terms.lowercase, lemma=readings)
-        seen = sentences.vocabulary(terms)
+        seen = sentences.vocabulary(replace(terms, target_pos=()))
         if word not in seen:
             raise InputError(f"{word!r} does not occur in the sentences")
         if max(self.context_vocabulary.find(seen)) < 0 and getattr(context, "mark", True) is None:
