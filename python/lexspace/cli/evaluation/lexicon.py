@@ -74,6 +74,8 @@ def gold(
     output: str | None, model: str | None, folder: str | None, as_json: bool, **options: Any
 ) -> None:
     """Draw a gold set for `lexspace evaluate`."""
+    if output and Path(output).exists():
+        raise FileError(f"{output} exists: choose another output, or delete it first")
     words = None if model is None else open_model(model, "space", "embedding")
     table = WordNet(folder).gold(words=words, **options)
     # The words are letters only, so no cell needs quoting.
