@@ -180,3 +180,13 @@ def test_files_are_the_same_for_any_number_of_threads(large_text, window, path):
         return {kind: hash(saved_bytes(model, path)) for kind, model in models.items()}
 
     assert files(1) == files(2) == files(5)
+
+
+def test_damage_deep_in_a_large_array_is_noticed(tmp_path):
+    path = tmp_path / "large.lex"
+    lx.Space.from_matrix([[1.5] * 200_000], words=["a"]).save(path)
+    data = bytearray(path.read_bytes())
+    data[data.rindex(b"\x00\x00\xc0\x3f" * 8)] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(lx.DamagedFileError):
+        lx.load(path).score("a", "a", "cosine")

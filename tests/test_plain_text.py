@@ -120,3 +120,10 @@ def test_a_long_line_without_spaces_is_kept_as_written(tmp_path):
     for corpus in (lx.Corpus.read(tmp_path / "a.txt"), lx.Corpus.from_texts([text])):
         assert corpus.text(0) == text
         assert corpus.count(lx.Window(1))["音乐", "我们"] == 49_999
+
+
+@pytest.mark.parametrize("offset", range(5))
+def test_a_line_end_is_never_cut_in_two(offset):
+    corpus = lx.Corpus.from_texts(["x" * offset + "abc\r\n" * 60_000])
+    counts = corpus.count(lx.Window(1, within="paragraph"), min_count=1)
+    assert counts.total == 2 * 59_999

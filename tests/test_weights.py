@@ -135,3 +135,13 @@ def test_the_sample_text_gives_the_lectures_entailments():
     space = lx.sample_corpus().count(lx.Window(2), min_count=2).weight("ppmi")
     for pair in [("poodle", "dog"), ("dog", "animal")]:
         assert space.score(*pair, "weeds_prec") > space.score(*reversed(pair), "weeds_prec")
+
+
+@pytest.mark.parametrize("name", lx.counts.WEIGHTS)
+@pytest.mark.parametrize("window", [lx.Window(2), lx.Window(left=3, right=1, decay="harmonic")])
+def test_long_rows_of_a_counted_text(name, window):
+    counts = lx.sample_corpus().count(window)
+    expected = reference.weight(counts.to_scipy().toarray(), name)
+    actual = counts.weight(name).to_scipy()
+    np.testing.assert_allclose(actual.toarray(), expected, rtol=1e-5, atol=1e-7)
+    assert actual.data.all()

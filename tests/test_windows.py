@@ -198,3 +198,23 @@ def test_subsampling_thins_common_words_and_follows_its_seed():
     assert cells(sample(1, threads=1)) == cells(sample(1, threads=3)) != cells(sample(2, threads=1))
     full = corpus.count(lx.Window(2), min_count=1)
     assert 0 < sum(row(sample(1, 1), "w1").values()) < sum(row(full, "w1").values()) / 5
+
+
+@given(st.integers(7, 30), st.integers(7, 30), st.sampled_from(list(reference.DECAYS)))
+def test_wide_windows_reach_past_dropped_words(left, right, decay):
+    lines = zipfian_lines(300, 7)
+    counts = count_tokens(lines, lx.Window(left=left, right=right, decay=decay), min_count=3)
+    expected = reference.window(lines, left=left, right=right, decay=decay, min_count=3)
+    assert cells(counts) == expected
+
+
+def test_long_words_of_equal_frequency_are_in_code_point_order():
+    words = [f"{'x' * 40}{n * 37 % 101}" for n in range(101)]
+    assert count_tokens([words], lx.Window(1), min_count=1).words == sorted(words)
+
+
+def test_subsampling_keeps_a_word_as_often_as_word2vec():
+    window, share = lx.Window(1, subsample=0.05), 0.5
+    chance = (0.05 / share) ** 0.5 + 0.05 / share
+    counts = count_tokens([["a", "b"]] * 50_000, window)
+    assert counts["a", "b"] / 50_000 == pytest.approx(chance**2, abs=0.01)
