@@ -225,3 +225,23 @@ def test_a_summary_counts_the_rows_that_a_model_skips():
 def test_direction_asks_for_the_reversed_pairs():
     with pytest.raises(InputError, match=r"no reversed pair.*\('dog', 'poodle'\)"):
         evaluate({("poodle", "dog"): 1}, [("poodle", "dog", True)], task="direction")
+
+
+def test_scores_in_gold_order_follow_the_chosen_rows(tmp_path):
+    gold = [("dog", "animal", True, "val"), ("dog", "animal", True, "test")]
+    gold += [("tea", "dog", False, "test"), ("cat", "animal", True, "test")]
+    path = tmp_path / "tool.tsv"
+    path.write_text("dog animal 0.9\ndog animal 0.8\ntea dog 0.1\ncat animal 0.7\n")
+    assert evaluate(path, gold, fold="test").scores.tolist() == [0.8, 0.1, 0.7]
+    test = compare_models(path, path, gold, where={"fold": "test"}, resamples=5)
+    assert test.second.scores.tolist() == [0.8, 0.1, 0.7]
+    with pytest.raises(InputError, match="no reversed pair"):
+        evaluate(path, gold, fold="test", task="direction")
+
+
+def test_a_mapping_is_matched_in_any_case_like_a_file():
+    gold = [("Dog", "animal", True), ("tea", "dog", False), ("US", "land", True)]
+    scores = {("dog", "animal"): 3, ("Tea", "Dog"): 0, ("US", "land"): 2, ("us", "land"): 1}
+    assert evaluate(scores, gold).scores.tolist() == [3, 0, 2]
+    with pytest.raises(InputError, match="differ"):
+        evaluate(scores, [*gold, ("Us", "land", False)])

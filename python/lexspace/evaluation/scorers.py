@@ -52,13 +52,31 @@ def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:
     if isinstance(model, Gold):
         return _Listed(model)
     if isinstance(model, Mapping):
-        return _Function(lambda *words: model.get(words), "scores")
+        return _Function(_look_up(model), "scores")
     if callable(model):
         return _Function(model, name_of(model).replace("<lambda>", "function"))
     raise UsageError(
         f"cannot evaluate a {type(model).__name__}: pass a Space, an Embedding, a Hypernymy "
         "model, a function of two words, a mapping from pairs to scores, or a file of scores"
     )
+
+
+def _look_up(scores: Mapping[Any, Any]) -> Callable[..., Any]:
+    """Find words as in a file of scores: as written, and otherwise in any case."""
+    folded: dict[tuple[str, ...], list[Any]] = {}
+    for key in scores:
+        if isinstance(key, tuple):
+            folded.setdefault(tuple(str(word).casefold() for word in key), []).append(key)
+
+    def find(*words: str) -> Any:
+        if words in scores:
+            return scores[words]
+        keys = folded.get(tuple(map(str.casefold, words)), [])
+        if len({scores[key] for key in keys}) > 1:
+            raise InputError(f"the scores of {keys} differ, and each could be that of {words}")
+        return scores[keys[0]] if keys else None
+
+    return find
 
 
 class _Function(Scorer):
@@ -98,8 +116,11 @@ class _Listed(Scorer):
     def score(self, gold: Gold) -> Floats:
         listed = self._listed
         scores = listed.values.astype(np.float64)
+        # Row by row, so a repeated pair may have a score for each context.
         if np.array_equal(listed.words, gold.words):
-            return scores  # Row by row, so a repeated pair may have a score for each context.
+            return scores
+        if gold.origin is not None and np.array_equal(listed.words, gold.origin[0]):
+            return scores[gold.origin[1]]
         tagged = listed.tags is not None and gold.tags is not None
         found: dict[tuple[str, ...], set[float]] = {}
         for keys, score in zip(_keys(listed, tagged), scores.tolist(), strict=True):
