@@ -14,7 +14,6 @@ from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
 from .folders import check_folder, save_folder
-from .output import check_output as check_output
 from .output import emit, json_option, output_option
 from .reading import Text, resources, text_options
 

@@ -23,20 +23,16 @@ def output_option(
     With `saved`, it names a lexspace file, which never replaces a file of another kind.
     """
 
-    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+        # Fail before the work, not after it.
+        if path and not path.absolute().parent.is_dir():
+            raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
         if path and saved:
             keep_foreign(path)
-        return check_output(context, option, path)
+        return path
 
     kind = click.Path(file_okay=file_okay, dir_okay=dir_okay, path_type=Path)
     return click.option(*(names or ("-o", "--output")), type=kind, callback=check, **more)
-
-
-def check_output(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-    """Fail before the work, not after it."""
-    if path and not path.absolute().parent.is_dir():
-        raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
-    return path
 
 
 def keep_foreign(path: Path) -> None:
