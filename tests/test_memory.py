@@ -57,7 +57,8 @@ def test_a_full_scratch_disk_is_one_clear_line_and_harms_nothing(text, tmp_path)
         resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
 
     output = tmp_path / "counts.lex"
-    output.write_text("old")
+    lx.sample_corpus().count().save(output)
+    old = output.read_bytes()
     command = ["count", text, "-o", output, "--memory", "64MB", "--scratch", tmp_path]
     done = subprocess.run(
         [sys.executable, "-m", "lexspace", *command],
@@ -68,7 +69,7 @@ def test_a_full_scratch_disk_is_one_clear_line_and_harms_nothing(text, tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert f"cannot write scratch files in {tmp_path}" in done.stderr
     assert list(tmp_path.iterdir()) == [output]
-    assert output.read_text() == "old"
+    assert output.read_bytes() == old
 
 
 @pytest.mark.parametrize(
