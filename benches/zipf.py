@@ -39,7 +39,7 @@ def _batch(random, size):
 
 # Large corpora follow two power laws, as real text does: r ** -1 for the CORE commonest words and
 # r ** -TAIL beyond, so the vocabulary grows as the number of tokens to the power 1 / TAIL.
-CORE, TAIL, LINE_WORDS = 1500, 1.8, 25
+CORE, TAIL, LINE_WORDS = 5000, 1.8, 25
 
 
 def write_large(path, tokens, seed=0):
