@@ -1,5 +1,6 @@
 """From paths, folders and patterns to a list of files in a stable order."""
 
+import functools
 import glob
 import os
 from collections.abc import Iterable, Iterator
@@ -26,7 +27,7 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
         source = os.path.expanduser(source)
         named = source == "-" or (os.path.exists(source) and not os.path.isdir(source))
         found = [source] if named else sorted(_expand(source))
-        real = {path: os.path.realpath(path) for path in found}
+        real = _real_paths(found)
         found = [path for path in found if named or real[path] != skipped]
         if not found:
             what = "has no files" if os.path.isdir(source) else "matches no file"
@@ -37,6 +38,21 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
     if not files:
         raise InputError("no files were given")
     return list(files.values())
+
+
+def _real_paths(paths: list[str]) -> dict[str, str]:
+    """Each path without links. A folder is resolved once, however many files it has."""
+    real_folder = functools.cache(os.path.realpath)
+
+    def real(path: str) -> str:
+        folder, name = os.path.split(path)
+        return (
+            os.path.realpath(path)
+            if os.path.islink(path)
+            else os.path.join(real_folder(folder), name)
+        )
+
+    return {path: real(path) for path in paths}
 
 
 def _expand(source: str) -> Iterator[str]:
