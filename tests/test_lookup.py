@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import lexspace as lx
@@ -85,3 +86,9 @@ def test_an_unknown_word_is_never_a_zero_vector():
         space.score_pairs([("a", "b"), ("unicorn", "b")], "cosine")
     scores = space.score_pairs([("a", "b"), ("unicorn", "b")], "cosine", missing="nan")
     np.testing.assert_allclose(scores, [0.5, np.nan], rtol=1e-6)
+
+
+def test_pairs_may_be_the_rows_of_a_data_frame():
+    space, pairs = lx.sample_corpus().count().weight(), [("poodle", "dog"), ("dog", "cat")]
+    scores = space.score_pairs(pd.DataFrame(pairs, columns=["u", "v"]), "lin")
+    assert scores.tolist() == space.score_pairs(pairs, "lin").tolist()

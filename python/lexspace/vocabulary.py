@@ -80,6 +80,8 @@ class Vocabulary:
     ) -> NDArray[np.int64]:
         """The places of each pair's words, in two columns; -1 if unknown and `missing="nan"`."""
         strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
+        if hasattr(pairs, "columns"):
+            pairs = np.asarray(pairs).tolist()  # Iterating a data frame would give its columns.
         return self._core.find_pairs(several(pairs, "pairs"), strict).reshape(-1, 2)
 
     def names(self, ids: ArrayLike) -> list[str]:
