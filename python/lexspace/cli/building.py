@@ -14,7 +14,7 @@ from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
 from .folders import check_folder, save_folder
-from .output import emit, json_option, output_option
+from .output import emit, json_option, keep_inputs, output_option
 from .reading import Text, resources, text_options
 
 # Chosen for good neighbours: see docs/weights.md.
@@ -43,8 +43,8 @@ def count(
     as_json: bool,
 ) -> None:
     """Count each word's contexts in TEXT, and save the counts."""
-    if output.exists() and any(output.samefile(it) for it in find_files(text.sources) if it != "-"):
-        raise InputError(f"{output} is one of the texts: choose another output")
+    if output.exists():
+        keep_inputs([output], find_files(text.sources))
     if scheduler is None:
         counts = text.open().count(**counting, **resources())
     else:

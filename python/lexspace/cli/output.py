@@ -47,6 +47,13 @@ def keep_foreign(path: Path) -> None:
             ) from None
 
 
+def keep_inputs(outputs: list[Path], inputs: list[Any]) -> None:
+    """Refuse to write over a file that the command reads."""
+    for output in filter(Path.exists, outputs):
+        if any(Path(it).exists() and output.samefile(it) for it in inputs):
+            raise click.ClickException(f"{output} is one of the inputs: choose another output")
+
+
 def emit(result: Any, as_json: bool) -> None:
     """Print a table, a mapping of facts, or an object that has `to_dict()`."""
     if as_json:

@@ -13,7 +13,7 @@ from ..errors import FileError
 from ..sgns import train_sgns
 from .counting import terms_options
 from .models import model_argument, open_model, part
-from .output import emit, json_option, keep_foreign, output_option
+from .output import emit, json_option, keep_foreign, keep_inputs, output_option
 from .reading import Command, corpus_options, resources
 
 # Each format, and the kinds of model that it can hold, in order of preference.
@@ -71,7 +71,7 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     """Train skip-gram vectors on TEXT, and save them."""
     output = part(output, "embedding") if output.is_dir() else output
     keep_foreign(output)
-    _keep_inputs([output], [*corpus._core.files(), *click.get_current_context().params["sources"]])
+    keep_inputs([output], [*corpus._core.files(), *click.get_current_context().params["sources"]])
     embedding = train_sgns(corpus, **options, threads=resources()["threads"])
     embedding.save(output)
     emit({"file": str(output), **embedding.info()}, as_json)
@@ -105,7 +105,7 @@ def export(
     files = {"file": output}
     if form == "cooccur":
         files["vocabulary"] = vocabulary or output.with_suffix(".vocab")
-    _keep_inputs(list(files.values()), [model, *model.glob("*.lex")])
+    keep_inputs(list(files.values()), [model, *model.glob("*.lex")])
     for path in files.values():
         if path.exists() and not force:
             raise FileError(f"{path} exists: choose another name, or replace it with --force")
@@ -120,9 +120,3 @@ def export(
         source.to_word2vec(output, binary=True if form == "word2vec-binary" else None)
     written = {name: str(path) for name, path in files.items()}
     emit({**written, "format": form, "kind": source._kind, "words": len(source)}, as_json)
-
-
-def _keep_inputs(outputs: list[Path], inputs: list[Any]) -> None:
-    for output in filter(Path.exists, outputs):
-        if any(Path(it).exists() and output.samefile(it) for it in inputs):
-            raise click.ClickException(f"{output} is one of the inputs: choose another output")

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from ...predictor import CLASSIFIERS
+from ..output import keep_inputs
 from ..reading import options
-from ..vectors import _keep_inputs
 
 training_options = options(
     click.option("--classifier", type=click.Choice(CLASSIFIERS), default="logistic"),
@@ -28,4 +28,4 @@ def protect(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None])
     built = [
         it / f"{kind}.lex" for it in given for kind in ("corpus", "counts", "space", "embedding")
     ]
-    _keep_inputs([it for it in outputs if it], given + built)
+    keep_inputs([it for it in outputs if it], given + built)

@@ -45,9 +45,6 @@ pub struct Options {
     pub piece: Option<Piece>,
 }
 
-/// A file, or `-` for standard input.
-pub type Input = PathBuf;
-
 /// Extensions of files that are not text, or whose markup would be counted as words.
 const REFUSED: [&str; 23] = [
     "pdf", "doc", "docx", "odt", "rtf", "epub", "xls", "xlsx", "ods", "ppt", "pptx", "zip", "tar",
@@ -130,8 +127,8 @@ fn format_within(source: &mut Source) -> Result<Format> {
     )))
 }
 
-/// Reads files, in the order given.
-pub fn read_files(paths: &[Input], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
+/// Reads files, in the order given. `-` is standard input.
+pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
     let formats = paths.iter().map(|path| options.format.map_or_else(|| format_of(path), Ok));
     let formats = formats.collect::<Result<Vec<_>>>()?;
     let is_annotated = |format: &Format| matches!(format, Format::Conllu | Format::Vertical);

@@ -23,7 +23,7 @@ mod wrapping;
 use serde::Deserialize;
 
 pub use delimited::read_table;
-pub use files::{Input, Options, read_files};
+pub use files::{Options, read_files};
 pub use metadata::Metadata;
 pub use pieces::cut;
 pub use plain::read_lines;
