@@ -1,16 +1,16 @@
 //! Finding a word in the text.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::{Corpus, NO_SLOT, STOPPED, TermTable, Terms, Token, tag_letter, type_of};
+use super::{Corpus, NO_SLOT, STOPPED, TermTable, Terms, type_of};
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::runtime::{Job, chunks};
-use crate::{Error, Result, ensure};
+use crate::{Result, ensure};
 
-const SHORT_TAGS: [&str; 6] = ["n", "v", "a", "r", "p", "c"];
+/// Up to this many types, comparing every token with each is quicker than looking it up.
+const FEW_TYPES: usize = 128;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,13 +53,16 @@ impl Corpus {
         let search = |(): &mut (), run: Range<usize>| {
             let mut found = Vec::new();
             for position in self.positions(run, &wanted)? {
-                if found.len() < limit
-                    && near.as_ref().map_or(Ok(true), |near| {
-                        self.is_near(position, near, query.window, &table)
-                    })?
-                {
-                    found.push(position);
+                if found.len() == limit {
+                    break;
                 }
+                if let Some(near) = &near {
+                    job.check()?;
+                    if !self.is_near(position, near, query.window, &table)? {
+                        continue;
+                    }
+                }
+                found.push(position);
             }
             Ok(found)
         };
@@ -71,16 +74,9 @@ impl Corpus {
             start = end;
         }
         positions.truncate(limit);
-        let hits = job.map(
-            positions.chunks(1 << 10),
-            || (),
-            |(), positions| {
-                positions
-                    .iter()
-                    .map(|&at| self.hit(at, query.width, &table))
-                    .collect::<Result<Vec<_>>>()
-            },
-        )?;
+        let hit = |&at: &usize| job.check().and_then(|()| self.hit(at, query.width, &table));
+        let show = |(): &mut (), run: &[usize]| run.iter().map(hit).collect::<Result<Vec<_>>>();
+        let hits = job.map(positions.chunks(1 << 10), || (), show)?;
         Ok(hits.into_iter().flatten().collect())
     }
 
@@ -99,26 +95,9 @@ impl Corpus {
         })
     }
 
-    /// Refuses a part of speech that is neither a short tag nor one of the corpus's.
-    pub fn check_pos(&self, filter: &BTreeSet<String>) -> Result<()> {
-        let tokens = || (0..self.types.len()).map(|id| self.token(id));
-        for pos in filter.iter().filter(|it| !SHORT_TAGS.contains(&it.as_str())) {
-            if !tokens().any(|token| token.is_tagged(pos)) {
-                let tags: BTreeSet<_> =
-                    tokens().map(|it| it.pos).filter(|it| !it.is_empty()).collect();
-                return Err(Error::Input(format!(
-                    "the corpus has no part of speech {pos:?}: use a short tag ({}) or one of {}",
-                    SHORT_TAGS.join(", "),
-                    tags.into_iter().take(60).collect::<Vec<_>>().join(", ")
-                )));
-            }
-        }
-        Ok(())
-    }
-
     /// The types that count as `word`, ascending. Failing that, those that count as a token
     /// spelled `word` does.
-    pub fn types_of(&self, word: &str, table: &TermTable) -> Result<Vec<u32>> {
+    fn types_of(&self, word: &str, table: &TermTable) -> Result<Vec<u32>> {
         let (spelling, of_type) = (table.terms.spelling(), table.of_type.verified());
         let folded = spelling.fold(word);
         let key = table.terms.stem_of(&folded);
@@ -151,8 +130,10 @@ impl Corpus {
     }
 
     /// The positions in `run` of tokens of these types, which must ascend.
-    pub fn positions(&self, run: Range<usize>, types: &[u32]) -> Result<Vec<usize>> {
-        let (blocks, rest) = self.tokens.get(run.clone())?.as_chunks::<64>();
+    fn positions(&self, run: Range<usize>, types: &[u32]) -> Result<Vec<usize>> {
+        let tokens = self.tokens.get(run.clone())?;
+        let (blocks, rest) =
+            if types.len() <= FEW_TYPES { tokens.as_chunks::<64>() } else { (&[][..], tokens) };
         let mut found = Vec::new();
         vectorized(
             #[inline(always)]
@@ -199,17 +180,6 @@ impl Corpus {
         };
         let start = beyond(&mut (line.start..position).rev())?.map_or(line.start, |at| at + 1);
         Ok(start..beyond(&mut (position + 1..line.end))?.unwrap_or(line.end))
-    }
-}
-
-impl Token<'_> {
-    /// Whether it has one of these parts of speech or short tags. No filter lets all through.
-    pub fn has_pos(&self, filter: &BTreeSet<String>) -> bool {
-        filter.is_empty() || filter.iter().any(|pos| self.is_tagged(pos))
-    }
-
-    fn is_tagged(&self, pos: &str) -> bool {
-        pos.eq_ignore_ascii_case(self.pos) || pos == tag_letter(self.pos)
     }
 }
 

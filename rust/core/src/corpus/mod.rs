@@ -2,8 +2,12 @@
 
 mod concordance;
 mod edit;
+mod frequencies;
 mod ids;
+mod table;
+mod tags;
 mod terms;
+mod text;
 mod units;
 
 use std::ops::Range;
@@ -12,11 +16,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub use concordance::{Hit, Query};
-pub use terms::{NO_SLOT, STOPPED, TermTable, Terms, tag_letter};
+pub use table::{NO_SLOT, STOPPED, TermTable};
+pub use tags::tag_letter;
+pub use terms::Terms;
 pub use units::Unit;
 
 use crate::Result;
-use crate::runtime::{Access, Job, chunks};
 use crate::storage::{Array, Record, Store, Strings};
 
 /// The bit of a token that says white space, or the start of its line, came before it.
@@ -124,41 +129,6 @@ impl Corpus {
         Token { form, lemma, pos, relation }
     }
 
-    /// For a word of a token such as "du": that token if it is the first word, and else nothing.
-    fn multiword(&self, token: u32) -> Option<&str> {
-        let annotated = (self.split == Split::Annotated).then(|| self.types.get(type_of(token)));
-        annotated?.split('\t').nth(4)
-    }
-
-    /// The words that were written as one token with the word at `position`.
-    fn written_span(&self, position: usize) -> Result<Range<usize>> {
-        let continues = |at: usize| -> Result<bool> {
-            Ok(at < self.tokens.len()
-                && self.multiword(self.tokens.get(at..at + 1)?[0]) == Some(""))
-        };
-        let mut span = position..position + 1;
-        while span.start > 0 && continues(span.start)? {
-            span.start -= 1;
-        }
-        while continues(span.end)? {
-            span.end += 1;
-        }
-        Ok(span)
-    }
-
-    /// Tokens as they were written, with one space for each run of white space.
-    pub fn text(&self, tokens: Range<usize>) -> Result<String> {
-        let mut text = String::new();
-        for &token in self.tokens.get(tokens)? {
-            let multiword = self.multiword(token);
-            if token & SPACED != 0 && !text.is_empty() && multiword != Some("") {
-                text.push(' ');
-            }
-            text.push_str(multiword.unwrap_or_else(|| self.token(type_of(token)).form));
-        }
-        Ok(text)
-    }
-
     /// The line that holds a token.
     pub fn line_at(&self, position: usize) -> Result<usize> {
         Ok(self.lines.all()?.partition_point(|&start| start <= position as u64) - 1)
@@ -169,71 +139,16 @@ impl Corpus {
         Ok(self.documents.all()?.partition_point(|&start| start <= line as u64) - 1)
     }
 
+    /// The lines of a document.
+    pub fn lines_of(&self, document: usize) -> Result<Range<usize>> {
+        let bounds = self.documents.get(document..document + 2)?;
+        Ok(bounds[0] as usize..bounds[1] as usize)
+    }
+
     /// The tokens of a line.
     pub fn line_span(&self, line: usize) -> Result<Range<usize>> {
         let bounds = self.lines.get(line..line + 2)?;
         Ok(bounds[0] as usize..bounds[1] as usize)
-    }
-
-    /// Where a line came from: `file:line`, or `document N` for text from no file.
-    pub fn source(&self, line: usize) -> Result<String> {
-        let document = self.document_of(line)?;
-        Ok(match self.files.get(self.document_files.all()?[document] as usize) {
-            "" => format!("document {document}"),
-            file => format!("{file}:{}", self.line_numbers.get(line..line + 1)?[0]),
-        })
-    }
-
-    /// How often each type occurs.
-    pub fn type_frequencies(&self, job: &Job) -> Result<&[u64]> {
-        self.type_frequency_array(job)?.load(job)
-    }
-
-    pub(crate) fn type_frequency_array(&self, job: &Job) -> Result<&Array<u64>> {
-        if self.cache.frequencies.get().is_none() {
-            let _ = self.cache.frequencies.set(self.count_types(job)?);
-        }
-        Ok(self.cache.frequencies.get().expect("set above"))
-    }
-
-    /// The corpus with frequencies that were counted elsewhere.
-    pub(crate) fn with_type_frequencies(self, frequencies: Array<u64>) -> Result<Self> {
-        if frequencies.len() != self.types.len() {
-            return Err(Record::invalid("frequencies"));
-        }
-        Ok(Self {
-            cache: Arc::new(Cache { frequencies: frequencies.into(), ..Cache::default() }),
-            ..self
-        })
-    }
-
-    fn count_types(&self, job: &Job) -> Result<Array<u64>> {
-        let (tokens, types) = (self.tokens.load(job)?, self.types.len());
-        // Each part needs a table of its own, so a part has at least as many tokens as types.
-        let part = tokens.len().div_ceil(job.threads()).max(4 * types).clamp(1 << 18, 1 << 31);
-        let mut totals = job.zeros::<u64>(Access::Random, types)?;
-        let count = |(): &mut (), part: Range<usize>| {
-            let mut counts = job.zeros::<u32>(Access::Random, types)?;
-            for piece in tokens[part].chunks(1 << 22) {
-                job.check()?;
-                let counts = &mut *counts;
-                piece.iter().for_each(|&token| counts[type_of(token)] += 1);
-            }
-            Ok(counts)
-        };
-        job.ordered(
-            chunks(0..tokens.len(), part),
-            || (),
-            count,
-            |counts| {
-                totals
-                    .iter_mut()
-                    .zip(&*counts)
-                    .for_each(|(total, &count)| *total += u64::from(count));
-                Ok(())
-            },
-        )?;
-        Ok(totals.into())
     }
 }
 

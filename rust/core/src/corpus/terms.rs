@@ -1,23 +1,14 @@
-//! From types to the words that are counted. Worked out once for each distinct token.
+//! How a token becomes the word that is counted: the options, and their effect on one token.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Corpus, Split, Token};
-use crate::runtime::{Access, Buffer, Job, chunks};
-use crate::storage::{Array, Strings, StringsWriter};
-use crate::words::{Interner, Spelling, Stem, is_word};
+use super::{Corpus, NO_SLOT, STOPPED, Split, Token, tag_letter};
+use crate::words::{Spelling, Stem, is_word};
 use crate::{Result, ensure};
-
-/// In [`TermTable::of_type`]: punctuation, which takes no slot in a window.
-pub const NO_SLOT: u32 = u32::MAX;
-/// In [`TermTable::of_type`]: a stop word, which keeps its slot.
-pub const STOPPED: u32 = u32::MAX - 1;
 
 /// How tokens become words. `None` means: as usual for the way that the text was split.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,7 +32,7 @@ pub struct Terms {
 impl Terms {
     /// With every `None` settled.
     #[must_use]
-    pub fn for_split(&self, split: Split) -> Self {
+    pub(super) fn for_split(&self, split: Split) -> Self {
         let given = split == Split::Given;
         Self {
             lowercase: self.lowercase.or(Some(!given)),
@@ -69,7 +60,7 @@ impl Terms {
         }
     }
 
-    fn check_layers(&self, corpus: &Corpus) -> Result<()> {
+    pub(super) fn check_layers(&self, corpus: &Corpus) -> Result<()> {
         let remedy = "read CoNLL-U, vertical or spaCy text that has it";
         ensure!(
             corpus.layers.lemma || !self.lemma,
@@ -82,109 +73,11 @@ impl Terms {
     }
 }
 
-/// The short tag for a Universal Dependencies or Penn Treebank part of speech.
-pub fn tag_letter(pos: &str) -> Cow<'static, str> {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| pos.starts_with(prefix));
-    Cow::Borrowed(match pos {
-        "NOUN" | "PROPN" => "n",
-        "VERB" | "AUX" | "MD" => "v",
-        "ADJ" => "a",
-        "ADV" => "r",
-        "ADP" | "IN" => "p",
-        "CCONJ" | "SCONJ" | "CONJ" | "CC" => "c",
-        "PRP" | "PRP$" | "WP" => "pron",
-        "" => "x",
-        _ if starts(&["NN", "NP"]) => "n",
-        _ if starts(&["VB", "VV", "VH"]) => "v",
-        _ if starts(&["JJ"]) => "a",
-        _ if starts(&["RB"]) => "r",
-        _ => return pos.to_lowercase().into(),
-    })
-}
-
-/// The terms of a corpus's types.
-pub struct TermTable {
-    /// With every `None` settled.
-    pub terms: Terms,
-    /// What identifies each term: its stem, if there is a stemmer.
-    pub keys: Strings,
-    /// Each type's term, [`NO_SLOT`] or [`STOPPED`].
-    pub of_type: Array<u32>,
-    /// With a stemmer: the words before stemming, and which of them names each term.
-    names: Option<(Strings, Array<u32>)>,
-}
-
-impl TermTable {
-    /// The word that users see for a term.
-    #[inline]
-    pub fn name(&self, term: usize) -> &str {
-        match &self.names {
-            Some((words, chosen)) => words.get(chosen.verified()[term] as usize),
-            None => self.keys.get(term),
-        }
-    }
-
-    fn new(corpus: &Corpus, terms: Terms, job: &Job) -> Result<Self> {
-        terms.check_layers(corpus)?;
-        let types = corpus.types.len();
-        if corpus.split == Split::Given && terms == Terms::default().for_split(Split::Given) {
-            let mut of_type = job.zeros(Access::Random, types)?;
-            of_type.iter_mut().zip(0..).for_each(|(term, id)| *term = id);
-            return Ok(Self {
-                terms,
-                keys: corpus.types.clone(),
-                of_type: of_type.into(),
-                names: None,
-            });
-        }
-        job.begin("listing words", 0);
-        let (words, mut of_type) = {
-            let namer = Namer::new(&terms);
-            relabel(types, |id| namer.word(corpus.token(id)), job)?
-        };
-        if terms.stem.is_none() {
-            return Ok(Self { terms, keys: words, of_type: of_type.into(), names: None });
-        }
-
-        let (stems, stem_of) = relabel(words.len(), |id| Ok(terms.stem_of(words.get(id))), job)?;
-        let mut frequencies = job.zeros::<u64>(Access::Random, words.len())?;
-        let (stem_of, frequencies) = (&*stem_of, &mut *frequencies);
-        for (word, frequency) in of_type.iter_mut().zip(corpus.type_frequencies(job)?) {
-            if *word < STOPPED {
-                frequencies[*word as usize] += frequency;
-                *word = stem_of[*word as usize];
-            }
-        }
-        // The commonest form names a stem. A singular does even if its plural is far commoner,
-        // but not if it is so rare that the plural is probably no plural.
-        let claim = |word: usize| {
-            let singular = terms.stem == Some(Stem::Plural)
-                && words.get(word) == stems.get(stem_of[word] as usize);
-            (frequencies[word] * if singular { 50 } else { 1 }, std::cmp::Reverse(words.get(word)))
-        };
-        let mut chosen = job.zeros(Access::Random, stems.len())?;
-        let names = &mut *chosen;
-        names.fill(u32::MAX);
-        for (word, &stem) in stem_of.iter().enumerate() {
-            let name = &mut names[stem as usize];
-            if *name == u32::MAX || claim(word) > claim(*name as usize) {
-                *name = word as u32;
-            }
-        }
-        Ok(Self {
-            terms,
-            keys: stems,
-            of_type: of_type.into(),
-            names: Some((words, chosen.into())),
-        })
-    }
-}
-
 /// A word, or [`NO_SLOT`] or [`STOPPED`].
-type Label<'a> = std::result::Result<Cow<'a, str>, u32>;
+pub(super) type Label<'a> = std::result::Result<Cow<'a, str>, u32>;
 
 /// Applies every step of the terms but the stemmer.
-struct Namer<'a> {
+pub(super) struct Namer<'a> {
     terms: &'a Terms,
     spelling: Spelling,
     stop_words: HashSet<Cow<'a, str>>,
@@ -192,7 +85,7 @@ struct Namer<'a> {
 }
 
 impl<'a> Namer<'a> {
-    fn new(terms: &'a Terms) -> Self {
+    pub fn new(terms: &'a Terms) -> Self {
         let spelling = terms.spelling();
         let stop_words = terms.stop_words.iter().map(|word| spelling.fold(word)).collect();
         let lemmas =
@@ -200,7 +93,7 @@ impl<'a> Namer<'a> {
         Self { terms, spelling, stop_words, lemmas }
     }
 
-    fn word(&self, token: Token<'a>) -> Label<'a> {
+    pub fn word(&self, token: Token<'a>) -> Label<'a> {
         let kept = match self.terms.punctuation {
             Some(true) => !self.spelling.normalize || !token.form.trim().is_empty(),
             _ => is_word(token.form),
@@ -230,54 +123,5 @@ impl<'a> Namer<'a> {
         !self.stop_words.is_empty()
             && (self.stop_words.contains(word)
                 || !plain && self.stop_words.contains(&*PLAIN.fold(word)))
-    }
-}
-
-/// Numbers the distinct labels of `count` items, and gives each item its label's number.
-fn relabel<'a>(
-    count: usize,
-    label: impl Fn(usize) -> Label<'a> + Sync,
-    job: &Job,
-) -> Result<(Strings, Buffer<u32>)> {
-    let (mut distinct, mut ids) =
-        (Interner::new(count, job)?, job.buffer(Access::Random).expecting(count));
-    let work = |(): &mut (), run: Range<usize>| {
-        let (mut words, mut marks) = (StringsWriter::new(job)?, Vec::with_capacity(run.len()));
-        for item in run {
-            marks.push(match label(item) {
-                Ok(word) => words.push(&word).map(|()| 0)?,
-                Err(mark) => mark,
-            });
-        }
-        Ok((words.finish(), marks))
-    };
-    job.ordered(
-        chunks(0..count, 1 << 13),
-        || (),
-        work,
-        |(words, mut marks)| {
-            let mut new = Vec::with_capacity(words.len());
-            distinct.intern_all(words.len(), |index| words.get(index), &mut new)?;
-            marks.iter_mut().filter(|mark| **mark == 0).zip(new).for_each(|(mark, id)| *mark = id);
-            ids.extend(&marks)
-        },
-    )?;
-    Ok((distinct.finish(), ids))
-}
-
-impl Corpus {
-    /// The table for `terms`. The last one is remembered.
-    pub fn term_table(&self, terms: &Terms, job: &Job) -> Result<Arc<TermTable>> {
-        let terms = terms.for_split(self.split);
-        // Never waits: another thread may have held the lock when this process was forked.
-        let last = self.cache.terms.try_lock().ok().and_then(|last| last.clone());
-        if let Some(table) = last.filter(|table| table.terms == terms) {
-            return Ok(table);
-        }
-        let table = Arc::new(TermTable::new(self, terms, job)?);
-        if let Ok(mut last) = self.cache.terms.try_lock() {
-            *last = Some(table.clone());
-        }
-        Ok(table)
     }
 }

@@ -59,7 +59,7 @@ impl Corpus {
     }
 
     /// Appends the end of each sentence in a line, by the Unicode rules and the list of titles.
-    pub fn sentence_ends(&self, line: Range<usize>, ends: &mut Vec<u64>, job: &Job) -> Result<()> {
+    fn sentence_ends(&self, line: Range<usize>, ends: &mut Vec<u64>, job: &Job) -> Result<()> {
         /// A long line is segmented in stretches, each starting at the last sentence found.
         const STRETCH: usize = 1 << 16;
         let segmenter = SentenceSegmenter::new(SentenceBreakInvariantOptions::default());
@@ -70,30 +70,18 @@ impl Corpus {
             }
             let end = line.end.min(start + STRETCH);
             let tokens = self.tokens.get(start..end)?;
-            let form = |index: usize| self.token(type_of(tokens[index])).form;
             let text = self.text(start..end)?;
             let (mut index, mut offset, mut last) = (0, 0, end);
             for boundary in segmenter.segment_str(&text).filter(|&at| 0 < at && at < text.len()) {
+                // Moves on to the first token that begins at the boundary or after it.
                 let before = index;
-                while offset + usize::from(index > 0 && tokens[index] & SPACED != 0) < boundary {
-                    offset +=
-                        usize::from(index > 0 && tokens[index] & SPACED != 0) + form(index).len();
-                    index += 1;
-                    if index == tokens.len() {
-                        break;
-                    }
-                }
-                if index == tokens.len() {
-                    break;
-                }
-                let stop = text[..boundary].trim_end().strip_suffix('.');
-                let word = stop.and_then(|text| text.rsplit(|c: char| !c.is_alphanumeric()).next());
-                let initial = |word: &str| {
-                    word.len() == 1 && word != "I" && word.starts_with(char::is_uppercase)
-                };
-                if index > before
-                    && !word.is_some_and(|word| TITLES.contains(&word) || initial(word))
+                while let Some(&token) = tokens.get(index)
+                    && let begin = offset + usize::from(index > 0 && token & SPACED != 0)
+                    && begin < boundary
                 {
+                    (index, offset) = (index + 1, begin + self.token(type_of(token)).form.len());
+                }
+                if before < index && index < tokens.len() && !ends_in_title(&text[..boundary]) {
                     last = start + index;
                     ends.push(last as u64);
                 }
@@ -103,4 +91,13 @@ impl Corpus {
         ends.push(line.end as u64);
         Ok(())
     }
+}
+
+/// Whether the text ends in the full stop of a title or an initial.
+fn ends_in_title(text: &str) -> bool {
+    let stop = text.trim_end().strip_suffix('.');
+    let word = stop.and_then(|text| text.rsplit(|c: char| !c.is_alphanumeric()).next());
+    let initial =
+        |word: &str| word.len() == 1 && word != "I" && word.starts_with(char::is_uppercase);
+    word.is_some_and(|word| TITLES.contains(&word) || initial(word))
 }

@@ -1,0 +1,155 @@
+//! The term of each of a corpus's types, worked out once so that a token costs one look-up.
+//!
+//! Terms are numbered in the order of their first types, whatever the number of threads.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::terms::{Label, Namer};
+use super::{Corpus, Split, Terms};
+use crate::Result;
+use crate::runtime::{Access, Buffer, Job, chunks};
+use crate::storage::{Array, Strings, StringsWriter};
+use crate::words::{Interner, Stem};
+
+/// In [`TermTable::of_type`]: punctuation, which takes no slot in a window.
+pub const NO_SLOT: u32 = u32::MAX;
+/// In [`TermTable::of_type`]: a stop word, which keeps its slot.
+pub const STOPPED: u32 = u32::MAX - 1;
+
+/// The terms of a corpus's types.
+pub struct TermTable {
+    /// With every `None` settled.
+    pub terms: Terms,
+    /// What identifies each term: its stem, if there is a stemmer.
+    pub keys: Strings,
+    /// Each type's term, [`NO_SLOT`] or [`STOPPED`].
+    pub of_type: Array<u32>,
+    /// With a stemmer: the words before stemming, and which of them names each term.
+    names: Option<(Strings, Array<u32>)>,
+}
+
+impl TermTable {
+    /// The word that users see for a term.
+    #[inline]
+    pub fn name(&self, term: usize) -> &str {
+        match &self.names {
+            Some((words, chosen)) => words.get(chosen.verified()[term] as usize),
+            None => self.keys.get(term),
+        }
+    }
+
+    fn new(corpus: &Corpus, terms: Terms, job: &Job) -> Result<Self> {
+        terms.check_layers(corpus)?;
+        let types = corpus.types.len();
+        if corpus.split == Split::Given && terms == Terms::default().for_split(Split::Given) {
+            let mut of_type = job.zeros(Access::Random, types)?;
+            of_type.iter_mut().zip(0..).for_each(|(term, id)| *term = id);
+            return Ok(Self {
+                terms,
+                keys: corpus.types.clone(),
+                of_type: of_type.into(),
+                names: None,
+            });
+        }
+        job.begin("listing words", 0);
+        let (words, of_type) = {
+            let namer = Namer::new(&terms);
+            relabel(types, |id| namer.word(corpus.token(id)), job)?
+        };
+        if terms.stem.is_none() {
+            return Ok(Self { terms, keys: words, of_type: of_type.into(), names: None });
+        }
+        Self::stemmed(corpus, terms, words, of_type, job)
+    }
+
+    /// The table in which those of `words` that have one stem are one term.
+    fn stemmed(
+        corpus: &Corpus,
+        terms: Terms,
+        words: Strings,
+        mut of_type: Buffer<u32>,
+        job: &Job,
+    ) -> Result<Self> {
+        let (stems, stem_of) = relabel(words.len(), |id| Ok(terms.stem_of(words.get(id))), job)?;
+        let mut frequencies = job.zeros::<u64>(Access::Random, words.len())?;
+        let (stem_of, frequencies) = (&*stem_of, &mut *frequencies);
+        for (word, frequency) in of_type.iter_mut().zip(corpus.type_frequencies(job)?) {
+            if *word < STOPPED {
+                frequencies[*word as usize] += frequency;
+                *word = stem_of[*word as usize];
+            }
+        }
+        // The commonest form names a stem. A singular does even if its plural is far commoner,
+        // but not if it is so rare that the plural is probably no plural.
+        let claim = |word: usize| {
+            let singular = terms.stem == Some(Stem::Plural)
+                && words.get(word) == stems.get(stem_of[word] as usize);
+            (frequencies[word] * if singular { 50 } else { 1 }, std::cmp::Reverse(words.get(word)))
+        };
+        let mut chosen = job.zeros(Access::Random, stems.len())?;
+        let names = &mut *chosen;
+        names.fill(u32::MAX);
+        for (word, &stem) in stem_of.iter().enumerate() {
+            let name = &mut names[stem as usize];
+            if *name == u32::MAX || claim(word) > claim(*name as usize) {
+                *name = word as u32;
+            }
+        }
+        Ok(Self {
+            terms,
+            keys: stems,
+            of_type: of_type.into(),
+            names: Some((words, chosen.into())),
+        })
+    }
+}
+
+/// Numbers the distinct labels of `count` items, and gives each item its label's number.
+fn relabel<'a>(
+    count: usize,
+    label: impl Fn(usize) -> Label<'a> + Sync,
+    job: &Job,
+) -> Result<(Strings, Buffer<u32>)> {
+    let (mut distinct, mut ids) =
+        (Interner::new(count, job)?, job.buffer(Access::Random).expecting(count));
+    let work = |(): &mut (), run: Range<usize>| {
+        let (mut words, mut marks) = (StringsWriter::new(job)?, Vec::with_capacity(run.len()));
+        for item in run {
+            marks.push(match label(item) {
+                Ok(word) => words.push(&word).map(|()| 0)?,
+                Err(mark) => mark,
+            });
+        }
+        Ok((words.finish(), marks))
+    };
+    job.ordered(
+        chunks(0..count, 1 << 13),
+        || (),
+        work,
+        |(words, mut marks)| {
+            let mut new = Vec::with_capacity(words.len());
+            distinct.intern_all(words.len(), |index| words.get(index), &mut new)?;
+            marks.iter_mut().filter(|mark| **mark == 0).zip(new).for_each(|(mark, id)| *mark = id);
+            ids.extend(&marks)
+        },
+    )?;
+    Ok((distinct.finish(), ids))
+}
+
+impl Corpus {
+    /// The table for `terms`. The last one is remembered.
+    pub fn term_table(&self, terms: &Terms, job: &Job) -> Result<Arc<TermTable>> {
+        let terms = terms.for_split(self.split);
+        // Never waits: another thread may have held the lock when this process was forked.
+        let last = self.cache.terms.try_lock().ok().and_then(|last| last.clone());
+        if let Some(table) = last.filter(|table| table.terms == terms) {
+            return Ok(table);
+        }
+        let table = Arc::new(TermTable::new(self, terms, job)?);
+        if let Ok(mut last) = self.cache.terms.try_lock() {
+            *last = Some(table.clone());
+        }
+        Ok(table)
+    }
+}
