@@ -3,9 +3,12 @@
 import shutil
 from pathlib import Path
 
+import click
 import pytest
 
 import lexspace as lx
+from lexspace.cli import main
+from lexspace.cli.writing import Writing
 from test_cli import SAMPLE, as_json, run
 
 BUILD = "build", "books/a.txt", "--no-hypernymy"
@@ -32,13 +35,66 @@ def refusal(*arguments):
 
 @pytest.mark.parametrize("command", ["count", "sgns"])
 def test_a_forgotten_output_name_costs_no_text(command):
-    assert "not a readable lexspace file" in refusal(command, "-o", "books/a.txt", "books/b.txt")
+    assert "exists: choose another" in refusal(command, "-o", "books/a.txt", "books/b.txt")
 
 
 def test_an_empty_or_saved_file_is_replaced():
     Path("out").touch()
     for book in ("books/a.txt", "books/b.txt"):
         assert as_json("count", book, "-o", "out")["total"] == lx.load("out").total
+
+
+def test_a_saved_file_of_another_kind_is_replaced_only_by_force():
+    as_json(*BUILD, "-o", "m")
+    assert "holds space" in refusal("count", "books", "-o", "m/space.lex")
+    as_json("count", "books", "-o", "m/space.lex", "--force")
+    assert "holds counts" in refusal(*BUILD, "-o", "m")
+    as_json(*BUILD, "-o", "m", "--force")
+    assert isinstance(lx.load("m/space.lex"), lx.Space)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "evaluate m gold.csv --plot",
+        "lexicon seeds m --positive dog --negative tea --csv",
+        "export m --format triples -o",
+        "count books --metadata dates.csv -o",
+    ],
+)
+def test_force_replaces_an_unrelated_file_but_never_an_input(command):
+    as_json(*BUILD, "-o", "m")
+    Path("gold.csv").write_text("poodle,dog,true\ndog,tea,false\n")
+    Path("dates.csv").write_text("file,year\na,1\nb,2\n")
+    Path("mine").write_text("mine")
+    assert "--force" in refusal(*command.split(), "mine")
+    named = [word for word in command.split() if word.endswith(".csv")]
+    for read in [*named, "books/b.txt" if "books" in command else "m/counts.lex"]:
+        assert "one of the inputs" in refusal(*command.split(), read, "--force")
+    as_json(*command.split(), "mine", "--force")
+    assert Path("mine").read_bytes() != b"mine"
+
+
+def test_two_outputs_need_two_names():
+    as_json(*BUILD, "-o", "m")
+    result = run("lexicon", "seeds", "m", "--positive=dog", "--negative=tea", "-ox", "--csv=x")
+    assert (result.exit_code, list(Path().glob("*x"))) == (2, [])
+
+
+def test_a_selection_does_not_replace_the_corpus_that_it_is_from():
+    as_json("build", "books", "--no-hypernymy", "-o", "m")
+    assert "one of the inputs" in refusal("build", "m", "--select", "file=books/a.txt", "-o", "m")
+
+
+def test_every_command_with_an_output_checks_it():
+    def commands(group):
+        for name in group.list_commands(None):
+            found = group.get_command(None, name)
+            yield from commands(found) if isinstance(found, click.Group) else [found]
+
+    writers = [it for it in commands(main) if any(hasattr(p, "holds") for p in it.params)]
+    assert len(writers) > 10
+    assert all(isinstance(it, Writing) for it in writers)
 
 
 def test_export_replaces_only_by_force():

@@ -1,18 +1,21 @@
 """Saving a matplotlib figure."""
 
+import io
+import os
 from typing import Any
 
-from ._options import Path
-from .errors import FileError, InputError
+from . import _core
+from ._options import Path, file_path
+from .errors import InputError
 
 
 def save_figure(figure: Any, path: Path | None) -> None:
-    """Write the figure, if there is a path, in the format that its suffix names."""
+    """Write the figure, if there is a path, in the format that its suffix names or else as PNG."""
     if path is None:
         return
+    path, picture = file_path(path), io.BytesIO()
     try:
-        figure.savefig(path, dpi=150)
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from error
+        figure.savefig(picture, format=os.path.splitext(path)[1][1:] or "png", dpi=150)
     except ValueError as error:
         raise InputError(f"cannot write {path}: {error}") from error
+    _core.write_atomically(path, picture.getvalue())

@@ -1,10 +1,16 @@
 """The kinds of context that a word can be counted with."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from . import _core
 from ._options import flag, one_of, to_json, whole
+
+Decay: TypeAlias = Literal["flat", "harmonic", "linear"]
+Unit: TypeAlias = Literal["sentence", "line", "paragraph", "document"]
+Mark: TypeAlias = Literal["side", "offset"]
+
+DECAYS, UNITS, MARKS = get_args(Decay), get_args(Unit), get_args(Mark)
 
 
 @dataclass(frozen=True)
@@ -26,17 +32,17 @@ class Window:
     _: KW_ONLY
     left: int | None = None
     right: int | None = None
-    decay: Literal["flat", "harmonic", "linear"] = "flat"
+    decay: Decay = "flat"
     close_gaps: bool = False
-    within: Literal["sentence", "line", "paragraph", "document"] = "line"
-    mark: Literal["side", "offset"] | None = None
+    within: Unit = "line"
+    mark: Mark | None = None
     subsample: float | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:
-        one_of(self.decay, "decay", ("flat", "harmonic", "linear"))
-        one_of(self.within, "within", ("sentence", "line", "paragraph", "document"))
-        one_of(self.mark, "mark", (None, "side", "offset"))
+        one_of(self.decay, "decay", DECAYS)
+        one_of(self.within, "within", UNITS)
+        one_of(self.mark, "mark", (None, *MARKS))
         _core.check_context(to_json(self._settings()))
 
     def _settings(self) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from .measures import MEASURES
 from .predictor import Classifier, Floats, Predictor, Training, fold_count, rounded
 from .results import Ranking
 from .space import Space
-from .stored import Stored, _from_record
+from .stored import Stored, from_record
 from .vocabulary import Missing, WordModel
 
 Pairs = list[tuple[str, str]]
@@ -171,7 +171,7 @@ class EntailmentClassifier(WordModel):
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
         count, facts = json.loads(record.value("models")), json.loads(bytes(record.array("facts")))
-        models = [_from_record(record.part(f"model{place}")) for place in range(count)]
+        models = [from_record(record.part(f"model{place}")) for place in range(count)]
         return cls(models, facts, Predictor.restore(record.part("predictor")))
 
 

@@ -1,9 +1,8 @@
 """Skip-gram with negative sampling: word2vec's vectors, from a `Corpus`."""
 
-from typing import Literal
-
 from . import _core
 from ._options import resources, to_json, whole
+from .contexts import Unit
 from .corpus import Corpus
 from .embedding import Embedding
 from .errors import UsageError
@@ -21,7 +20,7 @@ def train_sgns(
     min_count: int = 5,
     learning_rate: float = 0.035,
     terms: Terms | None = None,
-    within: Literal["sentence", "line", "paragraph", "document"] = "line",
+    within: Unit = "line",
     seed: int = 0,
     threads: int | None = None,
 ) -> Embedding:

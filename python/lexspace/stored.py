@@ -68,14 +68,20 @@ def load(path: Path) -> Any:
         parts = sorted(name for name in os.listdir(path) if name.endswith(".lex"))
         inside = f"load one of its files: {', '.join(parts)}" if parts else "it has no .lex file"
         raise InputError(f"{path} is a folder: {inside}")
-    return _from_record(_core.Record.open(path))
+    return from_record(_core.Record.open(path))
+
+
+def saved_kind(path: Path) -> str:
+    """The kind of object in a saved file, such as `"counts"`."""
+    return str(json.loads(_core.Record.open(file_path(path)).value("kind")))
 
 
 def _unpickle(data: bytes) -> Stored:
-    return _from_record(_core.Record.from_bytes(data))
+    return from_record(_core.Record.from_bytes(data))
 
 
-def _from_record(record: _core.Record) -> Stored:
+def from_record(record: _core.Record) -> Stored:
+    """The object, of whatever kind, that a saved file or a part of one holds."""
     kind = json.loads(record.value("kind"))
     if kind not in _KINDS:
         raise DamagedFileError(f"this lexspace cannot open a saved {kind!r}: upgrade lexspace")

@@ -1,6 +1,7 @@
 """The `lexspace` command."""
 
 import importlib
+import warnings
 
 import click
 
@@ -48,7 +49,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
         except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
             raise
         except click.UsageError as error:
@@ -56,6 +59,10 @@ class _Commands(click.Group):
             raise click.UsageError(" ".join(error.format_message().split())) from error
         except (LexspaceError, OSError) as error:
             raise click.ClickException(" ".join(str(error).splitlines())) from error
+
+
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    click.echo(f"Warning: {message}", err=True)
 
 
 @click.group(

@@ -10,18 +10,18 @@ from ..contexts import Documents
 from ..counts import WEIGHTS
 from ..errors import InputError
 from ..hypernymy import Hypernymy
-from ..paths import find_files
 from ..stored import Stored
 from .counting import counting_options
 from .folders import check_folder, save_folder
-from .output import emit, json_option, keep_inputs, output_option
+from .output import emit, json_option
 from .reading import Text, resources, text_options
+from .writing import Writing, output_option
 
 # Chosen for good neighbours: see docs/weights.md.
 _CONTEXT_POWER = 0.75
 
 
-@click.command()
+@click.command(cls=Writing)
 @text_options
 @counting_options
 @click.option("--scheduler", metavar="ADDRESS", help="Count in shards on this Dask cluster.")
@@ -31,7 +31,7 @@ _CONTEXT_POWER = 0.75
     help="The shards' folder.  [default: OUTPUT.shards]",
 )
 @click.option("--shard-size", default="256MB", help="About how much of the files makes a shard.")
-@output_option(required=True, help="The file to write.")
+@output_option(required=True, holds="counts", help="The file to write.")
 @json_option
 def count(
     text: Text,
@@ -43,8 +43,6 @@ def count(
     as_json: bool,
 ) -> None:
     """Count each word's contexts in TEXT, and save the counts."""
-    if output.exists():
-        keep_inputs([output], find_files(text.sources))
     if scheduler is None:
         counts = text.open().count(**counting, **resources())
     else:
@@ -69,7 +67,7 @@ def count(
     emit({"file": str(output), **counts.info(), "total": counts.total}, as_json)
 
 
-@click.command()
+@click.command(cls=Writing)
 @text_options
 @counting_options
 @click.option(
@@ -102,7 +100,7 @@ def build(
     """Turn TEXT into a model folder that the other commands query."""
     if context_power is None:
         context_power = _CONTEXT_POWER if weight in ("pmi", "ppmi") else 1.0
-    check_folder(output, text.sources, replaces_embedding=dim is not None)
+    check_folder(output, text, replaces_embedding=dim is not None)
     corpus, use = text.open(), resources()
     counts = corpus.count(**counting, **use)
     space = counts.weight(weight, context_power=context_power, **weighting, **use)
@@ -123,9 +121,8 @@ def build(
         parts["hypernymy"] = model
         notes = {"lacking": " ".join(model.lacking)} if model.lacking else {}
     if earlier := save_folder(output, parts):
-        click.echo(
-            f"Warning: kept in {output}, but made before this text: {', '.join(earlier)}", err=True
-        )
+        message = f"kept in {output}, but made before this text: {', '.join(earlier)}"
+        click.echo(f"Warning: {message}", err=True)
     facts = {**corpus.info(), **space.info(), **notes}
     del facts["kind"]
     emit({"model": str(output), "parts": list(parts), **facts}, as_json)

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
-from ..contexts import Baskets, Context, Dependencies, Documents, Window
+from ..contexts import DECAYS, MARKS, UNITS, Baskets, Context, Dependencies, Documents, Window
+from ..corpus import Corpus
 from ..terms import Terms, read_lemmas, read_word_list
 from .models import open_model, part
-from .reading import Command, options
+from .options import Command, options, options_of, take
 
 _OTHER_CONTEXTS: dict[str, Context] = {
     "joint": Dependencies("joint"),
@@ -18,32 +19,31 @@ _OTHER_CONTEXTS: dict[str, Context] = {
     "baskets": Baskets(),
 }
 
+_window_option, _count_option = options_of(Window), options_of(Corpus.count)
+within_option = _window_option(
+    "--within", type=click.Choice(UNITS), help="What a window never leaves."
+)
+min_count_option = _count_option("--min-count", help="Leave out words that occur less often.")
+max_contexts_option = click.option(
+    "--max-contexts", type=int, help="Keep only the commonest contexts."
+)
+
 _WINDOW = {
-    "size": click.option("--window", "size", default=5, help="Words on each side."),
+    "size": _window_option("--window", "size", help="Words on each side."),
     "left": click.option("--left", type=int, help="Words to the left, if not --window."),
     "right": click.option("--right", type=int, help="Words to the right, if not --window."),
-    "decay": click.option(
-        "--decay",
-        type=click.Choice(["flat", "harmonic", "linear"]),
-        default="flat",
-        help="The weight by distance.",
-    ),
+    "decay": _window_option("--decay", type=click.Choice(DECAYS), help="The weight by distance."),
     "close_gaps": click.option(
         "--close-gaps", is_flag=True, help="Dropped words give up their slots."
     ),
-    "within": click.option(
-        "--within",
-        type=click.Choice(["sentence", "line", "paragraph", "document"]),
-        default="line",
-        help="What a window never leaves.",
-    ),
+    "within": within_option,
     "mark": click.option(
-        "--mark", type=click.Choice(["side", "offset"]), help="Tell contexts apart by their place."
+        "--mark", type=click.Choice(MARKS), help="Tell contexts apart by their place."
     ),
     "subsample": click.option(
         "--subsample", type=float, help="Drop frequent words at random, as in 1e-4."
     ),
-    "seed": click.option("--seed", default=0, help="The seed for subsampling."),
+    "seed": _window_option("--seed", help="The seed for subsampling."),
 }
 
 _TERMS = {
@@ -86,7 +86,7 @@ def terms_options(command: Command) -> Command:
     @options(*_TERMS.values())
     @functools.wraps(command)
     def with_terms(**others: Any) -> Any:
-        given = {name: others.pop(name) for name in _TERMS}
+        given = take(others, *_TERMS)
         if table := given.pop("lemmas"):
             given["lemma"] = read_lemmas(table)
         return command(terms=Terms(**given), **others)
@@ -122,18 +122,18 @@ def counting_options(command: Command) -> Command:
         help="What words are counted with; joint and arcs are dependencies.",
     )
     @options(*_WINDOW.values())
-    @click.option("--min-count", default=5, help="Leave out words that occur less often.")
-    @click.option("--max-contexts", type=int, help="Keep only the commonest contexts.")
+    @min_count_option
+    @max_contexts_option
     @click.option(
         "--vocabulary", metavar="FILE", help="Count exactly the words of this list, table or model."
     )
     @terms_options
     @functools.wraps(command)
     def with_counting(kind: str, vocabulary: str | None, **others: Any) -> Any:
-        window = Window(**{name: others.pop(name) for name in _WINDOW})
+        window = Window(**take(others, *_WINDOW))
         if kind != "window" and window != Window():
             raise click.UsageError(f"the options for windows do not apply to --context {kind}")
-        counting = {name: others.pop(name) for name in ("terms", "min_count", "max_contexts")}
+        counting = take(others, "terms", "min_count", "max_contexts")
         counting["context"] = _OTHER_CONTEXTS.get(kind, window)
         counting["vocabulary"] = vocabulary and _words_of(vocabulary)
         return command(counting=counting, **others)

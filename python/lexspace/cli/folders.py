@@ -1,27 +1,39 @@
 """Writing a model folder without losing what a build cannot make again."""
 
 import filecmp
-from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import FileError, InputError
 from ..paths import find_files
 from ..stored import Stored
-from .models import open_model, part
+from .models import BUILT, is_model_folder, open_model, part
+from .reading import Text
+from .writing import check_output, is_forced, keep_unrelated
 
 
-def check_folder(folder: Path, sources: Sequence[str], replaces_embedding: bool) -> None:
-    """Refuse a folder that holds the text, or vectors that would be lost."""
-    texts = [it for it in sources if it != "-" and not part(Path(it), "corpus").is_file()]
-    for file in map(Path, find_files(texts) if texts and folder.exists() else ()):
+def check_folder(folder: Path, text: Text, replaces_embedding: bool) -> None:
+    """Refuse a folder that holds the text, or files that would be lost."""
+    if not folder.exists():
+        return
+    models = [it for it in text.sources if is_model_folder(it)]
+    texts = [it for it in text.sources if it != "-" and it not in models]
+    for file in map(Path, find_files(texts) if texts else ()):
         if file.suffix != ".lex" and file.parent.resolve().is_relative_to(folder.resolve()):
             raise InputError(
                 f"{folder} holds the text {file}, which a model there would hide: "
                 f"choose a folder of its own, such as {folder.resolve().name}-model"
             )
+    if text.conditions:
+        # Only then does the new corpus lack some of the old one.
+        check_output(part(folder, "corpus"), "corpus")
+    for kind in BUILT:
+        if kind != "embedding" or replaces_embedding:
+            keep_unrelated(part(folder, kind), kind)
     vectors = part(folder, "embedding")
-    if replaces_embedding and vectors.exists() and not _is_svd(vectors):
-        raise FileError(f"--svd would replace {vectors}, which no build made: move it first")
+    if replaces_embedding and vectors.exists() and not (_is_svd(vectors) or is_forced()):
+        raise FileError(
+            f"--svd would replace {vectors}, which no build made: move it first, or pass --force"
+        )
 
 
 def save_folder(folder: Path, parts: dict[str, Stored]) -> list[str]:

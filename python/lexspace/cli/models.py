@@ -1,5 +1,6 @@
 """Model folders: the files that `lexspace build` writes, one for each kind of object."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,21 @@ import click
 from ..errors import InputError, MissingFileError
 from ..stored import load
 
+BUILT = ("corpus", "counts", "space", "embedding", "hypernymy")
+"""The parts that `build` can make."""
+
 model_argument = click.argument("model", type=click.Path(path_type=Path))
+file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
 def part(folder: Path, kind: str) -> Path:
     """Where a model folder keeps the object of this kind."""
     return folder / f"{kind}.lex"
+
+
+def is_model_folder(source: str) -> bool:
+    """Whether a command's TEXT is a model folder, which stands for its corpus."""
+    return os.path.isfile(part(Path(source), "corpus"))
 
 
 def open_model(path: Path | str, *kinds: str) -> Any:

@@ -1,57 +1,15 @@
-"""How commands print their results, and where they write them."""
+"""How commands print their results."""
 
 import json
 import math
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import click
 
-from .. import _core
-from ..errors import DamagedFileError, FileError
 from ..results import Table
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def output_option(
-    *names: str, saved: bool = True, file_okay: bool = True, dir_okay: bool = False, **more: Any
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """An option, by default `-o`, that names something to write in a folder that exists.
-
-    With `saved`, it names a lexspace file, which never replaces a file of another kind.
-    """
-
-    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-        # Fail before the work, not after it.
-        if path and not path.absolute().parent.is_dir():
-            raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
-        if path and saved:
-            keep_foreign(path)
-        return path
-
-    kind = click.Path(file_okay=file_okay, dir_okay=dir_okay, path_type=Path)
-    return click.option(*(names or ("-o", "--output")), type=kind, callback=check, **more)
-
-
-def keep_foreign(path: Path) -> None:
-    """Refuse to replace a file that lexspace did not save, such as a text after a bare `-o`."""
-    if path.is_file() and path.stat().st_size:
-        try:
-            _core.Record.open(str(path))
-        except DamagedFileError:
-            raise FileError(
-                f"{path} exists and is not a readable lexspace file: "
-                "choose another output, or delete it first"
-            ) from None
-
-
-def keep_inputs(outputs: list[Path], inputs: list[Any]) -> None:
-    """Refuse to write over a file that the command reads."""
-    for output in filter(Path.exists, outputs):
-        if any(Path(it).exists() and output.samefile(it) for it in inputs):
-            raise click.ClickException(f"{output} is one of the inputs: choose another output")
 
 
 def emit(result: Any, as_json: bool) -> None:

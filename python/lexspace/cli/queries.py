@@ -1,8 +1,7 @@
 """Commands that ask a model about words."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -11,12 +10,11 @@ from ..measures import MEASURES
 from ..results import Table
 from ..search import INCLUSION
 from .models import model_argument, open_model, part
+from .options import Decorator, options
 from .output import emit, json_option
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
-
-def _measure_option(default: str) -> Callable[[Command], Command]:
+def _measure_option(default: str) -> Decorator:
     return click.option(
         "-m",
         "--measure",
@@ -26,33 +24,30 @@ def _measure_option(default: str) -> Callable[[Command], Command]:
     )
 
 
-def _k_option(what: str) -> Callable[[Command], Command]:
+def _k_option(what: str) -> Decorator:
     return click.option("-k", default=10, type=click.IntRange(1), help=f"{what} to show.")
 
 
 _entailment_option = _measure_option(f"the folder's hypernymy model, or else {INCLUSION}")
 
 
-def _search_options(command: Command) -> Command:
-    count = click.IntRange(0)
-    options = [
-        model_argument,
-        click.argument("word"),
-        _k_option("Words"),
-        click.option("--min-count", type=count, help="Only words seen at least this often."),
-        click.option("--max-count", type=count, help="Only words seen at most this often."),
-        click.option(
-            "--candidate",
-            "candidates",
-            multiple=True,
-            metavar="WORD",
-            help="Only this word; may be repeated.",
-        ),
-        json_option,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_search_options = options(
+    model_argument,
+    click.argument("word"),
+    _k_option("Words"),
+    click.option(
+        "--min-count", type=click.IntRange(0), help="Only words seen at least this often."
+    ),
+    click.option("--max-count", type=click.IntRange(0), help="Only words seen at most this often."),
+    click.option(
+        "--candidate",
+        "candidates",
+        multiple=True,
+        metavar="WORD",
+        help="Only this word; may be repeated.",
+    ),
+    json_option,
+)
 
 
 @click.command()
@@ -80,33 +75,33 @@ def score(model: Path, narrower: str, broader: str, measure: str | None, as_json
 @click.command()
 @_search_options
 @_measure_option("cosine")
-def neighbors(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
+def neighbors(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List the words most like WORD."""
-    emit(open_model(model, "space", "embedding").neighbors(word, k, **_given(options)), as_json)
+    emit(open_model(model, "space", "embedding").neighbors(word, k, **_named(given)), as_json)
 
 
 @click.command()
 @_search_options
 @_entailment_option
-def broader(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
+def broader(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List what WORD may be a kind of.
 
     Unless you give bounds or candidates, a measure searches the words that are commoner than
     WORD, except the very commonest; --min-count 0 searches all.
     """
-    emit(_open(model, options["measure"]).broader(word, k, **_given(options)), as_json)
+    emit(_open(model, given["measure"]).broader(word, k, **_named(given)), as_json)
 
 
 @click.command()
 @_search_options
 @_entailment_option
-def narrower(model: Path, word: str, k: int, as_json: bool, **options: Any) -> None:
+def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List what may be kinds of WORD.
 
     Unless you give bounds or candidates, a measure searches the words that are rarer than WORD,
     except the very rarest; --min-count 0 searches all.
     """
-    emit(_open(model, options["measure"]).narrower(word, k, **_given(options)), as_json)
+    emit(_open(model, given["measure"]).narrower(word, k, **_named(given)), as_json)
 
 
 @click.command()
@@ -149,14 +144,14 @@ def explain(
     opened = _open(model, measure)
     if corpus is None and part(model, "corpus").exists():
         corpus = model
-    options = {"corpus": None if corpus is None else open_model(corpus, "corpus")}
+    how = {"corpus": None if corpus is None else open_model(corpus, "corpus")}
     if opened._kind == "space":
-        options |= {"measure": measure or INCLUSION, "k": k}
-    emit(opened.explain(narrower, broader, **options), as_json)
+        how |= {"measure": measure or INCLUSION, "k": k}
+    emit(opened.explain(narrower, broader, **how), as_json)
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value not in (None, ())}
+def _named(given: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in given.items() if value not in (None, ())}
 
 
 def _open(model: Path, measure: str | None, *other_kinds: str) -> Any:

@@ -1,9 +1,7 @@
 """The options that say which text to read and how, shared by every command that takes text."""
 
 import functools
-import warnings
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import click
@@ -11,56 +9,33 @@ import click
 from ..corpus import Corpus
 from ..metadata.matching import Between
 from ..reading import DOCUMENTS, FORMATS, SPLITS
-from .models import open_model, part
+from .models import is_model_folder, open_model
+from .options import Command, list_option, options_of, take
+from .options import options as options
 
-Command = Callable[..., Any]
-
-
-def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Several click options as one decorator, listed in this order."""
-    return lambda command: functools.reduce(lambda it, add: add(it), reversed(decorators), command)
-
-
-def comma_list(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
-    """A click callback for `a,b,c`."""
-    return None if text is None else [item.strip() for item in text.split(",") if item.strip()]
-
-
+_option = options_of(Corpus.read)
 _READING = {
     "format": click.option(
         "--format", type=click.Choice(FORMATS), help="If extensions do not say."
     ),
-    "encoding": click.option("--encoding", default="utf-8", help="The files' encoding."),
-    "split": click.option(
-        "--split", type=click.Choice(SPLITS), default="unicode", help="How to tokenise."
-    ),
-    "document": click.option(
-        "--document", type=click.Choice(DOCUMENTS), default="record", help="What a document is."
-    ),
+    "encoding": _option("--encoding", help="The files' encoding."),
+    "split": _option("--split", type=click.Choice(SPLITS), help="How to tokenise."),
+    "document": _option("--document", type=click.Choice(DOCUMENTS), help="What a document is."),
     "wrapped": click.option(
         "--wrapped/--no-wrapped",
         default=None,
         help="Whether text is hard-wrapped, if not to detect it.",
     ),
     "text": click.option("--text", metavar="COLUMN", help="The column or key that holds the text."),
-    "fields": click.option(
-        "--fields", callback=comma_list, metavar="A,B", help="Metadata to keep, if not all."
-    ),
-    "columns": click.option(
-        "--columns",
-        callback=comma_list,
-        metavar="word,pos,lemma",
-        help="A vertical file's columns.",
+    "fields": list_option("--fields", metavar="A,B", help="Metadata to keep, if not all."),
+    "columns": list_option(
+        "--columns", metavar="word,pos,lemma", help="A vertical file's columns."
     ),
     "metadata": click.option(
         "--metadata", metavar="TABLE", help="A CSV table with a row for each file."
     ),
-    "on": click.option(
-        "--on", default="file", metavar="COLUMN", help="The table's column to match by."
-    ),
-    "metadata_encoding": click.option(
-        "--metadata-encoding", default="utf-8", help="The table's encoding."
-    ),
+    "on": _option("--on", metavar="COLUMN", help="The table's column to match by."),
+    "metadata_encoding": _option("--metadata-encoding", help="The table's encoding."),
     "threads": click.option("--threads", type=int, help="Threads to use.  [default: all cores]"),
     "memory": click.option(
         "--memory", metavar="SIZE", help="A budget such as 2GB; the rest goes to disk."
@@ -79,6 +54,7 @@ class Text(NamedTuple):
     conditions: Sequence[str]
 
     def open(self) -> Corpus:
+        """The documents that meet the conditions."""
         return select(open_corpus(self.sources, self.how), self.conditions)
 
 
@@ -119,7 +95,7 @@ def text_options(command: Command) -> Command:
 
 def take_reading_options(given: dict[str, Any]) -> dict[str, Any]:
     """Remove the reading options from a command's arguments, and return them."""
-    how = {name: given.pop(name) for name in _READING}
+    how = take(given, *_READING)
     if how["metadata"] is None:
         del how["metadata_encoding"]
     return how
@@ -133,13 +109,9 @@ def resources() -> dict[str, Any]:
 
 def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:
     """Read text, or open and join saved corpora."""
-    saved = [it.endswith(".lex") or part(Path(it), "corpus").is_file() for it in sources]
+    saved = [it.endswith(".lex") or is_model_folder(it) for it in sources]
     if not any(saved):
-        with warnings.catch_warnings(record=True) as caught:
-            corpus = Corpus.read(sources, **how)
-        for warning in caught:
-            click.echo(f"Warning: {warning.message}", err=True)
-        return corpus
+        return Corpus.read(sources, **how)
     if not all(saved):
         raise click.UsageError("give either text files or saved corpora, not both")
     context = click.get_current_context()

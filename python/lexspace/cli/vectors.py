@@ -1,20 +1,18 @@
 """Commands for dense vectors and other tools' formats: `analogy`, `sgns` and `export`."""
 
-import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..analogy import METHODS
 from ..corpus import Corpus
-from ..errors import FileError
 from ..sgns import train_sgns
-from .counting import terms_options
+from .counting import terms_options, within_option
 from .models import model_argument, open_model, part
-from .output import emit, json_option, keep_foreign, keep_inputs, output_option
-from .reading import Command, corpus_options, resources
+from .options import method_option, options_of
+from .output import emit, json_option
+from .reading import corpus_options, resources
+from .writing import Writing, check_output, output_option
 
 # Each format, and the kinds of model that it can hold, in order of preference.
 _FORMATS = {
@@ -26,26 +24,21 @@ _FORMATS = {
 }
 
 
-def _sgns_option(name: str, **more: Any) -> Callable[[Command], Command]:
-    """An option with the default of `train_sgns`."""
-    parameter = inspect.signature(train_sgns).parameters[name[2:].replace("-", "_")]
-    return click.option(name, default=parameter.default, **more)
+_sgns_option = options_of(train_sgns)
 
 
 @click.command()
 @model_argument
 @click.argument("words", nargs=3, metavar="A B C")
 @click.option("-k", default=10, help="How many answers.")
-@click.option(
-    "--method", type=click.Choice(list(METHODS)), default="add", help="3CosAdd or 3CosMul."
-)
+@method_option
 @json_option
 def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_json: bool) -> None:
     """A is to B as C is to what? A model folder's embedding answers, or else its space."""
     emit(open_model(model, "embedding", "space").analogy(*words, k=k, method=method), as_json)
 
 
-@click.command()
+@click.command(cls=Writing)
 @corpus_options
 @_sgns_option("--dim", help="Dimensions.")
 @_sgns_option("--window", help="The most words on each side.")
@@ -54,30 +47,27 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_js
 @_sgns_option("--epochs", help="Passes over the text.")
 @_sgns_option("--min-count", help="Leave out words that occur less often.")
 @_sgns_option("--learning-rate", help="The rate at the start.")
-@_sgns_option(
-    "--within",
-    type=click.Choice(["sentence", "line", "paragraph", "document"]),
-    help="What a window never leaves.",
-)
+@within_option
 @_sgns_option("--seed", help="With --threads 1, it fixes the result.")
 @terms_options
 @output_option(
     required=True,
+    holds="embedding",
     dir_okay=True,
     help="The file to write, or a model folder to put the embedding in.",
 )
 @json_option
 def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     """Train skip-gram vectors on TEXT, and save them."""
-    output = part(output, "embedding") if output.is_dir() else output
-    keep_foreign(output)
-    keep_inputs([output], [*corpus._core.files(), *click.get_current_context().params["sources"]])
+    if output.is_dir():
+        output = part(output, "embedding")
+        check_output(output, "embedding")
     embedding = train_sgns(corpus, **options, threads=resources()["threads"])
     embedding.save(output)
     emit({"file": str(output), **embedding.info()}, as_json)
 
 
-@click.command()
+@click.command(cls=Writing)
 @model_argument
 @click.option(
     "--format",
@@ -86,29 +76,20 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     type=click.Choice(list(_FORMATS)),
     help="The first three hold an embedding, cooccur holds counts, triples counts or weights.",
 )
-@output_option(
-    required=True, saved=False, help="The file to write; .gz, .bz2, .xz and .zst are compressed."
-)
+@output_option(required=True, help="The file to write; .gz, .bz2, .xz and .zst are compressed.")
 @output_option(
     "--vocabulary",
-    saved=False,
     help="Where cooccur's vocabulary goes.  [default: OUTPUT with the extension .vocab]",
 )
-@click.option("--force", is_flag=True, help="Replace files that exist.")
 @json_option
-def export(
-    model: Path, form: str, output: Path, vocabulary: Path | None, force: bool, as_json: bool
-) -> None:
+def export(model: Path, form: str, output: Path, vocabulary: Path | None, as_json: bool) -> None:
     """Write MODEL in another tool's format. For weights as triples, name its space.lex."""
     if vocabulary and form != "cooccur":
         raise click.UsageError("--vocabulary belongs to --format cooccur")
     files = {"file": output}
     if form == "cooccur":
         files["vocabulary"] = vocabulary or output.with_suffix(".vocab")
-    keep_inputs(list(files.values()), [model, *model.glob("*.lex")])
-    for path in files.values():
-        if path.exists() and not force:
-            raise FileError(f"{path} exists: choose another name, or replace it with --force")
+        check_output(files["vocabulary"])
     source = open_model(model, *_FORMATS[form])
     if form == "cooccur":
         source.to_glove(*files.values())

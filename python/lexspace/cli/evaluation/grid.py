@@ -7,17 +7,11 @@ import click
 
 from ... import evaluation
 from ...contexts import Dependencies, Documents, Window
-from ..counting import terms_options
+from ..counting import max_contexts_option, min_count_option, terms_options
+from ..options import list_option, seed_option, where_option
 from ..output import emit, json_option
 from ..reading import corpus_options, resources
-from .options import (
-    expand_measures,
-    list_option,
-    measure_option,
-    seed_option,
-    task_option,
-    where_option,
-)
+from .options import expand_measures, measure_option, task_option
 
 
 def _weight(text: str) -> tuple[str, dict[str, Any]]:
@@ -48,8 +42,8 @@ def _sizes(texts: list[str] | None) -> list[int]:
 @list_option("--weight", "weights", metavar="NAME[:OPTION=VALUE],...", help="Default: ppmi.")
 @measure_option
 @list_option("--dim", "dims", metavar="N,...", help="Also try SVDs of these sizes.")
-@click.option("--min-count", type=click.IntRange(1), default=5, help="Leave out rarer words.")
-@click.option("--max-contexts", type=int, help="Keep only the commonest contexts.")
+@min_count_option
+@max_contexts_option
 @terms_options
 @task_option
 @where_option

@@ -12,18 +12,21 @@ import click
 from ... import evaluation
 from ...results import Table
 from ..models import open_model
-from ..output import emit, json_option
-from .options import (
-    expand_measures,
+from ..options import (
+    GOLD_OPTIONS,
+    gold_options,
     list_option,
-    measure_option,
+    method_option,
     seed_option,
-    task_option,
+    take,
     where_option,
 )
+from ..output import emit, json_option
+from ..writing import Writing, output_option
+from .options import expand_measures, measure_option, task_option
 
 
-@click.command()
+@click.command(cls=Writing)
 @click.argument("model")
 @click.argument("gold", nargs=-1, required=True)
 @measure_option
@@ -32,45 +35,31 @@ from .options import (
 @list_option("--fold", help="Only these folds, such as test.")
 @where_option
 @click.option("--by", metavar="COLUMN", help="Break results down by this column.")
-@click.option("--method", type=click.Choice(["add", "mul"]), default="add", help="For analogies.")
+@method_option
 @click.option("--limit", type=click.IntRange(1), help="Analogies among this many top words.")
 @click.option("--against", multiple=True, metavar="MODEL", help="Add a rival; implies --paired.")
 @click.option("--paired", is_flag=True, help="Test the first result against each of the others.")
 @click.option("--summary", is_flag=True, help="One table: a row a measure, a column a gold set.")
-@click.option("--plot", metavar="FILE", help="Save precision-recall curves (.png, .svg, .pdf).")
-@click.option("--resamples", type=click.IntRange(0), default=1000)
+@output_option("--plot", help="Save precision-recall curves (.png, .svg, .pdf).")
+@click.option("--resamples", type=click.IntRange(0), default=1000, help="Bootstrap samples.")
 @seed_option
-@list_option("--word-columns", metavar="A,B", help="The gold words' columns: names or numbers.")
-@click.option("--value-column", metavar="COLUMN", help="The gold labels' or ratings' column.")
-@list_option("--positive", metavar="LABEL,...", help="The labels that count as true.")
+@gold_options
 @list_option("--score-word-columns", metavar="A,B", help="The words' columns in a score file.")
 @click.option("--score-value-column", metavar="COLUMN", help="The scores' column in a score file.")
-@click.option("--separator", help="A character, 'tab' or 'space'. Default: from the file.")
-@click.option("--encoding", default="utf-8")
 @json_option
 def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Judge MODEL, or a file of another tool's scores, against GOLD files."""
-
-    def take(*names: str) -> dict[str, Any]:
-        return {name: given[name] for name in names}
-
-    text = take("separator", "encoding")
-    reading = take("task", "word_columns", "value_column", "positive") | text
-    options = take("fold", "where", "by", "method", "limit", "resamples", "seed")
-    scoring = {name: given[f"score_{name}"] for name in ("word_columns", "value_column")} | text
+    scoring = {name: given[f"score_{name}"] for name in ("word_columns", "value_column")}
+    scoring |= {name: given[name] for name in ("separator", "encoding")}
+    reading = take(given, "task", *GOLD_OPTIONS)
+    options = take(given, "fold", "where", "by", "method", "limit", "resamples", "seed")
     paths = [model, *given["against"]]
     files = {path: evaluation.read_scores(path, **scoring) for path in paths if _is_text(path)}
     opened = functools.cache(open_model)
 
     def judge(path: str, rows: evaluation.Gold, measure: str | None) -> evaluation.Report:
-        entailment = measure is None and rows.task in ("detection", "direction", "graded")
-        parts = ("hypernymy", "space", "embedding") if entailment else ("space", "embedding")
-        if measure is None and not entailment:
-            parts = ("embedding", "space")
-        judged = files.get(path) or opened(
-            path,
-            *([given["part"]] if given["part"] else [*parts, "senses", "entailment_classifier"]),
-        )
+        kinds = [given["part"]] if given["part"] else _kinds(rows.task, measure)
+        judged = files.get(path) or opened(path, *kinds)
         report = evaluation.evaluate(judged, rows, measure, **options)
         return dataclasses.replace(report, model=path) if len(paths) > 1 else report
 
@@ -87,6 +76,17 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
     if given["plot"]:
         evaluation.plot_precision_recall(itertools.chain(*groups), given["plot"])
     _print(groups, given["paired"] or bool(given["against"]), given["summary"], as_json)
+
+
+def _kinds(task: str, measure: str | None) -> list[str]:
+    """The parts of a model folder that could be judged, the best suited first."""
+    if measure is not None:
+        best = ["space", "embedding"]
+    elif task in ("similarity", "analogy"):
+        best = ["embedding", "space"]
+    else:
+        best = ["hypernymy", "space", "embedding"]
+    return [*best, "senses", "entailment_classifier"]
 
 
 def _print(

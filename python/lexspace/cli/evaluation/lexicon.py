@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from ...errors import FileError, UnknownWordError
+from ... import _core
+from ...errors import UnknownWordError
 from ...results import Table
 from ...wordnet import RELATIONS, WordNet
 from ..models import open_model
+from ..options import list_option, seed_option
 from ..output import emit, json_option
-from .options import list_option, seed_option
+from ..writing import Writing, output_option
 
 _folder_option = click.option(
     "--wordnet", "folder", metavar="FOLDER", help="Default: where Debian or NLTK installs it."
@@ -59,8 +61,8 @@ def counts(folder: str | None, as_json: bool) -> None:
     emit(tables if as_json else "\n\n".join(map(str, tables.values())), as_json)
 
 
-@wordnet.command()
-@click.option("-o", "--output", metavar="FILE", help="A .tsv or .csv file. Default: print it.")
+@wordnet.command(cls=Writing)
+@output_option(help="A .tsv or .csv file. Default: print it.")
 @list_option("--positive", "positives", default=["hypernym"])
 @list_option("--negative", "negatives", help="Default: cohyponym,meronym,antonym,reversed.")
 @_pos_option
@@ -71,25 +73,20 @@ def counts(folder: str | None, as_json: bool) -> None:
 @_folder_option
 @json_option
 def gold(
-    output: str | None, model: str | None, folder: str | None, as_json: bool, **options: Any
+    output: Path | None, model: str | None, folder: str | None, as_json: bool, **options: Any
 ) -> None:
     """Draw a gold set for `lexspace evaluate`."""
-    if output and Path(output).exists():
-        raise FileError(f"{output} exists: choose another output, or delete it first")
     words = None if model is None else open_model(model, "space", "embedding")
     table = WordNet(folder).gold(words=words, **options)
     # The words are letters only, so no cell needs quoting.
-    separator = "," if output and output.lower().endswith(".csv") else "\t"
+    separator = "," if output and output.suffix.lower() == ".csv" else "\t"
     text = "\n".join(separator.join(map(str, row)) for row in [table.columns, *table])
     if output is None:
         emit(table if as_json else text, as_json)
         return
-    try:
-        Path(output).write_text(f"{text}\n", encoding="utf-8")
-    except OSError as error:
-        raise FileError(f"cannot write {output}: {error.strerror}") from error
+    _core.write_atomically(output, f"{text}\n".encode())
     true = sum(table.column("label"))
-    emit({"file": output, "true pairs": true, "false pairs": len(table) - true}, as_json)
+    emit({"file": str(output), "true pairs": true, "false pairs": len(table) - true}, as_json)
 
 
 @wordnet.command()

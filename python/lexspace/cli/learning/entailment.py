@@ -8,13 +8,13 @@ import click
 from ...entailment_classifier import EntailmentClassifier
 from ...evaluation import read_gold
 from ...results import Table
-from ..evaluation.options import list_option, where_option
-from ..models import model_argument, open_model, part
-from ..output import emit, json_option, output_option
-from .options import protect, table_options, training_options
+from ..models import file_argument, model_argument, open_model, part
+from ..options import GOLD_OPTIONS, gold_options, list_option, take, where_option
+from ..output import emit, json_option
+from ..writing import Writing, output_option
+from .options import training_options
 
 _KINDS = ("space", "embedding")
-_READING = ("word_columns", "value_column", "positive", "separator", "encoding")
 
 
 @click.group()
@@ -22,7 +22,7 @@ def classify() -> None:
     """Learn entailment from labelled word pairs."""
 
 
-@classify.command()
+@classify.command(cls=Writing)
 @model_argument
 @click.argument("gold")
 @click.option("--with", "others", multiple=True, metavar="MODEL", help="Add a model's features.")
@@ -31,11 +31,8 @@ def classify() -> None:
 @training_options
 @list_option("--fold", help="Learn only from these folds of GOLD, such as train.")
 @where_option
-@list_option("--word-columns", metavar="A,B", help="The words' columns: names or numbers.")
-@click.option("--value-column", metavar="COLUMN", help="The labels' column.")
-@list_option("--positive", metavar="LABEL,...", help="The labels that count as true.")
-@table_options
-@output_option(help="Save the classifier, with its models.")
+@gold_options
+@output_option(holds="entailment_classifier", help="Save the classifier, with its models.")
 @json_option
 def fit(
     model: Path,
@@ -49,8 +46,7 @@ def fit(
 
     A model folder gives both its space and its embedding.
     """
-    protect([output], [model, gold, *others])
-    rows = read_gold(gold, task="detection", **{name: given.pop(name) for name in _READING})
+    rows = read_gold(gold, task="detection", **take(given, *GOLD_OPTIONS))
     rows = rows.select(given.pop("fold"), given.pop("where"))
     models = []
     for path in [model, *map(Path, others)]:
@@ -64,7 +60,7 @@ def fit(
 
 
 @classify.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@file_argument
 @click.argument("narrower")
 @click.argument("broader", nargs=-1)
 @click.option("-k", type=int, default=10, help="How many words to list without BROADER.")

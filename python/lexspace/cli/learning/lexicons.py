@@ -8,18 +8,18 @@ import click
 from ... import _core
 from ...lexicon import Lexicon, read_labels, read_words
 from ...results import Table
-from ..evaluation.options import list_option
-from ..models import model_argument, open_model
-from ..output import emit, json_option, output_option
-from ..reading import options
-from .options import protect, table_options, training_options
+from ..models import file_argument, model_argument, open_model
+from ..options import list_option, options, table_options, take
+from ..output import emit, json_option
+from ..writing import Writing, output_option
+from .options import training_options
 
 _SHOWN_WORDS = 12
 
 _making_options = options(
     click.option("--part", type=click.Choice(["embedding", "space"]), help="Of a model folder."),
-    output_option(help="Save the lexicon."),
-    output_option("--csv", saved=False, help="Write every word with its label and score."),
+    output_option(holds="lexicon", help="Save the lexicon."),
+    output_option("--csv", help="Write every word with its label and score."),
     json_option,
 )
 
@@ -29,7 +29,7 @@ def lexicon() -> None:
     """Label or score a whole vocabulary, from a few labelled words."""
 
 
-@lexicon.command()
+@lexicon.command(cls=Writing)
 @model_argument
 @click.argument("labels", required=False)
 @click.option("--words", multiple=True, metavar="LABEL=FILE", help="A label's words, one a line.")
@@ -38,13 +38,15 @@ def lexicon() -> None:
 @training_options
 @click.option("--spelling/--no-spelling", default=None, help="Learn from letters too.")
 @click.option("--normalize/--no-normalize", default=True, help="Scale rows to unit length.")
-@output_option("--hidden-output", help="Save the network's hidden layer as an embedding.")
+@output_option(
+    "--hidden-output", holds="embedding", help="Save the network's hidden layer as an embedding."
+)
 @_making_options
 def grow(
     model: Path, labels: str | None, words: tuple[str, ...], classes: bool, **given: Any
 ) -> None:
     """Learn from LABELS, a table of words and their labels or ratings, or from --words."""
-    reading = {name: given.pop(name) for name in ("separator", "encoding")}
+    reading = take(given, "separator", "encoding")
     part, as_json, layer = map(given.pop, ("part", "as_json", "hidden_output"))
     output, csv = given.pop("output"), given.pop("csv")
     lists = [text.partition("=")[::2] for text in words]
@@ -52,7 +54,6 @@ def grow(
         raise click.UsageError("give a table of labels, or --words LABEL=FILE for each label")
     if layer and given["classifier"] != "network":
         raise click.UsageError("--hidden-output needs --classifier network")
-    protect([output, csv, layer], [model, labels, *(path for _, path in lists)])
     pairs = read_labels(labels, **reading) if labels else []
     if classes:
         pairs = [(word, it if isinstance(it, str) else f"{it:g}") for word, it in pairs]
@@ -64,7 +65,7 @@ def grow(
     _finish(grown, output, csv, as_json)
 
 
-@lexicon.command()
+@lexicon.command(cls=Writing)
 @model_argument
 @list_option("--positive", required=True, metavar="WORD,...")
 @list_option("--negative", required=True, metavar="WORD,...")
@@ -79,12 +80,11 @@ def seeds(
     **given: Any,
 ) -> None:
     """Score each word by its similarity to two sets of seed words, without training."""
-    protect([output, csv], [model])
     _finish(Lexicon.from_seeds(_open(model, part), **given), output, csv, as_json)
 
 
 @lexicon.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@file_argument
 @click.argument("words", nargs=-1)
 @click.option("-k", type=int, default=_SHOWN_WORDS, help="How many new words for each label.")
 @click.option("--min-frequency", type=int, default=0, help="Leave out rarer new words.")

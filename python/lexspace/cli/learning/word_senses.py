@@ -7,17 +7,18 @@ from typing import Any
 import click
 
 from ...corpus import Corpus
-from ...errors import FileError, LexspaceError, MissingFileError
+from ...errors import FileError, MissingFileError
 from ...senses import Senses
-from ..models import model_argument, open_model, part
-from ..output import emit, json_option, output_option
+from ..models import file_argument, model_argument, open_model, part
+from ..options import options_of, seed_option
+from ..output import emit, json_option
 from ..reading import corpus_options, resources
-from .options import protect
+from ..writing import Writing, is_forced, output_option
 
 # With more words than this, senses are listed in a table and not described.
 _DESCRIBED_WORDS = 5
 
-_file_argument = click.argument("file", type=click.Path(path_type=Path))
+_option = options_of(Senses.induce)
 
 
 @click.group()
@@ -25,21 +26,20 @@ def senses() -> None:
     """Find words' senses, and label text with them."""
 
 
-@senses.command()
+@senses.command(cls=Writing)
 @model_argument
 @click.argument("words", nargs=-1)
 @click.option("--top", type=click.IntRange(0), default=0, help="Add the embedding's first N words.")
 @click.option("--corpus", metavar="FILE", help="A saved corpus, if MODEL is not a model folder.")
 @click.option("--senses", type=int, help="Senses for each word.  [default: from the data]")
-@click.option("--max-senses", type=int, default=6)
-@click.option("--merge-above", type=float, default=0.35, help="Raise it for finer senses.")
-@click.option("--min-share", type=float, default=0.04, help="The smallest share of a sense.")
-@click.option("--window", type=int, default=15, help="Words of context on each side.")
-@click.option("--sample", type=int, default=1000, help="Occurrences to cluster for each word.")
-@click.option("--seed", type=int, default=0)
+@_option("--max-senses", help="The most that the data may decide on.")
+@_option("--merge-above", help="Raise it for finer senses.")
+@_option("--min-share", help="The smallest share of a sense.")
+@_option("--window", help="Words of context on each side.")
+@_option("--sample", help="Occurrences to cluster for each word.")
+@seed_option
 @click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
-@output_option(help="Save the senses, with the embedding.")
-@click.option("--force", is_flag=True, help="Replace saved senses, even those of other words.")
+@output_option(holds="senses", help="Save the senses, with the embedding.")
 @json_option
 def induce(
     model: Path,
@@ -47,18 +47,16 @@ def induce(
     top: int,
     corpus: str | None,
     output: Path | None,
-    force: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Cluster the occurrences of WORDS, by the corpus and the embedding of MODEL."""
-    protect([output], [model, corpus])
     embedding = open_model(model, "embedding")
     if corpus is None and not model.is_dir():
         raise click.UsageError("name the saved corpus with --corpus, or give a model folder")
     text = open_model(corpus or model, "corpus")
     chosen = [*words, *embedding.words[:top]]
-    if output and output.exists() and not force:
+    if output and output.exists() and output.stat().st_size and not is_forced():
         _keep_senses(output, embedding.vocabulary.names(embedding.vocabulary.ids(chosen)))
     found = Senses.induce(text, embedding, chosen, **options)
     if output:
@@ -67,7 +65,7 @@ def induce(
 
 
 @senses.command()
-@_file_argument
+@file_argument
 @click.argument("words", nargs=-1)
 @json_option
 def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
@@ -77,7 +75,7 @@ def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
 
 
 @senses.command()
-@_file_argument
+@file_argument
 @click.argument("word")
 @click.argument("sentence")
 @json_option
@@ -87,27 +85,28 @@ def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
 
 
 @senses.command()
-@_file_argument
+@file_argument
 @corpus_options
 @click.option("--word", help="Only this word.")
 @click.option("--sense", type=int, help="Only this sense of the word.")
 @click.option("--width", type=int, default=8, help="Words to show on each side.")
-@click.option("--limit", type=int, default=20)
+@click.option("--limit", type=int, default=20, help="Lines to show.")
 @json_option
 def concordance(file: Path, corpus: Corpus, as_json: bool, **options: Any) -> None:
     """Show occurrences in TEXT, each with its sense."""
     emit(_open(file).concordance(corpus, **options), as_json)
 
 
-@senses.command()
-@_file_argument
+@senses.command(cls=Writing)
+@file_argument
 @corpus_options
 @click.option("--plurals/--no-plurals", default=None, help="Label plurals.  [default: in English]")
-@output_option(required=True, help="The corpus file to write, such as senses.corpus.lex.")
+@output_option(
+    required=True, holds="corpus", help="The corpus file to write, such as senses.corpus.lex."
+)
 @json_option
 def relabel(file: Path, corpus: Corpus, plurals: bool | None, output: Path, as_json: bool) -> None:
     """Save TEXT as a corpus in which each word is written as its sense, such as bank#1."""
-    protect([output], [file, *click.get_current_context().params["sources"]])
     labelled = _open(file).relabel(corpus, plurals=plurals, **resources())
     labelled.save(output)
     emit(labelled.info(), as_json)
@@ -124,13 +123,9 @@ def _open(path: Path) -> Senses:
 
 
 def _keep_senses(path: Path, words: list[str]) -> None:
-    """Refuse to replace a file that holds anything but the senses of these words."""
-    try:
-        saved = _open(path)
-    except LexspaceError as error:
-        raise FileError(f"{path} exists and holds no senses: --force replaces it") from error
+    """Refuse to replace the senses of other words."""
     wanted = set(words)
-    if lost := [word for word in saved.words if word not in wanted]:
+    if lost := [word for word in _open(path).words if word not in wanted]:
         shown = ", ".join(lost[:_DESCRIBED_WORDS]) + ", ..." * (len(lost) > _DESCRIBED_WORDS)
         raise FileError(
             f"{path} holds the senses of {len(lost):,} other word(s) ({shown}): "

@@ -1,0 +1,104 @@
+"""The one rule for what a command may write over.
+
+An output never replaces an input. Without `--force`, it replaces only an empty file or a saved
+object of its own kind, as when a command is run again. Outputs are checked before any work.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..errors import FileError, InputError
+from ..paths import find_files
+from ..stored import saved_kind
+from .models import BUILT, is_model_folder, part
+from .options import Decorator
+
+_FORCE = "lexspace.force"
+
+
+class _Output(click.Option):
+    def __init__(self, *names: Any, holds: str | None, **more: Any) -> None:
+        super().__init__(*names, **more)
+        self.holds = holds
+
+
+def output_option(
+    *names: str,
+    holds: str | None = None,
+    file_okay: bool = True,
+    dir_okay: bool = False,
+    **more: Any,
+) -> Decorator:
+    """An option of a `Writing` command, by default `-o`. `holds` is the kind saved there."""
+    path = click.Path(file_okay=file_okay, dir_okay=dir_okay, path_type=Path)
+    return click.option(*(names or ("-o", "--output")), cls=_Output, holds=holds, type=path, **more)
+
+
+class Writing(click.Command):
+    """A command that checks each of its `output_option`s before it runs, and has `--force`."""
+
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        super().__init__(*arguments, **more)
+        self.params.append(click.Option(["--force"], is_flag=True, help="Replace any output file."))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.meta[_FORCE] = ctx.params.pop("force")
+        taken = set()
+        for option in self.params:
+            if isinstance(option, _Output) and (path := ctx.params[str(option.name)]):
+                if os.path.realpath(path) in taken:
+                    raise click.UsageError(f"{path} is named for two outputs")
+                taken.add(os.path.realpath(path))
+                check_output(path, option.holds)
+        return super().invoke(ctx)
+
+
+def is_forced() -> bool:
+    """Whether the running command was given `--force`."""
+    return bool(click.get_current_context().meta[_FORCE])
+
+
+def check_output(path: Path, holds: str | None = None) -> None:
+    """Refuse a path that the running command cannot write, or must not."""
+    if not path.absolute().parent.is_dir():
+        raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
+    if path.is_file() and any(os.path.exists(it) and path.samefile(it) for it in _inputs()):
+        raise FileError(f"{path} is one of the inputs: choose another output")
+    keep_unrelated(path, holds)
+
+
+def keep_unrelated(path: Path, holds: str | None) -> None:
+    """Refuse to replace a file that holds anything else, such as a text after a bare `-o`."""
+    if is_forced() or not (path.is_file() and path.stat().st_size):
+        return
+    try:
+        kind = saved_kind(path)
+    except InputError:
+        kind = None
+    if kind is None or kind != holds:
+        what = f" and holds {kind}" if kind else ""
+        raise FileError(f"{path} exists{what}: choose another output, or replace it with --force")
+
+
+def _inputs() -> Iterator[Path | str]:
+    """Each file that the command's other arguments may name, so that none can be forgotten."""
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        name = str(parameter.name)
+        typed = context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE
+        if not typed or isinstance(parameter, _Output) or isinstance(parameter.type, click.Choice):
+            continue
+        value = context.params.get(name)
+        for text in map(str, value if isinstance(value, tuple | list) else [value]):
+            if name != "sources":
+                # As in --words LABEL=FILE.
+                yield from (text, text.partition("=")[2])
+                yield from (part(Path(text), kind) for kind in BUILT)
+            elif is_model_folder(text):
+                yield part(Path(text), "corpus")
+            else:
+                yield from find_files(text)
