@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial.distance import cdist, squareform
 from scipy.stats import rankdata
 
-Floats = NDArray[np.float64]
+from ._arrays import Floats
 
 _STEPS = 200
 # Inches: the room that a point takes, and the step by which a label moves away from it.

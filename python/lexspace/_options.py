@@ -22,7 +22,7 @@ def resources(
 ) -> Resources:
     """What a call into the core may use. `None` leaves the choice to the core."""
     return (
-        None if threads is None else whole(threads, "threads"),
+        whole_or_none(threads, "threads"),
         None if memory is None else byte_size(memory, "memory"),
         None if scratch is None else file_path(scratch),
     )
@@ -47,6 +47,11 @@ def whole(value: Any, name: str, minimum: int = 1) -> int:
     if not minimum <= int(value) < 2**63:
         raise InputError(f"{name} must be at least {minimum} and below 2**63, not {value}")
     return int(value)
+
+
+def whole_or_none(value: Any, name: str, minimum: int = 1) -> int | None:
+    """`whole`, for an option that may be left out."""
+    return None if value is None else whole(value, name, minimum)
 
 
 def one_of(value: Any, name: str, choices: Iterable[T]) -> T:

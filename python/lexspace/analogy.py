@@ -1,6 +1,7 @@
 """Analogies: the questions that every model takes, and their answers from sparse rows."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -9,12 +10,13 @@ from typing import Literal, TypeAlias, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import Ids
 from ._options import one_of, resources, several, to_json, whole
 from .errors import UsageError
 from .measures import checked
 from .results import Ranking
 from .scoring import Scoring
-from .search import Ids, SearchOptions, allowed_rows, describe_bounds
+from .search import SearchOptions, allowed_rows, describe_bounds
 from .vocabulary import WordModel
 
 Method: TypeAlias = Literal["add", "mul"]
@@ -76,17 +78,17 @@ class Analogies(WordModel):
         words = self.words
         return [words[answer] if answer >= 0 else None for answer in answers.tolist()]
 
+    @abstractmethod
     def _ranked_answers(
         self, question: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
     ) -> Found:
         """At most `k` of `rows`, best first, and their scores."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _best_answers(
         self, questions: NDArray[np.int64], method: Method, rows: Ids, threads: int | None
     ) -> NDArray[np.int64]:
         """For each question, the best of `rows`, or -1 if none can be the answer."""
-        raise NotImplementedError
 
 
 class SparseAnalogies(Scoring, Analogies):

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from . import _core
-from ._options import Path, resources, several, to_json, whole
+from ._options import Path, resources, several, to_json, whole, whole_or_none
 from .contexts import Context, Window
 from .counts import Counts
 from .errors import InputError, UsageError
@@ -107,7 +107,7 @@ class Corpus(Readable, Stored):
             "near": near,
             "window": whole(window, "window"),
             "width": whole(width, "width", 0),
-            "limit": None if limit is None else whole(limit, "limit", 0),
+            "limit": whole_or_none(limit, "limit", 0),
             "terms": terms_or_default(terms)._settings(self._core),
         }
         lines = self._core.concordance(to_json(query))
@@ -165,9 +165,7 @@ class Corpus(Readable, Stored):
         scratch: Path | None = None,
     ) -> Self:
         """The corpora one after another, without reading them again. `a + b` joins two."""
-        corpora = list(several(corpora, "corpora"))
-        if not all(isinstance(corpus, Corpus) for corpus in corpora):
-            raise UsageError("only corpora can be joined")
+        corpora = list(map(checked_corpus, several(corpora, "corpora")))
         core = _core.Corpus.concat([it._core for it in corpora], resources(None, memory, scratch))
         return cls(core, Metadata.concat([(it._metadata, len(it)) for it in corpora]))
 
@@ -218,6 +216,16 @@ class Corpus(Readable, Stored):
         return cls(_core.Corpus.restore(record), Metadata.restore(record.part("metadata")))
 
 
+def checked_corpus(corpus: object) -> Corpus:
+    """`corpus`, which must be one."""
+    if not isinstance(corpus, Corpus):
+        raise UsageError(
+            f"expected a Corpus, not a {type(corpus).__name__}: make one with "
+            "Corpus.read, Corpus.from_texts or Corpus.from_tokens"
+        )
+    return corpus
+
+
 def counting_options(
     context: Context, terms: dict[str, Any], min_count: int, max_contexts: int | None
 ) -> dict[str, Any]:
@@ -228,7 +236,7 @@ def counting_options(
         "context": context._settings(),
         "terms": terms,
         "min_count": whole(min_count, "min_count", 0),
-        "max_contexts": None if max_contexts is None else whole(max_contexts, "max_contexts"),
+        "max_contexts": whole_or_none(max_contexts, "max_contexts"),
     }
 
 

@@ -1,19 +1,17 @@
 """Exact word-by-context totals, and weighting them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arrays import Ids
 from ._options import Path, flag, one_of, resources, several, to_json
-from .contexts import Documents, Window, from_settings
 from .errors import InputError, LimitError, UsageError
 from .matrix import Matrix, incoming
 from .space import Space
-from .terms import Terms
 
 if TYPE_CHECKING:
     from .corpus import Corpus
@@ -129,38 +127,14 @@ class Counts(Matrix[_core.Counts]):
 
     def infer_row(
         self, sentences: "Iterable[str] | Corpus", word: str, weighting: Mapping[str, Any]
-    ) -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
+    ) -> tuple[Ids, NDArray[np.float32]]:
         """The columns and weights that `word` would have if the corpus had these sentences too."""
-        from .corpus import Corpus
+        from .inference import count_row
 
-        settings = self.settings
-        context = from_settings(settings["context"]) if settings else Documents()
-        if isinstance(context, Documents):
-            raise InputError("only counts of a corpus's windows, baskets or dependencies can infer")
-        if isinstance(context, Window):
-            context = replace(context, subsample=None)
-        terms = Terms.from_settings(settings["terms"])
-        if not isinstance(sentences, Corpus):
-            given = settings["split"] == "given"
-            sentences = Corpus.from_texts(sentences, split="whitespace" if given else "unicode")
-            if settings["split"] == "annotated":
-                # Without annotation, a form stands for its commonest reading in the corpus.
-                forms = sentences.vocabulary(Terms(lowercase=terms.lowercase)).words
-                found = zip(forms, self.vocabulary.find(forms).tolist(), strict=True)
-                readings = {form: self.words[row] for form, row in found if row >= 0}
-                terms = Terms(lowercase=terms.lowercase, lemma=readings)
-        seen = sentences.vocabulary(replace(terms, target_pos=()))
-        if word not in seen:
-            raise InputError(f"{word!r} does not occur in the sentences")
-        if max(self.context_vocabulary.find(seen)) < 0 and getattr(context, "mark", True) is None:
-            return np.empty(0, np.uint32), np.empty(0, np.float32)
-        row = sentences.count(
-            context,
-            terms=terms,
-            vocabulary=seen.names([seen.id(word)]),
-            contexts=self.context_vocabulary,
+        row = count_row(self, word, sentences)
+        columns, weights = (
+            self._core.weight_other(row._core, to_json(dict(weighting))) if row else ([], [])
         )
-        columns, weights = self._core.weight_other(row._core, to_json(dict(weighting)))
         return np.array(columns, np.uint32), np.array(weights, np.float32)
 
     def _values(self, copy: bool) -> NDArray[Any]:

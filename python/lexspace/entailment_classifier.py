@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arrays import Floats, Mask
 from ._options import one_of, several, to_json, whole
 from .embedding import Embedding
 from .embedding.rows import unit_rows
 from .errors import InputError, UsageError
 from .evaluation import read_gold
-from .evaluation.metrics import AveragePrecision, Mask
+from .evaluation.metrics import AveragePrecision
 from .evaluation.reading import GoldSource
 from .measures import MEASURES
-from .predictor import Classifier, Floats, Predictor, Training, fold_count, rounded
+from .predictor import Classifier, Predictor, Training, fold_count, rounded
 from .results import Ranking
 from .space import Space
 from .stored import Stored, from_record

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._options import to_json, whole
-from .corpus import Corpus
-from .errors import UnknownWordError, UsageError
+from .corpus import Corpus, checked_corpus
+from .errors import UnknownWordError
 from .measures import PARTS, Measure, checked, is_distance, name_of
-from .results import Table
+from .results import Table, Tables
 from .scoring import Word
 from .terms import Terms
 
@@ -27,7 +27,7 @@ _WHOLE_LINE = 1000
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Tables):
     """Why two words get their score. It prints the first `k` rows of each table.
 
     The three tables of contexts hold `(context, narrower, broader, contribution)`: the weight in
@@ -63,13 +63,7 @@ class Explanation:
             if name != "k"
         }
 
-    def __repr__(self) -> str:
-        return "\n\n".join(map(str, self._shown()))
-
-    def _repr_html_(self) -> str:
-        return "".join(table._repr_html_() for table in self._shown())
-
-    def _shown(self) -> Iterator[Table[Any]]:
+    def _tables(self) -> Iterator[Table[Any]]:
         scores = {self.measure: self.score, **self.parts}
         yield Table(("measure", "score"), scores.items(), f"{self.narrower} -> {self.broader}")
         names = ("context", self.narrower, self.broader, f"adds to {self.summed}")
@@ -80,7 +74,7 @@ class Explanation:
             if rows:
                 title = table.title + (f", the first {self.k}" if len(table) > self.k else "")
                 yield Table([names[place] for place in used], rows, title)
-        if self.lines:
+        if self.lines is not None:
             yield self.lines
 
 
@@ -95,8 +89,8 @@ def explain(
 ) -> Explanation:
     """See `Space.explain`."""
     k, score = whole(k, "k"), space.score(narrower, broader, measure, top=top)
-    if not isinstance(corpus, Corpus | None):
-        raise UsageError(f"corpus must be a Corpus, not a {type(corpus).__name__}")
+    if corpus is not None:
+        checked_corpus(corpus)
     parts = PARTS[measure] if isinstance(measure, str) else ()
     summed = parts[0] if parts else None
     # Without a sum to show, any measure that sees the same cells will list them.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 
 from . import _core
-from ._options import Path, file_path, one_of, to_json, whole
+from ._options import Path, file_path, one_of, to_json, whole_or_none
 from .counts import Counts
 from .errors import InputError, LimitError
 from .matrix import Matrix
@@ -22,13 +22,13 @@ Layout: TypeAlias = Literal["text", "binary", "glove"]
 def word2vec_layout(path: Path, binary: bool | None) -> Layout:
     """Binary if the caller says so or, failing that, if the name does."""
     if binary is None:
-        binary = bool(re.search(r"\.bin(\.(gz|bz2|xz|zstd?))?$", os.fspath(path), re.IGNORECASE))
+        binary = bool(re.search(r"\.bin(\.(gz|bz2|xz|zstd?))?$", file_path(path), re.IGNORECASE))
     return "binary" if binary else "text"
 
 
 def write_vectors(embedding: _core.Embedding, path: Path, layout: Layout) -> None:
     """Write a word and its vector for each row."""
-    _core.write_vectors(embedding, os.path.expanduser(path), to_json(layout))
+    _core.write_vectors(embedding, file_path(path), to_json(layout))
 
 
 def read_vectors(
@@ -37,12 +37,12 @@ def read_vectors(
     """Read a word and its vector for each row."""
     options = {
         "layout": layout,
-        "limit": None if limit is None else whole(limit, "limit"),
+        "limit": whole_or_none(limit, "limit"),
         "skip_repeats": one_of(repeated, "repeated", ("raise", "first")) == "first",
         "encoding": encoding,
     }
     try:
-        return _core.read_vectors(os.path.expanduser(path), to_json(options))
+        return _core.read_vectors(file_path(path), to_json(options))
     except InputError as error:
         # The text reader's remedy for a binary file suits a corpus, not vectors.
         if "is not plain text" in str(error):
@@ -61,14 +61,14 @@ def write_cooccur(counts: Counts, path: Path, vocabulary_path: Path) -> None:
 
 def read_cooccur(path: Path, vocabulary_path: Path) -> Counts:
     """Read what GloVe's `cooccur` and `vocab_count` programs write."""
-    core, cells = _core.read_cooccur(os.path.expanduser(path), os.path.expanduser(vocabulary_path))
+    core, cells = _core.read_cooccur(file_path(path), file_path(vocabulary_path))
     words = Vocabulary(core)
     return Counts.from_matrix(_matrix(cells, (len(words), len(words)), path), words, words)
 
 
 def write_triples(matrix: Matrix[Any], path: Path) -> None:
     """Write a header, and then a word, a context and a value for each stored cell."""
-    _core.write_triples(matrix._core, os.path.expanduser(path))
+    _core.write_triples(matrix._core, file_path(path))
 
 
 def read_triples(path: Path, encoding: str = "utf-8") -> Counts:
@@ -76,7 +76,7 @@ def read_triples(path: Path, encoding: str = "utf-8") -> Counts:
 
     Words and contexts are ordered by their totals, so the order of the lines does not matter.
     """
-    words, contexts, cells = _core.read_triples(os.path.expanduser(path), encoding)
+    words, contexts, cells = _core.read_triples(file_path(path), encoding)
     matrix = _matrix(cells, (len(words), len(contexts)), path)
     rows = _commonest_first(words.words(), matrix.sum(axis=1))
     columns = _commonest_first(contexts.words(), matrix.sum(axis=0))

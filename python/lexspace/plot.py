@@ -18,7 +18,7 @@ from ._layout import arrange, place_labels
 from ._options import several, whole
 from .errors import InputError, LimitError, UsageError
 from .measures import Measure, is_distance, name_of
-from .results import _show
+from .results import shown
 from .search import SearchOptions
 from .space import Space
 
@@ -96,7 +96,7 @@ def neighbors(
         for group, word in enumerate(rank):
             if word is not None:
                 groups.setdefault(word, group)
-    shown = list(groups)
+    drawn = list(groups)
     colors = [_COLORS[group % len(_COLORS)] for group in groups.values()]
 
     figure = _Picture(layout="none")
@@ -106,7 +106,7 @@ def neighbors(
     title = axes.text(0, 0, heading, va="top", fontsize=12)
     labels = [
         axes.text(0, 0, _label(word), ha="center", va="center", color=color)
-        for word, color in zip(shown, colors, strict=True)
+        for word, color in zip(drawn, colors, strict=True)
     ]
     for label in labels[: len(queries)]:
         label.set(fontsize=12, fontweight="bold")
@@ -114,7 +114,7 @@ def neighbors(
 
     # The data are in inches. Labels cover about a seventh of the map.
     side = max(3.5, math.sqrt(7 * sizes.prod(axis=1).sum()))
-    points = arrange(model.score_matrix(shown, shown, "cosine")) * side
+    points = arrange(model.score_matrix(drawn, drawn, "cosine")) * side
     centers = place_labels(points, sizes)
     corners = np.concatenate([points, centers - sizes / 2, centers + sizes / 2])
     low, high = corners.min(axis=0) - 0.25, corners.max(axis=0) + np.array([0.25, 0.65])
@@ -250,7 +250,7 @@ def _fit_around(axes: Axes, width: float, height: float) -> None:
 
 
 def _label(word: str, longest: int = 40) -> str:
-    text = _show(word)
+    text = shown(word)
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 

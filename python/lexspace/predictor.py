@@ -5,20 +5,20 @@ import math
 import numbers
 import warnings
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arrays import Floats
 from ._extras import require
 from ._options import one_of, whole
 from .errors import InputError, LimitError
 
 Classifier: TypeAlias = Literal["logistic", "network"]
-Floats: TypeAlias = NDArray[Any]
 
-CLASSIFIERS: tuple[Classifier, ...] = ("logistic", "network")
+CLASSIFIERS = get_args(Classifier)
 _MOST_HIDDEN = 4096
 _ITERATIONS = {"logistic": 500, "network": 150}
 

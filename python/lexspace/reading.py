@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 from . import _core, adapters
 from ._options import Path, Resources, one_of, resources, several, to_json
-from .errors import InputError
+from .errors import InputError, UsageError
 from .metadata import Metadata, from_files, given, joined
 from .paths import find_files
 from .vocabulary import Vocabulary
@@ -15,9 +15,8 @@ Format: TypeAlias = Literal["text", "wikiextractor", "jsonl", "csv", "tsv", "con
 Split: TypeAlias = Literal["unicode", "whitespace"]
 Document: TypeAlias = Literal["record", "file", "block", "line"]
 
-FORMATS = ("text", "wikiextractor", "jsonl", "csv", "tsv", "conllu", "vertical")
-SPLITS = ("unicode", "whitespace")
-DOCUMENTS = ("record", "file", "block", "line")
+FORMATS, SPLITS, DOCUMENTS = get_args(Format), get_args(Split), get_args(Document)
+_HOW = ("format", "encoding", "split", "document", "wrapped", "text", "fields", "columns")
 
 
 class Readable:
@@ -66,7 +65,16 @@ class Readable:
             metadata_encoding: The table's encoding, which `encoding` does not affect.
         """
         table = metadata if isinstance(metadata, str | os.PathLike) else None
-        options = reading_options(format, encoding, split, document, wrapped, text, fields, columns)
+        options = reading_options(
+            format=format,
+            encoding=encoding,
+            split=split,
+            document=document,
+            wrapped=wrapped,
+            text=text,
+            fields=fields,
+            columns=columns,
+        )
         core, found = _core.read_files(
             find_files(source, besides=table), to_json(options), resources(threads, memory, scratch)
         )
@@ -184,24 +192,15 @@ class Readable:
         return cls(core, Metadata(columns.copy))
 
 
-def reading_options(
-    format: Format | None = None,
-    encoding: str = "utf-8",
-    split: Split = "unicode",
-    document: Document = "record",
-    wrapped: bool | None = None,
-    text: str | None = None,
-    fields: Sequence[str] | None = None,
-    columns: Sequence[str] | None = None,
-) -> dict[str, Any]:
-    """The options of `Corpus.read` that say how to read, as the core takes them."""
-    return {
-        "format": format and one_of(format, "format", FORMATS),
-        "encoding": encoding,
-        "split": one_of(split, "split", SPLITS),
-        "document": one_of(document, "document", DOCUMENTS),
-        "wrapped": wrapped,
-        "text": text,
-        "fields": None if fields is None else list(several(fields, "fields")),
-        "columns": None if columns is None else list(several(columns, "columns")),
-    }
+def reading_options(**given: Any) -> dict[str, Any]:
+    """The options of `Corpus.read` that say how to read, with its defaults, for the core."""
+    defaults = Readable.read.__kwdefaults__ or {}
+    how = {name: given.pop(name, defaults[name]) for name in _HOW}
+    if given:
+        raise UsageError(f"reading has no option {min(given)!r}: it has {', '.join(_HOW)}")
+    if how["format"] is not None:
+        one_of(how["format"], "format", FORMATS)
+    one_of(how["split"], "split", SPLITS)
+    one_of(how["document"], "document", DOCUMENTS)
+    lists = (name for name in ("fields", "columns") if how[name] is not None)
+    return how | {name: list(several(how[name], name)) for name in lists}

@@ -2,15 +2,18 @@
 
 import copy
 import csv
+import functools
 import html
 import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from ._extras import require
+from ._options import one_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +22,9 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 
 # `repr` and notebooks show this many rows; `str` shows all.
 _PREVIEW_ROWS = 50
+
+# Control characters in a corpus must not reach the terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 # What a spreadsheet takes for a formula, an error, a truth value, a number, a time or a date.
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
@@ -39,6 +45,9 @@ class Table(Sequence[Row]):
     def __len__(self) -> int:
         return len(self._rows)
 
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
     @overload
     def __getitem__(self, index: int) -> Row: ...
     @overload
@@ -55,7 +64,7 @@ class Table(Sequence[Row]):
 
     def column(self, name: str) -> list[Any]:
         """The values of one column."""
-        index = self.columns.index(name)
+        index = self.columns.index(one_of(name, "column", self.columns))
         return [row[index] for row in self._rows]
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -76,24 +85,20 @@ class Table(Sequence[Row]):
         return text.getvalue()
 
     def __str__(self) -> str:
-        cells = [[_show(value) for value in row] for row in self._with_header()]
-        widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-        right = [self._aligns_right(name) for name in self.columns]
-        lines = ["  ".join(map(_pad, row, widths, right)).rstrip() for row in cells]
-        return "\n".join([_show(self.title), *lines] if self.title else lines)
+        columns = [_padded(*column) for column in zip(*self._with_header(), strict=True)]
+        lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+        return "\n".join([shown(self.title), *lines] if self.title else lines)
 
     def __repr__(self) -> str:
         return f"{self[:_PREVIEW_ROWS]}\n{self._left_out()}".rstrip()
 
     def _repr_html_(self) -> str:
         def line(tag: str, row: Iterable[Any]) -> str:
-            # MathJax would otherwise typeset the text between two dollar signs.
-            cells = (html.escape(_show(value)).replace("$", "<span>$</span>") for value in row)
-            return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
+            return "<tr>" + "".join(f"<{tag}>{_html(cell)}</{tag}>" for cell in row) + "</tr>"
 
         body = "".join(line("td", row) for row in self._rows[:_PREVIEW_ROWS])
         return (
-            f"<table><caption>{html.escape(self.title)}</caption>"
+            f"<table><caption>{_html(self.title)}</caption>"
             f"<thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
             f"{self._left_out()}"
         )
@@ -104,10 +109,6 @@ class Table(Sequence[Row]):
     def _left_out(self) -> str:
         more = len(self) - _PREVIEW_ROWS
         return f"... and {more:,} more rows" if more > 0 else ""
-
-    def _aligns_right(self, name: str) -> bool:
-        # "left" is a concordance's text before the keyword.
-        return name == "left" or any(isinstance(value, int | float) for value in self.column(name))
 
 
 class Ranking(Table[tuple[str, float]]):
@@ -128,7 +129,21 @@ class Ranking(Table[tuple[str, float]]):
         return [score for _, score in self]
 
 
-def _show(value: Any) -> str:
+class Tables(ABC):
+    """A result that prints as several tables. Empty ones are left out."""
+
+    @abstractmethod
+    def _tables(self) -> Iterable[Table[Any]]: ...
+
+    def __repr__(self) -> str:
+        return "\n\n".join(str(table) for table in self._tables() if table)
+
+    def _repr_html_(self) -> str:
+        return "".join(table._repr_html_() for table in self._tables() if table)
+
+
+def shown(value: Any) -> str:
+    """A value as a table prints it."""
     if value is None:
         return ""
     if isinstance(value, float):
@@ -136,18 +151,35 @@ def _show(value: Any) -> str:
         return f"{value:.1e}" if tiny else f"{value:.4f}"
     if isinstance(value, int) and abs(value) >= 10_000:
         return f"{value:,}"
-    # Control characters in a corpus must not reach the terminal.
-    return "".join(" " if unicodedata.category(c) == "Cc" else c for c in str(value))
+    return _CONTROL.sub(" ", str(value))
+
+
+def _html(value: Any) -> str:
+    # MathJax would otherwise typeset the text between two dollar signs.
+    return html.escape(shown(value)).replace("$", "<span>$</span>")
+
+
+def _padded(name: str, *values: Any) -> list[str]:
+    """A column's cells, all of one width."""
+    # "left" is a concordance's text before the keyword.
+    right = name == "left" or any(isinstance(value, int | float) for value in values)
+    cells = list(map(shown, (name, *values)))
+    widths, pad = list(map(_width, cells)), str.rjust if right else str.ljust
+    widest = max(widths)
+    return [
+        pad(cell, widest - width + len(cell)) for cell, width in zip(cells, widths, strict=True)
+    ]
 
 
 def _width(text: str) -> int:
-    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
+    return len(text) if text.isascii() else sum(map(_character_width, text))
 
 
-def _pad(text: str, width: int, right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if right else text + padding
+@functools.cache
+def _character_width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def _inert(value: Any) -> Any:

@@ -8,8 +8,8 @@ from operator import not_
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ._arrays import Ids
 from ._options import Resources, resources, several, to_json, whole
 from .errors import InputError, UsageError
 from .measures import Measure, checked, is_distance, name_of
@@ -19,7 +19,6 @@ from .scoring import Query, Scoring, Word, call
 from .vocabulary import Vocabulary
 
 Role: TypeAlias = Literal["narrower", "broader"]
-Ids: TypeAlias = NDArray[np.uint32]
 
 INCLUSION = "clarke_de"
 """The measure of `broader`, `narrower` and `explain`, unless another is named."""

@@ -3,9 +3,8 @@
 from . import _core
 from ._options import resources, to_json, whole
 from .contexts import Unit
-from .corpus import Corpus
+from .corpus import Corpus, checked_corpus
 from .embedding import Embedding
-from .errors import UsageError
 from .terms import Terms, terms_or_default
 
 
@@ -40,11 +39,7 @@ def train_sgns(
         within: What a window never leaves.
         threads: With 1, the same seed always gives the same vectors. With more, they vary.
     """
-    if not isinstance(corpus, Corpus):
-        raise UsageError(
-            f"train_sgns takes a Corpus, not a {type(corpus).__name__}: make one with "
-            "Corpus.read, Corpus.from_texts or Corpus.from_tokens"
-        )
+    text = checked_corpus(corpus)._core
     sizes = {"dim": dim, "window": window, "negatives": negatives, "epochs": epochs}
     options = {
         **{name: whole(size, name) for name, size in sizes.items()},
@@ -54,6 +49,6 @@ def train_sgns(
         "within": within,
         "seed": whole(seed, "seed", 0),
     }
-    words = to_json(terms_or_default(terms)._settings(corpus._core))
-    core = _core.train_sgns(corpus._core, words, to_json(options), resources(threads))
+    words = to_json(terms_or_default(terms)._settings(text))
+    core = _core.train_sgns(text, words, to_json(options), resources(threads))
     return Embedding._wrap(core)

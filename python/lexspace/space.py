@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from . import _core
-from ._options import resources, several, to_json, whole
+from ._arrays import Ids
+from ._options import resources, several, to_json, whole, whole_or_none
 from .analogy import SparseAnalogies
 from .errors import DamagedFileError, InputError, UsageError
 from .matrix import incoming
@@ -15,8 +16,7 @@ from .measures import Measure
 from .results import Table
 from .row import Row
 from .scoring import Word
-from .search import INCLUSION, Ids, Searching
-from .vocabulary import Vocabulary
+from .search import INCLUSION, Searching
 
 if TYPE_CHECKING:
     from .corpus import Corpus
@@ -46,16 +46,11 @@ class Space(Searching, SparseAnalogies):
         cls, matrix: Any, words: Iterable[str] | None = None, contexts: Iterable[str] | None = None
     ) -> Self:
         """A space from your own weights: an array, a SciPy sparse matrix or a data frame."""
-        rows, columns, (offsets, indices), values = incoming(
-            matrix, words, contexts, tiny=2.0**-150
-        )
+        # What is this small would be a stored zero as float32.
+        rows, columns, pattern, values = incoming(matrix, words, contexts, tiny=2.0**-150)
         if np.abs(values).max(initial=0) > np.finfo(np.float32).max:
             raise InputError("the matrix holds a weight that is too large for float32")
-        values = values.astype(np.float32)
-        if (vanished := np.flatnonzero(values == 0)).size:
-            offsets -= np.searchsorted(vanished, offsets).astype(np.uint64)
-            indices, values = np.delete(indices, vanished), np.delete(values, vanished)
-        return cls(_core.Space(rows, columns, (offsets, indices), values, "{}"))
+        return cls(_core.Space(rows, columns, pattern, values.astype(np.float32), "{}"))
 
     def top_contexts(
         self, word: str, k: int = 10, *, min_count: float | None = None
@@ -106,21 +101,9 @@ class Space(Searching, SparseAnalogies):
 
         The sentences are counted and weighted as the space's own corpus was.
         """
-        from .counts import Counts
+        from .inference import infer
 
-        counts, settings = Counts(self._source().totals()), self.settings
-        columns, weights = counts.infer_row(sentences, word, settings["weight"])
-        if "selected" in settings:
-            names = Vocabulary.of([word])._core, counts.context_vocabulary._core
-            pattern = np.array([0, len(columns)], np.uint64), columns
-            alone = Space(_core.Space(*names, pattern, weights, "{}"))
-            chosen = alone.select(self.contexts, strongest=settings["selected"]["strongest"])
-            columns, weights = chosen._scorer.row(0)
-        if len(columns) == 0:
-            raise InputError(
-                f"{word!r} has no context that this space weights: give more sentences"
-            )
-        return Row(self, word, columns, weights)
+        return infer(self, word, sentences)
 
     def select(
         self,
@@ -139,7 +122,7 @@ class Space(Searching, SparseAnalogies):
             strongest: Keep this many of each row's largest weights.
         """
         columns = self._columns(contexts, most_frequent)
-        strongest = None if strongest is None else whole(strongest, "strongest")
+        strongest = whole_or_none(strongest, "strongest")
         limits = strongest, self.settings.get("selected", {}).get("strongest")
         selected = {
             "contexts": self.shape[1] if columns is None else len(columns),
@@ -166,9 +149,17 @@ class Space(Searching, SparseAnalogies):
         threads: int | None = None,
     ) -> "Embedding":
         """Dense vectors `U * S**power` from the truncated singular value decomposition."""
-        from .svd import truncated_svd
+        from .embedding import Embedding
 
-        return truncated_svd(self, dim, power, seed, tolerance, threads)
+        options = {
+            "dim": whole(dim, "dim"),
+            "power": power,
+            "seed": whole(seed, "seed", 0),
+            "tolerance": tolerance,
+        }
+        return Embedding._wrap(
+            _core.truncated_svd(self._core, to_json(options), resources(threads))
+        )
 
     @cached_property
     def _observed(self) -> _core.Observed | None:

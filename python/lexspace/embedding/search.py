@@ -6,13 +6,14 @@ from typing import Any, TypeAlias, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._arrays import Ids
 from .._options import resources, several, whole
 from ..analogy import Analogies, Found, Method
 from ..errors import InputError, UsageError
 from ..measures import checked, is_distance, name_of
 from ..results import Ranking
 from ..scoring import call
-from ..search import Ids, SearchOptions, allowed_rows, describe_bounds
+from ..search import SearchOptions, allowed_rows, describe_bounds
 from .rows import floats, unit_rows
 from .scoring import Measure, Scoring, metric
 

@@ -11,7 +11,7 @@ from typing import Any
 from .._progress import Bar
 from ..contexts import Context
 from ..errors import InputError, UsageError
-from ..results import Table
+from ..results import Table, Tables
 from .folds import can_rank, with_folds, without
 from .gold import Gold, Task, Where
 from .harness import evaluate
@@ -26,7 +26,7 @@ GoldFile = str | os.PathLike[str] | Gold
 
 
 @dataclass(frozen=True, repr=False)
-class Sweep:
+class Sweep(Tables):
     """Every setting's validation results, best first, and the best one's test `reports`.
 
     `best` holds its context, weight, dim and measure, and `model` the space or embedding.
@@ -56,12 +56,6 @@ class Sweep:
         test = [report.to_dict() for report in self.reports]
         return {"best": grid[0], "validation": grid, "dropped": self.dropped, "test": test}
 
-    def __repr__(self) -> str:
-        return "\n\n".join(map(str, self._tables()))
-
-    def _repr_html_(self) -> str:
-        return "".join(table._repr_html_() for table in self._tables())
-
     def _tables(self) -> list[Rows]:
         notes = [(r.gold.name, note) for r in self.reports for note in r.notes]
         for name, count in self.dropped.items():
@@ -69,8 +63,7 @@ class Sweep:
             if name not in self.grid.columns:
                 note += "; too few remain, so this set had no part in the choice"
             notes += [(name, note)] * bool(count)
-        tables: list[Rows] = [self.grid, self.to_table(), Table(("gold", "notes"), notes)]
-        return [table for table in tables if table]
+        return [self.grid, self.to_table(), Table(("gold", "notes"), notes)]
 
 
 def sweep(

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Collection
-from typing import Any, Literal
+from typing import Any
 
-from .._options import one_of, whole
+from .._options import one_of, whole, whole_or_none
+from ..analogy import METHODS, Method
 from ..errors import InputError
 from . import labels, tasks
 from .gold import Task, Where
@@ -26,7 +27,7 @@ def evaluate(
     fold: str | Collection[str] | None = None,
     where: Where | None = None,
     by: str | None = None,
-    method: Literal["add", "mul"] = "add",
+    method: Method = "add",
     limit: int | None = None,
     resamples: int = 1000,
     seed: int = 0,
@@ -45,8 +46,8 @@ def evaluate(
     1.0
     """
     resamples, seed = whole(resamples, "resamples", 0), whole(seed, "seed", 0)
-    limit = None if limit is None else whole(limit, "limit")
-    one_of(method, "method", ("add", "mul"))
+    limit = whole_or_none(limit, "limit")
+    one_of(method, "method", METHODS)
     rows = read_gold(gold, task=task, **reading).select(fold, where)
     if rows.task in ("detection", "direction") and not rows.values.any():
         raise InputError(f"{rows.name}: none of the chosen pairs is true; check where=, positive=")
@@ -68,7 +69,7 @@ def evaluate(
     chance, frequency_scores = tasks.guesses(scorer, rows, limit)
     named = scorer.measure
     if rows.task == "analogy" and named is not None:
-        named = f"3Cos{method.title()}"
+        named = METHODS[method]
     by = by and labels.key(str(by))
     report = Report(scorer.name, named, rows, scores, chance, frequency_scores, by, resamples, seed)
     if not report.coverage:

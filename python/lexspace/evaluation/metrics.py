@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from .._arrays import Floats, Mask
+
 Metric = Callable[[Floats], float]
 
 

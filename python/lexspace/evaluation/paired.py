@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..results import Table
+from ..results import Table, Tables
 from .harness import evaluate
 from .metrics import bootstrap, interval
 from .reading import GoldSource
@@ -17,7 +17,7 @@ from .tasks import ON_ALL_ROWS
 
 
 @dataclass(frozen=True, repr=False)
-class PairedTest:
+class PairedTest(Tables):
     """The first model's lead over the second, its 95% interval, and a two-sided p-value."""
 
     first: Report
@@ -41,11 +41,8 @@ class PairedTest:
         """The test and both reports, as plain values."""
         return vars(self) | {"first": self.first.to_dict(), "second": self.second.to_dict()}
 
-    def __repr__(self) -> str:
-        return str(self.to_table())
-
-    def _repr_html_(self) -> str:
-        return self.to_table()._repr_html_()
+    def _tables(self) -> list[Rows]:
+        return [self.to_table()]
 
 
 def compare_models(

@@ -1,24 +1,23 @@
 """Precision-recall curves."""
 
 import math
-import os
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from .._arrays import Floats
 from .._extras import require
 from .._figures import save_figure
+from .._options import Path
 from ..errors import InputError
-from .metrics import AveragePrecision, Floats
+from .metrics import AveragePrecision
 from .report import Report
 
 _PANELS_ACROSS = 3
 
 
-def plot_precision_recall(
-    reports: Iterable[Report], path: str | os.PathLike[str] | None = None
-) -> Any:
+def plot_precision_recall(reports: Iterable[Report], path: Path | None = None) -> Any:
     """A matplotlib figure with a panel for each gold set and a curve for each detection report.
 
     The area under a curve is its average precision. With `path`, the figure is also saved.

@@ -1,23 +1,24 @@
 """The result of evaluating one model on one gold set."""
 
 import math
-import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..results import Table
+from .._arrays import Floats
+from .._options import Path
+from ..results import Table, Tables
 from . import tasks
 from .gold import Gold, Task
-from .metrics import Floats, Metric, bootstrap, interval
+from .metrics import Metric, bootstrap, interval
 
 Rows = Table[tuple[Any, ...]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report:
+class Report(Tables):
     """Metrics, coverage, intervals, baselines and a breakdown; each is computed on first use.
 
     `scores` has a number for each row of `gold`, NaN where the model has none: the pair's score
@@ -134,7 +135,7 @@ class Report:
         order = np.argsort(-self.scores, kind="stable").tolist()
         return Table([*words, "gold", "score"], ((*pairs[i], values[i], scores[i]) for i in order))
 
-    def plot(self, path: str | os.PathLike[str] | None = None) -> Any:
+    def plot(self, path: Path | None = None) -> Any:
         """The precision-recall curve of a detection report, as a matplotlib figure."""
         from .plot import plot_precision_recall
 
@@ -172,13 +173,7 @@ class Report:
 
     def _tables(self) -> list[Rows]:
         notes: Rows = Table(("notes",), [(note,) for note in self.notes])
-        return [table for table in (self.to_table(), self.breakdown, notes) if table]
-
-    def __repr__(self) -> str:
-        return "\n\n".join(map(str, self._tables()))
-
-    def _repr_html_(self) -> str:
-        return "".join(table._repr_html_() for table in self._tables())
+        return [self.to_table(), self.breakdown, notes]
 
 
 def _defined(value: float) -> float | None:

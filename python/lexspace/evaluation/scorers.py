@@ -3,30 +3,31 @@
 import inspect
 import math
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from .._arrays import Floats, Mask
 from ..errors import InputError, UsageError
 from ..measures import is_distance, name_of
 from .gold import Gold, Texts
-from .metrics import Floats, Mask
 from .reading import read_scores
 
 Measure = str | Callable[..., Any] | None
 
 
-class Scorer:
+class Scorer(ABC):
     """Scores that rank the likelier or closer pair higher, with NaN for an unknown pair."""
 
     name: str
     measure: str | None = None
 
+    @abstractmethod
     def score(self, gold: Gold) -> Floats:
         """A score for each pair."""
-        raise NotImplementedError
 
     def solve(self, gold: Gold, method: str, limit: int | None) -> Floats:
         """For each analogy, 1 if the answer is right, 0 if it is wrong, NaN if it is unknown."""

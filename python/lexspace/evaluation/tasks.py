@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._arrays import Floats
 from ..errors import InputError
 from .gold import Gold
-from .metrics import AveragePrecision, Floats, Metric, Share, Spearman
+from .metrics import AveragePrecision, Metric, Share, Spearman
 from .scorers import Scorer
 
 # The metric of each task that counts every row, and so can rank models of unequal coverage.

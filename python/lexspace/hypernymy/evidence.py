@@ -59,7 +59,7 @@ class Evidence:
         }
         return {"measure": "hypernymy", **plain}
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         facts = [(name, getattr(self, name)) for name in _PARTS]
         title = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
         parts = Table(("part", "value"), [*facts, ("matches", self.matches)], title)
@@ -72,8 +72,6 @@ class Evidence:
             Table(("together",), lines),
         )
         return "\n\n".join([*(str(table) for table in tables if table), *self.lacking])
-
-    __repr__ = __str__
 
 
 def gather(model: "Hypernymy", narrower: str, broader: str, corpus: Corpus | None) -> Evidence:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._options import Path, one_of, resources, several, to_json, whole
-from ..corpus import Corpus
+from ..corpus import Corpus, checked_corpus
 from ..errors import UsageError
 from ..results import Ranking, Table
 from ..search import Role, SearchOptions, candidate_rows, describe_bounds
@@ -68,9 +68,9 @@ class Hypernymy(WordModel):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
-        _check_corpus(corpus)
+        text = checked_corpus(corpus)._core
         options = {
-            "terms": terms_or_default(terms)._settings(corpus._core),
+            "terms": terms_or_default(terms)._settings(text),
             "min_count": whole(min_count, "min_count", 0),
             "patterns": None if patterns is None else _weighted(patterns, corpus),
             "english": english,
@@ -78,7 +78,7 @@ class Hypernymy(WordModel):
             "head_first": one_of(head, "head", ("last", "first")) == "first",
         }
         use = resources(threads, memory, scratch)
-        return cls(_core.Hypernymy.fit(corpus._core, to_json(options), use))
+        return cls(_core.Hypernymy.fit(text, to_json(options), use))
 
     @staticmethod
     def english_patterns() -> dict[str, float]:
@@ -124,7 +124,7 @@ class Hypernymy(WordModel):
         The model keeps those sentences itself. A `corpus` adds lines that hold both words.
         """
         if corpus is not None:
-            _check_corpus(corpus)
+            checked_corpus(corpus)
         return gather(self, narrower, broader, corpus)
 
     def links(self) -> Table[tuple[str, str, int]]:
@@ -190,11 +190,6 @@ class Hypernymy(WordModel):
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
         return cls(_core.Hypernymy.restore(record))
-
-
-def _check_corpus(corpus: object) -> None:
-    if not isinstance(corpus, Corpus):
-        raise UsageError(f"expected a lexspace.Corpus, not a {type(corpus).__name__}")
 
 
 def _weighted(patterns: Patterns, corpus: Corpus) -> list[tuple[str, float]]:

@@ -4,7 +4,7 @@ import html
 from dataclasses import dataclass
 from typing import Any
 
-from ..results import Ranking, Table
+from ..results import Ranking, Table, shown
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,8 +29,7 @@ class Sense:
             f"  neighbors: {', '.join(self.neighbors.words)}",
             *(f"  > {left} [{word}] {right}" for left, word, right, _ in self.examples),
         ]
-        # A table keeps a corpus's control characters from the terminal.
-        return str(Table([""], [(line,) for line in lines])).lstrip("\n")
+        return "\n".join(shown(line).rstrip() for line in lines)
 
 
 class WordSenses(tuple[Sense, ...]):

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._options import Path, one_of, resources, several, to_json, whole
-from ..corpus import Corpus
+from .._arrays import Floats
+from .._options import Path, one_of, resources, several, to_json, whole, whole_or_none
+from ..corpus import Corpus, checked_corpus
 from ..embedding import Embedding
 from ..embedding.rows import unit_rows
 from ..errors import InputError, UsageError
@@ -19,7 +20,7 @@ from ..vocabulary import Missing
 from .inventory import Inventory
 from .plurals import is_english, plurals_of
 from .sentences import sides
-from .similarity import MEASURES, Floats, Measure
+from .similarity import MEASURES, Measure
 
 
 class Senses(Inventory):
@@ -56,14 +57,14 @@ class Senses(Inventory):
         if not isinstance(embedding, Embedding):
             kind = type(embedding).__name__
             raise UsageError(f"senses need an Embedding, such as space.svd(), not a {kind}")
-        core = _text(corpus)
+        core = checked_corpus(corpus)._core
         rows = list(dict.fromkeys(embedding.vocabulary.ids(words).tolist()))
         if not rows:
             raise InputError("name at least one word to find the senses of")
         if terms is None and "terms" in embedding.settings:
             terms = Terms.from_settings(embedding.settings["terms"])
         options = {
-            "senses": None if senses is None else whole(senses, "senses"),
+            "senses": whole_or_none(senses, "senses"),
             "max_senses": whole(max_senses, "max_senses"),
             "merge_above": merge_above,
             "min_share": min_share,
@@ -148,7 +149,9 @@ class Senses(Inventory):
             span = self._span(places.start)
             sense = span[one_of(sense, "sense", range(1, len(span) + 1)) - 1]
         shown = whole(width, "width", 0), sys.maxsize if limit is None else whole(limit, "limit", 0)
-        found = self._core.concordance(_text(corpus), (places.start, places.stop), sense, *shown)
+        found = self._core.concordance(
+            checked_corpus(corpus)._core, (places.start, places.stop), sense, *shown
+        )
         return Table(
             ("sense", "probability", "left", "word", "right", "source"),
             [(self._labels[best], chance, *line) for best, chance, line in found],
@@ -168,7 +171,7 @@ class Senses(Inventory):
         With `plurals`, "banks" is labelled as "bank" is, unless it has senses of its own. That is
         the default for English text. A stemmer or a lemma layer has already joined the two.
         """
-        text, labeller, terms = _text(corpus), self._core, self.settings["terms"]
+        text, labeller, terms = checked_corpus(corpus)._core, self._core, self.settings["terms"]
         joined = terms["stem"] or terms["lemma"]
         if not joined and (is_english(corpus) if plurals is None else plurals):
             words = {self._forms(place)[0].rpartition("#")[0] for place in range(len(self))}
@@ -207,9 +210,3 @@ class Senses(Inventory):
             (u, p), (v, q) = senses(pair, 0), senses(pair, 1)
             scores[pair] = formula(u @ v.T, p, q)
         return scores
-
-
-def _text(corpus: Corpus) -> _core.Corpus:
-    if not isinstance(corpus, Corpus):
-        raise UsageError(f"expected a lexspace.Corpus, not a {type(corpus).__name__}")
-    return corpus._core

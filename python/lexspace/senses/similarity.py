@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
-from numpy.typing import NDArray
+from .._arrays import Floats
 
-Floats: TypeAlias = NDArray[Any]
 Measure: TypeAlias = Literal["avg_sim", "max_sim", "avg_sim_c", "max_sim_c"]
 
 # Each takes the cosines between the two words' senses, and each word's senses' probabilities.

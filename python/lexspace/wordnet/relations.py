@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from .._options import one_of, whole
+from .._options import one_of, whole_or_none
 from ..results import Table
 from .database import PARTS, POINTERS, Part, Synset, locate
 
@@ -64,8 +64,8 @@ class Relations:
         `senses` senses (None for all). An unknown word has no relatives.
         """
         one_of(relation, "relation", RELATIONS)
-        steps = None if steps is None else whole(steps, "steps")
-        senses = None if senses is None else whole(senses, "senses")
+        steps = whole_or_none(steps, "steps")
+        senses = whole_or_none(senses, "senses")
         start = list(self._senses(word, pos, senses))
         if relation == "synonym":
             reached = [(synset, 0) for synset, _ in start]
