@@ -74,3 +74,10 @@ def test_a_word_that_hangs_on_white_space_gets_its_head():
     assert cells(counts) == {("dog", "bark_v"): 1, ("bark", "dog_n"): 1}
     with pytest.raises(UsageError, match=r"nlp\.pipe"):
         lx.Corpus.from_spacy(["Dogs bark"])
+
+
+def test_codes_come_as_sets_of_ids_and_other_numbers_are_explained():
+    corpus = lx.Corpus.from_ids([{1, 0}, {1}], ["1001", "1002"])
+    assert [corpus.text(0), corpus.text(1)] == ["1001 1002", "1002"]
+    with pytest.raises(lx.UsageError, match=r"map\(str, codes\)"):
+        lx.Corpus.from_ids([[0, 1]], [1001, 1002])

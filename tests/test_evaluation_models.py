@@ -1,6 +1,8 @@
 """The harness, the sweep and their commands on real models."""
 
+import csv
 import dataclasses
+import functools
 import json
 from types import SimpleNamespace
 
@@ -11,7 +13,8 @@ from sklearn.metrics import average_precision_score
 
 import lexspace as lx
 from lexspace.cli import main
-from lexspace.evaluation import CoverageWarning
+from lexspace.evaluation import CoverageWarning, summarize
+from lexspace.measures import MEASURES
 from tiny_wordnet import write_wordnet
 
 LINES = [
@@ -122,6 +125,32 @@ def test_a_sweep_chooses_on_validation_alone(corpus):
     assert result.reports[0].metrics == on["test"].metrics != on["val"].metrics
 
 
+def test_a_sweep_by_measure_gives_what_a_sweep_for_each_gives(corpus, tmp_path):
+    measures = ["weeds_rec", lambda u, v: len(v), lambda u, v: len(u)]
+    options = {"contexts": [lx.Window(1), lx.Window(2)], "weights": ["binary", "ppmi"]}
+    sweep = functools.partial(lx.sweep, corpus, lx.read_gold(ROWS), min_count=1, **options)
+    result = sweep(measures=measures, by="measure")
+    table = result.to_table()
+    assert table.column("measure") == ["weeds_rec", "<lambda> 1", "<lambda> 2"]
+    for row, measure in zip(table, measures, strict=True):
+        (alone,) = sweep(measures=[measure]).to_table()
+        assert row[:2] + row[3:] == alone[:2] + alone[3:]
+    assert result.best == sweep(measures=measures).best
+    assert summarize(result.reports)[0][0] == "{}, {} weeds_rec".format(*table[0])
+    result.to_csv(tmp_path / "table.csv")
+    assert result.to_pandas()["value"].tolist() == table.column("value")
+    assert (tmp_path / "table.csv").read_bytes() == table.to_csv().encode("utf-8-sig")
+    assert len(sweep(measures=["all"], by=["measure", "context"]).reports) == 2 * len(MEASURES)
+
+
+def test_models_of_one_class_are_told_apart_by_name(space):
+    with pytest.raises(lx.InputError, match="name="):
+        summarize([lx.evaluate(space, ROWS)] * 2)
+    reports = [lx.evaluate(space, ROWS, "invcl", name=name) for name in ("w2", "w5")]
+    assert summarize(reports).column("model")[:2] == ["w2 invcl", "w5 invcl"]
+    assert "difference" in repr(lx.compare_models(space, space, ROWS, ("invcl", "cosine")))
+
+
 def test_a_sweep_halves_a_set_without_folds(corpus):
     options = {"contexts": [lx.Window(1)], "min_count": 1}
     (report,) = lx.sweep(corpus, lx.read_gold(row[:3] for row in ROWS), **options).reports
@@ -179,11 +208,13 @@ def test_the_evaluate_command(run, space, tmp_path):
     assert "Space weeds_prec on gold.csv" in run("evaluate model/space.lex gold.csv")
     assert "6 rows" in run("evaluate model gold.csv --where 3=true --task direction")
     summary = run("evaluate model gold.csv -m all,default --summary --json")
-    assert len(summary) == len(lx.measures.MEASURES) + 3
+    assert len(summary) == len(MEASURES) + 3
     (test,) = run("evaluate model gold.csv -m invcl --against tool.tsv --json")
     assert test["second"]["metrics"]["average_precision"] == precision_of(
         [len(b) for _, b in PAIRS]
     )
+    row, *_ = csv.DictReader(run("evaluate model gold.csv -m invcl --fold test --csv").splitlines())
+    assert (row["measure"], float(row["value"])) == ("invcl", report["metrics"][row["metric"]])
     assert "no row has fold 'tset'" in run("evaluate model gold.csv --fold tset", status=1)
     assert "two measures" in run("evaluate tool.tsv gold.csv --paired", status=2)
 
@@ -193,6 +224,10 @@ def test_the_sweep_command(run):
     result = run(f"sweep text.txt --gold gold.csv {grid} --json")
     assert (len(result["validation"]), result["best"]["measure"]) == (8, "invcl")
     assert result["test"][0]["rows"] == 7
+    sweep = "sweep text.txt --gold gold.csv --min-count 1 --document line --documents --by context"
+    for windows, expected in [("", ["window 2", "window 5"]), ("--window none", [])]:
+        rows = run(f"{sweep} {windows} --csv").splitlines()[1:]
+        assert [row.split(",")[0] for row in rows] == [*expected, "documents"]
     assert "Test folds" in run(f"sweep text.txt --gold gold.csv {grid}")
 
 

@@ -1,13 +1,12 @@
 """The programs under examples/ run, and print what they promise."""
 
+import csv
 import itertools
 import runpy
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
-
-import pytest
 
 import lexspace as lx
 
@@ -30,22 +29,24 @@ def test_the_researcher_gets_each_measure_for_each_context_and_gold_set(tmp_path
         "food": [("cider", "drink"), ("beer", "drink"), ("apple", "fruit")],
     }
     for name, pairs in true_pairs.items():
-        rows = "".join(f"{u}\t{v}\tTrue\n{v}\t{u}\tFalse\n" for u, v in pairs)
+        folds = zip(pairs, ("val", "test", "test"), strict=True)
+        rows = "".join(f"{u}\t{v}\tTrue\t{it}\n{v}\t{u}\tFalse\t{it}\n" for (u, v), it in folds)
         (tmp_path / f"{name}.tsv").write_text(rows)
 
-    golds = [tmp_path / f"{name}.tsv" for name in true_pairs]
-    tables = run("researcher.py", text, *golds, "--min-count", 2).strip().split("\n\n")
+    golds, table = [tmp_path / f"{name}.tsv" for name in true_pairs], tmp_path / "table.csv"
+    printed = run("researcher.py", text, *golds, "--min-count", 2, "--csv", table)
 
-    script = runpy.run_path(EXAMPLES / "researcher.py")
-    for table, (name, context) in zip(tables, script["CONTEXTS"].items(), strict=True):
-        title, _, *lines = table.splitlines()
-        assert title == f"{name}: average_precision"
-        printed = {cells[-4]: cells[-3:-1] for cells in map(str.split, lines)}
-        space = corpus.count(context, terms=lx.Terms(stem="plural"), min_count=2).weight()
-        for measure in script["MEASURES"]:
-            reports = [lx.evaluate(space, gold, measure, resamples=0) for gold in golds]
-            expected = [report.metrics["average_precision"] for report in reports]
-            assert list(map(float, printed[measure])) == pytest.approx(expected, abs=1e-4)
+    contexts = {"2": lx.Window(2), "5": lx.Window(5), "2 mark=side": lx.Window(2, mark="side")}
+    rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
+    assert len({(row["context"], row["measure"], row["gold"]) for row in rows}) == 3 * 5 * 2
+    for row in rows:
+        context = contexts[row["context"].removeprefix("window ")]
+        space = corpus.count(context, terms=lx.Terms(stem="plural"), min_count=2).weight(
+            row["weight"]
+        )
+        report = lx.evaluate(space, tmp_path / row["gold"], row["measure"], fold="test")
+        assert float(row["value"]) == report.metrics["average_precision"]
+        assert "{context}, {weight} {measure} ".format(**row) in printed
 
 
 def test_the_tool_author_gets_exact_counts_from_worker_processes():

@@ -203,6 +203,7 @@ def test_numbers_and_faults_in_files(tmp_path):
     path = tmp_path / "labels"
     path.write_text("a;1,5\nb;-2\nc;3\n")
     assert read_labels(path) == [("a", 1.5), ("b", -2), ("c", 3)]
+    path.write_text("a;good\nb;bad\n")
     with pytest.raises(lx.InputError, match="line 1: expected one word"):
         read_words(path)
     path.write_text(",a,1\n,b,0\n")

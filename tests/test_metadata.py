@@ -200,3 +200,65 @@ def test_groups_line_up_and_add_up(novels, tmp_path):
     assert {century: len(group) for century, group in groups.items()} == {18: 1, 19: 2}
     parts = [group.count(vocabulary=whole).to_scipy() for group in groups.values()]
     assert (sum(parts) != whole.to_scipy()).nnz == 0
+
+
+@pytest.mark.parametrize("totals", ["Total,5700,3,30", ",Total,,30", "Mean,1900.5,#DIV/0!,10"])
+def test_a_row_of_totals_changes_nothing(novels, totals):
+    table = "file,year,date,pages\na,1800,1800-01-02,5\nb,1900,1900-01-02,\nc,2000,2000-01-02,25\n"
+    with pytest.warns(UserWarning, match="rows that match no file"):
+        found = novels(table + totals).metadata
+    assert repr(found) == repr(novels(table).metadata)
+
+
+@pytest.mark.parametrize(
+    ("years", "cause"),
+    [
+        (["950", "c. 1850", "1854?"], r"'c\. 1850', '1854\?'"),
+        (["1800", "1850-05-01", ""], "one way"),
+    ],
+)
+@pytest.mark.parametrize(
+    "wanted", [Between("1860", None), slice("1800-05", "1900-01"), range(1860)]
+)
+def test_years_that_stayed_text_are_not_ordered_as_text(novels, years, cause, wanted):
+    corpus = novels("file,year\na,{}\nb,{}\nc,{}\n".format(*years))
+    with pytest.raises(InputError, match=cause):
+        corpus.select(year=wanted)
+
+
+def test_text_is_ordered_as_text(novels):
+    corpus = novels("file,author\na,Austen\nb,Eliot\nc,Woolf\n")
+    assert corpus.select(author=Between("B", "F")).metadata["author"] == ["Eliot"]
+    with pytest.raises(InputError, match=r"author=X\.\.:"):
+        corpus.select(author=Between("X", None))
+
+
+def test_two_spellings_of_one_file_conflict(novels):
+    with pytest.raises(InputError, match=r"more than one row for .*'a\.txt' and 'a'"):
+        novels("file,year\na,1800\na.txt,1900\nb,1\nc,2\n")
+
+
+def test_a_data_frame_s_keys_are_trimmed_like_a_file_s(tmp_path):
+    (tmp_path / "12.txt").write_text("dogs")
+    for key in ("12 ", 12.0):
+        assert lx.Corpus.read(tmp_path, metadata={"file": [key], "n": [7]}).metadata["n"] == [7]
+
+
+def test_a_workbook_is_to_be_saved_as_csv(tmp_path):
+    (tmp_path / "a.txt").write_text("dogs")
+    (tmp_path / "t.xlsx").write_bytes(b"PK\x03\x04\x14\x00\x00\x00\xff\xfe")
+    with pytest.raises(InputError, match="as CSV"):
+        lx.Corpus.read(tmp_path / "a.txt", metadata=tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="as CSV"):
+        lx.read_gold(tmp_path / "t.xlsx")
+
+
+def test_a_document_without_a_value_is_named(novels):
+    with pytest.warns(UserWarning, match=r"the first is in .*b\.txt"):
+        novels("file,year\na,1\nb,\nc,2\n").group_by("year")
+
+
+def test_a_corpus_is_not_saved_over_its_text(novels, tmp_path):
+    with pytest.raises(lx.FileError, match="own texts"):
+        novels("file,year\na,1\nb,2\nc,3\n").save(tmp_path / "a.txt")
+    assert (tmp_path / "a.txt").read_text() == "dogs bark"

@@ -1,6 +1,6 @@
 """Other libraries' objects, as the core's readers take them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,8 @@ def flat_ids(documents: Any, lengths: Any) -> tuple[NDArray[np.uint32], NDArray[
         if lengths is None:
             lengths = np.full(len(ids), ids.shape[1]) if ids.ndim == 2 else [ids.size]
     else:
-        arrays = [np.asarray(document) for document in several(documents, "documents")]
+        given = several(documents, "documents")
+        arrays = [np.asarray(sorted(it) if isinstance(it, Set) else it) for it in given]
         if any(array.ndim != 1 for array in arrays):
             raise UsageError("each document must be a list or a one-dimensional array of ids")
         lengths = [len(array) for array in arrays]

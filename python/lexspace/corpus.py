@@ -9,13 +9,14 @@ from typing import Any, Self
 import numpy as np
 
 from . import _core
-from ._options import Path, resources, several, to_json, whole, whole_or_none
-from .contexts import Context, Window
+from ._options import Path, file_path, resources, several, to_json, whole, whole_or_none
+from .contexts import Baskets, Context, Documents, Window
 from .counts import Counts
-from .errors import InputError, UsageError
+from .errors import FileError, InputError, UsageError
 from .matrix import Matrix
 from .metadata import Metadata, matcher, sort_key
 from .metadata.columns import find_name
+from .paths import is_among
 from .reading import Readable
 from .results import Table
 from .stored import Stored
@@ -64,6 +65,16 @@ class Corpus(Readable, Stored):
         settings = terms_or_default(terms)._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
         rows, columns = fixed_axes(options, vocabulary, contexts)
+        if (
+            isinstance(context, Documents | Baskets)
+            and vocabulary is None
+            and len(self) == 1 < self.info()["lines"]
+        ):
+            warnings.warn(
+                "there is only one document, so it is every word's context: divide the text with "
+                "document= (--document line, or --document block)",
+                stacklevel=2,
+            )
         use = resources(threads, memory, scratch)
         return Counts(_core.Counts.count(self._core, to_json(options), rows, columns, use))
 
@@ -95,6 +106,8 @@ class Corpus(Readable, Stored):
         terms: Terms | None = None,
     ) -> Table[tuple[str, str, str, str, int]]:
         """A word's first occurrences as written: `(left, word, right, source, document)`.
+
+        `document` is a place in this corpus, so a selection numbers its documents anew.
 
         Args:
             near: Keep only those with this other word at most `window` words away in the line.
@@ -152,8 +165,13 @@ class Corpus(Readable, Stored):
             if value is not None:
                 groups.setdefault(key(value) if key else value, []).append(document)
         if missing := len(self) - sum(map(len, groups.values())):
-            message = f"left out {missing:,} of {len(self):,} documents, which have no {field!r}"
-            warnings.warn(message, stacklevel=2)
+            first = self._field(field).index(None)
+            file = self._metadata.columns.get("file", [None] * len(self))[first]
+            warnings.warn(
+                f"left out {missing:,} of {len(self):,} documents, which have no {field!r}; "
+                f"the first is {f'in {file}' if file else f'number {first}'}",
+                stacklevel=2,
+            )
         return {value: self.select(groups[value]) for value in sorted(groups, key=sort_key)}
 
     @classmethod
@@ -179,6 +197,12 @@ class Corpus(Readable, Stored):
     def text(self, document: int) -> str:
         """A document as it was written, with single spaces and without blank lines."""
         return "\n".join(self._core.document_lines(*self._places([document])))
+
+    def save(self, path: Path) -> None:
+        """Save to one file, for `lexspace.load`, but never over a file that was read."""
+        if os.path.exists(path := file_path(path)) and is_among(path, self._core.files()):
+            raise FileError(f"{path} is one of the corpus's own texts: choose another file")
+        super().save(path)
 
     def info(self) -> dict[str, Any]:
         facts = json.loads(self._core.describe())

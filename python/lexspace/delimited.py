@@ -1,13 +1,12 @@
 """Rows of delimited text, as people save it: any usual separator, comments, titles, blank rows."""
 
 import csv
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
+from ._options import Path, file_path
 from .errors import FileError, InputError, MissingFileError
 
 # In order of preference: a later one may well occur inside the cells of an earlier one.
@@ -67,7 +66,7 @@ def to_number(cell: str) -> float | None:
 
 
 def read_sheet(
-    path: str | os.PathLike[str],
+    path: Path,
     *,
     width: int,
     is_header: Callable[[list[str]], bool],
@@ -79,7 +78,7 @@ def read_sheet(
     Comments start with `#` or with `; `. Rows above the header are titles; without a header,
     so are leading rows of one cell. A header that is repeated further down is skipped.
     """
-    source = os.fspath(path)
+    source = file_path(path)
     lines = _read_text(source, encoding).split("\n")
     remarks = [line.lstrip("# ") if _COMMENT.match(line) else "" for line in lines]
     lines = ["" if _COMMENT.match(line) else line for line in lines]
@@ -109,9 +108,16 @@ def read_sheet(
     return Sheet(source, body, header, titles, comments, separator)
 
 
+def refuse_workbook(source: str) -> None:
+    """Give the remedy for a table that could not be read, if it is a spreadsheet's own file."""
+    if source.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
+        raise InputError(f"{source} is a workbook: save its sheet as CSV") from None
+
+
 def _read_text(source: str, encoding: str) -> str:
     try:
-        return Path(source).expanduser().read_text(encoding).removeprefix("\ufeff")
+        with open(source, encoding=encoding) as file:
+            return file.read().removeprefix("\ufeff")
     except FileNotFoundError as error:
         raise MissingFileError(f"{source} does not exist") from error
     except OSError as error:
@@ -119,6 +125,7 @@ def _read_text(source: str, encoding: str) -> str:
     except LookupError as error:
         raise InputError(f"unknown encoding {encoding!r}") from error
     except UnicodeError as error:
+        refuse_workbook(source)
         raise InputError(
             f"{source} is not {encoding} text ({error}); "
             "save it as UTF-8, or name its encoding with encoding= (--encoding)"
@@ -164,11 +171,13 @@ def _records(lines: list[str], separator: str, source: str) -> list[Row]:
             records.append(Row(number, cells))
             number = reader.line_num + 1
     except csv.Error as error:
-        if separator != "\t":
+        if separator not in "\t ":
             problem = f"{error}; check its quotation marks"
             raise InputError(f"{source}, line {number}: {problem}") from error
     else:
-        if separator != "\t" or not any("\t" in "".join(cells) for _, cells in records):
+        # A stray mark would make one cell of all that lies between it and the next.
+        swallowed = {"\t": "\t", " ": "\n"}.get(separator)
+        if not (swallowed and any(swallowed in "".join(cells) for _, cells in records)):
             return records
-    # Tab-separated prose has bare quotation marks, which do not enclose cells.
-    return [Row(number, line.split("\t")) for number, line in enumerate(lines, 1)]
+    # Between tabs or spaces, prose and lists of tokens have bare quotation marks.
+    return [Row(number, line.split(separator)) for number, line in enumerate(lines, 1)]

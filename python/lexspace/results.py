@@ -12,13 +12,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
+from . import _core
 from ._extras import require
-from ._options import one_of
+from ._options import Path, file_path, one_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
+
+CSV_ENCODING = "utf-8-sig"
+"""Without a byte-order mark, Excel reads the words in another encoding."""
 
 # `repr` and notebooks show this many rows; `str` shows all.
 _PREVIEW_ROWS = 50
@@ -78,10 +82,16 @@ class Table(Sequence[Row]):
         )
         return frame
 
-    def to_csv(self) -> str:
-        """CSV for a spreadsheet. Words such as `=a1`, `007` or `true` get a leading apostrophe."""
+    def to_csv(self, path: Path | None = None) -> str:
+        """CSV for a spreadsheet, which is also written to `path` if there is one.
+
+        Words such as `=a1`, `007` or `true` get a leading apostrophe, so that they stay text. For
+        a program such as R, use `to_pandas().to_csv()`.
+        """
         text = io.StringIO()
         csv.writer(text).writerows(map(_inert, row) for row in self._with_header())
+        if path is not None:
+            _core.write_atomically(file_path(path), text.getvalue().encode(CSV_ENCODING))
         return text.getvalue()
 
     def __str__(self) -> str:

@@ -1,9 +1,6 @@
 """How the tokens of a text become the words that are counted."""
 
-import csv
 import os
-import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,9 +8,7 @@ from typing import Any, Self
 from . import _core
 from ._options import Path, several, to_json
 from .errors import UsageError
-from .metadata.columns import find_name
-
-_WORD_HEADERS = ("word", "words", "term", "token")
+from .word_lists import read_single_words
 
 
 def stop_words(language: str) -> list[str]:
@@ -104,45 +99,5 @@ def _stop_list(words: Path | Iterable[str] | None) -> tuple[str, ...]:
     if isinstance(words, str) and words.isalpha() and not os.path.isfile(words):
         words = _core.stop_words(words)
     elif isinstance(words, str | os.PathLike):
-        words = read_word_list(words)
+        words = read_single_words(words)
     return tuple(sorted(set(several(() if words is None else words, "stop_words")), key=str))
-
-
-def read_word_list(path: Path) -> list[str]:
-    """The words of a file: between white space, commas or semicolons, after `#` comments go.
-
-    Of a table, such as a frequency list, only the column `word` or else the first is taken.
-    """
-    lines = _core.read_lines(os.path.expanduser(path))
-    lines = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-    if len(lines) > 1 and (words := _word_column(lines, str(path).lower().endswith(".csv"))):
-        return words
-    text = " ".join(lines)
-    return [word.strip('"') for word in text.replace(",", " ").replace(";", " ").split()]
-
-
-def _word_column(lines: list[str], is_csv: bool) -> list[str]:
-    """The words, if the lines are a table: with a header, or with a number after each word."""
-
-    def is_count(row: list[str]) -> bool:
-        return len(row) > 1 and re.fullmatch(r"-?\d[\d.,eE+-]*", row[-1]) is not None
-
-    separator = next((it for it in "\t;" if it in lines[0]), ",")
-    quote = None if separator == "\t" else '"'
-    if max(map(len, lines)) > csv.field_size_limit():
-        return []
-    rows = (next(csv.reader([line], delimiter=separator, quotechar=quote)) for line in lines)
-    first, *rest = ([cell.strip() for cell in row] for row in rows)
-    named = [place for place, name in enumerate(first) if name.lower() in _WORD_HEADERS]
-    counted = all(map(is_count, rest)) and not all(row[0].isdigit() for row in rest)
-    if named and (counted or is_csv):
-        return [word for row in rest for word in row[named[0] : named[0] + 1] if word]
-    return [row[0] for row in [first] * is_count(first) + rest if row[0]] if counted else []
-
-
-def read_lemmas(path: Path) -> dict[str, str]:
-    """The mapping in a table that has the columns `word` and `lemma`."""
-    header, *rows = _core.read_table(os.path.expanduser(path), "utf-8", "lemma")
-    places = [header.index(find_name(name, header, str(path))) for name in ("word", "lemma")]
-    pairs = ([unicodedata.normalize("NFC", row[it]) for it in places] for row in rows)
-    return {word: lemma for word, lemma in pairs if word and lemma}

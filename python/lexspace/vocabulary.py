@@ -35,7 +35,9 @@ class Vocabulary:
         words = list(several(words, "words"))
         for word in words:
             if not isinstance(word, str):
-                raise UsageError(f"a word must be a string, not {word!r}")
+                raise UsageError(
+                    f"a word must be a string, not {word!r}: convert codes with map(str, codes)"
+                )
         return cls(_core.Vocabulary(words, None))
 
     @cached_property

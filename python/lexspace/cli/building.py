@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from .._extras import require
-from ..contexts import Documents
 from ..counts import WEIGHTS
 from ..errors import InputError
 from ..hypernymy import Hypernymy
@@ -105,10 +104,10 @@ def build(
     counts = corpus.count(**counting, **use)
     space = counts.weight(weight, context_power=context_power, **weighting, **use)
     if not space.nnz:
-        cause = "give more text, or try another --weight or a lower --shift"
-        if isinstance(counting["context"], Documents) and len(corpus) == 1:
-            cause = "there is only one document, so use --document line or --document block"
-        raise InputError(f"no word has a context with any weight: {cause}")
+        raise InputError(
+            "no word has a context with any weight: give more text, "
+            "or try another --weight or a lower --shift"
+        )
     parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
     if dim is not None:
         parts["embedding"] = space.svd(dim, threads=use["threads"])

@@ -8,7 +8,8 @@ import click
 
 from ..contexts import DECAYS, MARKS, UNITS, Baskets, Context, Dependencies, Documents, Window
 from ..corpus import Corpus
-from ..terms import Terms, read_lemmas, read_word_list
+from ..terms import Terms
+from ..word_lists import read_lemmas, read_single_words
 from .models import open_model, part
 from .options import Command, options, options_of, take
 
@@ -108,7 +109,7 @@ def terms_of_model(terms: Terms) -> Terms:
 def _words_of(path: str) -> list[str]:
     if path.endswith(".lex") or Path(path).is_dir():
         return list(open_model(path, "counts", "space", "embedding").words)
-    return list(dict.fromkeys(read_word_list(path)))
+    return list(dict.fromkeys(read_single_words(path)))
 
 
 def counting_options(command: Command) -> Command:

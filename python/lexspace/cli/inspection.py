@@ -10,7 +10,7 @@ from ..stored import load
 from ..terms import Terms
 from .counting import terms_of_model, terms_options
 from .models import model_argument
-from .output import emit, json_option
+from .output import emit, format_options, json_option
 from .reading import corpus_options
 
 
@@ -41,7 +41,7 @@ def info(model: Path, as_json: bool) -> None:
 @click.option("--width", default=8, help="Words to show on each side.")
 @click.option("-n", "--limit", default=25, help="Lines to show.")
 @terms_options
-@json_option
+@format_options
 def concordance(
     corpus: Corpus,
     word: str,
@@ -64,7 +64,7 @@ def concordance(
 @corpus_options
 @click.option("-n", "--limit", default=25, type=click.IntRange(0), help="Words to show; 0 for all.")
 @terms_options
-@json_option
+@format_options
 def frequencies(corpus: Corpus, limit: int, terms: Terms, as_json: bool) -> None:
     """List the commonest words. TEXT may be text files, a saved corpus or a model folder."""
     emit(corpus.frequencies(terms_of_model(terms), limit=limit or None), as_json)

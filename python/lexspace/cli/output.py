@@ -7,14 +7,43 @@ from typing import Any
 
 import click
 
-from ..results import Table
+from ..results import CSV_ENCODING, Table
+from .options import options
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+_CSV = "lexspace.csv"
+
+
+def _note_csv(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    context.meta[_CSV] = wanted
+
+
+format_options = options(
+    json_option,
+    click.option(
+        "--csv",
+        is_flag=True,
+        expose_value=False,
+        callback=_note_csv,
+        help="Print CSV for a spreadsheet.",
+    ),
+)
+"""For a command whose result is a table."""
+
+
+def wants_csv() -> bool:
+    """Whether the running command was given `--csv`."""
+    return bool(click.get_current_context().meta.get(_CSV))
 
 
 def emit(result: Any, as_json: bool) -> None:
     """Print a table, a mapping of facts, or an object that has `to_dict()`."""
-    if as_json:
+    if wants_csv():
+        if as_json:
+            raise click.UsageError("--json and --csv do not go together")
+        click.echo(result.to_csv().encode(CSV_ENCODING), nl=False)
+    elif as_json:
         click.echo(json.dumps(_plain(result), ensure_ascii=False, default=str))
     elif isinstance(result, Mapping):
         rows = [(name, _fact(value)) for name, value in result.items()]

@@ -11,7 +11,7 @@ from ..results import Table
 from ..search import INCLUSION
 from .models import model_argument, open_model, part
 from .options import Decorator, options
-from .output import emit, json_option
+from .output import emit, format_options, json_option
 
 
 def _measure_option(default: str) -> Decorator:
@@ -46,7 +46,7 @@ _search_options = options(
         metavar="WORD",
         help="Only this word; may be repeated.",
     ),
-    json_option,
+    format_options,
 )
 
 
@@ -55,7 +55,7 @@ _search_options = options(
 @click.argument("narrower")
 @click.argument("broader")
 @_entailment_option
-@json_option
+@format_options
 def score(model: Path, narrower: str, broader: str, measure: str | None, as_json: bool) -> None:
     """Score how far NARROWER entails BROADER, and the reverse, or how alike they are."""
     opened = _open(model, measure, "embedding")
@@ -113,7 +113,7 @@ def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> Non
     type=click.IntRange(0),
     help="Only pairs seen at least this often.  [default: 3, if there are any]",
 )
-@json_option
+@format_options
 def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: bool) -> None:
     """List the contexts most typical of WORD, with their weights and counts."""
     emit(open_model(model, "space").top_contexts(word, k, min_count=min_count), as_json)

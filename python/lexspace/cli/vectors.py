@@ -10,7 +10,7 @@ from ..sgns import train_sgns
 from .counting import terms_options, within_option
 from .models import model_argument, open_model, part
 from .options import method_option, options_of
-from .output import emit, json_option
+from .output import emit, format_options, json_option
 from .reading import corpus_options, resources
 from .writing import Writing, check_output, output_option
 
@@ -32,7 +32,7 @@ _sgns_option = options_of(train_sgns)
 @click.argument("words", nargs=3, metavar="A B C")
 @click.option("-k", default=10, help="How many answers.")
 @method_option
-@json_option
+@format_options
 def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_json: bool) -> None:
     """A is to B as C is to what? A model folder's embedding answers, or else its space."""
     emit(open_model(model, "embedding", "space").analogy(*words, k=k, method=method), as_json)

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from ..errors import FileError, InputError
-from ..paths import find_files
+from ..paths import find_files, is_among
 from ..stored import saved_kind
 from .models import BUILT, is_model_folder, part
 from .options import Decorator
@@ -66,7 +66,7 @@ def check_output(path: Path, holds: str | None = None) -> None:
     """Refuse a path that the running command cannot write, or must not."""
     if not path.absolute().parent.is_dir():
         raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
-    if path.is_file() and any(os.path.exists(it) and path.samefile(it) for it in _inputs()):
+    if path.is_file() and is_among(path, _inputs()):
         raise FileError(f"{path} is one of the inputs: choose another output")
     keep_unrelated(path, holds)
 

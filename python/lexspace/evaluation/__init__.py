@@ -5,14 +5,15 @@ interface; `tasks` says what is asked and which of the `metrics` judge it; `harn
 into a `Report`, on which `summary`, `paired`, `plot` and `grid` build.
 """
 
+from .choice import Sweep
 from .gold import Gold
-from .grid import Sweep, sweep
+from .grid import sweep
 from .harness import CoverageWarning, evaluate
 from .paired import PairedTest, compare_models, compare_reports
 from .plot import plot_precision_recall
 from .reading import read_gold, read_scores
 from .report import Report
-from .summary import summarize
+from .summary import summarize, tabulate
 
 __all__ = [
     "CoverageWarning",
@@ -28,4 +29,5 @@ __all__ = [
     "read_scores",
     "summarize",
     "sweep",
+    "tabulate",
 ]

@@ -1,11 +1,12 @@
 """Keeping the rows that choose a setting apart from the rows that judge it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..errors import InputError
 from .gold import Gold
 
 # In these tasks a pair and its reverse are one question.
@@ -26,6 +27,25 @@ def with_folds(gold: Gold, seed: int) -> Gold:
     )
 
 
+def divide(
+    sets: list[Gold], validation: str | Collection[str], test: str | Collection[str]
+) -> tuple[list[Gold], list[Gold], dict[str, int]]:
+    """The rows that choose, the rows that judge, and how many were taken out of the first."""
+    tuning, testing = ([one.select(fold) for one in sets] for fold in (validation, test))
+    for seen, unseen in zip(tuning, testing, strict=True):
+        if shared := set(seen.columns["fold"]) & set(unseen.columns["fold"]):
+            raise InputError(f"the fold {min(shared)!r} cannot serve for validation and for test")
+    clean = [(one, without(one, testing)) for one in tuning]
+    dropped = {one.name: len(one) - len(left) for one, left in clean}
+    tuning = [left for one, left in clean if len(left) == len(one) or _can_rank(left)]
+    if not tuning:
+        raise InputError(
+            f"{sum(dropped.values()):,} validation rows are also in a test fold, and too few "
+            "remain to choose by; give gold sets or folds that overlap less"
+        )
+    return tuning, testing, dropped
+
+
 def without(gold: Gold, others: Sequence[Gold]) -> Gold:
     """The rows whose words, in any case, are not a row of one of the `others`."""
     taken: set[tuple[str, ...]] = set()
@@ -37,7 +57,7 @@ def without(gold: Gold, others: Sequence[Gold]) -> Gold:
     return gold.take(np.array([row not in taken for row in _folded(gold)], dtype=bool))
 
 
-def can_rank(gold: Gold) -> bool:
+def _can_rank(gold: Gold) -> bool:
     """Whether the rows can tell a good model from a bad one."""
     if gold.task == "analogy":
         return len(gold) > 0

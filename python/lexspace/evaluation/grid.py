@@ -5,19 +5,22 @@ import math
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
 
+from .._options import one_of
 from .._progress import Bar
 from ..contexts import Context
 from ..errors import InputError, UsageError
-from ..results import Table, Tables
-from .folds import can_rank, with_folds, without
+from ..measures import name_of
+from ..results import Table
+from .choice import Setting, Sweep
+from .folds import divide, with_folds
 from .gold import Gold, Task, Where
 from .harness import evaluate
 from .reading import read_gold
-from .report import Report, Rows
-from .scorers import Measure
+from .report import Report
+from .scorers import Measure, expand_measures
 from .tasks import ON_ALL_ROWS
 
 Weight = str | tuple[str, Mapping[str, Any]]
@@ -25,45 +28,13 @@ Candidate = tuple[dict[str, Any], Any]
 GoldFile = str | os.PathLike[str] | Gold
 
 
-@dataclass(frozen=True, repr=False)
-class Sweep(Tables):
-    """Every setting's validation results, best first, and the best one's test `reports`.
+class _Leader(NamedTuple):
+    """The best setting of a group, so far."""
 
-    `best` holds its context, weight, dim and measure, and `model` the space or embedding.
-    `dropped` counts each set's validation rows that were left out for being test rows too.
-    """
-
-    grid: Rows
-    best: dict[str, Any]
+    mean: float
+    setting: Setting
+    options: dict[str, Any]
     model: Any
-    reports: list[Report]
-    dropped: dict[str, int]
-
-    def to_table(self) -> Rows:
-        """The best setting's results on the test folds."""
-        rows = [
-            (r.gold.name, len(r.gold), r.coverage, metric, r.metrics[metric], *r.intervals[metric])
-            for r in self.reports
-            for metric in [ON_ALL_ROWS[r.task]]
-        ]
-        names = ("gold", "rows", "coverage", "metric", "value", "95% low", "95% high")
-        setting = ", ".join(str(value) for value in self.grid[0][:3])
-        return Table(names, rows, f"Test folds: {setting}")
-
-    def to_dict(self) -> dict[str, Any]:
-        """The grid, the best setting and its test reports, as plain values."""
-        grid = self.grid.to_records()
-        test = [report.to_dict() for report in self.reports]
-        return {"best": grid[0], "validation": grid, "dropped": self.dropped, "test": test}
-
-    def _tables(self) -> list[Rows]:
-        notes = [(r.gold.name, note) for r in self.reports for note in r.notes]
-        for name, count in self.dropped.items():
-            note = f"{count:,} validation row(s) are also in a test fold, and were left out"
-            if name not in self.grid.columns:
-                note += "; too few remain, so this set had no part in the choice"
-            notes += [(name, note)] * bool(count)
-        return [self.grid, self.to_table(), Table(("gold", "notes"), notes)]
 
 
 def sweep(
@@ -74,6 +45,7 @@ def sweep(
     weights: Sequence[Weight] = ("ppmi",),
     measures: Sequence[Measure] = (None,),
     dims: Sequence[int] = (),
+    by: str | Sequence[str] = (),
     task: Task | None = None,
     where: Where | None = None,
     validation: str | Collection[str] = "val",
@@ -88,6 +60,9 @@ def sweep(
     `validation` folds wins, and it alone sees the `test` folds. A pair in any set's test folds
     is left out of all validation folds. A set without folds is halved by a seeded hash of its
     words. Each context is counted once and each weight applied once.
+
+    `by` names any of `"context"`, `"weight"` and `"measure"`. Each of their values then has a
+    winner of its own, as the rows of a paper's table do.
     """
     if any(
         isinstance(o, str) or not isinstance(o, Sequence) for o in (contexts, weights, measures)
@@ -96,41 +71,47 @@ def sweep(
     sources = [gold] if isinstance(gold, str | os.PathLike | Gold) else gold
     if not (sources and contexts and weights and (measures or dims)):
         raise InputError("a sweep needs at least one gold set, context, weight and measure")
+    groups = [one_of(it, "by", Setting._fields) for it in ([by] if isinstance(by, str) else by)]
+    measures = expand_measures(measures)
     sets = [with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
-    tuning, testing = ([one.select(fold) for one in sets] for fold in (validation, test))
-    for seen, unseen in zip(tuning, testing, strict=True):
-        if shared := set(seen.columns["fold"]) & set(unseen.columns["fold"]):
-            raise InputError(f"the fold {min(shared)!r} cannot serve for validation and for test")
-    clean = [(one, without(one, testing)) for one in tuning]
-    dropped = {one.name: len(one) - len(left) for one, left in clean}
-    tuning = [left for one, left in clean if len(left) == len(one) or can_rank(left)]
-    if not tuning:
-        raise InputError(
-            f"{sum(dropped.values()):,} validation rows are also in a test fold, and too few "
-            "remain to choose by; give gold sets or folds that overlap less"
-        )
+    tuning, testing, dropped = divide(sets, validation, test)
 
     rows: list[tuple[Any, ...]] = []
-    best: tuple[float, dict[str, Any], Any] | None = None
+    leaders: dict[tuple[str, ...], _Leader] = {}
     size = len(contexts) * len(weights) * (len(measures) + len(dims))
     candidates = _candidates(corpus, contexts, weights, measures, dims, counting)
-    for setting, model in _with_progress(candidates, size):
-        reports = [evaluate(model, one, setting["measure"]) for one in tuning]
+    for options, model in _with_progress(candidates, size):
+        reports = [evaluate(model, one, options["measure"]) for one in tuning]
         results = [report.metrics[ON_ALL_ROWS[report.task]] for report in reports]
         mean = sum(results) / len(results)
         used = "/".join(dict.fromkeys(str(report.measure) for report in reports))
-        coverage = min(report.coverage for report in reports)
-        rows.append((*_describe(setting), used, coverage, *results, mean))
-        if not math.isnan(mean) and (best is None or mean > best[0]):
-            best = mean, setting, model
-    if best is None:
+        setting = Setting(*_describe(options), used + _number(options["measure"], measures))
+        rows.append((*setting, min(report.coverage for report in reports), *results, mean))
+        group = tuple(getattr(setting, name) for name in groups)
+        if mean > (leaders[group].mean if group in leaders else -math.inf):
+            leaders[group] = _Leader(mean, setting, options, model)
+    if not leaders:
         raise InputError("no setting could score the validation folds; check their coverage")
 
-    _, setting, model = best
     rows.sort(key=lambda row: math.inf if math.isnan(row[-1]) else -row[-1])
-    names = ("context", "weight", "measure", "coverage", *(one.name for one in tuning), "mean")
-    reports = [evaluate(model, one, setting["measure"], seed=seed) for one in testing]
-    return Sweep(Table(names, rows, "Validation folds"), setting, model, reports, dropped)
+    names = (*Setting._fields, "coverage", *(one.name for one in tuning), "mean")
+    metrics = " and ".join(dict.fromkeys(ON_ALL_ROWS[one.task] for one in tuning))
+    grid = Table(names, rows, f"Validation folds: {metrics}")
+    best = next(it for row in rows for it in leaders.values() if it.setting == row[:3])
+    tested = {it.setting: [_test(it, one, seed) for one in testing] for it in leaders.values()}
+    return Sweep(grid, best.options, best.model, tested, dropped)
+
+
+def _test(leader: _Leader, gold: Gold, seed: int) -> Report:
+    (context, weight, label), measure = leader.setting, leader.options["measure"]
+    report = evaluate(leader.model, gold, measure, name=f"{context}, {weight}", seed=seed)
+    return replace(report, measure=label) if callable(measure) else report
+
+
+def _number(measure: Measure, measures: Sequence[Measure]) -> str:
+    """What tells a function from others of its name, such as other lambdas."""
+    alike = [it for it in measures if callable(it) and name_of(it) == name_of(measure or "")]
+    return f" {alike.index(measure) + 1}" if len(alike) > 1 and measure in alike else ""
 
 
 def _candidates(

@@ -23,6 +23,7 @@ def evaluate(
     gold: GoldSource,
     measure: Measure = None,
     *,
+    name: str | None = None,
     task: Task | None = None,
     fold: str | Collection[str] | None = None,
     where: Where | None = None,
@@ -40,6 +41,7 @@ def evaluate(
     `gold` is anything that `read_gold` takes, and further options go to it. `fold` and `where`
     choose rows, and `by` names the column of the breakdown. Analogies are answered by `method`
     (3CosAdd or 3CosMul) among the first `limit` words. `resamples` and `seed` set the bootstrap.
+    `name` is what the report calls the model, if not by its class.
 
     >>> gold = [("poodle", "dog", True), ("dog", "poodle", False)]
     >>> evaluate({("poodle", "dog"): 0.9}, gold).metrics["average_precision"]
@@ -59,8 +61,8 @@ def evaluate(
     if rows.task == "direction":
         rows = rows.take(rows.values)
     if by is None:
-        usual = (name for name in ("relation", "section", "pos") if name in rows.columns)
-        by = next((name for name in usual if len(set(rows.columns[name])) > 1), None)
+        usual = (it for it in ("relation", "section", "pos") if it in rows.columns)
+        by = next((it for it in usual if len(set(rows.columns[it])) > 1), None)
     else:
         rows.column(by)
 
@@ -71,7 +73,9 @@ def evaluate(
     if rows.task == "analogy" and named is not None:
         named = METHODS[method]
     by = by and labels.key(str(by))
-    report = Report(scorer.name, named, rows, scores, chance, frequency_scores, by, resamples, seed)
+    report = Report(
+        name or scorer.name, named, rows, scores, chance, frequency_scores, by, resamples, seed
+    )
     if not report.coverage:
         warnings.warn(f"{rows.name}: {report.notes[-1]}", CoverageWarning, stacklevel=2)
     return report

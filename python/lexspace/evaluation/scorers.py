@@ -4,7 +4,7 @@ import inspect
 import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from .._arrays import Floats, Mask
 from ..errors import InputError, UsageError
-from ..measures import is_distance, name_of
+from ..measures import MEASURES, is_distance, name_of
 from .gold import Gold, Texts
 from .reading import read_scores
 
@@ -40,6 +40,12 @@ class Scorer(ABC):
     def guesses(self, gold: Gold, limit: int | None) -> tuple[float, Floats | None]:
         """The chance of guessing an analogy, and the outcomes of guessing the commonest word."""
         return math.nan, None
+
+
+def expand_measures(measures: Iterable[Measure]) -> list[Measure]:
+    """The measures, with `"all"` spelled out, and `"default"` as None: the model's own."""
+    special: dict[Measure, Sequence[Measure]] = {"all": MEASURES, "default": [None]}
+    return list(dict.fromkeys(it for given in measures for it in special.get(given, [given])))
 
 
 def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:

@@ -1,4 +1,4 @@
-"""`summarize`: many reports in one table."""
+"""Many reports in one table."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,10 @@ def summarize(reports: Iterable[Report]) -> Rows:
     for report in reports:
         name = report.gold.name
         if name in results.setdefault(report.label, {}):
-            raise InputError(f"two reports are of {report.label} on {name}; give each its own name")
+            raise InputError(
+                f"two reports are of {report.label} on {name}: "
+                "tell the models apart with evaluate(..., name=)"
+            )
         metrics[name] = tasks.ON_ALL_ROWS[report.task]
         results[report.label][name] = report.metrics[metrics[name]]
         for baseline, value in _baselines(report).items():
@@ -40,6 +43,27 @@ def summarize(reports: Iterable[Report]) -> Rows:
         if values:
             rows.append((label, *map(values.get, metrics), *([mean] if averaged else [])))
     return Table(("model", *metrics, *(["mean"] if averaged else [])), rows, ", ".join(kinds))
+
+
+def tabulate(reports: Iterable[Report]) -> Rows:
+    """A row for each metric and baseline of each report: the form for a data frame or CSV."""
+    names = (
+        "model",
+        "measure",
+        "gold",
+        "rows",
+        "coverage",
+        "metric",
+        "value",
+        "95% low",
+        "95% high",
+    )
+    rows = [
+        (it.model, it.measure, it.gold.name, len(it.gold), it.coverage, *row)
+        for it in reports
+        for row in it.to_table()
+    ]
+    return Table(names, rows)
 
 
 def _baselines(report: Report) -> dict[str, float]:

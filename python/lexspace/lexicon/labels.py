@@ -14,24 +14,12 @@ from ..errors import InputError, UsageError
 from ..evaluation.labels import VALUE_COLUMNS, key
 from ..results import Table
 from ..vocabulary import Vocabulary
+from ..word_lists import WORD_COLUMNS
 
 Label: TypeAlias = str | int | float
 Labels: TypeAlias = Mapping[Any, Any] | Iterable[tuple[str, Label]] | Path
 
-_WORD_COLUMNS = frozenset({"word", "words", "term", "token", "lemma"})
 _LABEL_COLUMNS = VALUE_COLUMNS | {"category", "polarity", "sentiment", "valence", "value"}
-
-
-def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
-    """A list with a word or phrase on each line, perhaps below the header `word` or comments."""
-    sheet = read_sheet(path, width=1, is_header=lambda _: False, separator="\t", encoding=encoding)
-    rows = [*sheet.titles, *sheet.rows]
-    for row in rows:
-        if len(row.cells) > 1 or any(mark in row.cells[0].strip(",;") for mark in ",;"):
-            raise sheet.error(row, "expected one word on each line; this looks like a table")
-    # A spreadsheet saves an empty row or column as separators alone.
-    words = [word for row in rows if (word := row.cells[0].strip(",; "))]
-    return words[1:] if words and key(words[0]) in _WORD_COLUMNS else words
 
 
 def read_labels(
@@ -45,7 +33,7 @@ def read_labels(
 
     def is_header(cells: list[str]) -> bool:
         names = set(map(key, cells))
-        return bool(names & _WORD_COLUMNS and names & _LABEL_COLUMNS)
+        return bool(names & WORD_COLUMNS and names & _LABEL_COLUMNS)
 
     sheet = read_sheet(path, width=2, is_header=is_header, separator=separator, encoding=encoding)
     word, label = _columns(sheet)
@@ -78,7 +66,7 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
     if others:
         problem = f"both {names[label]!r} and {names[others[0]]!r} could hold the labels"
         raise sheet.error(sheet.header, f"{problem}; rename one of them")
-    return next(place for place, name in enumerate(names) if name in _WORD_COLUMNS), label
+    return next(place for place, name in enumerate(names) if name in WORD_COLUMNS), label
 
 
 @dataclass(frozen=True)
@@ -143,7 +131,7 @@ def as_pairs(given: Labels) -> list[tuple[str, Label]]:
 def _frame_rows(frame: Any) -> list[tuple[str, Label]]:
     """The words and labels of a data frame: in the columns so named, or in its only two."""
     names = list(frame.columns)
-    words = [name for name in names if key(str(name)) in _WORD_COLUMNS]
+    words = [name for name in names if key(str(name)) in WORD_COLUMNS]
     others = [name for name in names if name not in words]
     if len(names) == 2 and not words:
         words, others = others[:1], others[1:]

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from .values import ambiguity, plain, typed
+from .values import ambiguity, plain, typed, why_text
+
+_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 
 
 class Between(NamedTuple):
@@ -15,6 +17,9 @@ class Between(NamedTuple):
 
     start: Any
     stop: Any
+
+    def __repr__(self) -> str:
+        return "..".join("" if end is None else str(end) for end in self)
 
 
 def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bool]:
@@ -34,7 +39,7 @@ def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bo
         if limit is None:
             return _same, None
         if isinstance(limit, str) and not isinstance(sample, str):
-            if isinstance(sample, datetime.date) and re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", limit):
+            if isinstance(sample, datetime.date) and _MONTH.fullmatch(limit):
                 return _month, limit
             limit = typed([limit])[0]
         if isinstance(sample, datetime.date) and isinstance(limit, int):
@@ -43,7 +48,8 @@ def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bo
             return (_utc, _utc(limit)) if isinstance(limit, datetime.datetime) else (_day, limit)
         if _kind(limit) != _kind(sample) and sample is not None:
             raise InputError(_mismatch(name, values, sample, limit))
-        if ordered and isinstance(sample, str) and ambiguity(values):
+        # By the alphabet, 950 comes after 1860.
+        if ordered and isinstance(sample, str) and (_is_quantity(limit) or ambiguity(values)):
             raise InputError(_mismatch(name, values, sample, limit))
         return _same, limit
 
@@ -95,6 +101,10 @@ def _utc(value: datetime.date) -> datetime.datetime:
     return value.replace(tzinfo=value.tzinfo or datetime.UTC)
 
 
+def _is_quantity(text: str) -> bool:
+    return bool(_MONTH.fullmatch(text)) or isinstance(typed([text])[0], int | float | datetime.date)
+
+
 def _kind(value: Any) -> str:
     if isinstance(value, datetime.date):
         return "dates"
@@ -103,8 +113,4 @@ def _kind(value: Any) -> str:
 
 def _mismatch(name: str, values: Sequence[Any], sample: Any, limit: Any) -> str:
     message = f"the field {name!r} holds {_kind(sample)}, which cannot be compared with {limit!r}"
-    if not isinstance(sample, str):
-        return message
-    odd = (it for it in dict.fromkeys(values) if isinstance(it, str) and typed([it]) == [it])
-    cause = ambiguity(values) or f"{next(odd, sample)!r} is no number or date like the others"
-    return f"{message}. It was read as text because {cause}"
+    return f"{message}, because {why_text(values)}" if isinstance(sample, str) else message

@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import _core
 from .._options import several
+from ..delimited import refuse_workbook
 from ..errors import InputError, UsageError
 from .columns import Columns, find_name, merge_cases
 from .values import plain, typed
@@ -76,12 +77,20 @@ def joined(
         for column, values in columns.items()
         if column != on
     }
+    if unused and isinstance(table, str | os.PathLike):
+        # A row that describes no document, such as one of totals, must not keep a column text.
+        added |= {column: _retyped(values) for column, values in added.items()}
     if taken := [column for column in added if column in own]:
         warnings.warn(
             f"the corpus already has {_some(taken)}: those of {name} get the prefix table_",
             stacklevel=3,
         )
     return _merged(own, added, "table_")
+
+
+def _retyped(values: list[Any]) -> list[Any]:
+    is_text = all(isinstance(value, str | None) for value in values)
+    return typed([value or "" for value in values]) if is_text else values
 
 
 def _texts(fields: _core.Fields) -> Columns:
@@ -113,6 +122,7 @@ def _open_table(table: Any, on: str, encoding: str) -> tuple[str, Columns, str, 
         try:
             header, *rows = _core.read_table(name, encoding, on)
         except InputError as error:
+            refuse_workbook(name)
             options = "encoding= (--encoding)", "metadata_encoding= (--metadata-encoding)"
             raise type(error)(str(error).replace(*options)) from None
         raw = {
@@ -164,19 +174,26 @@ def _match_files(files: Iterable[str], keys: Sequence[Any], name: str) -> dict[A
     """Each file's row: the one that gives most of its path, with or without extensions."""
 
     def spelled(path: Any) -> str:
-        return unicodedata.normalize("NFC", str(path)).replace("\\", "/").removeprefix("./")
+        return _written(path).replace("\\", "/").removeprefix("./")
 
     exact = {spelled(key): row for row, key in enumerate(keys)}
     rows = {key.casefold(): row for key, row in exact.items()} | exact
-    claims = defaultdict(list)
+    claims, fitting = defaultdict(list), {}
     for file in files:
         parts = spelled(os.path.abspath(file)).split("/")
         tails = [spelled(file), *("/".join(parts[start:]) for start in range(len(parts)))]
         bare = [os.path.splitext(tail)[0] for tail in tails]
         names = [*tails, *bare, *(os.path.splitext(tail)[0] for tail in bare)]
-        row = next((rows[it] for it in [*names, *map(str.casefold, names)] if it in rows), None)
-        if row is not None:
-            claims[row].append(file)
+        found = [it for it in names if it in exact] or [
+            it for it in map(str.casefold, names) if it in rows
+        ]
+        fitting[file] = [rows[it] for it in dict.fromkeys(found)]
+        if found:
+            claims[rows[found[0]]].append(file)
+    for file, (best, *others) in ((file, it) for file, it in fitting.items() if it):
+        if spare := [row for row in others if row not in claims]:
+            both = f"{keys[best]!r} and {keys[spare[0]]!r}"
+            raise InputError(f"{name} has more than one row for {file}: {both}")
     for row, claimants in claims.items():
         if len(claimants) > 1:
             raise InputError(

@@ -13,25 +13,19 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 # What spreadsheets and statistics programs write for a missing number or date.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "n.d.", "#div/0!", "#value!"}
+_MOST_NAMED = 10
 _TRUTH = {"true": True, "false": False}
 _CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 _CALENDARS = [
-    *[
-        "%Y/%m/%d",
-        "%Y.%m.%d",
-        "%Y-%m-%d",
-        "%d.%m.%Y",
-        "%d/%m/%Y",
-        "%m/%d/%Y",
-        "%d-%m-%Y",
-        "%m-%d-%Y",
-    ],
+    *["%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d"],
+    *["%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"],
     *["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y"],
 ]
 # As Twitter and e-mail write a moment.
@@ -80,6 +74,19 @@ def ambiguity(texts: Sequence[Any]) -> str | None:
         odd = next((text for text in distinct if typed([text]) == [text]), dates[-1])
         return f"{odd!r} cannot be read as a date with certainty: write dates as YYYY-MM-DD"
     return None
+
+
+def why_text(values: Sequence[Any]) -> str:
+    """What keeps a column from being numbers or dates, and the remedy."""
+    texts = [it for it in dict.fromkeys(values) if isinstance(it, str)]
+    if cause := ambiguity(texts):
+        return cause
+    odd = (it for it in texts if it.strip().lower() not in _MISSING and typed([it]) == [it])
+    named = [*map(repr, islice(odd, _MOST_NAMED + 1))]
+    if not named:
+        return "its values are not all written in one way: write all as numbers or as YYYY-MM-DD"
+    listed = ", ".join(named[:_MOST_NAMED]) + " and more" * (len(named) > _MOST_NAMED)
+    return f"it has {listed}: write such cells as numbers or dates, or leave them empty"
 
 
 def plain(value: Any) -> Any:

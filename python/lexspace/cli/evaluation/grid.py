@@ -9,9 +9,9 @@ from ... import evaluation
 from ...contexts import Dependencies, Documents, Window
 from ..counting import max_contexts_option, min_count_option, terms_options
 from ..options import list_option, seed_option, where_option
-from ..output import emit, json_option
+from ..output import emit, format_options
 from ..reading import corpus_options, resources
-from .options import expand_measures, measure_option, task_option
+from .options import measure_option, task_option
 
 
 def _weight(text: str) -> tuple[str, dict[str, Any]]:
@@ -35,13 +35,16 @@ def _sizes(texts: list[str] | None) -> list[int]:
 @click.command()
 @corpus_options
 @click.option("--gold", multiple=True, required=True, metavar="FILE", help="Repeat for more sets.")
-@list_option("--window", "windows", metavar="N,...", help="Window sizes. Default: 2,5.")
-@list_option("--decay", "decays", metavar="NAME,...", help="flat (default), harmonic or linear.")
+@list_option("--window", "windows", default=["2,5"], metavar="N,...", help="Window sizes, or none.")
+@list_option(
+    "--decay", "decays", default=["flat"], metavar="NAME,...", help="flat, harmonic or linear."
+)
 @click.option("--dependencies", is_flag=True, help="Also try dependency contexts.")
 @click.option("--documents", is_flag=True, help="Also try documents as contexts.")
-@list_option("--weight", "weights", metavar="NAME[:OPTION=VALUE],...", help="Default: ppmi.")
+@list_option("--weight", "weights", default=["ppmi"], metavar="NAME[:OPTION=VALUE],...")
 @measure_option
 @list_option("--dim", "dims", metavar="N,...", help="Also try SVDs of these sizes.")
+@list_option("--by", metavar="context,weight,measure", help="Choose a winner for each of these.")
 @min_count_option
 @max_contexts_option
 @terms_options
@@ -50,19 +53,20 @@ def _sizes(texts: list[str] | None) -> list[int]:
 @list_option("--validation", default=["val"], help="The folds that choose.")
 @list_option("--test", default=["test"], help="The folds to report.")
 @seed_option
-@json_option
+@format_options
 def sweep(corpus: Any, gold: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Try a grid of settings on TEXT; choose on validation folds and report on test folds."""
     others = [Dependencies()] * given.pop("dependencies") + [Documents()] * given.pop("documents")
-    sizes = _sizes(given.pop("windows")) or ([] if others else [2, 5])
-    decays = given.pop("decays") or ["flat"]
+    sizes = _sizes([size for size in given.pop("windows") if size != "none"])
+    decays = given.pop("decays")
     result = evaluation.sweep(
         corpus,
         gold,
         contexts=[*(Window(size, decay=decay) for size in sizes for decay in decays), *others],
-        weights=[_weight(text) for text in given.pop("weights") or ["ppmi"]],
-        measures=expand_measures(given.pop("measures")),
+        weights=[_weight(text) for text in given.pop("weights")],
+        measures=given.pop("measures") or [None],
         dims=_sizes(given.pop("dims")),
+        by=given.pop("by") or (),
         **given,
         **resources(),
     )

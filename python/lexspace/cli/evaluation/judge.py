@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ... import evaluation
+from ...evaluation.scorers import Measure, expand_measures
 from ...results import Table
 from ..models import open_model
 from ..options import (
@@ -21,9 +22,9 @@ from ..options import (
     take,
     where_option,
 )
-from ..output import emit, json_option
+from ..output import emit, format_options, wants_csv
 from ..writing import Writing, output_option
-from .options import expand_measures, measure_option, task_option
+from .options import measure_option, task_option
 
 
 @click.command(cls=Writing)
@@ -46,7 +47,7 @@ from .options import expand_measures, measure_option, task_option
 @gold_options
 @list_option("--score-word-columns", metavar="A,B", help="The words' columns in a score file.")
 @click.option("--score-value-column", metavar="COLUMN", help="The scores' column in a score file.")
-@json_option
+@format_options
 def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Judge MODEL, or a file of another tool's scores, against GOLD files."""
     scoring = {name: given[f"score_{name}"] for name in ("word_columns", "value_column")}
@@ -57,28 +58,33 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
     files = {path: evaluation.read_scores(path, **scoring) for path in paths if _is_text(path)}
     opened = functools.cache(open_model)
 
-    def judge(path: str, rows: evaluation.Gold, measure: str | None) -> evaluation.Report:
+    def judge(path: str, rows: evaluation.Gold, measure: Measure) -> evaluation.Report:
         kinds = [given["part"]] if given["part"] else _kinds(rows.task, measure)
         judged = files.get(path) or opened(path, *kinds)
-        report = evaluation.evaluate(judged, rows, measure, **options)
-        return dataclasses.replace(report, model=path) if len(paths) > 1 else report
+        name = path if len(paths) > 1 else None
+        return evaluation.evaluate(judged, rows, measure, name=name, **options)
 
+    paired = given["paired"] or bool(given["against"])
+    if given["paired"] and wants_csv():
+        raise click.UsageError("--csv has no paired tests: use --json for those")
     if given["measures"] and len(files) == len(paths):
         raise click.UsageError("--measure applies to a model, not to a file of scores")
     groups = []
     with warnings.catch_warnings(action="ignore", category=evaluation.CoverageWarning):
         for rows in _read_sets(gold, **reading):
-            measures = [None] if rows.task == "analogy" else expand_measures(given["measures"])
+            measures = (
+                [None] if rows.task == "analogy" else expand_measures(given["measures"] or [None])
+            )
             runs = [(p, m) for p in paths for m in ([None] if p in files else measures)]
             judged = (judge(path, rows, measure) for path, measure in runs)
             # The default measure may also have been named.
             groups.append(list({report.label: report for report in judged}.values()))
     if given["plot"]:
         evaluation.plot_precision_recall(itertools.chain(*groups), given["plot"])
-    _print(groups, given["paired"] or bool(given["against"]), given["summary"], as_json)
+    _print(groups, paired, given["summary"], as_json)
 
 
-def _kinds(task: str, measure: str | None) -> list[str]:
+def _kinds(task: str, measure: Measure) -> list[str]:
     """The parts of a model folder that could be judged, the best suited first."""
     if measure is not None:
         best = ["space", "embedding"]
@@ -98,6 +104,9 @@ def _print(
         if all(len(group) < 2 for group in groups):
             raise click.UsageError("a paired test needs two measures, or two models (--against)")
         results += [evaluation.compare_reports(g[0], other) for g in groups for other in g[1:]]
+    if wants_csv():
+        emit(results[0] if summary else evaluation.tabulate(reports), as_json)
+        return
     if as_json:
         emit(results[0] if summary and not paired else results or reports, as_json)
         return

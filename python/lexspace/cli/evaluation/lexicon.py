@@ -12,7 +12,7 @@ from ...results import Table
 from ...wordnet import RELATIONS, WordNet
 from ..models import open_model
 from ..options import list_option, seed_option
-from ..output import emit, json_option
+from ..output import emit, format_options, json_option
 from ..writing import Writing, output_option
 
 _folder_option = click.option(
@@ -35,7 +35,7 @@ def wordnet() -> None:
 @_pos_option
 @click.option("--steps", type=click.IntRange(1), default=1)
 @_folder_option
-@json_option
+@format_options
 def related(
     word: str, relation: str | None, pos: str | None, steps: int, folder: str | None, as_json: bool
 ) -> None:
@@ -100,7 +100,7 @@ def gold(
 @_pos_option
 @_steps_option
 @_folder_option
-@json_option
+@format_options
 def profile(
     model: str,
     words: tuple[str, ...],

@@ -10,7 +10,7 @@ from ...evaluation import read_gold
 from ...results import Table
 from ..models import file_argument, model_argument, open_model, part
 from ..options import GOLD_OPTIONS, gold_options, list_option, take, where_option
-from ..output import emit, json_option
+from ..output import emit, format_options, json_option
 from ..writing import Writing, output_option
 from .options import training_options
 
@@ -64,7 +64,7 @@ def fit(
 @click.argument("narrower")
 @click.argument("broader", nargs=-1)
 @click.option("-k", type=int, default=10, help="How many words to list without BROADER.")
-@json_option
+@format_options
 def score(file: Path, narrower: str, broader: tuple[str, ...], k: int, as_json: bool) -> None:
     """How likely NARROWER is to entail each BROADER word, or the likeliest such words."""
     classifier: EntailmentClassifier = open_model(file, "entailment_classifier")

@@ -5,12 +5,11 @@ from typing import Any
 
 import click
 
-from ... import _core
 from ...lexicon import Lexicon, read_labels, read_words
 from ...results import Table
 from ..models import file_argument, model_argument, open_model
 from ..options import list_option, options, table_options, take
-from ..output import emit, json_option
+from ..output import emit, format_options, json_option
 from ..writing import Writing, output_option
 from .options import training_options
 
@@ -88,7 +87,7 @@ def seeds(
 @click.argument("words", nargs=-1)
 @click.option("-k", type=int, default=_SHOWN_WORDS, help="How many new words for each label.")
 @click.option("--min-frequency", type=int, default=0, help="Leave out rarer new words.")
-@json_option
+@format_options
 def show(file: Path, words: tuple[str, ...], k: int, min_frequency: int, as_json: bool) -> None:
     """Look WORDS up in a saved lexicon, or list the best new words for each label."""
     saved: Lexicon = open_model(file, "lexicon")
@@ -113,8 +112,7 @@ def _finish(made: Lexicon, output: Path | None, csv: Path | None, as_json: bool)
     if output:
         made.save(output)
     if csv:
-        # The byte order mark tells a spreadsheet that the text is UTF-8.
-        _core.write_atomically(csv, made.table().to_csv().encode("utf-8-sig"))
+        made.table().to_csv(csv)
     unused = {"unknown": made.unknown, "conflicting": made.conflicting}
     found = _ends(made, _SHOWN_WORDS)
     if as_json:

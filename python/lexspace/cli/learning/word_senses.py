@@ -11,7 +11,7 @@ from ...errors import FileError, MissingFileError
 from ...senses import Senses
 from ..models import file_argument, model_argument, open_model, part
 from ..options import options_of, seed_option
-from ..output import emit, json_option
+from ..output import emit, format_options, json_option
 from ..reading import corpus_options, resources
 from ..writing import Writing, is_forced, output_option
 
@@ -78,7 +78,7 @@ def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
 @file_argument
 @click.argument("word")
 @click.argument("sentence")
-@json_option
+@format_options
 def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
     """How likely each sense of WORD is in SENTENCE."""
     emit(_open(file).probabilities(word, sentence), as_json)
@@ -91,7 +91,7 @@ def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
 @click.option("--sense", type=int, help="Only this sense of the word.")
 @click.option("--width", type=int, default=8, help="Words to show on each side.")
 @click.option("--limit", type=int, default=20, help="Lines to show.")
-@json_option
+@format_options
 def concordance(file: Path, corpus: Corpus, as_json: bool, **options: Any) -> None:
     """Show occurrences in TEXT, each with its sense."""
     emit(_open(file).concordance(corpus, **options), as_json)
