@@ -19,8 +19,16 @@ const PATIENCE: Duration = Duration::from_millis(300);
 #[derive(Default, FromPyObject)]
 pub struct Resources(Option<usize>, Option<usize>, Option<PathBuf>);
 
-/// Runs `work` as a job, without the GIL.
+/// Runs `work` as a job, without the GIL. A panic in it is raised as an `InternalError`.
 pub fn run<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Job) -> lexspace::Result<T> + Send,
+) -> PyResult<T> {
+    run_with(py, Resources::default(), work)
+}
+
+/// [`run`] with the caller's own limits.
+pub fn run_with<T: Send>(
     py: Python<'_>,
     Resources(threads, memory, scratch): Resources,
     work: impl FnOnce(&Job) -> lexspace::Result<T> + Send,

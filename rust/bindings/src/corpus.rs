@@ -2,16 +2,12 @@
 
 use lexspace::corpus::{Corpus, Query, Terms};
 use lexspace::storage::Store;
-use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::call::{OrRaise, Resources, options, run};
-use crate::record::{PyRecord, view};
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PyCorpus>()
-}
+use crate::arrays::{Vector, view};
+use crate::call::{Resources, options, run, run_with};
+use crate::record::PyRecord;
 
 #[pyclass(frozen, name = "Corpus", module = "lexspace._core")]
 pub struct PyCorpus(pub Corpus);
@@ -40,21 +36,16 @@ impl PyCorpus {
         self.0.files.iter().collect()
     }
 
-    fn document_files<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u32>>> {
+    fn document_files<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, u32>> {
         view(py, &self.0.document_files)
     }
 
     fn document_lines(&self, py: Python<'_>, document: usize) -> PyResult<Vec<String>> {
-        run(py, Resources::default(), |_| {
-            let bounds = self.0.documents.get(document..document + 2)?;
-            (bounds[0] as usize..bounds[1] as usize)
-                .map(|line| self.0.text(self.0.line_span(line)?))
-                .collect()
-        })
+        run(py, |job| self.0.document_text(document, job))
     }
 
     fn select(&self, py: Python<'_>, documents: Vec<usize>) -> PyResult<Self> {
-        run(py, Resources::default(), |job| self.0.select(&documents, job)).map(Self)
+        run(py, |job| self.0.select(&documents, job)).map(Self)
     }
 
     #[staticmethod]
@@ -64,20 +55,18 @@ impl PyCorpus {
         resources: Resources,
     ) -> PyResult<Self> {
         let corpora: Vec<_> = corpora.iter().map(|corpus| &corpus.get().0).collect();
-        run(py, resources, |job| Corpus::concat(&corpora, job)).map(Self)
+        run_with(py, resources, |job| Corpus::concat(&corpora, job)).map(Self)
     }
 
     /// The distinct words that these terms give.
     fn term_keys(&self, py: Python<'_>, terms: &str) -> PyResult<Vec<String>> {
         let terms: Terms = options(terms)?;
-        run(py, Resources::default(), |job| {
-            Ok(self.0.term_table(&terms, job)?.keys.iter().map(str::to_owned).collect())
-        })
+        run(py, |job| Ok(self.0.term_table(&terms, job)?.keys.iter().map(str::to_owned).collect()))
     }
 
     fn concordance(&self, py: Python<'_>, query: &str) -> PyResult<Vec<Line>> {
         let query: Query = options(query)?;
-        let hits = run(py, Resources::default(), |job| self.0.concordance(&query, job))?;
+        let hits = run(py, |job| self.0.concordance(&query, job))?;
         Ok(hits
             .into_iter()
             .map(|hit| (hit.left, hit.word, hit.right, hit.source, hit.document))
@@ -90,6 +79,6 @@ impl PyCorpus {
 
     #[staticmethod]
     fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
-        py.detach(|| Corpus::restore(&record.0)).or_raise().map(Self)
+        record.restore(py).map(Self)
     }
 }

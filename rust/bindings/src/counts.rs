@@ -3,35 +3,28 @@
 use lexspace::corpus::Terms;
 use lexspace::count::{Cells, Context, Counts, Fixed, Options, Selection};
 use lexspace::storage::Store;
-use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Resources, options, run};
+use crate::arrays::{Given, PatternIn, PatternOut, owned, pattern_in, pattern_out, view};
+use crate::call::{OrRaise, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
-use crate::record::{PyRecord, owned, view};
-use crate::space::{PatternIn, PatternOut, PySpace, pattern_in, pattern_out};
+use crate::record::PyRecord;
+use crate::space::PySpace;
 use crate::vocabulary::PyVocabulary;
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PyCounts>()?;
-    module.add_function(wrap_pyfunction!(check_context, module)?)?;
-    module.add_function(wrap_pyfunction!(check_terms, module)?)?;
-    module.add_function(wrap_pyfunction!(list_words, module)?)
-}
-
 #[pyfunction]
-fn check_context(context: &str) -> PyResult<()> {
+pub fn check_context(context: &str) -> PyResult<()> {
     options::<Context>(context)?.check().or_raise()
 }
 
 #[pyfunction]
-fn check_terms(terms: &str) -> PyResult<()> {
+pub fn check_terms(terms: &str) -> PyResult<()> {
     options::<Terms>(terms).map(drop)
 }
 
 /// The words that would get a row.
 #[pyfunction]
-fn list_words(
+pub fn list_words(
     py: Python<'_>,
     corpus: &PyCorpus,
     terms: &str,
@@ -39,12 +32,10 @@ fn list_words(
     resources: Resources,
 ) -> PyResult<PyVocabulary> {
     let (corpus, terms): (_, Terms) = (&corpus.0, options(terms)?);
-    run(py, resources, |job| {
+    run_with(py, resources, |job| {
         let table = corpus.term_table(&terms, job)?;
-        Ok(PyVocabulary(
-            Selection::new(corpus, &table, &terms.target_pos, min_count, None, None, job)?
-                .vocabulary,
-        ))
+        let rows = Selection::new(corpus, &table, &terms.target_pos, min_count, None, None, job)?;
+        Ok(PyVocabulary(rows.vocabulary))
     })
 }
 
@@ -55,9 +46,9 @@ pub fn fixed(words: Option<&PyVocabulary>, contexts: Option<&PyVocabulary>) -> F
 
 #[derive(FromPyObject)]
 enum Values<'py> {
-    Small(PyReadonlyArray1<'py, u32>),
-    Large(PyReadonlyArray1<'py, u64>),
-    Fractional(PyReadonlyArray1<'py, f64>),
+    Small(Given<'py, u32>),
+    Large(Given<'py, u64>),
+    Fractional(Given<'py, f64>),
 }
 
 #[pyclass(frozen, name = "Counts", module = "lexspace._core")]
@@ -92,7 +83,7 @@ impl PyCounts {
     ) -> PyResult<Self> {
         let how: Options = options(how)?;
         let fixed = fixed(words, contexts);
-        run(py, resources, |job| corpus.0.count(&how, &fixed, job)).map(Self)
+        run_with(py, resources, |job| corpus.0.count(&how, &fixed, job)).map(Self)
     }
 
     #[staticmethod]
@@ -103,12 +94,12 @@ impl PyCounts {
         resources: Resources,
     ) -> PyResult<Self> {
         let parts: Vec<_> = parts.iter().map(|part| &part.get().0).collect();
-        run(py, resources, |job| Counts::sum_of(&parts, approximate, job)).map(Self)
+        run_with(py, resources, |job| Counts::sum_of(&parts, approximate, job)).map(Self)
     }
 
     fn weight(&self, py: Python<'_>, weighting: &str, resources: Resources) -> PyResult<PySpace> {
         let weighting = options(weighting)?;
-        run(py, resources, |job| self.0.weight(weighting, job)).map(PySpace)
+        run_with(py, resources, |job| self.0.weight(weighting, job)).map(PySpace)
     }
 
     /// The columns and weights of the only row of `other`.
@@ -119,9 +110,7 @@ impl PyCounts {
         weighting: &str,
     ) -> PyResult<(Vec<u32>, Vec<f32>)> {
         let weighting = options(weighting)?;
-        run(py, Resources::default(), |job| {
-            Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip())
-        })
+        run(py, |job| Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip()))
     }
 
     fn words(&self) -> PyVocabulary {
@@ -145,9 +134,7 @@ impl PyCounts {
     }
 
     fn total(&self, py: Python<'_>) -> PyResult<f64> {
-        run(py, Resources::default(), |job| {
-            Ok(self.0.marginals(job)?.total / self.0.denominator as f64)
-        })
+        run(py, |job| Ok(self.0.marginals(job)?.total / self.0.denominator as f64))
     }
 
     fn pattern<'py>(&self, py: Python<'py>) -> PyResult<PatternOut<'py>> {
@@ -159,7 +146,7 @@ impl PyCounts {
             Cells::U32(cells) if self.0.is_whole() => view(py, cells)?.into_any(),
             Cells::U64(cells) if self.0.is_whole() => view(py, cells)?.into_any(),
             Cells::F64(cells) => view(py, cells)?.into_any(),
-            _ => view(py, &run(py, Resources::default(), |job| self.0.values(job))?)?.into_any(),
+            _ => view(py, &run(py, |job| self.0.values(job))?)?.into_any(),
         })
     }
 
@@ -181,7 +168,7 @@ impl PyCounts {
     }
 
     #[staticmethod]
-    fn restore(record: &PyRecord) -> PyResult<Self> {
-        Counts::restore(&record.0).or_raise().map(Self)
+    fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
+        record.restore(py).map(Self)
     }
 }

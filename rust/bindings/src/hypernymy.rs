@@ -2,28 +2,25 @@
 
 use lexspace::hypernymy::{Hypernymy, Options};
 use lexspace::storage::Store;
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::call::{OrRaise, Resources, options, run};
+use crate::arrays::{Given, Vector, slice};
+use crate::call::{OrRaise, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PyHypernymy>()
-}
-
 #[pyclass(frozen, name = "Hypernymy", module = "lexspace._core")]
-struct PyHypernymy(Hypernymy);
+pub struct PyHypernymy(Hypernymy);
 
 #[pymethods]
 impl PyHypernymy {
     #[staticmethod]
     fn fit(py: Python<'_>, corpus: &PyCorpus, how: &str, resources: Resources) -> PyResult<Self> {
         let how = options(how)?;
-        run(py, resources, |job| Hypernymy::fit(&corpus.0, how, job)).map(Self)
+        run_with(py, resources, |job| Hypernymy::fit(&corpus.0, how, job)).map(Self)
     }
 
     #[staticmethod]
@@ -44,19 +41,19 @@ impl PyHypernymy {
     }
 
     /// Each link's two ids and its number of matches in turn.
-    fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u32>>> {
-        let links = run(py, Resources::default(), |_| self.0.links())?;
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, u32>> {
+        let links = run(py, |_| self.0.links())?;
         Ok(PyArray1::from_vec(py, links.into_flattened()))
     }
 
     /// `pairs` holds each pair's two ids in turn.
     fn score_pairs<'py>(
         &self,
-        pairs: PyReadonlyArray1<'py, u32>,
+        pairs: Given<'py, u32>,
         resources: Resources,
-    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+    ) -> PyResult<Vector<'py, f64>> {
         let (py, (pairs, _)) = (pairs.py(), pairs.as_slice()?.as_chunks());
-        let parts = run(py, resources, |job| self.0.parts(pairs, job))?;
+        let parts = run_with(py, resources, |job| self.0.parts(pairs, job))?;
         Ok(PyArray1::from_iter(py, parts.iter().map(|it| it.score())))
     }
 
@@ -66,12 +63,11 @@ impl PyHypernymy {
         word: u32,
         role: &str,
         k: usize,
-        candidates: Option<PyReadonlyArray1<'_, u32>>,
+        candidates: Option<Given<'_, u32>>,
         resources: Resources,
     ) -> PyResult<Vec<(&str, f64)>> {
-        let (role, candidates) =
-            (options(role)?, candidates.as_ref().map(PyReadonlyArray1::as_slice).transpose()?);
-        let hits = run(py, resources, |job| self.0.search(word, role, k, candidates, job))?;
+        let (role, candidates) = (options(role)?, slice(&candidates)?);
+        let hits = run_with(py, resources, |job| self.0.search(word, role, k, candidates, job))?;
         Ok(hits
             .iter()
             .map(|hit| (self.0.words().words().get(hit.id as usize), hit.score))
@@ -80,7 +76,7 @@ impl PyHypernymy {
 
     /// A pair's score, its parts and its routes, as JSON.
     fn explain(&self, py: Python<'_>, pair: [u32; 2]) -> PyResult<String> {
-        run(py, Resources::default(), |job| {
+        run(py, |job| {
             let (parts, routes) = (self.0.parts(&[pair], job)?[0], self.0.routes(pair)?);
             Ok(json!({ "score": parts.score(), "parts": parts, "routes": routes }).to_string())
         })
@@ -97,7 +93,7 @@ impl PyHypernymy {
     }
 
     #[staticmethod]
-    fn restore(record: &PyRecord) -> PyResult<Self> {
-        Hypernymy::restore(&record.0).or_raise().map(Self)
+    fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
+        record.restore(py).map(Self)
     }
 }

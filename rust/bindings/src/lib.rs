@@ -1,9 +1,13 @@
 //! The `lexspace._core` extension module. It converts, releases the GIL and maps errors.
 
+mod arrays;
 mod call;
 mod corpus;
 mod counts;
 mod dense;
+mod documents;
+mod embedding;
+mod formats;
 mod hypernymy;
 mod measure;
 mod read;
@@ -14,26 +18,39 @@ mod shards;
 mod space;
 mod vocabulary;
 
-use pyo3::prelude::*;
+#[pyo3::pymodule]
+mod _core {
+    use pyo3::prelude::*;
 
-#[pymodule]
-fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    // Panics are caught and raised as exceptions, so they need not be printed too.
-    std::panic::set_hook(Box::new(|_| {}));
-    // NumPy's C API loads on first use, and a Ctrl-C at that moment would be a panic.
-    module.py().import("numpy")?;
-    numpy::PyArray1::<u8>::zeros(module.py(), 0, false);
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    record::register(module)?;
-    vocabulary::register(module)?;
-    corpus::register(module)?;
-    read::register(module)?;
-    counts::register(module)?;
-    shards::register(module)?;
-    space::register(module)?;
-    measure::register(module)?;
-    resample::register(module)?;
-    senses::register(module)?;
-    hypernymy::register(module)?;
-    dense::register(module)
+    #[pymodule_export]
+    use crate::{
+        corpus::PyCorpus,
+        counts::{PyCounts, check_context, check_terms, list_words},
+        dense::{sgns_step, train_sgns, truncated_svd},
+        documents::read_documents,
+        embedding::PyEmbedding,
+        formats::{
+            read_cooccur, read_triples, read_vectors, write_cooccur, write_triples, write_vectors,
+        },
+        hypernymy::PyHypernymy,
+        measure::{PyObserved, PyScorer, measures, ranks},
+        read::{PyFields, read_files, read_ids, read_lines, read_table},
+        record::{PyRecord, write_atomically},
+        resample::{PyIndex, PyResampler},
+        senses::PySenses,
+        shards::Shards,
+        space::PySpace,
+        vocabulary::{PyVocabulary, stop_words},
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // Panics are caught and raised as exceptions, so they need not be printed too.
+        std::panic::set_hook(Box::new(|_| {}));
+        // NumPy's C API loads on first use, and a Ctrl-C at that moment would be a panic.
+        module.py().import("numpy")?;
+        numpy::PyArray1::<u8>::zeros(module.py(), 0, false);
+        module.add("MEANING_DIMENSIONS", lexspace::resample::DIMENSIONS)?;
+        module.add("__version__", env!("CARGO_PKG_VERSION"))
+    }
 }

@@ -2,29 +2,20 @@
 
 use lexspace::measure::{self, Measure, Name, Observed, Query, Scorer};
 use lexspace::storage::{Row, Store};
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Resources, options, run};
+use crate::arrays::{Given, Vector, slice};
+use crate::call::{Resources, options, run, run_with};
 use crate::counts::PyCounts;
 use crate::record::PyRecord;
 use crate::space::PySpace;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PyScorer>()?;
-    module.add_class::<PyObserved>()?;
-    module.add_function(wrap_pyfunction!(measures, module)?)?;
-    module.add_function(wrap_pyfunction!(ranks, module)?)
-}
-
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
-type Ids<'py> = PyReadonlyArray1<'py, u32>;
 
 /// A row's id, or its columns and weights.
 #[derive(FromPyObject)]
 enum PyQuery<'py> {
     Word(u32),
-    Cells(Ids<'py>, PyReadonlyArray1<'py, f32>),
+    Cells(Given<'py, u32>, Given<'py, f32>),
 }
 
 impl PyQuery<'_> {
@@ -40,14 +31,14 @@ impl PyQuery<'_> {
 
 /// Each measure's name, whether it is a distance, and the sums that explain it.
 #[pyfunction]
-fn measures() -> Vec<(String, bool, Vec<String>)> {
+pub fn measures() -> Vec<(String, bool, Vec<String>)> {
     let text = |name: &Name| serde_json::json!(name).as_str().unwrap_or_default().to_owned();
     let describe = |it: &Name| (text(it), it.is_distance(), it.parts().iter().map(text).collect());
     Name::ALL.iter().map(describe).collect()
 }
 
 #[pyfunction]
-fn ranks<'py>(weights: PyReadonlyArray1<'py, f32>) -> PyResult<Vector<'py, u32>> {
+pub fn ranks<'py>(weights: Given<'py, f32>) -> PyResult<Vector<'py, u32>> {
     Ok(PyArray1::from_vec(weights.py(), measure::ranks(weights.as_slice()?)))
 }
 
@@ -66,7 +57,7 @@ impl PyScorer {
         py: Python<'py>,
         id: usize,
     ) -> PyResult<(Vector<'py, u32>, Vector<'py, f32>)> {
-        let row = run(py, Resources::default(), |_| self.0.space().matrix.row(id))?;
+        let row = run(py, |_| self.0.space().matrix.row(id))?;
         Ok((PyArray1::from_slice(py, row.columns), PyArray1::from_slice(py, row.values)))
     }
 
@@ -78,33 +69,33 @@ impl PyScorer {
         measure: &str,
     ) -> PyResult<f64> {
         let (u, v, measure) = (u.get()?, v.get()?, options(measure)?);
-        run(py, Resources::default(), |job| self.0.score(u, v, measure, job))
+        run(py, |job| self.0.score(u, v, measure, job))
     }
 
     /// `pairs` holds each pair's two ids in turn.
     fn score_pairs<'py>(
         &self,
-        pairs: Ids<'py>,
+        pairs: Given<'py, u32>,
         measure: &str,
         resources: Resources,
     ) -> PyResult<Vector<'py, f64>> {
         let (py, measure) = (pairs.py(), options(measure)?);
         let (pairs, _) = pairs.as_slice()?.as_chunks();
-        let scores = run(py, resources, |job| self.0.score_pairs(pairs, measure, job))?;
+        let scores = run_with(py, resources, |job| self.0.score_pairs(pairs, measure, job))?;
         Ok(PyArray1::from_vec(py, scores))
     }
 
     fn score_matrix<'py>(
         &self,
-        narrower: Ids<'py>,
-        broader: Ids<'py>,
+        narrower: Given<'py, u32>,
+        broader: Given<'py, u32>,
         measure: &str,
         resources: Resources,
     ) -> PyResult<Vector<'py, f64>> {
         let (py, measure) = (narrower.py(), options(measure)?);
         let (narrower, broader) = (narrower.as_slice()?, broader.as_slice()?);
         let scores =
-            run(py, resources, |job| self.0.score_matrix(narrower, broader, measure, job))?;
+            run_with(py, resources, |job| self.0.score_matrix(narrower, broader, measure, job))?;
         Ok(PyArray1::from_vec(py, scores))
     }
 
@@ -112,14 +103,15 @@ impl PyScorer {
         &self,
         py: Python<'_>,
         queries: Vec<PyQuery<'_>>,
-        candidates: Option<Ids<'_>>,
+        candidates: Option<Given<'_, u32>>,
         search: &str,
         resources: Resources,
     ) -> PyResult<Vec<Vec<(&str, f64)>>> {
         let queries = queries.iter().map(PyQuery::get).collect::<PyResult<Vec<_>>>()?;
-        let candidates = candidates.as_ref().map(Ids::as_slice).transpose()?;
+        let candidates = slice(&candidates)?;
         let search = options(search)?;
-        let found = run(py, resources, |job| self.0.search(&queries, candidates, search, job))?;
+        let found =
+            run_with(py, resources, |job| self.0.search(&queries, candidates, search, job))?;
         let words = self.0.space().words.words();
         let named = |hit: &measure::Hit| (words.get(hit.id as usize), hit.score);
         Ok(found.iter().map(|hits| hits.iter().map(named).collect()).collect())
@@ -134,7 +126,7 @@ impl PyScorer {
         measure: &str,
     ) -> PyResult<Vec<(u32, f32, f32, f64)>> {
         let (u, v, measure): (_, _, Measure) = (u.get()?, v.get()?, options(measure)?);
-        let found = run(py, Resources::default(), |job| self.0.explain(u, v, measure, job))?;
+        let found = run(py, |job| self.0.explain(u, v, measure, job))?;
         Ok(found
             .iter()
             .map(|it| (it.column, it.weights[0], it.weights[1], it.contribution))
@@ -144,26 +136,26 @@ impl PyScorer {
     fn select(
         &self,
         py: Python<'_>,
-        columns: Option<Ids<'_>>,
+        columns: Option<Given<'_, u32>>,
         strongest: Option<usize>,
         settings: &str,
         resources: Resources,
     ) -> PyResult<PySpace> {
-        let columns = columns.as_ref().map(Ids::as_slice).transpose()?;
+        let columns = slice(&columns)?;
         let (space, settings) = (self.0.space(), options(settings)?);
-        run(py, resources, |job| measure::select(space, columns, strongest, settings, job))
+        run_with(py, resources, |job| measure::select(space, columns, strongest, settings, job))
             .map(PySpace)
     }
 }
 
 #[pyclass(frozen, name = "Observed", module = "lexspace._core")]
-struct PyObserved(Observed);
+pub struct PyObserved(Observed);
 
 #[pymethods]
 impl PyObserved {
     #[new]
     fn new(py: Python<'_>, space: &PySpace, counts: &PyCounts) -> PyResult<Self> {
-        run(py, Resources::default(), |job| Observed::new(&space.0, &counts.0, job)).map(Self)
+        run(py, |job| Observed::new(&space.0, &counts.0, job)).map(Self)
     }
 
     fn select(
@@ -171,16 +163,16 @@ impl PyObserved {
         py: Python<'_>,
         space: &PySpace,
         part: &PySpace,
-        columns: Option<Ids<'_>>,
+        columns: Option<Given<'_, u32>>,
         resources: Resources,
     ) -> PyResult<Self> {
-        let columns = columns.as_ref().map(Ids::as_slice).transpose()?;
-        run(py, resources, |job| self.0.select(&space.0, &part.0, columns, job)).map(Self)
+        let columns = slice(&columns)?;
+        run_with(py, resources, |job| self.0.select(&space.0, &part.0, columns, job)).map(Self)
     }
 
     fn row(&self, py: Python<'_>, id: usize) -> PyResult<Vec<f64>> {
         let mut counts = Vec::new();
-        run(py, Resources::default(), |_| self.0.read(id, &mut counts))?;
+        run(py, |_| self.0.read(id, &mut counts))?;
         Ok(counts)
     }
 
@@ -197,7 +189,7 @@ impl PyObserved {
     }
 
     #[staticmethod]
-    fn restore(record: &PyRecord) -> PyResult<Self> {
-        Observed::restore(&record.0).or_raise().map(Self)
+    fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
+        record.restore(py).map(Self)
     }
 }

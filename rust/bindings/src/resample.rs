@@ -1,21 +1,15 @@
 //! Shuffling and resampling documents.
 
-use lexspace::resample::{Change, DIMENSIONS, Index, Resampler};
-use numpy::{PyArray1, PyReadonlyArray1};
+use lexspace::resample::{Change, Index, Resampler};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::call::{Resources, options, run};
+use crate::arrays::{Given, Vector};
+use crate::call::{Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::counts::PyCounts;
 use crate::vocabulary::PyVocabulary;
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("MEANING_DIMENSIONS", DIMENSIONS)?;
-    module.add_class::<PyIndex>()?;
-    module.add_class::<PyResampler>()
-}
-
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 type Changes<'py> = (Vector<'py, u64>, Vector<'py, f32>, Vector<'py, i64>, Vector<'py, f32>);
 
 #[pyclass(frozen, name = "DocumentIndex", module = "lexspace._core")]
@@ -24,9 +18,14 @@ pub struct PyIndex(Index);
 #[pymethods]
 impl PyIndex {
     #[new]
-    fn new(py: Python<'_>, corpus: &PyCorpus, counting: &str, using: Resources) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        counting: &str,
+        resources: Resources,
+    ) -> PyResult<Self> {
         let counting = options(counting)?;
-        run(py, using, |job| Index::new(&corpus.0, &counting, job)).map(Self)
+        run_with(py, resources, |job| Index::new(&corpus.0, &counting, job)).map(Self)
     }
 
     fn words(&self) -> PyVocabulary {
@@ -42,11 +41,11 @@ impl PyIndex {
         &self,
         py: Python<'py>,
         design: &str,
-        meanings: PyReadonlyArray1<'py, f32>,
-        using: Resources,
+        meanings: Given<'py, f32>,
+        resources: Resources,
     ) -> PyResult<Changes<'py>> {
         let (design, meanings) = (options(design)?, meanings.as_slice()?.as_chunks().0);
-        let changes = run(py, using, |job| self.0.changes(&design, meanings, job))?;
+        let changes = run_with(py, resources, |job| self.0.changes(&design, meanings, job))?;
         let cut = |change: &Change| change.cut.map_or(-1, i64::from);
         Ok((
             PyArray1::from_iter(py, changes.iter().flat_map(|it| it.sizes.concat())),
@@ -58,7 +57,7 @@ impl PyIndex {
 
     /// A word's documents, columns, ends and shares, each as one flat array.
     fn row<'py>(&self, py: Python<'py>, word: u32) -> PyResult<[Vector<'py, u32>; 4]> {
-        let row = run(py, Resources::default(), |job| self.0.split_rows(&[word], job))?.remove(0);
+        let row = run(py, |job| self.0.split_rows(&[word], job))?.remove(0);
         let arrays =
             [row.documents.into_flattened(), row.columns, row.ends, row.shares.into_flattened()];
         Ok(arrays.map(|it| PyArray1::from_vec(py, it)))
@@ -71,17 +70,18 @@ pub struct PyResampler(Resampler);
 #[pymethods]
 impl PyResampler {
     #[new]
-    fn new(py: Python<'_>, index: &PyIndex, words: Vec<u32>, using: Resources) -> PyResult<Self> {
-        run(py, using, |job| Resampler::new(&index.0, &words, job)).map(Self)
+    fn new(
+        py: Python<'_>,
+        index: &PyIndex,
+        words: Vec<u32>,
+        resources: Resources,
+    ) -> PyResult<Self> {
+        run_with(py, resources, |job| Resampler::new(&index.0, &words, job)).map(Self)
     }
 
-    fn replicates(
-        &self,
-        copies: PyReadonlyArray1<'_, u32>,
-        using: Resources,
-    ) -> PyResult<Vec<PyCounts>> {
+    fn replicates(&self, copies: Given<'_, u32>, resources: Resources) -> PyResult<Vec<PyCounts>> {
         let (py, copies) = (copies.py(), copies.as_slice()?);
-        let counts = run(py, using, |job| self.0.replicates(copies, job))?;
+        let counts = run_with(py, resources, |job| self.0.replicates(copies, job))?;
         Ok(counts.into_iter().map(PyCounts).collect())
     }
 }

@@ -1,23 +1,17 @@
 //! Word senses.
 
-use lexspace::dense::Embedding;
-use lexspace::senses::{Line, Senses, Text};
+use lexspace::senses::{Line, Senses};
 use lexspace::storage::Store;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Resources, options, run};
+use crate::arrays::{Vector, view};
+use crate::call::{Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
-use crate::record::{PyRecord, view};
-
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PySenses>()
-}
+use crate::record::PyRecord;
 
 #[pyclass(frozen, name = "Senses", module = "lexspace._core")]
-struct PySenses(Senses);
+pub struct PySenses(Senses);
 
 #[pymethods]
 impl PySenses {
@@ -30,8 +24,9 @@ impl PySenses {
         how: &str,
         resources: Resources,
     ) -> PyResult<Self> {
-        let (how, embedding) = (options(how)?, Embedding::restore(&embedding.0).or_raise()?);
-        run(py, resources, |job| Senses::induce(&corpus.0, &embedding, rows, how, job)).map(Self)
+        let (how, embedding) = (options(how)?, embedding.restore(py)?);
+        run_with(py, resources, |job| Senses::induce(&corpus.0, &embedding, rows, how, job))
+            .map(Self)
     }
 
     fn embedding(&self) -> PyRecord {
@@ -63,17 +58,14 @@ impl PySenses {
     }
 
     fn vectors<'py>(&self, py: Python<'py>, pull: f32) -> PyResult<Vector<'py, f32>> {
-        let vectors = run(py, Resources::default(), |job| self.0.vectors(pull, job))?;
+        let vectors = run(py, |job| self.0.vectors(pull, job))?;
         Ok(PyArray1::from_vec(py, vectors))
     }
 
     /// The embedding's rows for the words of each document.
     fn documents(&self, py: Python<'_>, corpus: &PyCorpus, terms: &str) -> PyResult<Vec<Vec<u32>>> {
         let terms = options(terms)?;
-        run(py, Resources::default(), |job| {
-            let text = Text::new(&corpus.0, &terms, &self.0.embedding.words, job)?;
-            (0..corpus.0.document_count()).map(|document| text.document(document)).collect()
-        })
+        run(py, |job| self.0.documents(&corpus.0, &terms, job))
     }
 
     fn probabilities(
@@ -81,7 +73,7 @@ impl PySenses {
         py: Python<'_>,
         queries: Vec<(usize, Vec<u32>, Vec<u32>)>,
     ) -> PyResult<Vec<Vec<f32>>> {
-        run(py, Resources::default(), |job| self.0.probabilities(&queries, job))
+        run(py, |job| self.0.probabilities(&queries, job))
     }
 
     fn concordance(
@@ -93,15 +85,7 @@ impl PySenses {
         width: usize,
         limit: usize,
     ) -> PyResult<Vec<(usize, f32, Line)>> {
-        run(py, Resources::default(), |job| {
-            let text = self.0.text(&corpus.0, job)?;
-            let found = self.0.occurrences(&text, words.0..words.1, sense, limit, job)?.into_iter();
-            let shown = found.map(|it| {
-                job.check()?;
-                Ok((it.sense, it.probability, text.line(it.position, width)?))
-            });
-            shown.collect()
-        })
+        run(py, |job| self.0.concordance(&corpus.0, words.0..words.1, sense, width, limit, job))
     }
 
     fn relabel(
@@ -111,8 +95,7 @@ impl PySenses {
         names: Vec<String>,
         resources: Resources,
     ) -> PyResult<PyCorpus> {
-        run(py, resources, |job| self.0.relabel(&self.0.text(&corpus.0, job)?, &names, job))
-            .map(PyCorpus)
+        run_with(py, resources, |job| self.0.relabel(&corpus.0, &names, job)).map(PyCorpus)
     }
 
     fn store(&self) -> PyRecord {
@@ -121,6 +104,6 @@ impl PySenses {
 
     #[staticmethod]
     fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
-        py.detach(|| Senses::restore(&record.0)).or_raise().map(Self)
+        record.restore(py).map(Self)
     }
 }

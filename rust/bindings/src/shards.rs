@@ -6,17 +6,13 @@ use lexspace::storage::Store;
 use lexspace::{read, shards};
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Resources, options, run};
+use crate::call::{OrRaise, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::counts::{PyCounts, fixed};
 use crate::vocabulary::PyVocabulary;
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Shards>()
-}
-
 #[pyclass(frozen, module = "lexspace._core")]
-struct Shards;
+pub struct Shards;
 
 #[pymethods]
 impl Shards {
@@ -35,8 +31,7 @@ impl Shards {
         size: u64,
     ) -> PyResult<String> {
         let (reading, unit) = (options(reading)?, options(unit)?);
-        let pieces =
-            run(py, Resources::default(), |job| read::cut(&path, &reading, unit, size, job))?;
+        let pieces = run(py, |job| read::cut(&path, &reading, unit, size, job))?;
         Ok(serde_json::json!(pieces).to_string())
     }
 
@@ -49,12 +44,12 @@ impl Shards {
         resources: Resources,
     ) -> PyResult<()> {
         let reading = options(reading)?;
-        run(py, resources, |job| shards::read(&paths, &reading, &output, job))
+        run_with(py, resources, |job| shards::read(&paths, &reading, &output, job))
     }
 
     #[staticmethod]
     fn census(py: Python<'_>, corpora: Vec<PathBuf>, resources: Resources) -> PyResult<PyCorpus> {
-        run(py, resources, |job| shards::census(&corpora, job)).map(PyCorpus)
+        run_with(py, resources, |job| shards::census(&corpora, job)).map(PyCorpus)
     }
 
     #[staticmethod]
@@ -68,7 +63,7 @@ impl Shards {
         resources: Resources,
     ) -> PyResult<()> {
         let (counting, fixed) = (options(counting)?, fixed(words, contexts));
-        run(py, resources, |job| {
+        run_with(py, resources, |job| {
             census.0.frame(&counting, &fixed, job)?.store().save_unsynced(&output, job)
         })
     }
@@ -81,7 +76,7 @@ impl Shards {
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        run(py, resources, |job| shards::count(&corpus, &frame, &output, job))
+        run_with(py, resources, |job| shards::count(&corpus, &frame, &output, job))
     }
 
     #[staticmethod]
@@ -91,7 +86,7 @@ impl Shards {
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        run(py, resources, |job| shards::add(&counts, &output, job))
+        run_with(py, resources, |job| shards::add(&counts, &output, job))
     }
 
     #[staticmethod]
@@ -101,11 +96,11 @@ impl Shards {
         frame: PathBuf,
         resources: Resources,
     ) -> PyResult<PyCounts> {
-        run(py, resources, |job| shards::finish(&counts, &frame, job)).map(PyCounts)
+        run_with(py, resources, |job| shards::finish(&counts, &frame, job)).map(PyCounts)
     }
 
     #[staticmethod]
     fn is_whole(py: Python<'_>, path: PathBuf, resources: Resources) -> PyResult<bool> {
-        run(py, resources, |job| Ok(shards::is_whole(&path, job)))
+        run_with(py, resources, |job| Ok(shards::is_whole(&path, job)))
     }
 }

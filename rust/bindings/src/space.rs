@@ -1,29 +1,13 @@
 //! Spaces as data. Queries are in `measure`.
 
 use lexspace::space::Space;
-use lexspace::storage::{Pattern, Sparse, Store};
-use numpy::{PyArray1, PyReadonlyArray1};
+use lexspace::storage::{Sparse, Store};
 use pyo3::prelude::*;
 
+use crate::arrays::{Given, PatternIn, PatternOut, Vector, owned, pattern_in, pattern_out, view};
 use crate::call::{OrRaise, options};
-use crate::record::{PyRecord, owned, view};
+use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PySpace>()
-}
-
-/// A matrix's row offsets and columns, as NumPy holds them.
-pub type PatternIn<'py> = (PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u32>);
-pub type PatternOut<'py> = (Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<u32>>);
-
-pub fn pattern_in((offsets, columns): &PatternIn<'_>, width: usize) -> PyResult<Pattern> {
-    Pattern::new(owned(offsets), owned(columns), width).or_raise()
-}
-
-pub fn pattern_out<'py>(py: Python<'py>, pattern: &Pattern) -> PyResult<PatternOut<'py>> {
-    Ok((view(py, pattern.offsets())?, view(py, &pattern.columns)?))
-}
 
 #[pyclass(frozen, name = "Space", module = "lexspace._core")]
 pub struct PySpace(pub Space);
@@ -35,7 +19,7 @@ impl PySpace {
         words: &PyVocabulary,
         contexts: &PyVocabulary,
         pattern: PatternIn<'_>,
-        values: PyReadonlyArray1<'_, f32>,
+        values: Given<'_, f32>,
         settings: &str,
     ) -> PyResult<Self> {
         let matrix =
@@ -65,14 +49,12 @@ impl PySpace {
         pattern_out(py, &self.0.matrix.pattern)
     }
 
-    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, f32>> {
         view(py, &self.0.matrix.values)
     }
 
     fn cell(&self, row: usize, column: u32) -> PyResult<f32> {
-        let matrix = &self.0.matrix;
-        let place = matrix.pattern.find(row, column).or_raise()?;
-        place.map_or(Ok(0.0), |place| Ok(matrix.values.get(place..place + 1).or_raise()?[0]))
+        self.0.matrix.get(row, column).or_raise()
     }
 
     fn store(&self) -> PyRecord {
@@ -80,7 +62,7 @@ impl PySpace {
     }
 
     #[staticmethod]
-    fn restore(record: &PyRecord) -> PyResult<Self> {
-        Space::restore(&record.0).or_raise().map(Self)
+    fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
+        record.restore(py).map(Self)
     }
 }

@@ -2,18 +2,14 @@
 
 use lexspace::storage::Store;
 use lexspace::words::{self, Vocabulary};
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 
-use crate::call::{OrRaise, Resources, raise, run};
-use crate::record::{PyRecord, view};
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PyVocabulary>()?;
-    module.add_function(wrap_pyfunction!(stop_words, module)?)
-}
+use crate::arrays::{Given, Vector, view};
+use crate::call::{OrRaise, raise, run};
+use crate::record::PyRecord;
 
 /// The text of a Python object that has to be a word.
 pub fn as_word<'a>(word: &'a Bound<'_, PyAny>) -> PyResult<&'a str> {
@@ -47,16 +43,12 @@ impl PyVocabulary {
         ids.iter().map(|&id| self.0.words().get(id)).collect()
     }
 
-    fn frequencies<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
+    fn frequencies<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, u64>> {
         view(py, self.0.frequencies())
     }
 
     /// The id of each word. An unknown word is an error if `strict`, and -1 otherwise.
-    fn find<'py>(
-        &self,
-        words: &Bound<'py, PyAny>,
-        strict: bool,
-    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+    fn find<'py>(&self, words: &Bound<'py, PyAny>, strict: bool) -> PyResult<Vector<'py, i64>> {
         let mut ids = Vec::new();
         for word in words.try_iter()? {
             self.push_id(&word?, strict, &mut ids)?;
@@ -69,7 +61,7 @@ impl PyVocabulary {
         &self,
         pairs: &Bound<'py, PyAny>,
         strict: bool,
-    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+    ) -> PyResult<Vector<'py, i64>> {
         let mut ids = Vec::new();
         for pair in pairs.try_iter()? {
             let pair = pair?;
@@ -88,9 +80,9 @@ impl PyVocabulary {
         Ok(PyArray1::from_vec(pairs.py(), ids))
     }
 
-    fn subset(&self, py: Python<'_>, ids: PyReadonlyArray1<'_, u32>) -> PyResult<Self> {
+    fn subset(&self, py: Python<'_>, ids: Given<'_, u32>) -> PyResult<Self> {
         let ids = ids.as_slice()?;
-        run(py, Resources::default(), |_| Ok(Self(self.0.subset(ids))))
+        run(py, |_| Ok(Self(self.0.subset(ids))))
     }
 
     fn store(&self) -> PyRecord {
@@ -98,8 +90,8 @@ impl PyVocabulary {
     }
 
     #[staticmethod]
-    fn restore(record: &PyRecord) -> PyResult<Self> {
-        Vocabulary::restore(&record.0).or_raise().map(Self)
+    fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
+        record.restore(py).map(Self)
     }
 }
 
@@ -116,6 +108,6 @@ impl PyVocabulary {
 }
 
 #[pyfunction]
-fn stop_words(language: &str) -> PyResult<Vec<&'static str>> {
+pub fn stop_words(language: &str) -> PyResult<Vec<&'static str>> {
     words::stop_words(language).or_raise()
 }

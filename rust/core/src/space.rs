@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use crate::Result;
 use crate::storage::{Record, Sparse, Store};
 use crate::words::Vocabulary;
-use crate::{Result, ensure};
 
 /// Weights are finite and may be negative. Zeros are not stored.
 #[derive(Clone)]
@@ -23,26 +23,9 @@ impl Space {
         matrix: Sparse<f32>,
         settings: Value,
     ) -> Result<Self> {
-        check_names(&words, &contexts, &matrix.pattern)?;
+        matrix.pattern.check_shape(words.len(), contexts.len())?;
         Ok(Self { words, contexts, matrix, settings })
     }
-}
-
-/// Fails unless there is a word for each row and a context for each column.
-pub(crate) fn check_names(
-    words: &Vocabulary,
-    contexts: &Vocabulary,
-    pattern: &crate::storage::Pattern,
-) -> Result<()> {
-    let (names, shape) = ((words.len(), contexts.len()), (pattern.height(), pattern.width));
-    ensure!(
-        names == shape,
-        Input,
-        "the matrix has shape {shape:?}, but there are {} words and {} contexts",
-        names.0,
-        names.1
-    );
-    Ok(())
 }
 
 impl Store for Space {

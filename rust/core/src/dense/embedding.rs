@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::similarity::dot;
+use super::vector::length;
 use crate::runtime::{Job, cpu};
-use crate::storage::{Array, Record, Store};
+use crate::storage::{Array, Record, Store, remember};
 use crate::words::Vocabulary;
 use crate::{Result, ensure};
 
@@ -54,9 +54,10 @@ impl Embedding {
 
     /// The length of every row, worked out on first use.
     pub(super) fn lengths(&self, job: &Job) -> Result<&[f64]> {
-        if let Some(lengths) = self.lengths.get() {
-            return Ok(lengths);
-        }
+        remember(&self.lengths, || self.measure(job)).map(Vec::as_slice)
+    }
+
+    fn measure(&self, job: &Job) -> Result<Vec<f64>> {
         let mut lengths = vec![0.0; self.words.len()];
         let shares =
             lengths.chunks_mut(1 << 12).zip(self.vectors.load(job)?.chunks(self.dim << 12));
@@ -64,14 +65,14 @@ impl Embedding {
             cpu::vectorized(
                 #[inline(always)]
                 || {
-                    for (length, row) in lengths.iter_mut().zip(rows.chunks(self.dim)) {
-                        *length = dot(row, row).sqrt();
+                    for (it, row) in lengths.iter_mut().zip(rows.chunks(self.dim)) {
+                        *it = length(row);
                     }
                     Ok(())
                 },
             )
         })?;
-        Ok(self.lengths.get_or_init(|| lengths))
+        Ok(lengths)
     }
 }
 

@@ -6,9 +6,10 @@ mod search;
 pub mod sgns;
 mod similarity;
 pub mod svd;
-mod table;
+pub(crate) mod table;
+pub(crate) mod vector;
 
 pub use embedding::Embedding;
 pub use query::Query;
-pub use search::Search;
+pub use search::{Found, Search};
 pub use similarity::Metric;

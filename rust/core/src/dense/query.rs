@@ -1,7 +1,7 @@
 //! One query of a dense search: its exact score for a row, and a cheap upper bound on that.
 
 use super::Metric;
-use super::similarity::{cosine, distance};
+use super::vector::{cosine, distance};
 use crate::measure::{Best, Hit};
 
 /// Candidates whose bounds are worked out at once.

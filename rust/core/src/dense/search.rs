@@ -9,8 +9,9 @@ use hashbrown::HashMap;
 
 use super::Embedding;
 use super::query::{Pending, Probe, Query, TILE};
-use super::similarity::dot;
+use super::similarity::zeros;
 use super::table::multiply;
+use super::vector::length;
 use crate::measure::Hit;
 use crate::runtime::{Job, cpu};
 use crate::{Result, ensure};
@@ -29,15 +30,18 @@ pub struct Search<'a> {
     pub k: usize,
 }
 
+/// `k` places for each query in turn, best first. Where fewer rows were found, -1 and NaN.
+pub struct Found {
+    pub rows: Vec<i64>,
+    pub scores: Vec<f64>,
+}
+
 impl Embedding {
-    /// The best rows for each query, best first. Empty rows neither have answers nor are answers.
-    pub fn search(
-        &self,
-        queries: &[Query],
-        search: &Search<'_>,
-        job: &Job,
-    ) -> Result<Vec<Vec<Hit>>> {
+    /// The best rows for each query. Empty rows neither have answers nor are answers.
+    pub fn search(&self, queries: &[Query], search: &Search<'_>, job: &Job) -> Result<Found> {
         ensure!(search.k > 0, Input, "k must be at least 1");
+        let places = queries.len().saturating_mul(search.k);
+        let mut found = Found { rows: zeros(places)?, scores: zeros(places)? };
         let (vectors, lengths) = (self.vectors.load(job)?, self.lengths(job)?);
         let mut candidates =
             search.candidates.map_or_else(|| (0..lengths.len() as u32).collect(), <[u32]>::to_vec);
@@ -54,26 +58,30 @@ impl Embedding {
         let work = |(): &mut (), (group, part): (&[Query], usize)| {
             Ok((part, scan.answer(group, &candidates[bound(part)..bound(part + 1)], job)?))
         };
-        let (mut found, mut group) = (Vec::with_capacity(queries.len()), Vec::new());
-        job.ordered(
-            shares,
-            || (),
-            work,
-            |(part, share)| {
-                if part == 0 {
-                    group = share;
-                } else {
-                    let pairs = group.iter_mut().flatten().zip(share.into_iter().flatten());
-                    pairs.for_each(|(query, other)| query.best.merge(other.best));
+        let (mut places, mut group) = (found.rows.iter_mut().zip(&mut found.scores), Vec::new());
+        let commit = |(part, share): (usize, Vec<Option<_>>)| {
+            if part == 0 {
+                group = share;
+            } else {
+                let pairs = group.iter_mut().flatten().zip(share.into_iter().flatten());
+                pairs.for_each(|(query, other): (&mut Pending, Pending)| {
+                    query.best.merge(other.best)
+                });
+            }
+            if part + 1 < parts {
+                return Ok(());
+            }
+            for query in group.drain(..) {
+                job.check()?;
+                let mut hits = query.map_or_else(Vec::new, Pending::finish).into_iter();
+                for (row, score) in places.by_ref().take(search.k) {
+                    (*row, *score) =
+                        hits.next().map_or((-1, f64::NAN), |it| (it.id.into(), it.score));
                 }
-                if part + 1 == parts {
-                    found.extend(
-                        group.drain(..).map(|it| it.map_or_else(Vec::new, Pending::finish)),
-                    );
-                }
-                Ok(())
-            },
-        )?;
+            }
+            Ok(())
+        };
+        job.ordered(shares, || (), work, commit)?;
         Ok(found)
     }
 }
@@ -131,7 +139,7 @@ impl<'a> Scan<'a> {
             for (probe, &row) in probes.iter_mut().zip(query.probes()) {
                 *probe = *known.entry(row).or_insert_with(|| {
                     let vector = &source[row as usize * self.dim..][..self.dim];
-                    let (length, slot) = (dot(vector, vector).sqrt(), units.len() / self.dim);
+                    let (length, slot) = (length(vector), units.len() / self.dim);
                     let divisor = length.max(f64::MIN_POSITIVE);
                     units.extend(vector.iter().map(|&it| (f64::from(it) / divisor) as f32));
                     Probe { vector, length, slot }

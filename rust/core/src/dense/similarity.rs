@@ -1,10 +1,14 @@
-//! The score of two dense vectors, summed in double precision and in a fixed order.
+//! Scoring given pairs of an embedding's rows. Only those rows are read.
 
 use serde::Deserialize;
 
 use super::Embedding;
-use crate::Result;
+use super::vector::{cosine, distance, length};
 use crate::runtime::{Job, chunks, cpu};
+use crate::{Error, Result};
+
+/// About how many numbers a thread reads at a time.
+const SHARE: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -13,69 +17,80 @@ pub enum Metric {
     Euclidean,
 }
 
-impl Metric {
-    #[inline(always)]
-    pub(super) fn score(self, u: &[f32], v: &[f32]) -> f64 {
-        match self {
-            Self::Cosine => cosine(u, v, dot(u, u).sqrt() * dot(v, v).sqrt()),
-            Self::Euclidean => distance(u, v),
-        }
-    }
-}
-
-/// `lengths` is the product of the two vectors' lengths.
-#[inline(always)]
-pub(super) fn cosine(u: &[f32], v: &[f32], lengths: f64) -> f64 {
-    if lengths > 0.0 { (dot(u, v) / lengths).clamp(-1.0, 1.0) } else { 0.0 }
-}
-
-#[inline(always)]
-pub(super) fn distance(u: &[f32], v: &[f32]) -> f64 {
-    sum_of(u, v, |a, b| (a - b) * (a - b)).sqrt()
-}
-
-#[inline(always)]
-pub(super) fn dot(u: &[f32], v: &[f32]) -> f64 {
-    sum_of(u, v, |a, b| a * b)
-}
-
-#[inline(always)]
-fn sum_of(u: &[f32], v: &[f32], term: impl Fn(f64, f64) -> f64) -> f64 {
-    const LANES: usize = 16;
-    let ((u_runs, u_rest), (v_runs, v_rest)) = (u.as_chunks::<LANES>(), v.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in u_runs.iter().zip(v_runs) {
-        for lane in 0..LANES {
-            sums[lane] += term(a[lane].into(), b[lane].into());
-        }
-    }
-    let mut total = sums.iter().sum();
-    for (&a, &b) in u_rest.iter().zip(v_rest) {
-        total += term(a.into(), b.into());
-    }
-    total
-}
-
 impl Embedding {
-    /// The scores of `count` pairs of rows, given by `pair(place)`. NaN where that is `None`.
-    pub fn score(
+    /// The score of each of `rows` with the same place of `others`. NaN where either is negative.
+    pub fn score_pairs(
         &self,
         metric: Metric,
-        count: usize,
-        pair: impl Fn(usize) -> Option<(usize, usize)> + Sync,
+        rows: &[i64],
+        others: &[i64],
         job: &Job,
     ) -> Result<Vec<f64>> {
-        const SHARE: usize = 1 << 12;
-        let mut scores = zeros(count)?;
-        job.each(chunks(0..count, SHARE).zip(scores.chunks_mut(SHARE)), |(places, scores)| {
+        self.fill(
+            rows.len(),
+            job,
+            #[inline(always)]
+            |place| {
+                let (Ok(u), Ok(v)) = (rows[place].try_into(), others[place].try_into()) else {
+                    return Ok(f64::NAN);
+                };
+                let (u, v) = (self.row(u)?, self.row(v)?);
+                Ok(match metric {
+                    Metric::Cosine => cosine(u, v, length(u) * length(v)),
+                    Metric::Euclidean => distance(u, v),
+                })
+            },
+        )
+    }
+
+    /// The score of each of `rows` with each of `columns`, row after row.
+    pub fn score_matrix(
+        &self,
+        metric: Metric,
+        rows: &[i64],
+        columns: &[i64],
+        job: &Job,
+    ) -> Result<Vec<f64>> {
+        let measured = |ids: &[i64]| {
+            let row = |&id: &i64| self.row(id as usize);
+            let rows = ids.iter().map(row).collect::<Result<Vec<_>>>()?;
+            let lengths = self.fill(
+                rows.len(),
+                job,
+                #[inline(always)]
+                |place| Ok(length(rows[place])),
+            )?;
+            Result::Ok(Vec::from_iter(rows.into_iter().zip(lengths)))
+        };
+        let (rows, columns) = (measured(rows)?, measured(columns)?);
+        self.fill(
+            rows.len() * columns.len(),
+            job,
+            #[inline(always)]
+            |place| {
+                let (u, v) = (rows[place / columns.len()], columns[place % columns.len()]);
+                Ok(match metric {
+                    Metric::Cosine => cosine(u.0, v.0, u.1 * v.1),
+                    Metric::Euclidean => distance(u.0, v.0),
+                })
+            },
+        )
+    }
+
+    /// `score(place)` for each of `count` places.
+    fn fill(
+        &self,
+        count: usize,
+        job: &Job,
+        score: impl Fn(usize) -> Result<f64> + Sync,
+    ) -> Result<Vec<f64>> {
+        let (mut scores, share) = (zeros(count)?, SHARE.div_ceil(self.dim));
+        job.each(chunks(0..count, share).zip(scores.chunks_mut(share)), |(places, scores)| {
             cpu::vectorized(
                 #[inline(always)]
                 || {
-                    for (place, score) in places.zip(scores) {
-                        *score = match pair(place) {
-                            Some((u, v)) => metric.score(self.row(u)?, self.row(v)?),
-                            None => f64::NAN,
-                        };
+                    for (place, it) in places.zip(scores) {
+                        *it = score(place)?;
                     }
                     Ok(())
                 },
@@ -85,7 +100,8 @@ impl Embedding {
     }
 }
 
-fn zeros(count: usize) -> Result<Vec<f64>> {
-    bytemuck::try_zeroed_vec(count)
-        .map_err(|()| crate::Error::Limit(format!("{count} scores do not fit in memory")))
+/// Room for `count` results, or an error before any work is done.
+pub(super) fn zeros<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
+    let refused = |()| Error::Limit(format!("{count} scores do not fit in memory: ask for fewer"));
+    bytemuck::try_zeroed_vec(count).map_err(refused)
 }

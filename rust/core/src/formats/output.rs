@@ -38,14 +38,26 @@ pub fn write_rows(
 /// A whole member of the kind that the name asks for. Members may follow one another.
 fn compressed(bytes: Vec<u8>, path: &Path) -> io::Result<Vec<u8>> {
     let (plain, mut packed) = (&bytes[..], Vec::new());
-    match path.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-        Some("gz") => flate2::read::GzEncoder::new(plain, <_>::default()).read_to_end(&mut packed),
-        Some("bz2") => bzip2::read::BzEncoder::new(plain, <_>::default()).read_to_end(&mut packed),
-        Some("xz") => liblzma::read::XzEncoder::new(plain, 1).read_to_end(&mut packed),
-        Some("zst" | "zstd") => return zstd::encode_all(plain, 0),
+    match &*extension(path) {
+        "gz" => flate2::read::GzEncoder::new(plain, <_>::default()).read_to_end(&mut packed),
+        "bz2" => bzip2::read::BzEncoder::new(plain, <_>::default()).read_to_end(&mut packed),
+        "xz" => liblzma::read::XzEncoder::new(plain, 1).read_to_end(&mut packed),
+        "zst" | "zstd" => return zstd::encode_all(plain, 0),
         _ => return Ok(bytes),
     }?;
     Ok(packed)
+}
+
+/// The extension that says what a file holds: `csv` for both `a.csv` and `a.CSV.gz`.
+pub fn format_of(path: &Path) -> String {
+    match &*extension(path) {
+        "gz" | "bz2" | "xz" | "zst" | "zstd" => extension(&path.with_extension("")),
+        other => other.to_owned(),
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// The shortest text that reads back as the same number.

@@ -4,17 +4,16 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
-use hashbrown::HashMap;
 use serde::Serialize;
 
 use super::Entries;
-use super::output::{PIECE, push_number, write_rows};
+use super::output::{PIECE, format_of, push_number, write_rows};
 use crate::count::Counts;
 use crate::read::Source;
 use crate::runtime::Job;
 use crate::space::Space;
 use crate::storage::{Pattern, Strings};
-use crate::words::Vocabulary;
+use crate::words::{Interner, Vocabulary};
 use crate::{Error, Result, ensure};
 
 /// In order of preference. A space stands for any run of white space.
@@ -46,7 +45,7 @@ fn write<T: Serialize>(
     path: &Path,
     job: &Job,
 ) -> Result<()> {
-    let csv = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+    let csv = format_of(path) == "csv";
     let separator = if csv { ',' } else { '\t' };
     let field = |label: &str| {
         ensure!(!label.contains(['\n', '\r']), Input, "{label:?} cannot be written on one line");
@@ -75,13 +74,17 @@ fn write<T: Serialize>(
 }
 
 /// The words and the contexts, in order of first appearance, and the cells.
-pub fn read_triples(path: &Path, encoding: &str, job: &Job) -> Result<(Strings, Strings, Entries)> {
+pub fn read_triples(
+    path: &Path,
+    encoding: &str,
+    job: &Job,
+) -> Result<(Vocabulary, Vocabulary, Entries)> {
     job.begin("reading", path.metadata().map_or(0, |file| file.len()));
     let mut source = Source::open(path, encoding, job)?;
     let start = source.peek()?.replace("\r\n", "\n");
     let layout = Layout::of(&start.split(['\n', '\r']).take(SAMPLE).collect::<Vec<_>>());
     let (mut words, mut contexts, mut cells) =
-        (Labels::default(), Labels::default(), Entries::default());
+        (Interner::new(0, job)?, Interner::new(0, job)?, Entries::default());
     source.each_line(|line, number| {
         if number <= layout.skip as u64 || is_blank(line, layout.separator) {
             return Ok(());
@@ -90,8 +93,8 @@ pub fn read_triples(path: &Path, encoding: &str, job: &Job) -> Result<(Strings, 
             Error::Input("expected three fields: a word, a context and a count".into())
         })?;
         let [word, context, count] = layout.order.map(|place| &*fields[place]);
-        cells.rows.push(words.id(word));
-        cells.columns.push(contexts.id(context));
+        cells.rows.push(words.intern(word)?);
+        cells.columns.push(contexts.intern(context)?);
         if let Ok(whole) = count.parse() {
             cells.values.push_whole(whole);
             return Ok(());
@@ -102,7 +105,8 @@ pub fn read_triples(path: &Path, encoding: &str, job: &Job) -> Result<(Strings, 
         })?)
     })?;
     ensure!(!cells.rows.is_empty(), Input, "{} holds no triples", source.name);
-    Ok((words.finish(), contexts.finish(), cells))
+    let listed = |labels: Interner| Vocabulary::from_words(labels.finish(), None);
+    Ok((listed(words)?, listed(contexts)?, cells))
 }
 
 struct Layout {
@@ -180,20 +184,4 @@ fn take_field<'a>(rest: &mut &'a str, separator: u8, quotes: bool) -> Option<Cow
         return Some(field[1..].strip_suffix('"')?.replace("\"\"", "\"").into());
     }
     (!field.is_empty()).then_some(field.into())
-}
-
-#[derive(Default)]
-struct Labels(HashMap<String, u32>);
-
-impl Labels {
-    fn id(&mut self, label: &str) -> u32 {
-        let next = self.0.len() as u32;
-        *self.0.entry_ref(label).or_insert(next)
-    }
-
-    fn finish(self) -> Strings {
-        let mut labels: Vec<_> = self.0.into_iter().collect();
-        labels.sort_unstable_by_key(|&(_, id)| id);
-        labels.into_iter().map(|(label, _)| label).collect()
-    }
 }

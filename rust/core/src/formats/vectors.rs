@@ -6,7 +6,6 @@
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
-use hashbrown::HashSet;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -14,8 +13,7 @@ use super::output::{PIECE, check_unspaced, push_number, write_rows};
 use crate::dense::Embedding;
 use crate::read::{Source, decompressed};
 use crate::runtime::{Access, Buffer, Job, chunks};
-use crate::storage::StringsWriter;
-use crate::words::Vocabulary;
+use crate::words::{Interner, Vocabulary};
 use crate::{Error, Result, ensure};
 
 /// The most bytes in a word of a binary file, and the most dimensions.
@@ -64,9 +62,8 @@ pub fn write_vectors(embedding: &Embedding, path: &Path, layout: Layout, job: &J
 
 pub fn read_vectors(path: &Path, options: &ReadOptions, job: &Job) -> Result<Embedding> {
     job.begin("reading", path.metadata().map_or(0, |file| file.len()));
-    let (words, vectors) = (StringsWriter::new(job)?, job.buffer(Access::Sequential));
-    let mut rows =
-        Rows { options, words, vectors, seen: HashSet::new(), read: 0, promised: None, dim: 0 };
+    let (words, vectors) = (Interner::new(0, job)?, job.buffer(Access::Sequential));
+    let mut rows = Rows { options, words, vectors, read: 0, promised: None, dim: 0 };
     if options.layout == Layout::Binary {
         rows.read_binary(path, job)?;
     } else {
@@ -87,9 +84,8 @@ pub fn read_vectors(path: &Path, options: &ReadOptions, job: &Job) -> Result<Emb
 
 struct Rows<'a> {
     options: &'a ReadOptions,
-    words: StringsWriter,
+    words: Interner<'a>,
     vectors: Buffer<f32>,
-    seen: HashSet<Box<str>>,
     /// Repeated words included.
     read: usize,
     promised: Option<usize>,
@@ -106,17 +102,18 @@ impl Rows<'_> {
         let finite = vector.iter().all(|number| number.is_finite());
         ensure!(finite, Input, "the vector of {word:?} holds NaN, infinity or too large a number");
         self.read += 1;
-        if !self.seen.insert(word.into()) {
+        let known = self.words.count();
+        if (self.words.intern(word)? as usize) < known {
             let remedy = "pass repeated=\"first\" to keep its first vector";
             ensure!(self.options.skip_repeats, Input, "{word:?} comes a second time: {remedy}");
             return Ok(());
         }
-        self.words.push(word)?;
         self.vectors.extend(vector)
     }
 
     fn read_text(&mut self, mut source: Source<'_>) -> Result<()> {
         let mut vector = Vec::new();
+        // An error is the only way to leave the lines early.
         let outcome = source.each_line(|line, _| {
             self.parse(line.trim_ascii(), &mut vector)?;
             if self.is_full() { Err(Error::Interrupted) } else { Ok(()) }

@@ -123,8 +123,8 @@ impl<'a> Classifier<'a> {
         } else {
             closed.extend(CONJUNCTIONS.split(' ').map(|word| (word, Class::Conjunction)));
         }
-        let transparent = english::transparent_nouns().collect();
-        let relational = english::relational_nouns().collect();
+        let transparent = english::TRANSPARENT.split(' ').collect();
+        let relational = english::RELATIONAL.split(' ').collect();
         Self { english, literals, closed, transparent, relational }
     }
 

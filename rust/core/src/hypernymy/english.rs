@@ -50,12 +50,12 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she we me him us them itself himsel
     well together instead rather either neither else today 's n't it's don't doesn't";
 
 /// Nouns that pass the role of head on to what follows `of`: a poodle is a breed of *dog*.
-const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
+pub const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
     group order member example piece style genre category subset subgenre subtype branch range \
     number set series pair lot version variant brand model item subfamily clade name term";
 
 /// Nouns that describe a sentence's subject without classing it: a wheel is a *part* of a car.
-const RELATIONAL: &str = "part result example name term word way lot bit number thing kind type \
+pub const RELATIONAL: &str = "part result example name term word way lot bit number thing kind type \
     sort member case use";
 
 /// Common participles that do not end in `ed`.
@@ -86,14 +86,6 @@ pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {
     ]
     .into_iter()
     .flat_map(|(words, class)| words.split_whitespace().map(move |word| (word, class)))
-}
-
-pub fn transparent_nouns() -> impl Iterator<Item = &'static str> {
-    TRANSPARENT.split_whitespace()
-}
-
-pub fn relational_nouns() -> impl Iterator<Item = &'static str> {
-    RELATIONAL.split_whitespace()
 }
 
 /// How strongly a word suggests English. Dutch has `is` and `of` too.

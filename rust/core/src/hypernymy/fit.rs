@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::classes::{Grammar, is_english};
 use super::matcher::{Match, Matcher};
-use super::matrix::{Cell, build, keep_largest};
+use super::matrix::{Cell, build};
 use super::quotes::Quotes;
 use super::usage::{Usage, usages};
 use super::{Hypernymy, english, links, similar::similar_words};
@@ -15,6 +15,7 @@ use crate::count::{self, Context, Decay, Fixed, Selection, Window};
 use crate::measure::Scorer;
 use crate::runtime::Job;
 use crate::space::Space;
+use crate::storage::keep_largest;
 use crate::weight::{Weight, Weighting};
 use crate::words::{Lookup, Stem, Vocabulary};
 use crate::{Result, ensure};

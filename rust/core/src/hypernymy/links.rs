@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::matcher::Match;
-use super::matrix::{Cell, build, transpose};
+use super::matrix::{Cell, build};
 use crate::Result;
 use crate::runtime::Job;
 use crate::storage::{Array, Sparse};
@@ -60,7 +60,7 @@ pub fn inward(
     totals: &[[f32; 2]],
     job: &Job,
 ) -> Result<Sparse<f32>> {
-    let kinds = transpose(stated, job)?;
+    let kinds = stated.transposed(job)?;
     let fill = |(): &mut (), word: usize, cells: &mut Vec<Cell>| {
         cells.extend(kinds.row(word)?.cells().map(|(kind, share)| (kind, ONWARD * share)));
         if !cells.is_empty() {

@@ -65,15 +65,11 @@ fn count_alone(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<u64>
         Ok(found)
     };
     let mut alone = job.zeros(Access::Random, words.len())?;
-    job.ordered(
-        chunks(0..tokens.len(), 1 << 18),
-        || (),
-        work,
-        |found| {
-            found.into_iter().for_each(|id| alone[id] += 1);
-            Ok(())
-        },
-    )?;
+    let add = |found: Vec<usize>| {
+        found.into_iter().for_each(|id| alone[id] += 1);
+        Ok(())
+    };
+    job.ordered(chunks(0..tokens.len(), 1 << 18), || (), work, add)?;
     Ok(alone)
 }
 

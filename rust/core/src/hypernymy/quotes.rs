@@ -100,7 +100,7 @@ impl Quotes {
     }
 }
 
-/// `span`, widened to the nearest full stops. Unlike `Corpus::sentence_ends`, it need not read
+/// `span`, widened to the nearest full stops. Unlike the sentence segmenter, it need not read
 /// the whole line.
 fn sentence(corpus: &Corpus, line: usize, span: Range<usize>) -> Result<Range<usize>> {
     let (line, tokens) = (corpus.line_span(line)?, corpus.tokens.all()?);

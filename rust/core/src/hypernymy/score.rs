@@ -62,10 +62,7 @@ impl Hypernymy {
         inclusion: f64,
     ) -> Result<Parts> {
         let totals = self.totals.all()?.as_chunks::<2>().0;
-        let share = match self.stated.pattern.find(u as usize, v)? {
-            Some(link) => self.stated.values.get(link..link + 1)?[0],
-            None => 0.0,
-        };
+        let share = self.stated.get(u as usize, v)?;
         let stated = f64::from(share * (totals[u as usize][0] + DOUBT));
         let [as_member, as_kind] = totals[v as usize].map(|total| 1.0 + f64::from(total));
         let generality = (as_kind / as_member / as_member.sqrt()).sqrt().min(1.0);

@@ -3,12 +3,12 @@
 //! This is a cosine search that gives up exactness to take linear time: it sees only each word's
 //! strongest contexts, and each context's strongest words.
 
-use super::matrix::{Cell, build, keep_largest, transpose};
+use super::matrix::{Cell, build};
 use super::usage::Usage;
 use crate::Result;
 use crate::runtime::Job;
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
-use crate::storage::{Row, Sparse};
+use crate::storage::{Row, Sparse, keep_largest};
 
 /// How many similar words are kept.
 const NEIGHBORS: usize = 50;
@@ -72,7 +72,7 @@ fn index(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32
         cells.extend(row.cells().map(|(context, weight)| (context, weight / length)));
         Ok(())
     };
-    let all = transpose(&build((models.len(), width), job, || (), unit)?, job)?;
+    let all = build((models.len(), width), job, || (), unit)?.transposed(job)?;
     let strongest = |(): &mut (), context: usize, cells: &mut Vec<Cell>| {
         cells.extend(all.row(context)?.cells());
         keep_largest(cells, POSTINGS);

@@ -3,12 +3,12 @@
 //! Spherical k-means alone cuts a dominant sense in two before it finds a rare one. So it is asked
 //! for too many clusters, and those that are alike are then merged.
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{MatMut, MatRef};
 
 use super::Options;
-use super::encoder::{add, dot, normalize};
 use crate::Result;
+use crate::dense::table::multiply;
+use crate::dense::vector::{add_scaled, normalize, rough_dot};
 use crate::runtime::{Job, cpu};
 
 /// How many clusters k-means starts with, and the fewest occurrences that each should have.
@@ -35,9 +35,10 @@ impl Cluster {
     fn likeness(&self, other: &Self) -> f32 {
         let square = |cluster: &Self| {
             let size = cluster.members.len() as f32;
-            (dot(&cluster.sum, &cluster.sum) - size).max(0.1 * size) * size / (size - 1.0).max(1.0)
+            (rough_dot(&cluster.sum, &cluster.sum) - size).max(0.1 * size) * size
+                / (size - 1.0).max(1.0)
         };
-        dot(&self.sum, &other.sum) / (square(self) * square(other)).sqrt()
+        rough_dot(&self.sum, &other.sum) / (square(self) * square(other)).sqrt()
     }
 }
 
@@ -64,7 +65,7 @@ pub(super) fn senses(
     while clusters.len() > options.senses.unwrap_or(1) {
         let Some((kept, gone)) = next_merge(&clusters, least, options) else { break };
         let gone = clusters.remove(gone);
-        add(&mut clusters[kept].sum, 1.0, &gone.sum);
+        add_scaled(&mut clusters[kept].sum, 1.0, &gone.sum);
         clusters[kept].members.extend(gone.members);
     }
     let centroids = clusters.iter().flat_map(Cluster::centroid).collect();
@@ -101,13 +102,10 @@ fn k_means(
         job.check()?;
         let k = centroids.len() / dim;
         let mut cosines = vec![0.0; count * k];
-        matmul(
+        multiply(
             MatMut::from_row_major_slice_mut(&mut cosines, count, k),
-            Accum::Replace,
             MatRef::from_row_major_slice(points, count, dim),
             MatRef::from_row_major_slice(&centroids, k, dim).transpose(),
-            1.0,
-            Par::Seq,
         );
         clusters = (0..k).map(|_| Cluster { sum: vec![0.0; dim], members: Vec::new() }).collect();
         cpu::vectorized(
@@ -117,7 +115,7 @@ fn k_means(
                     points.chunks(dim).zip(cosines.chunks(k)).enumerate()
                 {
                     let nearest = &mut clusters[largest(cosines)];
-                    add(&mut nearest.sum, 1.0, point);
+                    add_scaled(&mut nearest.sum, 1.0, point);
                     nearest.members.push(place);
                 }
             },

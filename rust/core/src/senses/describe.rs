@@ -4,8 +4,9 @@ use hashbrown::HashMap;
 use serde::Serialize;
 
 use super::encoder::Encoder;
-use super::text::{Neighbor, Text};
+use super::text::{Line, Neighbor, Text};
 use crate::Result;
+use crate::measure::{Best, Hit};
 use crate::words::Vocabulary;
 
 const CONTEXTS: usize = 20;
@@ -16,11 +17,8 @@ const CANDIDATES: usize = 25;
 const NEAR: u32 = 5;
 const WIDTH: usize = 10;
 
-/// An occurrence as written: left, word, right and source.
-pub type Line = [String; 4];
-
 #[derive(Serialize)]
-pub struct Description<'a> {
+pub(super) struct Description<'a> {
     pub contexts: Vec<(&'a str, f32)>,
     pub examples: Vec<Line>,
 }
@@ -40,14 +38,15 @@ pub(super) fn contexts<'a>(
             total += 1.0;
         }
     }
-    let score = |(row, count): (u32, f32)| {
-        let (share, rarity) = (encoder.shares[row as usize], encoder.rarity[row as usize]);
-        (row, count * (count / (total * share)).ln() * rarity / occurrences.len() as f32)
-    };
-    let mut scored: Vec<_> = counts.into_iter().map(score).filter(|it| it.1 > 0.0).collect();
-    scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-    scored.truncate(CONTEXTS);
-    scored.into_iter().map(|(row, score)| (words.words().get(row as usize), score)).collect()
+    let mut best = Best::new(CONTEXTS, false);
+    for (id, count) in counts {
+        let (share, rarity) = (encoder.shares[id as usize], encoder.rarity[id as usize]);
+        let score = count * (count / (total * share)).ln() * rarity / occurrences.len() as f32;
+        if score > 0.0 {
+            best.offer(Hit { id, score: score.into() });
+        }
+    }
+    best.finish().iter().map(|it| (words.words().get(it.id as usize), it.score as f32)).collect()
 }
 
 /// The most central occurrences, given as `(cosine, position)`, each from a line of its own and
@@ -66,12 +65,4 @@ pub(super) fn examples(mut occurrences: Vec<(f32, usize)>, text: &Text) -> Resul
         }
     }
     Ok(shown)
-}
-
-impl Text<'_> {
-    /// The occurrence at `position`, with `width` words on each side.
-    pub fn line(&self, position: usize, width: usize) -> Result<Line> {
-        let hit = self.corpus.hit(position, width, &self.table)?;
-        Ok([hit.left, hit.word, hit.right, hit.source])
-    }
 }

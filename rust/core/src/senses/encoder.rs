@@ -7,6 +7,7 @@
 use super::text::Neighbor;
 use crate::Result;
 use crate::dense::Embedding;
+use crate::dense::vector::{add_scaled, inverse, inverse_length, normalize, rough_dot};
 use crate::runtime::{Job, chunks, cpu};
 use crate::storage::Array;
 
@@ -54,7 +55,7 @@ impl Encoder {
             let length = |id| {
                 scaled.clear();
                 scaled.extend(row(id).iter().zip(&scales).map(|(it, scale)| it * scale));
-                inverse(dot(scaled, scaled).sqrt())
+                inverse_length(scaled)
             };
             Ok(run.map(length).collect::<Vec<_>>())
         };
@@ -63,8 +64,7 @@ impl Encoder {
 
         let weight = |id: usize| f64::from(shares[id] * rarity[id]);
         let sums = column_sums(shares.len(), dim, job, |id, sums| {
-            let weight = weight(id) * f64::from(inverse_lengths[id]);
-            sums.iter_mut().zip(row(id)).for_each(|(sum, &it)| *sum += weight * f64::from(it));
+            add_scaled(sums, weight(id) * f64::from(inverse_lengths[id]), row(id));
         })?;
         let weights = (0..shares.len()).map(weight).sum::<f64>().max(f64::MIN_POSITIVE);
         let mean = sums.iter().zip(&scales).map(|(sum, it)| (sum / weights) as f32 * it).collect();
@@ -81,7 +81,7 @@ impl Encoder {
         let length = self.inverse_lengths[row as usize];
         let scaled = self.row(row).iter().zip(&self.scales).map(|(it, scale)| it * scale * length);
         let mut probe: Vec<_> = scaled.collect();
-        let offset = dot(&probe, &self.mean);
+        let offset = rough_dot(&probe, &self.mean);
         probe.iter_mut().zip(&self.scales).for_each(|(it, scale)| *it *= scale);
         Target { row, probe, offset }
     }
@@ -100,10 +100,10 @@ impl Encoder {
                 for &(row, distance) in neighbors {
                     let (vector, length) = (self.row(row), self.inverse_lengths[row as usize]);
                     if row != target.row && length > 0.0 {
-                        let closeness = dot(&target.probe, vector) * length - target.offset;
+                        let closeness = rough_dot(&target.probe, vector) * length - target.offset;
                         let weight = self.rarity[row as usize] * (UNRELATED + closeness.max(0.0))
                             / distance as f32;
-                        add(out, weight * length, vector);
+                        add_scaled(out, weight * length, vector);
                         total += weight;
                     }
                 }
@@ -130,37 +130,4 @@ fn column_sums(
     };
     let parts = job.map(chunks(0..rows, 1 << 12), || (), work)?;
     Ok((0..dim).map(|column| parts.iter().map(|part| part[column]).sum()).collect())
-}
-
-#[inline(always)]
-pub(super) fn inverse(length: f32) -> f32 {
-    if length.is_normal() { length.recip() } else { 0.0 }
-}
-
-/// Scales to unit length, and returns whether there was any length.
-#[inline(always)]
-pub(super) fn normalize(vector: &mut [f32]) -> bool {
-    let scale = inverse(dot(vector, vector).sqrt());
-    vector.iter_mut().for_each(|it| *it *= scale);
-    scale > 0.0
-}
-
-#[inline(always)]
-pub(super) fn add(sum: &mut [f32], weight: f32, vector: &[f32]) {
-    for (sum, it) in sum.iter_mut().zip(vector) {
-        *sum += weight * it;
-    }
-}
-
-/// In single precision, which is twice as quick as a score's and ample for a weight.
-#[inline(always)]
-pub(super) fn dot(u: &[f32], v: &[f32]) -> f32 {
-    let ((u_runs, u_rest), (v_runs, v_rest)) = (u.as_chunks::<16>(), v.as_chunks::<16>());
-    let mut sums = [0.0; 16];
-    for (a, b) in u_runs.iter().zip(v_runs) {
-        for lane in 0..16 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.iter().sum::<f32>() + u_rest.iter().zip(v_rest).map(|(a, b)| a * b).sum::<f32>()
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::describe::{self, Description};
-use super::encoder::{Encoder, dot};
+use super::encoder::Encoder;
 use super::{Options, Senses, Text, cluster};
 use crate::corpus::{Corpus, type_of};
 use crate::dense::Embedding;
+use crate::dense::vector::rough_dot;
 use crate::runtime::{Job, chunks};
 use crate::{Result, ensure};
 
@@ -60,7 +61,7 @@ impl Senses {
                 let (centroid, members) = (cluster.centroid(), cluster.members);
                 let near: Vec<_> = members.iter().map(|&it| &*contexts[it]).collect();
                 let central =
-                    |&it: &usize| (dot(&centroid, &points[it * dim..][..dim]), positions[it]);
+                    |&it: &usize| (rough_dot(&centroid, &points[it * dim..][..dim]), positions[it]);
                 let description = Description {
                     contexts: describe::contexts(&near, row, &encoder, words),
                     examples: describe::examples(members.iter().map(central).collect(), &text)?,

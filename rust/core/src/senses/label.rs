@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::cluster::largest;
-use super::encoder::{Encoder, Target, add, dot, inverse, normalize};
-use super::text::{Neighbor, neighbors};
+use super::encoder::{Encoder, Target};
+use super::text::{Line, Neighbor, neighbors};
 use super::{Senses, Text};
 use crate::Result;
-use crate::corpus::{Corpus, SPACED, Split, Token, type_of};
+use crate::corpus::{Corpus, SPACED, Split, Terms, Token, type_of};
+use crate::dense::vector::{add_scaled, inverse, inverse_length, normalize, rough_dot};
 use crate::runtime::{Access, Job, chunks};
 use crate::words::Interner;
 
@@ -15,10 +16,10 @@ use crate::words::Interner;
 const SHARPNESS: f32 = 20.0;
 
 /// An occurrence and its likeliest sense, which is numbered among the senses of all words.
-pub struct Labelled {
-    pub position: usize,
-    pub sense: usize,
-    pub probability: f32,
+struct Labelled {
+    position: usize,
+    sense: usize,
+    probability: f32,
 }
 
 /// Weighs the senses of one word against each other.
@@ -38,7 +39,7 @@ impl Judge<'_> {
         self.encoder.encode(&self.target, around, &mut context);
         let senses = self.centroids.chunks(context.len()).zip(self.shares);
         let mut odds: Vec<_> =
-            senses.map(|(it, share)| share * (SHARPNESS * dot(it, &context)).exp()).collect();
+            senses.map(|(it, share)| share * (SHARPNESS * rough_dot(it, &context)).exp()).collect();
         let total: f32 = odds.iter().sum();
         odds.iter_mut().for_each(|it| *it /= total);
         odds
@@ -57,11 +58,17 @@ impl Senses {
                 vector.iter_mut().zip(&encoder.scales).for_each(|(it, &by)| *it *= inverse(by));
                 normalize(vector);
                 vector.iter_mut().for_each(|it| *it *= pull);
-                add(vector, inverse(dot(own, own).sqrt()), own);
+                add_scaled(vector, inverse_length(own), own);
                 normalize(vector);
             }
         }
         Ok(vectors)
+    }
+
+    /// The embedding's rows for the words of each document.
+    pub fn documents(&self, corpus: &Corpus, terms: &Terms, job: &Job) -> Result<Vec<Vec<u32>>> {
+        let text = Text::new(corpus, terms, &self.embedding.words, job)?;
+        (0..corpus.document_count()).map(|document| text.document(document)).collect()
     }
 
     /// The probability of each of a word's senses, for each `(word, rows before, rows after)`.
@@ -80,16 +87,18 @@ impl Senses {
         Ok(job.map(queries.chunks(1 << 10), || (), work)?.concat())
     }
 
-    /// The first `limit` occurrences of some words, or of one of their senses.
-    pub fn occurrences(
+    /// The first `limit` occurrences of some words, or of one of their senses: each with its
+    /// likeliest sense, the probability of that, and `width` words on each side.
+    pub fn concordance(
         &self,
-        text: &Text,
+        corpus: &Corpus,
         words: Range<usize>,
         sense: Option<usize>,
+        width: usize,
         limit: usize,
         job: &Job,
-    ) -> Result<Vec<Labelled>> {
-        let mut found = Vec::new();
+    ) -> Result<Vec<(usize, f32, Line)>> {
+        let (text, mut found) = (&self.text(corpus, job)?, Vec::new());
         let labeller = Labeller::new(self, text, words, job)?;
         for stretch in chunks(0..text.tokens.len(), job.threads() << 18) {
             let runs = job.map(chunks(stretch, 1 << 15), || (), |(), run| labeller.label(run))?;
@@ -100,18 +109,19 @@ impl Senses {
                 break;
             }
         }
-        found.truncate(limit);
-        Ok(found)
+        let show = |it: &Labelled| {
+            job.check()?;
+            Ok((it.sense, it.probability, text.line(it.position, width)?))
+        };
+        found.iter().take(limit).map(show).collect()
     }
 
     /// The corpus with each occurrence of each word written as its sense's entry in `names`.
-    pub fn relabel(&self, text: &Text, names: &[String], job: &Job) -> Result<Corpus> {
-        let (corpus, labeller) = (text.corpus, Labeller::new(self, text, 0..self.rows.len(), job)?);
+    pub fn relabel(&self, corpus: &Corpus, names: &[String], job: &Job) -> Result<Corpus> {
+        let text = &self.text(corpus, job)?;
+        let labeller = Labeller::new(self, text, 0..self.rows.len(), job)?;
         let mut types = Interner::new(corpus.types.len(), job)?;
-        for run in chunks(0..corpus.types.len(), 1 << 16) {
-            job.check()?;
-            types.intern_all(run.len(), |it| corpus.types.get(run.start + it), &mut Vec::new())?;
-        }
+        types.intern_list(&corpus.types)?;
         let mut tokens = job.buffer(Access::Sequential).expecting(text.tokens.len());
         let mut new_types = hashbrown::HashMap::new();
         let write = |(run, found): (Range<usize>, Vec<Labelled>)| {

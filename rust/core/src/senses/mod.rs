@@ -11,15 +11,14 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use describe::{Description, Line};
-pub use label::Labelled;
-pub use text::Text;
+pub use text::Line;
 
 use self::encoder::Encoder;
+use self::text::Text;
 use crate::corpus::{Corpus, Terms};
 use crate::dense::Embedding;
 use crate::runtime::Job;
-use crate::storage::{Array, Record, Store, Strings};
+use crate::storage::{Array, Record, Store, Strings, remember};
 use crate::{Result, ensure};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,29 +69,25 @@ pub struct Senses {
     pub centroids: Array<f32>,
     /// Each sense's share of its word's occurrences.
     pub shares: Array<f32>,
-    /// Each sense's [`Description`], as JSON.
+    /// Each sense's typical contexts and sentences, as JSON.
     pub descriptions: Strings,
     encoder: Arc<OnceLock<Encoder>>,
 }
 
 impl Senses {
     /// The senses of the word at this place in `rows`.
-    pub fn of(&self, word: usize) -> std::ops::Range<usize> {
+    fn of(&self, word: usize) -> std::ops::Range<usize> {
         let bounds = self.bounds.verified();
         bounds[word] as usize..bounds[word + 1] as usize
     }
 
     /// A corpus, with its tokens turned into words as they were for finding the senses.
-    pub fn text<'a>(&self, corpus: &'a Corpus, job: &Job) -> Result<Text<'a>> {
+    fn text<'a>(&self, corpus: &'a Corpus, job: &Job) -> Result<Text<'a>> {
         Text::new(corpus, &self.options.terms, &self.embedding.words, job)
     }
 
     fn encoder(&self, job: &Job) -> Result<&Encoder> {
-        if let Some(encoder) = self.encoder.get() {
-            return Ok(encoder);
-        }
-        let encoder = Encoder::new(&self.embedding, self.frequencies.verified(), job)?;
-        Ok(self.encoder.get_or_init(|| encoder))
+        remember(&self.encoder, || Encoder::new(&self.embedding, self.frequencies.verified(), job))
     }
 }
 

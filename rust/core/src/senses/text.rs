@@ -14,12 +14,15 @@ const UNKNOWN: u32 = STOPPED;
 /// A word near an occurrence: its row, and how many words away it is.
 pub(super) type Neighbor = (u32, u32);
 
-pub struct Text<'a> {
-    pub(super) corpus: &'a Corpus,
-    pub(super) table: Arc<TermTable>,
-    pub(super) tokens: &'a [u32],
+/// An occurrence as written: left, word, right and source.
+pub type Line = [String; 4];
+
+pub(super) struct Text<'a> {
+    pub corpus: &'a Corpus,
+    table: Arc<TermTable>,
+    pub tokens: &'a [u32],
     /// Each type's row, [`UNKNOWN`] or [`NO_SLOT`].
-    pub(super) rows: Vec<u32>,
+    rows: Vec<u32>,
 }
 
 impl<'a> Text<'a> {
@@ -36,13 +39,18 @@ impl<'a> Text<'a> {
 
     /// The rows of a document's words, without its punctuation.
     pub fn document(&self, document: usize) -> Result<Vec<u32>> {
-        let (lines, documents) = (self.corpus.lines.all()?, self.corpus.documents.all()?);
-        let [start, end] = [document, document + 1].map(|it| lines[documents[it] as usize]);
-        Ok(self.words(start as usize..end as usize).collect())
+        let (bounds, lines) = (self.corpus.lines.all()?, self.corpus.lines_of(document)?);
+        Ok(self.words(bounds[lines.start] as usize..bounds[lines.end] as usize).collect())
+    }
+
+    /// The occurrence at `position`, with `width` words on each side.
+    pub fn line(&self, position: usize, width: usize) -> Result<Line> {
+        let hit = self.corpus.hit(position, width, &self.table)?;
+        Ok([hit.left, hit.word, hit.right, hit.source])
     }
 
     /// How often each of the first `words` rows occurs.
-    pub(super) fn frequencies(&self, words: usize, job: &Job) -> Result<Vec<u64>> {
+    pub fn frequencies(&self, words: usize, job: &Job) -> Result<Vec<u64>> {
         let mut totals = vec![0; words];
         for (&row, count) in self.rows.iter().zip(self.corpus.type_frequencies(job)?) {
             if row < UNKNOWN {
@@ -53,13 +61,13 @@ impl<'a> Text<'a> {
     }
 
     /// For each type, the place in `rows` of its word, if it is there.
-    pub(super) fn places(&self, rows: &[u32]) -> Vec<Option<u32>> {
+    pub fn places(&self, rows: &[u32]) -> Vec<Option<u32>> {
         let places: hashbrown::HashMap<_, _> = rows.iter().zip(0..).collect();
         self.rows.iter().map(|row| places.get(row).copied()).collect()
     }
 
     /// The known words within `window` words of `position`, in its line.
-    pub(super) fn around(&self, position: usize, window: usize) -> Result<Vec<Neighbor>> {
+    pub fn around(&self, position: usize, window: usize) -> Result<Vec<Neighbor>> {
         let line = self.corpus.line_span(self.corpus.line_at(position)?)?;
         let (left, right) = (self.words(line.start..position), self.words(position + 1..line.end));
         Ok(neighbors(left, right, window))

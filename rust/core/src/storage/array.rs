@@ -28,11 +28,12 @@ macro_rules! elements {
         $(impl Element for $type { const DTYPE: Dtype = Dtype::$dtype; })*
     };
 }
-elements!(u8 => U8, u32 => U32, u64 => U64, i32 => I32, i64 => I64, f32 => F32, f64 => F64);
+elements!(u8 => U8, u32 => U32, u64 => U64, i32 => I32,  f32 => F32, f64 => F64);
 
 #[derive(Clone)]
 pub struct Array<T: 'static> {
-    /// Borrowed from `owner`. Never handed out for longer than `self` lives.
+    /// Borrowed from `owner`, so that reading a row costs no virtual call. Never handed out for
+    /// longer than `self` lives.
     items: &'static [T],
     owner: Arc<dyn Any + Send + Sync>,
     checks: Option<Arc<Checks>>,

@@ -1,13 +1,16 @@
 //! Replacing a file so that a crash or a full disk leaves the old one whole.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::{Error, Result};
 
 /// A file being written is `.lexspace-XXXXXX.part`, locked by its writer.
 const PREFIX: &str = ".lexspace-";
 const SUFFIX: &str = ".part";
+/// The most names that a save reads, on average, to find such files that were abandoned.
+const NAMES_PER_SAVE: usize = 100;
 
 /// Lets `write` fill a sibling of `path`, then syncs it and renames it over `path`.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
@@ -28,7 +31,7 @@ pub(super) fn replace(
         return Err(failed(std::io::Error::other("it is a folder or a device, not a file")));
     }
     let folder = path.parent().expect("only the root, a folder, has no parent");
-    remove_abandoned(folder);
+    tidy(folder);
 
     let mut names = tempfile::Builder::new();
     let part = names.prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| File::create_new(path));
@@ -50,9 +53,27 @@ pub(super) fn replace(
     Ok(())
 }
 
-/// Removes what killed writers left. An empty file may be one that is about to be locked.
-fn remove_abandoned(folder: &Path) {
+/// A crowded folder is tidied only now and then, or filling one would take quadratic time.
+fn tidy(folder: &Path) {
+    /// The folder that was tidied last, and how many of its names saves have yet to make up for.
+    static LAST: Mutex<(Option<PathBuf>, usize)> = Mutex::new((None, 0));
+    // Never waits: another thread may have held the lock when this process was forked.
+    let Ok(mut last) = LAST.try_lock() else { return };
+    *last = match &*last {
+        (Some(same), names) if same == folder && *names > NAMES_PER_SAVE => {
+            (Some(folder.into()), names - NAMES_PER_SAVE)
+        }
+        _ => (Some(folder.into()), remove_abandoned(folder)),
+    };
+}
+
+/// Removes what killed writers left, and returns how many names it read.
+///
+/// An empty file may be one that is about to be locked.
+fn remove_abandoned(folder: &Path) -> usize {
+    let mut names = 0;
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        names += 1;
         let name = entry.file_name();
         let name = name.to_string_lossy();
         if name.starts_with(PREFIX)
@@ -63,4 +84,5 @@ fn remove_abandoned(folder: &Path) {
             let _ = fs::remove_file(entry.path());
         }
     }
+    names
 }

@@ -5,6 +5,7 @@ mod atomic;
 mod container;
 mod lazy;
 mod record;
+mod rows;
 mod sparse;
 mod strings;
 
@@ -12,5 +13,6 @@ pub use array::{Array, Element};
 pub use atomic::write_atomically;
 pub(crate) use lazy::remember;
 pub use record::{Record, Store};
-pub use sparse::{Pattern, Row, Rows, Sparse, SparseWriter};
+pub use rows::{Rows, SparseWriter, keep_largest};
+pub use sparse::{Pattern, Row, Sparse};
 pub use strings::{Strings, StringsWriter};

@@ -5,13 +5,13 @@
 use std::ops::Range;
 
 use super::{Array, Element, Record, Store};
-use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
+use crate::runtime::{Access, Job, chunks_by_cost};
 use crate::{Result, ensure};
 
 /// Which cells of a matrix are stored.
 #[derive(Clone)]
 pub struct Pattern {
-    offsets: Array<u64>,
+    pub(super) offsets: Array<u64>,
     pub columns: Array<u32>,
     pub width: usize,
 }
@@ -37,6 +37,17 @@ impl Pattern {
         let offsets = self.offsets.all()?;
         let ends = (offsets.first(), offsets.last());
         Ok(offsets.is_sorted() && ends == (Some(&0), Some(&(self.cells() as u64))))
+    }
+
+    /// Fails unless there is a word for each row and a context for each column.
+    pub fn check_shape(&self, words: usize, contexts: usize) -> Result<()> {
+        let shape = (self.height(), self.width);
+        ensure!(
+            shape == (words, contexts),
+            Input,
+            "the matrix has shape {shape:?}, but there are {words} words and {contexts} contexts"
+        );
+        Ok(())
     }
 
     pub fn height(&self) -> usize {
@@ -114,6 +125,43 @@ impl<T: Element> Sparse<T> {
         let span = self.pattern.span(row..row + 1);
         Ok(Row { columns: self.pattern.columns.get(span.clone())?, values: self.values.get(span)? })
     }
+
+    /// The value of a cell, which is 0 unless it is stored.
+    pub fn get(&self, row: usize, column: u32) -> Result<T> {
+        let place = self.pattern.find(row, column)?;
+        place.map_or(Ok(T::zeroed()), |place| Ok(self.values.get(place..place + 1)?[0]))
+    }
+
+    /// The matrix with rows and columns swapped, by a counting sort.
+    pub fn transposed(&self, job: &Job) -> Result<Self> {
+        const BLOCK: usize = 1 << 17;
+        let pattern = &self.pattern;
+        // Column `c` is counted at `c + 2`, so that `c + 1` is its cursor and ends as its bound.
+        let mut offsets = vec![0; pattern.width + 2];
+        for columns in pattern.columns.load(job)?.chunks(BLOCK) {
+            job.check()?;
+            columns.iter().for_each(|&column| offsets[column as usize + 2] += 1);
+        }
+        (1..offsets.len()).for_each(|column| offsets[column] += offsets[column - 1]);
+
+        let mut rows = job.zeros(Access::Random, pattern.cells())?;
+        let mut values = job.zeros(Access::Random, pattern.cells())?;
+        let (new_rows, new_values) = (&mut rows[..], &mut values[..]);
+        for block in pattern.blocks(BLOCK) {
+            job.check()?;
+            for row in block {
+                for (column, value) in self.row(row)?.cells() {
+                    let cursor = &mut offsets[column as usize + 1];
+                    (new_rows[*cursor as usize], new_values[*cursor as usize]) =
+                        (row as u32, value);
+                    *cursor += 1;
+                }
+            }
+        }
+        offsets.pop();
+        let (offsets, columns, width) = (offsets.into(), rows.into(), pattern.height());
+        Ok(Self { pattern: Pattern { offsets, columns, width }, values: values.into() })
+    }
 }
 
 impl<T: Element> Store for Sparse<T> {
@@ -125,67 +173,5 @@ impl<T: Element> Store for Sparse<T> {
         let matrix = Self { pattern: Pattern::restore(record)?, values: record.array("values")? };
         let fits = matrix.values.len() == matrix.pattern.cells();
         if fits { Ok(matrix) } else { Err(Record::invalid("values")) }
-    }
-}
-
-/// A run of rows that one thread has made.
-pub struct Rows<T> {
-    /// Where each row ends in `columns` and `values`.
-    pub ends: Vec<u64>,
-    pub columns: Vec<u32>,
-    pub values: Vec<T>,
-}
-
-impl<T> Rows<T> {
-    pub fn with_capacity(cells: usize) -> Self {
-        let (columns, values) = (Vec::with_capacity(cells), Vec::with_capacity(cells));
-        Self { ends: Vec::new(), columns, values }
-    }
-
-    #[inline]
-    pub fn push(&mut self, column: u32, value: T) {
-        self.columns.push(column);
-        self.values.push(value);
-    }
-
-    pub fn end_row(&mut self) {
-        self.ends.push(self.columns.len() as u64);
-    }
-}
-
-/// Builds a matrix from runs of rows, under a job's memory budget.
-pub struct SparseWriter<T> {
-    offsets: Buffer<u64>,
-    columns: Buffer<u32>,
-    values: Buffer<T>,
-}
-
-impl<T: bytemuck::Pod> SparseWriter<T> {
-    /// `cells` is a generous guess: cells that never come cost nothing.
-    pub fn new(cells: usize, job: &Job) -> Result<Self> {
-        Ok(Self {
-            offsets: job.zeros(Access::Sequential, 1)?,
-            columns: job.buffer(Access::Sequential).expecting(cells),
-            values: job.buffer(Access::Sequential).expecting(cells),
-        })
-    }
-
-    pub fn append(&mut self, mut rows: Rows<T>) -> Result<()> {
-        let before = self.columns.len() as u64;
-        rows.ends.iter_mut().for_each(|end| *end += before);
-        self.offsets.extend(&rows.ends)?;
-        self.columns.extend(&rows.columns)?;
-        self.values.extend(&rows.values)
-    }
-
-    pub fn into_parts(self, width: usize) -> (Pattern, Buffer<T>) {
-        (Pattern { offsets: self.offsets.into(), columns: self.columns.into(), width }, self.values)
-    }
-}
-
-impl<T: Element> SparseWriter<T> {
-    pub fn finish(self, width: usize) -> Sparse<T> {
-        let (pattern, values) = self.into_parts(width);
-        Sparse { pattern, values: values.into() }
     }
 }

@@ -1,10 +1,10 @@
-//! A list of strings in two arrays.
+//! A list of strings in two arrays. Its text is validated once, when it is written or opened, and
+//! not on each of the many look-ups.
 
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Array, Record, Store};
 use crate::Result;
@@ -15,7 +15,7 @@ use crate::runtime::{Access, Buffer, Job};
 pub struct Strings {
     bytes: Array<u8>,
     bounds: Array<u64>,
-    index: Arc<OnceLock<(RandomState, HashTable<u32>)>>,
+    index: Arc<OnceLock<(DefaultHashBuilder, HashTable<u32>)>>,
 }
 
 impl Strings {
@@ -57,7 +57,7 @@ impl Strings {
     pub fn position(&self, text: &str) -> Option<u32> {
         let (hasher, table) = self.index.get_or_init(|| {
             let (hasher, mut table) =
-                (RandomState::default(), HashTable::with_capacity(self.len()));
+                (DefaultHashBuilder::default(), HashTable::with_capacity(self.len()));
             for (id, text) in (0..).zip(self.iter()) {
                 let same = |&other: &u32| self.get(other as usize) == text;
                 let rehash = |&other: &u32| hasher.hash_one(self.get(other as usize));

@@ -1,7 +1,7 @@
 //! The training step on a caller's own vectors, so that tests can compare it with the gradient.
 
-use super::super::table::Table;
 use super::step::{INPUTS, LINE, OUTPUTS, Step, Weights};
+use crate::dense::table::Table;
 use crate::runtime::Job;
 use crate::{Result, ensure};
 

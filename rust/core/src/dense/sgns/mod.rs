@@ -150,29 +150,17 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
         });
         let train = |(): &mut (), (piece, rates, random): (Range<usize>, _, _)| {
             job.advance(piece.len() as u64);
-            let lines = text.lines(piece);
-            pulp::Arch::new().dispatch(Pass {
-                weights,
-                sampler,
-                options,
-                of_type: text.of_type,
-                lines,
-                rates,
-                random,
-                job,
-            })
+            let (of_type, lines) = (text.of_type, text.lines(piece));
+            let pass = Pass { weights, sampler, options, of_type, lines, rates, random, job };
+            pulp::Arch::new().dispatch(pass)
         };
         let mut epoch = Loss::default();
-        job.ordered(
-            turns,
-            || (),
-            train,
-            |loss| {
-                (epoch.sum, epoch.pairs) = (epoch.sum + loss.sum, epoch.pairs + loss.pairs);
-                ensure!(loss.sum.is_finite(), Input, "{DIVERGED}");
-                Ok(())
-            },
-        )?;
+        let add = |loss: Loss| {
+            (epoch.sum, epoch.pairs) = (epoch.sum + loss.sum, epoch.pairs + loss.pairs);
+            ensure!(loss.sum.is_finite(), Input, "{DIVERGED}");
+            Ok(())
+        };
+        job.ordered(turns, || (), train, add)?;
         losses.push(epoch.sum / epoch.pairs as f64);
     }
     ensure!(

@@ -15,6 +15,8 @@ use crate::runtime::Job;
 
 /// Logarithms cost more than the step itself, so the loss is measured on one window in this many.
 const LOSS_STRIDE: usize = 32;
+/// Steps between checks for interruption. One window may take many thousands.
+const CHECK_STRIDE: usize = 256;
 
 pub struct Pass<'a> {
     pub weights: Weights<'a>,
@@ -82,14 +84,10 @@ impl WithSimd for Pass<'_> {
         let mut loss = Loss::default();
         let Some(last) = words.len().checked_sub(1) else { return Ok(loss) };
         let slope = (self.rates.end - self.rates.start) / words.len() as f64;
-        let Options { window, negatives, dim, .. } = *self.options;
-        let check_every = ((1 << 26) / window.saturating_mul(negatives).saturating_mul(dim)).max(1);
+        let (window, mut steps) = (self.options.window, 0_usize);
         self.draw(words[0], &mut stock, &mut next);
 
         for (place, line) in lines.iter().enumerate() {
-            if place % check_every == 0 {
-                self.job.check()?;
-            }
             std::mem::swap(&mut outputs, &mut next);
             self.draw(words[last.min(place + 1)], &mut stock, &mut next);
             let reach = self.random.random_range(1..=window);
@@ -100,6 +98,10 @@ impl WithSimd for Pass<'_> {
             loss.pairs += if measure_loss { contexts.len() } else { 0 };
             for inputs in contexts.chunks(INPUTS) {
                 for first in (0..outputs.len()).step_by(OUTPUTS) {
+                    steps += 1;
+                    if steps.is_multiple_of(CHECK_STRIDE) {
+                        self.job.check()?;
+                    }
                     let later = if first + OUTPUTS < outputs.len() {
                         &outputs[first + OUTPUTS..]
                     } else {

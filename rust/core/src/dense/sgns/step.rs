@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use pulp::Simd;
 
-use super::super::table::Table;
+use crate::dense::table::Table;
 use crate::runtime::cpu;
 
 /// Rows are padded with zeros to a multiple of this: one cache line, and the widest register.
@@ -22,7 +22,7 @@ pub const OUTPUTS: usize = 6;
 /// atomic and volatile accesses compile to one number at a time. No reference to a row is ever
 /// made, any bits are a valid `f32`, and no address depends on one: at worst an update is lost.
 #[derive(Clone, Copy)]
-pub struct Shared<'a> {
+struct Shared<'a> {
     cells: *mut f32,
     height: usize,
     width: usize,
@@ -34,13 +34,13 @@ unsafe impl Sync for Shared<'_> {}
 
 /// A row of a [`Shared`] table.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+struct Row<'a> {
     cells: *mut f32,
     table: PhantomData<&'a mut [f32]>,
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(table: &'a mut Table<f32>) -> Self {
+    fn new(table: &'a mut Table<f32>) -> Self {
         let (height, width) = (table.height, table.width);
         assert!(width.is_multiple_of(LINE));
         Self { cells: table.cells_mut().as_mut_ptr(), height, width, table: PhantomData }

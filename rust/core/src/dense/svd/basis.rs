@@ -8,8 +8,8 @@ use faer::{Mat, MatMut, MatRef};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::super::table::{Real, Table, convert, multiply, subtract_product};
 use super::eigen::Eigen;
+use crate::dense::table::{Real, Table, convert, multiply, subtract_product};
 use crate::runtime::Job;
 use crate::{Error, Result};
 
@@ -149,14 +149,10 @@ fn sum_over_bands<T: Real>(
         term(start, band, MatMut::from_row_major_slice_mut(&mut sum, height, width));
         Ok(sum)
     };
-    job.ordered(
-        block.bands(BAND),
-        || (),
-        work,
-        |sum| {
-            total.iter_mut().zip(sum).for_each(|(total, term)| *total += term.wide());
-            Ok(())
-        },
-    )?;
+    let add = |sum: Vec<T>| {
+        total.iter_mut().zip(sum).for_each(|(total, term)| *total += term.wide());
+        Ok(())
+    };
+    job.ordered(block.bands(BAND), || (), work, add)?;
     Ok(MatRef::from_row_major_slice(&total, height, width).to_owned())
 }

@@ -6,6 +6,7 @@
 //! of rare words. The factor by which the matrix stretches them can.
 
 use crate::Result;
+use crate::dense::vector::add_scaled;
 use crate::runtime::Job;
 use crate::storage::Sparse;
 
@@ -36,9 +37,7 @@ pub fn clear_unreached(
         let Some(island) = island.filter(|&it| suspect(it)) else { continue };
         image.fill(0.0);
         for (word, weight) in cells {
-            for (sum, &it) in image.iter_mut().zip(&left[word as usize * dim..]) {
-                *sum += f64::from(weight) * f64::from(it);
-            }
+            add_scaled(&mut image, f64::from(weight), &left[word as usize * dim..]);
         }
         stretched[island] += image.iter().map(|it| it * it).sum::<f64>();
     }

@@ -5,11 +5,11 @@
 
 use faer::Mat;
 
-use super::super::table::{Real, Table};
 use super::Options;
 use super::basis::{Basis, Split};
 use super::eigen::Eigen;
 use super::product::{PANEL, product};
+use crate::dense::table::{Real, Table};
 use crate::runtime::Job;
 use crate::storage::Sparse;
 use crate::{Error, Result};

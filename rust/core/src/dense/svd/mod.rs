@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use self::lanczos::{Gram, Outcome, Spectrum, capacity};
-use self::product::{PANEL, product, transpose};
+use self::product::{PANEL, product};
 use super::Embedding;
 use super::table::{Real, Table};
 use crate::runtime::{Access, Buffer, Job, chunks};
@@ -22,7 +22,7 @@ use crate::storage::Sparse;
 use crate::{Error, Result, ensure};
 
 /// The most components. The eigenproblem that is solved directly is up to four times as wide.
-pub const MAX_DIM: usize = 5000;
+const MAX_DIM: usize = 5000;
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Options {
@@ -47,7 +47,7 @@ pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embed
     let squares: f64 = matrix.values.load(job)?.iter().map(|&it| f64::from(it).powi(2)).sum();
     ensure!(squares > 0.0, Input, "the space has no weights, so there is nothing to decompose");
 
-    let transposed = transpose(matrix, job)?;
+    let transposed = matrix.transposed(job)?;
     let (singular_values, mut vectors) =
         decompose(matrix, &transposed, squares, &Options { dim, ..options }, job)?;
     let dim = singular_values.len();

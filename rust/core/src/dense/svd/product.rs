@@ -1,9 +1,9 @@
 //! A sparse matrix times a narrow dense one: where most of a decomposition's time goes.
 
-use super::super::table::{Real, Table};
 use crate::Result;
-use crate::runtime::{Access, Job, cpu};
-use crate::storage::{Pattern, Row, Sparse};
+use crate::dense::table::{Real, Table};
+use crate::runtime::{Job, cpu};
+use crate::storage::{Row, Sparse};
 
 /// Dense columns summed at once, in registers. Tables are a multiple of this wide.
 pub const PANEL: usize = 32;
@@ -52,32 +52,4 @@ fn weighted_sum<T: Real>(row: Row<'_, f32>, source: &[[T; PANEL]], stride: usize
         }
     }
     sum
-}
-
-/// The matrix with rows and columns swapped.
-pub fn transpose(matrix: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
-    let pattern = &matrix.pattern;
-    let mut offsets = vec![0_u64; pattern.width + 1];
-    for columns in pattern.columns.load(job)?.chunks(CELLS) {
-        job.check()?;
-        columns.iter().for_each(|&column| offsets[column as usize + 1] += 1);
-    }
-    (0..pattern.width).for_each(|column| offsets[column + 1] += offsets[column]);
-
-    let mut next = offsets.clone();
-    let mut rows = job.zeros::<u32>(Access::Random, pattern.cells())?;
-    let mut values = job.zeros::<f32>(Access::Random, pattern.cells())?;
-    let (new_rows, new_values) = (&mut rows[..], &mut values[..]);
-    for block in pattern.blocks(CELLS) {
-        job.check()?;
-        for row in block {
-            for (column, value) in matrix.row(row)?.cells() {
-                let place = &mut next[column as usize];
-                (new_rows[*place as usize], new_values[*place as usize]) = (row as u32, value);
-                *place += 1;
-            }
-        }
-    }
-    let pattern = Pattern::new(offsets.into(), rows.into(), pattern.height())?;
-    Ok(Sparse { pattern, values: values.into() })
 }

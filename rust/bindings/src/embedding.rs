@@ -1,16 +1,18 @@
 //! Embeddings and their queries.
 
-use lexspace::dense::{Embedding, Query, Search};
-use lexspace::measure::Hit;
+use lexspace::dense::{Embedding, Found, Query, Search};
+
 use lexspace::storage::Store;
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Resources, options, run};
-use crate::record::{PyRecord, owned, view};
+use crate::arrays::{Given, Vector, owned, slice, view};
+use crate::call::{OrRaise, Resources, options, run_with};
+use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+/// The arrays of a [`Found`].
+type Hits<'py> = (Vector<'py, i64>, Vector<'py, f64>);
 
 #[pyclass(frozen, name = "Embedding", module = "lexspace._core")]
 pub struct PyEmbedding(pub Embedding);
@@ -20,7 +22,7 @@ impl PyEmbedding {
     #[new]
     fn new(
         words: &PyVocabulary,
-        vectors: PyReadonlyArray1<'_, f32>,
+        vectors: Given<'_, f32>,
         dim: usize,
         settings: &str,
     ) -> PyResult<Self> {
@@ -53,23 +55,19 @@ impl PyEmbedding {
         view(py, &self.0.singular_values)
     }
 
-    /// Scores `rows[i]` with `columns[i]`, or each with each if `cross`. A negative id gives NaN.
+    /// Scores `rows[i]` with `columns[i]`, or each with each if `cross`.
     fn score<'py>(
         &self,
         py: Python<'py>,
         metric: &str,
-        rows: PyReadonlyArray1<'_, i64>,
-        columns: PyReadonlyArray1<'_, i64>,
+        rows: Given<'_, i64>,
+        columns: Given<'_, i64>,
         cross: bool,
         resources: Resources,
     ) -> PyResult<Vector<'py, f64>> {
         let (metric, rows, columns) = (options(metric)?, rows.as_slice()?, columns.as_slice()?);
-        let (count, width) = (rows.len() * if cross { columns.len() } else { 1 }, columns.len());
-        let pair = |place: usize| {
-            let (u, v) = if cross { (place / width, place % width) } else { (place, place) };
-            usize::try_from(rows[u]).ok().zip(usize::try_from(columns[v]).ok())
-        };
-        let scores = run(py, resources, |job| self.0.score(metric, count, pair, job))?;
+        let score = if cross { Embedding::score_matrix } else { Embedding::score_pairs };
+        let scores = run_with(py, resources, |job| score(&self.0, metric, rows, columns, job))?;
         Ok(PyArray1::from_vec(py, scores))
     }
 
@@ -80,31 +78,31 @@ impl PyEmbedding {
         py: Python<'py>,
         metric: &str,
         rows: Vec<u32>,
-        probes: Option<PyReadonlyArray1<'_, f32>>,
-        candidates: Option<PyReadonlyArray1<'_, u32>>,
+        probes: Option<Given<'_, f32>>,
+        candidates: Option<Given<'_, u32>>,
         k: usize,
         resources: Resources,
-    ) -> PyResult<(Vector<'py, i64>, Vector<'py, f64>)> {
+    ) -> PyResult<Hits<'py>> {
         let metric = options(metric)?;
         let queries: Vec<_> = rows.into_iter().map(|row| Query::Near(metric, row)).collect();
         let search = Search { probes: slice(&probes)?, candidates: slice(&candidates)?, k };
-        Ok(padded(py, &run(py, resources, |job| self.0.search(&queries, &search, job))?, k))
+        self.search(py, &queries, &search, resources)
     }
 
     fn analogies<'py>(
         &self,
         py: Python<'py>,
         multiply: bool,
-        triples: PyReadonlyArray1<'_, u32>,
-        candidates: Option<PyReadonlyArray1<'_, u32>>,
+        triples: Given<'_, u32>,
+        candidates: Option<Given<'_, u32>>,
         k: usize,
         resources: Resources,
-    ) -> PyResult<(Vector<'py, i64>, Vector<'py, f64>)> {
+    ) -> PyResult<Hits<'py>> {
         let query = if multiply { Query::CosMul } else { Query::CosAdd };
         let queries: Vec<_> =
             triples.as_slice()?.as_chunks().0.iter().copied().map(query).collect();
         let search = Search { probes: None, candidates: slice(&candidates)?, k };
-        Ok(padded(py, &run(py, resources, |job| self.0.search(&queries, &search, job))?, k))
+        self.search(py, &queries, &search, resources)
     }
 
     fn store(&self) -> PyRecord {
@@ -112,28 +110,21 @@ impl PyEmbedding {
     }
 
     #[staticmethod]
-    fn restore(record: &PyRecord) -> PyResult<Self> {
-        Embedding::restore(&record.0).or_raise().map(Self)
+    fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
+        record.restore(py).map(Self)
     }
 }
 
-fn slice<'a, T: numpy::Element>(
-    array: &'a Option<PyReadonlyArray1<'_, T>>,
-) -> PyResult<Option<&'a [T]>> {
-    Ok(array.as_ref().map(PyReadonlyArray1::as_slice).transpose()?)
-}
-
-/// `k` ids and scores for each query, with -1 and NaN where fewer were found.
-fn padded<'py>(
-    py: Python<'py>,
-    found: &[Vec<Hit>],
-    k: usize,
-) -> (Vector<'py, i64>, Vector<'py, f64>) {
-    let filler = std::iter::repeat((-1, f64::NAN));
-    let (ids, scores) = (found.iter())
-        .flat_map(|it| {
-            it.iter().map(|hit| (i64::from(hit.id), hit.score)).chain(filler.clone()).take(k)
-        })
-        .unzip();
-    (PyArray1::from_vec(py, ids), PyArray1::from_vec(py, scores))
+impl PyEmbedding {
+    fn search<'py>(
+        &self,
+        py: Python<'py>,
+        queries: &[Query],
+        search: &Search<'_>,
+        resources: Resources,
+    ) -> PyResult<Hits<'py>> {
+        let Found { rows, scores } =
+            run_with(py, resources, |job| self.0.search(queries, search, job))?;
+        Ok((PyArray1::from_vec(py, rows), PyArray1::from_vec(py, scores)))
+    }
 }

@@ -1,0 +1,46 @@
+//! The ways to make an embedding.
+
+use lexspace::dense::{sgns, svd};
+use numpy::PyReadwriteArray2;
+use pyo3::prelude::*;
+
+use crate::call::{Resources, options, run, run_with};
+use crate::corpus::PyCorpus;
+use crate::embedding::PyEmbedding;
+use crate::space::PySpace;
+
+#[pyfunction]
+pub fn truncated_svd(
+    py: Python<'_>,
+    space: &PySpace,
+    settings: &str,
+    resources: Resources,
+) -> PyResult<PyEmbedding> {
+    let settings = options(settings)?;
+    run_with(py, resources, |job| svd::truncated_svd(&space.0, settings, job)).map(PyEmbedding)
+}
+
+#[pyfunction]
+pub fn train_sgns(
+    py: Python<'_>,
+    corpus: &PyCorpus,
+    terms: &str,
+    settings: &str,
+    resources: Resources,
+) -> PyResult<PyEmbedding> {
+    let (terms, settings) = (options(terms)?, options(settings)?);
+    run_with(py, resources, |job| sgns::train(&corpus.0, &terms, settings, job)).map(PyEmbedding)
+}
+
+/// One step of training, in place, for the test against the gradient.
+#[pyfunction]
+pub fn sgns_step(
+    py: Python<'_>,
+    mut inputs: PyReadwriteArray2<'_, f32>,
+    mut outputs: PyReadwriteArray2<'_, f32>,
+    rate: f32,
+) -> PyResult<f64> {
+    let dim = inputs.as_array().ncols();
+    let (inputs, outputs) = (inputs.as_slice_mut()?, outputs.as_slice_mut()?);
+    run(py, |job| sgns::single_step(inputs, outputs, dim, rate, job))
+}
