@@ -1,0 +1,69 @@
+"""Requests at the edge of what is allowed: stopped, refused at once, or still right."""
+
+import gzip
+import sys
+
+import pytest
+from test_processes import INTERRUPT, posix_only, python
+
+import lexspace as lx
+
+LONG_LINE = "corpus = lx.Corpus.from_texts(['a ' * 500_000, 'b'])"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("prepare", "job"),
+    [
+        (LONG_LINE, "corpus.concordance('a', near='b', window=10**6)"),
+        (
+            "corpus = lx.Corpus.from_tokens([[str(it % 50) for it in range(8000)]])",
+            "lx.train_sgns(corpus, dim=10_000, window=10_000, negatives=10_000, subsample=0)",
+        ),
+    ],
+    ids=["concordance", "training"],
+)
+def test_ctrl_c_stops_the_widest_windows(prepare, job):
+    assert python(INTERRUPT.format(prepare=prepare, job=job)) == "stopped 2"
+
+
+def test_a_word_with_hundreds_of_forms_is_found_everywhere():
+    forms = [f"form{it}" for it in range(300)]
+    corpus = lx.Corpus.from_tokens([form, "other"] for form in forms)
+    terms = lx.Terms(lemma=dict.fromkeys(forms, "one"))
+    assert list(corpus.concordance("one", terms=terms, limit=None).column("word")) == forms
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_neighbours_that_no_memory_holds_are_refused():
+    code = """
+import resource, numpy as np, lexspace as lx
+resource.setrlimit(resource.RLIMIT_AS, (1 << 36, 1 << 36))
+embedding = lx.Embedding.from_matrix(np.ones((100_000, 1)), map(str, range(100_000)))
+try:
+    embedding.nearest(k=100_000)
+except lx.LimitError as error:
+    print(error)
+"""
+    assert "do not fit in memory" in python(code)
+
+
+def test_a_crowded_folder_is_tidied_within_a_few_saves(tmp_path):
+    for name in range(500):
+        (tmp_path / str(name)).touch()
+    model, abandoned = lx.Counts.from_matrix([[1]], ["a"]), tmp_path / ".lexspace-killed.part"
+    model.save(tmp_path / "model.lex")
+    abandoned.write_text("half a file")
+    remains = []
+    for _ in range(6):
+        model.save(tmp_path / "model.lex")
+        remains.append(abandoned.exists())
+    assert remains[0], "every save reads the whole folder"
+    assert not remains[-1]
+
+
+def test_a_compressed_csv_file_is_for_spreadsheets_too(tmp_path):
+    counts = lx.Counts.from_matrix([[2]], ["=SUM(A1)"], ["b"])
+    counts.to_triples(tmp_path / "counts.CSV.gz")
+    text = gzip.decompress((tmp_path / "counts.CSV.gz").read_bytes()).decode()
+    assert text == "word,context,value\n'=SUM(A1),b,2\n"
