@@ -4,9 +4,9 @@ import gzip
 import sys
 
 import pytest
-from test_processes import INTERRUPT, posix_only, python
 
 import lexspace as lx
+from test_processes import INTERRUPT, posix_only, python
 
 LONG_LINE = "corpus = lx.Corpus.from_texts(['a ' * 500_000, 'b'])"
 
