@@ -1,97 +1,174 @@
-"""Every stage on unusual shapes of text, each at a usual size and at ten times that."""
+"""The main operations on unusual shapes of text, each at a usual size and at ten times that.
 
-import tempfile
-import time
-from pathlib import Path
+With `--data`, the commoner Russian and Chinese words are those of its `text/ru_*` and `text/zh_*`.
+"""
 
-import numpy as np
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
-from .. import zipf
+import lexspace as lx
+
+from .. import steps, zipf
 from ..harness import in_process, print_table, wanted
+from ..inputs import Questions, documents, generated, lines, records, runs, write_table
+from ..texts import cached
 
-TOKENS = 1_000_000
 CYRILLIC = str.maketrans("abdefgiklmnoprstuvz", "абдефгиклмнопрстувз")
-COMMON_CHINESE = "我们 中国 学生 城市 的 是 在 和 历史 国家 时间 研究 音乐 电影 一个 可以 大学 人"
-STAGES = ["read", "count", "PPMI", "1,000 pairs", "neighbors", "concordance", "save", "load"]
+COMMON = {
+    "ru": "и в не на что с как по",
+    "zh": "的 是 在 和 我们 中国 学生 城市 历史 国家 时间 研究 音乐 电影 一个 可以 大学 人",
+}
+# The 3,755 common characters of GB 2312.
+HANZI = bytes(byte for at in range(3755) for byte in (0xB0 + at // 94, 0xA1 + at % 94)).decode(
+    "gb2312"
+)
+
+PREPARATION = """
+word = space.words[min(15, len(space) - 1)]
+pairs = draw(space.vocabulary.names(numpy.arange(min(len(space), 100_000))), 1000, 2)
+space_file = written(space.save)
+late = corpus.select(range(len(early), len(corpus)))
+"""
+TABLES = {
+    "The main stages": {
+        "read": "corpus = lx.Corpus.read(files, document=document)",
+        "count": "counts = corpus.count(lx.Window(window), min_count=least)",
+        "PPMI": "space = counts.weight('ppmi')",
+        "1,000 pairs": "space.score_pairs(pairs, 'balapinc')",
+        "neighbors": "space.neighbors(word)",
+        "concordance": "corpus.concordance(word)",
+        "save": "space.save(out)",
+        "load": "lx.load(space_file)",
+        "`lexspace build`": "$ build {files} --document {document} --window {window} "
+        "--min-count {least} -o {out}",
+        "`lexspace neighbors`": "$ neighbors {space_file} {word}",
+    },
+    "The heavier operations": {
+        "SVD, 50": "space.svd(50)",
+        "`Hypernymy.fit`": "lx.Hypernymy.fit(corpus, min_count=least)",
+        "`select`": "early = corpus.select(range(max(len(corpus) // 2, 1)))",
+        "`group_by`": "corpus.group_by(field)",
+        "`compare`": "lx.compare(early, late, context=lx.Window(window))",
+        "`bootstrap`": "lx.bootstrap(corpus, lx.Window(window), min_count=least)"
+        ".score_pairs(pairs[:10], 'cosine')",
+        "`Documents`": "corpus.count(lx.Documents(), min_count=least)",
+        "`Baskets`": "corpus.count(lx.Baskets(), min_count=least, max_contexts=100)",
+    },
+}
+TIMED = steps.parse("\n".join(code for table in TABLES.values() for code in table.values()))
+SCRIPT = steps.parse(PREPARATION) + TIMED
 
 
-def run(args):
-    rows = []
-    for shape in SHAPES:
-        sizes = [1000, TOKENS, 10 * TOKENS] if shape == "prose" else [TOKENS, 10 * TOKENS]
-        for tokens in sizes if wanted(args, shape) else []:
-            times = in_process(time_stages, shape, tokens, args.work)
-            rows.append([shape, f"{tokens:,}", *(f"{1000 * it:,.1f}" for it in times)])
-    print_table(
-        "Milliseconds for each stage, the best of two runs", ["shape", "tokens", *STAGES], rows
-    )
+def write_blocks(folder, lines):
+    (folder / "text.txt").write_text("\n\n".join(documents(lines)), encoding="utf-8")
 
 
-def words(tokens):
-    ranks = np.minimum(
-        zipf.OFFSET * np.random.default_rng(0).pareto(zipf.EXPONENT - 1, tokens), 2**40
-    )
-    distinct, ids = np.unique(ranks.astype(np.int64), return_inverse=True)
-    return np.array([zipf.spell(rank) for rank in distinct.tolist()], dtype=object)[ids].tolist()
+def prose(folder, tokens, length=30):
+    write_blocks(folder, lines(generated(tokens), length))
 
 
-def lines(tokens, length=30):
-    return [" ".join(tokens[at : at + length]) + "." for at in range(0, len(tokens), length)]
+def one_line(folder, tokens):
+    write_blocks(folder, [" ".join(generated(tokens))])
 
 
-def chinese(tokens):
-    common = COMMON_CHINESE.split()
-    return [
-        line.replace(" ", "")
-        for line in lines(np.random.default_rng(0).choice(common, tokens).tolist())
-    ]
+def tiny_records(folder, tokens):
+    write_table(folder / "text.csv", records(lines(generated(tokens), 10)))
 
 
-def many_files(tokens):
-    text = lines(words(tokens))
-    return ["\n".join(text[at : at + 33]) for at in range(0, len(text), 33)]
+def many_files(folder, tokens):
+    for number, run in enumerate(runs(lines(generated(tokens), 25), 40)):
+        (folder / f"{number}.txt").write_text("\n".join(run), encoding="utf-8")
 
 
-# Each shape's files, reading options and window size.
+def russian(folder, tokens, data):
+    words = generated(tokens, common("ru", data), lambda it: zipf.spell(it).translate(CYRILLIC))
+    write_blocks(folder, lines(words))
+
+
+def chinese(folder, tokens, data):
+    def spell(rank):
+        return "".join(HANZI[rank // len(HANZI) ** place % len(HANZI)] for place in range(2))
+
+    clauses = ["".join(run) for run in runs(generated(tokens, common("zh", data), spell), 6)]
+    write_blocks(folder, ["，".join(run) + "。" for run in runs(clauses, 5)])
+
+
+def distinct(folder, tokens):
+    write_blocks(folder, lines([f"w{number:x}" for number in range(tokens)]))
+
+
+def samples(language, data):
+    return sorted(data.glob(f"text/{language}_*")) if data else []
+
+
+def common(language, data):
+    """A language's words, the commonest first."""
+    paths = samples(language, data)
+    found = [word for path in paths for word in lx.Corpus.read(path).vocabulary().words]
+    return list(dict.fromkeys(found)) or COMMON[language].split()
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`write(folder, tokens)` makes the files, and the rest are options for the script."""
+
+    write: Callable
+    document: str = "block"
+    field: str = "file"
+    window: int = 5
+    least: int | None = None
+    language: str = ""
+
+
 SHAPES = {
-    "prose": lambda n: (["\n".join(lines(words(n)))], {}, 5),
-    "one line": lambda n: ([" ".join(words(n))], {}, 5),
-    "tiny documents": lambda n: (["\n".join(lines(words(n), 10))], {"document": "line"}, 5),
-    "a file for every 1,000 tokens": lambda n: (many_files(n), {}, 5),
-    "Russian letters": lambda n: (["\n".join(lines(words(n))).translate(CYRILLIC)], {}, 5),
-    "Chinese": lambda n: (["\n".join(chinese(n))], {}, 5),
-    "window 50": lambda n: (["\n".join(lines(words(n), 200))], {}, 50),
-    "every token distinct": lambda n: (["\n".join(lines([f"w{i:x}" for i in range(n)]))], {}, 5),
+    "prose": Shape(prose),
+    "one line": Shape(one_line),
+    "tiny documents": Shape(partial(prose, length=10), document="line"),
+    "tiny CSV records": Shape(tiny_records, document="record", field="by"),
+    "a file for every 1,000 tokens": Shape(many_files, document="file"),
+    "Russian": Shape(russian, language="ru"),
+    "Chinese": Shape(chinese, language="zh"),
+    "window 50": Shape(partial(prose, length=200), window=50),
+    "every token distinct": Shape(distinct, least=1),
 }
 
 
-def time_stages(shape, tokens, work):
-    import lexspace as lx
+class Inputs(Questions):
+    """A shape's files at one size, and its options."""
 
-    files, options, size = SHAPES[shape](tokens)
-    min_count = 1 if tokens <= 1000 or shape == "every token distinct" else 5
-    with tempfile.TemporaryDirectory(dir=work) as folder:
-        for number, text in enumerate(files):
-            Path(folder, f"{number}.txt").write_text(text, encoding="utf-8")
-        times = []
+    def __init__(self, args, name, size):
+        super().__init__(size, args.work / "shapes")
+        shape = SHAPES[name]
+        self.document, self.field, self.window = shape.document, shape.field, shape.window
+        self.least = shape.least or self.least
 
-        def timed(work, *arguments, **keywords):
-            start = time.perf_counter()
-            result = work(*arguments, **keywords)
-            times.append(time.perf_counter() - start)
-            return result
+        def write(folder):
+            folder.mkdir()
+            shape.write(folder, size, *([args.data] if shape.language else []))
 
-        def all_stages():
-            corpus = timed(lx.Corpus.read, f"{folder}/*.txt", **options)
-            counts = timed(corpus.count, lx.Window(size), min_count=min_count)
-            space = timed(counts.weight, "ppmi")
-            some = space.vocabulary.names(np.random.default_rng(0).integers(len(space), size=2000))
-            timed(space.score_pairs, list(zip(some[::2], some[1::2], strict=True)), "balapinc")
-            timed(space.neighbors, some[0])
-            timed(corpus.concordance, some[0])
-            timed(space.save, Path(folder, "space.lex"))
-            timed(lx.load, Path(folder, "space.lex"))
+        real = "-real" if shape.language and samples(shape.language, args.data) else ""
+        self.files = cached(self.folder / f"{name.replace(' ', '-')}{real}-{size}", write)
 
-        all_stages()
-        all_stages()
-    return np.reshape(times, (2, -1)).min(axis=0)
+
+def run(args):
+    times = {name: in_process(measure, args, name) for name in SHAPES if wanted(args, name)}
+    for title, table in TABLES.items():
+        columns = steps.parse("\n".join(table.values()))
+        rows = [
+            [name, f"{size:,}", *(steps.cell(found[step][size]) for step in columns)]
+            for name, found in times.items()
+            for size in sizes(name)
+        ]
+        print_table(f"{title}, in milliseconds", ["shape", "tokens", *table], rows)
+    for name, found in times.items():
+        for message in steps.refusals(found):
+            print(f"- Refused for {name}: {message}")
+
+
+def sizes(name):
+    return list(steps.RUNS) if name == "prose" else [steps.USUAL, steps.LARGE]
+
+
+def measure(args, name):
+    return steps.measure(TIMED, SCRIPT, partial(Inputs, args, name), sizes(name))
