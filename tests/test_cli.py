@@ -1,6 +1,7 @@
 """The commands that build, count and describe models."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -25,9 +26,27 @@ def as_json(*arguments, **options):
     return json.loads(result.stdout)
 
 
-def test_every_command_has_help():
-    for name in main.list_commands(click.Context(main)):
-        assert run(name, "--help").output.startswith("Usage:")
+def commands(group=main):
+    for name in group.list_commands(click.Context(group)):
+        found = group.get_command(None, name)
+        yield from commands(found) if isinstance(found, click.Group) else [found]
+
+
+def test_every_command_and_option_has_help():
+    for command in commands():
+        assert command.help
+        assert command.get_help(click.Context(command)).startswith("Usage:")
+    options = [(it.name, p) for it in commands() for p in it.params if isinstance(p, click.Option)]
+    assert [(name, option.name) for name, option in options if not option.help] == []
+
+
+def test_redirected_output_is_utf_8():
+    command = [sys.executable, "-m", "lexspace", "frequencies", "-"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert (
+        "собака"
+        in subprocess.check_output(command, input="собака".encode(), env=environment).decode()
+    )
 
 
 def test_the_demo_shows_entailment_in_the_right_direction():

@@ -3,13 +3,11 @@
 import shutil
 from pathlib import Path
 
-import click
 import pytest
 
 import lexspace as lx
-from lexspace.cli import main
 from lexspace.cli.writing import Writing
-from test_cli import SAMPLE, as_json, run
+from test_cli import SAMPLE, as_json, commands, run
 
 BUILD = "build", "books/a.txt", "--no-hypernymy"
 
@@ -87,12 +85,7 @@ def test_a_selection_does_not_replace_the_corpus_that_it_is_from():
 
 
 def test_every_command_with_an_output_checks_it():
-    def commands(group):
-        for name in group.list_commands(None):
-            found = group.get_command(None, name)
-            yield from commands(found) if isinstance(found, click.Group) else [found]
-
-    writers = [it for it in commands(main) if any(hasattr(p, "holds") for p in it.params)]
+    writers = [it for it in commands() if any(hasattr(p, "holds") for p in it.params)]
     assert len(writers) > 10
     assert all(isinstance(it, Writing) for it in writers)
 

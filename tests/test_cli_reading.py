@@ -18,6 +18,7 @@ from test_cli import SAMPLE, as_json, run
         ("a.txt", "dog 3\ncat 2\n"),
         ("a.txt", "word  frequency\ndog  12,345\ncat  2\n"),
         ("a.txt", "dog cat\n"),
+        ("a.csv", "word,freq\ndog,3\ncat,2\nTotal,5\n"),
         ("a.csv", "My pets;\n;\nWord;Notes\ndog;big\ncat;\n"),
         ("a.txt", "dog\t3\ncat\t2\n"),
         ("a.txt", "# pets\ndog,\ncat\n"),
@@ -28,9 +29,9 @@ def test_a_word_list_may_be_a_table(tmp_path, name, content):
     assert read_single_words(tmp_path / name) == ["dog", "cat"]
 
 
-def test_quotation_marks_in_a_vocabulary_are_words(tmp_path):
-    (tmp_path / "vocab.txt").write_text('the 9\n" 5\ndog 3\n"x" 2\n')
-    assert read_single_words(tmp_path / "vocab.txt") == ["the", '"', "dog", '"x"']
+def test_marks_in_a_vocabulary_are_words(tmp_path):
+    (tmp_path / "vocab.txt").write_text('the 9\n" 5\ndog 3\n"x" 2\n, 2\ntotal 1\n')
+    assert read_single_words(tmp_path / "vocab.txt") == ["the", '"', "dog", '"x"', ",", "total"]
 
 
 def test_lemmas_from_a_table(tmp_path):

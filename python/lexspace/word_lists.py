@@ -1,5 +1,6 @@
 """Files of words: stop lists, vocabularies, a lexicon's examples and tables of lemmas."""
 
+import math
 import unicodedata
 
 from . import _core
@@ -20,8 +21,10 @@ def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
     Of a table, only the column `word` is taken, or the first if a number follows each word.
     """
     sheet = read_sheet(path, width=1, is_header=lambda _: False, encoding=encoding)
-    cells = _word_column(sheet) or _listed(sheet)
-    return [word for cell in cells if (word := cell.strip(",; "))]
+    cells = _word_column(sheet) or [cell.strip(",; ") for cell in _listed(sheet)]
+    if not any(cells):
+        raise sheet.error(None, "there are no words")
+    return list(filter(None, cells))
 
 
 def read_single_words(path: Path) -> list[str]:
@@ -40,11 +43,19 @@ def read_lemmas(path: Path) -> dict[str, str]:
 def _word_column(sheet: Sheet) -> list[str]:
     """The words, if a header or a column of numbers shows which cells they are."""
     first, *rest = sheet.rows
-    counted = all(map(_is_counted, rest or [first]))
+    counted = None not in map(_number, rest or [first])
+    if len(rest) > 1 and rest[-1].cells[0].casefold() == "total":
+        # It is a spreadsheet's row of totals, and not that word, if it is the sum of the others.
+        *others, last = (_number(row) or 0 for row in sheet.rows)
+        rest = rest[:-1] if counted and math.isclose(sum(others), last) else rest
     named = [place for place, cell in enumerate(first.cells) if cell.casefold() in WORD_COLUMNS]
     if named and rest and (counted or sheet.separator != " "):
         return [row.cell(named[0]) for row in rest]
-    return [next(filter(None, row.cells)) for row in sheet.rows if counted and _is_counted(row)]
+    return [
+        next(filter(None, row.cells))
+        for row in [first, *rest]
+        if counted and _number(row) is not None
+    ]
 
 
 def _listed(sheet: Sheet) -> list[str]:
@@ -57,6 +68,6 @@ def _listed(sheet: Sheet) -> list[str]:
     return [cell for row in rows for cell in row.cells]
 
 
-def _is_counted(row: Row) -> bool:
-    """Whether a number, perhaps with thousands marked, ends a row that has more."""
-    return any(row.cells[:-1]) and to_number(row.cells[-1].replace(",", "")) is not None
+def _number(row: Row) -> float | None:
+    """The number, perhaps with thousands marked, that ends a row with more in it."""
+    return to_number(row.cells[-1].replace(",", "")) if any(row.cells[:-1]) else None

@@ -1,6 +1,8 @@
 """The `lexspace` command."""
 
 import importlib
+import io
+import sys
 import warnings
 
 import click
@@ -71,3 +73,6 @@ def _show_warning(message: object, *_: object, **__: object) -> None:
 @click.version_option(__version__, prog_name="lexspace")
 def main() -> None:
     """Count words' contexts, and ask what a word is like and what it is a kind of."""
+    # Windows gives a redirected stream an encoding that lacks most scripts.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")

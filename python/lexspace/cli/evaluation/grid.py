@@ -41,7 +41,9 @@ def _sizes(texts: list[str] | None) -> list[int]:
 )
 @click.option("--dependencies", is_flag=True, help="Also try dependency contexts.")
 @click.option("--documents", is_flag=True, help="Also try documents as contexts.")
-@list_option("--weight", "weights", default=["ppmi"], metavar="NAME[:OPTION=VALUE],...")
+@list_option(
+    "--weight", "weights", default=["ppmi"], metavar="NAME[:OPTION=VALUE],...", help="Weights."
+)
 @measure_option
 @list_option("--dim", "dims", metavar="N,...", help="Also try SVDs of these sizes.")
 @list_option("--by", metavar="context,weight,measure", help="Choose a winner for each of these.")

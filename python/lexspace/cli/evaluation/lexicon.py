@@ -10,6 +10,7 @@ from ... import _core
 from ...errors import UnknownWordError
 from ...results import Table
 from ...wordnet import RELATIONS, WordNet
+from ...wordnet.database import PARTS
 from ..models import open_model
 from ..options import list_option, seed_option
 from ..output import emit, format_options, json_option
@@ -18,7 +19,9 @@ from ..writing import Writing, output_option
 _folder_option = click.option(
     "--wordnet", "folder", metavar="FOLDER", help="Default: where Debian or NLTK installs it."
 )
-_pos_option = click.option("--pos", type=click.Choice(["n", "v", "a", "r"]))
+_pos_option = click.option(
+    "--pos", type=click.Choice(list(PARTS)), help="Only this part of speech."
+)
 _steps_option = click.option(
     "--steps", type=click.IntRange(1), default=3, help="Along the hierarchy."
 )
@@ -33,7 +36,7 @@ def wordnet() -> None:
 @click.argument("word")
 @click.option("--relation", type=click.Choice(RELATIONS), metavar="NAME", help="Only this one.")
 @_pos_option
-@click.option("--steps", type=click.IntRange(1), default=1)
+@click.option("--steps", type=click.IntRange(1), default=1, help="How far to follow a relation.")
 @_folder_option
 @format_options
 def related(
@@ -63,7 +66,7 @@ def counts(folder: str | None, as_json: bool) -> None:
 
 @wordnet.command(cls=Writing)
 @output_option(help="A .tsv or .csv file. Default: print it.")
-@list_option("--positive", "positives", default=["hypernym"])
+@list_option("--positive", "positives", default=["hypernym"], help="The relations of true pairs.")
 @list_option("--negative", "negatives", help="Default: cohyponym,meronym,antonym,reversed.")
 @_pos_option
 @click.option("--size", type=click.IntRange(1), default=1000, help="The most true pairs.")

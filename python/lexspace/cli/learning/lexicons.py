@@ -66,9 +66,9 @@ def grow(
 
 @lexicon.command(cls=Writing)
 @model_argument
-@list_option("--positive", required=True, metavar="WORD,...")
-@list_option("--negative", required=True, metavar="WORD,...")
-@click.option("-m", "--measure", default="cosine")
+@list_option("--positive", required=True, metavar="WORD,...", help="The seeds of the high end.")
+@list_option("--negative", required=True, metavar="WORD,...", help="The seeds of the low end.")
+@click.option("-m", "--measure", default="cosine", help="How to compare a word with a seed.")
 @_making_options
 def seeds(
     model: Path,
