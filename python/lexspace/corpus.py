@@ -152,7 +152,7 @@ class Corpus(Readable, Stored):
                 )
         if not chosen:
             raise InputError("no document was selected")
-        return type(self)(self._core.select(chosen), self._metadata.take(chosen))
+        return self._take(chosen)
 
     def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
         """A corpus for each value of a field, or of `key(value)`, in order of value.
@@ -172,7 +172,7 @@ class Corpus(Readable, Stored):
                 f"the first is {f'in {file}' if file else f'number {first}'}",
                 stacklevel=2,
             )
-        return {value: self.select(groups[value]) for value in sorted(groups, key=sort_key)}
+        return {value: self._take(groups[value]) for value in sorted(groups, key=sort_key)}
 
     @classmethod
     def concat(
@@ -221,6 +221,9 @@ class Corpus(Readable, Stored):
     def _field(self, name: str) -> list[Any]:
         columns = self._metadata.columns
         return columns[find_name(name, list(columns), "the corpus")]
+
+    def _take(self, places: list[int]) -> Self:
+        return type(self)(self._core.select(places), self._metadata.take(places))
 
     def _places(self, documents: Iterable[int]) -> list[int]:
         places, size = np.array(list(several(documents, "documents"))), len(self)

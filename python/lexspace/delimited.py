@@ -80,7 +80,7 @@ def read_sheet(
     """
     source = file_path(path)
     lines = _read_text(source, encoding).split("\n")
-    remarks = [line.lstrip("# ") if _COMMENT.match(line) else "" for line in lines]
+    remarks = [line.lstrip("# ").replace('"', "") if _COMMENT.match(line) else "" for line in lines]
     lines = ["" if _COMMENT.match(line) else line for line in lines]
     if not any(line.strip() for line in lines):
         raise InputError(f"{source} has no rows")
@@ -89,7 +89,7 @@ def read_sheet(
         raise InputError(f"separator must be one character, 'tab' or 'space', not {separator!r}")
     rows = list(_split(lines, separator, source))
     usual = len(rows[-1].cells) if rows else 0
-    remarked = _split([line.replace('"', "") for line in remarks], separator, source)
+    remarked = _split(remarks, separator, source) if any(remarks) else ()
     comments = [row for row in remarked if len(row.cells) == usual > 1]
 
     flags = [is_header(row.cells) for row in rows[: _MOST_TITLES + 1]] + [False]

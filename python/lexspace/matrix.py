@@ -131,7 +131,8 @@ def incoming(
     if words is None:
         raise UsageError("name the rows of the matrix with words=")
     rows = _canonical(matrix)
-    rows.data[abs(rows.data) <= tiny] = 0
+    if tiny:
+        rows.data[(rows.data <= tiny) & (rows.data >= -tiny)] = 0
     rows.eliminate_zeros()
     names = (
         Vocabulary.of(words),
@@ -145,6 +146,7 @@ def incoming(
 
 
 def _canonical(matrix: Any) -> "csr_array[Any]":
+    """A copy with sorted cells, in a type that is wide enough to sum the repeated ones."""
     from scipy import sparse
 
     try:
@@ -155,18 +157,26 @@ def _canonical(matrix: Any) -> "csr_array[Any]":
         if hasattr(matrix, "check_format"):
             # SciPy accepts indices that are out of range, and converting them would crash.
             matrix.check_format(full_check=True)
-        if is_sparse and matrix.dtype.kind in "iu":
-            largest = abs(sparse.csr_array(matrix.astype(np.float64)).data).max(initial=0)
-            if largest >= 2**63:
-                raise LimitError("a cell must be below 2**63")
-        # Repeated cells are summed in a type that is wide enough.
-        wide = {"f": np.float64, "u": np.uint64}.get(matrix.dtype.kind, np.int64)
-        rows: csr_array[Any] = sparse.csr_array(matrix.astype(wide))
-    except LimitError:
-        raise
     except ValueError as error:
         raise InputError(f"the matrix is not valid: {error}") from error
+    wide = {"f": np.float64, "u": np.uint64}.get(matrix.dtype.kind, np.int64)
+    if not is_sparse:
+        matrix = matrix.astype(wide, copy=False)
+    else:
+        matrix = matrix if matrix.format in ("csr", "csc", "coo") else matrix.tocoo()
+        matrix.data = matrix.data.astype(wide, copy=False)
+        if wide is not np.float64 and _could_wrap(matrix):
+            raise LimitError("a cell must be below 2**63")
+    rows: csr_array[Any] = sparse.csr_array(matrix)
     rows.sum_duplicates()
-    if not np.isfinite(rows.data).all():
+    if wide is np.float64 and not np.isfinite(rows.data).all():
         raise InputError("the matrix holds NaN or infinity")
     return rows
+
+
+def _could_wrap(matrix: Any) -> bool:
+    """Whether a sparse matrix of integers has a cell, or a sum of repeated ones, of 2**63."""
+    largest = max(int(matrix.data.max(initial=0)), -int(matrix.data.min(initial=0)))
+    if largest * matrix.nnz < 2**63:
+        return False
+    return bool(abs(matrix.astype(np.float64).tocsr().data).max() >= 2**63)

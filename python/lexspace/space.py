@@ -48,7 +48,9 @@ class Space(Searching, SparseAnalogies):
         """A space from your own weights: an array, a SciPy sparse matrix or a data frame."""
         # What is this small would be a stored zero as float32.
         rows, columns, pattern, values = incoming(matrix, words, contexts, tiny=2.0**-150)
-        if np.abs(values).max(initial=0) > np.finfo(np.float32).max:
+        if max(float(values.max(initial=0)), -float(values.min(initial=0))) > float(
+            np.finfo(np.float32).max
+        ):
             raise InputError("the matrix holds a weight that is too large for float32")
         return cls(_core.Space(rows, columns, pattern, values.astype(np.float32), "{}"))
 

@@ -1,6 +1,8 @@
 """Orthogonal Procrustes: the rotation that best maps one embedding onto another."""
 
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +12,7 @@ from .._options import several
 from ..errors import InputError, UsageError
 from .rows import Rows, unit_rows
 
+T = TypeVar("T")
 Float = TypeVar("Float", np.float32, np.float64)
 
 _BLOCK_CELLS = 1 << 19
@@ -33,7 +36,7 @@ def rotation(source: Rows, target: Rows, on: Iterable[str] | None) -> NDArray[np
     for block in _blocks(len(words), source.dim):
         x, y = unit_rows(source.vectors[ours[block]]), unit_rows(target.vectors[theirs[block]])
         products += x.T @ y
-    left, _, right = np.linalg.svd(products)
+    left, _, right = _aside(lambda: np.linalg.svd(products))
     return rotated(left, right)
 
 
@@ -43,6 +46,23 @@ def rotated(rows: NDArray[Float], turn: NDArray[np.float64]) -> NDArray[Float]:
     for block in _blocks(*rows.shape):
         np.matmul(rows[block], matrix, out=result[block])
     return result
+
+
+def _aside(work: Callable[[], T]) -> T:
+    """Wait for one long NumPy call in a way that Ctrl-C ends. The call is left to finish alone."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    # An executor's thread would keep the interpreter from exiting.
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([result], timeout=0.1).done:
+        pass
+    return result.result()
 
 
 def _blocks(height: int, dim: int) -> Iterator[slice]:

@@ -81,10 +81,11 @@ def bootstrap(
     """
     random = np.random.default_rng(seed)
     size = int(identities.max()) + 1
+    places = slice(None) if np.array_equal(identities, np.arange(size)) else identities
     samples = np.empty((len(metrics), resamples))
     for sample in samples.T:
         drawn = np.bincount(random.integers(size, size=size), minlength=size)
-        weights = drawn.astype(np.float64)[identities]
+        weights = drawn.astype(np.float64)[places]
         sample[:] = [metric(weights) for metric in metrics]
     return samples
 

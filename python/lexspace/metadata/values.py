@@ -21,6 +21,7 @@ import numpy as np
 # What spreadsheets and statistics programs write for a missing number or date.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "n.d.", "#div/0!", "#value!"}
 _MOST_NAMED = 10
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,24})(?:\.[0-9]+)?")
 _TRUTH = {"true": True, "false": False}
 _CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 _CALENDARS = [
@@ -39,6 +40,7 @@ def typed(texts: Sequence[str]) -> list[Any]:
     distinct = [text for text in dict.fromkeys(texts) if text.strip().lower() not in _MISSING]
     # A point separates thousands only in a column where it cannot be a decimal point.
     for readers in (
+        [_plain_number],
         _number_readers(),
         _number_readers("."),
         [_truth],
@@ -91,6 +93,8 @@ def why_text(values: Sequence[Any]) -> str:
 
 def plain(value: Any) -> Any:
     """A caller's value as one of the types that metadata holds."""
+    if type(value) is int:
+        return value
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]")
     value = value.item() if isinstance(value, np.generic) else value
@@ -122,6 +126,13 @@ def _readings(texts: Sequence[str], readers: Sequence[Callable[[str], Any]]) -> 
             yield [read(text.strip()) for text in texts]
         except (ValueError, KeyError):
             continue
+
+
+def _plain_number(text: str) -> int | float:
+    """The usual kind, for which the readers below would be much slower."""
+    if not _PLAIN_NUMBER.fullmatch(text):
+        raise ValueError(text)
+    return float(text) if "." in text else int(text)
 
 
 def _number_readers(other_thousands: str = "") -> list[Callable[[str], Any]]:

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from .._options import one_of, whole_or_none
 from ..results import Table
@@ -106,17 +107,22 @@ class Relations:
         """How many lemmas (a word in one synset) have at least one pointer of each kind."""
         return self._count("Lemmas", lexical=True)
 
-    def _count(self, what: str, lexical: bool) -> Table[tuple[str | int, ...]]:
-        counts: Counter[tuple[str, str]] = Counter()
+    @cached_property
+    def _counts(self) -> Counter[tuple[bool, str, str]]:
+        """By whether it is lemmas that are counted, by relation and by part of speech."""
+        counts: Counter[tuple[bool, str, str]] = Counter()
         for pos, part in zip(PARTS, self._each(None), strict=True):
             for synset in part:
-                counts["all", pos] += len(synset.words) if lexical else 1
-                held = {
-                    (p.relation, p.source) for p in synset.pointers if bool(p.source) == lexical
-                }
-                counts.update((relation, pos) for relation, _ in held)
+                counts[False, "all", pos] += 1
+                counts[True, "all", pos] += len(synset.words)
+                for relation, source in {(it.relation, it.source) for it in synset.pointers}:
+                    counts[bool(source), relation, pos] += 1
+        return counts
+
+    def _count(self, what: str, lexical: bool) -> Table[tuple[str | int, ...]]:
         rows: list[tuple[str | int, ...]] = [
-            (name, *(counts[name, pos] for pos in PARTS)) for name in ("all", *POINTERS.values())
+            (name, *(self._counts[lexical, name, pos] for pos in PARTS))
+            for name in ("all", *POINTERS.values())
         ]
         used = [row for row in rows if any(row[1:])]
         return Table(("relation", *_PART_NAMES.values()), used, f"{what} with each relation")

@@ -1,5 +1,6 @@
 """Seeded gold sets drawn from WordNet's relations."""
 
+import functools
 import itertools
 import random
 from collections.abc import Container, Iterator, Sequence
@@ -31,6 +32,7 @@ class Sampler:
         self._allowed, self._seed = allowed, seed
         self._random = random.Random(seed)
         self._words = [word for word in wordnet.words(pos) if self._is_allowed(word)]
+        self._is_common = functools.cache(self._starts_in_lower_case)
         self._drawn: set[tuple[str, str]] = set()
 
     def draw(self, relations: Sequence[str], label: bool, size: int) -> list[GoldRow]:
@@ -92,7 +94,7 @@ class Sampler:
     def _is_usable(self, word: str) -> bool:
         return self._is_allowed(word) and self._is_common(word)
 
-    def _is_common(self, word: str) -> bool:
+    def _starts_in_lower_case(self, word: str) -> bool:
         """Whether the word's first sense is written in lower case, and so is not a name."""
         senses = self._wordnet.synsets(word, self._pos) or self._wordnet.synsets(word)
         return bool(senses) and word in senses[0].words
