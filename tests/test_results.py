@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from lexspace import Ranking, Table
+from lexspace import Hypernymy, InputError, Ranking, Table, sample_corpus
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,12 @@ def test_a_long_table_is_previewed_but_holds_every_row():
     table = Table(["n"], [(n,) for n in range(60)])
     assert repr(table).endswith("10 more rows")
     assert table.to_pandas()["n"].tolist() == list(range(60))
+
+
+def test_an_unknown_column_is_explained():
+    with pytest.raises(InputError, match="choose word, cosine"):
+        Ranking([], "cosine").column("score")
+
+
+def test_a_title_names_the_word_as_the_model_holds_it():
+    assert Hypernymy.fit(sample_corpus()).broader("Poodles").title == "broader than poodle"

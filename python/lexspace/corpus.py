@@ -3,22 +3,19 @@
 import json
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Self
-
-import numpy as np
 
 from . import _core
 from ._options import Path, file_path, resources, several, to_json, whole, whole_or_none
 from .contexts import Baskets, Context, Documents, Window
 from .counts import Counts
-from .errors import FileError, InputError, UsageError
+from .errors import FileError, UsageError
 from .matrix import Matrix
-from .metadata import Metadata, matcher, sort_key
-from .metadata.columns import find_name
+from .metadata import Metadata
 from .paths import is_among
-from .reading import Readable
 from .results import Table
+from .selection import Selectable
 from .stored import Stored
 from .terms import Terms, terms_or_default
 from .vocabulary import Vocabulary, fixed_words
@@ -26,7 +23,7 @@ from .vocabulary import Vocabulary, fixed_words
 WINDOW = Window(5)
 
 
-class Corpus(Readable, Stored):
+class Corpus(Selectable, Stored):
     """Documents as token ids, with their spelling, punctuation, annotation and metadata.
 
     Make one with `Corpus.read`, `from_texts`, `from_tokens`, `from_ids` or `from_spacy`.
@@ -65,11 +62,8 @@ class Corpus(Readable, Stored):
         settings = terms_or_default(terms)._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
         rows, columns = fixed_axes(options, vocabulary, contexts)
-        if (
-            isinstance(context, Documents | Baskets)
-            and vocabulary is None
-            and len(self) == 1 < self.info()["lines"]
-        ):
+        by_document = isinstance(context, Documents | Baskets) and vocabulary is None
+        if by_document and len(self) == 1 and self.info()["lines"] > 1:
             warnings.warn(
                 "there is only one document, so it is every word's context: divide the text with "
                 "document= (--document line, or --document block)",
@@ -126,54 +120,6 @@ class Corpus(Readable, Stored):
         lines = self._core.concordance(to_json(query))
         return Table(("left", "word", "right", "source", "document"), lines)
 
-    @property
-    def metadata(self) -> dict[str, list[Any]]:
-        """Each field's value for each document, `None` where it is missing."""
-        return {name: list(values) for name, values in self._metadata.columns.items()}
-
-    def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
-        """The documents that meet every condition, or those at the given places.
-
-        A condition is a value (`author="Austen"`), a collection or range
-        (`year=range(1990, 2000)`), a function, or a slice, which leaves out its end
-        (`date=slice("2020-03-01", "2020-06-01")`).
-        """
-        chosen = list(range(len(self))) if documents is None else self._places(documents)
-        for name, wanted in conditions.items():
-            values = self._field(name)
-            test = matcher(name, values, wanted)
-            passed = {value for value in set(values) if value is not None and test(value)}
-            passed |= {None} if wanted is None else set()
-            chosen = [document for document in chosen if values[document] in passed]
-            if not chosen:
-                some = ", ".join(map(str, list(dict.fromkeys(values))[:8]))
-                raise InputError(
-                    f"no document is left with {name}={wanted!r}: its values include {some}"
-                )
-        if not chosen:
-            raise InputError("no document was selected")
-        return self._take(chosen)
-
-    def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
-        """A corpus for each value of a field, or of `key(value)`, in order of value.
-
-        Documents without a value are left out, with a warning. `key=lambda year: year // 10 * 10`
-        gives decades.
-        """
-        groups: dict[Any, list[int]] = {}
-        for document, value in enumerate(self._field(field)):
-            if value is not None:
-                groups.setdefault(key(value) if key else value, []).append(document)
-        if missing := len(self) - sum(map(len, groups.values())):
-            first = self._field(field).index(None)
-            file = self._metadata.columns.get("file", [None] * len(self))[first]
-            warnings.warn(
-                f"left out {missing:,} of {len(self):,} documents, which have no {field!r}; "
-                f"the first is {f'in {file}' if file else f'number {first}'}",
-                stacklevel=2,
-            )
-        return {value: self._take(groups[value]) for value in sorted(groups, key=sort_key)}
-
     @classmethod
     def concat(
         cls,
@@ -189,10 +135,6 @@ class Corpus(Readable, Stored):
 
     def __add__(self, other: "Corpus") -> Self:
         return self.concat([self, other])
-
-    def __len__(self) -> int:
-        """The number of documents."""
-        return len(self._core)
 
     def text(self, document: int) -> str:
         """A document as it was written, with single spaces and without blank lines."""
@@ -217,23 +159,6 @@ class Corpus(Readable, Stored):
         facts = json.loads(self._core.describe())
         wrapped = ", hard-wrapped" if facts["wrapped"] else ""
         return f"<Corpus: {len(self):,} documents, {facts['tokens']:,} tokens{wrapped}>"
-
-    def _field(self, name: str) -> list[Any]:
-        columns = self._metadata.columns
-        return columns[find_name(name, list(columns), "the corpus")]
-
-    def _take(self, places: list[int]) -> Self:
-        return type(self)(self._core.select(places), self._metadata.take(places))
-
-    def _places(self, documents: Iterable[int]) -> list[int]:
-        places, size = np.array(list(several(documents, "documents"))), len(self)
-        if places.dtype == bool and places.shape == (size,):
-            places = np.flatnonzero(places)
-        valid = places.ndim == 1 and places.dtype.kind in "iu"
-        if places.size and not (valid and -size <= places.min() <= places.max() < size):
-            raise InputError(f"documents are numbered from 0 to {size - 1}")
-        chosen: list[int] = (places % size).tolist()
-        return chosen
 
     def _store(self) -> _core.Record:
         return self._core.store().with_part("metadata", self._metadata.store())

@@ -73,10 +73,18 @@ _TERMS = {
     "stem": click.option("--stem", metavar="LANGUAGE|plural", help="Count stems."),
     "tag": click.option("--tag", is_flag=True, help="Append the part of speech: dog_n."),
     "target_pos": click.option(
-        "--target-pos", default="", metavar="n,v", help="Parts of speech that get rows."
+        "--target-pos",
+        default="",
+        show_default=False,
+        metavar="n,v",
+        help="Parts of speech that get rows.",
     ),
     "context_pos": click.option(
-        "--context-pos", default="", metavar="n,v", help="Parts of speech that get columns."
+        "--context-pos",
+        default="",
+        show_default=False,
+        metavar="n,v",
+        help="Parts of speech that get columns.",
     ),
 }
 

@@ -45,7 +45,7 @@ def sweep(
     weights: Sequence[Weight] = ("ppmi",),
     measures: Sequence[Measure] = (None,),
     dims: Sequence[int] = (),
-    by: str | Sequence[str] = (),
+    by: str | Sequence[str] | None = None,
     task: Task | None = None,
     where: Where | None = None,
     validation: str | Collection[str] = "val",
@@ -71,7 +71,9 @@ def sweep(
     sources = [gold] if isinstance(gold, str | os.PathLike | Gold) else gold
     if not (sources and contexts and weights and (measures or dims)):
         raise InputError("a sweep needs at least one gold set, context, weight and measure")
-    groups = [one_of(it, "by", Setting._fields) for it in ([by] if isinstance(by, str) else by)]
+    groups = [
+        one_of(it, "by", Setting._fields) for it in ([by] if isinstance(by, str) else by or ())
+    ]
     measures = expand_measures(measures)
     sets = [with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
     tuning, testing, dropped = divide(sets, validation, test)

@@ -4,7 +4,7 @@ import inspect
 import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +44,11 @@ class Scorer(ABC):
 
 def expand_measures(measures: Iterable[Measure]) -> list[Measure]:
     """The measures, with `"all"` spelled out, and `"default"` as None: the model's own."""
-    special: dict[Measure, Sequence[Measure]] = {"all": MEASURES, "default": [None]}
-    return list(dict.fromkeys(it for given in measures for it in special.get(given, [given])))
+    expanded: list[Measure] = []
+    for given in measures:
+        meant = MEASURES if given == "all" else [None] if given == "default" else [given]
+        expanded += [measure for measure in meant if measure not in expanded]
+    return expanded
 
 
 def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:

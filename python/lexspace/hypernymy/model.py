@@ -112,11 +112,11 @@ class Hypernymy(WordModel):
 
         `candidates`, `min_count` and `max_count` narrow the search.
         """
-        return self._search(word, k, "narrower", f"broader than {word}", options)
+        return self._search(word, k, "narrower", "broader than", options)
 
     def narrower(self, word: str, k: int = 10, **options: Unpack[SearchOptions]) -> Ranking:
         """The kinds of `word`: the words with the best `score(other, word)` above 0."""
-        return self._search(word, k, "broader", f"narrower than {word}", options)
+        return self._search(word, k, "broader", "narrower than", options)
 
     def explain(self, narrower: str, broader: str, corpus: Corpus | None = None) -> Evidence:
         """What a score is made of, with the sentences that support it.
@@ -173,8 +173,10 @@ class Hypernymy(WordModel):
     def _search(self, word: str, k: int, role: Role, title: str, options: SearchOptions) -> Ranking:
         if options.get("top") is not None:
             raise UsageError("top= belongs to a space's measures slqs and apsyn")
+        row = self.vocabulary.id(word)
+        title += f" {self.vocabulary.names([row])[0]}"
         hits = self._core.search(
-            self.vocabulary.id(word),
+            row,
             to_json(role),
             whole(k, "k"),
             candidate_rows(self.vocabulary, options),

@@ -68,7 +68,6 @@ def sweep(corpus: Any, gold: tuple[str, ...], as_json: bool, **given: Any) -> No
         weights=[_weight(text) for text in given.pop("weights")],
         measures=given.pop("measures") or [None],
         dims=_sizes(given.pop("dims")),
-        by=given.pop("by") or (),
         **given,
         **resources(),
     )
