@@ -90,7 +90,8 @@ def _inputs() -> Iterator[Path | str]:
     for parameter in context.command.params:
         name = str(parameter.name)
         typed = context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE
-        if not typed or isinstance(parameter, _Output) or isinstance(parameter.type, click.Choice):
+        written = isinstance(parameter, _Output) or name in ("scratch", "shards")
+        if written or not typed or isinstance(parameter.type, click.Choice):
             continue
         value = context.params.get(name)
         for text in map(str, value if isinstance(value, tuple | list) else [value]):
