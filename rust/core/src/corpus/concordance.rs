@@ -11,6 +11,8 @@ use crate::{Result, ensure};
 
 /// Up to this many types, comparing every token with each is quicker than looking it up.
 const FEW_TYPES: usize = 128;
+/// Where each occurrence reaches further than this many words, each checks for interruption.
+const FAR: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,6 +52,7 @@ impl Corpus {
             near.retain(|&id| self.token(id as usize).has_pos(&terms.context_pos));
         }
         let limit = query.limit.unwrap_or(usize::MAX);
+        let check = |reach: usize| if reach > FAR { job.check() } else { Ok(()) };
         let search = |(): &mut (), run: Range<usize>| {
             let mut found = Vec::new();
             for position in self.positions(run, &wanted)? {
@@ -57,7 +60,7 @@ impl Corpus {
                     break;
                 }
                 if let Some(near) = &near {
-                    job.check()?;
+                    check(query.window)?;
                     if !self.is_near(position, near, query.window, &table)? {
                         continue;
                     }
@@ -74,7 +77,7 @@ impl Corpus {
             start = end;
         }
         positions.truncate(limit);
-        let hit = |&at: &usize| job.check().and_then(|()| self.hit(at, query.width, &table));
+        let hit = |&at: &usize| check(query.width).and_then(|()| self.hit(at, query.width, &table));
         let show = |(): &mut (), run: &[usize]| run.iter().map(hit).collect::<Result<Vec<_>>>();
         let hits = job.map(positions.chunks(1 << 10), || (), show)?;
         Ok(hits.into_iter().flatten().collect())
