@@ -18,7 +18,7 @@ pub(super) struct Choice {
 impl Choice {
     /// By descending frequency, then by the code points of the name.
     pub fn commonest<'a>(
-        name: impl Fn(usize) -> &'a str,
+        name: impl Fn(usize) -> &'a str + Sync,
         key: impl Fn(usize) -> &'a str,
         frequencies: &[u64],
         min_count: u64,
@@ -140,17 +140,27 @@ impl Choice {
     }
 }
 
-/// A sort that can be interrupted: a long list is first split at its median.
-fn sort<T>(
+/// A sort on all threads that can be interrupted: a long list is first split at its medians.
+fn sort<T: Send>(
     items: &mut [T],
-    compare: &impl Fn(&T, &T) -> std::cmp::Ordering,
+    compare: &(impl Fn(&T, &T) -> std::cmp::Ordering + Sync),
     job: &Job,
 ) -> Result<()> {
-    job.check()?;
-    if items.len() <= 1 << 20 {
-        items.sort_unstable_by(compare);
-        return Ok(());
+    let longest = (items.len() / job.threads()).clamp(1 << 14, 1 << 20);
+    let mut runs = vec![items];
+    while runs[0].len() > longest {
+        let halves = job.map(
+            runs,
+            || (),
+            |(), run| {
+                let (before, _, after) = run.select_nth_unstable_by(run.len() / 2, compare);
+                Ok([before, after])
+            },
+        )?;
+        runs = halves.into_flattened();
     }
-    let (before, _, after) = items.select_nth_unstable_by(items.len() / 2, compare);
-    sort(before, compare, job).and_then(|()| sort(after, compare, job))
+    job.each(runs, |run| {
+        run.sort_unstable_by(compare);
+        Ok(())
+    })
 }

@@ -175,20 +175,22 @@ pub(super) fn remember<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) 
     cell.get().map_or_else(|| fill(cell, make), Ok)
 }
 
-/// One remembered value for each row.
+/// One remembered value for each row, in pages, so that a few queries cost little in a vast space.
 struct PerRow<T> {
-    height: usize,
-    cells: OnceLock<Vec<OnceLock<T>>>,
+    pages: Vec<OnceLock<Box<[OnceLock<T>]>>>,
 }
+
+const PAGE: usize = 256;
 
 impl<T> PerRow<T> {
     fn new(height: usize) -> Self {
-        Self { height, cells: OnceLock::new() }
+        Self { pages: (0..height.div_ceil(PAGE)).map(|_| OnceLock::new()).collect() }
     }
 
     #[inline(always)]
     fn get(&self, id: u32, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let empty = || Ok((0..self.height).map(|_| OnceLock::new()).collect());
-        remember(&remember(&self.cells, empty)?[id as usize], make)
+        let empty = || Ok((0..PAGE).map(|_| OnceLock::new()).collect());
+        let page = remember(&self.pages[id as usize / PAGE], empty)?;
+        remember(&page[id as usize % PAGE], make)
     }
 }

@@ -4,7 +4,8 @@
 
 use std::sync::Arc;
 
-use super::sink::{Break, Start, Summary};
+use super::batch::{Break, Start};
+use super::sink::Summary;
 use super::tokenize::Piece;
 use super::{Document, Metadata};
 use crate::corpus::{Corpus, SPACED, Split, type_of};

@@ -2,25 +2,22 @@
 //! empty nodes are passed over.
 
 use super::source::Source;
+use super::tabbed::{Row, each_row};
 use super::{Annotation, Document, Sink};
 use crate::corpus::Token;
-use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::{Error, Result, ensure};
 
 pub fn read(mut source: Source, document: Document, sink: &mut Sink) -> Result<()> {
     let mut state = State { by_sentence: document == Document::Line, ..State::default() };
-    source.each_line(|line, number| {
-        if line.starts_with(|c: char| c.is_ascii_digit()) {
-            return state.row(line, number, sink);
-        }
-        let line = line.trim_start_matches('\u{FEFF}').trim();
-        if line.is_empty() {
+    each_row(&mut source, |row, number| {
+        let row = row.trimmed();
+        if row.line.is_empty() {
             (state.words, state.range) = (0, None);
             Ok(())
-        } else if let Some(comment) = line.strip_prefix('#') {
+        } else if let Some(comment) = row.line.strip_prefix('#') {
             state.comment(comment, number, sink)
         } else {
-            state.row(line, number, sink)
+            state.row(row, number, sink)
         }
     })
 }
@@ -96,9 +93,9 @@ impl State {
         sink.line(number)
     }
 
-    fn row(&mut self, line: &str, number: u64, sink: &mut Sink) -> Result<()> {
-        let ([id, form, lemma, upos, xpos, _, head, relation, _, misc], columns) =
-            cells(line.trim_ascii_end());
+    fn row(&mut self, row: Row, number: u64, sink: &mut Sink) -> Result<()> {
+        let [id, form, lemma, upos, xpos, _, head, relation, _, misc] = row.cells();
+        let columns = row.width();
         ensure!(
             (8..=10).contains(&columns),
             Input,
@@ -143,42 +140,21 @@ impl State {
     }
 }
 
-/// The first ten cells of a line, and how many it has.
-#[inline]
-fn cells(line: &str) -> ([&str; 10], usize) {
-    // Cells are short, so a search for each tab would cost more than marking all of them at once.
-    let (mut ends, mut tabs) = ([line.len(); 16], 0);
-    vectorized(
-        #[inline(always)]
-        || {
-            for (index, bytes) in line.as_bytes().chunks(64).enumerate() {
-                let mut block = [0; 64];
-                block[..bytes.len()].copy_from_slice(bytes);
-                for at in set_bits(bit_mask(&block, |byte| byte == b'\t')) {
-                    ends[tabs.min(15)] = index * 64 + at;
-                    tabs += 1;
-                }
-            }
-        },
-    );
-    let (mut cells, mut start) = ([""; 10], 0);
-    for (cell, &end) in cells.iter_mut().zip(&ends) {
-        *cell = line.get(start..end).unwrap_or("");
-        start = end + 1;
-    }
-    (cells, tabs + 1)
-}
-
 fn lacks_space(misc: &str) -> bool {
     const MARK: &str = "SpaceAfter=No";
     misc.len() >= MARK.len() && (misc == MARK || misc.contains(MARK))
 }
 
-#[inline]
+#[inline(always)]
 fn word_number(cell: &str, column: &str) -> Result<u32> {
-    let number = cell.trim_ascii().parse::<u32>().ok().filter(|&it| it < 1 << 30);
-    number
-        .ok_or_else(|| Error::Input(format!("the {column} column has {cell:?}, not a word number")))
+    let digit = |byte: u8| u32::from(byte - b'0');
+    match *cell.as_bytes() {
+        [ones @ b'0'..=b'9'] => Ok(digit(ones)),
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => Ok(10 * digit(tens) + digit(ones)),
+        _ => cell.trim_ascii().parse().ok().filter(|&it| it < 1 << 30).ok_or_else(|| {
+            Error::Input(format!("the {column} column has {cell:?}, not a word number"))
+        }),
+    }
 }
 
 /// An underscore stands for a missing value.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::bytes::{COMPRESSED, each_file};
 use super::pieces::Piece;
-use super::source::{COMPRESSED, Source, lines};
+use super::source::{Source, lines};
 use super::{
     Document, Layout, Material, Metadata, build, conllu, delimited, jsonl, markup, plain, vertical,
 };
@@ -53,12 +54,8 @@ const REFUSED: [&str; 23] = [
 
 fn format_of(path: &Path) -> Result<Format> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extension = name
-        .split('.')
-        .skip(1)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .rfind(|it| !COMPRESSED.contains(it));
+    let extensions = name.split_once('.').map_or("", |it| it.1);
+    let extension = extensions.rsplit('.').find(|it| !COMPRESSED.contains(it));
     Ok(match extension.unwrap_or("") {
         "conllu" | "conll" => Format::Conllu,
         "vrt" | "vert" => Format::Vertical,
@@ -81,13 +78,12 @@ fn format_of(path: &Path) -> Result<Format> {
     })
 }
 
-/// A file's text and its format.
-pub(super) fn open<'j>(
+/// The part of a file's text that is to be read, and its format.
+pub(super) fn select<'j>(
+    mut source: Source<'j>,
     path: &Path,
     options: &Options,
-    job: &'j Job,
 ) -> Result<(Source<'j>, Format)> {
-    let mut source = Source::open(path, &options.encoding, job)?;
     if let Some(Piece { start, end, format, .. }) = options.piece {
         return Ok((source.only(path, start..end)?, format));
     }
@@ -151,8 +147,9 @@ pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Co
     let mut inner_keys = options.fields.is_none().then(jsonl::InnerKeys::default);
     let (corpus, mut metadata) = build(layout, bytes as usize, job, |sink| {
         sink.keep_only(options.fields.clone());
-        for path in paths {
-            let (source, format) = open(path, options, job)?;
+        each_file(paths, job, |path, bytes| {
+            let source = Source::new(path, bytes, &options.encoding, job)?;
+            let (source, format) = select(source, path, options)?;
             sink.file(&source.name)?;
             if let Some(Piece { format: Format::Text, width, .. }) = options.piece {
                 sink.assume_width(width);
@@ -172,9 +169,8 @@ pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Co
                 Format::Tsv => delimited::read(source, b'\t', text, sink),
                 Format::Conllu => conllu::read(source, options.document, sink),
                 Format::Vertical => vertical::read(source, options.columns.as_deref(), sink),
-            }?;
-        }
-        Ok(())
+            }
+        })
     })?;
     if let Some(keys) = inner_keys {
         keys.settle(&mut metadata.fields);

@@ -4,6 +4,8 @@
 //! batches into tokens, and one at a time, in order, they are assembled into the corpus.
 
 mod assemble;
+mod batch;
+mod bytes;
 mod conllu;
 mod delimited;
 mod files;
@@ -16,19 +18,21 @@ mod scan;
 mod segment;
 mod sink;
 mod source;
+mod tabbed;
 mod tokenize;
 mod vertical;
 mod wrapping;
 
 use serde::Deserialize;
 
+pub(crate) use bytes::decompressed;
 pub use delimited::read_table;
 pub use files::{Options, read_files};
 pub use metadata::Metadata;
 pub use pieces::cut;
 pub use plain::read_lines;
 pub use sink::{Annotation, Sink};
-pub(crate) use source::{Source, decompressed};
+pub(crate) use source::Source;
 
 use crate::Result;
 use crate::corpus::{Corpus, Split};

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Format, Options, open};
+use super::files::{Format, Options, select};
+use super::source::Source;
 use super::{Document, Material, wrapping};
 use crate::corpus::Unit;
 use crate::runtime::Job;
@@ -24,7 +25,7 @@ pub struct Piece {
 
 /// Pieces of about `size` bytes that no `unit` crosses, or none if the file must be read whole.
 pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> Result<Vec<Piece>> {
-    let (mut source, format) = open(path, options, job)?;
+    let (mut source, format) = select(Source::open(path, &options.encoding, job)?, path, options)?;
     let detect =
         format == Format::Text && options.split == Material::Unicode && options.wrapped.is_none();
     let width = source.stretch(true)?.filter(|_| detect).and_then(wrapping::width);

@@ -3,7 +3,7 @@
 //! A chunk is a line end or a run of bytes that holds whole tokens. Cuts are made only where the
 //! Unicode rules always break, so that the segmenter can work on each chunk alone.
 
-use super::sink::Spans;
+use super::batch::Spans;
 use crate::runtime::cpu::{bit_mask, push_set_bits, vectorized};
 
 /// Finds the chunks of `text`, which must begin with a space and gets padded with more.

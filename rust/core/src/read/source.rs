@@ -1,24 +1,22 @@
-//! A file as text: decompressed, decoded, and handed out in stretches of whole lines.
+//! A file as text: decoded, and handed out in stretches of whole lines.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use super::sink::BATCH;
+use super::batch::BATCH;
+use super::bytes::{self, Bytes};
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
 /// The longest record, in bytes.
 const MAX_STRETCH: usize = 1 << 29;
 
-pub const COMPRESSED: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
-
 pub struct Source<'j> {
     pub name: String,
-    bytes: Box<dyn Read + 'j>,
+    bytes: Bytes<'j>,
     decoder: Decoder,
     raw: Vec<u8>,
     text: String,
@@ -32,28 +30,22 @@ pub struct Source<'j> {
     job: &'j Job,
 }
 
-/// Reports the bytes read, before any decompression, as progress.
-struct Metered<'j, R>(R, &'j Job);
-
-impl<R: Read> Read for Metered<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // A signal interrupts a read that is waiting on a pipe, and the read is then tried again.
-        self.1.check().map_err(io::Error::other)?;
-        self.0.read(buffer).inspect(|&bytes| self.1.advance(bytes as u64))
-    }
-}
-
 impl<'j> Source<'j> {
     /// Opens a file, or standard input for `-`. A byte-order mark overrides the encoding.
     pub fn open(path: &Path, encoding: &str, job: &'j Job) -> Result<Self> {
+        Self::new(path, bytes::decompressed(path, job), encoding, job)
+    }
+
+    /// [`open`](Self::open), given the outcome of opening the file.
+    pub fn new(
+        path: &Path,
+        bytes: io::Result<Bytes<'j>>,
+        encoding: &str,
+        job: &'j Job,
+    ) -> Result<Self> {
         let encoding = encoding_named(encoding)?;
         let stdin = path == Path::new("-");
         let name = if stdin { "standard input".to_owned() } else { path.display().to_string() };
-        let bytes = if stdin {
-            Ok(Box::new(Metered(io::stdin(), job)) as _)
-        } else {
-            decompressed(path, job)
-        };
         let bytes = bytes.map_err(Error::io("read", &name))?;
         let (raw, text) = Default::default();
         Ok(Self {
@@ -65,8 +57,7 @@ impl<'j> Source<'j> {
             taken: 0,
             line: 1,
             ended: false,
-            seekable: Some(encoding)
-                .filter(|_| path.is_file() && !COMPRESSED.contains(&&*extension(path))),
+            seekable: Some(encoding).filter(|_| path.is_file() && !bytes::is_compressed(path)),
             job,
         })
     }
@@ -77,12 +68,11 @@ impl<'j> Source<'j> {
     }
 
     /// The same file, of which only these bytes are read.
-    pub fn only(mut self, path: &Path, bytes: Range<u64>) -> Result<Self> {
-        let seek = |mut file: File| file.seek(SeekFrom::Start(bytes.start)).map(|_| file);
-        let file = File::open(path).and_then(seek).map_err(Error::io("read", path.display()))?;
-        self.bytes = Box::new(Metered(file.take(bytes.end - bytes.start), self.job));
-        if bytes.start > 0 {
-            self.name = format!("{} from byte {}", self.name, bytes.start);
+    pub fn only(mut self, path: &Path, range: Range<u64>) -> Result<Self> {
+        let part = bytes::part(path, range.clone(), self.job);
+        self.bytes = part.map_err(Error::io("read", path.display()))?;
+        if range.start > 0 {
+            self.name = format!("{} from byte {}", self.name, range.start);
             self.decoder = self.decoder.encoding().new_decoder_without_bom_handling();
         }
         Ok(self)
@@ -203,23 +193,6 @@ fn encoding_named(name: &str) -> Result<&'static Encoding> {
         Error::Input(format!(
             "unknown encoding {name:?}: try utf-8, utf-16, windows-1252, shift_jis or gbk"
         ))
-    })
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Each decoder reads every member of a file that has several.
-pub fn decompressed<'j>(path: &Path, job: &'j Job) -> io::Result<Box<dyn Read + 'j>> {
-    let file = Metered(File::open(path)?, job);
-    let buffered = |file| BufReader::with_capacity(1 << 16, file);
-    Ok(match &*extension(path) {
-        "gz" => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(file))),
-        "bz2" => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(file))),
-        "xz" => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(buffered(file))),
-        "zst" | "zstd" => Box::new(zstd::Decoder::with_buffer(buffered(file))?),
-        _ => Box::new(file),
     })
 }
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::batch::{Batch, MAX_TOKEN, START, Spans, Start};
 use super::segment::Segmenter;
-use super::sink::{Batch, MAX_TOKEN, START, Spans, Start};
 use super::{Material, scan};
 use crate::corpus::SPACED;
 use crate::runtime::{Access, Buffer, Job, cpu};

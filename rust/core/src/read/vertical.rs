@@ -6,6 +6,7 @@ use html_escape::decode_html_entities;
 
 use super::conllu::given;
 use super::source::{Source, lines};
+use super::tabbed::each_row;
 use super::{Annotation, Sink, markup};
 use crate::corpus::Token;
 use crate::{Result, ensure};
@@ -35,8 +36,8 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
     ensure!(!by_spaces, Input, "{}: put tabs between the columns, not spaces", source.name);
 
     let (mut records, mut in_sentence, mut spaced) = (Records::default(), false, true);
-    source.each_line(|line, number| {
-        let trimmed = line.trim_start_matches('\u{FEFF}').trim();
+    each_row(&mut source, |row, number| {
+        let trimmed = row.trimmed().line;
         if let Some((name, closing)) = tag(trimmed) {
             match name.to_ascii_lowercase().as_str() {
                 name @ ("text" | "doc") => {
@@ -67,13 +68,8 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
         if !std::mem::replace(&mut in_sentence, true) {
             sink.line(number)?;
         }
-        let (mut cells, mut found) = ([""; 3], 0);
-        for cell in line.split('\t') {
-            if let Some(role) = places.iter().position(|&place| place == Some(found)) {
-                cells[role] = cell.trim();
-            }
-            found += 1;
-        }
+        let found = row.width();
+        let cells = places.map(|place| place.map_or("", |column| row.cell(column).trim()));
         ensure!(found >= needed, Input, "expected {needed} columns between tabs, found {found}");
         let [form, pos, lemma] = cells.map(|cell| match decode_html_entities(cell) {
             Cow::Owned(text) => text.replace('\t', " ").into(),

@@ -1,6 +1,6 @@
 //! Prose that is hard-wrapped at a fixed width: recognising it, and making its paragraphs lines.
 
-use super::sink::{Break, Sink, Start};
+use super::batch::{Batcher, Break, Start};
 use super::source::lines;
 use crate::Result;
 
@@ -113,21 +113,25 @@ impl Unwrapper {
         Self { width, start: Start { level: Break::Line, ..start }, previous: None }
     }
 
-    pub fn feed(&mut self, text: &str, sink: &mut Sink) -> Result<()> {
+    pub fn feed(&mut self, text: &str, batches: &mut Batcher) -> Result<()> {
         for line in lines(text).map(str::trim_end) {
             match (self.previous, line.trim_start().chars().next()) {
                 (_, None) => self.start.level = Break::Paragraph,
                 (Some((length, ends, last)), Some(first))
                     if self.runs_on(Seam::new(length, ends, line)) =>
                 {
-                    sink.append(if is_unspaced(last) && is_unspaced(first) { "" } else { " " })?;
+                    batches.append(if is_unspaced(last) && is_unspaced(first) {
+                        ""
+                    } else {
+                        " "
+                    })?;
                 }
                 _ => {
-                    sink.mark(self.start)?;
+                    batches.mark(self.start)?;
                     self.start.level = Break::Line;
                 }
             }
-            sink.append(line.trim_start())?;
+            batches.append(line.trim_start())?;
             self.previous = line
                 .chars()
                 .next_back()

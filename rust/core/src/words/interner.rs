@@ -146,7 +146,10 @@ impl<'j> Interner<'j> {
         for group in crate::runtime::chunks(0..count, GROUP) {
             for (key, index) in keys.iter_mut().zip(group.clone()) {
                 *key = Key::new(text(index).as_bytes());
-                cpu::prefetch(&self.slots, hash(*key) & (self.slots.len() - 1));
+                // A search often runs on into the next cache line.
+                let place = hash(*key) & (self.slots.len() - 1);
+                cpu::prefetch(&self.slots, place);
+                cpu::prefetch(&self.slots, place + 3);
             }
             for (&key, index) in keys.iter().zip(group) {
                 ids.push(self.intern_keyed(key, text(index))?);
