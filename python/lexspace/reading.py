@@ -11,7 +11,9 @@ from .metadata import Metadata, from_files, given, joined
 from .paths import find_files
 from .vocabulary import Vocabulary
 
-Format: TypeAlias = Literal["text", "wikiextractor", "jsonl", "csv", "tsv", "conllu", "vertical"]
+Format: TypeAlias = Literal[
+    "text", "gutenberg", "wikiextractor", "jsonl", "csv", "tsv", "conllu", "vertical"
+]
 Split: TypeAlias = Literal["unicode", "whitespace"]
 Document: TypeAlias = Literal["record", "file", "block", "line"]
 

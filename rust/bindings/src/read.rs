@@ -53,8 +53,9 @@ pub fn read_table(
 }
 
 #[pyfunction]
-pub fn read_lines(py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
-    run(py, |job| read::read_lines(&path, job))
+#[pyo3(signature = (path, encoding = "utf-8"))]
+pub fn read_lines(py: Python<'_>, path: PathBuf, encoding: &str) -> PyResult<Vec<String>> {
+    run(py, |job| read::read_lines(&path, encoding, job))
 }
 
 /// Documents of token ids: document `i` is `ids[bounds[i]..bounds[i + 1]]`.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::read::{extension, is_compressed};
 use crate::runtime::Job;
 use crate::storage::{Strings, write_atomically};
 use crate::{Error, Result, ensure};
@@ -50,14 +51,7 @@ fn compressed(bytes: Vec<u8>, path: &Path) -> io::Result<Vec<u8>> {
 
 /// The extension that says what a file holds: `csv` for both `a.csv` and `a.CSV.gz`.
 pub fn format_of(path: &Path) -> String {
-    match &*extension(path) {
-        "gz" | "bz2" | "xz" | "zst" | "zstd" => extension(&path.with_extension("")),
-        other => other.to_owned(),
-    }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    if is_compressed(path) { extension(&path.with_extension("")) } else { extension(path) }
 }
 
 /// The shortest text that reads back as the same number.

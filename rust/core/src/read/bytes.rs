@@ -29,7 +29,7 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

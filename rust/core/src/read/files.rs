@@ -8,7 +8,8 @@ use super::bytes::{COMPRESSED, each_file};
 use super::pieces::Piece;
 use super::source::{Source, lines};
 use super::{
-    Document, Layout, Material, Metadata, build, conllu, delimited, jsonl, markup, plain, vertical,
+    Document, Layout, Material, Metadata, build, conllu, delimited, gutenberg, jsonl, markup,
+    plain, vertical,
 };
 use crate::corpus::Corpus;
 use crate::runtime::Job;
@@ -18,6 +19,7 @@ use crate::{Error, Result, ensure};
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     Text,
+    Gutenberg,
     Wikiextractor,
     Jsonl,
     Csv,
@@ -103,10 +105,9 @@ fn format_within(source: &mut Source) -> Result<Format> {
     let is_tag = |line: &str| markup::tag(line).is_some();
     let rows: Vec<&str> = (lines(start).take(200))
         .filter(|line| !(line.is_empty() || line.starts_with('#') || is_tag(line)))
+        .take(5)
         .collect();
-    let all = |test: fn(&str) -> bool| {
-        !rows.is_empty() && rows[..rows.len().min(5)].iter().all(|it| test(it))
-    };
+    let all = |test: fn(&str) -> bool| !rows.is_empty() && rows.iter().all(|it| test(it));
     let annotated = if all(|row| row.starts_with(char::is_numeric) && row.split('\t').count() == 10)
     {
         "conllu"
@@ -114,8 +115,10 @@ fn format_within(source: &mut Source) -> Result<Format> {
         "vertical"
     } else if start.starts_with("<doc ") {
         return Ok(Format::Wikiextractor);
+    } else if start.starts_with("{\"") {
+        return Ok(Format::Jsonl);
     } else {
-        return Ok(if start.starts_with("{\"") { Format::Jsonl } else { Format::Text });
+        return Ok(if gutenberg::has_header(start) { Format::Gutenberg } else { Format::Text });
     };
     Err(Error::Input(format!(
         "{} looks like annotated text: set format= (--format) to {annotated:?}, or else to \"text\"",
@@ -151,8 +154,8 @@ pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Co
             let source = Source::new(path, bytes, &options.encoding, job)?;
             let (source, format) = select(source, path, options)?;
             sink.file(&source.name)?;
-            if let Some(Piece { format: Format::Text, width, .. }) = options.piece {
-                sink.assume_width(width);
+            if let Some(Piece { format: Format::Text, wrapping, .. }) = options.piece {
+                sink.assume(wrapping);
             }
             let text = options.text.as_deref();
             ensure!(
@@ -163,6 +166,7 @@ pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Co
             );
             match format {
                 Format::Text => plain::read(source, sink),
+                Format::Gutenberg => gutenberg::read(source, sink),
                 Format::Wikiextractor => plain::read_wikiextractor(source, sink),
                 Format::Jsonl => jsonl::read(source, text, inner_keys.as_mut(), sink),
                 Format::Csv => delimited::read(source, b',', text, sink),

@@ -79,18 +79,18 @@ pub fn read(
         key.get_or_insert_with(|| entries[place].0.to_string());
 
         sink.record(number, false)?;
-        let mut passed_over = Vec::new();
+        let mut passed_over = vec![false; if objects.is_empty() { 0 } else { entries.len() }];
         for ((name, value), places) in objects {
             sink.field(&name, value)?;
             if inner_keys.as_mut().is_some_and(|it| !it.admit(&name, &entries[places.clone()])) {
-                passed_over.push(places);
+                passed_over[places].fill(true);
             }
         }
         for (index, (name, value)) in entries.iter().enumerate().filter(|it| it.1.1 != "null") {
             if index == place {
                 ensure!(value.starts_with('"'), Input, "{name:?} must be a string");
                 sink.text(&decoded(value))?;
-            } else if !passed_over.iter().any(|places| places.contains(&index)) {
+            } else if passed_over.get(index) != Some(&true) {
                 sink.field(name, &decoded(value))?;
             }
         }

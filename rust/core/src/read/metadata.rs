@@ -36,6 +36,9 @@ impl FieldsWriter {
             self.fields.push((name.to_owned(), StringsWriter::new(job)?));
         }
         let values = &mut self.fields[place].1;
+        if values.count() + 1000 < record {
+            job.check()?;
+        }
         while values.count() <= record {
             values.push(if values.count() == record { value } else { "" })?;
         }

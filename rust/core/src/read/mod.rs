@@ -9,6 +9,7 @@ mod bytes;
 mod conllu;
 mod delimited;
 mod files;
+mod gutenberg;
 mod jsonl;
 mod markup;
 mod metadata;
@@ -25,7 +26,7 @@ mod wrapping;
 
 use serde::Deserialize;
 
-pub(crate) use bytes::decompressed;
+pub(crate) use bytes::{decompressed, extension, is_compressed};
 pub use delimited::read_table;
 pub use files::{Options, read_files};
 pub use metadata::Metadata;
@@ -34,6 +35,7 @@ pub use plain::read_lines;
 pub use sink::{Annotation, Sink};
 pub(crate) use source::Source;
 
+use self::wrapping::Wrapping;
 use crate::Result;
 use crate::corpus::{Corpus, Split};
 use crate::runtime::Job;
@@ -80,6 +82,13 @@ pub struct Layout {
     pub document: Document,
     /// Whether text is hard-wrapped. `None`: decide for each file or record of raw text.
     pub wrapped: Option<bool>,
+}
+
+impl Layout {
+    fn wrapping_of(self, text: &str) -> Option<Wrapping> {
+        let detected = self.wrapped.unwrap_or(self.material == Material::Unicode);
+        detected.then(|| Wrapping::of(text, self.wrapped.is_some()))?
+    }
 }
 
 /// A corpus from whatever `feed` pushes into the sink, and the fields of its records.

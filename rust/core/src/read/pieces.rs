@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Format, Options, select};
 use super::source::Source;
-use super::{Document, Material, wrapping};
+use super::wrapping::Wrapping;
+use super::{Document, Layout};
 use crate::corpus::Unit;
 use crate::runtime::Job;
 use crate::{Error, Result};
@@ -19,19 +20,17 @@ pub struct Piece {
     pub start: u64,
     pub end: u64,
     pub format: Format,
-    /// The width at which the file is hard-wrapped.
-    pub width: Option<usize>,
+    pub wrapping: Option<Wrapping>,
 }
 
 /// Pieces of about `size` bytes that no `unit` crosses, or none if the file must be read whole.
 pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> Result<Vec<Piece>> {
     let (mut source, format) = select(Source::open(path, &options.encoding, job)?, path, options)?;
-    let detect =
-        format == Format::Text && options.split == Material::Unicode && options.wrapped.is_none();
-    let width = source.stretch(true)?.filter(|_| detect).and_then(wrapping::width);
-    let wrapped = width.is_some() || options.wrapped == Some(true);
+    let Options { split: material, document, wrapped, .. } = *options;
+    let beginning = source.stretch(true)?.filter(|_| format == Format::Text);
+    let wrapping = beginning.and_then(|it| Layout { material, document, wrapped }.wrapping_of(it));
 
-    let unit = match (unit, options.document) {
+    let unit = match (unit, document) {
         (_, Document::Line) => Unit::Line,
         (Unit::Document, Document::Block) => Unit::Paragraph,
         (Unit::Document, Document::File) => return Ok(Vec::new()),
@@ -40,8 +39,10 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
     let by_line = matches!(unit, Unit::Sentence | Unit::Line);
     let blank: fn(&[u8]) -> bool = |line| line.starts_with(b"\n") || line.starts_with(b"\r\n");
     let can_begin = match format {
-        _ if !source.can_be_cut() => return Ok(Vec::new()),
-        Format::Text if by_line && !wrapped => |_: &[u8]| true,
+        _ if !source.can_be_cut() || wrapping.is_some_and(|it| it.double_spaced) => {
+            return Ok(Vec::new());
+        }
+        Format::Text if by_line && wrapping.is_none() => |_: &[u8]| true,
         Format::Text if unit != Unit::Document => blank,
         Format::Conllu if by_line => blank,
         Format::Jsonl => |_: &[u8]| true,
@@ -62,7 +63,7 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
             job.check()?;
         }
         let end = file.stream_position().map_err(&failed)?;
-        pieces.push(Piece { start, end, format, width });
+        pieces.push(Piece { start, end, format, wrapping });
         start = end;
     }
     Ok(pieces)

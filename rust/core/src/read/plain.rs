@@ -15,10 +15,10 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
-/// The lines of a small UTF-8 file, such as a word list.
-pub fn read_lines(path: &Path, job: &Job) -> Result<Vec<String>> {
+/// The lines of a small file, such as a word list.
+pub fn read_lines(path: &Path, encoding: &str, job: &Job) -> Result<Vec<String>> {
     let mut lines = Vec::new();
-    Source::open(path, "utf-8", job)?.each_line(|line, _| {
+    Source::open(path, encoding, job)?.each_line(|line, _| {
         lines.push(line.to_owned());
         Ok(())
     })?;

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Batcher, Break, Start};
 use super::metadata::FieldsWriter;
-use super::wrapping::Unwrapper;
+use super::wrapping::{Unwrapper, Wrapping};
 use super::{Document, Layout, Material};
 use crate::Result;
 use crate::corpus::{Layers, NO_HEAD, Token};
@@ -44,7 +44,7 @@ pub struct Sink<'a> {
     fresh: Option<Start>,
     unwrapper: Option<Unwrapper>,
     /// What detection is to find, where the text is a piece from the middle of a file.
-    known_width: Option<Option<usize>>,
+    known_wrapping: Option<Option<Wrapping>>,
     job: &'a Job,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Sink<'a> {
         Self {
             layout,
             batches: Batcher::new(layout.material == Material::Unicode, submit),
-            known_width: None,
+            known_wrapping: None,
             files,
             fields,
             wanted,
@@ -71,8 +71,8 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub(super) fn assume_width(&mut self, width: Option<usize>) {
-        self.known_width = Some(width);
+    pub(super) fn assume(&mut self, wrapping: Option<Wrapping>) {
+        self.known_wrapping = Some(wrapping);
     }
 
     pub(super) fn keep_only(&mut self, fields: Option<Vec<String>>) {
@@ -100,6 +100,7 @@ impl<'a> Sink<'a> {
 
     /// Begins a file, or with an empty name, text that comes from none.
     pub fn file(&mut self, name: &str) -> Result<()> {
+        self.end_text()?;
         self.batches.file(name)?;
         self.files.push(name.to_owned());
         self.start(Start { level: Break::File, line: 1, numbered: true })
@@ -136,15 +137,8 @@ impl<'a> Sink<'a> {
     /// Adds text, which continues any that came before.
     pub fn text(&mut self, text: &str) -> Result<()> {
         if let Some(start) = self.fresh.take() {
-            let raw = self.layout.material == Material::Unicode;
-            self.unwrapper = match self.layout.wrapped {
-                Some(true) => Some(Unwrapper::new(None, start)),
-                None if raw => self
-                    .known_width
-                    .unwrap_or_else(|| super::wrapping::width(text))
-                    .map(|it| Unwrapper::new(Some(it), start)),
-                _ => None,
-            };
+            let wrapping = self.known_wrapping.unwrap_or_else(|| self.layout.wrapping_of(text));
+            self.unwrapper = wrapping.map(|it| Unwrapper::new(it, start));
             self.wrapped += u64::from(self.unwrapper.is_some());
         }
         match &mut self.unwrapper {
@@ -186,6 +180,7 @@ impl<'a> Sink<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Summary> {
+        self.end_text()?;
         self.batches.flush()?;
         let mut files = StringsWriter::new(self.job)?;
         self.files.iter().try_for_each(|file| files.push(file))?;
@@ -194,7 +189,12 @@ impl<'a> Sink<'a> {
     }
 
     fn start(&mut self, start: Start) -> Result<()> {
+        self.end_text()?;
         self.fresh = Some(start);
         self.batches.mark(start)
+    }
+
+    fn end_text(&mut self) -> Result<()> {
+        self.unwrapper.take().map_or(Ok(()), |it| it.finish(&mut self.batches))
     }
 }

@@ -166,15 +166,15 @@ impl<'j> Source<'j> {
         ensure!(
             !(signed || nul),
             Input,
-            "{} is not plain text, but a PDF, Word or other binary file: export it as text or leave it out \
+            "{} is not plain text, but a PDF, Word, Excel or other binary file: export it as text or CSV, or leave it out \
              (for UTF-16 without a byte-order mark, set `encoding`)",
             self.name
         );
         ensure!(
             valid,
             Input,
-            "{}, line {}: these bytes are not valid {}: name the file's encoding with encoding= \
-             (--encoding), for example windows-1252",
+            "{}, line {}: these bytes are not valid {}: save this file as UTF-8 or, if all the files \
+             are alike, name their encoding with encoding= (--encoding), for example windows-1252",
             self.name,
             self.line + count_lines(&self.text),
             self.decoder.encoding().name()
@@ -216,7 +216,7 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// How many line ends there are.
-pub fn count_lines(text: &str) -> u64 {
+pub(super) fn count_lines(text: &str) -> u64 {
     let count = |end| memchr::memchr_iter(end, text.as_bytes()).count() as u64;
     Some(count(b'\n')).filter(|&feeds| feeds > 0).unwrap_or_else(|| count(b'\r'))
 }

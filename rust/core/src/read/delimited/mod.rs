@@ -65,7 +65,8 @@ pub fn text_column(names: &[&str], wanted: Option<&str>) -> Result<usize> {
         let shown: Vec<String> =
             names.iter().take(30).map(|name| name.chars().take(40).collect()).collect();
         Error::Input(format!(
-            "there is no {:?} among {shown:?}: name the one that holds the text with text= (--text)",
+            "there is no {:?} among {shown:?}: name the one that holds the text with text= (--text), \
+             or leave the file out",
             wanted.unwrap_or("text")
         ))
     })
@@ -192,10 +193,10 @@ fn dialect(separator: u8, quoted: bool) -> ReaderBuilder {
     builder
 }
 
-/// How far the row's text reaches, since a header may leave columns unnamed. A lone cell is 1.
+/// The row's cells with text, and before them any that a header leaves unnamed. A lone cell is 1.
 fn width(row: &StringRecord) -> usize {
-    let places = row.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
-    places.skip(1).last().map_or(1, |(place, _)| place + 1)
+    let unnamed = row.iter().take_while(|cell| cell.trim().is_empty()).count();
+    if filled(row) > 1 { unnamed + filled(row) } else { 1 }
 }
 
 fn filled(row: &StringRecord) -> usize {

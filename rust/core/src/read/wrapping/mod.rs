@@ -1,0 +1,116 @@
+//! Prose that is hard-wrapped at a fixed width: making its paragraphs lines.
+
+mod detect;
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Batcher, Break, Start};
+use super::source::lines;
+use crate::Result;
+
+/// The hyphen-minus, the hyphen, the soft hyphen, and the sign that scanning programs put for one.
+const HYPHENS: [char; 4] = ['-', '\u{2010}', '\u{AD}', '¬'];
+
+/// How a text is wrapped.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Wrapping {
+    /// Without a width, only a blank line ends a paragraph. With one, so does a short line.
+    width: Option<usize>,
+    /// Whether a blank line follows every line, and so ends nothing.
+    pub double_spaced: bool,
+    /// Whether words are divided at the ends of lines.
+    hyphenated: bool,
+}
+
+/// A line that is followed by another.
+#[derive(Clone, Copy)]
+struct Seam {
+    length: usize,
+    /// The line's length had the next word been put on it.
+    with_next_word: usize,
+    ends_sentence: bool,
+}
+
+impl Seam {
+    fn new(length: usize, ends_sentence: bool, next: &str) -> Self {
+        let word = next.split_ascii_whitespace().next().unwrap_or("");
+        let word = if word.starts_with(is_unspaced) { 1 } else { word.chars().count() };
+        Self { length, with_next_word: length + 1 + word, ends_sentence }
+    }
+}
+
+fn ends_sentence(line: &str) -> bool {
+    line.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '_', ' '])
+        .ends_with(['.', '!', '?', ':', '…', '।', '。', '！', '？', '؟'])
+}
+
+/// `line` without its last hyphen, if that could divide a word which `next` finishes.
+fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+    let stump = line.strip_suffix(HYPHENS).filter(|it| it.ends_with(char::is_alphabetic));
+    stump.filter(|_| next.trim_start().starts_with(char::is_lowercase))
+}
+
+/// Joins the lines of each paragraph.
+pub struct Unwrapper {
+    wrapping: Wrapping,
+    start: Start,
+    /// The last line, which is held back until the next shows how it ends.
+    held: String,
+    /// Whether the next line is the blank one of double spacing.
+    spacing: bool,
+}
+
+impl Unwrapper {
+    pub fn new(wrapping: Wrapping, start: Start) -> Self {
+        let start = Start { level: Break::Line, ..start };
+        Self { wrapping, start, held: String::new(), spacing: false }
+    }
+
+    pub fn feed(&mut self, text: &str, batches: &mut Batcher) -> Result<()> {
+        for line in lines(text).map(str::trim_end) {
+            let doubled = self.wrapping.double_spaced && !line.is_empty();
+            if !(std::mem::replace(&mut self.spacing, doubled) && line.is_empty()) {
+                self.add(line, batches)?;
+            }
+            self.start.line += u64::from(self.start.numbered);
+        }
+        Ok(())
+    }
+
+    /// Hands on the line that is held back.
+    pub fn finish(self, batches: &mut Batcher) -> Result<()> {
+        batches.append(self.held.trim_start())
+    }
+
+    fn add(&mut self, line: &str, batches: &mut Batcher) -> Result<()> {
+        let held = self.held.trim_start();
+        if let Some(stump) = stump(held, line).filter(|_| self.wrapping.hyphenated) {
+            batches.append(stump)?;
+        } else {
+            batches.append(held)?;
+            if line.is_empty() {
+                self.start.level = Break::Paragraph;
+            } else if !self.runs_on(line) {
+                batches.mark(self.start)?;
+                self.start.level = Break::Line;
+            } else if !(held.ends_with(is_unspaced) && line.trim_start().starts_with(is_unspaced)) {
+                batches.append(" ")?;
+            }
+        }
+        line.clone_into(&mut self.held);
+        Ok(())
+    }
+
+    /// Whether `next` goes on with the paragraph of the line that is held.
+    fn runs_on(&self, next: &str) -> bool {
+        let seam = Seam::new(self.held.chars().count(), ends_sentence(&self.held), next);
+        let percent = if seam.ends_sentence { 92 } else { 65 };
+        let is_full = |width| seam.with_next_word * 100 > width * percent;
+        !self.held.is_empty() && self.wrapping.width.is_none_or(is_full)
+    }
+}
+
+/// Thai, Chinese and Japanese, which have no space at a wrapped line's end.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{E00}'..='\u{E7F}' | '\u{3000}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}')
+}

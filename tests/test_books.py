@@ -1,0 +1,120 @@
+"""Books as they are really found: with a licence, divided words, double spacing, contents."""
+
+import re
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import lexspace as lx
+from tables import cells
+
+SAMPLE = lx.sample_corpus()
+PARAGRAPHS = [line for i in range(len(SAMPLE)) for line in SAMPLE.text(i).split("\n")]
+PROSE = "\n".join(PARAGRAPHS)
+WRAPPED = "\n\n".join(textwrap.fill(it, 70) for it in PARAGRAPHS)
+LICENCE = "Redistribution is subject to the trademark license.\n" * 300
+
+
+def counted(text, **options):
+    return cells(lx.Corpus.from_texts([text], **options).count(min_count=1))
+
+
+def gutenberg(body, marker="*** {} OF THE PROJECT GUTENBERG EBOOK DOGS ***"):
+    header = "The Project Gutenberg eBook of Dogs\n\nTitle: Dogs\n\n"
+    ending = "End of the Project Gutenberg EBook of Dogs"
+    return (
+        f"{header}{marker.format('START')}\n{body}\n\n{ending}\n{marker.format('END')}\n{LICENCE}"
+    )
+
+
+def divided(paragraph, hyphen, width=60):
+    """Fills lines as a printer does, dividing a long word where that fills the line better."""
+    lines = [""]
+    for word in paragraph.split():
+        room = width - len(lines[-1]) - 1
+        if len(word) > room:
+            if room >= 3 and re.fullmatch(r"[a-z]{6,}\W?", word):
+                cut = min(room - 1, len(word) - 3)
+                lines[-1], word = f"{lines[-1]} {word[:cut]}{hyphen}", word[cut:]
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".strip()
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "marker",
+    ["*** {} OF THIS PROJECT GUTENBERG EBOOK DOGS ***", "***{} of the Project Gutenberg eBook***"],
+)
+def test_only_the_book_is_read(tmp_path, marker, newline):
+    path = tmp_path / "dogs.txt"
+    path.write_text(gutenberg(WRAPPED, marker), "utf-8", newline=newline)
+    corpus = lx.Corpus.read(path)
+    assert cells(corpus.count(min_count=1)) == counted(PROSE)
+    assert corpus.concordance(PROSE.split()[0])[0][3].endswith("dogs.txt:6")
+    assert "trademark" in lx.Corpus.read(path, format="text").count().words
+
+
+def test_joined_books_are_records_however_long(tmp_path):
+    path = tmp_path / "books.txt"
+    long = "\n\n".join([WRAPPED] * 30)
+    path.write_text(gutenberg(long) + gutenberg("Cats purr."), "utf-8")
+    corpus = lx.Corpus.read(path)
+    assert [corpus.text(0), corpus.text(1)] == [
+        lx.Corpus.from_texts([long]).text(0),
+        "Cats purr.",
+    ]
+
+
+def test_other_text_is_not_taken_for_the_licence(tmp_path):
+    path = tmp_path / "books.txt"
+    path.write_text(gutenberg(WRAPPED) + "Cats purr.\n" * 1000, "utf-8")
+    with pytest.raises(lx.InputError, match=r'books.txt, line \d+: .*format="text"'):
+        lx.Corpus.read(path)
+    path.write_text("Cats purr.")
+    with pytest.raises(lx.InputError, match="START OF"):
+        lx.Corpus.read(path, format="gutenberg")
+
+
+@pytest.mark.parametrize("hyphen", ["-", "\u2010", "\u00ad", "¬"])
+@pytest.mark.parametrize("wrapped", [None, True])
+def test_divided_words_are_rejoined(hyphen, wrapped):
+    text = "\n\n".join(divided(it, hyphen) for it in PARAGRAPHS)
+    assert text.count(f"{hyphen}\n") > 20
+    assert counted(text, wrapped=wrapped) == counted(PROSE)
+
+
+def test_compounds_that_break_at_their_hyphens_stay_apart():
+    paragraphs = [re.sub(r"(\w{3,}) (\w{3,}) ", r"\1-\2 ", it) for it in PARAGRAPHS]
+    text = "\n\n".join(textwrap.fill(it, 70) for it in paragraphs)
+    assert text.count("-\n") > 20
+    assert counted(text) == counted(PROSE)
+
+
+@pytest.mark.parametrize("newline", ["\n\n", "\r\r\n"])
+def test_double_spacing_counts_as_single(newline):
+    assert counted(WRAPPED.replace("\n", newline)) == counted(PROSE)
+
+
+def test_short_paragraphs_are_not_double_spacing():
+    sentences = [it for it in re.split(r"(?<=\.) ", " ".join(PARAGRAPHS)) if len(it) < 140]
+    assert lx.Corpus.from_texts(["\n\n".join(sentences)]).info()["lines"] == len(sentences)
+
+
+def test_a_long_table_of_contents_does_not_hide_the_wrapping():
+    contents = "".join(f"Chapter {number}\n" for number in range(1200))
+    text = "\n\n".join([contents, *[WRAPPED] * 12])
+    assert counted(text) == counted("\n".join([contents, *[PROSE] * 12]))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\n\n"])
+def test_shards_read_a_book_as_one_reader_does(tmp_path, newline):
+    path = tmp_path / "book.txt"
+    text = "\n\n".join(divided(it, "-") for it in PARAGRAPHS)
+    path.write_text(text.replace("\n", newline), "utf-8")
+    with ThreadPoolExecutor(1) as executor:
+        counts = lx.count_sharded(
+            path, executor=executor, folder=tmp_path / "shards", shard_size=2000, min_count=1
+        )
+    assert cells(counts) == counted(PROSE)
