@@ -3,7 +3,7 @@
 //!
 //! Each module is one stage and uses only the stages before it:
 //! [`runtime`], [`storage`], [`words`], [`corpus`], [`read`], [`count`], [`space`], [`weight`],
-//! [`measure`], [`dense`], [`formats`].
+//! [`measure`], [`dense`], [`shards`], [`formats`], [`hypernymy`], [`senses`], [`resample`].
 
 pub mod corpus;
 pub mod count;

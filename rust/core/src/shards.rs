@@ -42,8 +42,7 @@ pub fn census(corpora: &[PathBuf], job: &Job) -> Result<Corpus> {
             .zip(corpus.type_frequencies(job)?)
             .for_each(|(&id, it)| totals[id as usize] += it);
     }
-    let first =
-        first.ok_or_else(|| Error::Empty("there are no tokens: the text is empty".into()))?;
+    let first = first.ok_or_else(no_tokens)?;
     Corpus { types: types.finish(), ..first.select(&[], job)? }.with_type_frequencies(totals.into())
 }
 
@@ -58,8 +57,8 @@ pub fn count(corpus: &Path, frame: &Path, output: &Path, job: &Job) -> Result<()
     // The frame has shown that the text as a whole has the lemmas and tags that the terms need.
     let tagged = Layers { lemma: true, pos: true, dependencies: false };
     let corpus = open_corpus(corpus)?.map(|it| Corpus { layers: it.layers.union(tagged), ..it });
-    let corpus = corpus.ok_or_else(|| Error::Empty(String::new()));
-    save(corpus.and_then(|it| it.count(&options, &fixed, job)).map(|it| it.store()), output, job)
+    let counts = corpus.ok_or_else(no_tokens).and_then(|it| it.count(&options, &fixed, job));
+    save(counts.map(|it| it.store()), output, job)
 }
 
 /// Sums the counts of some shards.
@@ -94,6 +93,10 @@ pub fn check(options: &Options) -> Result<()> {
 /// Whether a step's file exists and every checksum in it is right.
 pub fn is_whole(path: &Path, job: &Job) -> bool {
     Record::open(path).and_then(|record| record.verify(job)).is_ok()
+}
+
+fn no_tokens() -> Error {
+    Error::Empty("there are no tokens: the text is empty".into())
 }
 
 /// A shard with nothing to count is no error: it leaves an empty record.

@@ -124,7 +124,7 @@ impl Corpus {
         if self.split != Split::Annotated {
             return Token { form: text, ..Token::default() };
         }
-        let mut fields = text.split('\t');
+        let mut fields = text.split(['\t']);
         let [form, lemma, pos, relation] = std::array::from_fn(|_| fields.next().unwrap_or(""));
         Token { form, lemma, pos, relation }
     }

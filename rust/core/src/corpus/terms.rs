@@ -118,10 +118,9 @@ impl<'a> Namer<'a> {
 
     /// A list that has `the` also stops `The`, where case is kept.
     fn is_stopped(&self, word: &str) -> bool {
-        const PLAIN: Spelling = Spelling { normalize: true, lowercase: true, stem: None };
         let plain = self.spelling.normalize && self.spelling.lowercase;
         !self.stop_words.is_empty()
             && (self.stop_words.contains(word)
-                || !plain && self.stop_words.contains(&*PLAIN.fold(word)))
+                || !plain && self.stop_words.contains(&*Spelling::PLAIN.fold(word)))
     }
 }

@@ -1,9 +1,11 @@
 //! Putting words or contexts in order, and leaving out the rare ones.
 
+use std::borrow::Cow;
+
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::{Array, Strings, StringsWriter};
 use crate::words::{Interner, Lookup, Vocabulary};
-use crate::{Result, ensure};
+use crate::{Error, Result};
 
 /// Some of a list of candidates, in a new order.
 pub(super) struct Choice {
@@ -77,21 +79,19 @@ impl Choice {
     pub fn named<'a>(
         words: &Strings,
         key: impl Fn(usize) -> &'a str,
-        key_of: impl Fn(&str) -> String,
+        key_of: impl Fn(&str) -> Cow<str>,
         frequencies: &[u64],
         most: Option<usize>,
         job: &Job,
     ) -> Result<Self> {
         let words = most.map_or_else(|| words.clone(), |most| words.iter().take(most).collect());
         let mut keys = Interner::new(words.len(), job)?;
-        for (id, word) in (0..).zip(words.iter()) {
-            let first = keys.intern(&key_of(word))?;
-            ensure!(
-                first == id,
-                Input,
-                "the vocabulary has {:?} and {word:?}, which are counted as one word",
-                words.get(first as usize)
-            );
+        let firsts = keys.intern_list(&words.iter().map(key_of).collect())?;
+        if let Some((id, &first)) = (0..).zip(&*firsts).find(|(id, first)| id != *first) {
+            let [first, word] = [first, id].map(|it| words.get(it as usize));
+            return Err(Error::Input(format!(
+                "the vocabulary has {first:?} and {word:?}, which are counted as one word"
+            )));
         }
         let mut chosen = job.zeros(Access::Random, words.len())?;
         let (mut ids, mut pruned) = (job.zeros(Access::Random, frequencies.len())?, false);
@@ -126,7 +126,7 @@ impl Choice {
     ) -> Result<Self> {
         let name = |context| names.get(context);
         match named {
-            Some(named) => Self::named(named, name, str::to_owned, frequencies, most, job),
+            Some(named) => Self::named(named, name, |name| name.into(), frequencies, most, job),
             None => Self::commonest(name, name, frequencies, min_count, most, job),
         }
     }

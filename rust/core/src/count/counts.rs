@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::cells::nearest;
 use super::{Cells, Settings};
-use crate::runtime::cpu::vectorized;
+use crate::runtime::cpu::{lane_sum, vectorized};
 use crate::runtime::{Access, Job};
-use crate::storage::{Array, Pattern, Record, Store};
+use crate::storage::{Array, Pattern, Record, Store, remember};
 use crate::words::Vocabulary;
 use crate::{Result, ensure};
 
@@ -41,13 +41,8 @@ impl Counts {
         pattern: Pattern,
         cells: Cells,
     ) -> Result<Self> {
-        let shape = (words.len(), contexts.len(), cells.count());
-        let fits = shape == (pattern.height(), pattern.width, pattern.cells());
-        ensure!(
-            fits,
-            Input,
-            "the matrix does not have a row for each word and a column for each context"
-        );
+        pattern.check_shape(words.len(), contexts.len())?;
+        ensure!(cells.count() == pattern.cells(), Input, "the matrix needs a value for each cell");
         Ok(Self {
             words,
             contexts,
@@ -89,10 +84,7 @@ impl Counts {
     }
 
     pub fn marginals(&self, job: &Job) -> Result<&Marginals> {
-        if self.marginals.get().is_none() {
-            let _ = self.marginals.set(self.sum(job)?);
-        }
-        Ok(self.marginals.get().expect("set above"))
+        remember(&self.marginals, || self.sum(job))
     }
 
     fn sum(&self, job: &Job) -> Result<Marginals> {
@@ -138,19 +130,6 @@ impl Counts {
             total,
         })
     }
-}
-
-/// A sum in a fixed order that vectorises.
-#[inline(always)]
-pub fn lane_sum(values: &[f64]) -> f64 {
-    let (groups, rest) = values.as_chunks::<16>();
-    let mut lanes = [0.0; 16];
-    for group in groups {
-        for (lane, value) in lanes.iter_mut().zip(group) {
-            *lane += value;
-        }
-    }
-    lanes.iter().chain(rest).sum()
 }
 
 impl Store for Counts {

@@ -1,17 +1,15 @@
 //! Adding counts by word.
 
-use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::cells::{Total, with_total};
 use super::tally::{Addends, Tally};
 use super::union::Union;
 use super::{Cells, Context, Counts, NO_PAIRS, Options, Settings};
-use crate::corpus::Terms;
 use crate::runtime::cpu::vectorized;
 use crate::runtime::{Access, Job, chunks_by_cost};
 use crate::storage::{Array, Pattern, Rows, SparseWriter};
-use crate::{Error, Result, ensure};
+use crate::{Result, ensure};
 
 const GROUP: usize = 16;
 
@@ -21,7 +19,7 @@ impl Counts {
     /// Unless `approximate`, it is refused where it would not be the count of the joined text.
     pub fn sum_of(parts: &[&Self], approximate: bool, job: &Job) -> Result<Self> {
         ensure!(!parts.is_empty(), Input, "give at least one count matrix to add");
-        let settings = joint_settings(parts, approximate)?;
+        let settings = Settings::of_sum(parts, approximate)?;
         // Every row looks into every part, so many parts are added a group at a time.
         if parts.len() > GROUP {
             let groups = parts.chunks(GROUP).map(|group| Self::sum_of(group, true, job));
@@ -82,88 +80,6 @@ impl Counts {
         let sum = Self::new(words.vocabulary, contexts.vocabulary, pattern, cells)?;
         Ok(Self { settings, denominator: parts[0].denominator, symmetric, ..sum })
     }
-}
-
-fn joint_settings(parts: &[&Counts], approximate: bool) -> Result<Option<Settings>> {
-    let all: Vec<&Settings> = parts.iter().filter_map(|part| part.settings.as_ref()).collect();
-    let Some(&first) = all.first() else { return Ok(None) };
-    ensure!(
-        all.len() == parts.len(),
-        Input,
-        "cannot add counts from a corpus to counts from a matrix, whose settings are unknown"
-    );
-    let Options { context, terms, .. } = &first.options;
-    let lemmas = joint_lemmas(parts)?;
-    let agree = |a: &Terms, b: &Terms| {
-        let without_lemmas = |it: &Terms| Terms { lemmas: BTreeMap::new(), ..it.clone() };
-        without_lemmas(a) == without_lemmas(b)
-    };
-    for other in &all {
-        let unlike = [
-            ("tokenisations", other.split != first.split),
-            ("contexts", other.options.context != *context),
-            ("terms", !agree(&other.options.terms, terms)),
-        ];
-        if let Some((what, _)) = unlike.iter().find(|it| it.1) {
-            return Err(Error::Input(format!(
-                "cannot add counts that were made with different {what}"
-            )));
-        }
-    }
-    ensure!(
-        *context != Context::Documents,
-        Input,
-        "cannot add counts over different documents: join the corpora and count them"
-    );
-    let same_contexts = parts.iter().all(|it| it.contexts.words() == parts[0].contexts.words());
-    let stemmed_inside = terms.stem.is_some()
-        && !same_contexts
-        && !matches!(context, Context::Baskets | Context::Window(super::Window { mark: None, .. }));
-    ensure!(
-        !stemmed_inside,
-        Input,
-        "cannot add marked or dependency contexts of stems, since each part names its stems in its own way: join the corpora and count them"
-    );
-
-    let same_words = parts.iter().all(|it| it.words.words() == parts[0].words.words());
-    let fixed = same_words && all.iter().all(|it| it.fixed);
-    let pruned = all.iter().any(|it| it.pruned);
-    let sampled = matches!(context, Context::Window(window) if window.subsample.is_some());
-    let exact = (fixed && same_contexts || !pruned) && !sampled && all.iter().all(|it| it.exact);
-    ensure!(
-        exact || approximate,
-        Input,
-        "these counts were pruned or subsampled, so their sum would not be the count of the joined text: \
-         join the corpora and count them, count with min_count=1 or one fixed vocabulary, or use \
-         Counts.sum(..., approximate=True)"
-    );
-    // Unpruned parts have every word, whatever they asked for, and so has their sum.
-    let mut options = Options { terms: Terms { lemmas, ..terms.clone() }, ..first.options.clone() };
-    if !pruned {
-        (options.min_count, options.max_contexts) = (1, None);
-    }
-    Ok(Some(Settings { options, split: first.split, fixed, pruned, exact }))
-}
-
-/// All the parts' own lemmas. A lemma function leaves each part only those of its own words.
-fn joint_lemmas(parts: &[&Counts]) -> Result<BTreeMap<String, String>> {
-    let own = || {
-        parts.iter().flat_map(|part| Some((part, &part.settings.as_ref()?.options.terms.lemmas)))
-    };
-    let all: BTreeMap<_, _> = own().flat_map(|(_, lemmas)| lemmas.clone()).collect();
-    for (part, lemmas) in own() {
-        let results: HashSet<_> = lemmas.values().collect();
-        for (word, lemma) in &all {
-            let kept = || !results.contains(word) && part.words.words().position(word).is_some();
-            let differs = lemmas.get(word).map_or_else(kept, |own| own != lemma);
-            ensure!(
-                !differs,
-                Input,
-                "cannot add counts that were made with different terms: they disagree on the lemma of {word:?}"
-            );
-        }
-    }
-    Ok(all)
 }
 
 struct Adder<'a> {

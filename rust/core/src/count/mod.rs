@@ -5,6 +5,7 @@
 //! dense accumulator. There is no map of pairs and no merge, and rows are independent, so neither
 //! threads nor the memory budget can change a result.
 
+mod baskets;
 pub(crate) mod cells;
 mod choice;
 mod counts;
@@ -14,6 +15,7 @@ mod merge;
 pub(crate) mod positions;
 pub(crate) mod rows;
 mod selection;
+mod settings;
 pub(crate) mod sides;
 pub(crate) mod stream;
 pub(crate) mod tally;
@@ -21,65 +23,21 @@ mod tree;
 mod union;
 mod window;
 
-use serde::{Deserialize, Serialize};
-
 pub use cells::Cells;
-pub use counts::{Counts, Marginals, lane_sum};
+pub use counts::{Counts, Marginals};
 pub use dependencies::Scheme;
 pub use selection::Selection;
+pub use settings::{Context, Fixed, Options, Settings};
 pub use stream::{Stream, Subsample};
 pub use window::{Decay, Mark, Window};
 
-use crate::corpus::{Corpus, Split, TermTable, Terms};
+use crate::corpus::{Corpus, TermTable};
 use crate::runtime::Job;
 use crate::storage::{Pattern, Strings};
 use crate::words::Vocabulary;
 use crate::{Result, ensure};
 
 const NO_PAIRS: &str = "no word has a context: if each line holds one word, count within=\"paragraph\" or \"document\"";
-
-/// What a word is counted with.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Context {
-    Window(Window),
-    /// The document that it is in.
-    Documents,
-    /// Each other word of its document, once.
-    Baskets,
-    Dependencies {
-        scheme: Scheme,
-    },
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Options {
-    pub context: Context,
-    pub terms: Terms,
-    pub min_count: u64,
-    pub max_contexts: Option<usize>,
-}
-
-/// Rows and columns that the caller has chosen, in place of those that frequency would choose.
-#[derive(Default)]
-pub struct Fixed {
-    pub words: Option<Strings>,
-    pub contexts: Option<Strings>,
-}
-
-/// How counts were made.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Settings {
-    #[serde(flatten)]
-    pub options: Options,
-    pub split: Split,
-    /// Whether the caller chose the rows and the columns.
-    pub fixed: bool,
-    /// Whether `min_count`, `max_contexts` or a fixed vocabulary left any word or context out.
-    pub pruned: bool,
-    /// False for a sum of pruned or subsampled counts, which is not a count of the joined text.
-    pub exact: bool,
-}
 
 /// What every kind of context starts from.
 struct Plan<'a> {
@@ -126,8 +84,8 @@ impl Corpus {
     pub fn count(&self, options: &Options, fixed: &Fixed, job: &Job) -> Result<Counts> {
         self.count_by(options, fixed, job, |plan| match &options.context {
             Context::Window(window) => window.count(plan),
-            Context::Documents => documents::count_documents(plan),
-            Context::Baskets => documents::count_baskets(plan),
+            Context::Documents => documents::count(plan),
+            Context::Baskets => baskets::count(plan),
             Context::Dependencies { scheme } => scheme.count(plan),
         })
     }
@@ -186,21 +144,5 @@ impl Corpus {
         };
         let counts = Counts::new(plan.rows.vocabulary, contexts, pattern, cells)?;
         Ok(Counts { settings: Some(settings), denominator, symmetric, ..counts })
-    }
-}
-
-impl Options {
-    pub fn check(&self) -> Result<()> {
-        ensure!(self.max_contexts != Some(0), Input, "max_contexts must be at least 1");
-        self.context.check()
-    }
-}
-
-impl Context {
-    pub fn check(&self) -> Result<()> {
-        match self {
-            Self::Window(window) => window.check(),
-            _ => Ok(()),
-        }
     }
 }

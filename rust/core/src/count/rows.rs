@@ -11,8 +11,8 @@ use crate::runtime::{Job, chunks_by_cost};
 use crate::storage::{Pattern, Rows, SparseWriter};
 use crate::{Result, ensure};
 
-/// The most cells in one matrix.
-pub const MAX_CELLS: usize = 1 << 40;
+/// The most cells that one count may need room for.
+const MAX_CELLS: usize = 1 << 40;
 const MAX_PASSES: u64 = 32;
 /// Additions in one piece of work.
 const BLOCK: u64 = 1 << 18;
@@ -95,7 +95,13 @@ impl<S: Surroundings> Counter<'_, S> {
     fn count<T: Total>(&self) -> Result<(Pattern, Cells)> {
         let (job, width, tokens) = (self.job, self.around.width(), self.frequency(0..self.words));
         job.begin("counting", tokens);
-        let mut matrix = SparseWriter::<T>::new(self.most_cells(0..self.words), job)?;
+        let most_cells = self.most_cells(0..self.words);
+        ensure!(
+            most_cells <= MAX_CELLS,
+            Limit,
+            "the matrix could have more than 2^40 cells, the limit: raise min_count or set max_contexts"
+        );
+        let mut matrix = SparseWriter::<T>::new(most_cells, job)?;
         // Positions are listed for as many rows at a time as the budget has room for. Each list
         // takes a pass over the stream, so past a point it is cheaper to let them go to disk.
         let spare = if tokens < 1 << 20 { tokens } else { job.budget().spare() as u64 / 8 };
@@ -115,11 +121,6 @@ impl<S: Surroundings> Counter<'_, S> {
             )?;
         }
         let (pattern, values) = matrix.into_parts(width);
-        ensure!(
-            pattern.cells() <= MAX_CELLS,
-            Limit,
-            "the matrix has more than 2^40 cells, the limit"
-        );
         Ok((pattern, T::cells(values).narrowed(job)?))
     }
 

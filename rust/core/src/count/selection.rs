@@ -1,12 +1,13 @@
 //! Choosing the words that get a row or a column.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use hashbrown::{HashMap, HashSet};
 
 use super::choice::Choice;
-use crate::corpus::{Corpus, NO_SLOT, STOPPED, TermTable};
+use crate::corpus::{Corpus, NO_SLOT, STOPPED, TermTable, Terms};
 use crate::runtime::{Access, Job};
 use crate::storage::{Array, Strings};
 use crate::words::{Interner, Lookup, Vocabulary};
@@ -56,17 +57,19 @@ impl Selection {
         }
 
         let key = |term| table.keys.get(term);
-        // The user's own lemmas are counted as they are given.
-        let lemmas: HashSet<&str> = table.terms.lemmas.values().map(String::as_str).collect();
-        let key_of = |word: &str| {
-            let tag = word.rfind('_').filter(|_| table.terms.tag).unwrap_or(word.len());
-            let (word, tag) = word.split_at(tag);
-            let folded = if lemmas.contains(word) { word.into() } else { spelling.fold(word) };
-            let word = format!("{folded}{tag}");
-            table.terms.stem_of(&word).into_owned()
-        };
         let choice = match named {
-            Some(words) => Choice::named(words, key, key_of, frequencies, most, job)?,
+            Some(words) => {
+                // The user's own lemmas are counted as they are given.
+                let lemmas = table.terms.lemmas.values().map(String::as_str).collect();
+                Choice::named(
+                    words,
+                    key,
+                    |it| key_of(it, &table.terms, &lemmas),
+                    frequencies,
+                    most,
+                    job,
+                )?
+            }
             None => Choice::commonest(
                 |term| table.name(term),
                 key,
@@ -76,8 +79,8 @@ impl Selection {
                 job,
             )?,
         };
-        if choice.frequencies.iter().all(|&frequency| frequency == 0) {
-            return Err(nothing_left(frequencies, min_count, named.is_some()));
+        if choice.words.is_empty() {
+            return Err(nothing_left(frequencies, min_count));
         }
         let (ids, gap) = (choice.ids.verified(), choice.words.len() as u32);
         for term in of_type.iter_mut().filter(|term| **term != NO_SLOT) {
@@ -92,12 +95,21 @@ impl Selection {
     }
 }
 
-fn nothing_left(frequencies: &[u64], min_count: u64, named: bool) -> Error {
+/// The key of the term that a word of a fixed vocabulary stands for.
+fn key_of<'a>(word: &'a str, terms: &Terms, lemmas: &HashSet<&str>) -> Cow<'a, str> {
+    let (word, tag) = word.split_at(word.rfind('_').filter(|_| terms.tag).unwrap_or(word.len()));
+    let folded = if lemmas.contains(word) { word.into() } else { terms.spelling().fold(word) };
+    match folded + tag {
+        Cow::Borrowed(word) => terms.stem_of(word),
+        Cow::Owned(word) => terms.stem_of(&word).into_owned().into(),
+    }
+}
+
+fn nothing_left(frequencies: &[u64], min_count: u64) -> Error {
     Error::Empty(match frequencies.iter().max().filter(|&&most| most > 0) {
         None => {
             "there are no words to count: every token is punctuation or was filtered out".into()
         }
-        Some(_) if named => "none of the vocabulary's words occurs in the corpus".into(),
         Some(most) => format!(
             "no word occurs min_count={min_count} times (the commonest occurs {most}): lower min_count"
         ),

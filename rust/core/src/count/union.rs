@@ -53,19 +53,16 @@ impl Union {
         let frequency =
             |[part, id]: [u32; 2]| all[part as usize].frequencies().verified()[id as usize];
         for (part, vocabulary) in (0..).zip(all) {
-            let mut own = job.buffer(Access::Random);
-            for (id, word) in (0..).zip(vocabulary.words().iter()) {
-                if id % (1 << 16) == 0 {
-                    job.check()?;
-                }
-                let candidate = keys.intern(&terms.stem_of(word))? as usize;
+            let words = vocabulary.words();
+            let stems = terms.stem.map(|_| words.iter().map(|word| terms.stem_of(word)).collect());
+            let own = keys.intern_list(stems.as_ref().unwrap_or(words))?;
+            for (id, candidate) in (0..).zip(own.iter().map(|&it| it as usize)) {
                 if candidate == namers.len() {
                     frequencies.push(0).and_then(|()| namers.push([part, id]))?;
                 } else if frequency([part, id]) > frequency(namers[candidate]) {
                     namers[candidate] = [part, id];
                 }
                 frequencies[candidate] += frequency([part, id]);
-                own.push(candidate as u32)?;
             }
             candidates.push(own);
         }

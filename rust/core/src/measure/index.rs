@@ -8,12 +8,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 
 use super::formula::{Measure, Name, Summary};
-use super::profile::{Query, Scorer, remember};
+use super::profile::{Query, Scorer};
 use super::{Role, bands};
 use crate::Result;
 use crate::runtime::cpu::prefetch;
 use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
 use crate::storage::Pattern;
+use crate::storage::remember;
 
 /// A block's rows are numbered in 16 bits.
 const MOST_ROWS: usize = 1 << 15;

@@ -8,7 +8,7 @@ use super::index::Block;
 use crate::Result;
 use crate::runtime::Job;
 use crate::space::Space;
-use crate::storage::Row;
+use crate::storage::{Row, remember};
 
 /// A space, and all that earlier queries have worked out about it.
 pub struct Scorer {
@@ -156,23 +156,10 @@ pub fn ranks(weights: &[f32]) -> Vec<u32> {
 
 /// An integer that sorts larger weights first, and equal ones by place.
 #[inline(always)]
-pub(super) fn rank_key(weight: f32, place: u32) -> u64 {
+fn rank_key(weight: f32, place: u32) -> u64 {
     let bits = weight.to_bits();
     let descending = if weight.is_sign_negative() { bits } else { i32::MAX as u32 - bits };
     u64::from(descending) << 32 | u64::from(place)
-}
-
-/// The value in `cell`, made if need be.
-///
-/// Threads that race each make it. Waiting for another would hang a forked child and hide Ctrl-C.
-#[inline(always)]
-pub(super) fn remember<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    #[cold]
-    fn fill<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let value = make()?;
-        Ok(cell.get_or_init(|| value))
-    }
-    cell.get().map_or_else(|| fill(cell, make), Ok)
 }
 
 /// One remembered value for each row, in pages, so that a few queries cost little in a vast space.

@@ -14,9 +14,10 @@ use super::best::{Best, Hit};
 use super::formula::{Measure, Summary};
 use super::index::Block;
 use super::overlap::{Held, Matcher};
-use super::profile::{Profile, Query, Scorer, remember};
+use super::profile::{Profile, Query, Scorer};
 use super::sums::{BlockScores, Sums};
 use crate::runtime::Job;
+use crate::storage::remember;
 use crate::{Result, ensure};
 
 #[derive(Clone, Copy, Deserialize)]

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use super::profile::rank_key;
 use crate::Result;
 use crate::runtime::Job;
 use crate::space::Space;
-use crate::storage::{Rows, SparseWriter};
+use crate::storage::{Rows, SparseWriter, keep_largest};
 
 /// Keeps the distinct `columns`, in the order given, and of those each row's `strongest`.
 pub fn select(
@@ -32,11 +31,7 @@ pub fn select(
             let kept = |(old, weight)| Some((renumbered[old as usize]?, weight));
             cells.clear();
             cells.extend(space.matrix.row(row)?.cells().filter_map(kept));
-            if let Some(strongest) = strongest.filter(|&it| it < cells.len()) {
-                cells.select_nth_unstable_by_key(strongest, |&(column, it)| rank_key(it, column));
-                cells.truncate(strongest);
-            }
-            cells.sort_unstable_by_key(|&(column, _)| column);
+            keep_largest(cells, strongest.unwrap_or(usize::MAX));
             cells.iter().for_each(|&(column, weight)| rows.push(column, weight));
             rows.end_row();
         }

@@ -5,9 +5,10 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::thread::available_parallelism;
+use std::time::{Duration, Instant};
 
 use super::Resources;
 use crate::{Error, Result, ensure};
@@ -55,7 +56,7 @@ impl Budget {
 
     /// The whole budget: as given, or what is held already plus 60% of the free memory.
     pub fn bytes(&self) -> usize {
-        *self.bytes.get_or_init(|| (HELD.load(Relaxed) + free_memory() / 5 * 3).max(MINIMUM))
+        *self.bytes.get_or_init(default_bytes)
     }
 
     /// As many threads as were asked for, if that leaves a quarter of the budget for buffers.
@@ -123,6 +124,16 @@ impl Drop for Claim {
     fn drop(&mut self) {
         HELD.fetch_sub(self.0, Relaxed);
     }
+}
+
+/// Asking the system takes longer than a small query does, so an answer stands for a moment.
+fn default_bytes() -> usize {
+    static LAST: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
+    let ask = || (HELD.load(Relaxed) + free_memory() / 5 * 3).max(MINIMUM);
+    // Never waits: another thread may have held the lock when this process was forked.
+    let Ok(mut last) = LAST.try_lock() else { return ask() };
+    last.take_if(|(when, _)| when.elapsed() > Duration::from_millis(100));
+    last.get_or_insert_with(|| (Instant::now(), ask())).1
 }
 
 /// What the machine has available, or its container if that is less.

@@ -21,6 +21,19 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     let _ = (items, index);
 }
 
+/// A sum in a fixed order that vectorises.
+#[inline(always)]
+pub fn lane_sum(values: &[f64]) -> f64 {
+    let (groups, rest) = values.as_chunks::<16>();
+    let mut lanes = [0.0; 16];
+    for group in groups {
+        for (lane, value) in lanes.iter_mut().zip(group) {
+            *lane += value;
+        }
+    }
+    lanes.iter().chain(rest).sum()
+}
+
 /// The positions of the set bits, lowest first.
 #[inline(always)]
 pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -11,8 +11,8 @@ use formulas::Cell;
 pub use formulas::{Weight, Weighting};
 use log::ln_ratio;
 
-use crate::count::{Counts, Marginals, lane_sum};
-use crate::runtime::cpu::{keep_nonzero, vectorized};
+use crate::count::{Counts, Marginals};
+use crate::runtime::cpu::{keep_nonzero, lane_sum, vectorized};
 use crate::runtime::{Access, Job};
 use crate::space::Space;
 use crate::storage::{Array, Pattern, Rows, Sparse, SparseWriter};
@@ -23,7 +23,10 @@ const BLOCK: usize = 1 << 16;
 
 impl Counts {
     pub fn weight(&self, weighting: Weighting, job: &Job) -> Result<Space> {
-        let matrix = Weigher::new(self, weighting, job)?.matrix(self, job)?;
+        weighting.check()?;
+        let needed = weighting.needs_marginals().then(|| self.marginals(job)).transpose()?;
+        let marginals = needed.cloned().unwrap_or_default();
+        let matrix = Weigher::new(marginals, weighting, job)?.matrix(self, job)?;
         let mut settings = self.settings.as_ref().map_or(json!({}), |settings| json!(settings));
         settings["weight"] = json!(weighting);
         Space::new(self.words.clone(), self.contexts.clone(), matrix, settings)
@@ -36,6 +39,7 @@ impl Counts {
         weighting: Weighting,
         job: &Job,
     ) -> Result<Sparse<f32>> {
+        weighting.check()?;
         let alike =
             (rows.pattern.width, rows.denominator) == (self.pattern.width, self.denominator);
         ensure!(alike, Input, "the rows were not counted with this matrix's contexts");
@@ -44,7 +48,7 @@ impl Counts {
         let columns =
             own.columns.verified().iter().zip(added.columns.verified()).map(|(a, b)| a + b);
         let (columns, total) = (columns.collect::<Vec<_>>().into(), own.total + added.total);
-        Weigher::with(Marginals { rows: added.rows.clone(), columns, total }, weighting, job)?
+        Weigher::new(Marginals { rows: added.rows.clone(), columns, total }, weighting, job)?
             .matrix(rows, job)
     }
 }
@@ -72,17 +76,7 @@ struct Row {
 }
 
 impl Weigher {
-    fn new(counts: &Counts, weighting: Weighting, job: &Job) -> Result<Self> {
-        let marginals = if weighting.needs_marginals() {
-            counts.marginals(job)?.clone()
-        } else {
-            Marginals::default()
-        };
-        Self::with(marginals, weighting, job)
-    }
-
-    fn with(marginals: Marginals, weighting: Weighting, job: &Job) -> Result<Self> {
-        weighting.check()?;
+    fn new(marginals: Marginals, weighting: Weighting, job: &Job) -> Result<Self> {
         let mut smoothed = None;
         if weighting.context_power != 1.0 {
             let mut powers = job.zeros(Access::Random, marginals.columns.len())?;
