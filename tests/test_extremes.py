@@ -48,6 +48,22 @@ except lx.LimitError as error:
     assert "do not fit in memory" in python(code)
 
 
+def test_a_hypernymy_search_that_passes_over_most_words_loses_none():
+    model = lx.Hypernymy.fit(lx.sample_corpus(), min_count=1)
+    assert len(model) > 500
+    for word in model.words[::40]:
+        others = [it for it in model.words if it != word]
+        for search, step in [(model.broader, 1), (model.narrower, -1)]:
+            scores = model.score_pairs((word, it)[::step] for it in others)
+            best = sorted(scores[scores > 0], reverse=True)[:2]
+            assert list(search(word, 2).scores) == pytest.approx(best, rel=1e-12)
+
+
+def test_a_code_that_is_no_string_gets_a_remedy():
+    with pytest.raises(lx.UsageError, match=r"1001: .*map\(str, codes\)"):
+        lx.Corpus.from_tokens([[1001]])
+
+
 def test_a_crowded_folder_is_tidied_within_a_few_saves(tmp_path):
     for name in range(500):
         (tmp_path / str(name)).touch()

@@ -16,7 +16,11 @@ pub fn as_word<'a>(word: &'a Bound<'_, PyAny>) -> PyResult<&'a str> {
     match word.cast::<PyString>() {
         Ok(text) => text.to_str().map_err(|error| raise("InputError", error.to_string())),
         Err(_) => {
-            Err(raise("UsageError", format!("a word must be a string, not {}", word.repr()?)))
+            let remedy = "convert codes with map(str, codes)";
+            Err(raise(
+                "UsageError",
+                format!("a word must be a string, not {}: {remedy}", word.repr()?),
+            ))
         }
     }
 }

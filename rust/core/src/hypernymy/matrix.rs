@@ -32,6 +32,7 @@ pub fn build<S>(
 }
 
 /// The sum over a row's cells of the cell times `weight(column)`.
+#[inline]
 pub fn dot(matrix: &Sparse<f32>, row: u32, weight: impl Fn(u32) -> Result<f64>) -> Result<f64> {
     let mut cells = matrix.row(row as usize)?.cells();
     cells.try_fold(0.0, |sum, (column, value)| Ok(sum + f64::from(value) * weight(column)?))

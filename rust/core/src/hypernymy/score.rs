@@ -1,5 +1,7 @@
 //! Scoring pairs, and searching for the best.
 
+use std::iter::zip;
+
 use serde::Serialize;
 
 use super::Hypernymy;
@@ -81,22 +83,38 @@ impl Hypernymy {
         candidates: Option<&[u32]>,
         job: &Job,
     ) -> Result<Vec<Hit>> {
-        let all = || (0..self.words().len() as u32).collect();
-        let mut others: Vec<u32> = candidates.map_or_else(all, <[u32]>::to_vec);
-        others.retain(|&other| other != word);
-        let pair = |other| if role == Role::Narrower { [word, other] } else { [other, word] };
-        let pairs: Vec<_> = others.iter().copied().map(pair).collect();
-        let inclusion = self.contexts.score_pairs(&pairs, INCLUSION, job)?;
+        // These are read in full, and checking them at once is quicker than row by row.
+        [&self.stated, &self.similar, &self.inward].iter().try_for_each(|it| it.load(job))?;
         let (row, column) = (self.support_from(word, job)?, self.support_for(word, job)?);
         let (support, reverse) = if role == Role::Narrower { (row, column) } else { (column, row) };
-
-        let mut best = Best::new(k.min(others.len()).max(1), false);
-        for (&id, inclusion) in others.iter().zip(inclusion) {
+        let pair = |other| if role == Role::Narrower { [word, other] } else { [other, word] };
+        let score = |id: u32, inclusion| {
             let (support, reverse) = (support[id as usize], reverse[id as usize]);
-            let score = self.complete(pair(id), support, reverse, inclusion)?.score();
-            if score > 0.0 {
-                best.offer(Hit { id, score });
+            self.complete(pair(id), support, reverse, inclusion).map(Parts::score)
+        };
+
+        // Inclusion is dear, and at most 1. So the words with the highest bounds are scored first,
+        // and then only those that could still beat them.
+        let all = || (0..self.words().len() as u32).collect();
+        let others: Vec<u32> = candidates.map_or_else(all, <[u32]>::to_vec);
+        let hope = |id| Ok(Hit { id, score: score(id, 1.0)? * (1.0 + 1e-9) });
+        let mut hopes =
+            others.into_iter().filter(|&id| id != word).map(hope).collect::<Result<Vec<_>>>()?;
+        let mut best = Best::new(k.min(hopes.len()).max(1), false);
+        let first = k.saturating_mul(50).min(hopes.len());
+        if first < hopes.len() {
+            hopes.select_nth_unstable_by(first, |&a, &b| best.order(a, b));
+        }
+        for hopes in [&hopes[..first], &hopes[first..]] {
+            let ids: Vec<_> = hopes.iter().filter(|&&it| best.admits(it)).map(|it| it.id).collect();
+            let pairs: Vec<_> = ids.iter().copied().map(pair).collect();
+            for (id, inclusion) in zip(ids, self.contexts.score_pairs(&pairs, INCLUSION, job)?) {
+                let score = score(id, inclusion)?;
+                if score > 0.0 {
+                    best.offer(Hit { id, score });
+                }
             }
+            best.trim();
         }
         // A row is summed in another order than a cell. Give the very bits that a pair would get.
         let mut hits = best.finish();

@@ -126,6 +126,11 @@ impl<T: Element> Sparse<T> {
         Ok(Row { columns: self.pattern.columns.get(span.clone())?, values: self.values.get(span)? })
     }
 
+    /// Checks every checksum now, on the job's threads.
+    pub fn load(&self, job: &Job) -> Result<()> {
+        self.pattern.columns.load(job).and(self.values.load(job)).map(drop)
+    }
+
     /// The value of a cell, which is 0 unless it is stored.
     pub fn get(&self, row: usize, column: u32) -> Result<T> {
         let place = self.pattern.find(row, column)?;
