@@ -256,10 +256,13 @@ paired.to_table()
 paired.to_dict()
 evaluation.compare_reports(report, report)
 evaluation.summarize([report])
+evaluation.tabulate([report])
 grid = lx.sweep(corpus, [gold], contexts=[lx.Window(2), lx.Window(5)], min_count=least)
     $ sweep {corpus} --gold {gold_file} --min-count {least}
 grid.to_table()
 grid.to_dict()
+grid.to_csv()
+grid.to_pandas()
 """,
     "Plots": """
 plot.neighbors(space, three).savefig(out)

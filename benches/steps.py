@@ -26,7 +26,7 @@ import lexspace as lx
 # The runs at each number of tokens. The best counts, so the first may pay for imports.
 RUNS = {1000: 2, 1_000_000: 2, 10_000_000: 1}
 SMALL, USUAL, LARGE = RUNS
-# A step that takes more seconds than this is not run again, nor on more text.
+# A step that takes more seconds than this on the usual text is not run again, nor on more text.
 PATIENCE = 3
 MODULES = {
     path.split(".")[-1]: path
@@ -76,7 +76,8 @@ def measure(steps, script, inputs, sizes=tuple(RUNS)):
                         times[step].setdefault(tokens, error.with_traceback(None))
                     else:
                         times[step][tokens] = min(seconds, times[step].get(tokens, seconds))
-            slow |= {it for it in steps if timed(last := times[it][tokens]) and last > PATIENCE}
+            if tokens > SMALL:
+                slow |= {it for it in steps if timed(last := times[it][tokens]) and last > PATIENCE}
     return times
 
 
