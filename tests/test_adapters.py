@@ -81,3 +81,8 @@ def test_codes_come_as_sets_of_ids_and_other_numbers_are_explained():
     assert [corpus.text(0), corpus.text(1)] == ["1001 1002", "1002"]
     with pytest.raises(lx.UsageError, match=r"map\(str, codes\)"):
         lx.Corpus.from_ids([[0, 1]], [1001, 1002])
+
+
+def test_a_vocabulary_that_does_not_occur_is_pointed_out():
+    with pytest.warns(UserWarning, match="none of the vocabulary's words"):
+        assert lx.Corpus.from_tokens([["x", "y"]]).count(vocabulary=["a", "b"]).total == 0

@@ -1,6 +1,7 @@
 """Gold files in the layouts in which they are published, and as people save them again."""
 
 import codecs
+import gzip
 
 import pandas as pd
 import pytest
@@ -129,7 +130,11 @@ def test_a_hashtag_is_a_word_if_quoted_and_is_reported_if_not(read):
         (lines(RATINGS, "{a},{b},hyper,{v}"), "value_column=", {"task": "graded"}),
         (lines(RATINGS, "pets\t{a}\t{b}\t{v}"), "word_columns=", {"word_columns": (2, 3)}),
         (lines(RATINGS, "{a}:{b}:{v}"), "separator=", {"separator": ":"}),
-        (lines(RATINGS).encode("utf-16"), "encoding=", {"encoding": "utf-16"}),
+        (
+            f"# Zoë\n{lines(RATINGS)}".encode("cp1252"),
+            "encoding=",
+            {"encoding": "cp1252"},
+        ),
     ],
 )
 def test_ambiguity_names_the_option_that_settles_it(read, text, named, options):
@@ -137,6 +142,11 @@ def test_ambiguity_names_the_option_that_settles_it(read, text, named, options):
         read(text)
     gold = read(text, **options)
     assert (gold.pairs, gold.values.tolist()) == (PAIRS, RATINGS)
+
+
+def test_a_gold_file_is_decoded_as_a_corpus_is(tmp_path):
+    (tmp_path / "gold.tsv.gz").write_bytes(gzip.compress(lines(RATINGS).encode("utf-16")))
+    assert read_gold(tmp_path / "gold.tsv.gz").values.tolist() == RATINGS
 
 
 def test_unfamiliar_relations(read):

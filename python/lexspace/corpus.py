@@ -70,7 +70,11 @@ class Corpus(Selectable, Stored):
                 stacklevel=2,
             )
         use = resources(threads, memory, scratch)
-        return Counts(_core.Counts.count(self._core, to_json(options), rows, columns, use))
+        counts = Counts(_core.Counts.count(self._core, to_json(options), rows, columns, use))
+        if vocabulary is not None and not counts.frequencies.any():
+            message = "none of the vocabulary's words occurs, so every count is 0: check their case"
+            warnings.warn(message, stacklevel=2)
+        return counts
 
     def vocabulary(self, terms: Terms | None = None, min_count: int = 1) -> Vocabulary:
         """The words that `count` would give rows, with their frequencies."""

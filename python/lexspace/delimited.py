@@ -4,10 +4,13 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from . import _core
 from ._options import Path, file_path
-from .errors import FileError, InputError, MissingFileError
+from .errors import InputError
+
+T = TypeVar("T")
 
 # In order of preference: a later one may well occur inside the cells of an earlier one.
 _SEPARATORS = ("\t", ";", ",", "|", " ")
@@ -79,7 +82,7 @@ def read_sheet(
     so are leading rows of one cell. A header that is repeated further down is skipped.
     """
     source = file_path(path)
-    lines = _read_text(source, encoding).split("\n")
+    lines = read_or_explain(_core.read_lines, source, encoding)
     remarks = [line.lstrip("# ").replace('"', "") if _COMMENT.match(line) else "" for line in lines]
     lines = ["" if _COMMENT.match(line) else line for line in lines]
     if not any(line.strip() for line in lines):
@@ -108,28 +111,14 @@ def read_sheet(
     return Sheet(source, body, header, titles, comments, separator)
 
 
-def refuse_workbook(source: str) -> None:
-    """Give the remedy for a table that could not be read, if it is a spreadsheet's own file."""
-    if source.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
-        raise InputError(f"{source} is a workbook: save its sheet as CSV") from None
-
-
-def _read_text(source: str, encoding: str) -> str:
+def read_or_explain(read: Callable[..., T], source: str, *how: str) -> T:
+    """What one of the core's readers gives for a table, or the remedy if it is a workbook."""
     try:
-        with open(source, encoding=encoding) as file:
-            return file.read().removeprefix("\ufeff")
-    except FileNotFoundError as error:
-        raise MissingFileError(f"{source} does not exist") from error
-    except OSError as error:
-        raise FileError(f"cannot read {source}: {error.strerror}") from error
-    except LookupError as error:
-        raise InputError(f"unknown encoding {encoding!r}") from error
-    except UnicodeError as error:
-        refuse_workbook(source)
-        raise InputError(
-            f"{source} is not {encoding} text ({error}); "
-            "save it as UTF-8, or name its encoding with encoding= (--encoding)"
-        ) from error
+        return read(source, *how)
+    except InputError:
+        if source.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
+            raise InputError(f"{source} is a workbook: save its sheet as CSV") from None
+        raise
 
 
 def _separator(lines: list[str], width: int, source: str) -> str:

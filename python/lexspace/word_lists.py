@@ -5,7 +5,7 @@ import unicodedata
 
 from . import _core
 from ._options import Path, file_path
-from .delimited import Row, Sheet, read_sheet, to_number
+from .delimited import Row, Sheet, read_or_explain, read_sheet, to_number
 from .metadata.columns import find_name
 
 WORD_COLUMNS = frozenset({"word", "words", "term", "token", "lemma"})
@@ -34,7 +34,7 @@ def read_single_words(path: Path) -> list[str]:
 
 def read_lemmas(path: Path) -> dict[str, str]:
     """The mapping in a table that has the columns `word` and `lemma`."""
-    header, *rows = _core.read_table(file_path(path), "utf-8", "lemma")
+    header, *rows = read_or_explain(_core.read_table, file_path(path), "utf-8", "lemma")
     places = [header.index(find_name(name, header, str(path))) for name in ("word", "lemma")]
     pairs = ([unicodedata.normalize("NFC", row[it]) for it in places] for row in rows)
     return {word: lemma for word, lemma in pairs if word and lemma}

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import _core
 from .._options import several
-from ..delimited import refuse_workbook
+from ..delimited import read_or_explain
 from ..errors import InputError, UsageError
 from .columns import Columns, find_name, merge_cases
 from .values import plain, typed
@@ -120,9 +120,8 @@ def _open_table(table: Any, on: str, encoding: str) -> tuple[str, Columns, str, 
     if isinstance(table, str | os.PathLike):
         name = os.path.expanduser(table)
         try:
-            header, *rows = _core.read_table(name, encoding, on)
+            header, *rows = read_or_explain(_core.read_table, name, encoding, on)
         except InputError as error:
-            refuse_workbook(name)
             options = "encoding= (--encoding)", "metadata_encoding= (--metadata-encoding)"
             raise type(error)(str(error).replace(*options)) from None
         raw = {
