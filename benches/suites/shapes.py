@@ -28,7 +28,7 @@ PREPARATION = """
 word = space.words[min(15, len(space) - 1)]
 pairs = draw(space.vocabulary.names(numpy.arange(min(len(space), 100_000))), 1000, 2)
 space_file = written(space.save)
-late = corpus.select(range(len(early), len(corpus)))
+late = corpus.select(range(len(corpus) // 2, len(corpus)))
 """
 TABLES = {
     "The main stages": {
@@ -50,7 +50,7 @@ TABLES = {
         "`select`": "early = corpus.select(range(max(len(corpus) // 2, 1)))",
         "`group_by`": "corpus.group_by(field)",
         "`compare`": "lx.compare(early, late, context=lx.Window(window))",
-        "`bootstrap`": "lx.bootstrap(corpus, lx.Window(window), min_count=least)"
+        "`bootstrap`, 20": "lx.bootstrap(corpus, lx.Window(window), min_count=least, replicates=20)"
         ".score_pairs(pairs[:10], 'cosine')",
         "`Documents`": "corpus.count(lx.Documents(), min_count=least)",
         "`Baskets`": "corpus.count(lx.Baskets(), min_count=least, max_contexts=100)",
