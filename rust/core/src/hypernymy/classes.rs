@@ -14,8 +14,6 @@ use crate::corpus::{Corpus, Token, tag_letter};
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::words::{Spelling, is_word, singular};
 
-pub const PLAIN: Spelling = Spelling { normalize: true, lowercase: true, stem: None };
-
 /// `and` and `or` in the commonest languages, for text without tags.
 const CONJUNCTIONS: &str =
     "und oder sowie et ou y o e en och eller og i lub oraz и или और या 和 或 及 与";
@@ -143,7 +141,7 @@ impl<'a> Classifier<'a> {
     }
 
     fn word(&self, token: Token<'_>) -> Word {
-        let folded = PLAIN.fold(token.form);
+        let folded = Spelling::PLAIN.fold(token.form);
         let base = singular(&folded);
         let listed = self.closed.get(&*folded).copied();
         let participle = self.english && english::is_participle(&folded);

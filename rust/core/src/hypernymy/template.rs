@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::classes::PLAIN;
+use crate::words::Spelling;
 use crate::{Error, Result, ensure};
 
 /// The fixed words of all patterns, numbered from 1.
@@ -22,7 +22,7 @@ impl Literals {
         let next = u16::try_from(self.0.len() + 1).map_err(|_| {
             Error::Limit("the patterns have more than 65,535 different words".into())
         })?;
-        Ok(*self.0.entry(PLAIN.fold(word).into_owned()).or_insert(next))
+        Ok(*self.0.entry(Spelling::PLAIN.fold(word).into_owned()).or_insert(next))
     }
 }
 

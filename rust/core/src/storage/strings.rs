@@ -2,6 +2,7 @@
 //! not on each of the many look-ups.
 
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -10,12 +11,22 @@ use super::{Array, Record, Store};
 use crate::Result;
 use crate::runtime::{Access, Buffer, Job};
 
+/// Scanning a list this many times costs a fraction of what indexing it does.
+const SCANS: usize = 8;
+
 /// String `i` is `bytes[bounds[i]..bounds[i + 1]]`, always valid UTF-8.
 #[derive(Clone)]
 pub struct Strings {
     bytes: Array<u8>,
     bounds: Array<u64>,
-    index: Arc<OnceLock<(DefaultHashBuilder, HashTable<u32>)>>,
+    index: Arc<Index>,
+}
+
+#[derive(Default)]
+struct Index {
+    /// How many strings the look-ups before there was a table have passed over.
+    scanned: AtomicUsize,
+    table: OnceLock<(DefaultHashBuilder, HashTable<u32>)>,
 }
 
 impl Strings {
@@ -53,9 +64,15 @@ impl Strings {
         spans.position(same).map(|place| place as u32)
     }
 
-    /// The first place of `text`. The hash index is built on first use.
+    /// The first place of `text`. A few look-ups scan the list, and more build a hash table.
     pub fn position(&self, text: &str) -> Option<u32> {
-        let (hasher, table) = self.index.get_or_init(|| {
+        let Index { scanned, table } = &*self.index;
+        if scanned.load(Relaxed) < SCANS * self.len() {
+            let found = self.scan(text);
+            scanned.fetch_add(found.map_or(self.len(), |place| place as usize + 1), Relaxed);
+            return found;
+        }
+        let (hasher, table) = table.get_or_init(|| {
             let (hasher, mut table) =
                 (DefaultHashBuilder::default(), HashTable::with_capacity(self.len()));
             for (id, text) in (0..).zip(self.iter()) {
@@ -146,5 +163,21 @@ impl StringsWriter {
 
     pub fn finish(self) -> Strings {
         Strings::new(self.bytes.into(), self.bounds.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scans_and_the_table_find_the_same_places() {
+        let strings = Strings::from_iter(["ab", "", "b", "ab", "é"]);
+        for round in 0..2 * SCANS {
+            let places = ["ab", "", "b", "é", "a"].map(|text| strings.position(text));
+            assert_eq!(places, [Some(0), Some(1), Some(2), Some(4), None]);
+            assert!(round > 0 || strings.index.table.get().is_none());
+        }
+        assert!(strings.index.table.get().is_some());
     }
 }
