@@ -124,9 +124,15 @@ impl Corpus {
         if self.split != Split::Annotated {
             return Token { form: text, ..Token::default() };
         }
-        let mut fields = text.split(['\t']);
-        let [form, lemma, pos, relation] = std::array::from_fn(|_| fields.next().unwrap_or(""));
-        Token { form, lemma, pos, relation }
+        // Fields are too short to pay for the set-up of `split`.
+        let mut rest = text;
+        let mut field = || {
+            let end = rest.bytes().position(|byte| byte == b'\t').unwrap_or(rest.len());
+            let field = &rest[..end];
+            rest = rest.get(end + 1..).unwrap_or("");
+            field
+        };
+        Token { form: field(), lemma: field(), pos: field(), relation: field() }
     }
 
     /// The line that holds a token.

@@ -2,24 +2,104 @@
 //! empty nodes are passed over.
 
 use super::source::Source;
-use super::tabbed::{Row, each_row};
+use super::tabbed::{self, Parser, Row};
 use super::{Annotation, Document, Sink};
 use crate::corpus::Token;
 use crate::{Error, Result, ensure};
 
+const ID: usize = 0;
+const FORM: usize = 1;
+const LEMMA: usize = 2;
+const UPOS: usize = 3;
+const XPOS: usize = 4;
+const HEAD: usize = 6;
+const DEPREL: usize = 7;
+const MISC: usize = 9;
+
 pub fn read(mut source: Source, document: Document, sink: &mut Sink) -> Result<()> {
     let mut state = State { by_sentence: document == Document::Line, ..State::default() };
-    each_row(&mut source, |row, number| {
+    tabbed::each_line(&mut source, &Conllu, |line, number| {
+        match line {
+            Line::Word(word) => state.word(word, number, sink)?,
+            Line::Multiword(range) => state.range = Some(range),
+            Line::Comment(comment) => state.comment(comment, number, sink)?,
+            Line::Blank => (state.words, state.range) = (0, None),
+            Line::EmptyNode => {}
+        }
+        Ok(())
+    })
+}
+
+enum Line<'a> {
+    Word(Word<'a>),
+    Multiword(Multiword),
+    Comment(&'a str),
+    Blank,
+    EmptyNode,
+}
+
+struct Word<'a> {
+    id: u32,
+    token: Token<'a>,
+    /// How far on the head is: 0 for a root.
+    head: Option<i32>,
+    space_after: bool,
+}
+
+/// A token that is several words, such as "don't" or "du".
+struct Multiword {
+    first: u32,
+    last: u32,
+    form: String,
+    space_after: bool,
+}
+
+struct Conllu;
+
+impl Parser for Conllu {
+    type Line<'a> = Line<'a>;
+
+    #[inline(always)]
+    fn parse<'a>(&self, row: Row<'a, '_>) -> Result<Line<'a>> {
         let row = row.trimmed();
         if row.line.is_empty() {
-            (state.words, state.range) = (0, None);
-            Ok(())
+            return Ok(Line::Blank);
         } else if let Some(comment) = row.line.strip_prefix('#') {
-            state.comment(comment, number, sink)
-        } else {
-            state.row(row, number, sink)
+            return Ok(Line::Comment(comment));
         }
-    })
+        let columns = row.width();
+        ensure!(
+            (8..=10).contains(&columns),
+            Input,
+            "CoNLL-U has 10 columns between tabs, but this line has {columns}: for other columns \
+             use format=\"vertical\" and name them"
+        );
+        let (id, form, space_after) = (row.cell(ID), row.cell(FORM), !lacks_space(row.cell(MISC)));
+        let id = match word_number(id, "ID") {
+            Ok(id) => id,
+            Err(_) if id.contains('.') => return Ok(Line::EmptyNode),
+            Err(error) => {
+                let (first, last) = id.split_once('-').ok_or(error)?;
+                let (first, last) = (word_number(first, "ID")?, word_number(last, "ID")?);
+                return Ok(Line::Multiword(Multiword {
+                    first,
+                    last,
+                    form: form.into(),
+                    space_after,
+                }));
+            }
+        };
+        let head = given(row.cell(HEAD)).map(|head| word_number(head, "HEAD")).transpose()?;
+        ensure!(head != Some(id), Input, "word {id} of the sentence is its own head");
+        let token = Token {
+            form,
+            lemma: given(row.cell(LEMMA)).unwrap_or(""),
+            pos: given(row.cell(UPOS)).or_else(|| given(row.cell(XPOS))).unwrap_or(""),
+            relation: given(row.cell(DEPREL)).unwrap_or(""),
+        };
+        let head = head.map(|head| if head == 0 { 0 } else { head as i32 - id as i32 });
+        Ok(Line::Word(Word { id, token, head, space_after }))
+    }
 }
 
 #[derive(Default)]
@@ -34,14 +114,6 @@ struct State {
     /// Whether a space follows the last token.
     spaced: bool,
     range: Option<Multiword>,
-}
-
-/// A token that is several words, such as "don't" or "du".
-struct Multiword {
-    first: u32,
-    last: u32,
-    form: String,
-    space_after: bool,
 }
 
 impl State {
@@ -93,26 +165,8 @@ impl State {
         sink.line(number)
     }
 
-    fn row(&mut self, row: Row, number: u64, sink: &mut Sink) -> Result<()> {
-        let [id, form, lemma, upos, xpos, _, head, relation, _, misc] = row.cells();
-        let columns = row.width();
-        ensure!(
-            (8..=10).contains(&columns),
-            Input,
-            "CoNLL-U has 10 columns between tabs, but this line has {columns}: for other columns \
-             use format=\"vertical\" and name them"
-        );
-        let space_after = !lacks_space(misc);
-        let id = match word_number(id, "ID") {
-            Ok(id) => id,
-            Err(_) if id.contains('.') => return Ok(()),
-            Err(error) => {
-                let (first, last) = id.split_once('-').ok_or(error)?;
-                let (first, last) = (word_number(first, "ID")?, word_number(last, "ID")?);
-                self.range = Some(Multiword { first, last, form: form.into(), space_after });
-                return Ok(());
-            }
-        };
+    fn word(&mut self, word: Word, number: u64, sink: &mut Sink) -> Result<()> {
+        let Word { id, token, head, space_after } = word;
         if id == 1 {
             self.begin_sentence(number, sink)?;
         } else {
@@ -121,15 +175,6 @@ impl State {
         }
         self.words = id;
 
-        let head = given(head).map(|head| word_number(head, "HEAD")).transpose()?;
-        ensure!(head != Some(id), Input, "word {id} of the sentence is its own head");
-        let head = head.map(|head| if head == 0 { 0 } else { head as i32 - id as i32 });
-        let token = Token {
-            form,
-            lemma: given(lemma).unwrap_or(""),
-            pos: given(upos).or_else(|| given(xpos)).unwrap_or(""),
-            relation: given(relation).unwrap_or(""),
-        };
         let range = self.range.as_ref().filter(|it| (it.first..=it.last).contains(&id));
         let multiword = range.map(|it| if id == it.first { it.form.as_str() } else { "" });
         let space_after = range.map_or(space_after, |it| id < it.last || it.space_after);

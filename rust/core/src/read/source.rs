@@ -27,7 +27,7 @@ pub struct Source<'j> {
     ended: bool,
     /// The encoding that was named, if the bytes come straight from a file.
     seekable: Option<&'static Encoding>,
-    job: &'j Job,
+    pub(super) job: &'j Job,
 }
 
 impl<'j> Source<'j> {

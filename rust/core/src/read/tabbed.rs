@@ -1,23 +1,33 @@
 //! Lines of cells between tabs, as annotated formats have them.
 //!
-//! Cells are short, so a search for each tab would cost more than marking all of them at once.
+//! Threads take the lines apart, each on its own, and a reader then visits them in order.
 
 use super::source::{Source, locate};
 use crate::Result;
 use crate::runtime::cpu::{bit_mask, push_set_bits, vectorized};
 
+/// How many stretches are taken apart at a time. It is fixed so that errors come in a fixed order.
+const AT_ONCE: usize = 8;
+
+/// What a format makes of one line, without knowing the others.
+pub trait Parser: Sync {
+    type Line<'a>: Send;
+
+    fn parse<'a>(&self, row: Row<'a, '_>) -> Result<Self::Line<'a>>;
+}
+
 /// A line, and where its tabs are.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct Row<'a, 't> {
     pub line: &'a str,
     /// The place of the line in the text that `tabs` count from.
     start: usize,
-    tabs: &'a [u32],
+    tabs: &'t [u32],
 }
 
-impl<'a> Row<'a> {
+impl<'a> Row<'a, '_> {
     /// Without the white space around it, and without the byte-order mark of a joined file.
-    #[inline]
+    #[inline(always)]
     pub fn trimmed(self) -> Self {
         let (Self { line, start, mut tabs }, is_plain) = (self, u8::is_ascii_graphic);
         if line.as_bytes().first().is_some_and(is_plain)
@@ -36,16 +46,6 @@ impl<'a> Row<'a> {
         self.tabs.len() + 1
     }
 
-    /// The first `N` cells.
-    #[inline(always)]
-    pub fn cells<const N: usize>(self) -> [&'a str; N] {
-        let mut cells = [""; N];
-        for (column, cell) in cells.iter_mut().enumerate() {
-            *cell = self.cell(column);
-        }
-        cells
-    }
-
     /// The text of a column, which is empty past the last.
     #[inline(always)]
     pub fn cell(self, column: usize) -> &'a str {
@@ -57,26 +57,51 @@ impl<'a> Row<'a> {
     }
 }
 
-/// [`Source::each_line`], with each line's tabs.
-pub fn each_row(source: &mut Source, mut visit: impl FnMut(Row, u64) -> Result<()>) -> Result<()> {
-    let (name, mut number, mut marks) = (source.name.clone(), 0, Vec::new());
-    while let Some(text) = source.stretch(false)? {
-        let bytes = text.as_bytes();
-        mark_tabs_and_line_ends(bytes, &mut marks);
-        let (mut start, mut rest) = (0, &marks[..]);
-        while start < text.len() {
-            let count = rest.iter().take_while(|&&at| bytes[at as usize] == b'\t').count();
-            let end = rest.get(count).map_or(text.len(), |&at| at as usize);
-            number += 1;
-            visit(Row { line: &text[start..end], start, tabs: &rest[..count] }, number)
-                .map_err(|error| locate(error, &name, number))?;
-            let line_end = if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
-            (start, rest) = (end + line_end, rest.get(count + line_end..).unwrap_or_default());
+/// Calls `visit` with each parsed line and its number. Input errors get the file and the line.
+pub fn each_line<P: Parser>(
+    source: &mut Source,
+    parser: &P,
+    mut visit: impl FnMut(P::Line<'_>, u64) -> Result<()>,
+) -> Result<()> {
+    let (mut stretches, mut number) = (Vec::new(), 0);
+    loop {
+        while stretches.len() < AT_ONCE
+            && let Some(text) = source.stretch(false)?
+        {
+            stretches.push(text.to_owned());
         }
+        let parsed =
+            source.job.map(&stretches, Vec::new, |marks, it| Ok(parse(it, parser, marks)))?;
+        for line in parsed.into_iter().flatten() {
+            number += 1;
+            line.and_then(|it| visit(it, number)).map_err(|it| locate(it, &source.name, number))?;
+        }
+        if stretches.len() < AT_ONCE {
+            return Ok(());
+        }
+        stretches.clear();
     }
-    Ok(())
 }
 
+fn parse<'a, P: Parser>(
+    text: &'a str,
+    parser: &P,
+    marks: &mut Vec<u32>,
+) -> Vec<Result<P::Line<'a>>> {
+    let bytes = text.as_bytes();
+    mark_tabs_and_line_ends(bytes, marks);
+    let (mut start, mut rest, mut lines) = (0, &marks[..], Vec::with_capacity(text.len() / 48));
+    while start < text.len() {
+        let count = rest.iter().take_while(|&&at| bytes[at as usize] == b'\t').count();
+        let end = rest.get(count).map_or(text.len(), |&at| at as usize);
+        lines.push(parser.parse(Row { line: &text[start..end], start, tabs: &rest[..count] }));
+        let line_end = if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        (start, rest) = (end + line_end, rest.get(count + line_end..).unwrap_or_default());
+    }
+    lines
+}
+
+/// Cells are short, so a search for each tab would cost more than marking all of them at once.
 fn mark_tabs_and_line_ends(bytes: &[u8], marks: &mut Vec<u32>) {
     let (blocks, rest) = bytes.as_chunks();
     let mut last = [0; 64];

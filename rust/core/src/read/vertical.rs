@@ -6,7 +6,7 @@ use html_escape::decode_html_entities;
 
 use super::conllu::given;
 use super::source::{Source, lines};
-use super::tabbed::each_row;
+use super::tabbed::{self, Parser, Row};
 use super::{Annotation, Sink, markup};
 use crate::corpus::Token;
 use crate::{Result, ensure};
@@ -36,57 +36,85 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
     ensure!(!by_spaces, Input, "{}: put tabs between the columns, not spaces", source.name);
 
     let (mut records, mut in_sentence, mut spaced) = (Records::default(), false, true);
-    each_row(&mut source, |row, number| {
-        let trimmed = row.trimmed().line;
-        if let Some((name, closing)) = tag(trimmed) {
-            match name.to_ascii_lowercase().as_str() {
-                name @ ("text" | "doc") => {
-                    records.close(name, sink)?;
-                    if !closing {
-                        records.open(name, trimmed, number);
-                    }
-                    if trimmed.ends_with("/>") {
-                        records.close(name, sink)?;
-                    }
-                    in_sentence = false;
+    tabbed::each_line(&mut source, &Columns { places, needed }, |line, number| {
+        match line {
+            Line::Word([form, pos, lemma]) => {
+                records.begin(number, sink)?;
+                if !std::mem::replace(&mut in_sentence, true) {
+                    sink.line(number)?;
                 }
-                "p" | "head" => {
-                    sink.paragraph(number)?;
-                    in_sentence = false;
-                }
-                "s" => in_sentence = false,
-                "g" => spaced = false,
-                _ => {}
+                let lemma = given(&lemma).filter(|lemma| *lemma != "<unknown>").unwrap_or("");
+                let token =
+                    Token { form: &form, lemma, pos: given(&pos).unwrap_or(""), relation: "" };
+                let spaced = std::mem::replace(&mut spaced, true);
+                return sink.annotated(token, Annotation { head: None, spaced, multiword: None });
             }
-            return Ok(());
-        }
-        if trimmed.is_empty() {
-            in_sentence = false;
-            return Ok(());
-        }
-        records.begin(number, sink)?;
-        if !std::mem::replace(&mut in_sentence, true) {
-            sink.line(number)?;
-        }
-        let found = row.width();
-        let cells = places.map(|place| place.map_or("", |column| row.cell(column).trim()));
-        ensure!(found >= needed, Input, "expected {needed} columns between tabs, found {found}");
-        let [form, pos, lemma] = cells.map(|cell| match decode_html_entities(cell) {
-            Cow::Owned(text) => text.replace('\t', " ").into(),
-            same => same,
-        });
-        let lemma = given(&lemma).filter(|lemma| *lemma != "<unknown>").unwrap_or("");
-        let token = Token { form: &form, lemma, pos: given(&pos).unwrap_or(""), relation: "" };
-        sink.annotated(
-            token,
-            Annotation {
-                head: None,
-                spaced: std::mem::replace(&mut spaced, true),
-                multiword: None,
+            Line::Tag { name, closing, written } => match name.as_str() {
+                "text" | "doc" => {
+                    records.close(&name, sink)?;
+                    if !closing {
+                        records.open(&name, written, number);
+                    }
+                    if written.ends_with("/>") {
+                        records.close(&name, sink)?;
+                    }
+                }
+                "p" | "head" => sink.paragraph(number)?,
+                "s" => {}
+                other => {
+                    spaced &= other != "g";
+                    return Ok(());
+                }
             },
-        )
+            Line::Blank => {}
+        }
+        in_sentence = false;
+        Ok(())
     })?;
     records.close_from(0, sink)
+}
+
+enum Line<'a> {
+    /// A cell for each of the [`ROLES`].
+    Word([Cow<'a, str>; 3]),
+    Tag {
+        name: String,
+        closing: bool,
+        written: &'a str,
+    },
+    Blank,
+}
+
+struct Columns {
+    /// Of each of the [`ROLES`].
+    places: [Option<usize>; 3],
+    needed: usize,
+}
+
+impl Parser for Columns {
+    type Line<'a> = Line<'a>;
+
+    #[inline(always)]
+    fn parse<'a>(&self, row: Row<'a, '_>) -> Result<Line<'a>> {
+        let written = row.trimmed().line;
+        if written.is_empty() {
+            return Ok(Line::Blank);
+        } else if let Some((name, closing)) = tag(written) {
+            return Ok(Line::Tag { name: name.to_ascii_lowercase(), closing, written });
+        }
+        let (needed, found) = (self.needed, row.width());
+        ensure!(found >= needed, Input, "expected {needed} columns between tabs, found {found}");
+        let has_entities = written.bytes().any(|byte| byte == b'&');
+        let cell = |role: usize| {
+            let text = self.places[role].map_or("", |column| row.cell(column).trim());
+            if has_entities {
+                decode_html_entities(text).replace('\t', " ").into()
+            } else {
+                text.into()
+            }
+        };
+        Ok(Line::Word([cell(0), cell(1), cell(2)]))
+    }
 }
 
 /// The open `<doc>` and `<text>` elements, either of which may hold several of the other.
