@@ -1,6 +1,7 @@
-"""The bootstrap: each replicate equals a recount, and intervals mostly cover."""
+"""The bootstrap: each replicate equals a recount, and intervals cover."""
 
 import json
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -11,8 +12,8 @@ from hypothesis import strategies as st
 import lexspace as lx
 from lexspace.cli import main
 from lexspace.counts import WEIGHTS
-from lexspace.measures import MEASURES
-from reference import contexts, measures, weights
+from lexspace.measures import DISTANCES, MEASURES
+from reference import contexts, measures, resampling, weights
 from strategies import words
 
 documents = st.lists(st.lists(words, max_size=14), min_size=4, max_size=7)
@@ -26,14 +27,20 @@ def corpus():
 
 def recounted(corpus, bootstrap, counting, measure, weight="ppmi", **weighting):
     counts = corpus.count(**counting)
-    spaces = [counts.weight(weight, **weighting)]
+    matrices = [counts]
     for replicate in range(bootstrap.replicates):
-        drawn = corpus.select(np.repeat(np.arange(len(corpus)), bootstrap.copies(replicate)))
-        spaces.append(drawn.count(**counting, vocabulary=counts).weight(weight, **weighting))
-    return np.array([space.score_pairs(PAIRS, measure) for space in spaces])
+        half = corpus.select(np.flatnonzero(bootstrap.half(replicate)))
+        half = half.count(**counting, vocabulary=counts)
+        if not isinstance(counting.get("context"), lx.Documents):
+            cells = (it.to_scipy().toarray() for it in (half, counts))
+            frequencies = counts.context_vocabulary.frequencies
+            kept = resampling.pruned(*cells, frequencies, counting["min_count"])
+            half = lx.Counts.from_matrix(kept, counts.vocabulary)
+        matrices.append(half)
+    return np.array([it.weight(weight, **weighting).score_pairs(PAIRS, measure) for it in matrices])
 
 
-@given(documents, st.integers(0, 10), st.integers(1, 10), st.booleans(), st.integers(1, 2))
+@given(documents, st.integers(0, 10), st.integers(1, 10), st.booleans(), st.integers(1, 3))
 def test_replicates_match_the_reference(lines, left, right, close_gaps, min_count):
     vocabulary = contexts.vocabulary(lines, min_count)
     assume(len(vocabulary) > 1)
@@ -43,10 +50,16 @@ def test_replicates_match_the_reference(lines, left, right, close_gaps, min_coun
     )
     found = bootstrap.samples([(vocabulary[-1], vocabulary[0])], "clarke_de")[:, 0]
     dropped = {word for line in lines for word in line} - set(vocabulary)
-    for score, copies in zip(found, [1, *map(bootstrap.copies, range(18))], strict=True):
-        drawn = [lines[it] for it in np.repeat(np.arange(len(lines)), copies)]
-        cells = contexts.window(drawn, **window, dropped=dropped)
-        counts = contexts.to_matrix(cells, vocabulary, vocabulary)
+
+    def count(kept):
+        cells = contexts.window(list(compress(lines, kept)), **window, dropped=dropped)
+        return contexts.to_matrix(cells, vocabulary, vocabulary)
+
+    whole = count([True] * len(lines))
+    frequencies = np.array([sum(line.count(word) for line in lines) for word in vocabulary])
+    halves = (count(bootstrap.half(it)) for it in range(18))
+    halves = [resampling.pruned(it, whole, frequencies, min_count) for it in halves]
+    for score, counts in zip(found, [whole, *halves], strict=True):
         ppmi = weights.weight(counts, "ppmi") if counts.any() else counts
         expected = measures.score(ppmi, len(vocabulary) - 1, 0, "clarke_de")
         assert score == pytest.approx(expected, abs=1e-5)
@@ -92,7 +105,15 @@ def test_words_and_contexts_may_differ_in_part_of_speech(tmp_path):
     assert bootstrap.score("dog", "cat", "euclidean")[0] == expected > 0
 
 
-def test_intervals_mostly_cover_the_usual_score_of_such_a_corpus():
+def test_replicates_are_complementary_halves(corpus):
+    bootstrap = lx.bootstrap(corpus)
+    first, second, third = map(bootstrap.half, range(3))
+    assert (first != second).all()
+    assert abs(2 * first.sum() - len(corpus)) <= 1
+    assert 0 < (first & third).sum() < first.sum()
+
+
+def test_intervals_cover_the_usual_score_of_such_a_corpus():
     rng, names = np.random.default_rng(0), [f"w{n}" for n in range(30)]
     topics = rng.dirichlet(np.full(30, 2), 4)
 
@@ -105,9 +126,54 @@ def test_intervals_mostly_cover_the_usual_score_of_such_a_corpus():
     score, low, high = (
         np.array([it.column(name) for it in tables]) for name in ("lin", "low", "high")
     )
-    # With so few documents and contexts, 95% intervals run narrow.
-    assert np.mean((low <= score.mean(axis=0)) & (score.mean(axis=0) <= high)) >= 0.85
+    assert np.mean((low <= score.mean(axis=0)) & (score.mean(axis=0) <= high)) >= 0.9
     assert np.median((high - low).mean(axis=0) / score.std(axis=0)) < 6
+
+
+@pytest.mark.parametrize("measure", ["cosine", "invcl", "jensen_shannon", "euclidean"])
+def test_intervals_cover_for_sparse_and_bursty_words(measure):
+    rng, names = np.random.default_rng(1), [f"w{n}" for n in range(1500)]
+    topics = rng.gamma(0.3, size=(10, 1500)) / np.arange(10, 1510)
+    pairs = [(names[rank], names[rank + 1]) for rank in range(20, 120, 2)]
+
+    def draw():
+        tastes = topics[rng.integers(10, size=150)] * rng.gamma(0.5, size=(150, 1500))
+        ids = [rng.choice(1500, 100, p=taste / taste.sum()) for taste in tastes]
+        bootstrap = lx.bootstrap(lx.Corpus.from_ids(ids, names), lx.Window(2), replicates=40)
+        known = [all(word in bootstrap.vocabulary for word in pair) for pair in pairs]
+        figures = np.full((len(pairs), 3), np.nan)
+        figures[known] = [it[2:5] for it in bootstrap.score_pairs(compress(pairs, known), measure)]
+        return figures
+
+    score, low, high = np.moveaxis([draw() for _ in range(15)], 2, 0)
+    usual = ~np.isnan(score).any(axis=0)
+    score, low, high = score[:, usual], low[:, usual], high[:, usual]
+    assert 0.92 <= np.mean((low <= score.mean(axis=0)) & (score.mean(axis=0) <= high)) <= 0.99
+    assert np.median((high - low) / score.std(axis=0, ddof=1)) < 6
+
+
+@pytest.mark.parametrize("measure", sorted(set(MEASURES) - {"slqs", "euclidean"}))
+def test_words_that_share_no_context_still_get_an_interval(measure):
+    lines = [[word, f"{word}{n}"] for word in "ab" for n in range(120)]
+    bootstrap = lx.bootstrap(lx.Corpus.from_tokens(lines), min_count=1, weight="binary")
+    score, low, high = bootstrap.score("a", "b", measure)
+    assert low < high
+    assert score == pytest.approx(high if measure in DISTANCES else low)
+
+
+def test_one_word_in_one_document_leaves_a_score_wide_open():
+    steady = [["a", "tea", "b", "c"]] * 20
+    corpus = lx.Corpus.from_tokens([*steady, ["a", "mead", "b"] * 5])
+    bootstrap = lx.bootstrap(corpus, lx.Window(1), weight="log")
+    assert bootstrap.score("mead", "tea", "cosine")[1:] == (0, 1)
+    assert bootstrap.score("mead", "tea", "jensen_shannon")[1:] == pytest.approx((0, np.log(2)))
+
+
+def test_a_signed_cosines_interval_may_pass_zero(corpus):
+    bootstrap = lx.bootstrap(corpus, weight="pmi")
+    table = bootstrap.score_pairs([("the", it) for it in bootstrap.vocabulary.words[:30]], "cosine")
+    assert all(-1 <= low <= score <= high for _, _, score, low, high, _ in table)
+    assert any(low < 0 < score for _, _, score, low, *_ in table)
 
 
 def test_a_neighbor_from_one_document_is_unstable():
@@ -116,7 +182,7 @@ def test_a_neighbor_from_one_document_is_unstable():
     found = lx.bootstrap(corpus, lx.Window(1), weight="log", replicates=200).neighbors("tea", 2)
     stability = dict(zip(found.column("word"), found.column("stability"), strict=True))
     assert stability["coffee"] == 1
-    assert stability["mead"] == pytest.approx(1 - (20 / 21) ** 21, abs=0.1)
+    assert stability["mead"] == pytest.approx(0.5, abs=0.05)
 
 
 def test_results_depend_on_the_seed_and_not_on_threads(corpus):

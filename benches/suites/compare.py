@@ -11,13 +11,13 @@ from scipy.stats import spearmanr, zscore
 
 import lexspace as lx
 
-from .. import texts
+from .. import intervals, texts
 from ..harness import Job, compare, print_table, target, wanted
 from ..planting import BANDS, SHARES, Articles, draw_nouns
 from .main import numpy_counts
 
 BOOKS, BOOK_SPLITS = 40, 20
-PAIRS, PARTS = 100, 20
+PAIRS = 100
 # The baselines' SVD: its dimensions, and how many of the commonest contexts it is made from.
 DIMENSIONS, CONTEXTS = 100, 10_000
 
@@ -172,23 +172,7 @@ def against_reviews(args, title, text):
 
 
 def coverage(args, title, text):
-    """Disjoint random parts show how a score really varies between corpora of their size."""
-    corpus, rng = read(text), np.random.default_rng(4)
-    pairs = draw_pairs(corpus, 2000)
-    parts = np.array_split(rng.permutation(len(corpus)), PARTS)
-    bootstraps = [lx.bootstrap(corpus.select(np.sort(part)), min_count=1) for part in parts]
-    rows = []
-    for measure in ("cosine", "invcl"):
-        tables = np.array(
-            [[row[2:] for row in it.score_pairs(pairs, measure)] for it in bootstraps]
-        )
-        score, low, high, error = np.moveaxis(tables, 2, 0)
-        others = (score.sum(axis=0) - score) / (PARTS - 1)
-        covered = np.mean((low <= others) & (others <= high))
-        ratio = np.median(error.mean(axis=0) / score.std(axis=0, ddof=1))
-        rows.append((measure, f"{covered:.1%}", f"{ratio:.2f}"))
-    header = ["", "95% intervals that hold the other parts' mean", "error over the true spread"]
-    print_table(f"{title}, {PARTS} parts", header, rows)
+    intervals.report(title, read(text))
 
 
 def times(args, title, text):
@@ -206,15 +190,10 @@ def read(text):
     return lx.Corpus.read(text.raw(), document="block")
 
 
-def draw_pairs(corpus, ranks):
-    """Pairs of distinct words from rank 100 down to `ranks`."""
-    words = corpus.vocabulary().words[100:ranks]
-    return np.random.default_rng(5).choice(words, (PAIRS, 2), replace=False).tolist()
-
-
 def bootstrap_job(text):
     corpus = read(text)
-    pairs = draw_pairs(corpus, 5000)
+    words = corpus.vocabulary().words[100:5000]
+    pairs = np.random.default_rng(5).choice(words, (PAIRS, 2), replace=False).tolist()
     return Job(lambda: lx.bootstrap(corpus).score_pairs(pairs, "cosine"))
 
 

@@ -1,4 +1,4 @@
-"""Change in use, by loops over pairs of documents and over every way of dividing them."""
+"""Halves, and change in use by loops over pairs of documents and every way of dividing them."""
 
 from itertools import combinations, product
 
@@ -13,6 +13,12 @@ def by_document(documents, words, size):
             if 0 < abs(i - j) <= size and tokens[i] in words and tokens[j] in words:
                 counts[d, words.index(tokens[i]), words.index(tokens[j])] += 1
     return counts
+
+
+def pruned(half, whole, frequencies, min_count):
+    """A half's counts without the contexts whose share of their frequency rounds to too few."""
+    enough = half.sum(axis=0) * frequencies >= (min_count - 0.5) * whole.sum(axis=0)
+    return half * enough if min_count > 1 else half
 
 
 def drift(totals, first):

@@ -2,7 +2,7 @@
 
 from .change import Comparison, compare
 from .explanation import Explanation
-from .intervals import Bootstrap, bootstrap
+from .halves import Bootstrap, bootstrap
 from .periods import periods
 
 __all__ = ["Bootstrap", "Comparison", "Explanation", "bootstrap", "compare", "periods"]

@@ -1,0 +1,226 @@
+"""How far scores and neighbours would move with other documents, judged by random halves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core, measures
+from .._options import resources, whole
+from .._progress import Bar
+from ..contexts import Context, Documents, Window
+from ..corpus import WINDOW, Corpus
+from ..counts import Counts
+from ..measures import Measure
+from ..results import Table
+from ..space import Space
+from ..terms import Terms
+from ..vocabulary import Vocabulary
+from .documents import FEWEST, checked, index_documents, too_few
+from .intervals import intervals, reach, steps
+from .statistics import Floats
+
+# Replicates that are held at once.
+_BATCH = 16
+# A word's nearest `k` compete with this many times as many.
+_RIVALS = 20
+
+
+def bootstrap(
+    corpus: Corpus,
+    context: Context = WINDOW,
+    *,
+    terms: Terms | None = None,
+    min_count: int = 5,
+    weight: str = "ppmi",
+    replicates: int = 100,
+    seed: int = 0,
+    threads: int | None = None,
+    **weighting: Any,
+) -> "Bootstrap":
+    """Split a corpus's documents into random halves many times, to put intervals on scores.
+
+    Args:
+        context, terms, min_count: As for `Corpus.count`. A `Window` without decay, mark or
+            subsample is quick, as only the rows that a question needs are counted; with others
+            each half is counted in full.
+        weight, weighting: As for `Counts.weight`, such as `context_power=0.75`.
+        replicates: How many halves are scored. Each split gives two.
+        seed: The seed for splitting. Every question is put to the same replicates.
+        threads: How many threads to use. The default is one for each core.
+    """
+    if len(checked(corpus)) < FEWEST:
+        raise too_few("the corpus", len(corpus), "resample")
+    counting = {"context": context, "terms": terms, "min_count": whole(min_count, "min_count", 0)}
+    replicates, seed = whole(replicates, "replicates", 2), whole(seed, "seed", 0)
+    return Bootstrap(corpus, counting, {"name": weight, **weighting}, replicates, seed, threads)
+
+
+class Bootstrap:
+    """A corpus's replicates. `bootstrap` makes one."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        counting: dict[str, Any],
+        weighting: dict[str, Any],
+        replicates: int,
+        seed: int,
+        threads: int | None,
+    ) -> None:
+        self._corpus, self._threads = corpus, threads
+        self._counting = {**counting, "threads": threads}
+        self._weighting = {**weighting, "threads": threads}
+        self.replicates, self.seed = replicates, seed
+        quick = _is_plain(counting["context"])
+        self._index = index_documents(corpus._core, **self._counting) if quick else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = self._counting, self._weighting, self.replicates, self.seed, self._threads
+        return type(self), (self._corpus, *settings)
+
+    def __repr__(self) -> str:
+        return f"<Bootstrap: {self.replicates:,} replicates of {len(self._corpus):,} documents>"
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The words that can be asked about."""
+        return self.space.vocabulary if self._index is None else Vocabulary(self._index.words())
+
+    @cached_property
+    def space(self) -> Space:
+        """The space of the corpus as it is, counted on first use."""
+        return self._counts.weight(**self._weighting)
+
+    def half(self, replicate: int) -> NDArray[np.bool_]:
+        """Whether each document is in a replicate. An odd one has what the one before lacks."""
+        split, side = divmod(replicate, 2)
+        places = np.random.default_rng([self.seed, split]).permutation(len(self._corpus))
+        return np.asarray(places % 2 == side)
+
+    def samples(
+        self, pairs: Iterable[Sequence[str]], measure: Measure, *, top: int | None = None
+    ) -> Floats:
+        """Each pair's score: in the first row in the corpus itself, then in each replicate."""
+        return self._scores(self._named(pairs), measure, top)[0]
+
+    def score_pairs(
+        self,
+        pairs: Iterable[Sequence[str]],
+        measure: Measure,
+        *,
+        level: float = 0.95,
+        top: int | None = None,
+    ) -> Table[tuple[Any, ...]]:
+        """Each `(narrower, broader)` pair's score, its interval and its standard error.
+
+        The interval is for the mean score of corpora of this kind and size.
+        """
+        named, errors = self._named(pairs), reach(level, len(self._corpus), self.replicates)
+        figures = intervals(*self._scores(named, measure, top), errors, measure)
+        name = measures.name_of(measure)
+        return Table(
+            ("first", "second", name, "low", "high", "error"),
+            [(u, v, *row) for (u, v), row in zip(named, figures.tolist(), strict=True)],
+            f"{100 * level:g}% intervals from {self.replicates:,} replicates",
+        )
+
+    def score(
+        self, narrower: str, broader: str, measure: Measure, **options: Any
+    ) -> tuple[float, float, float]:
+        """`(score, low, high)` for one pair. The options are those of `score_pairs`."""
+        score, low, high = self.score_pairs([(narrower, broader)], measure, **options)[0][2:5]
+        return score, low, high
+
+    def neighbors(
+        self, word: str, k: int = 10, measure: Measure = "cosine", *, level: float = 0.95
+    ) -> Table[tuple[Any, ...]]:
+        """A word's `k` nearest, each with its interval and its `stability`.
+
+        That is the share of replicates that keep it among the best `k` of the nearest `20 * k`.
+        """
+        errors = reach(level, len(self._corpus), self.replicates)
+        rivals = self.space.neighbors(word, _RIVALS * whole(k, "k"), measure, threads=self._threads)
+        samples, least = self._scores(self._named((word, it) for it in rivals.words), measure, None)
+        distances = samples[1:] if measures.is_distance(measure) else -samples[1:]
+        ranks = np.argsort(np.argsort(distances, axis=1, kind="stable"), axis=1)
+        # A replicate that lacks either word has no such neighbour.
+        scored = np.isfinite(distances) & ((distances != 0) | measures.is_distance(measure))
+        stability = ((ranks < k) & scored).mean(axis=0)
+        figures = np.c_[intervals(samples, least, errors, measure)[:, :3], stability].tolist()
+        return Table(
+            ("word", rivals.measure, "low", "high", "stability"),
+            [(other, *row) for other, row in zip(rivals.words[:k], figures, strict=False)],
+            f"{rivals.title}, in {self.replicates:,} replicates",
+        )
+
+    @cached_property
+    def _counts(self) -> Counts:
+        return self._corpus.count(**self._counting)
+
+    def _named(self, pairs: Iterable[Sequence[str]]) -> list[list[str]]:
+        return [self.vocabulary.names(pair) for pair in self.vocabulary.pair_ids(pairs)]
+
+    def _scores(
+        self, pairs: list[list[str]], measure: Measure, top: int | None
+    ) -> tuple[Floats, Floats]:
+        """The pairs' samples and steps."""
+        measures.checked(measure, top)
+        # The entropies that SLQS needs are those of whole columns.
+        quick = self._index is not None and measure != "slqs"
+        matrices = self._chosen_rows(pairs) if quick else self._recounts()
+        bar = Bar()
+        try:
+            counts = next(matrices)
+            space = counts.weight(**self._weighting)
+            rows = [space.score_pairs(pairs, measure, top=top, threads=self._threads)]
+            for it in self._pruned(matrices, counts):
+                half = it.weight(**self._weighting)
+                rows.append(half.score_pairs(pairs, measure, top=top, threads=self._threads))
+                bar.show("resampling", len(rows) - 1, self.replicates)
+        finally:
+            bar.close()
+        return np.array(rows), steps(space, pairs, measure, top)
+
+    def _chosen_rows(self, pairs: list[list[str]]) -> Iterator[Counts]:
+        """These words' rows and one for all others: of the corpus itself, then of each half."""
+        assert self._index is not None
+        using, itself = resources(self._threads), np.ones(len(self._corpus), bool)
+        ids = np.unique(self.vocabulary.pair_ids(pairs))
+        resampler = _core.Resampler(self._index, ids.tolist(), using)
+        for start in range(-1, self.replicates, _BATCH):
+            batch = range(start, min(start + _BATCH, self.replicates))
+            kept = [self.half(it) if it >= 0 else itself for it in batch]
+            yield from map(Counts, resampler.replicates(np.hstack(kept, dtype=np.uint32), using))
+
+    def _recounts(self) -> Iterator[Counts]:
+        yield self._counts
+        for replicate in range(self.replicates):
+            half = self._corpus.select(np.flatnonzero(self.half(replicate)))
+            yield half.count(**self._counting, vocabulary=self._counts)
+
+    def _pruned(self, halves: Iterator[Counts], corpus: Counts) -> Iterator[Counts]:
+        """Each half without the contexts that `min_count` would drop from it.
+
+        Which rare contexts pass is part of the chance. Their frequency in a half is taken from
+        its share of their column.
+        """
+        least = self._counting["min_count"] - 0.5
+        if least < 1 or isinstance(self._counting["context"], Documents):
+            yield from halves
+            return
+        contexts = corpus.context_vocabulary
+        needed = least * corpus.to_scipy(copy=False).sum(axis=0, dtype=np.float64)
+        for half in halves:
+            cells = half.to_scipy()
+            rare = cells.sum(axis=0, dtype=np.float64) * contexts.frequencies < needed
+            cells.data[rare[cells.indices]] = 0
+            yield Counts.from_matrix(cells, half.vocabulary, contexts)
+
+
+def _is_plain(context: Context) -> bool:
+    if not isinstance(context, Window):
+        return False
+    return (context.decay, context.mark, context.subsample) == ("flat", None, None)
