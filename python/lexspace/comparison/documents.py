@@ -1,12 +1,10 @@
 """What shuffling and resampling both need: enough documents, and an index of them."""
 
-from typing import Any
-
 from .. import _core
 from .._options import resources, to_json
 from ..contexts import Context
-from ..corpus import Corpus
-from ..errors import InputError, UsageError
+from ..corpus import Corpus, counting_options
+from ..errors import InputError
 from ..terms import Terms, terms_or_default
 
 FEWEST = 4
@@ -19,14 +17,6 @@ REMEDY = (
 )
 
 
-def checked(corpus: Any) -> Corpus:
-    """`corpus`, which must be one."""
-    if not isinstance(corpus, Corpus):
-        kind = type(corpus).__name__
-        raise UsageError(f"expected a Corpus, whose documents can be drawn anew, not a {kind}")
-    return corpus
-
-
 def too_few(what: str, count: int, purpose: str) -> InputError:
     """The error for a corpus with fewer than `FEWEST` documents."""
     return InputError(
@@ -36,14 +26,9 @@ def too_few(what: str, count: int, purpose: str) -> InputError:
 
 
 def index_documents(
-    corpus: _core.Corpus, context: Context, terms: Terms | None, min_count: int, threads: int | None
+    corpus: Corpus, context: Context, terms: Terms | None, min_count: int, threads: int | None
 ) -> _core.DocumentIndex:
     """Each word's occurrences by document, as `Corpus.count` would see them."""
-    if not isinstance(context, Context):
-        raise UsageError(f"expected a context such as lexspace.Window(5), not {context!r}")
-    counting = {
-        "context": context._settings(),
-        "terms": terms_or_default(terms)._settings(corpus),
-        "min_count": min_count,
-    }
-    return _core.DocumentIndex(corpus, to_json(counting), resources(threads))
+    settings = terms_or_default(terms)._settings(corpus._core)
+    counting = counting_options(context, settings, min_count, None)
+    return _core.DocumentIndex(corpus._core, to_json(counting), resources(threads))

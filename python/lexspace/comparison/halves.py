@@ -5,22 +5,21 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core, measures
+from .._arrays import Floats, Mask
 from .._options import resources, whole
 from .._progress import Bar
 from ..contexts import Context, Documents, Window
-from ..corpus import WINDOW, Corpus
+from ..corpus import WINDOW, Corpus, checked_corpus
 from ..counts import Counts
 from ..measures import Measure
 from ..results import Table
 from ..space import Space
 from ..terms import Terms
 from ..vocabulary import Vocabulary
-from .documents import FEWEST, checked, index_documents, too_few
+from .documents import FEWEST, index_documents, too_few
 from .intervals import intervals, reach, steps
-from .statistics import Floats
 
 # Replicates that are held at once.
 _BATCH = 16
@@ -51,7 +50,7 @@ def bootstrap(
         seed: The seed for splitting. Every question is put to the same replicates.
         threads: How many threads to use. The default is one for each core.
     """
-    if len(checked(corpus)) < FEWEST:
+    if len(checked_corpus(corpus)) < FEWEST:
         raise too_few("the corpus", len(corpus), "resample")
     counting = {"context": context, "terms": terms, "min_count": whole(min_count, "min_count", 0)}
     replicates, seed = whole(replicates, "replicates", 2), whole(seed, "seed", 0)
@@ -75,7 +74,7 @@ class Bootstrap:
         self._weighting = {**weighting, "threads": threads}
         self.replicates, self.seed = replicates, seed
         quick = _is_plain(counting["context"])
-        self._index = index_documents(corpus._core, **self._counting) if quick else None
+        self._index = index_documents(corpus, **self._counting) if quick else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = self._counting, self._weighting, self.replicates, self.seed, self._threads
@@ -94,7 +93,7 @@ class Bootstrap:
         """The space of the corpus as it is, counted on first use."""
         return self._counts.weight(**self._weighting)
 
-    def half(self, replicate: int) -> NDArray[np.bool_]:
+    def half(self, replicate: int) -> Mask:
         """Whether each document is in a replicate. An odd one has what the one before lacks."""
         split, side = divmod(replicate, 2)
         places = np.random.default_rng([self.seed, split]).permutation(len(self._corpus))
@@ -173,10 +172,9 @@ class Bootstrap:
         matrices = self._chosen_rows(pairs) if quick else self._recounts()
         bar = Bar()
         try:
-            counts = next(matrices)
-            space = counts.weight(**self._weighting)
+            space = next(matrices).weight(**self._weighting)
             rows = [space.score_pairs(pairs, measure, top=top, threads=self._threads)]
-            for it in self._pruned(matrices, counts):
+            for it in matrices:
                 half = it.weight(**self._weighting)
                 rows.append(half.score_pairs(pairs, measure, top=top, threads=self._threads))
                 bar.show("resampling", len(rows) - 1, self.replicates)
@@ -196,28 +194,23 @@ class Bootstrap:
             yield from map(Counts, resampler.replicates(np.hstack(kept, dtype=np.uint32), using))
 
     def _recounts(self) -> Iterator[Counts]:
+        """The corpus's counts, then each half's without the contexts that it has too seldom.
+
+        Which rare contexts pass `min_count` is part of the chance. As in the core's resampler,
+        a context's frequency in a half is taken from the half's share of its column.
+        """
         yield self._counts
+        least, contexts = self._counting["min_count"] - 0.5, self._counts.context_vocabulary
+        needed = least * self._counts.to_scipy(copy=False).sum(axis=0, dtype=np.float64)
         for replicate in range(self.replicates):
             half = self._corpus.select(np.flatnonzero(self.half(replicate)))
-            yield half.count(**self._counting, vocabulary=self._counts)
-
-    def _pruned(self, halves: Iterator[Counts], corpus: Counts) -> Iterator[Counts]:
-        """Each half without the contexts that `min_count` would drop from it.
-
-        Which rare contexts pass is part of the chance. Their frequency in a half is taken from
-        its share of their column.
-        """
-        least = self._counting["min_count"] - 0.5
-        if least < 1 or isinstance(self._counting["context"], Documents):
-            yield from halves
-            return
-        contexts = corpus.context_vocabulary
-        needed = least * corpus.to_scipy(copy=False).sum(axis=0, dtype=np.float64)
-        for half in halves:
-            cells = half.to_scipy()
-            rare = cells.sum(axis=0, dtype=np.float64) * contexts.frequencies < needed
-            cells.data[rare[cells.indices]] = 0
-            yield Counts.from_matrix(cells, half.vocabulary, contexts)
+            counts = half.count(**self._counting, vocabulary=self._counts)
+            if least > 1 and not isinstance(self._counting["context"], Documents):
+                cells = counts.to_scipy()
+                rare = cells.sum(axis=0, dtype=np.float64) * contexts.frequencies < needed
+                cells.data[rare[cells.indices]] = 0
+                counts = Counts.from_matrix(cells, counts.vocabulary, contexts)
+            yield counts
 
 
 def _is_plain(context: Context) -> bool:

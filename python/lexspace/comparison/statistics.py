@@ -1,14 +1,13 @@
 """False discovery rates, and a test of rates whose unit is the document."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .._arrays import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-Floats: TypeAlias = NDArray[np.float64]
 
 
 def q_values(p: Floats) -> Floats:
@@ -19,7 +18,7 @@ def q_values(p: Floats) -> Floats:
     return q
 
 
-def pooled_p(scores: NDArray[np.float32]) -> Floats:
+def pooled_p(scores: Floats) -> Floats:
     """For each score in the first column, the share of all scores that are at least as high.
 
     The other columns are shuffles. One word's few shuffles could never show a chance small enough

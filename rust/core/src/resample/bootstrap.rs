@@ -1,4 +1,4 @@
-//! Some words' exact counts in a corpus whose documents each stand any number of times.
+//! Some words' counts in many parts of a corpus at once, summed side by side in vector lanes.
 
 use super::index::Index;
 use super::row::SplitRow;
@@ -27,6 +27,8 @@ pub struct Resampler {
     rows: Vec<SplitRow>,
     /// A row for each document.
     totals: Sparse<u64>,
+    /// For each context, the least that its total in a replicate times its frequency may be.
+    needed: Vec<f64>,
 }
 
 impl Resampler {
@@ -35,12 +37,23 @@ impl Resampler {
         let rows = index.split_rows(words, job)?;
         let names = words.iter().map(|&id| index.words.words().get(id as usize)).chain([OTHERS]);
         let words = Vocabulary::from_words(names.collect(), None)?;
-        Ok(Self { words, contexts: index.contexts.clone(), rows, totals: by_document(index, job)? })
+        let (totals, mut needed) = (by_document(index, job)?, vec![0.0; index.contexts.len()]);
+        let least = if index.min_count > 1 { index.min_count as f64 - 0.5 } else { 0.0 };
+        for documents in totals.pattern.blocks(BLOCK) {
+            job.check()?;
+            for document in documents {
+                for (column, count) in totals.row(document)?.cells() {
+                    needed[column as usize] += least * count as f64;
+                }
+            }
+        }
+        Ok(Self { words, contexts: index.contexts.clone(), rows, totals, needed })
     }
 
     /// The counts of each replicate. `copies` has a row for each, of how often each document stands.
     ///
     /// A last row holds the sum of all other words, so the totals that weights need are exact.
+    /// A context is left out where its share of its frequency rounds to less than `min_count`.
     pub fn replicates(&self, copies: &[u32], job: &Job) -> Result<Vec<Counts>> {
         let documents = self.totals.pattern.height();
         ensure!(copies.len().is_multiple_of(documents), Input, "give a number for each document");
@@ -54,6 +67,7 @@ impl Resampler {
                 #[inline(always)]
                 || self.add_totals(&lanes, &mut totals, job),
             )?;
+            self.prune(&mut totals);
             let largest = totals.as_flattened().iter().copied().fold(0.0, f64::max);
             let used = copies.len() / documents;
             let count =
@@ -77,6 +91,15 @@ impl Resampler {
             }
         }
         Ok(())
+    }
+
+    /// Empties each context's totals in the lanes that have too little of it.
+    fn prune(&self, totals: &mut [Lanes]) {
+        let frequencies = self.contexts.frequencies().verified();
+        for ((totals, &frequency), &needed) in totals.iter_mut().zip(frequencies).zip(&self.needed)
+        {
+            *totals = totals.map(|it| if it * frequency as f64 >= needed { it } else { 0.0 });
+        }
     }
 
     /// The first `used` lanes' matrices. `others` starts as the column totals.
@@ -108,8 +131,12 @@ impl Resampler {
                         for &[place, count] in shares {
                             add(&mut sum, count.into(), own[place as usize]);
                         }
-                        add(&mut others[column as usize], -1.0, sum);
-                        *cell = sum;
+                        // No cell exceeds what is left of its column, unless that was pruned.
+                        let left = &mut others[column as usize];
+                        for lane in 0..LANES {
+                            cell[lane] = sum[lane].min(left[lane]);
+                            left[lane] -= cell[lane];
+                        }
                     }
                 },
             );
@@ -126,7 +153,9 @@ impl Resampler {
 
 #[inline(always)]
 fn add(sums: &mut Lanes, count: f64, copies: Lanes) {
-    *sums = std::array::from_fn(|lane| sums[lane] + count * copies[lane]);
+    for lane in 0..LANES {
+        sums[lane] += count * copies[lane];
+    }
 }
 
 /// One lane's row. Which cells are 0 cannot be predicted, so each is written and only some kept.

@@ -10,11 +10,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::Deserialize;
 
 use super::background::backgrounds;
-use super::contrast::{LANES, Meaning, Sides, Vectors};
+use super::contrast::{Meaning, Vectors};
 use super::index::{Index, Occurrences};
 use super::row::Splitter;
 use crate::runtime::Job;
-use crate::runtime::cpu::vectorized;
 use crate::{Result, ensure};
 
 /// The most documents of one group that are looked at for a word.
@@ -55,7 +54,6 @@ struct Workspace {
     sample: Occurrences,
     splitter: Splitter,
     vectors: Vectors,
-    sides: Vec<Sides>,
 }
 
 impl Index {
@@ -88,9 +86,11 @@ impl Index {
                 space.splitter.split(self, &space.sample, job)?;
                 let own = self.contexts.words().position(self.words.words().get(word as usize));
                 space.vectors.fill(&space.splitter.row, own, &background, meanings);
-                for cut in cuts {
-                    let sides = [ends[cut], space.sample.documents.len() - ends[cut]];
-                    change.add(cut, sides, &design.contrasts(space, word, ends[cut], job)?);
+                let ends: Vec<_> = cuts.iter().map(|&cut| ends[cut]).collect();
+                let contrasts = design.contrasts(space, word, &ends, job)?;
+                for (at, (cut, end)) in cuts.into_iter().zip(&ends).enumerate() {
+                    let own: Vec<_> = contrasts[at..].iter().step_by(ends.len()).copied().collect();
+                    change.add(cut, [*end, space.sample.documents.len() - end], &own);
                 }
                 change.center();
             }
@@ -115,27 +115,24 @@ impl Design {
         })
     }
 
-    /// The contrast between the `first` documents and the others, and then that of each shuffle.
+    /// The contrast at each of `ends`: for the documents in order, and then for each shuffle.
     fn contrasts(
         &self,
-        space: &mut Workspace,
+        space: &Workspace,
         word: u32,
-        first: usize,
+        ends: &[usize],
         job: &Job,
     ) -> Result<Vec<f32>> {
-        // Every cut starts from the same seed, so that a shuffle is one order of the documents.
         let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), self.seed);
         let (mut random, mut contrasts) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
-        space.sides.resize(space.sample.documents.len(), [0; LANES]);
-        while contrasts.len() <= self.shuffles {
-            job.check()?;
-            deal(&mut space.sides, first, &mut random);
-            if contrasts.is_empty() {
-                (0..).zip(&mut space.sides).for_each(|(at, it)| it[0] = u8::from(at < first));
+        let mut order = Vec::from_iter(0..space.sample.documents.len() as u32);
+        for shuffle in 0..=self.shuffles {
+            if shuffle % 64 == 63 {
+                job.check()?;
             }
-            contrasts.extend(space.vectors.contrasts(&space.sides));
+            space.vectors.contrasts(&order, ends, &mut contrasts);
+            deal(&mut order, ends[ends.len() - 1], &mut random);
         }
-        contrasts.truncate(self.shuffles + 1);
         Ok(contrasts)
     }
 }
@@ -195,25 +192,11 @@ fn sample(found: &Occurrences, groups: &[Range<usize>], sample: &mut Occurrences
     groups.iter().map(take).collect()
 }
 
-/// Puts `first` documents on the first side in each lane, every choice being equally likely.
-///
-/// This is selection sampling: a document is taken with the chance wanted / left. One random
-/// number is hashed into one for each lane, which vectorises as drawing them would not.
-fn deal(sides: &mut [Sides], first: usize, random: &mut impl RngCore) {
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut wanted = [first as f32; LANES];
-            for (left, sides) in (1..=sides.len()).rev().zip(sides) {
-                let (key, unit) = (random.next_u32(), left as f32 / (1 << 23) as f32);
-                for lane in 0..LANES {
-                    let mut bits = key.wrapping_add((lane as u32).wrapping_mul(0x9e37_79b9));
-                    bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
-                    bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
-                    sides[lane] = u8::from((bits >> 9) as i32 as f32 * unit < wanted[lane]);
-                    wanted[lane] -= f32::from(sides[lane]);
-                }
-            }
-        },
-    );
+/// Shuffles as far as the `first` places. The order of the others never matters.
+fn deal(order: &mut [u32], first: usize, random: &mut impl RngCore) {
+    for place in 0..first {
+        // Scaling without rejection needs no branch, and is biased by only `order.len()` in 2^32.
+        let step = (u64::from(random.next_u32()) * (order.len() - place) as u64) >> 32;
+        order.swap(place, place + step as usize);
+    }
 }

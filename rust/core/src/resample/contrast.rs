@@ -1,31 +1,31 @@
-//! How differently two sets of documents use a word, for many ways of dividing them at once.
+//! How differently two sets of documents use a word.
 //!
 //! Each context has a short vector for its meaning, and a document is the sum of the word's
 //! contexts in it. The contrast is half the squared distance between the two sides' means, worked
 //! out from pairs of different documents only, so sparse or bursty counts do not push it up from 0.
 
-use std::array::from_fn;
+use std::ops::AddAssign;
 
 use super::background::Background;
 use super::row::SplitRow;
+use crate::dense::vector::{add_scaled, rough_dot};
 use crate::runtime::cpu::{prefetch, vectorized};
 
 /// The length of a context's vector.
 pub const DIMENSIONS: usize = 32;
-/// Divisions that are worked out side by side.
-pub(super) const LANES: usize = 64;
 
 pub type Meaning = [f32; DIMENSIONS];
-/// For each division, 1 if a document is on the first side and else 0.
-pub(super) type Sides = [u8; LANES];
+/// Summed over documents: each one's weight, that squared, and its vector's squared length.
+type Moments = [f64; 3];
 
 /// A word's documents.
 #[derive(Default)]
 pub(super) struct Vectors {
     /// Each one's weighted sum of its contexts' distances from the word's mean.
     sums: Vec<Meaning>,
-    /// Each one's total weight, and its sum's dot product with itself.
-    sizes: Vec<[f32; 2]>,
+    moments: Vec<Moments>,
+    /// Those of all documents together.
+    all: Moments,
     scales: Vec<f32>,
 }
 
@@ -48,14 +48,14 @@ impl Vectors {
         backgrounds: &[Background],
         meanings: &[Meaning],
     ) {
-        let Self { sums, sizes, scales } = self;
+        let Self { sums, moments, all, scales } = self;
         // A document that uses the word n times weighs as much as sqrt(n) that use it once.
         scales.clear();
         scales.extend(row.documents.iter().map(|&[_, uses]| (uses as f32).sqrt().recip()));
         sums.clear();
         sums.resize(scales.len(), [0.0; DIMENSIONS]);
-        sizes.clear();
-        sizes.resize(scales.len(), [0.0; 2]);
+        moments.clear();
+        moments.resize(scales.len(), [0.0; 3]);
         vectorized(
             #[inline(always)]
             || {
@@ -75,76 +75,59 @@ impl Vectors {
                     let meaning = meanings[column as usize];
                     for &[place, count] in shares {
                         let amount = weight * count as f32 * scales[place as usize];
-                        sizes[place as usize][0] += amount;
-                        add(&mut sums[place as usize], amount, &meaning);
+                        moments[place as usize][0] += f64::from(amount);
+                        add_scaled(&mut sums[place as usize], amount, &meaning);
                     }
                 }
-                let total = sizes.iter().map(|it| it[0]).sum::<f32>().max(f32::MIN_POSITIVE);
-                let mut all = [0.0; DIMENSIONS];
-                sums.iter().for_each(|sum| add(&mut all, 1.0, sum));
-                for (sum, [size, own]) in sums.iter_mut().zip(sizes) {
-                    add(sum, -*size / total, &all);
-                    *own = sum.iter().map(|it| it * it).sum();
+                let total = moments.iter().map(|it| it[0]).sum::<f64>().max(f64::MIN_POSITIVE);
+                let whole = sums.iter().copied().fold([0.0; DIMENSIONS], plus);
+                *all = [0.0; 3];
+                for (sum, own) in sums.iter_mut().zip(moments) {
+                    add_scaled(sum, (-own[0] / total) as f32, &whole);
+                    *own = [own[0], own[0] * own[0], rough_dot(sum, sum).into()];
+                    *all = plus(*all, *own);
                 }
             },
         );
     }
 
-    /// The contrast of each division.
-    pub fn contrasts(&self, sides: &[Sides]) -> [f32; LANES] {
+    /// Appends, for each of `ends`, the contrast between that many documents of `order` and the rest.
+    ///
+    /// The first side only grows, so a long series costs little more than one cut.
+    pub fn contrasts(&self, order: &[u32], ends: &[usize], contrasts: &mut Vec<f32>) {
         vectorized(
             #[inline(always)]
             || {
-                let lengths = self.lengths(sides);
-                let ([mut mass, mut squares, mut own], mut all) = ([[0.0; LANES]; 3], [0.0; 3]);
-                for (sizes, sides) in self.sizes.iter().zip(sides) {
-                    let [size, length] = sizes.map(f64::from);
-                    all = [all[0] + size, all[1] + size * size, all[2] + length];
-                    for lane in 0..LANES {
-                        let first = f64::from(sides[lane]);
-                        mass[lane] += first * size;
-                        squares[lane] += first * (size * size);
-                        own[lane] += first * length;
+                let (mut sum, mut first, mut start) = ([0.0; DIMENSIONS], [0.0; 3], 0);
+                for &end in ends {
+                    for &document in &order[std::mem::replace(&mut start, end)..end] {
+                        sum = plus(sum, self.sums[document as usize]);
+                        first = plus(first, self.moments[document as usize]);
                     }
+                    contrasts.push(self.contrast(sum, first));
                 }
-                // Distances from the mean add up to 0, so one side's sum is minus the other's.
-                from_fn(|lane| {
-                    let (a, b, length) =
-                        (mass[lane], all[0] - mass[lane], f64::from(lengths[lane]));
-                    let pairs = [a * a - squares[lane], b * b - (all[1] - squares[lane])];
-                    let within = (length - own[lane]) / pairs[0]
-                        + (length - (all[2] - own[lane])) / pairs[1];
-                    // A side may lack two documents with any context, and then tells nothing.
-                    let is_known = pairs[0].min(pairs[1]) > 1e-12 * all[1];
-                    if is_known { (within / 2.0 + length / (a * b)) as f32 } else { 0.0 }
-                })
             },
-        )
+        );
     }
 
-    /// The squared length of the first side's sum.
+    /// `sum` is the first side's. Distances from the mean add up to 0, so the other's is minus it.
     #[inline(always)]
-    fn lengths(&self, sides: &[Sides]) -> [f32; LANES] {
-        let mut lengths = [0.0; LANES];
-        for dimension in 0..DIMENSIONS {
-            let mut totals = [0.0_f32; LANES];
-            for (sum, sides) in self.sums.iter().zip(sides) {
-                let value = sum[dimension];
-                for lane in 0..LANES {
-                    totals[lane] += f32::from(sides[lane]) * value;
-                }
-            }
-            for lane in 0..LANES {
-                lengths[lane] += totals[lane] * totals[lane];
-            }
-        }
-        lengths
+    fn contrast(&self, sum: Meaning, first: Moments) -> f32 {
+        let length = f64::from(rough_dot(&sum, &sum));
+        let sides = [first, plus(self.all, first.map(|it| -it))];
+        let pairs = sides.map(|[weight, squares, _]| weight * weight - squares);
+        let within = (length - sides[0][2]) / pairs[0] + (length - sides[1][2]) / pairs[1];
+        // A side may lack two documents with any context, and then tells nothing.
+        let is_known = pairs[0].min(pairs[1]) > 1e-12 * self.all[1];
+        if is_known { (within / 2.0 + length / (sides[0][0] * sides[1][0])) as f32 } else { 0.0 }
     }
 }
 
+/// By value, so that a running sum stays in registers.
 #[inline(always)]
-fn add(sums: &mut Meaning, amount: f32, values: &Meaning) {
-    for dimension in 0..DIMENSIONS {
-        sums[dimension] += amount * values[dimension];
+fn plus<T: AddAssign + Copy, const N: usize>(mut a: [T; N], b: [T; N]) -> [T; N] {
+    for place in 0..N {
+        a[place] += b[place];
     }
+    a
 }

@@ -22,6 +22,7 @@ pub struct Index {
     pub words: Vocabulary,
     pub contexts: Vocabulary,
     window: Window,
+    pub(super) min_count: u64,
     pub(super) targets: Array<u32>,
     stream: Array<u32>,
     /// Document `i` is the positions `starts[i]..starts[i + 1]` of both streams.
@@ -79,8 +80,8 @@ impl Index {
             hints.resize(end.div_ceil(STRIDE), document);
         }
         let parts = Part::split(targets.verified(), words.len(), 1 << 31, job)?;
-        let contexts = columns.vocabulary;
-        Ok(Self { words, contexts, window, targets, stream, starts, hints, parts })
+        let (contexts, min_count) = (columns.vocabulary, options.min_count);
+        Ok(Self { words, contexts, window, min_count, targets, stream, starts, hints, parts })
     }
 
     pub fn document_count(&self) -> usize {

@@ -1,8 +1,8 @@
 //! Measuring noise by shuffling and resampling whole documents.
 //!
 //! Recounting the matrix for each shuffle would be far too dear. Instead one word's row is counted
-//! once, with each cell split by document. A shuffle or a replicate is then only a weight for each
-//! document, and many of them are summed side by side in vector lanes.
+//! once, with each cell split by document. A shuffle or a replicate is then only a sum over some
+//! of the documents.
 
 mod background;
 mod bootstrap;
