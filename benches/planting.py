@@ -39,6 +39,13 @@ class Articles:
     def frequencies(self):
         return np.bincount(self.ids, minlength=len(self.words))
 
+    def nouns(self):
+        """Whether each word is a noun in WordNet, and nothing else."""
+        wordnet = lx.WordNet()
+        nouns = set(wordnet.words("n")) - {word for pos in "var" for word in wordnet.words(pos)}
+        nouns -= set(lx.stop_words("english"))
+        return np.array([word in nouns and len(word) > 2 for word in self.words])
+
     def take(self, chosen):
         """The documents where `chosen` is true."""
         ids = self.ids[np.repeat(chosen, self.lengths)]
@@ -75,9 +82,7 @@ def draw_nouns(articles, rng):
     A donor comes from its target's band, and WordNet lists no relation between them.
     """
     wordnet, frequencies = lx.WordNet(), articles.frequencies()
-    nouns = set(wordnet.words("n")) - {word for pos in "var" for word in wordnet.words(pos)}
-    nouns -= set(lx.stop_words("english"))
-    is_noun = np.array([word in nouns and len(word) > 2 for word in articles.words])
+    is_noun = articles.nouns()
     plants, others = [], []
     for band, (low, high) in enumerate(BANDS):
         pool = rng.permutation(

@@ -183,13 +183,26 @@ def test_a_series_finds_when_a_word_changed(corpus):
     assert found.keyness(at=1840).title.endswith("1800..1830 to 1840..1870")
 
 
+def test_each_cut_of_a_series_is_the_comparison_of_its_sides():
+    rng = np.random.default_rng(3)
+    lines = [list(rng.choice(list("abcd"), 30)) for _ in range(10)]
+    groups = {n: lx.Corpus.from_tokens(lines[n : n + 2]) for n in range(0, 10, 2)}
+    found = lx.compare(groups, min_count=1, min_documents=2, shuffles=9999).explain("a")._effects
+    for cut, (effect, noise) in enumerate(found.tolist(), 1):
+        true_effect, true_noise = expected(lines[: 2 * cut], lines[2 * cut :], 5)
+        assert effect == pytest.approx(true_effect, abs=0.03 * noise)
+        assert noise == pytest.approx(true_noise, rel=0.06)
+
+
 def test_the_evidence_comes_from_the_right_side(change, sides):
     cell = change.explain("cell")
     topic = {"lost": "jail", "gained": "phone"}
     counts = [side.count() for side in sides]
     assert len(cell.collocates(4)) == 8
-    for context, kind, *rates, _ in cell.collocates(4):
+    for context, kind, *rates, _, documents in cell.collocates(4):
         assert context.startswith(topic[kind])
+        side = sides[kind == "gained"]
+        assert documents == len(set(side.concordance("cell", near=context).column("document")))
         uses = [cell.facts["before"], cell.facts["after"]]
         assert rates == pytest.approx(100 * np.array([it["cell", context] for it in counts]) / uses)
     assert {(row[0].rstrip("0123456789"), row[1]) for row in cell.neighbors(3)} == {
@@ -197,8 +210,10 @@ def test_the_evidence_comes_from_the_right_side(change, sides):
         ("phone", "gained"),
     }
     assert cell.lines(3).column("corpus") == ["a"] * 3 + ["b"] * 3
-    for _, near, left, word, right, _ in cell.lines(3):
+    for label, near, left, word, right, source, year in cell.lines(3):
+        assert left in sides[label == "b"].text(int(source.removeprefix("document ")))
         assert word == "cell"
+        assert (year < 1840) == near.startswith("jail")
         assert near in f"{left} {right}".split()
 
 
@@ -273,7 +288,22 @@ def test_the_command_explains_a_word_in_a_selected_series(library):
     series = ("--select", "year=1810..", "--by", "year", "--step", 20)
     found = json.loads(command(library, *series, "--word", "cell", "--json").stdout)
     assert (found["at"], found["changed"]) == (1840, True)
-    assert ".txt:" in found["lines"][0]["source"]
+    assert len({line["source"].split(".txt:")[0] for line in found["lines"]}) == 10
+    assert "from 1800..1839 to 1840..1879" in command(library, *series, "--word", "cell").stdout
+    text = command(library, *series, "--word", "cell", "--show", "lines", "--csv").stdout
+    assert [int(it["year"]) for it in csv.DictReader(io.StringIO(text))] == [
+        line["year"] for line in found["lines"]
+    ]
+
+
+def test_the_commands_plot_replaces_a_file_only_by_force(library, tmp_path):
+    pytest.importorskip("matplotlib")
+    (path := tmp_path / "cell.png").write_text("notes")
+    request = ("--by", "year", "--step", 20, "--word", "cell", "--plot", path)
+    assert "--force" in command(library, *request).stderr
+    assert path.read_text() == "notes"
+    command(library, *request, "--force")
+    assert path.read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
@@ -282,6 +312,7 @@ def test_the_command_explains_a_word_in_a_selected_series(library):
         ((), "two different"),
         (("--before", "year=1800"), "go together"),
         (("--plot", "x"), "--word"),
+        (("--word", "cell", "--csv"), "--show"),
     ],
 )
 def test_the_command_refuses_half_a_request(library, arguments, message):
@@ -303,7 +334,7 @@ def test_sides_that_share_documents_are_refused(corpus, sides, library):
     with pytest.raises(lx.InputError, match="1 and 3 share 2 document"):
         lx.compare({1: sides[0], 2: corpus.select([30]), 3: corpus.select([0, 1, 40, 41])})
     output = command(library, "--before", "year=..1840", "--after", "year=1840..").stderr
-    assert "'before' and 'after' share 1 document" in output
+    assert "'year=..1840' and 'year=1840..' share 1 document" in output
 
 
 def test_short_texts_may_be_alike(texts):
@@ -327,7 +358,8 @@ def test_periods_named_by_text_need_their_order(texts, tmp_path, library):
     arguments = ["compare", str(library / "books"), "--metadata", str(table), "--by", "era"]
     assert "--order" in CliRunner().invoke(main, arguments).stderr
     assert (
-        "early to late" in CliRunner().invoke(main, [*arguments, "--order", ",".join(names)]).stdout
+        "over early..late"
+        in CliRunner().invoke(main, [*arguments, "--order", ",".join(names)]).stdout
     )
 
 
@@ -337,13 +369,17 @@ def test_periods_take_dates_and_name_the_cell_that_is_none(library, tmp_path):
         (tmp_path / "dates.csv").write_text(f"file,year\n{rows}")
         return lx.Corpus.read(library / "books", metadata=tmp_path / "dates.csv", on="file")
 
-    assert list(periods(dated("1851-03-02", "1869-12-31"), "year", 10)) == [1850, 1860]
+    decades = periods(dated("1851-03-02", "1869-12-31"), "year", 10)
+    assert list(decades) == [1850, 1860]
+    title = pickle.loads(pickle.dumps(lx.compare(decades))).table().title
+    assert title.startswith("Change in use from 1850..1859 to 1860..1869: 0 of")
+    assert "None is sure" in title
     with pytest.raises(lx.InputError, match="YYYY-MM-DD"):
         periods(dated("01/02/1851", "03/04/1860"), "year", 10)
     circa = dated("1851", "c. 1856", "1870")
     with pytest.raises(lx.InputError, match=r"it has 'c\. 1856'"):
         periods(circa, "year", 10)
-    with pytest.raises(lx.InputError, match=r"'c\. 1856' is text"):
+    with pytest.raises(lx.InputError, match=r"order, but it has 'c\. 1856'"):
         lx.compare(circa.group_by("year"))
 
 

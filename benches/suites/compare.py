@@ -156,6 +156,24 @@ def books(args, title, text):
         "words flagged",
     ]
     print_table(f"{title}, {longest.lengths.sum():,} words", header, rows)
+    power(title, longest, rng)
+
+
+def power(title, books, rng):
+    """In half of the books, one noun takes all the occurrences of another that is as frequent."""
+    frequencies, nouns = books.frequencies(), books.nouns()
+    rows = []
+    for low, high in BANDS[:2]:
+        pool = np.flatnonzero(nouns & (low <= frequencies) & (frequencies < high))
+        ranks, flagged = [], 0
+        for _ in range(BOOK_SPLITS):
+            (a, b), (donor, noun) = books.split(1 / 2, rng), rng.choice(pool, 2, replace=False)
+            change = lx.compare(a.corpus(), b.rename([(donor, noun, 1)], rng).corpus())
+            ranks.append([*change.scores, books.words[noun]].index(books.words[noun]) + 1)
+            flagged += books.words[noun] in change.changed
+        rows.append((f"{low}+", flagged, sum(rank <= 25 for rank in ranks), np.median(ranks)))
+    header = ["occurrences", f"of {BOOK_SPLITS} planted, flagged", "in the first 25", "median rank"]
+    print_table(f"{title}, 20:20 with one change", header, rows)
 
 
 def against_reviews(args, title, text):

@@ -13,28 +13,23 @@ from ..errors import InputError
 from ..results import Table
 from ..terms import Terms
 from .counting import terms_options
-from .evaluation.options import list_option
-from .output import emit, json_option
+from .options import list_option, options_of, seed_option, take
+from .output import emit, format_options, wants_csv
 from .reading import (
     corpus_options,
     open_corpus,
-    options,
     reading_options,
     resources,
     select,
     take_reading_options,
 )
+from .writing import Writing, output_option
 
-_shared_options = options(
-    click.option("--window", default=5, help="Words on each side."),
-    terms_options,
-    click.option("--seed", default=0, help="The seed for drawing documents."),
-    json_option,
-    click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet."),
-)
+_compare_option, _bootstrap_option = map(options_of, (comparison.compare, comparison.bootstrap))
+_window_option = click.option("--window", default=5, help="Words on each side.")
 
 
-@click.command()
+@click.command(cls=Writing)
 @click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
 @click.option("--by", metavar="FIELD", help="Compare the documents by this field's values.")
 @click.option("--step", type=click.IntRange(1), help="Group a number such as the year in steps.")
@@ -45,7 +40,12 @@ _shared_options = options(
     "--select", "conditions", multiple=True, metavar="FIELD=VALUE", help="Use only these documents."
 )
 @click.option("--word", help="Show this word's collocates, neighbours and lines.")
-@click.option("--plot", type=click.Path(path_type=Path), help="Save a picture of --word.")
+@click.option(
+    "--show",
+    type=click.Choice(["collocates", "neighbors", "lines"]),
+    help="Show only this table of --word.",
+)
+@output_option("--plot", help="Save a picture of --word.")
 @click.option("--keyness", is_flag=True, help="List change in frequency instead of in use.")
 @click.option("--unscored", is_flag=True, help="List the words that have no score, and why.")
 @click.option(
@@ -54,22 +54,25 @@ _shared_options = options(
     type=click.IntRange(0),
     help="Words to show; 0 for all.  [default: 25, but all as JSON or CSV]",
 )
-@click.option("--min-count", default=10, help="Occurrences that a word needs on each side.")
-@click.option("--min-documents", default=4, help="Documents that it needs on each side.")
-@click.option("--fdr", default=0.05, help="The false discovery rate.")
-@click.option("--shuffles", default=127, help="How often documents are dealt out anew.")
-@_shared_options
+@_compare_option("--min-count", help="Occurrences that a word needs on each side.")
+@_compare_option("--min-documents", help="Documents that it needs on each side.")
+@_compare_option("--fdr", help="The false discovery rate.")
+@_compare_option("--shuffles", help="How often documents are dealt out anew.")
+@_window_option
+@terms_options
+@seed_option
+@format_options
 @reading_options
 def compare(
     sources: tuple[str, ...],
     word: str | None,
+    show: str | None,
     plot: Path | None,
     keyness: bool,
     unscored: bool,
     limit: int | None,
     window: int,
     as_json: bool,
-    as_csv: bool,
     **others: Any,
 ) -> None:
     """Rank words by their change in use.
@@ -79,12 +82,13 @@ def compare(
     lexspace compare books/ --metadata dates.csv --by year --step 10
     lexspace compare books/ --metadata dates.csv --before year=..1899 --after year=1900..
     """
-    _at_most_one(json=as_json, csv=as_csv)
     _at_most_one(word=word, keyness=keyness, unscored=unscored)
-    if plot and not word:
-        raise click.UsageError("--plot needs --word")
+    if (plot or show) and not word:
+        raise click.UsageError(f"--{'plot' if plot else 'show'} needs --word")
+    if word and wants_csv() and not show:
+        raise click.UsageError("a CSV holds one table: add --show collocates, neighbors or lines")
     how = take_reading_options(others)
-    division = {name: others.pop(name) for name in ("conditions", "by", "step", "before", "after")}
+    division = take(others, "conditions", "by", "step", "before", "after")
     series = _series(sources, how, **division)
     if not division["by"]:
         if others["order"]:
@@ -96,15 +100,15 @@ def compare(
         explanation = change.explain(word)
         if plot:
             explanation.plot(plot)
-        _show(explanation.collocates() if as_csv else explanation, as_json, as_csv)
+        emit(getattr(explanation, show)() if show else explanation, as_json)
         return
     if unscored:
         table: Table[Any] = Table(("word", "reason"), change.unscored.items(), "Unscored words")
     else:
         table = change.keyness() if keyness else change.table()
     if limit is None:
-        limit = 0 if as_json or as_csv else 25
-    _show(table[: limit or None], as_json, as_csv)
+        limit = 0 if as_json or wants_csv() else 25
+    emit(table[: limit or None], as_json)
 
 
 @click.command()
@@ -115,12 +119,15 @@ def compare(
 @click.option("--neighbors", "word", metavar="WORD", help="Show how stable its neighbours are.")
 @click.option("-k", default=10, help="How many neighbours.")
 @click.option("--measure", default="cosine", help="The measure.")
-@click.option("--weight", default="ppmi", help="The weight.")
+@_bootstrap_option("--weight", help="The weight.")
 @click.option("--context-power", default=1.0, help="Smoothing for pmi and ppmi, such as 0.75.")
-@click.option("--min-count", default=5, help="Leave out words that occur less often.")
-@click.option("--replicates", default=100, help="How often the documents are drawn.")
+@_bootstrap_option("--min-count", help="Leave out words that occur less often.")
+@_bootstrap_option("--replicates", help="How many random halves to score.")
 @click.option("--level", default=0.95, help="The intervals' confidence level.")
-@_shared_options
+@_window_option
+@terms_options
+@seed_option
+@format_options
 def bootstrap(
     corpus: Corpus,
     pairs: tuple[tuple[str, str], ...],
@@ -130,21 +137,19 @@ def bootstrap(
     level: float,
     window: int,
     as_json: bool,
-    as_csv: bool,
     terms: Terms,
     **others: Any,
 ) -> None:
-    """Put intervals on scores or neighbours, by resampling the documents of TEXT."""
-    _at_most_one(json=as_json, csv=as_csv)
+    """Put intervals on scores or neighbours, from random halves of the documents of TEXT."""
     if bool(pairs) == bool(word):
         raise click.UsageError("give either --pair WORD WORD or --neighbors WORD")
     replicates = comparison.bootstrap(
         corpus, Window(window), terms=terms, threads=resources()["threads"], **others
     )
     if word:
-        _show(replicates.neighbors(word, k, measure, level=level), as_json, as_csv)
+        emit(replicates.neighbors(word, k, measure, level=level), as_json)
     else:
-        _show(replicates.score_pairs(pairs, measure, level=level), as_json, as_csv)
+        emit(replicates.score_pairs(pairs, measure, level=level), as_json)
 
 
 def _series(
@@ -173,23 +178,19 @@ def _series(
 
 
 def _sides(corpus: Corpus, before: tuple[str, ...], after: tuple[str, ...]) -> dict[Any, Corpus]:
-    sides = {"before": select(corpus, before), "after": select(corpus, after)}
+    """Two selections, each named by its conditions."""
+    names, sides = (
+        [" ".join(before), " ".join(after)],
+        [select(corpus, before), select(corpus, after)],
+    )
     try:
-        shared = select(sides["before"], after)
+        shared = select(sides[0], after)
     except InputError:  # No document meets both.
-        return sides
-    raise overlap("before", "after", len(shared))
+        return dict(zip(names, sides, strict=True))
+    raise overlap(names[0], names[1], len(shared))
 
 
 def _at_most_one(**given: Any) -> None:
     names = [f"--{name}" for name, value in given.items() if value]
     if len(names) > 1:
         raise click.UsageError(f"{' and '.join(names)} do not go together")
-
-
-def _show(result: Any, as_json: bool, as_csv: bool) -> None:
-    if as_csv:
-        # Without a byte-order mark, Excel reads the words in another encoding.
-        click.echo(result.to_csv().encode("utf-8-sig"), nl=False)
-    else:
-        emit(result, as_json)

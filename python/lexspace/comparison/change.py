@@ -7,26 +7,25 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
+from .._arrays import Floats
 from .._options import one_of, resources, to_json, whole
 from ..contexts import Window
-from ..corpus import Corpus
+from ..corpus import WINDOW, Corpus, checked_corpus
 from ..errors import InputError, UsageError
 from ..results import Table
 from ..terms import Terms
 from ..vocabulary import Vocabulary
-from .documents import FEWEST, REMEDY, checked, index_documents, too_few
+from .documents import FEWEST, REMEDY, too_few
 from .explanation import Explanation
 from .meanings import meanings
 from .overlap import check_apart
-from .periods import in_order
+from .periods import in_order, span
 from .series import KeynessRow, Series
 from .statistics import pooled_p, q_values
 from .words import ByWord
 
-_WINDOW = Window(5)
 _PREVIEW = 20
 # The share of the median effect that ranking treats as noise.
 _USUAL = 0.05
@@ -37,7 +36,7 @@ def compare(
     b: Corpus | None = None,
     *,
     order: Iterable[Any] | None = None,
-    context: Window = _WINDOW,
+    context: Window = WINDOW,
     terms: Terms | None = None,
     min_count: int = 10,
     min_documents: int = FEWEST,
@@ -65,7 +64,7 @@ def compare(
     if isinstance(a, Mapping) == (b is not None):
         raise UsageError("give two corpora, or one series such as corpus.group_by('decade')")
     given = a if isinstance(a, Mapping) else {"a": a, "b": b}
-    corpora = {label: checked(given[label]) for label in in_order(list(given), order)}
+    corpora = {label: checked_corpus(given[label]) for label in in_order(list(given), order)}
     if len(corpora) < 2:
         raise InputError(f"a series needs at least two corpora, but its labels are {list(corpora)}")
     series = Series(corpora, context, terms, whole(min_count, "min_count"), threads)
@@ -86,7 +85,7 @@ def compare(
     }
     check_apart(corpora)
     joined = Corpus.concat(corpora.values())
-    index = index_documents(joined._core, context, terms, min_count, threads)
+    index = series.index(joined)
     vectors = meanings(joined, context, terms, min_count, threads)
     return Comparison(series, index, vectors, design, float(fdr))
 
@@ -104,7 +103,7 @@ class Comparison:
         self,
         series: Series,
         index: _core.DocumentIndex,
-        vectors: NDArray[np.float32],
+        vectors: Floats,
         design: dict[str, Any],
         fdr: float,
     ) -> None:
@@ -160,10 +159,13 @@ class Comparison:
         }
         if len(self.labels) > 2:
             columns["at"] = [self.labels[cut + 1] for cut in cuts]
+        sides = self._series.from_to(0) if len(self.labels) == 2 else f"over {span(self.labels)}"
         title = (
-            f"Change in use from {self.labels[0]} to {self.labels[-1]}: {len(self.changed):,} of "
-            f"{len(ids):,} scored words, at a false discovery rate of {100 * self.fdr:g}%"
+            f"Change in use {sides}: {len(self.changed):,} of {len(ids):,} scored words, "
+            f"at a false discovery rate of {100 * self.fdr:g}%"
         )
+        if not self.changed:
+            title += ". None is sure; the first are still the likeliest"
         return Table(columns, zip(*columns.values(), strict=True), title)
 
     @cached_property
@@ -214,9 +216,7 @@ class Comparison:
     @cached_property
     def _index(self) -> _core.DocumentIndex:
         """A pickle leaves the index out, so it is made again when `explain` needs it."""
-        it = self._series
-        joined = Corpus.concat(it.corpora.values())
-        return index_documents(joined._core, it.window, it.terms, it.min_count, it.threads)
+        return self._series.index(Corpus.concat(self._series.corpora.values()))
 
     def __repr__(self) -> str:
         return str(self.table()[:_PREVIEW])

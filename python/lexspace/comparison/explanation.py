@@ -4,20 +4,21 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
+from .._arrays import Floats
 from .._options import Path, whole
 from ..results import Table
 from ..vocabulary import Vocabulary
 from .plot import plot_change
 from .series import Series
-from .statistics import Floats, compare_rates
+from .statistics import compare_rates
 
 # Neighbours are compared among this many times as many as are asked for.
 _DEPTH = 3
 # How many collocates of each side a plot follows.
 _PLOTTED = 3
+_LINE = ("corpus", "near", "left", "word", "right", "source")
 
 
 class Explanation:
@@ -34,7 +35,7 @@ class Explanation:
         index: _core.DocumentIndex,
         facts: dict[str, Any],
         cut: int,
-        effects: NDArray[np.float32],
+        effects: Floats,
     ) -> None:
         from scipy.sparse import csr_array
 
@@ -46,17 +47,18 @@ class Explanation:
         self._contexts = contexts.names(columns)
         self._background = contexts.frequencies[columns] / contexts.frequencies.sum()
         # These have a column for each document that has the word.
-        self._groups = np.searchsorted(series.starts, documents[::2], side="right")
+        self._documents = documents[::2]
+        self._groups = np.searchsorted(series.starts, self._documents, side="right")
         self._uses = documents[1::2].astype(np.float64)
         self._counts = csr_array(
             (shares[1::2], shares[::2], np.r_[0, ends]), shape=(len(columns), len(self._uses))
         )
 
-    def collocates(self, k: int = 10) -> Table[tuple[str, str, float, float, float]]:
+    def collocates(self, k: int = 10) -> Table[tuple[str, str, float, float, float, int]]:
         """Up to `k` contexts gained and `k` lost, with their counts in 100 uses on each side.
 
         They are ranked by `z`, the change in standard errors over documents, times their PMI with
-        the word on the side that has more of them.
+        the word on the side that has more of them. `documents` counts those there with both.
         """
         first = int(np.searchsorted(self._groups, self._cut, side="right"))
         counts, rates, z = compare_rates(self._counts, self._uses, first)
@@ -68,9 +70,10 @@ class Explanation:
             best = np.argsort(-strength, kind="stable")[: whole(k, "k")]
             for at in best[strength[best] > 0]:
                 before, after = (100 * float(rate[at]) for rate in rates)
-                rows.append((self._contexts[at], change, before, after, float(z[at])))
+                documents = len(self._holders(self._contexts[at], side))
+                rows.append((self._contexts[at], change, before, after, float(z[at]), documents))
         title = f"Collocates in 100 uses of {self.word}"
-        return Table(("context", "change", "before", "after", "z"), rows, title)
+        return Table(("context", "change", "before", "after", "z", "documents"), rows, title)
 
     def neighbors(self, k: int = 10) -> Table[tuple[str, str, int | None, int | None]]:
         """The `k` nearest words on each side, with their ranks on both, by PPMI cosine.
@@ -92,19 +95,24 @@ class Explanation:
         return Table(("word", "change", "before", "after"), rows, f"Neighbours of {self.word}")
 
     def lines(self, k: int = 5, *, width: int = 8) -> Table[tuple[Any, ...]]:
-        """Up to `k` lines from each side: one for each collocate that it alone favours."""
-        collocates, rows = self.collocates(2 * whole(k, "k")), []
-        sides = self._series.side_labels(self._cut)
-        for labels, wanted in zip(sides, ("lost", "gained"), strict=True):
-            found: dict[tuple[Any, ...], str] = {}
+        """Up to `k` lines from each side, with their documents' metadata.
+
+        Each is from another document, and has another collocate that its side favours, as far as
+        there are such.
+        """
+        collocates, records = self.collocates(2 * whole(k, "k")), []
+        for side, wanted in enumerate(("lost", "gained")):
+            found: dict[int, dict[str, Any]] = {}
             contexts = [context for context, change, *_ in collocates if change == wanted]
             for near in [*contexts, *[None] * k]:
-                if len(found) < k:
-                    lines = self._lines(labels, near, len(found) + 1, width)
-                    if new := next((line for line in lines if line not in found), None):
-                        found[new] = near or ""
-            rows += [(line[0], near, *line[1:]) for line, near in found.items()]
-        columns = ("corpus", "near", "left", "word", "right", "source")
+                place = next((it for it in self._holders(near, side) if it not in found), None)
+                if len(found) == k or place is None:
+                    continue
+                if line := self._line(place, near, width):
+                    found[place] = line
+            records += found.values()
+        columns = dict.fromkeys([*_LINE, *(name for record in records for name in record)])
+        rows = (tuple(map(record.get, columns)) for record in records)
         return Table(columns, rows, f"Lines with {self.word}")
 
     def plot(self, path: Path | None = None) -> Any:
@@ -138,25 +146,38 @@ class Explanation:
         return "\n\n".join(map(str, parts))
 
     def _headline(self) -> str:
-        facts, (before, after) = self.facts, self._series.side_names(self._cut)
+        facts = self.facts
         verdict = "changed" if facts["changed"] else "no sure change"
         return (
-            f"{self.word}, from {before} to {after}: {verdict} "
+            f"{self.word}, {self._series.from_to(self._cut)}: {verdict} "
             f"(effect {facts['effect']:.3f}, q {facts['q']:.2g})"
         )
 
-    def _lines(self, labels: list[Any], near: str | None, limit: int, width: int) -> Any:
-        """Concordance lines from each of these corpora in turn, the word's busiest first."""
-        series = self._series
-        uses = dict(zip(series.labels, np.bincount(self._groups, self._uses), strict=False))
-        window = series.window._settings()
-        for label in sorted(filter(uses.get, labels), key=lambda label: -uses[label]):
-            lines = series.corpora[label].concordance(
-                self.word,
-                near=near,
-                window=max(window["left"], window["right"]),
-                width=width,
-                limit=limit,
-                terms=series.terms,
-            )
-            yield from ((label, *line[:4]) for line in lines)
+    def _holders(self, context: str | None, side: int) -> list[int]:
+        """A side's documents that have the word near `context`, or at all: most often first."""
+        counts = self._uses
+        if context is not None:
+            counts = self._counts[[self._contexts.index(context)]].toarray()[0].astype(np.float64)
+        (found,) = np.nonzero((counts > 0) & ((self._groups > self._cut) == side))
+        return list(map(int, self._documents[found[np.argsort(-counts[found], kind="stable")]]))
+
+    def _line(self, place: int, near: str | None, width: int) -> dict[str, Any] | None:
+        """A document's first line with the word near `near`, if one line has both."""
+        (label, own), window = self._series.locate(place), self._series.window._settings()
+        document = self._series.corpora[label].select([own])
+        lines = document.concordance(
+            self.word,
+            near=near,
+            window=max(window["left"], window["right"]),
+            width=width,
+            limit=1,
+            terms=self._series.terms,
+        )
+        if not lines:
+            return None
+        line = dict(zip(_LINE, (label, near or "", *lines[0][:4]), strict=True))
+        if not document._core.files()[document._core.document_files()[0]]:
+            line["source"] = f"document {own}"
+        # The source names the file already.
+        fields = (name for name in document.metadata if name not in (*_LINE, "file"))
+        return line | {name: document.metadata[name][0] for name in fields}

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._arrays import Floats
 from .._core import MEANING_DIMENSIONS
 from ..contexts import Window
 from ..corpus import Corpus
@@ -17,7 +17,7 @@ _COLUMNS, _TOLERANCE = 3000, 0.05
 
 def meanings(
     corpus: Corpus, window: Window, terms: Terms | None, min_count: int, threads: int | None
-) -> NDArray[np.float32]:
+) -> Floats:
     """A unit row for each word that is a context, from the SVD of the corpus's PPMI.
 
     They come from all sides together, so they favour no division of the documents over another.

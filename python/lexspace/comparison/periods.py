@@ -6,22 +6,37 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .._options import several, whole
-from ..corpus import Corpus
+from ..corpus import Corpus, checked_corpus
 from ..errors import InputError
-from ..metadata.values import ambiguity, typed
-from .documents import checked
+from ..metadata.values import typed, why_text
 
 _SHOWN = 8
 
 
+class Period(int):
+    """A period's first year, or other number, which also knows its `last`."""
+
+    last: int
+
+
 def periods(corpus: Corpus, field: str, step: int) -> dict[int, Corpus]:
     """A series for `compare`: the documents by a number or a date's year, in steps such as 10."""
-    step, values = whole(step, "step"), checked(corpus)._field(field)
-    if texts := [it for it in dict.fromkeys(values) if isinstance(it, str)]:
-        odd = (f"it has {it!r}" for it in texts if typed([it]) == [it] and not ambiguity([it]))
-        cause = next(odd, None) or ambiguity(texts) or "they are not all written in one way"
-        raise InputError(f"periods need numbers or dates in the field {field!r}, but {cause}")
-    return corpus.group_by(field, lambda it: int(getattr(it, "year", it) // step * step))
+    step, values = whole(step, "step"), checked_corpus(corpus)._field(field)
+    if any(isinstance(it, str) for it in values):
+        raise InputError(
+            f"periods need numbers or dates in the field {field!r}, but {why_text(values)}"
+        )
+    groups = corpus.group_by(field, lambda it: Period(getattr(it, "year", it) // step * step))
+    for period in groups:
+        period.last = period + step - 1
+    return groups
+
+
+def span(labels: Sequence[Any]) -> str:
+    """A name for these labels together, such as `1850..1899`. It includes both ends."""
+    first, last = labels[0], labels[-1]
+    last = last.last if isinstance(last, Period) else last
+    return str(first) if first == last else f"{first}..{last}"
 
 
 def in_order(labels: Sequence[Any], order: Iterable[Any] | None) -> list[Any]:
@@ -33,16 +48,17 @@ def in_order(labels: Sequence[Any], order: Iterable[Any] | None) -> list[Any]:
             raise InputError(f"the order must name each of these once: {_listed(labels)}")
         return [names[name] for name in given]
     texts = [it for it in labels if not isinstance(it, numbers.Real | datetime.date)]
-    if len(labels) > 2 and texts and all(isinstance(it, str) for it in texts):
-        odd = [it for it in texts if typed([it]) == [it]] or texts
-        # `group_by` puts text last, by the alphabet. Any other order is the caller's own.
-        if list(labels[-len(texts) :]) == sorted(texts):
-            raise InputError(
-                f"a series is read in order of time, but {odd[0]!r} is text, and the groups stand "
-                f"by the alphabet ({_listed(labels)}): list them in order= (--order), or make "
-                "every value a number or a date"
-            )
-    return list(labels)
+    if len(labels) < 3 or not texts or not all(isinstance(it, str) for it in texts):
+        return list(labels)
+    # `group_by` puts text last, by the alphabet. Any other order is the caller's own.
+    if list(labels[-len(texts) :]) != sorted(texts):
+        return list(labels)
+    if len(texts) < len(labels) or any(typed([it]) != [it] for it in texts):
+        raise InputError(f"a series needs numbers or dates for its order, but {why_text(labels)}")
+    raise InputError(
+        "a series is read in order of time, but these groups stand by the alphabet "
+        f"({_listed(labels)}): list them in order= (--order)"
+    )
 
 
 def _listed(labels: Sequence[Any]) -> str:

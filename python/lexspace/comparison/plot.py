@@ -3,22 +3,23 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._arrays import Floats
 from .._extras import require
 from .._figures import save_figure
 from .._options import Path
-from .statistics import Floats
+from .periods import span
 
 _COLORS = {"gained": "#c4511a", "lost": "#1f6fb2"}
-_MOST_TICKS = 12
+# What fits along the axis.
+_MOST_TICKS, _MOST_LETTERS = 12, 50
 
 
 def plot_change(
     title: str,
     labels: list[Any],
     cut: int,
-    effects: NDArray[np.float32],
+    effects: Floats,
     collocates: dict[tuple[str, str], Floats],
     frequencies: Floats,
     path: Path | None,
@@ -42,7 +43,9 @@ def plot_change(
     bottom.set_ylabel("uses in a million tokens")
 
     ticks = places[:: -(-len(labels) // _MOST_TICKS)]
-    bottom.set_xticks(ticks, [str(labels[tick]) for tick in ticks], parse_math=False)
+    names = [span([labels[tick]]) for tick in ticks]
+    slant = {"rotation": 30, "ha": "right"} if sum(map(len, names)) > _MOST_LETTERS else {}
+    bottom.set_xticks(ticks, names, parse_math=False, **slant)
     figure.suptitle(title, parse_math=False)
     for axes in (top, middle, bottom):
         axes.axvline(cut + 0.5, color="0.5", linestyle=":", linewidth=1)

@@ -1,18 +1,24 @@
 """Corpora in order, and the two sides that a cut between them makes."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
+from .. import _core
+from .._arrays import Floats
 from ..contexts import Documents, Window
 from ..corpus import Corpus
 from ..results import Table
 from ..space import Space
 from ..terms import Terms
 from ..vocabulary import Vocabulary
-from .statistics import Floats, compare_rates, q_values
+from .documents import index_documents
+from .periods import span
+from .statistics import compare_rates, q_values
 
 KeynessRow = tuple[str, int, int, float, float, float]
 
@@ -35,15 +41,23 @@ class Series:
     @property
     def starts(self) -> list[int]:
         """How many documents come before each cut."""
-        return np.cumsum([len(it) for it in self.corpora.values()])[:-1].tolist()  # type: ignore[no-any-return]
+        return list(accumulate(map(len, self.corpora.values())))[:-1]
+
+    def index(self, joined: Corpus) -> _core.DocumentIndex:
+        """The index of `joined`, which is the corpora one after another."""
+        return index_documents(joined, self.window, self.terms, self.min_count, self.threads)
 
     def side_labels(self, cut: int) -> tuple[list[Any], list[Any]]:
         return self.labels[: cut + 1], self.labels[cut + 1 :]
 
-    def side_names(self, cut: int) -> list[str]:
-        """A name for each side, such as `1850..1890`."""
-        sides = self.side_labels(cut)
-        return [f"{it[0]}..{it[-1]}" if len(it) > 1 else str(it[0]) for it in sides]
+    def from_to(self, cut: int) -> str:
+        """The two sides in words, such as `from 1850..1899 to 1900..1919`."""
+        return "from {} to {}".format(*map(span, self.side_labels(cut)))
+
+    def locate(self, place: int) -> tuple[Any, int]:
+        """The label of a document that is numbered through the series, and its place there."""
+        group = bisect_right(self.starts, place)
+        return self.labels[group], place - [0, *self.starts][group]
 
     def spaces(self, cut: int) -> list[Space]:
         """Each side's PPMI. Only the latest cut's are kept."""
@@ -71,7 +85,7 @@ class Series:
         return Table(
             ("word", "before", "after", "log_ratio", "z", "q"),
             zip(words.names(order), *figures, strict=True),
-            "Change in frequency from {} to {}".format(*self.side_names(cut)),
+            f"Change in frequency {self.from_to(cut)}",
         )
 
     def _space(self, labels: list[Any]) -> Space:
