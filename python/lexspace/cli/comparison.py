@@ -25,7 +25,8 @@ from .reading import (
 )
 from .writing import Writing, output_option
 
-_compare_option, _bootstrap_option = map(options_of, (comparison.compare, comparison.bootstrap))
+_compare_option = options_of(comparison.compare)
+_bootstrap_option = options_of(comparison.bootstrap)
 _window_option = click.option("--window", default=5, help="Words on each side.")
 
 

@@ -100,7 +100,8 @@ class Explanation:
         Each is from another document, and has another collocate that its side favours, as far as
         there are such.
         """
-        collocates, records = self.collocates(2 * whole(k, "k")), []
+        collocates = self.collocates(2 * whole(k, "k"))
+        records: list[dict[str, Any]] = []
         for side, wanted in enumerate(("lost", "gained")):
             found: dict[int, dict[str, Any]] = {}
             contexts = [context for context, change, *_ in collocates if change == wanted]

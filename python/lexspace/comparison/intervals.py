@@ -85,7 +85,8 @@ def _error(size: Floats, halves: Floats) -> Floats:
     """
     first, second = halves[:-1:2], halves[1::2]
     error, mean = np.sqrt(np.mean((first - second) ** 2, axis=0)) / 2, halves.mean(axis=0)
-    return np.divide(error * np.maximum(size, mean), mean, out=np.abs(size), where=mean > 1e-7)
+    error *= np.maximum(size, mean)
+    return np.asarray(np.divide(error, mean, out=np.abs(size), where=mean > 1e-7))
 
 
 def _headroom(size: Floats, error: Floats, reach: float) -> Floats:
