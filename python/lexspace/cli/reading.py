@@ -10,8 +10,7 @@ from ..corpus import Corpus
 from ..metadata.matching import Between
 from ..reading import DOCUMENTS, FORMATS, SPLITS
 from .models import is_model_folder, open_model
-from .options import Command, list_option, options_of, take
-from .options import options as options
+from .options import Command, list_option, options, options_of, take
 
 _option = options_of(Corpus.read)
 _READING = {

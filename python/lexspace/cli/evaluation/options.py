@@ -3,7 +3,7 @@
 import click
 
 from ...evaluation.gold import TASKS
-from ..options import list_option as list_option
+from ..options import list_option
 
 task_option = click.option("--task", type=click.Choice(TASKS), help="[default: from the file]")
 measure_option = list_option(
