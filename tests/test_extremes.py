@@ -1,6 +1,7 @@
 """Requests at the edge of what is allowed: stopped, refused at once, or still right."""
 
 import gzip
+import json
 import sys
 
 import pytest
@@ -83,3 +84,12 @@ def test_a_compressed_csv_file_is_for_spreadsheets_too(tmp_path):
     counts.to_triples(tmp_path / "counts.CSV.gz")
     text = gzip.decompress((tmp_path / "counts.CSV.gz").read_bytes()).decode()
     assert text == "word,context,value\n'=SUM(A1),b,2\n"
+
+
+def test_metadata_that_is_nearly_all_missing_is_refused(tmp_path):
+    path = tmp_path / "posts.jsonl"
+    last = {"text": "a b", **{f"key{number}": 1 for number in range(1900)}}
+    path.write_text('{"text": "a b"}\n' * 30_000 + json.dumps(last))
+    with pytest.raises(lx.LimitError, match=r"line 30001: .*fields"):
+        lx.Corpus.read(path)
+    assert lx.Corpus.read(path, fields=["key7"]).metadata["key7"][-2:] == [None, 1]

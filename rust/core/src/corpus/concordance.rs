@@ -104,7 +104,7 @@ impl Corpus {
         let (spelling, of_type) = (table.terms.spelling(), table.of_type.verified());
         let folded = spelling.fold(word);
         let key = table.terms.stem_of(&folded);
-        let mut terms: Vec<u32> = table.keys.scan(&key).into_iter().collect();
+        let mut terms: Vec<u32> = table.keys.position(&key).into_iter().collect();
         if terms.is_empty() && table.terms.renames() {
             let spelled = |&id: &usize| spelling.fold(self.token(id).form) == folded;
             terms = (0..of_type.len())

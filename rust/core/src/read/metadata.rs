@@ -8,6 +8,9 @@ use crate::{Result, ensure};
 
 /// More distinct fields than this are taken for a wrongly read file.
 const MAX_FIELDS: usize = 2000;
+/// Missing values may pass either of these, but not both.
+const MAX_MISSING: usize = 1 << 25;
+const MAX_MISSING_PER_VALUE: usize = 100;
 
 pub struct Metadata {
     /// Each field's name and its value in each record, empty where it is missing.
@@ -21,6 +24,8 @@ pub struct Metadata {
 pub(super) struct FieldsWriter {
     fields: Vec<(String, StringsWriter)>,
     places: HashMap<String, usize>,
+    given: usize,
+    missing: usize,
 }
 
 impl FieldsWriter {
@@ -36,9 +41,13 @@ impl FieldsWriter {
             self.fields.push((name.to_owned(), StringsWriter::new(job)?));
         }
         let values = &mut self.fields[place].1;
-        if values.count() + 1000 < record {
-            job.check()?;
-        }
+        self.given += 1;
+        self.missing += record.saturating_sub(values.count());
+        ensure!(
+            self.missing <= MAX_MISSING.max(MAX_MISSING_PER_VALUE * self.given),
+            Limit,
+            "nearly all metadata values are missing, and they take room too: name the fields to keep with `fields`"
+        );
         while values.count() <= record {
             values.push(if values.count() == record { value } else { "" })?;
         }

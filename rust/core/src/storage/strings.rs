@@ -52,7 +52,7 @@ impl Strings {
     }
 
     /// [`position`](Self::position) without an index, for a single look-up in a long list.
-    pub fn scan(&self, text: &str) -> Option<u32> {
+    fn scan(&self, text: &str) -> Option<u32> {
         let (bytes, bounds) = (self.bytes.verified(), self.bounds.verified());
         let mut spans = bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize);
         let first = text.as_bytes().first();

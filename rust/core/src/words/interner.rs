@@ -3,7 +3,7 @@
 //! With a large vocabulary the cost is cache misses. So a slot holds the string's key itself, which
 //! makes a look-up one miss, and callers prefetch the slots of the strings that come next.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hasher, RandomState};
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
@@ -18,7 +18,7 @@ pub const MAX_DISTINCT: usize = 1 << 30;
 
 /// Random for each process, so that no text is reliably slow.
 static SEEDS: LazyLock<[u64; 2]> = LazyLock::new(|| {
-    let random = || foldhash::quality::RandomState::default().build_hasher().finish();
+    let random = || RandomState::new().build_hasher().finish();
     [random(), random()]
 });
 
