@@ -26,10 +26,10 @@ def test_files_keep_their_order(tmp_path, use):
     assert [corpus.text(number) for number in range(len(corpus))] == texts
 
 
-def test_a_file_that_is_too_long_to_unpack_ahead_is_read_whole(tmp_path):
-    write_files(tmp_path, 120)
+def test_a_file_that_is_taken_over_half_unpacked_is_read_whole(tmp_path):
+    write_files(tmp_path, 2)
     (tmp_path / "002.txt.gz").write_bytes(gzip.compress(b"a long text\n" * 1_000_000, 1))
-    counts = lx.Corpus.read(tmp_path, threads=2, memory="3GB").count(lx.Window(1))
+    counts = lx.Corpus.read(tmp_path, threads=2).count(lx.Window(1))
     assert counts["long", "text"] == 1_000_000
 
 

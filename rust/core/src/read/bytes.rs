@@ -1,18 +1,20 @@
 //! A file's bytes, decompressed. Several compressed files are unpacked side by side.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread;
 
+use super::batch::BATCH;
 use crate::Result;
-use crate::runtime::{Job, chunks_by_cost};
+use crate::runtime::Job;
 
 pub const COMPRESSED: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
-/// The compressed bytes that a thread unpacks ahead of the reader, where there are many files.
-const SHARE: u64 = 1 << 22;
 /// The most text that is unpacked ahead from one file.
-const MOST_AHEAD: usize = 1 << 29;
+const MOST_AHEAD: usize = 1 << 28;
 /// The memory of an xz decoder at the highest level.
 const DECODER: usize = 1 << 26;
 
@@ -62,43 +64,51 @@ pub fn part<'j>(path: &Path, range: Range<u64>, job: &'j Job) -> io::Result<Byte
 
 /// Calls `visit` with each file in turn.
 ///
-/// Decompression takes far longer than tokenising, and one file's cannot be shared out. So runs of
-/// compressed files are first unpacked into memory by all threads, as far as there is room.
+/// Decompression takes longer than tokenising, and one file's cannot be shared out. So while a file
+/// is read, other threads unpack the next compressed ones into memory, as far as there is room.
 pub fn each_file<'j>(
     paths: &[PathBuf],
     job: &'j Job,
     mut visit: impl FnMut(&Path, io::Result<Bytes<'j>>) -> Result<()>,
 ) -> Result<()> {
-    for run in chunks_by_cost(0..paths.len(), job.threads() as u64 * SHARE, |file| {
-        packed_size(&paths[file]).unwrap_or(0).clamp(SHARE / 64, SHARE)
-    }) {
-        let (paths, room) = (&paths[run], job.budget().spare() / 4);
-        let packed = Vec::from_iter(paths.iter().filter(|path| packed_size(path).is_some()));
-        let mut ahead = Vec::new();
-        if packed.len().min(job.threads()) > 1 && room >= job.threads() * DECODER {
-            let most = MOST_AHEAD.min(room / packed.len());
-            ahead = job.map(packed, || (), |(), path| Ok((path, unpacked(path, most, job))))?;
-        }
-        let mut ahead = ahead.into_iter().peekable();
+    let room = job.budget().spare() / 4;
+    let helpers = (job.threads() - 1).min(room / (2 * DECODER));
+    let most = MOST_AHEAD.min(room / (helpers + 1));
+    thread::scope(|scope| {
+        let (mut ahead, mut later) = (VecDeque::from([None]), paths.iter().skip(1));
         for path in paths {
+            for next in later.by_ref().take(helpers + 1 - ahead.len()) {
+                ahead.push_back((helpers > 0 && is_compressed(next) && next.is_file()).then(
+                    || {
+                        let (sender, reader) = mpsc::channel();
+                        let work = move || unpacked(next, most, &reader, job).ok();
+                        (sender, thread::Builder::new().spawn_scoped(scope, work))
+                    },
+                ));
+            }
             // A file that failed is opened afresh, so that its fault is reported in its turn.
-            let ready = ahead.next_if(|it| it.0 == path).and_then(|it| it.1.ok());
+            let ready = ahead.pop_front().flatten().and_then(|(sender, helper)| {
+                drop(sender);
+                helper.ok()?.join().ok()?
+            });
             visit(path, ready.map_or_else(|| decompressed(path, job), Ok))?;
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
-/// The size of an ordinary file that is compressed.
-fn packed_size(path: &Path) -> Option<u64> {
-    let metadata = is_compressed(path).then(|| path.metadata().ok())??;
-    metadata.is_file().then_some(metadata.len())
-}
-
-/// A file's bytes, of which the first `most` are in memory.
-fn unpacked<'j>(path: &Path, most: usize, job: &'j Job) -> io::Result<Bytes<'j>> {
+/// A file's bytes. They are unpacked into memory up to `most`, or until the reader hangs up.
+fn unpacked<'j>(
+    path: &Path,
+    most: usize,
+    reader: &Receiver<()>,
+    job: &'j Job,
+) -> io::Result<Bytes<'j>> {
     let (mut rest, mut first) = (decompressed(path, job)?, Vec::new());
-    let ended = rest.by_ref().take(most as u64).read_to_end(&mut first)? < most;
-    let first = Cursor::new(first);
-    Ok(if ended { Box::new(first) } else { Box::new(first.chain(rest)) })
+    while first.len() < most && reader.try_recv() == Err(TryRecvError::Empty) {
+        if rest.by_ref().take(BATCH as u64).read_to_end(&mut first)? < BATCH {
+            return Ok(Box::new(Cursor::new(first)));
+        }
+    }
+    Ok(Box::new(Cursor::new(first).chain(rest)))
 }
