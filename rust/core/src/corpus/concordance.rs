@@ -53,7 +53,7 @@ impl Corpus {
         }
         let limit = query.limit.unwrap_or(usize::MAX);
         let check = |reach: usize| if reach > FAR { job.check() } else { Ok(()) };
-        let search = |(): &mut (), run: Range<usize>| {
+        let search = |run: Range<usize>| {
             let mut found = Vec::new();
             for position in self.positions(run, &wanted)? {
                 if found.len() == limit {
@@ -73,13 +73,13 @@ impl Corpus {
         let (mut positions, mut start) = (Vec::new(), 0);
         while start < self.tokens.len() && positions.len() < limit {
             let end = self.tokens.len().min(start * 2 + (1 << 17));
-            positions.extend(job.map(chunks(start..end, 1 << 18), || (), search)?.concat());
+            positions.extend(job.map(chunks(start..end, 1 << 18), search)?.concat());
             start = end;
         }
         positions.truncate(limit);
         let hit = |&at: &usize| check(query.width).and_then(|()| self.hit(at, query.width, &table));
-        let show = |(): &mut (), run: &[usize]| run.iter().map(hit).collect::<Result<Vec<_>>>();
-        let hits = job.map(positions.chunks(1 << 10), || (), show)?;
+        let show = |run: &[usize]| run.iter().map(hit).collect::<Result<Vec<_>>>();
+        let hits = job.map(positions.chunks(1 << 10), show)?;
         Ok(hits.into_iter().flatten().collect())
     }
 

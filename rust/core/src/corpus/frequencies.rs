@@ -34,7 +34,7 @@ impl Corpus {
         // Each part needs a table of its own, so a part has at least as many tokens as types.
         let part = tokens.len().div_ceil(job.threads()).max(4 * types).clamp(1 << 18, 1 << 31);
         let mut totals = job.zeros::<u64>(Access::Random, types)?;
-        let count = |(): &mut (), part: Range<usize>| {
+        let count = |part: Range<usize>| {
             let mut counts = job.zeros::<u32>(Access::Random, types)?;
             for piece in tokens[part].chunks(1 << 22) {
                 job.check()?;
@@ -47,7 +47,7 @@ impl Corpus {
             totals.iter_mut().zip(&*counts).for_each(|(total, &it)| *total += u64::from(it));
             Ok(())
         };
-        job.ordered(chunks(0..tokens.len(), part), || (), count, add)?;
+        job.ordered(chunks(0..tokens.len(), part), count, add)?;
         Ok(totals.into())
     }
 }

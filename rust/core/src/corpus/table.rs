@@ -113,7 +113,7 @@ fn relabel<'a>(
 ) -> Result<(Strings, Buffer<u32>)> {
     let (mut distinct, mut ids) =
         (Interner::new(count, job)?, job.buffer(Access::Random).expecting(count));
-    let work = |(): &mut (), run: Range<usize>| {
+    let work = |run: Range<usize>| {
         let (mut words, mut marks) = (StringsWriter::new(job)?, Vec::with_capacity(run.len()));
         for item in run {
             marks.push(match label(item) {
@@ -123,17 +123,12 @@ fn relabel<'a>(
         }
         Ok((words.finish(), marks))
     };
-    job.ordered(
-        chunks(0..count, 1 << 13),
-        || (),
-        work,
-        |(words, mut marks)| {
-            let mut new = Vec::with_capacity(words.len());
-            distinct.intern_all(words.len(), |index| words.get(index), &mut new)?;
-            marks.iter_mut().filter(|mark| **mark == 0).zip(new).for_each(|(mark, id)| *mark = id);
-            ids.extend(&marks)
-        },
-    )?;
+    job.ordered(chunks(0..count, 1 << 13), work, |(words, mut marks)| {
+        let mut new = Vec::with_capacity(words.len());
+        distinct.intern_all(words.len(), |index| words.get(index), &mut new)?;
+        marks.iter_mut().filter(|mark| **mark == 0).zip(new).for_each(|(mark, id)| *mark = id);
+        ids.extend(&marks)
+    })?;
     Ok((distinct.finish(), ids))
 }
 

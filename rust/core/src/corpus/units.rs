@@ -43,7 +43,7 @@ impl Corpus {
         let lines = self.lines.all()?;
         job.begin("finding sentences", self.tokens.len() as u64);
         let mut bounds = job.zeros(Access::Sequential, 1)?;
-        let find = |(): &mut (), run: Range<usize>| {
+        let find = |run: Range<usize>| {
             let mut ends = Vec::new();
             for line in run {
                 let span = self.line_span(line)?;
@@ -54,7 +54,7 @@ impl Corpus {
         };
         let runs =
             chunks_by_cost(0..self.line_count(), 1 << 16, |line| lines[line + 1] - lines[line]);
-        job.ordered(runs, || (), find, |ends| bounds.extend(&ends))?;
+        job.ordered(runs, find, |ends| bounds.extend(&ends))?;
         Ok(bounds.into())
     }
 

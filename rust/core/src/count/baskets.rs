@@ -22,7 +22,7 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     let (bounds, tokens) = (bounds.verified(), corpus.tokens.load(job)?);
 
     // A basket is its distinct words: those that have a column, an end, and then the others.
-    let list = |(): &mut (), documents: Range<usize>| {
+    let list = |documents: Range<usize>| {
         let (mut targets, mut contexts, mut largest) = (Vec::new(), Vec::new(), 0);
         let mut basket = Vec::new();
         for document in documents {
@@ -74,15 +74,10 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     let mut largest = 1;
     let runs =
         chunks_by_cost(0..corpus.document_count(), 1 << 16, |it| 1 + bounds[it + 1] - bounds[it]);
-    job.ordered(
-        runs,
-        || (),
-        list,
-        |piece| {
-            largest = largest.max(piece.2);
-            targets.extend(&piece.0).and_then(|()| contexts.extend(&piece.1))
-        },
-    )?;
+    job.ordered(runs, list, |piece| {
+        largest = largest.max(piece.2);
+        targets.extend(&piece.0).and_then(|()| contexts.extend(&piece.1))
+    })?;
 
     let mut additions = job.zeros::<u64>(Access::Random, words as usize + 1)?;
     let mut targets_left = targets.iter();

@@ -31,9 +31,10 @@ impl Cells {
     /// The largest cell, unless they are floats.
     pub(super) fn largest(&self, job: &Job) -> Result<Option<u128>> {
         fn largest<T: Total + Ord + Into<u128>>(cells: &Cells, job: &Job) -> Result<Option<u128>> {
-            let tops = job.map(chunks(0..cells.count(), 1 << 16), Vec::new, |read, span| {
-                cells.read(span, read).map(|()| read.iter().fold(T::zeroed(), |a, &b| a.max(b)))
-            })?;
+            let tops =
+                job.map_with(chunks(0..cells.count(), 1 << 16), Vec::new, |read, span| {
+                    cells.read(span, read).map(|()| read.iter().fold(T::zeroed(), |a, &b| a.max(b)))
+                })?;
             Ok(Some(tops.into_iter().max().map_or(0, T::into)))
         }
         match self {
@@ -50,16 +51,11 @@ impl Cells {
                 return Ok(cells.clone());
             }
             let mut values = job.buffer(Access::Sequential).expecting(cells.count());
-            let read = |(): &mut (), span| {
+            let read = |span| {
                 let mut part = Vec::<T>::new();
                 cells.read(span, &mut part).map(|()| part)
             };
-            job.ordered(
-                chunks(0..cells.count(), 1 << 16),
-                || (),
-                read,
-                |part| values.extend(&part),
-            )?;
+            job.ordered(chunks(0..cells.count(), 1 << 16), read, |part| values.extend(&part))?;
             Ok(T::cells(values))
         }
         match self {

@@ -149,14 +149,10 @@ fn sort<T: Send>(
     let longest = (items.len() / job.threads()).clamp(1 << 14, 1 << 20);
     let mut runs = vec![items];
     while runs[0].len() > longest {
-        let halves = job.map(
-            runs,
-            || (),
-            |(), run| {
-                let (before, _, after) = run.select_nth_unstable_by(run.len() / 2, compare);
-                Ok([before, after])
-            },
-        )?;
+        let halves = job.map(runs, |run| {
+            let (before, _, after) = run.select_nth_unstable_by(run.len() / 2, compare);
+            Ok([before, after])
+        })?;
         runs = halves.into_flattened();
     }
     job.each(runs, |run| {

@@ -79,7 +79,7 @@ impl Counts {
             self.read(index << 16..(index << 16) + part.len(), read)
                 .map(|()| part.copy_from_slice(read))
         };
-        job.ordered(values.chunks_mut(1 << 16).enumerate(), Vec::new, fill, Ok)?;
+        job.ordered_with(values.chunks_mut(1 << 16).enumerate(), Vec::new, fill, Ok)?;
         Ok(values.into())
     }
 
@@ -108,7 +108,7 @@ impl Counts {
             Ok((pattern.span(run), sums))
         };
         let mut values: Vec<f64> = Vec::new();
-        job.ordered(pattern.blocks(1 << 16), Vec::new, sum_rows, |(span, sums)| {
+        job.ordered_with(pattern.blocks(1 << 16), Vec::new, sum_rows, |(span, sums)| {
             job.advance(span.len() as u64);
             // Columns are summed here, in row order, so that rounding cannot depend on threads.
             if !self.symmetric {

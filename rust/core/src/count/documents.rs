@@ -46,8 +46,7 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     let mut lengths = job.buffer(Access::Sequential);
     job.ordered(
         chunks_by_cost(0..width, RUN as u64, |it| 1 + bounds[it + 1] - bounds[it]),
-        || (),
-        |(), run| Ok(Vec::from_iter(run.map(length))),
+        |run| Ok(Vec::from_iter(run.map(length))),
         |run| lengths.extend(&run),
     )?;
     let (pattern, cells) =

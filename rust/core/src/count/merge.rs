@@ -136,7 +136,7 @@ impl<'a> Adder<'a> {
         let mut matrix =
             SparseWriter::<T>::new(self.parts.iter().map(|it| it.pattern.cells()).sum(), job)?;
         job.begin("adding", words as u64);
-        job.ordered(
+        job.ordered_with(
             chunks_by_cost(0..words, 1 << 17, |word| 16 + cells(word)),
             || (None, Vec::new()),
             |(tally, values), block| {

@@ -26,25 +26,21 @@ impl Part {
     pub fn split(stream: &[u32], words: usize, longest: usize, job: &Job) -> Result<Vec<Self>> {
         // Every row visits every part, so parts must be long for the number of words.
         let length = stream.len().div_ceil(job.threads()).max(16 * words).max(1 << 17).min(longest);
-        job.map(
-            chunks(0..stream.len(), length),
-            || (),
-            |(), span| {
-                let mut before =
-                    job.zeros::<u32>(Access::Random, words + 2 + super::stream::MAX_PAD)?;
-                let counts = &mut before[1..];
-                for piece in stream[span.clone()].chunks(PIECE) {
-                    job.check()?;
-                    piece.iter().for_each(|&id| counts[id as usize] += 1);
-                }
-                let mut sum = 0;
-                for count in counts {
-                    sum += *count;
-                    *count = sum;
-                }
-                Ok(Self { span, before })
-            },
-        )
+        job.map(chunks(0..stream.len(), length), |span| {
+            let mut before =
+                job.zeros::<u32>(Access::Random, words + 2 + super::stream::MAX_PAD)?;
+            let counts = &mut before[1..];
+            for piece in stream[span.clone()].chunks(PIECE) {
+                job.check()?;
+                piece.iter().for_each(|&id| counts[id as usize] += 1);
+            }
+            let mut sum = 0;
+            for count in counts {
+                sum += *count;
+                *count = sum;
+            }
+            Ok(Self { span, before })
+        })
     }
 
     /// How many tokens these words have in the part.

@@ -108,12 +108,9 @@ impl<S: Surroundings> Counter<'_, S> {
         let room = spare.max(tokens / MAX_PASSES).max(1 << 20);
         for words in chunks_by_cost(0..self.words, room + 1, |word| self.frequency(word..word + 1))
         {
-            let positions = job.map(
-                &self.parts,
-                || (),
-                |(), part| part.sort(self.targets, words.clone(), job),
-            )?;
-            job.ordered(
+            let positions =
+                job.map(&self.parts, |part| part.sort(self.targets, words.clone(), job))?;
+            job.ordered_with(
                 chunks_by_cost(words, BLOCK, |word| 16 + self.additions(word)),
                 || None,
                 |tally, block| self.block(block, &positions, Tally::reuse(tally, width, job)?),

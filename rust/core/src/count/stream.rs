@@ -56,11 +56,11 @@ impl Stream<'_> {
         let padding: [u32; MAX_PAD] = std::array::from_fn(|index| self.gap + 1 + index as u32);
         let margin = if self.pad == 0 { &[][..] } else { &padding };
         ids.extend(margin)?;
-        let work = |(): &mut (), run: Range<usize>| {
+        let work = |run: Range<usize>| {
             job.advance(run.len() as u64);
             Ok(self.piece(tokens, run, &padding))
         };
-        job.ordered(chunks(0..tokens.len(), 1 << 16), || (), work, |piece| ids.extend(&piece))?;
+        job.ordered(chunks(0..tokens.len(), 1 << 16), work, |piece| ids.extend(&piece))?;
         ids.extend(margin)?;
         Ok(ids.into())
     }

@@ -55,7 +55,7 @@ impl Embedding {
         job.begin("searching", (parts * queries.len()) as u64);
 
         let shares = groups.flat_map(|group| (0..parts).map(move |part| (group, part)));
-        let work = |(): &mut (), (group, part): (&[Query], usize)| {
+        let work = |(group, part): (&[Query], usize)| {
             Ok((part, scan.answer(group, &candidates[bound(part)..bound(part + 1)], job)?))
         };
         let (mut places, mut group) = (found.rows.iter_mut().zip(&mut found.scores), Vec::new());
@@ -81,7 +81,7 @@ impl Embedding {
             }
             Ok(())
         };
-        job.ordered(shares, || (), work, commit)?;
+        job.ordered(shares, work, commit)?;
         Ok(found)
     }
 }

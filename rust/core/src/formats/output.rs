@@ -26,13 +26,13 @@ pub fn write_rows(
     let runs: Vec<_> = runs.collect();
     job.begin("writing", runs.len() as u64);
     write_atomically(path, |file| {
-        let piece = |(): &mut (), mut rows: Range<usize>| {
+        let piece = |mut rows: Range<usize>| {
             let mut bytes = Vec::from(if rows.start == 0 { header } else { "" });
             rows.try_for_each(|row| format(row, &mut bytes))?;
             job.advance(1);
             compressed(bytes, path).map_err(&failed)
         };
-        job.ordered(runs, || (), piece, |bytes| file.write_all(&bytes).map_err(&failed))
+        job.ordered(runs, piece, |bytes| file.write_all(&bytes).map_err(&failed))
     })
 }
 

@@ -130,10 +130,9 @@ impl<'a> Classifier<'a> {
     pub fn classify(&self, corpus: &Corpus, job: &Job) -> Result<Buffer<Word>> {
         job.begin("classing words", 0);
         let mut words = job.buffer(Access::Random).expecting(corpus.types.len());
-        let work = |(): &mut (), run: Range<usize>| {
-            Ok(run.map(|id| self.word(corpus.token(id))).collect::<Vec<_>>())
-        };
-        job.ordered(chunks(0..corpus.types.len(), 1 << 13), || (), work, |it| words.extend(&it))?;
+        let work =
+            |run: Range<usize>| Ok(run.map(|id| self.word(corpus.token(id))).collect::<Vec<_>>());
+        job.ordered(chunks(0..corpus.types.len(), 1 << 13), work, |it| words.extend(&it))?;
         if self.english && !corpus.layers.pos {
             find_nouns(corpus, &mut words, job)?;
         }

@@ -84,7 +84,7 @@ impl Matcher {
         let (of_type, known) = (selection.of_type.verified(), selection.vocabulary.len() as u32);
         let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
         job.begin("matching patterns", tokens.len() as u64);
-        let work = |(): &mut (), run: Range<usize>| {
+        let work = |run: Range<usize>| {
             let mut found = Vec::new();
             for bounds in lines[run.start..=run.end].windows(2) {
                 let line = Line {
@@ -107,7 +107,7 @@ impl Matcher {
             Ok(found)
         };
         let runs = chunks_by_cost(0..corpus.line_count(), 1 << 17, |it| lines[it + 1] - lines[it]);
-        job.ordered(runs, || (), work, |found| matches.extend(&found))?;
+        job.ordered(runs, work, |found| matches.extend(&found))?;
         Ok(matches)
     }
 

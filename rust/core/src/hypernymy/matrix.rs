@@ -27,7 +27,7 @@ pub fn build<S>(
         }
         Ok(rows)
     };
-    job.ordered(chunks(0..height, 512), state, work, |rows| matrix.append(rows))?;
+    job.ordered_with(chunks(0..height, 512), state, work, |rows| matrix.append(rows))?;
     Ok(matrix.finish(width))
 }
 

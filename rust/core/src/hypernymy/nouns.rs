@@ -53,7 +53,7 @@ pub fn find_nouns(corpus: &Corpus, words: &mut [Word], job: &Job) -> Result<()> 
 /// How often each type is a whole phrase.
 fn count_alone(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<u64>> {
     let tokens = corpus.tokens.load(job)?;
-    let work = |(): &mut (), run: Range<usize>| {
+    let work = |run: Range<usize>| {
         let (mut found, mut before, mut word) = (Vec::new(), Word::EDGE, Word::EDGE);
         for at in run.start.saturating_sub(2)..run.end {
             let after = words[type_of(tokens[at])];
@@ -69,7 +69,7 @@ fn count_alone(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<u64>
         found.into_iter().for_each(|id| alone[id] += 1);
         Ok(())
     };
-    job.ordered(chunks(0..tokens.len(), 1 << 18), || (), work, add)?;
+    job.ordered(chunks(0..tokens.len(), 1 << 18), work, add)?;
     Ok(alone)
 }
 

@@ -46,7 +46,7 @@ impl Quotes {
         job.check()?;
         wanted.sort_unstable();
 
-        let work = |(): &mut (), run: &[[u64; 3]]| {
+        let work = |run: &[[u64; 3]]| {
             let (mut quotes, mut last) = (Vec::new(), 0..0);
             for &[first, second, slot] in run {
                 let line = corpus.line_at(first as usize)?;
@@ -60,21 +60,16 @@ impl Quotes {
         };
         let (mut bounds, mut text) =
             (job.zeros(Access::Sequential, 1)?, job.buffer(Access::Sequential));
-        job.ordered(
-            wanted.chunks(1 << 12),
-            || (),
-            work,
-            |quotes| {
-                for (slot, quote) in quotes {
-                    for part in quote.iter().flatten() {
-                        text.extend(part.as_bytes())?;
-                        bounds.push(text.len() as u64)?;
-                    }
-                    table[slot] = (bounds.len() / 2 - 1) as u32;
+        job.ordered(wanted.chunks(1 << 12), work, |quotes| {
+            for (slot, quote) in quotes {
+                for part in quote.iter().flatten() {
+                    text.extend(part.as_bytes())?;
+                    bounds.push(text.len() as u64)?;
                 }
-                Ok(())
-            },
-        )?;
+                table[slot] = (bounds.len() / 2 - 1) as u32;
+            }
+            Ok(())
+        })?;
         Ok(Self { links: table.into(), bounds: bounds.into(), text: text.into() })
     }
 

@@ -88,7 +88,7 @@ impl Hypernymy {
             };
             order[run].iter().map(support).collect::<Result<Vec<_>>>()
         };
-        let found = job.map(chunks(0..pairs.len(), 1 << 10), || self.target(), work)?;
+        let found = job.map_with(chunks(0..pairs.len(), 1 << 10), || self.target(), work)?;
         let mut supports = vec![0.0; pairs.len()];
         order.iter().zip(found.concat()).for_each(|(&index, support)| supports[index] = support);
         Ok(supports)
@@ -119,8 +119,8 @@ impl Hypernymy {
         job: &Job,
         value: impl Fn(u32) -> Result<f64> + Sync,
     ) -> Result<Vec<f64>> {
-        let work = |(): &mut (), run: Range<usize>| run.map(|word| value(word as u32)).collect();
-        let runs: Vec<Vec<_>> = job.map(chunks(0..self.words().len(), 1 << 13), || (), work)?;
+        let work = |run: Range<usize>| run.map(|word| value(word as u32)).collect();
+        let runs: Vec<Vec<_>> = job.map(chunks(0..self.words().len(), 1 << 13), work)?;
         Ok(runs.concat())
     }
 }

@@ -74,7 +74,7 @@ impl Scorer {
         // Short queries go together, so that their group can skip most of each row.
         let mut asked: Vec<_> = asked.iter().collect();
         asked.sort_by_key(|it| Reverse(it.profile.cells.columns.len()));
-        Ok(job.map(asked.chunks(LANES), || self.matcher(search.measure), work)?.concat())
+        Ok(job.map_with(asked.chunks(LANES), || self.matcher(search.measure), work)?.concat())
     }
 
     /// For each query, the rows that may be among its best, with upper bounds on their cosines.

@@ -98,7 +98,7 @@ fn gather(
     let mut offsets = vec![0];
     let mut all = job.buffer(Access::Sequential).expecting(2 * pattern.cells());
     let state = || (Vec::new(), vec![0.0; source.width]);
-    job.ordered(pattern.blocks(1 << 17), state, encode, |(ends, bytes)| {
+    job.ordered_with(pattern.blocks(1 << 17), state, encode, |(ends, bytes)| {
         offsets.extend(ends.iter().map(|end| all.len() as u64 + end));
         all.extend(&bytes)
     })?;

@@ -79,7 +79,7 @@ impl Scorer {
             Ok(broader.iter().map(|&id| by_id[id as usize]).collect::<Vec<_>>())
         };
         let state = || (self.matcher(measure), vec![0.0; self.space.words.len()]);
-        job.ordered(narrower, state, work, |row| {
+        job.ordered_with(narrower, state, work, |row| {
             scores.extend(row);
             Ok(())
         })
@@ -110,7 +110,7 @@ impl Scorer {
                 (32 + self.length(walked) + usize::from(is_new) * self.length(held)) as u64
             });
             let mut remaining = tasks.iter();
-            job.ordered(
+            job.ordered_with(
                 pieces,
                 || self.matcher(measure),
                 |matcher, piece| self.score_tasks(&tasks[piece], measure, matcher),

@@ -117,7 +117,7 @@ impl Scorer {
             job.advance((few.len() * part.candidates.len()) as u64);
             few.iter().try_for_each(|it| self.search_part(it, part, search, matcher))
         };
-        job.ordered(tasks, || self.matcher(search.measure), work, Ok)
+        job.ordered_with(tasks, || self.matcher(search.measure), work, Ok)
     }
 
     /// Divides ascending candidates among the blocks, and indexes those blocks where it will pay.

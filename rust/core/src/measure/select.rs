@@ -37,7 +37,7 @@ pub fn select(
         }
         Ok(rows)
     };
-    job.ordered(pattern.blocks(1 << 18), Vec::new, work, |rows| writer.append(rows))?;
+    job.ordered_with(pattern.blocks(1 << 18), Vec::new, work, |rows| writer.append(rows))?;
     let matrix = writer.finish(contexts.len());
     Space::new(space.words.clone(), contexts, matrix, settings)
 }

@@ -71,7 +71,7 @@ pub fn each_line<P: Parser>(
             stretches.push(text.to_owned());
         }
         let parsed =
-            source.job.map(&stretches, Vec::new, |marks, it| Ok(parse(it, parser, marks)))?;
+            source.job.map_with(&stretches, Vec::new, |marks, it| Ok(parse(it, parser, marks)))?;
         for line in parsed.into_iter().flatten() {
             number += 1;
             line.and_then(|it| visit(it, number)).map_err(|it| locate(it, &source.name, number))?;

@@ -57,7 +57,7 @@ impl Resampler {
     pub fn replicates(&self, copies: &[u32], job: &Job) -> Result<Vec<Counts>> {
         let documents = self.totals.pattern.height();
         ensure!(copies.len().is_multiple_of(documents), Input, "give a number for each document");
-        let block = |(): &mut (), copies: &[u32]| {
+        let block = |copies: &[u32]| {
             let mut lanes = vec![[0.0; LANES]; documents];
             for (lane, copies) in copies.chunks(documents).enumerate() {
                 lanes.iter_mut().zip(copies).for_each(|(it, &copies)| it[lane] = copies.into());
@@ -74,7 +74,7 @@ impl Resampler {
                 if largest > u32::MAX.into() { Self::count::<u64> } else { Self::count::<u32> };
             count(self, &lanes, &mut totals, used, job)
         };
-        let blocks = job.map(copies.chunks(LANES * documents), || (), block)?;
+        let blocks = job.map(copies.chunks(LANES * documents), block)?;
         Ok(blocks.into_iter().flatten().collect())
     }
 

@@ -118,9 +118,8 @@ impl Index {
             let batch = &words[place(ids.start)..place(ids.end)];
             let (Some(&first), Some(&last)) = (batch.first(), batch.last()) else { continue };
             let ids = first as usize..last as usize + 1;
-            let sort =
-                |(): &mut (), part| Part::sort(part, self.targets.verified(), ids.clone(), job);
-            let positions = job.map(&self.parts, || (), sort)?;
+            let sort = |part| Part::sort(part, self.targets.verified(), ids.clone(), job);
+            let positions = job.map(&self.parts, sort)?;
             let block = |(own, found): &mut (S, Occurrences), places: Range<usize>| {
                 let each = |&word: &u32| {
                     job.check()?;
@@ -129,7 +128,7 @@ impl Index {
                 };
                 batch[places].iter().map(each).collect::<Result<Vec<_>>>()
             };
-            job.ordered(
+            job.ordered_with(
                 chunks_by_cost(0..batch.len(), BLOCK, |at| 16 + frequencies[batch[at] as usize]),
                 || (state(), Occurrences::default()),
                 block,

@@ -34,7 +34,7 @@ pub(super) fn by_document(index: &Index, job: &Job) -> Result<Sparse<u64>> {
     };
     let cost = |document: usize| (starts[document + 1] - starts[document]) as u64;
     let blocks = chunks_by_cost(0..index.document_count(), BLOCK, cost);
-    job.ordered(blocks, || None, block, |rows| matrix.append(rows))?;
+    job.ordered_with(blocks, || None, block, |rows| matrix.append(rows))?;
     Ok(matrix.finish(width))
 }
 

@@ -2,11 +2,12 @@
 
 mod budget;
 mod buffer;
+mod chunks;
 pub mod cpu;
 mod job;
 mod parallel;
 
 pub use budget::{Access, Budget};
 pub use buffer::Buffer;
+pub use chunks::{chunks, chunks_by_cost};
 pub use job::{Job, Progress, Resources};
-pub use parallel::{chunks, chunks_by_cost};

@@ -6,7 +6,6 @@
 //! other, and is the one that notices Ctrl-C.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
@@ -32,7 +31,7 @@ impl Job {
     }
 
     /// [`pipeline`](Self::pipeline) for small items, such as ranges, that can all wait at once.
-    pub fn ordered<I: Send, O: Send, S>(
+    pub fn ordered_with<I: Send, O: Send, S>(
         &self,
         items: impl IntoIterator<Item = I>,
         state: impl Fn() -> S + Sync,
@@ -42,19 +41,38 @@ impl Job {
         self.run(1 << 12, |submit| items.into_iter().try_for_each(submit), state, work, commit)
     }
 
+    /// [`ordered_with`](Self::ordered_with) for work that keeps no state.
+    pub fn ordered<I: Send, O: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        work: impl Fn(I) -> Result<O> + Sync,
+        commit: impl FnMut(O) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.ordered_with(items, || (), |(), item| work(item), commit)
+    }
+
     /// The results of `work`, in the order of the items.
-    pub fn map<I: Send, O: Send, S>(
+    pub fn map_with<I: Send, O: Send, S>(
         &self,
         items: impl IntoIterator<Item = I>,
         state: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, I) -> Result<O> + Sync,
     ) -> Result<Vec<O>> {
         let mut results = Vec::new();
-        self.ordered(items, state, work, |result| {
+        self.ordered_with(items, state, work, |result| {
             results.push(result);
             Ok(())
         })?;
         Ok(results)
+    }
+
+    /// [`map_with`](Self::map_with) for work that keeps no state.
+    pub fn map<I: Send, O: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        work: impl Fn(I) -> Result<O> + Sync,
+    ) -> Result<Vec<O>> {
+        self.map_with(items, || (), |(), item| work(item))
     }
 
     /// Runs `work` on each item.
@@ -63,7 +81,7 @@ impl Job {
         items: impl IntoIterator<Item = I>,
         work: impl Fn(I) -> Result<()> + Sync,
     ) -> Result<()> {
-        self.ordered(items, || (), |(), item| work(item), Ok)
+        self.ordered(items, work, Ok)
     }
 
     fn run<I: Send, O: Send, S>(
@@ -193,29 +211,6 @@ impl<I, O, S> Crew<'_, I, O, S> {
     }
 }
 
-/// `range` in pieces of `size`.
-pub fn chunks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
-    let end = range.end;
-    range.step_by(size.max(1)).map(move |start| start..end.min(start + size.max(1)))
-}
-
-/// `range` in pieces that end as soon as their items' `cost` adds up to `target`.
-pub fn chunks_by_cost(
-    range: Range<usize>,
-    target: u64,
-    cost: impl Fn(usize) -> u64,
-) -> impl Iterator<Item = Range<usize>> {
-    let mut next = range.start;
-    std::iter::from_fn(move || {
-        let (start, mut spent) = (next, 0);
-        while next < range.end && spent < target.max(1) {
-            spent += cost(next);
-            next += 1;
-        }
-        (next > start).then_some(start..next)
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -228,7 +223,7 @@ mod tests {
     #[test]
     fn results_come_in_order() {
         for threads in [1, 2, 7] {
-            let squares = job(threads).map(0..5000_u64, || (), |(), n| Ok(n * n)).unwrap();
+            let squares = job(threads).map(0..5000_u64, |n| Ok(n * n)).unwrap();
             assert_eq!(squares, (0..5000).map(|n| n * n).collect::<Vec<_>>());
         }
     }
@@ -243,11 +238,5 @@ mod tests {
     fn a_panic_becomes_an_error() {
         let outcome = job(3).each(0..50, |n| if n == 20 { panic!("broken") } else { Ok(()) });
         assert!(matches!(outcome, Err(Error::Internal(text)) if text == "broken"));
-    }
-
-    #[test]
-    fn chunks_cover_the_range() {
-        assert_eq!(chunks(1..8, 3).collect::<Vec<_>>(), [1..4, 4..7, 7..8]);
-        assert_eq!(chunks_by_cost(0..6, 4, |n| n as u64).collect::<Vec<_>>(), [0..4, 4..5, 5..6]);
     }
 }

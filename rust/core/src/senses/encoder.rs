@@ -60,7 +60,7 @@ impl Encoder {
             Ok(run.map(length).collect::<Vec<_>>())
         };
         let inverse_lengths =
-            job.map(chunks(0..shares.len(), 1 << 12), Vec::new, lengths)?.concat();
+            job.map_with(chunks(0..shares.len(), 1 << 12), Vec::new, lengths)?.concat();
 
         let weight = |id: usize| f64::from(shares[id] * rarity[id]);
         let sums = column_sums(shares.len(), dim, job, |id, sums| {
@@ -123,11 +123,11 @@ fn column_sums(
     job: &Job,
     add_row: impl Fn(usize, &mut [f64]) + Sync,
 ) -> Result<Vec<f64>> {
-    let work = |(): &mut (), run: std::ops::Range<usize>| {
+    let work = |run: std::ops::Range<usize>| {
         let mut sums = vec![0.0; dim];
         run.for_each(|id| add_row(id, &mut sums));
         Ok(sums)
     };
-    let parts = job.map(chunks(0..rows, 1 << 12), || (), work)?;
+    let parts = job.map(chunks(0..rows, 1 << 12), work)?;
     Ok((0..dim).map(|column| parts.iter().map(|part| part[column]).sum()).collect())
 }

@@ -73,7 +73,7 @@ impl Senses {
             job.advance(1);
             cluster::senses(points, dim, &options, job)?.into_iter().map(describe).collect()
         };
-        let found: Vec<Vec<Sense>> = job.map(rows.iter().zip(samples), Vec::new, work)?;
+        let found: Vec<Vec<Sense>> = job.map_with(rows.iter().zip(samples), Vec::new, work)?;
 
         let mut bounds = vec![0];
         found.iter().for_each(|senses| bounds.push(bounds[bounds.len() - 1] + senses.len() as u64));
@@ -106,7 +106,7 @@ fn sample(
     let bars: Vec<_> = rows.iter().map(|row| (chance(row) * u64::MAX as f64) as u64).collect();
     let places = text.places(rows);
     job.begin("finding occurrences", text.tokens.len() as u64);
-    let draw = |(): &mut (), run: Range<usize>| {
+    let draw = |run: Range<usize>| {
         job.advance(run.len() as u64);
         let drawn = |position: usize| {
             let word = places[type_of(text.tokens[position])]? as usize;
@@ -120,6 +120,6 @@ fn sample(
         drawn.into_iter().for_each(|(word, position)| samples[word].push(position));
         Ok(())
     };
-    job.ordered(chunks(0..text.tokens.len(), 1 << 18), || (), draw, keep)?;
+    job.ordered(chunks(0..text.tokens.len(), 1 << 18), draw, keep)?;
     Ok(samples)
 }

@@ -83,8 +83,8 @@ impl Senses {
                 neighbors(left.iter().copied(), right.iter().copied(), self.options.window);
             Ok(self.judge(*word, encoder)?.probabilities(&around))
         };
-        let work = |(): &mut (), run: &[_]| run.iter().map(answer).collect::<Result<Vec<_>>>();
-        Ok(job.map(queries.chunks(1 << 10), || (), work)?.concat())
+        let work = |run: &[_]| run.iter().map(answer).collect::<Result<Vec<_>>>();
+        Ok(job.map(queries.chunks(1 << 10), work)?.concat())
     }
 
     /// The first `limit` occurrences of some words, or of one of their senses: each with its
@@ -101,7 +101,7 @@ impl Senses {
         let (text, mut found) = (&self.text(corpus, job)?, Vec::new());
         let labeller = Labeller::new(self, text, words, job)?;
         for stretch in chunks(0..text.tokens.len(), job.threads() << 18) {
-            let runs = job.map(chunks(stretch, 1 << 15), || (), |(), run| labeller.label(run))?;
+            let runs = job.map(chunks(stretch, 1 << 15), |run| labeller.label(run))?;
             found.extend(
                 runs.into_iter().flatten().filter(|it| sense.is_none_or(|s| s == it.sense)),
             );
@@ -143,8 +143,8 @@ impl Senses {
             Ok(())
         };
         job.begin("labelling senses", text.tokens.len() as u64);
-        let work = |(): &mut (), run: Range<usize>| Ok((run.clone(), labeller.label(run)?));
-        job.ordered(chunks(0..text.tokens.len(), 1 << 13), || (), work, write)?;
+        let work = |run: Range<usize>| Ok((run.clone(), labeller.label(run)?));
+        job.ordered(chunks(0..text.tokens.len(), 1 << 13), work, write)?;
         Ok(corpus.with_tokens(types.finish(), tokens.into()))
     }
 

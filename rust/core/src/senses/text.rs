@@ -28,10 +28,10 @@ pub(super) struct Text<'a> {
 impl<'a> Text<'a> {
     pub fn new(corpus: &'a Corpus, terms: &Terms, words: &Vocabulary, job: &Job) -> Result<Self> {
         let table = corpus.term_table(terms, job)?;
-        let find = |(): &mut (), run: Range<usize>| {
+        let find = |run: Range<usize>| {
             Ok(run.map(|term| words.find(table.name(term)).unwrap_or(UNKNOWN)).collect::<Vec<_>>())
         };
-        let of_term = job.map(chunks(0..table.keys.len(), 1 << 14), || (), find)?.concat();
+        let of_term = job.map(chunks(0..table.keys.len(), 1 << 14), find)?.concat();
         let row = |&term: &u32| of_term.get(term as usize).copied().unwrap_or(term);
         let rows = table.of_type.verified().iter().map(row).collect();
         Ok(Self { corpus, tokens: corpus.tokens.load(job)?, table, rows })

@@ -106,7 +106,7 @@ impl Weigher {
                 .expect("blocks cover the cells");
             (rows, out)
         });
-        let zeros = job.map(blocks, Row::default, |row, (rows, out)| {
+        let zeros = job.map_with(blocks, Row::default, |row, (rows, out)| {
             self.weigh(counts, rows, row, out, job)
         })?;
         if !zeros.contains(&true) {
@@ -230,6 +230,6 @@ fn without_zeros(
         Ok(Rows { ends, columns, values })
     };
     let mut matrix = SparseWriter::new(pattern.cells(), job)?;
-    job.ordered(pattern.blocks(BLOCK), Row::default, compact, |rows| matrix.append(rows))?;
+    job.ordered_with(pattern.blocks(BLOCK), Row::default, compact, |rows| matrix.append(rows))?;
     Ok(matrix.finish(pattern.width))
 }

@@ -59,7 +59,7 @@ impl Scheme {
             (Interner::new(2 * corpus.types.len(), job)?, corpus.lines.load(job)?);
         let runs =
             chunks_by_cost(0..corpus.line_count(), RUN, |line| lines[line + 1] - lines[line]);
-        job.ordered(runs, Tree::default, list, |pairs| {
+        job.ordered_with(runs, Tree::default, list, |pairs| {
             let mut ids = Vec::with_capacity(pairs.targets.len());
             names.intern_all(
                 pairs.targets.len(),

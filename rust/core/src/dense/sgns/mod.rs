@@ -148,7 +148,7 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
                 Xoshiro256PlusPlus::from_rng(&mut random),
             )
         });
-        let train = |(): &mut (), (piece, rates, random): (Range<usize>, _, _)| {
+        let train = |(piece, rates, random): (Range<usize>, _, _)| {
             job.advance(piece.len() as u64);
             let (of_type, lines) = (text.of_type, text.lines(piece));
             let pass = Pass { weights, sampler, options, of_type, lines, rates, random, job };
@@ -160,7 +160,7 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
             ensure!(loss.sum.is_finite(), Input, "{DIVERGED}");
             Ok(())
         };
-        job.ordered(turns, || (), train, add)?;
+        job.ordered(turns, train, add)?;
         losses.push(epoch.sum / epoch.pairs as f64);
     }
     ensure!(

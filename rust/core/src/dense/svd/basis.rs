@@ -144,7 +144,7 @@ fn sum_over_bands<T: Real>(
 ) -> Result<Mat<f64>> {
     let width = block.width;
     let mut total = vec![0.0; height * width];
-    let work = |(): &mut (), (start, band)| {
+    let work = |(start, band)| {
         let mut sum = vec![T::of(0.0); height * width];
         term(start, band, MatMut::from_row_major_slice_mut(&mut sum, height, width));
         Ok(sum)
@@ -153,6 +153,6 @@ fn sum_over_bands<T: Real>(
         total.iter_mut().zip(sum).for_each(|(total, term)| *total += term.wide());
         Ok(())
     };
-    job.ordered(block.bands(BAND), || (), work, add)?;
+    job.ordered(block.bands(BAND), work, add)?;
     Ok(MatRef::from_row_major_slice(&total, height, width).to_owned())
 }
