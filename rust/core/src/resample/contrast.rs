@@ -98,13 +98,18 @@ impl Vectors {
         vectorized(
             #[inline(always)]
             || {
-                let (mut sum, mut first, mut start) = ([0.0; DIMENSIONS], [0.0; 3], 0);
+                let (mut sum, mut first) = ([0.0; DIMENSIONS], [0.0; 3]);
+                let (mut start, mut contrast) = (0, 0.0);
                 for &end in ends {
-                    for &document in &order[std::mem::replace(&mut start, end)..end] {
-                        sum = plus(sum, self.sums[document as usize]);
-                        first = plus(first, self.moments[document as usize]);
+                    // Most words are missing from most groups of a long series.
+                    if end > start {
+                        for &document in &order[std::mem::replace(&mut start, end)..end] {
+                            sum = plus(sum, self.sums[document as usize]);
+                            first = plus(first, self.moments[document as usize]);
+                        }
+                        contrast = self.contrast(sum, first);
                     }
-                    contrasts.push(self.contrast(sum, first));
+                    contrasts.push(contrast);
                 }
             },
         );
@@ -114,12 +119,13 @@ impl Vectors {
     #[inline(always)]
     fn contrast(&self, sum: Meaning, first: Moments) -> f32 {
         let length = f64::from(rough_dot(&sum, &sum));
-        let sides = [first, plus(self.all, first.map(|it| -it))];
-        let pairs = sides.map(|[weight, squares, _]| weight * weight - squares);
-        let within = (length - sides[0][2]) / pairs[0] + (length - sides[1][2]) / pairs[1];
+        let (a, b) = (first[0], self.all[0] - first[0]);
+        let pairs = [a * a - first[1], b * b - (self.all[1] - first[1])];
+        let within =
+            (length - first[2]) / pairs[0] + (length - (self.all[2] - first[2])) / pairs[1];
         // A side may lack two documents with any context, and then tells nothing.
         let is_known = pairs[0].min(pairs[1]) > 1e-12 * self.all[1];
-        if is_known { (within / 2.0 + length / (sides[0][0] * sides[1][0])) as f32 } else { 0.0 }
+        if is_known { (within / 2.0 + length / (a * b)) as f32 } else { 0.0 }
     }
 }
 
