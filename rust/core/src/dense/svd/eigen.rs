@@ -3,7 +3,7 @@
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use faer::{Mat, MatRef, Side};
+use faer::{Mat, MatRef, Scale, Side};
 
 use crate::runtime::Job;
 use crate::{Error, Result};
@@ -36,9 +36,12 @@ impl Eigen {
     }
 
     fn solve(matrix: MatRef<'_, f64>) -> Result<Self> {
-        let eigen = matrix.self_adjoint_eigen(Side::Upper);
+        // The solver's thresholds take entries to be near 1. A power of two scales them exactly.
+        let largest = matrix.diagonal().column_vector().norm_max().max(f64::MIN_POSITIVE);
+        let scale = largest.log2().ceil().exp2();
+        let eigen = (matrix * Scale(1.0 / scale)).self_adjoint_eigen(Side::Upper);
         let eigen = eigen.map_err(|error| Error::Internal(format!("eigenvalues: {error:?}")))?;
-        let values = eigen.S().column_vector().iter().rev().copied().collect();
+        let values = eigen.S().column_vector().iter().rev().map(|it| it * scale).collect();
         Ok(Self { values, vectors: eigen.U().reverse_cols().to_owned() })
     }
 }
