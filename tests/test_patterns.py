@@ -71,6 +71,7 @@ def test_matches_agree_with_the_reference(lines):
         ("Salem, Oregon is a city.", "salem > city"),
         ("The following is a list.", ""),
         ("The capital of France is a city.", ""),
+        ("The tail of the well-fed fox is a brush.", ""),
         ("The whale is not a fish.", ""),
         ("The child ran like the wind.", ""),
         ("A rose is a rose.", ""),

@@ -97,7 +97,8 @@ impl Corpus {
 fn ends_in_title(text: &str) -> bool {
     let stop = text.trim_end().strip_suffix('.');
     let word = stop.and_then(|text| text.rsplit(|c: char| !c.is_alphanumeric()).next());
-    let initial =
-        |word: &str| word.len() == 1 && word != "I" && word.starts_with(char::is_uppercase);
+    let initial = |word: &str| {
+        word.chars().count() == 1 && word != "I" && word.starts_with(char::is_uppercase)
+    };
     word.is_some_and(|word| TITLES.contains(&word) || initial(word))
 }

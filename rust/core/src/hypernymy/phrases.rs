@@ -118,7 +118,9 @@ impl Line<'_> {
         if !self.is(head, Class::Noun) && !activity {
             return None;
         }
-        let inside = |place: Place| self.at(place).is_content() || self.joins(place);
+        let inside = |place: Place| {
+            self.at(place).is_content() || self.joins(place) || self.joins(place + 1)
+        };
         let most = if self.knows_nouns { LONGEST_PHRASE } else { 1 };
         let length = (1..most).take_while(|back| inside(head - back)).count();
         Some(Phrase { start: head - length as Place, head, end })
