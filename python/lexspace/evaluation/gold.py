@@ -1,6 +1,6 @@
 """A gold set: the questions, their right answers, and columns by which to choose rows."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
@@ -21,6 +21,8 @@ Texts = NDArray[np.object_]
 # What each task is judged against. Tasks that need the same can share a gold set.
 NEEDS = {"detection": "labels", "direction": "labels", "graded": "numbers"}
 NEEDS |= {"similarity": "numbers", "analogy": "questions"}
+
+_FEWEST_CLUSTERS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,9 +102,16 @@ class Gold:
     def identities(self) -> NDArray[np.intp]:
         """A number for each row, shared by rows that ask the same question."""
         parts = [part for part in (self.words, self.tags, self.contexts) if part is not None]
-        seen: dict[tuple[str, ...], int] = {}
-        rows = map(tuple, np.hstack(parts).tolist())
-        return np.array([seen.setdefault(row, len(seen)) for row in rows], dtype=np.intp)
+        return _numbered(map(tuple, np.hstack(parts).tolist()))
+
+    def clusters(self) -> NDArray[np.intp]:
+        """A number for each row, shared by the rows that a bootstrap sample takes together.
+
+        A model that misjudges a word tends to misjudge all its pairs, so those are the rows of one
+        first word. With too few such words to draw from, they are the repeats of one question.
+        """
+        by_word = _numbered(self.words[:, 0].tolist())
+        return by_word if by_word.max() + 1 >= _FEWEST_CLUSTERS else self.identities()
 
     def _one_of(self, name: str, wanted: Any, cells: list[str]) -> Callable[[str], bool]:
         synonyms = {"fold": labels.FOLDS, "pos": labels.TAGS}.get(labels.key(str(name)), {})
@@ -129,3 +138,8 @@ class Gold:
 def needs(task: str) -> str:
     """What a gold set must hold for this task."""
     return NEEDS[one_of(task, "task", TASKS)]
+
+
+def _numbered(keys: Iterable[Hashable]) -> NDArray[np.intp]:
+    seen: dict[Hashable, int] = {}
+    return np.array([seen.setdefault(key, len(seen)) for key in keys], dtype=np.intp)

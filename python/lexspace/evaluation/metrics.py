@@ -73,15 +73,15 @@ class Share:
 
 
 def bootstrap(
-    metrics: Sequence[Metric], identities: NDArray[np.intp], resamples: int, seed: int
+    metrics: Sequence[Metric], clusters: NDArray[np.intp], resamples: int, seed: int
 ) -> Floats:
     """Each metric (rows) on the same samples (columns).
 
-    Rows with one identity are drawn together: a repeated pair is no fresh evidence.
+    The rows of one cluster are drawn together.
     """
     random = np.random.default_rng(seed)
-    size = int(identities.max()) + 1
-    places = slice(None) if np.array_equal(identities, np.arange(size)) else identities
+    size = int(clusters.max()) + 1
+    places = slice(None) if np.array_equal(clusters, np.arange(size)) else clusters
     samples = np.empty((len(metrics), resamples))
     for sample in samples.T:
         drawn = np.bincount(random.integers(size, size=size), minlength=size)

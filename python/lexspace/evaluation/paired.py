@@ -80,7 +80,7 @@ def compare_reports(first: Report, second: Report) -> PairedTest:
         raise InputError("a paired test needs resamples above 0")
     metric = ON_ALL_ROWS[first.task]
     judges = [first.judges[metric], second.judges[metric]]
-    samples = bootstrap(judges, first.gold.identities(), first.resamples, first.seed)
+    samples = bootstrap(judges, first.gold.clusters(), first.resamples, first.seed)
     leads = samples[0] - samples[1]
     leads = leads[~np.isnan(leads)]
     rarer = int(min((leads <= 0).sum(), (leads >= 0).sum()))

@@ -72,7 +72,7 @@ class Report(Tables):
         judges = list(self.judges.values())
         # With every row known the two metrics are one.
         distinct = judges[:1] if self.coverage == 1 else judges
-        samples = bootstrap(distinct, self._identities, self.resamples, self.seed)
+        samples = bootstrap(distinct, self.gold.clusters(), self.resamples, self.seed)
         return {name: interval(samples[i % len(samples)]) for i, name in enumerate(self.judges)}
 
     @cached_property
@@ -111,7 +111,7 @@ class Report(Tables):
     @cached_property
     def repeated(self) -> int:
         """How many rows repeat an earlier one. They stay in, as in published results."""
-        return len(self.gold) - int(self._identities.max()) - 1
+        return len(self.gold) - int(self.gold.identities().max()) - 1
 
     @property
     def notes(self) -> list[str]:
@@ -171,10 +171,6 @@ class Report(Tables):
             "breakdown": self.breakdown.to_records(),
             "notes": self.notes,
         }
-
-    @cached_property
-    def _identities(self) -> NDArray[np.intp]:
-        return self.gold.identities()
 
     def _tables(self) -> list[Rows]:
         notes: Rows = Table(("notes",), [(note,) for note in self.notes])
