@@ -109,6 +109,27 @@ def test_both_sets_of_labels_give_the_lectures_table(treebank, universal, spacy,
     assert cells(count(treebank(parse(spacy)))) == expected
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "syllable/NOUN/0/root of/ADP/3/case word/NOUN/1/nmod",
+        "syllable/NOUN/0/ROOT of/ADP/1/prep word/NOUN/2/pobj",
+    ],
+)
+def test_an_arc_takes_the_name_of_its_preposition(treebank, sentence):
+    assert cells(count(treebank(parse(sentence)), "arcs")) == {
+        ("syllable", "prep_of:word"): 1,
+        ("word", "prep_of^-1:syllable"): 1,
+    }
+
+
+def test_rare_contexts_are_left_out(treebank):
+    corpus = treebank(*[parse(BARK)] * 3, parse("dogs/NOUN/2/nsubj run/VERB/0/root"))
+    counts = corpus.count(lx.Dependencies("arcs"), min_count=2)
+    assert counts.contexts == ["nsubj:dogs", "nsubj^-1:bark"]
+    assert counts.context_vocabulary.frequencies.tolist() == [4, 3]
+
+
 def test_subsets_name_a_stem_as_the_whole_does(treebank):
     terms, arcs = lx.Terms(stem="english"), lx.Dependencies("arcs")
     rare = parse("dogs/NOUN/2/nsubj barked/VERB/0/root")
@@ -122,6 +143,7 @@ def test_subsets_name_a_stem_as_the_whole_does(treebank):
     [
         ("a/X/2/dep b/X/1/dep c/X/0/root", r":4: .*a b c.*cycle"),
         ("a/X/7/dep b/X/0/root", r":4: .*word 1 is outside"),
+        ("a/X/3/dep b/X/0/root", r":4: .*begins .a b. .*word 1 is outside"),
         ("a/X/0/root b/X/_/dep", r":4: .*word 2 has no head"),
         ("a/X/1/dep", "line 4: .*its own head"),
     ],

@@ -1,6 +1,7 @@
 """Queries on dense vectors, against the reference."""
 
 import pickle
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -96,6 +97,24 @@ def test_differences_below_single_precision_still_rank():
     embedding = embedding_of(nearly)
     scores = embedding.score_matrix(["w0"], embedding.words)[0]
     assert embedding.nearest([0], 5)[0][0].tolist() == np.argsort(-scores)[1:6].tolist()
+
+
+@pytest.mark.parametrize("dim", [2, 40])
+@pytest.mark.parametrize("scale", [1e-3, 1, 1e3])
+@pytest.mark.parametrize(("turn", "stretch"), [(1e-6, 0), (0, 1e-6), (1e-3, 1e-3), (1, 0), (0, 1)])
+def test_the_nearest_are_exact_in_a_tight_cluster(dim, scale, turn, stretch):
+    rng = np.random.default_rng(0)
+    directions = dense.unit(rng.normal(size=dim) + turn * rng.normal(size=(300, dim)))
+    vectors = scale * directions * rng.lognormal(0, stretch, (300, 1))
+    vectors[:3] = scale * rng.normal(size=(3, dim))
+    embedding = embedding_of(vectors)
+    # A search for all rows can skip none.
+    for measure in ("cosine", "euclidean"):
+        best, every = (embedding.nearest(range(12), k, measure)[0] for k in (3, 299))
+        assert np.array_equal(best, every[:, :3])
+    for method, question in product(["add", "mul"], permutations(embedding.words[:4], 3)):
+        best, every = (embedding.analogy(*question, k=k, method=method) for k in (3, 297))
+        assert best == every[:3]
 
 
 def test_nearest_to_vectors_among_rows(large):

@@ -11,6 +11,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import lexspace as lx
+from strategies import names
 from tables import cells
 
 KINDS = ["corpus", "counts", "space"]
@@ -134,6 +135,25 @@ def test_another_kind_of_file_is_refused(path, data):
     path.write_bytes(data)
     with pytest.raises(lx.DamagedFileError, match="not a lexspace file"):
         lx.load(path)
+
+
+def test_damage_far_into_a_large_array_is_found_by_the_row_that_it_hits(path):
+    matrix = np.arange(2**20, dtype=np.float32).reshape(2**10, -1)
+    data = bytearray(saved_bytes(lx.Embedding(matrix, names(len(matrix))), path))
+    data[data.index(matrix[700].tobytes())] ^= 1
+    path.write_bytes(data)
+    loaded = lx.load(path)
+    assert loaded.score("w0", "w1023") > 0
+    with pytest.raises(lx.DamagedFileError):
+        loaded.score("w0", "w700")
+
+
+def test_saving_leaves_other_temporary_files_alone(path):
+    others = [path.with_name(name) for name in (".lexspace-notes", "notes.part")]
+    for other in others:
+        other.write_text("mine")
+    lx.Space.from_matrix([[1]], words=["a"]).save(path)
+    assert all(other.exists() for other in others)
 
 
 def save_past_a_limit(path, handler):

@@ -96,6 +96,13 @@ def test_text_as_it_is_really_saved(saved, read, text):
     assert (embedding.words, embedding.vectors.tolist()) == (["a", "b"], [[1, 2], [3, -0.5]])
 
 
+def test_a_bad_binary_vector_is_named_by_its_number(saved):
+    vector = struct.pack("<2f", 1, 2)
+    path = saved(b"3 2\na " + vector + b"b " + vector + b"\xff " + vector, "v.bin")
+    with pytest.raises(lx.InputError, match=r"vector 3: .*not UTF-8"):
+        lx.Embedding.from_word2vec(path)
+
+
 def test_limits_repeats_and_words_with_spaces(saved):
     path = saved("a 1 2\n. . . 3 4\na 5 6\n")
     assert lx.Embedding.from_glove(path, limit=2).words == ["a", ". . ."]

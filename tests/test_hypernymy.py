@@ -43,6 +43,12 @@ def check_scores(lines):
     evidence = fitted.explain(names[-1], names[0]).to_dict()
     for name, values in parts.items():
         assert evidence[name] == pytest.approx(values[-1, 0], rel=1e-4, abs=1e-7)
+    assert fitted.info()["links"] == np.count_nonzero(parts["stated"])
+    for u, v, _ in fitted.links()[:5]:
+        evidence = fitted.explain(u, v)
+        routes = evidence.routes.column("support")
+        assert min(routes) > 0
+        assert len(routes) == 5 or sum(routes) == pytest.approx(evidence.support)
 
 
 @given(corpora(), statements)
@@ -82,6 +88,31 @@ def test_a_word_inherits_from_those_used_like_it():
     assert evidence.sentences == [("collie", "dog", "The collie is a dog.", "document 0")]
     assert sum(evidence.routes.column("support")) == pytest.approx(evidence.support)
     assert "No sentence states this pair" in str(evidence)
+
+
+@pytest.mark.parametrize(("capitals", "ratio"), [(6, 4), (7, 1 / 4)])
+def test_names_inherit_from_names_and_nouns_from_nouns(capitals, ratio):
+    lines = [f"The {word} runs" for word in ["Rex", "pug"] * 9] + ["Rex is a dog", "pug is a cat"]
+    lines += ["The Max runs"] * capitals + ["The max runs"] * (10 - capitals)
+    fitted = lx.Hypernymy.fit(lx.Corpus.from_texts(lines), min_count=1, english=True)
+    as_noun, as_name = (fitted.explain("max", kind).support for kind in ("cat", "dog"))
+    assert as_noun / as_name == pytest.approx(ratio, rel=0.01)
+
+
+def test_only_nouns_inherit():
+    lines = [f"The {word} runs" for word in ["pug", "rowing", "famous"] * 9]
+    lines += ["The pug is a dog", "rowing is a sport"]
+    fitted = lx.Hypernymy.fit(lx.Corpus.from_texts(lines), min_count=1, english=True)
+    assert fitted.explain("famous", "dog").support == 0
+    assert fitted.explain("rowing", "sport").support > 0
+
+
+def test_a_quote_is_the_sentence_or_thirty_words_to_each_side():
+    start, end = " ".join(f"x{n}" for n in range(40)), " ".join(["so"] * 40)
+    texts = [f"{start} such dogs as pugs {end}", "It rains. See www.x.(y) for cats such as lions."]
+    fitted = lx.Hypernymy.fit(lx.Corpus.from_texts(texts), english=True)
+    assert fitted.explain("pug", "dog").sentences[0][2].split() == texts[0].split()[11:74]
+    assert fitted.explain("lion", "cat").sentences[0][2] == texts[1].removeprefix("It rains. ")
 
 
 def test_a_saved_model_quotes_its_sentences(tmp_path):

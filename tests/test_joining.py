@@ -32,6 +32,14 @@ def test_joining_keeps_text_paragraphs_and_metadata():
     assert (counts["a", "c"], counts["c", "d"], counts["e", "a"], counts.total) == (1, 0, 1, 8)
 
 
+def test_joining_names_what_differs_and_counts_what_was_unwrapped(tmp_path):
+    (tmp_path / "a.vrt").write_text("a\tDT\ta\n")
+    wrapped = lx.Corpus.from_texts(["a\nb"], wrapped=True)
+    assert (wrapped + wrapped).info()["wrapped"] == 2 * wrapped.info()["wrapped"] > 0
+    with pytest.raises(lx.InputError, match="lemma"):
+        wrapped + lx.Corpus.read(tmp_path)
+
+
 def test_totals_pass_32_bits_and_floats_stay_floats():
     counts = lx.Corpus.from_tokens([["a", "b"]] * 3).count(min_count=1)
     for _ in range(55):
@@ -89,3 +97,29 @@ def test_many_parts_and_lemma_functions_add_up():
     assert_same(total, lx.Corpus.concat(corpora).count(terms=terms, min_count=1))
     with pytest.raises(lx.InputError, match="lemma of"):
         total + corpora[0].count(min_count=1)
+
+
+def test_a_sum_of_many_pruned_parts_is_approximate_only_if_it_must_be():
+    corpus = lx.Corpus.from_texts(["a b a b c"])
+    fixed, pruned = corpus.count(vocabulary=["a", "b"]), corpus.count(min_count=2)
+    assert lx.Counts.sum([fixed] * 20).settings["exact"]
+    assert not lx.Counts.sum([pruned] * 20, approximate=True).settings["exact"]
+
+
+def test_marked_stems_are_added_only_under_the_same_names():
+    def counted(text):
+        corpus, terms = lx.Corpus.from_texts([text]), lx.Terms(stem="english")
+        return corpus.count(lx.Window(1, mark="side"), terms=terms, min_count=1)
+
+    assert (counted("dogs ran") + counted("dogs ran"))["ran", "L:dogs"] == 2
+    with pytest.raises(lx.InputError, match="names its stems"):
+        counted("dogs ran") + counted("dog ran")
+
+
+def test_a_sum_finds_words_by_the_stems_of_all_its_parts():
+    terms = lx.Terms(stem="english")
+    texts = ("dogs running", "dogs running", "ponies running")
+    total = lx.Counts.sum(
+        lx.Corpus.from_texts([it]).count(terms=terms, min_count=1) for it in texts
+    )
+    assert (total["dog", "runs"], total["pony", "run"]) == (2, 1)

@@ -53,6 +53,13 @@ def test_an_unknown_word_is_explained(model, word, reason):
         assert word in str(caught.value)
 
 
+@pytest.mark.parametrize(("typed", "suggested"), [("cas", True), ("cuts", False), ("catty", True)])
+def test_a_short_word_is_allowed_one_slip_and_a_longer_one_two(typed, suggested):
+    with pytest.raises(lx.UnknownWordError) as caught:
+        count("cat dog")[typed, "dog"]
+    assert ("did you mean" in str(caught.value)) == suggested
+
+
 def test_a_word_is_tried_as_typed_first():
     counts = count("Bill paid\nbill came", terms=lx.Terms(lowercase=False))
     assert (counts["Bill", "paid"], counts["bill", "paid"]) == (1, 0)
@@ -61,6 +68,16 @@ def test_a_word_is_tried_as_typed_first():
 def test_a_query_goes_through_a_lemma_mapping():
     counts = count("mice squeak", terms=lx.Terms(lemma={"mice": "mouse"}))
     assert counts["Mice", "squeak"] == counts["mouse", "squeak"] == 1
+
+
+@pytest.mark.parametrize("commoner", ["leaf", "leave"])
+def test_a_form_of_two_lemmas_finds_its_commoner_reading(commoner, tmp_path):
+    readings = [("leaves", it) for it in ("leaf", "leave", commoner)]
+    readings += [(it, it) for it in ("leaf", "leave") if it != commoner] * 5
+    rows = (f"{n}\t{form}\t{lemma}" + "\t_" * 7 for n, (form, lemma) in enumerate(readings, 1))
+    (tmp_path / "a.conllu").write_text("\n".join(rows))
+    counts = lx.Corpus.read(tmp_path / "a.conllu").count(terms=lx.Terms(lemma=True), min_count=1)
+    assert counts.words[counts.vocabulary.id("leaves")] == commoner
 
 
 def test_given_tokens_are_not_folded():

@@ -130,6 +130,11 @@ def test_a_row_against_itself_is_exact(large):
         assert set(space.score_pairs(same, measure)) == {0}
 
 
+@pytest.mark.parametrize("measure", MEASURES)
+def test_no_score_is_minus_zero(measure):
+    assert str(space_of([[1, 0], [0, 1]]).score("w0", "w1", measure)) != "-0.0"
+
+
 def test_unknown_words():
     space, pairs = space_of(LECTURE), [("w0", "w4"), ("w0", "nothing")]
     with pytest.raises(lx.UnknownWordError, match="nothing"):

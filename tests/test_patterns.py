@@ -69,6 +69,38 @@ def test_matches_agree_with_the_reference(lines):
         ("Chekhov was a poet and surgeon.", "chekhov > poet surgeon"),
         ("The okapi has stripes. It is a mammal.", "okapi > mammal"),
         ("Salem, Oregon is a city.", "salem > city"),
+        ('Birds such as "wrens", "owls" and "the rook".', "owl rook wren > bird"),
+        ('The "okapi" is a mammal.', "okapi > mammal"),
+        ("We saw oaks (Quercus), elms and other trees.", "elm oak > tree"),
+        ("In the winter, wolves and other animals starve.", "wolf > animal"),
+        ("The okapi has stripes and it is a mammal.", ""),
+        ("In short, Salem is a city.", "salem > city"),
+        ("Salem, the capital is a city.", "capital > city"),
+        ("Oddly, as in Maine, Salem is a city.", "salem > city"),
+        ("The tail of the big red fox is a brush.", ""),
+        ("The tail of the meat-eating fox is a brush.", ""),
+        ("Heidi is a film starring Temple.", "heidi > film"),
+        ("Heidi is a book printed paperback.", "heidi > book"),
+        ("Heidi is a book sold worldwide.", "heidi > book"),
+        ("Rex is a dog Ann.", "rex > dog"),
+        ("Rex is a police Labrador puppy.", "rex > puppy"),
+        ("Rex is a Kent Labrador.", "rex > labrador"),
+        ("Rex is a guard dog.", "rex > dog"),
+        ("Rex is a police dog-like robot.", "rex > robot"),
+        ("Rex is a house sheep-herding dog.", "rex > dog"),
+        ("Rex is a dog-like.", ""),
+        ("Rex is a famous, loyal dog.", "rex > dog"),
+        ("Rex is a famous and lovely dog.", "rex > dog"),
+        ("Rex is a dog of Kent.", "rex > dog"),
+        ("Rex is a type with curls.", "rex > type"),
+        ("Rex is one of the many dogs.", "rex > dog"),
+        ("The Elise is a sports car.", "elise > car"),
+        ("Animals such as cats chase mice.", "cat > animal"),
+        ("Teams such as the Kent Lions club.", "club > team"),
+        ("The pug is a dog 1990.", "pug > dog"),
+        ("Flocks of birds such as gulls.", "gull > bird"),
+        ("A tale of a bird such as the gull.", "gull > bird"),
+        ("Kinds of bird such as the gull.", "gull > bird"),
         ("The following is a list.", ""),
         ("The capital of France is a city.", ""),
         ("The tail of the well-fed fox is a brush.", ""),
@@ -92,6 +124,68 @@ def test_the_corpus_tells_adjectives_from_nouns():
     assert links(definition + " We like native plants." * 100) == "kiwi>bird"
 
 
+@pytest.mark.parametrize(
+    ("use", "is_noun"),
+    [
+        ("The painting is", True),
+        ("Much of painting.", True),
+        ("Much of painting the", False),
+        ("The painting wall", False),
+        ("The painting, the", False),
+        ("We were painting.", False),
+    ],
+)
+def test_a_word_that_is_a_phrase_alone_is_a_noun(use, is_noun):
+    found = links(f"The fresco is a painting, too.\n{use}", english=True)
+    assert found == "fresco>painting" * is_noun
+
+
+@pytest.mark.parametrize(("others", "expected"), [(150, "kiwi>native"), (200, "kiwi>bird")])
+def test_a_noun_is_alone_in_more_than_one_use_of_a_hundred(others, expected):
+    text = "The kiwi is a bird native to us. A native can. The native can."
+    assert links(text + " We like native plants." * others) == expected
+
+
+@pytest.mark.parametrize(("superlatives", "expected"), [(4, "elm>tree"), (5, "elm>tallest")])
+def test_a_comparative_gives_a_superlative_away(superlatives, expected):
+    text = "The elm is a tree tallest of all. " + "The tallest. " * (superlatives - 1)
+    assert links(text + "Grow taller, taller.") == expected
+
+
+@pytest.mark.parametrize("word", ["first", "known", "dog's"])
+def test_some_modifiers_stand_alone_and_are_no_nouns(word):
+    assert links(f"The elm is the {word}.", english=True) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "pair", "weight"),
+    [
+        ("The lion is a seal.", "lion seal", 1),
+        ("The sea lion is a seal.", "lion seal", 0.5),
+        ("The famous lion is a seal.", "lion seal", 1),
+        ("The poet is an Italian.", "poet italian", 0.25),
+        ("Italians such as the poet.", "poet italian", 1),
+        ("A lion roars, a lion runs. Lion is a cat.", "lion cat", 1),
+        ("The wheel is a part.", "wheel part", 0.25),
+        ("The pug is a dog and a pet.", "pug pet", 0.5),
+    ],
+)
+def test_a_doubtful_match_counts_for_less(text, pair, weight):
+    model = lx.Hypernymy.fit(lx.Corpus.from_texts([text]), english=True)
+    assert model.explain(*pair.split()).stated == pytest.approx(log(1 + weight))
+
+
+def test_a_stop_word_is_in_no_link():
+    terms = lx.Terms(stop_words=["thing"])
+    assert links("The pug is a thing. The pug is a dog.", terms=terms) == "pug>dog"
+
+
+def test_a_little_english_does_not_make_a_text_english():
+    model = lx.Hypernymy.fit(lx.Corpus.from_texts(["das Haus " * 50 + "the Who"]), min_count=1)
+    assert "does not look English" in model.lacking[0]
+    assert "hau" not in model
+
+
 def test_a_common_noun_used_as_a_name_counts_for_little():
     text = "The eagle is a bird. An eagle soars, an eagle dives. The Eagle is a pub."
     model = lx.Hypernymy.fit(lx.Corpus.from_texts([text]))
@@ -108,6 +202,27 @@ def test_tags_find_the_head(tmp_path):
     assert links(tagged(tmp_path, text), patterns=["Y comme X"], head="first") == "chien>animaux"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Tiere/NOUN wie/ADP Hund/NOUN sowohl/CCONJ Katze/NOUN", "hund>tiere katze>tiere"),
+        ("Tiere/NOUN wie/ADP Hund/NOUN weil/SCONJ Katze/NOUN", "hund>tiere"),
+        ("Tiere/NOUN wie/ADP Eisbär/NOUN Knut/PROPN", "knut>tiere"),
+        ("Tiere/NOUN laut/ADJ wie/ADP Hund/NOUN", ""),
+        ("Tiere/NOUN wie/ADP Hund/NOUN jagt/VERB Katze/NOUN", "hund>tiere"),
+        ("Fell/NOUN vom/ADP Hund/NOUN ist/AUX Haar/NOUN", ""),
+    ],
+)
+def test_tags_end_phrases_and_lists(text, expected, tmp_path):
+    assert links(tagged(tmp_path, text), patterns=["Y wie X", "S ist Y"]) == expected
+
+
+def test_a_tagged_participle_may_stand_in_a_phrase(tmp_path):
+    text = "The/DET kiwi/NOUN is/AUX a/DET {}/VERB bird/NOUN"
+    assert links(tagged(tmp_path, text.format("nesting"))) == "kiwi>bird"
+    assert links(tagged(tmp_path, text.format("sees"))) == ""
+
+
 def test_function_words_by_language():
     text = "Tiere wie der Hund, die Katze und das Pferd."
     found = links(text, patterns=["Y wie X"], function_words="german")
@@ -117,6 +232,7 @@ def test_function_words_by_language():
 def test_fixed_words_outside_the_slots():
     patterns = ["solche Y wie X hier"]
     assert links("Solche Tiere wie Hunde hier", patterns=patterns) == "hunde>tiere"
+    assert links("Nur solche Tiere wie Hunde", patterns=["nur solche Y wie X"]) == "hunde>tiere"
     assert links("Solche Tiere wie Hunde dort. Alle Tiere wie Hunde hier", patterns=patterns) == ""
 
 

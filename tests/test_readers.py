@@ -146,6 +146,8 @@ def test_vertical_records_have_the_attributes_around_them(read, lines, records):
         ("if x <y and banana z> 3", None),
         ("if a <b and c=2 or d> 3", None),
         ("a vector<int> b", None),
+        ("if x <3 y=2> 3", None),
+        ("a</thing> b<thing/>c", "a b c"),
         ('a<ref name="x y" n=1>b</ref><BR><br /><!-- c -->d', "a b d"),
         ('a <templatestyles src="x.css" /> <a href=x>b</a>', "a b"),
     ],
@@ -163,6 +165,25 @@ def test_an_inner_object_with_data_for_keys_is_one_field(read):
     assert list(map(json.loads, columns["likes"])) == [it["likes"] for it in records]
     chosen = read("a.jsonl", content, fields=["likes.u2000", "by"]).select(**{"likes.u2000": 1})
     assert chosen.metadata["by"] == ['{"n": 2000}']
+
+
+def test_a_field_may_be_an_object_in_one_record_and_a_value_in_another(read):
+    content = '{"text": "a", "by": {"n": 1}}\n{"text": "b", "by": "Ann"}'
+    columns = read("a.jsonl", content).metadata
+    assert (columns["by.n"], columns["by"][1]) == ([1, None], "Ann")
+
+
+def test_nan_in_a_json_string_is_text(read):
+    text = 'NaN \\" NaN " NaN \\'
+    assert texts(read("a.jsonl", json.dumps({"text": text, "score": float("nan")}))) == [text]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [("1 dog\n2 cats\n3 cows", {}), ("a\tb" + "\tc" * 8, {}), (CONLLU, {"format": "text"})],
+)
+def test_plain_text_is_not_taken_for_a_treebank(read, content, options):
+    assert texts(read("a.txt", content, **options))[0].split() == content.split()
 
 
 def test_json_as_python_writes_it(read):
@@ -193,6 +214,32 @@ def test_conllu_sentences_as_documents_have_their_comments(read):
 def test_multiword_tokens_are_shown_as_written(read, word, line):
     (found,) = read("a.conllu", CONLLU).concordance(word, width=1 if word == "know" else 3)
     assert tuple(found)[:3] == line
+
+
+def test_conllu_fields_are_the_comments_that_have_a_value(read):
+    comments = "# meta::by = Bo\n# meta::by = Cy\n# text = I\n# = x\n# a remark\n# speaker"
+    columns = read("a.conllu", CONLLU.replace("# speaker", comments, 1), document="line").metadata
+    assert columns.keys() == {"file", "id", "year", "by", "speaker"}
+    assert (columns["id"], columns["by"]) == (["one"] * 2, ["Cy"] * 2)
+
+
+def test_conllu_rows_may_be_long_and_short_of_their_last_columns(read):
+    features = "|".join(["Case=Nom"] * 20)
+    rows = [
+        f"1-2 du _ _ _ {features} _ _ _ Gloss=of|SpaceAfter=No",
+        f"1 de de ADP _ {features} 3 case",
+        f"2 le le DET _ {features} 3 det _ Gloss=the_definite_one",
+        "3 ! ! PUNCT _ _ 0 root _ Gloss=an_exclamation",
+        "4 x x X _ _ 3 dep _ _",
+    ]
+    corpus = read("a.conllu", "\n".join(rows).replace(" ", "\t"))
+    assert texts(corpus) == ["du! x"]
+    assert (
+        corpus.count(lx.Dependencies("arcs"), min_count=1, terms=lx.Terms(punctuation=True))[
+            "x", "dep^-1:!"
+        ]
+        == 1
+    )
 
 
 def test_the_english_stop_list_has_clitics(read):
@@ -242,6 +289,11 @@ def test_attributes_and_columns_of_markup(read):
         ("a.jsonl", JSONL + '{"id": 3}', {}, 'line 3: .*no "text"'),
         ("a.jsonl", '{"text": 3}', {}, "must be a string"),
         ("a.conllu", "1 a a X _ _ 0 root _ _", {}, "line 1: .*10 columns"),
+        ("a.conllu", "1" + "\t_" * 10, {}, "this line has 11"),
+        ("a.vrt", "1\tDogs\nran\n", {"columns": ["_", "word"]}, "line 2: expected 2 columns"),
+        ("a.vrt", "<s>\ndogs NNS dog\n\nran VBD run\n", {}, "tabs"),
+        ("a.txt", "{\\rtf1 a}", {}, "not plain text"),
+        ("a.jsonl", "[1]\n3", {}, "array|object"),
         ("a.vrt", "dogs NNS dog\nran VBD run\n", {}, "tabs"),
         ("a.lex", "", {}, r"lexspace\.load"),
         ("a.docx", "PK", {}, r"a\.docx"),

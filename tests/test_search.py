@@ -129,6 +129,37 @@ def test_many_cosine_queries_tell_near_ties_apart(scale, centre):
     assert space.neighbors_many(space.words, 3) == [space.neighbors(it, 3) for it in space.words]
 
 
+@pytest.mark.parametrize("negative", [[], [0], [0, 1]])
+def test_many_cosine_queries_tell_apart_sums_that_cancel(negative):
+    random = np.random.default_rng(0)
+    queries = random.uniform(1, 2, (32, 1)) * [1, 1, 1, 1] + random.normal(0, 0.003, (32, 4))
+    rows = random.normal([1, 1, 2.05, 0], 0.003, (200, 4))
+    rows[:, negative] *= -2 / max(len(negative), 1)
+    space = space_of(np.vstack([queries, rows]))
+    asked, others = space.words[:32], space.words[32:]
+    for words, candidates in ((asked, others), (others[:32], asked)):
+        expected = [space.neighbors(word, 3, candidates=candidates) for word in words]
+        assert space.neighbors_many(words, 3, candidates=candidates) == expected
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_many_queries_match_sorting(measure):
+    random = np.random.default_rng(0)
+    space = space_of(random.lognormal(0, 1, (300, 12)) * (random.random((300, 12)) < 0.4))
+    words = space.words[:16]
+    expected = [by_sorting(space, word, 2, measure) for word in words]
+    assert space.neighbors_many(words, 2, measure) == expected
+    for word in words[:4]:
+        assert_same(space.narrower(word, 2, measure), by_sorting(space, word, 2, measure, True))
+
+
+def test_a_search_with_another_top_does_not_change_the_next():
+    space = space_of(np.random.default_rng(0).lognormal(0, 2, (30, 8)))
+    for top in (1, 2, None, 1):
+        scores = space.score_matrix(["w0"], space.words[1:], "slqs", top=top)[0]
+        assert space.broader("w0", 3, "slqs", top=top).scores == sorted(scores)[:-4:-1]
+
+
 @pytest.mark.parametrize("measure", ["apinc", "apinc_potts", "balapinc", "apsyn"])
 def test_bounds_on_ranks_lose_no_long_row(measure):
     random = np.random.default_rng(0)

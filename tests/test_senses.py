@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lexspace as lx
@@ -51,8 +51,14 @@ def senses(corpus, embedding):
     window=st.integers(1, 8),
     fixed=st.sampled_from([None, 1, 3]),
     merge_above=st.sampled_from([0.1, 0.35, 0.8]),
+    most=st.sampled_from([6, 2, 11]),
+    min_share=st.sampled_from([0.04, 0.25]),
 )
-def test_senses_agree_with_the_reference(seed, dim, lines, window, fixed, merge_above):
+@example(seed=0, dim=16, lines=200, window=2, fixed=None, merge_above=0.8, most=11, min_share=0.04)
+@example(seed=0, dim=16, lines=200, window=2, fixed=None, merge_above=0.8, most=6, min_share=0.25)
+def test_senses_agree_with_the_reference(
+    seed, dim, lines, window, fixed, merge_above, most, min_share
+):
     random = np.random.default_rng(seed)
     vectors = (random.normal(size=(300, dim)) * random.uniform(0.1, 5, dim)).astype(np.float32)
     words = [f"w{row}" for row in range(320)]
@@ -60,11 +66,12 @@ def test_senses_agree_with_the_reference(seed, dim, lines, window, fixed, merge_
     text = [random.permutation([0, *line]).tolist() for line in text] + [[0]]
     corpus = lx.Corpus.from_ids(text, words)
     options = {"senses": fixed, "merge_above": merge_above, "window": window}
+    options |= {"max_senses": most, "min_share": min_share}
     found = lx.Senses.induce(corpus, lx.Embedding(vectors, words[:300]), ["w0"], **options)
 
     rows = [[row if row < 300 else None for row in line] for line in text]
     contexts = reference.context_vectors(rows, vectors, 0, window)
-    centroids, shares = reference.senses(contexts, fixed, merge_above=merge_above)
+    centroids, shares = reference.senses(contexts, fixed, most, merge_above, min_share)
     assert found.table().column("share") == pytest.approx(shares)
     expected = reference.sense_vectors(vectors, 0, centroids)
     np.testing.assert_allclose(found.vectors.vectors, expected, atol=1e-4)
@@ -92,6 +99,45 @@ def test_senses_are_described_by_contexts_neighbours_and_real_sentences(senses, 
         for left, word, right, source in sense.examples:
             assert f"{left} {word} {right}" == corpus.text(int(source.split()[1]))
     assert "bank#2  33%" in str(senses["bank"])
+
+
+def test_a_sense_is_described_by_its_typical_contexts_and_central_lines():
+    random, words = np.random.default_rng(0), [f"w{row}" for row in range(25)]
+    text = [random.permutation([0, *random.integers(1, 25, 9)]).tolist() for _ in range(40)]
+    vectors = random.normal(size=(25, 5))
+    corpus, embedding = lx.Corpus.from_ids(text, words), lx.Embedding(vectors, words)
+    (sense,) = lx.Senses.induce(corpus, embedding, ["w0"], senses=1).describe("w0", 20, 5)
+    expected = reference.typical_contexts([[words[row] for row in line] for line in text], "w0")
+    assert dict(sense.contexts) == pytest.approx(expected, rel=1e-4)
+    contexts = reference.context_vectors(text, vectors, 0, 15)
+    central = np.argsort(-contexts @ contexts.sum(axis=0))[:5]
+    assert sense.examples.column("source") == [f"document {number}" for number in central]
+
+
+def test_examples_repeat_neither_a_line_nor_a_text(embedding):
+    corpus = lx.Corpus.from_texts(["fee bank loan"] * 3 + ["cash bank coin bank"])
+    (sense,) = lx.Senses.induce(corpus, embedding, ["bank"]).describe("bank", examples=5)
+    assert sorted(sense.examples.column("source")) == ["document 0", "document 3"]
+
+
+def test_only_a_sample_is_clustered(corpus, embedding):
+    def shares(**options):
+        return lx.Senses.induce(corpus, embedding, ["bank"], **options).table().column("share")
+
+    assert shares(sample=5) == [1]
+    assert shares(sample=90, seed=1) != shares(sample=90) == pytest.approx([2 / 3, 1 / 3], abs=0.1)
+
+
+def test_a_word_s_senses_do_not_depend_on_its_place_among_the_words(senses, corpus, embedding):
+    later = lx.Senses.induce(corpus, embedding, ["drum", "fee", "bank"])
+    assert later.probabilities("bank", "fee bank mud") == senses.probabilities(
+        "bank", "fee bank mud"
+    )
+
+
+def test_a_concordance_stops_at_its_limit_and_not_before(senses):
+    corpus = lx.Corpus.from_texts(["fee bank", "loan " * 600_000, "bank mud", "river bank"])
+    assert len(senses.concordance(corpus, limit=2)) == 2
 
 
 def test_picking_a_sense(senses):

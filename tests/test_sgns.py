@@ -52,6 +52,37 @@ def test_the_loss_starts_at_chance_and_falls(topics):
     assert loss[2] < loss[0] < untrained[0]
 
 
+def test_vectors_start_evenly_spread_around_zero(topics):
+    start = lx.train_sgns(topics, epochs=1, learning_rate=1e-30, **QUICK).vectors * QUICK["dim"]
+    assert np.quantile(start, [0, 0.25, 0.5, 0.75, 1]) == pytest.approx(
+        [-1, -0.5, 0, 0.5, 1], abs=0.1
+    )
+
+
+@pytest.mark.parametrize(("length", "window"), [(2, 5), (3, 1), (7, 4), (61, 20)])
+def test_rates_and_windows_add_up_as_in_the_reference(length, window):
+    corpus, rate = lx.Corpus.from_tokens([["a"] * length] * (9000 // length)), 4e-4 / length**0.7
+    options = QUICK | {"dim": 1, "window": window, "epochs": 2}
+    start = lx.train_sgns(corpus, learning_rate=1e-30, **options)["a"][0]
+    trained = lx.train_sgns(corpus, learning_rate=rate, **options)
+    tokens = trained.frequencies[0]
+    vector, losses = dense.lone_word_training(start, length, window, tokens, 2, rate)
+    assert trained["a"][0] == pytest.approx(vector, rel=0.01)
+    assert trained.settings["loss"] == pytest.approx(losses, rel=0.05)
+
+
+@pytest.mark.parametrize("word", range(6))
+def test_negative_samples_follow_the_smoothed_frequencies(word):
+    frequencies, negatives = np.array([3000, 2500, 1200, 500, 200, 100]), 5000
+    # Only one word has neighbours, and its loss is ln 2 for each sample that is another word.
+    alone = np.repeat(range(6), frequencies - 100 * (np.arange(6) == word))
+    corpus = lx.Corpus.from_ids([*alone[:, None], *[[word, word]] * 50], list("abcdef"))
+    options = QUICK | {"dim": 1, "epochs": 1, "learning_rate": 1e-30, "negatives": negatives}
+    (loss,) = lx.train_sgns(corpus, **options).settings["loss"]
+    share = frequencies[word] ** 0.75 / (frequencies**0.75).sum()
+    assert 1 - (loss / np.log(2) - 1) / negatives == pytest.approx(share, abs=0.012)
+
+
 def test_one_thread_is_reproducible(topics):
     runs = [lx.train_sgns(topics, seed=seed, **QUICK).vectors.tobytes() for seed in (1, 1, 2)]
     assert runs[0] == runs[1] != runs[2]

@@ -122,6 +122,37 @@ def test_large_files_are_split_and_others_read_whole(files):
         assert_same(counts, lx.Corpus.from_texts([SAMPLE]).count(min_count=2))
 
 
+@pytest.mark.parametrize(
+    ("name", "within", "reading", "is_cut"),
+    [
+        ("plain.txt", "paragraph", {}, True),
+        ("plain.txt", "document", {"document": "line"}, True),
+        ("plain.txt", "document", {"document": "block"}, True),
+        ("records.jsonl", "document", {}, True),
+        ("records.jsonl", "document", {"document": "file"}, False),
+        ("wiki_00", "document", {}, True),
+        ("wrapped.txt", "line", {"wrapped": False}, True),
+        ("wrapped.txt", "line", {"split": "whitespace"}, True),
+        ("trees.conllu", "line", {}, True),
+        ("trees.conllu", "document", {}, False),
+    ],
+)
+def test_a_file_is_cut_wherever_no_window_crosses(files, name, within, reading, is_cut):
+    window, folder = lx.Window(3, within=within), files / "shards"
+    counts = sharded(files / name, window, folder, keep=True, **reading)
+    assert_same(counts, lx.Corpus.read(files / name, **reading).count(window, min_count=2))
+    assert (len(list(folder.glob("read-*"))) > 1) == is_cut
+
+
+def test_a_short_wrapped_tail_is_unwrapped_like_the_rest_of_its_file(files):
+    path = files / "wrapped.txt"
+    path.write_text(FILES["wrapped.txt"] + f"\n\n{'dog ' * 15}\ncat" * 200, encoding="utf-8")
+    assert_same(
+        sharded(path, lx.Window(2), files / "shards"),
+        lx.Corpus.read(path).count(lx.Window(2), min_count=2),
+    )
+
+
 def test_shards_are_reused_only_if_text_and_settings_are_unchanged(files):
     sources, folder = [files / "plain.txt", files / "wrapped.txt"], files / "shards"
 

@@ -115,6 +115,24 @@ def test_every_copy_of_a_repeated_value_is_found(rest):
     np.testing.assert_allclose(embedding.vectors.T @ embedding.vectors, np.eye(105), atol=1e-3)
 
 
+@pytest.mark.parametrize("scale", [1e-5, 1, 100])
+@pytest.mark.parametrize("copies", [34, 40])
+def test_a_value_repeated_more_often_than_a_block_is_wide(copies, scale):
+    rest = np.r_[np.linspace(1, 0.9, 15), np.linspace(0.1, 0, 800)]
+    diagonal = scale * np.r_[np.full(copies, 1.02), rest]
+    values = space_of(sparse.diags_array(diagonal)).svd(45).singular_values
+    np.testing.assert_allclose(values, diagonal[:45], rtol=1e-3)
+
+
+def test_of_equally_large_entries_the_first_is_positive_and_no_zero_is_negative():
+    vectors = space_of(np.array([[2, 0], [-2, 0], [0, -1], [0, 1]])).svd(2, power=0).vectors
+    assert np.signbit(vectors).astype(int).tolist() == [[0, 0], [1, 0], [0, 0], [0, 1]]
+
+
+def test_dim_may_be_far_above_the_size():
+    assert space_of(np.eye(3)).svd(2**62).shape == (3, 3)
+
+
 def test_an_identity_matrix():
     embedding = space_of(sparse.eye_array(1000)).svd(40)
     np.testing.assert_allclose(embedding.vectors.T @ embedding.vectors, np.eye(40), atol=1e-4)

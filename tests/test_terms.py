@@ -30,6 +30,8 @@ def words(text, **terms):
         ("'tis “quoted” (so) — yes!", {"tis", "quoted", "so", "yes"}),
         ("3.14 1,000 well-known", {"3.14", "1,000", "well", "known"}),
         ("a\u00a0b\tc\u2003d", set("abcd")),
+        ("1;2 a.b 1,2 1.2 isn't", {"1;2", "a.b", "1,2", "1.2", "isn't"}),
+        ('צה"ל', {'צה"ל'}),
         ("nan null true None", {"nan", "null", "true", "none"}),
     ],
 )
@@ -128,3 +130,71 @@ def test_plural_folding_leaves_other_endings():
 def test_min_count_applies_after_folding():
     counts = count("Dog dogs cat cat bird", terms=lx.Terms(stem="plural"), min_count=2)
     assert counts.frequencies.tolist() == [2, 2]
+
+
+@pytest.fixture
+def annotated(tmp_path):
+    def read(text):
+        (tmp_path / "a.vrt").write_text(text.replace(" ", "\n").replace("/", "\t"))
+        return lx.Corpus.read(tmp_path / "a.vrt")
+
+    return read
+
+
+def test_penn_tags_get_the_same_letters_as_universal_ones(annotated):
+    letters = {"NNS": "n", "VBD": "v", "MD": "v", "JJR": "a", "RBS": "r", "IN": "p", "CC": "c"}
+    letters |= {"SCONJ": "c", "PRP": "pron", "PRON": "pron", "DT": "dt"}
+    corpus = annotated(" ".join(f"w{n}/{tag}" for n, tag in enumerate(letters)))
+    expected = {f"w{n}_{letter}" for n, letter in enumerate(letters.values())}
+    assert set(corpus.vocabulary(lx.Terms(tag=True))) == expected
+
+
+@pytest.mark.parametrize(
+    "terms", [{"lemma": True}, {"tag": True}, {"target_pos": "n"}, {"context_pos": "n"}]
+)
+def test_terms_that_need_a_missing_layer_are_refused(terms):
+    with pytest.raises(lx.InputError, match=r"no (lemma|POS) layer"):
+        words("a b", **terms)
+
+
+def test_a_form_finds_its_lemma_and_a_stop_word_finds_itself(annotated):
+    corpus = annotated("the/DT/the mice/NNS/mouse saw/VBD/see a/DT/a mouse/NN/mouse")
+    terms = lx.Terms(lemma=True, stop_words=["the", "saw"])
+    assert corpus.vocabulary(terms).words == ["mouse", "a"]
+    assert corpus.concordance("Mice", terms=terms).column("word") == ["mice", "mouse"]
+    assert corpus.concordance("the", terms=terms).column("word") == ["the"]
+
+
+def test_a_stop_list_holds_where_case_is_kept():
+    assert words("The Dog barks", lowercase=False, stop_words=["the"]) == {"Dog", "barks"}
+
+
+def test_an_underscore_is_no_tag():
+    assert words("hot_dogs hot_dog hot_dog", stem="english") == {"hot_dog"}
+
+
+@pytest.mark.parametrize(
+    ("singular", "plural"),
+    [("box", "boxes"), ("tie", "ties"), ("fly", "flies"), ("hero", "heroes")],
+)
+def test_regular_plurals_are_folded(singular, plural):
+    assert words(f"{singular} {singular} {plural}", stem="plural") == {singular}
+
+
+def test_what_only_looks_plural_is_not_folded():
+    text = "it its new news statu status 1990 1990s"
+    assert words(text, stem="plural") == set(text.split())
+
+
+@pytest.mark.parametrize("length", range(1, 34))
+def test_words_that_differ_in_one_byte_are_told_apart(length):
+    tokens = [
+        "a" * at + letter + "a" * (length - at - 1) for at in range(length) for letter in "bc"
+    ]
+    text = " ".join(tokens * 2)
+    assert dict(lx.Corpus.from_texts([text]).frequencies()) == dict.fromkeys(tokens, 2)
+
+
+def test_unicode_white_space_divides_whitespace_tokens(tmp_path):
+    (tmp_path / "a.txt").write_text("a\u2003é\u3000b,c", encoding="utf-8")
+    assert lx.Corpus.read(tmp_path, split="whitespace").vocabulary().words == ["a", "b,c", "é"]

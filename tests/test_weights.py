@@ -145,3 +145,43 @@ def test_long_rows_of_a_counted_text(name, window):
     actual = counts.weight(name).to_scipy()
     np.testing.assert_allclose(actual.toarray(), expected, rtol=1e-5, atol=1e-7)
     assert actual.data.all()
+
+
+@pytest.mark.parametrize("name", ["pmi", "ppmi"])
+@given(pmi_options)
+def test_pmi_options_on_fractional_counts(name, options):
+    counts = count("a b c a b d a a c e b", 3, decay="harmonic")
+    expected = reference.weight(counts.to_scipy().toarray(), name, **options)
+    assert_close(counts.weight(name, **options).to_scipy().toarray(), expected)
+
+
+def test_logarithms_are_right_to_the_last_bit_of_float32():
+    table = np.geomspace(1e-3, 1e6, 5000)[None]
+    np.testing.assert_allclose(weighted(table, "log"), reference.weight(table, "log"), rtol=6.1e-8)
+
+
+@pytest.mark.parametrize("table", [[[1, 1], [1, 1]], [[2, 2, 2], [1, 2, 3]], [[1, 2], [2, 1]]])
+def test_a_weight_of_zero_is_not_stored(table):
+    assert counts_of(table).weight("pmi").nnz == np.count_nonzero(weighted(table, "pmi"))
+
+
+def test_a_weight_past_float32_is_refused():
+    with pytest.raises(lx.InputError, match="too large for float32"):
+        weighted([[1e-50, 0], [0, 9e18]], "ratio")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("log", {"shift": 2}), ("ppmi", {"shift": 0}), ("ppmi", {"context_power": -1})],
+)
+def test_options_that_make_no_sense_are_refused(name, options):
+    with pytest.raises(lx.InputError, match=next(iter(options))):
+        weighted([[1]], name, **options)
+
+
+@pytest.mark.parametrize("name", ["ppmi", "t_score"])
+def test_an_inferred_row_is_weighted_as_one_more_row_of_the_counts(name):
+    counts = count("a b c a b d a a c e b", 1)
+    new = [{"a": 2, "d": 1, "e": 1}.get(context, 0) for context in counts.contexts]
+    expected = reference.weight(np.vstack([counts.to_scipy().toarray(), new]), name)[-1]
+    assert_close(counts.weight(name).infer("x", ["a x d", "e x a"]).to_numpy(), expected)

@@ -49,6 +49,9 @@ def test_windows_match_the_reference(lines, window, min_count, max_contexts, dro
     counts = count_tokens(lines, lx.Window(**window), **options)
     assert cells(counts) == expected
     assert counts.words == reference.vocabulary(lines, min_count, dropped)
+    assert counts.settings["pruned"] == (
+        counts.words[:max_contexts] != reference.vocabulary(lines, 1, dropped)
+    )
     if window["mark"] is None:
         assert counts.contexts == counts.words[:max_contexts]
 
@@ -60,10 +63,64 @@ def test_thousands_of_words_match_the_reference(window):
     assert cells(counts) == reference.window(lines, 2, **window)
 
 
-def test_wide_harmonic_windows_are_rounded_once():
+@pytest.mark.parametrize("size", [20, 37, 40, 43, 60])
+def test_wide_harmonic_windows_are_rounded_once(size):
     lines = zipfian_lines(200, 2)
-    counts = count_tokens(lines, lx.Window(40, decay="harmonic"), min_count=1)
-    assert cells(counts) == reference.window(lines, 40, decay="harmonic")
+    counts = count_tokens(lines, lx.Window(size, decay="harmonic"), min_count=1)
+    assert cells(counts) == reference.window(lines, size, decay="harmonic")
+
+
+def test_a_long_text_matches_sums_of_its_shifted_copies():
+    ids = np.random.default_rng(0).integers(500, size=(3, 100_000))
+    corpus = lx.Corpus.from_ids(ids, strategies.names(500))
+    counts = corpus.count(lx.Window(2, decay="harmonic"), threads=3)
+    expected = np.zeros((500, 500))
+    for distance in (1, 2):
+        np.add.at(expected, (ids[:, distance:], ids[:, :-distance]), 1 / distance)
+    order = [int(word[1:]) for word in counts.words]
+    expected = (expected + expected.T)[np.ix_(order, order)]
+    np.testing.assert_array_equal(counts.to_scipy().toarray(), expected)
+
+
+def test_documents_are_named_by_their_files_if_each_has_its_own(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text("x y\nz")
+    by_file, by_line = (
+        lx.Corpus.read(tmp_path, document=it).count(lx.Documents(), min_count=1).contexts
+        for it in ("file", "line")
+    )
+    assert [name[-5:] for name in by_file] == ["a.txt", "b.txt"]
+    assert by_line == ["0", "1", "2", "3"]
+
+
+def test_baskets_may_have_contexts_that_are_not_rows():
+    options = {"vocabulary": ["a"], "contexts": ["b", "c"]}
+    counts = count_tokens([list("abcd"), list("ab"), list("bc")], lx.Baskets(), **options)
+    assert cells(counts) == {("a", "b"): 2, ("a", "c"): 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "context", "options", "message"),
+    [
+        ("a b", lx.Documents(), {"max_contexts": 1}, "every document is a context"),
+        ("a b", lx.Documents(), {"contexts": ["0"]}, "every document is a context"),
+        ("a b", lx.Window(), {"vocabulary": ["c"]}, "none of the vocabulary's words"),
+        ("a b a", lx.Window(), {"min_count": 3}, "the commonest occurs 2"),
+        ("the", lx.Window(), {"terms": lx.Terms(stop_words=["the"])}, "no words to count"),
+    ],
+)
+def test_a_count_that_cannot_be_made_says_why(text, context, options, message):
+    with pytest.raises(lx.InputError, match=message):
+        lx.Corpus.from_texts([text]).count(context, **{"min_count": 1} | options)
+
+
+@pytest.mark.parametrize("options", [{"min_count": 1}, {"vocabulary": ["a", "b"]}])
+def test_words_of_unselected_documents_are_neither_pruned_nor_rare(options):
+    counts = lx.Corpus.from_texts(["a b", "zebra"]).select([0]).count(**options)
+    assert not counts.settings["pruned"]
+    with pytest.raises(lx.UnknownWordError) as caught:
+        counts["zebra", "a"]
+    assert "min_count" not in str(caught.value)
 
 
 @given(corpora, min_counts, stop_lists)
@@ -73,6 +130,8 @@ def test_documents_match_the_reference(texts, min_count, dropped):
     counts = count_tokens(texts, lx.Documents(), dropped, min_count=min_count)
     table = reference.to_matrix(expected, counts.words, range(len(texts)))
     np.testing.assert_array_equal(counts.to_scipy().toarray(), table)
+    assert list(counts.contexts) == [str(number) for number in range(len(texts))]
+    assert counts.context_vocabulary.frequencies.tolist() == table.sum(axis=0).tolist()
 
 
 @given(corpora, min_counts, max_contexts, stop_lists)

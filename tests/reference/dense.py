@@ -48,3 +48,19 @@ def gradient(function, point, step=1e-5):
     nudges = step * np.eye(point.size).reshape(-1, *point.shape)
     slopes = [(function(point + nudge) - function(point - nudge)) / (2 * step) for nudge in nudges]
     return np.reshape(slopes, point.shape)
+
+
+def lone_word_training(start, length, window, tokens, epochs, rate):
+    """The expected vector of one number, and each epoch's loss, where a text has only one word.
+
+    Every negative sample is then the word itself and is skipped, so little is left to chance.
+    """
+    reaches = np.arange(1, window + 1)[:, None]
+    contexts = 2 * np.minimum(np.arange(length), reaches).mean()
+    steps = 500
+    vector, output, losses = float(start), 0.0, []
+    for done in (np.arange(epochs * steps) + 0.5) / (epochs * steps):
+        losses.append(np.logaddexp(0, -vector * output))
+        move = rate * (1 - 0.996 * done) * contexts * tokens / steps / (1 + np.exp(vector * output))
+        vector, output = vector + move * output, output + move * vector
+    return vector, np.reshape(losses, (epochs, steps)).mean(axis=1)

@@ -1,5 +1,6 @@
 """Context vectors, senses and their probabilities, straight from the definitions."""
 
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -27,6 +28,24 @@ def context_vectors(lines, vectors, target, window):
                     context += weights[row] / abs(place - at) * features[row]
             contexts.append(context)
     return unit(np.array(contexts))
+
+
+def typical_contexts(lines, target):
+    """Local mutual information times rarity, per occurrence, of the words within 5 of `target`."""
+    frequency = Counter(word for line in lines for word in line)
+    near = Counter(
+        word
+        for line in lines
+        for at in range(len(line))
+        for word in line[max(at - 5, 0) : at + 6]
+        if line[at] == target != word
+    )
+    scores = {}
+    for word, count in near.items():
+        share = frequency[word] / frequency.total()
+        information = count * np.log(count / near.total() / share)
+        scores[word] = information * 3e-4 / (3e-4 + share) / frequency[target]
+    return {word: score for word, score in scores.items() if score > 0}
 
 
 def k_means(points, centroids, rounds):
