@@ -96,6 +96,15 @@ def test_text_as_it_is_really_saved(saved, read, text):
     assert (embedding.words, embedding.vectors.tolist()) == (["a", "b"], [[1, 2], [3, -0.5]])
 
 
+def test_whole_counts_in_triples_stay_whole(saved):
+    assert lx.Counts.from_triples(saved("a b 2.0\nb a 3e0\n")).to_scipy().dtype.kind in "iu"
+
+
+def test_a_damaged_archive_of_vectors_is_not_called_cut_short(saved):
+    with pytest.raises(lx.InputError, match="is damaged"):
+        lx.Embedding.from_word2vec(saved(b"1 1\na 1234 is not gzip", "v.bin.gz"))
+
+
 def test_a_bad_binary_vector_is_named_by_its_number(saved):
     vector = struct.pack("<2f", 1, 2)
     path = saved(b"3 2\na " + vector + b"b " + vector + b"\xff " + vector, "v.bin")

@@ -194,3 +194,13 @@ def test_bad_input(model):
         model.broader("dog", 0)
     with pytest.raises(UsageError, match="no option 'measure'"):
         model.broader("dog", measure="cosine")
+
+
+def test_plurals_are_folded_only_in_english_that_is_not_stemmed():
+    corpus = lx.Corpus.from_texts(["The runs run running"])
+    for options, size in [
+        ({"english": True}, 3),
+        ({"english": False}, 4),
+        ({"english": True, "terms": lx.Terms(stem="english")}, 2),
+    ]:
+        assert len(lx.Hypernymy.fit(corpus, min_count=1, **options).words) == size

@@ -123,3 +123,14 @@ def test_a_sum_finds_words_by_the_stems_of_all_its_parts():
         lx.Corpus.from_texts([it]).count(terms=terms, min_count=1) for it in texts
     )
     assert (total["dog", "runs"], total["pony", "run"]) == (2, 1)
+
+
+def test_words_are_matched_by_their_letters_and_not_by_their_lengths():
+    one, other = (lx.Counts.from_matrix([[1], [2]], list(it)) for it in ("ab", "ba"))
+    assert (one + other)["a", "0"] == (one + other)["b", "0"] == 3
+    one, other = (lx.Counts.from_matrix([[1], [2]], it) for it in (["a", "bc"], ["ab", "c"]))
+    assert len((one + other).words) == 4
+
+
+def test_an_empty_document_of_ids_has_no_line():
+    assert lx.Corpus.from_ids([[0], [], [0]], ["a"]).info()["lines"] == 2

@@ -72,6 +72,10 @@ def test_a_full_scratch_disk_is_one_clear_line_and_harms_nothing(text, tmp_path)
     assert output.read_bytes() == old
 
 
+def test_a_token_may_be_as_long_as_the_limit():
+    assert lx.Corpus.from_texts(["x" * 2**20 + " y"]).info()["tokens"] == 2
+
+
 @pytest.mark.parametrize(
     "past_the_limit",
     [

@@ -92,6 +92,11 @@ def test_matches_agree_with_the_reference(lines):
         ("Rex is a famous, loyal dog.", "rex > dog"),
         ("Rex is a famous and lovely dog.", "rex > dog"),
         ("Rex is a dog of Kent.", "rex > dog"),
+        ("Rex is a prize lovely dog.", "rex > dog"),
+        ("Rex is a , dog.", ""),
+        ("Rex is a sled.", "rex > sled"),
+        ("The okapi" + " so" * 70 + ". It is a mammal.", ""),
+        ("Long ago. The puma, so called, is a cat.", "puma > cat"),
         ("Rex is a type with curls.", "rex > type"),
         ("Rex is one of the many dogs.", "rex > dog"),
         ("The Elise is a sports car.", "elise > car"),
@@ -173,6 +178,12 @@ def test_some_modifiers_stand_alone_and_are_no_nouns(word):
 def test_a_doubtful_match_counts_for_less(text, pair, weight):
     model = lx.Hypernymy.fit(lx.Corpus.from_texts([text]), english=True)
     assert model.explain(*pair.split()).stated == pytest.approx(log(1 + weight))
+
+
+def test_a_list_is_read_to_twenty_items():
+    items = ", ".join(f"x{n}" for n in range(25))
+    for text in (f"Dogs such as {items}.", f"{items} and other dogs."):
+        assert len(links(text, english=True).split()) == 20
 
 
 def test_a_stop_word_is_in_no_link():

@@ -114,6 +114,23 @@ def test_a_line_of_megabytes_is_not_cut(tmp_path, split, threads):
     assert counts["é", "ббб"] == 2 * n - 1
 
 
+@pytest.mark.parametrize("word", ["don't", "3.14", "é'"])
+def test_a_token_is_the_same_wherever_it_falls_in_the_text(word):
+    alone = dict(lx.Corpus.from_texts([word]).frequencies())
+    corpus = lx.Corpus.from_texts([" " * shift + word for shift in range(130)] + [f"{word}  " * 99])
+    assert dict(corpus.frequencies()) == dict.fromkeys(alone, 229)
+
+
+def test_a_word_of_thousands_of_letters_is_one_token():
+    word = "α" * 3000
+    assert dict(lx.Corpus.from_texts([f"{word}。{word}"]).frequencies()) == {word: 2}
+
+
+def test_given_tokens_may_be_line_ends_or_differ_by_trailing_nuls():
+    tokens = ["\n", "\r", "a", "a\0", "a\0\0", "a" * 14, "a" * 14 + "\0", "\0"]
+    assert dict(lx.Corpus.from_tokens([tokens]).frequencies()) == dict.fromkeys(tokens, 1)
+
+
 def test_a_long_line_without_spaces_is_kept_as_written(tmp_path):
     text = "我们喜欢音乐。" * 50_000
     (tmp_path / "a.txt").write_text(text, encoding="utf-8")

@@ -113,6 +113,14 @@ def test_a_single_column_may_hold_its_own_name(read):
     assert texts(read("a.csv", "text\ndog\ntext\n\ufefftext\ncat\n")) == ["dog", "text", "cat"]
 
 
+def test_a_repeated_header_is_no_record(read):
+    assert texts(read("a.csv", "id,text\n1,dog\nid,text\n2,cat\n")) == ["dog", "cat"]
+
+
+def test_a_quotation_mark_inside_a_cell_opens_nothing(read):
+    assert texts(read("a.csv", 'id,text\n1,a 5" nail\n2,b\n')) == ['a 5" nail', "b"]
+
+
 def test_a_column_named_file_leaves_the_source(read):
     columns = read("a.csv", "file,text\nx.wav,dogs\n").metadata
     assert columns["file"][0].endswith("a.csv")
@@ -293,7 +301,7 @@ def test_attributes_and_columns_of_markup(read):
         ("a.vrt", "1\tDogs\nran\n", {"columns": ["_", "word"]}, "line 2: expected 2 columns"),
         ("a.vrt", "<s>\ndogs NNS dog\n\nran VBD run\n", {}, "tabs"),
         ("a.txt", "{\\rtf1 a}", {}, "not plain text"),
-        ("a.jsonl", "[1]\n3", {}, "array|object"),
+        ("a.jsonl", JSONL + "3", {}, "line 3: .*an object"),
         ("a.vrt", "dogs NNS dog\nran VBD run\n", {}, "tabs"),
         ("a.lex", "", {}, r"lexspace\.load"),
         ("a.docx", "PK", {}, r"a\.docx"),

@@ -153,6 +153,13 @@ def test_many_queries_match_sorting(measure):
         assert_same(space.narrower(word, 2, measure), by_sorting(space, word, 2, measure, True))
 
 
+def test_rows_are_found_beyond_many_empty_ones():
+    matrix = sparse.coo_array(([1.0, 2, 3], ([0, 69_998, 69_999], [0, 0, 0])), shape=(70_000, 1))
+    space = space_of(matrix)
+    for _ in range(2):
+        assert space.neighbors("w0", measure="dice").words == ["w69998", "w69999"]
+
+
 def test_a_search_with_another_top_does_not_change_the_next():
     space = space_of(np.random.default_rng(0).lognormal(0, 2, (30, 8)))
     for top in (1, 2, None, 1):

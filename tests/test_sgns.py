@@ -83,6 +83,13 @@ def test_negative_samples_follow_the_smoothed_frequencies(word):
     assert 1 - (loss / np.log(2) - 1) / negatives == pytest.approx(share, abs=0.012)
 
 
+def test_each_word_gets_fresh_negative_samples():
+    corpus = lx.Corpus.from_tokens([["a", "a"]] * 4000 + [["b"]] * 8000)
+    options = QUICK | {"dim": 1, "epochs": 1, "learning_rate": 1e-30, "negatives": 1}
+    (loss,) = lx.train_sgns(corpus, **options).settings["loss"]
+    assert loss / np.log(2) == pytest.approx(1.5, abs=0.1)
+
+
 def test_one_thread_is_reproducible(topics):
     runs = [lx.train_sgns(topics, seed=seed, **QUICK).vectors.tobytes() for seed in (1, 1, 2)]
     assert runs[0] == runs[1] != runs[2]

@@ -163,6 +163,12 @@ def test_a_form_finds_its_lemma_and_a_stop_word_finds_itself(annotated):
     assert corpus.vocabulary(terms).words == ["mouse", "a"]
     assert corpus.concordance("Mice", terms=terms).column("word") == ["mice", "mouse"]
     assert corpus.concordance("the", terms=terms).column("word") == ["the"]
+    ambiguous = annotated("saw/VBD/see sees/VBZ/see saws/NNS/saw")
+    assert ambiguous.concordance("saw", terms=lx.Terms(lemma=True)).column("word") == ["saws"]
+
+
+def test_punctuation_may_be_kept_but_not_white_space():
+    assert words("a,\u2003b", punctuation=True) == {"a", ",", "b"}
 
 
 def test_a_stop_list_holds_where_case_is_kept():

@@ -24,6 +24,7 @@ def reached(corpus, word, within):
         ('"No," (he-he) said, "no!" X is... so. Yes.', "isso"),
         ("no, no, no, no, no! a x b? c! d", "ab"),
         ("不。x 是。不。", "是"),
+        ("a! b!X c!d", "c"),
     ],
 )
 def test_a_sentence_ends_by_the_unicode_rules_but_not_at_a_title_or_initial(text, expected):
@@ -31,8 +32,8 @@ def test_a_sentence_ends_by_the_unicode_rules_but_not_at_a_title_or_initial(text
 
 
 def test_sentences_of_a_very_long_line():
-    corpus = lx.Corpus.from_texts(["A b c d. " * 30_000])
-    assert corpus.count(lx.Window(9, within="sentence")).total == 12 * 30_000
+    corpus = lx.Corpus.from_texts(["A b c d e f. " * 30_000])
+    assert corpus.count(lx.Window(9, within="sentence")).total == 30 * 30_000
 
 
 def test_an_annotated_sentence_is_not_cut_again(tmp_path):
@@ -67,8 +68,9 @@ def test_a_fault_far_into_a_file_has_its_line_number(end, tmp_path):
 
 
 def test_a_table_row_has_the_number_of_its_first_line(tmp_path):
-    (tmp_path / "a.csv").write_text('id,text\n1,a\n\n2,"b\nb"\n3,x\n')
-    assert lx.Corpus.read(tmp_path).concordance("x")[0][3].endswith(":6")
+    (tmp_path / "a.csv").write_text('id,text\n1,x\n\n2,"x\nb"\n3,x\n\n\n4,x\n')
+    sources = lx.Corpus.read(tmp_path).concordance("x").column("source")
+    assert [source[-2:] for source in sources] == [":2", ":4", ":6", ":9"]
 
 
 def test_a_line_longer_than_a_read_is_one_record(tmp_path):
