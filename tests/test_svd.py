@@ -93,6 +93,13 @@ def test_the_scale_of_the_weights_does_not_matter(scale):
     np.testing.assert_allclose(values / scale, dense.svd(matrix, 5, 1)[1], rtol=1e-3)
 
 
+@pytest.mark.parametrize("scale", [1e-8, 1e10])
+def test_the_scale_does_not_matter_where_most_values_are_wanted(scale):
+    matrix = (scale * np.random.default_rng(0).normal(size=(250, 250))).astype(np.float32)
+    values = space_of(matrix).svd(200).singular_values
+    np.testing.assert_allclose(values, dense.svd(matrix, 200, 1)[1], rtol=1e-6)
+
+
 def test_a_wide_matrix_of_low_rank_or_steep_spectrum():
     for values in ([3, 2, 1], np.logspace(0, -5, 30)):
         matrix = with_spectrum(values, 600)[:500]
@@ -115,7 +122,7 @@ def test_every_copy_of_a_repeated_value_is_found(rest):
     np.testing.assert_allclose(embedding.vectors.T @ embedding.vectors, np.eye(105), atol=1e-3)
 
 
-@pytest.mark.parametrize("scale", [1e-5, 1, 100])
+@pytest.mark.parametrize("scale", [1e-10, 1, 1e10])
 @pytest.mark.parametrize("copies", [34, 40])
 def test_a_value_repeated_more_often_than_a_block_is_wide(copies, scale):
     rest = np.r_[np.linspace(1, 0.9, 15), np.linspace(0.1, 0, 800)]

@@ -17,6 +17,7 @@ def reached(corpus, word, within):
     [
         ("No. Mr. X is x1. Yes.", "ismrx1"),
         ("No. Ask J. X now. Yes.", "askjnow"),
+        ("No. Ask É. X now. Yes.", "asknowé"),
         ("So do I. X is. Yes.", "is"),
         ("So do WE. X is. Yes.", "is"),
         ("It is 3. X is. Yes.", "is"),

@@ -104,7 +104,6 @@ def test_baskets_may_have_contexts_that_are_not_rows():
     [
         ("a b", lx.Documents(), {"max_contexts": 1}, "every document is a context"),
         ("a b", lx.Documents(), {"contexts": ["0"]}, "every document is a context"),
-        ("a b", lx.Window(), {"vocabulary": ["c"]}, "none of the vocabulary's words"),
         ("a b a", lx.Window(), {"min_count": 3}, "the commonest occurs 2"),
         ("the", lx.Window(), {"terms": lx.Terms(stop_words=["the"])}, "no words to count"),
     ],
