@@ -92,6 +92,8 @@ def test_matches_agree_with_the_reference(lines):
         ("Rex is a famous, loyal dog.", "rex > dog"),
         ("Rex is a famous and lovely dog.", "rex > dog"),
         ("Rex is a dog of Kent.", "rex > dog"),
+        ("Pugs are among many of the dogs.", "pug > dog"),
+        ("Pugs are among very many of those dogs.", "pug > dog"),
         ("Rex is a prize lovely dog.", "rex > dog"),
         ("Rex is a , dog.", ""),
         ("Rex is a sled.", "rex > sled"),

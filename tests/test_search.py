@@ -129,17 +129,14 @@ def test_many_cosine_queries_tell_near_ties_apart(scale, centre):
     assert space.neighbors_many(space.words, 3) == [space.neighbors(it, 3) for it in space.words]
 
 
-@pytest.mark.parametrize("negative", [[], [0], [0, 1]])
-def test_many_cosine_queries_tell_apart_sums_that_cancel(negative):
-    random = np.random.default_rng(0)
-    queries = random.uniform(1, 2, (32, 1)) * [1, 1, 1, 1] + random.normal(0, 0.003, (32, 4))
-    rows = random.normal([1, 1, 2.05, 0], 0.003, (200, 4))
-    rows[:, negative] *= -2 / max(len(negative), 1)
-    space = space_of(np.vstack([queries, rows]))
-    asked, others = space.words[:32], space.words[32:]
-    for words, candidates in ((asked, others), (others[:32], asked)):
-        expected = [space.neighbors(word, 3, candidates=candidates) for word in words]
-        assert space.neighbors_many(words, 3, candidates=candidates) == expected
+@pytest.mark.parametrize("last", [1, -1], ids=["negative rows", "negative query"])
+@pytest.mark.parametrize("seed", range(4))
+def test_many_cosine_queries_tell_apart_sums_that_cancel(last, seed):
+    random = np.random.default_rng(seed)
+    query, rows = random.uniform(1, 2, 8) * [*[1] * 7, last], random.random((200, 8))
+    rows[:, -1] = (random.uniform(0, 0.003, 200) - rows[:, :-1] @ query[:-1]) / query[-1]
+    space = space_of(np.vstack([query, rows]))
+    assert space.neighbors_many(["w0"] * 16, 3) == [by_sorting(space, "w0", 3, "cosine")] * 16
 
 
 @pytest.mark.parametrize("measure", MEASURES)
@@ -150,7 +147,8 @@ def test_many_queries_match_sorting(measure):
     expected = [by_sorting(space, word, 2, measure) for word in words]
     assert space.neighbors_many(words, 2, measure) == expected
     for word in words[:4]:
-        assert_same(space.narrower(word, 2, measure), by_sorting(space, word, 2, measure, True))
+        for k in (2, 300):
+            assert_same(space.narrower(word, k, measure), by_sorting(space, word, k, measure, True))
 
 
 def test_rows_are_found_beyond_many_empty_ones():
