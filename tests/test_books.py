@@ -13,7 +13,7 @@ SAMPLE = lx.sample_corpus()
 PARAGRAPHS = [line for i in range(len(SAMPLE)) for line in SAMPLE.text(i).split("\n")]
 PROSE = "\n".join(PARAGRAPHS)
 WRAPPED = "\n\n".join(textwrap.fill(it, 70) for it in PARAGRAPHS)
-LICENCE = "Redistribution is subject to the trademark license.\n" * 300
+LICENCE = "Redistribution is subject to the Gutenberg trademark license.\n" * 300
 
 
 def counted(text, **options):
@@ -67,14 +67,35 @@ def test_joined_books_are_records_however_long(tmp_path):
     ]
 
 
-def test_other_text_is_not_taken_for_the_licence(tmp_path):
+@pytest.mark.parametrize(
+    "after",
+    [
+        "Cats purr. " * 50,
+        "Cats purr. " * 500 + gutenberg("Dogs bark."),
+        "Gutenberg printed.\n" * 2000,
+    ],
+    ids=["at the end", "between books", "about Gutenberg"],
+)
+def test_other_text_is_not_taken_for_the_licence(tmp_path, after):
     path = tmp_path / "books.txt"
-    path.write_text(gutenberg(WRAPPED) + "Cats purr.\n" * 1000, "utf-8")
-    with pytest.raises(lx.InputError, match=r'books.txt, line \d+: .*format="text"'):
+    path.write_text(gutenberg(WRAPPED) + after, "utf-8")
+    with pytest.raises(lx.InputError, match=r'books.txt, .*format="text"'):
         lx.Corpus.read(path)
+
+
+def test_text_that_only_quotes_the_markers_is_read_whole(tmp_path):
+    path = tmp_path / "essay.txt"
+    path.write_text("Cats purr. " * 50 + "\n" + gutenberg("Dogs bark."), "utf-8")
+    assert {"cats", "dogs"} <= set(lx.Corpus.read(path).count(min_count=1).words)
     path.write_text("Cats purr.")
     with pytest.raises(lx.InputError, match="START OF"):
         lx.Corpus.read(path, format="gutenberg")
+
+
+def test_a_marker_may_be_indented_and_take_two_lines(tmp_path):
+    path = tmp_path / "dogs.txt"
+    path.write_text(gutenberg("Dogs bark.", " *** {} OF THE PROJECT GUTENBERG EBOOK\nDOGS ***"))
+    assert lx.Corpus.read(path).text(0) == "Dogs bark."
 
 
 @pytest.mark.parametrize("hyphen", ["-", "\u2010", "\u00ad", "¬"])
@@ -92,14 +113,28 @@ def test_compounds_that_break_at_their_hyphens_stay_apart():
     assert counted(text) == counted(PROSE)
 
 
+def test_only_whole_words_show_that_words_are_divided():
+    text = "reformation and cooperation, re-\nform and co-\nop"
+    assert {"re", "form", "co", "op"} <= {word for word, _ in counted(text, wrapped=True)}
+
+
+def test_a_longer_compound_is_never_joined():
+    text = "kennel garden: ken-\nnel gar-\nden mother-\nin-law sister-in-\nlaw"
+    expected = "kennel garden: kennel garden mother-in-law sister-in-law"
+    assert counted(text, wrapped=True) == counted(expected)
+
+
 @pytest.mark.parametrize("newline", ["\n\n", "\r\r\n"])
 def test_double_spacing_counts_as_single(newline):
     assert counted(WRAPPED.replace("\n", newline)) == counted(PROSE)
 
 
-def test_short_paragraphs_are_not_double_spacing():
-    sentences = [it for it in re.split(r"(?<=\.) ", " ".join(PARAGRAPHS)) if len(it) < 140]
-    assert lx.Corpus.from_texts(["\n\n".join(sentences)]).info()["lines"] == len(sentences)
+@pytest.mark.parametrize(("document", "gap"), [("record", ""), ("block", "\n"), ("line", "\n")])
+def test_short_paragraphs_are_not_double_spacing(tmp_path, document, gap):
+    posts = textwrap.wrap(" ".join(PARAGRAPHS).lower(), 130)
+    path = tmp_path / "posts.txt"
+    path.write_text("".join(f"{it}\n\n{gap * (n % 9 == 0)}" for n, it in enumerate(posts)), "utf-8")
+    assert lx.Corpus.read(path, document=document).info()["lines"] == len(posts)
 
 
 def test_a_long_table_of_contents_does_not_hide_the_wrapping():

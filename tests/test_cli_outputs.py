@@ -125,3 +125,10 @@ def test_a_space_without_cells_is_not_saved():
 def test_a_file_of_the_wrong_kind_comes_with_a_remedy():
     as_json("count", "books", "-o", "counts.lex")
     assert "`lexspace build`" in refusal("neighbors", "counts.lex", "dog")
+
+
+def test_a_part_of_a_model_is_replaced_only_from_its_own_text():
+    as_json(*BUILD, "--svd", "5", "-o", "m")
+    assert "part of a model" in refusal("count", "books/b.txt", "-o", "m/counts.lex")
+    assert "part of a model" in refusal("sgns", "books/b.txt", "-o", "m")
+    assert as_json("count", "m", "-o", "m/counts.lex")["total"] == lx.load("m/counts.lex").total

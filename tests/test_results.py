@@ -49,3 +49,7 @@ def test_an_unknown_column_is_explained():
 
 def test_a_title_names_the_word_as_the_model_holds_it():
     assert Hypernymy.fit(sample_corpus()).broader("Poodles").title == "broader than poodle"
+
+
+def test_no_formula_begins_after_a_semicolon():
+    assert Table(["left"], [("so;=1+1; a;@b",)]).to_csv().split("\r\n")[1] == "so;'=1+1; a;'@b"

@@ -37,6 +37,9 @@ _NOT_TEXT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 
+# Where a spreadsheet splits at semicolons, any of these could begin a cell.
+_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?=[-=+@])")
+
 
 class Table(Sequence[Row]):
     """A sequence of tuples with named columns and a title."""
@@ -139,6 +142,10 @@ class Ranking(Table[tuple[str, float]]):
         return [score for _, score in self]
 
 
+# Where a spreadsheet splits at semicolons, any of these could begin a cell.
+_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?=[-=+@])")
+
+
 class Tables(ABC):
     """A result that prints as several tables. Empty ones are left out."""
 
@@ -193,4 +200,7 @@ def _character_width(character: str) -> int:
 
 
 def _inert(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and _NOT_TEXT.fullmatch(value.strip()) else value
+    if not isinstance(value, str):
+        return value
+    value = _INNER_FORMULA.sub("'", value)
+    return f"'{value}" if _NOT_TEXT.fullmatch(value.strip()) else value

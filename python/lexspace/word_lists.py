@@ -1,6 +1,7 @@
 """Files of words: stop lists, vocabularies, a lexicon's examples and tables of lemmas."""
 
 import math
+import re
 import unicodedata
 
 from . import _core
@@ -21,7 +22,7 @@ def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
     Of a table, only the column `word` is taken, or the first if a number follows each word.
     """
     sheet = read_sheet(path, width=1, is_header=lambda _: False, encoding=encoding)
-    cells = _word_column(sheet) or [cell.strip(",; ") for cell in _listed(sheet)]
+    cells = _word_column(sheet, path) or [cell.strip(",; ") for cell in _listed(sheet)]
     if not any(cells):
         raise sheet.error(None, "there are no words")
     return list(filter(None, cells))
@@ -40,7 +41,7 @@ def read_lemmas(path: Path) -> dict[str, str]:
     return {word: lemma for word, lemma in pairs if word and lemma}
 
 
-def _word_column(sheet: Sheet) -> list[str]:
+def _word_column(sheet: Sheet, path: Path) -> list[str]:
     """The words, if a header or a column of numbers shows which cells they are."""
     first, *rest = sheet.rows
     counted = None not in map(_number, rest or [first])
@@ -50,6 +51,10 @@ def _word_column(sheet: Sheet) -> list[str]:
         rest = rest[:-1] if counted and math.isclose(sum(others), last) else rest
     named = [place for place, cell in enumerate(first.cells) if cell.casefold() in WORD_COLUMNS]
     if named and rest and (counted or sheet.separator != " "):
+        is_table = counted or sheet.separator == "\t" or re.search(r"(?i)\.[ct]sv\b", str(path))
+        if not is_table and len(first.cells) > _WIDEST_TABLE:
+            problem = "this could be a header or a list: name the file .csv, or put a word a line"
+            raise sheet.error(first, problem)
         return [row.cell(named[0]) for row in rest]
     return [
         next(filter(None, row.cells))

@@ -148,7 +148,7 @@ def bootstrap(
         corpus, Window(window), terms=terms, threads=resources()["threads"], **others
     )
     if word:
-        emit(replicates.neighbors(word, k, measure, level=level), as_json)
+        emit(replicates.neighbors(word, k, measure), as_json)
     else:
         emit(replicates.score_pairs(pairs, measure, level=level), as_json)
 

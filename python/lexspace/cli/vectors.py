@@ -12,7 +12,7 @@ from .models import model_argument, open_model, part
 from .options import method_option, options_of
 from .output import emit, format_options, json_option
 from .reading import corpus_options, resources
-from .writing import Writing, check_output, output_option
+from .writing import Writing, check_output, keep_part, output_option
 
 # Each format, and the kinds of model that it can hold, in order of preference.
 _FORMATS = {
@@ -62,6 +62,7 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     if output.is_dir():
         output = part(output, "embedding")
         check_output(output, "embedding")
+        keep_part(output)
     embedding = train_sgns(corpus, **options, threads=resources()["threads"])
     embedding.save(output)
     emit({"file": str(output), **embedding.info()}, as_json)

@@ -54,6 +54,7 @@ class Writing(click.Command):
                     raise click.UsageError(f"{path} is named for two outputs")
                 taken.add(os.path.realpath(path))
                 check_output(path, option.holds)
+                keep_part(path)
         return super().invoke(ctx)
 
 
@@ -82,6 +83,13 @@ def keep_unrelated(path: Path, holds: str | None) -> None:
     if kind is None or kind != holds:
         what = f" and holds {kind}" if kind else ""
         raise FileError(f"{path} exists{what}: choose another output, or replace it with --force")
+
+
+def keep_part(path: Path) -> None:
+    """Refuse to replace one part of a model folder with what was made from other text."""
+    is_part = path.is_file() and path.stem in BUILT and is_model_folder(str(path.parent))
+    if is_part and not is_forced() and not is_among(part(path.parent, "corpus"), _inputs()):
+        raise FileError(f"{path} is part of a model: choose another output, or pass --force")
 
 
 def _inputs() -> Iterator[Path | str]:

@@ -134,24 +134,23 @@ class Bootstrap:
         return score, low, high
 
     def neighbors(
-        self, word: str, k: int = 10, measure: Measure = "cosine", *, level: float = 0.95
-    ) -> Table[tuple[Any, ...]]:
-        """A word's `k` nearest, each with its interval and its `stability`.
+        self, word: str, k: int = 10, measure: Measure = "cosine"
+    ) -> Table[tuple[str, float, float]]:
+        """A word's `k` nearest, each with its score and its `stability`.
 
         That is the share of replicates that keep it among the best `k` of the nearest `20 * k`.
+        They get no intervals, which being chosen for a high score would bias.
         """
-        errors = reach(level, len(self._corpus), self.replicates)
         rivals = self.space.neighbors(word, _RIVALS * whole(k, "k"), measure, threads=self._threads)
-        samples, least = self._scores(self._named((word, it) for it in rivals.words), measure, None)
+        samples, _ = self._scores(self._named((word, it) for it in rivals.words), measure, None)
         distances = samples[1:] if measures.is_distance(measure) else -samples[1:]
         ranks = np.argsort(np.argsort(distances, axis=1, kind="stable"), axis=1)
         # A replicate that lacks either word has no such neighbour.
         scored = np.isfinite(distances) & ((distances != 0) | measures.is_distance(measure))
         stability = ((ranks < k) & scored).mean(axis=0)
-        figures = np.c_[intervals(samples, least, errors, measure)[:, :3], stability].tolist()
         return Table(
-            ("word", rivals.measure, "low", "high", "stability"),
-            [(other, *row) for other, row in zip(rivals.words[:k], figures, strict=False)],
+            ("word", rivals.measure, "stability"),
+            zip(rivals.words[:k], samples[0].tolist(), stability.tolist(), strict=False),
             f"{rivals.title}, in {self.replicates:,} replicates",
         )
 

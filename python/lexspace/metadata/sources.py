@@ -186,7 +186,9 @@ def _match_files(files: Iterable[str], keys: Sequence[Any], name: str) -> dict[A
         found = [it for it in names if it in exact] or [
             it for it in map(str.casefold, names) if it in rows
         ]
-        fitting[file] = [rows[it] for it in dict.fromkeys(found)]
+        # A shorter path may well be another file's, but not the same path without its extension.
+        twins = [found[0].removesuffix(os.path.splitext(file)[1])] if found else []
+        fitting[file] = [rows[it] for it in dict.fromkeys(found) if it == found[0] or it in twins]
         if found:
             claims[rows[found[0]]].append(file)
     for file, (best, *others) in ((file, it) for file, it in fitting.items() if it):

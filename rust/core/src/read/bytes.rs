@@ -10,7 +10,7 @@ use std::thread;
 
 use super::batch::BATCH;
 use crate::Result;
-use crate::runtime::Job;
+use crate::runtime::{Access, Job};
 
 pub const COMPRESSED: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
 /// The most text that is unpacked ahead from one file.
@@ -104,9 +104,13 @@ fn unpacked<'j>(
     reader: &Receiver<()>,
     job: &'j Job,
 ) -> io::Result<Bytes<'j>> {
-    let (mut rest, mut first) = (decompressed(path, job)?, Vec::new());
+    let (mut rest, mut first) = (decompressed(path, job)?, job.buffer(Access::Sequential));
+    let mut batch = Vec::with_capacity(BATCH);
     while first.len() < most && reader.try_recv() == Err(TryRecvError::Empty) {
-        if rest.by_ref().take(BATCH as u64).read_to_end(&mut first)? < BATCH {
+        batch.clear();
+        rest.by_ref().take(BATCH as u64).read_to_end(&mut batch)?;
+        first.extend(&batch).map_err(io::Error::other)?;
+        if batch.len() < BATCH {
             return Ok(Box::new(Cursor::new(first)));
         }
     }

@@ -5,51 +5,25 @@ use super::batch::BATCH;
 use super::source::{Source, lines};
 use crate::{Result, ensure};
 
-/// The licence and the next book's header take about 400 lines, so more may be text of its own.
-const MOST_SKIPPED: usize = 1000;
 /// How many lines may come before the first book in a file that is to be recognised.
 const LONGEST_HEADER: usize = 100;
+// What is skipped must look like a header and a licence, which name the project again and again.
+// These are the most bytes in all, without the name, and without it at either end of the file.
+const MOST_SKIPPED: usize = 1 << 15;
+const MOST_UNNAMED: usize = 4000;
+const MOST_AT_EDGE: usize = 500;
 
-/// Whether a line is the marker that begins with this word.
-fn is_marker(line: &str, word: &str) -> bool {
-    line.strip_prefix("***").map(str::to_ascii_uppercase).is_some_and(|marker| {
-        marker.trim_start().starts_with(word) && marker.contains("PROJECT GUTENBERG")
-    })
+const NO_LICENCE: &str = "this text is outside Project Gutenberg's START and END lines, but is not \
+    its licence: put it in a file of its own, or read everything with format=\"text\"";
+
+/// Whether a line is the marker that begins with these words.
+fn is_marker(line: &str, words: &str) -> bool {
+    let marker = line.trim_start_matches([' ', '\u{FEFF}']).strip_prefix("***");
+    marker.is_some_and(|it| it.trim_start().to_ascii_uppercase().starts_with(words) && names(it))
 }
 
-pub fn has_header(text: &str) -> bool {
-    lines(text).take(LONGEST_HEADER).any(|line| is_marker(line, "START OF"))
-}
-
-pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
-    let (mut book, mut inside, mut skipped) = (String::new(), false, 0);
-    let records = sink.records();
-    source.each_line(|line, number| {
-        let starts = is_marker(line, "START OF");
-        let ends = inside && (starts || is_marker(line, "END OF"));
-        if ends || book.len() >= BATCH {
-            sink.text(&std::mem::take(&mut book))?;
-        }
-        if starts || ends {
-            (inside, skipped) = (starts, 0);
-            return if starts { sink.record(number + 1, true) } else { Ok(()) };
-        }
-        if !inside {
-            skipped += usize::from(!line.is_empty());
-            ensure!(
-                skipped <= MOST_SKIPPED,
-                Input,
-                "there is too much text outside Project Gutenberg's START and END lines to be \
-                 its licence: put it in a file of its own, or read everything with format=\"text\""
-            );
-        } else {
-            book.push_str(if is_sign_off(line) { "" } else { line });
-            book.push('\n');
-        }
-        Ok(())
-    })?;
-    ensure!(sink.records() > records, Input, "{} has no `*** START OF` line", source.name);
-    sink.text(&book)
+fn names(text: &str) -> bool {
+    text.to_ascii_lowercase().contains("gutenberg")
 }
 
 /// Older files name the book once more, just before the marker.
@@ -57,4 +31,40 @@ fn is_sign_off(line: &str) -> bool {
     ["End of Project Gutenberg", "End of the Project Gutenberg"]
         .iter()
         .any(|it| line.starts_with(it))
+}
+
+pub fn has_header(text: &str) -> bool {
+    let start = String::from_utf8_lossy(&text.as_bytes()[..text.len().min(MOST_AT_EDGE)]);
+    names(&start) && lines(text).take(LONGEST_HEADER).any(|line| is_marker(line, "START OF"))
+}
+
+pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
+    let (mut book, mut inside, mut marker_is_open) = (String::new(), false, false);
+    let (records, mut skipped, mut unnamed) = (sink.records(), 0, 0);
+    source.each_line(|line, number| {
+        let starts = is_marker(line, "START OF");
+        let ends = inside && (starts || is_marker(line, "END OF"));
+        if ends || book.len() >= BATCH {
+            sink.text(&std::mem::take(&mut book))?;
+        }
+        // A long title takes a marker on to a second line.
+        let closes = line.trim_end().ends_with("***");
+        let rest_of_marker = std::mem::replace(&mut marker_is_open, starts && !closes) && closes;
+        if starts || ends {
+            (inside, skipped, unnamed) = (starts, 0, 0);
+            return if starts { sink.record(number + 1, true) } else { Ok(()) };
+        }
+        if inside {
+            book.push_str(if rest_of_marker || is_sign_off(line) { "" } else { line });
+            book.push('\n');
+        } else {
+            (skipped, unnamed) = (skipped + line.len(), unnamed + line.len());
+            ensure!(skipped <= MOST_SKIPPED && unnamed <= MOST_UNNAMED, Input, "{NO_LICENCE}");
+            unnamed *= usize::from(!names(line));
+        }
+        Ok(())
+    })?;
+    ensure!(sink.records() > records, Input, "{} has no `*** START OF` line", source.name);
+    ensure!(unnamed <= MOST_AT_EDGE, Input, "{}, at its end: {NO_LICENCE}", source.name);
+    sink.text(&book)
 }

@@ -35,7 +35,6 @@ pub use plain::read_lines;
 pub use sink::{Annotation, Sink};
 pub(crate) use source::Source;
 
-use self::wrapping::Wrapping;
 use crate::Result;
 use crate::corpus::{Corpus, Split};
 use crate::runtime::Job;
@@ -82,13 +81,6 @@ pub struct Layout {
     pub document: Document,
     /// Whether text is hard-wrapped. `None`: decide for each file or record of raw text.
     pub wrapped: Option<bool>,
-}
-
-impl Layout {
-    fn wrapping_of(self, text: &str) -> Option<Wrapping> {
-        let detected = self.wrapped.unwrap_or(self.material == Material::Unicode);
-        detected.then(|| Wrapping::of(text, self.wrapped.is_some()))?
-    }
 }
 
 /// A corpus from whatever `feed` pushes into the sink, and the fields of its records.

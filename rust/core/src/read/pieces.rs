@@ -28,7 +28,8 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
     let (mut source, format) = select(Source::open(path, &options.encoding, job)?, path, options)?;
     let Options { split: material, document, wrapped, .. } = *options;
     let beginning = source.stretch(true)?.filter(|_| format == Format::Text);
-    let wrapping = beginning.and_then(|it| Layout { material, document, wrapped }.wrapping_of(it));
+    let wrapping =
+        beginning.and_then(|it| Wrapping::of(it, Layout { material, document, wrapped }));
 
     let unit = match (unit, document) {
         (_, Document::Line) => Unit::Line,

@@ -137,7 +137,7 @@ impl<'a> Sink<'a> {
     /// Adds text, which continues any that came before.
     pub fn text(&mut self, text: &str) -> Result<()> {
         if let Some(start) = self.fresh.take() {
-            let wrapping = self.known_wrapping.unwrap_or_else(|| self.layout.wrapping_of(text));
+            let wrapping = self.known_wrapping.unwrap_or_else(|| Wrapping::of(text, self.layout));
             self.unwrapper = wrapping.map(|it| Unwrapper::new(it, start));
             self.wrapped += u64::from(self.unwrapper.is_some());
         }

@@ -1,21 +1,20 @@
 //! CSV and TSV as spreadsheets and people save them: any common separator, empty rows, and
 //! titles above the header.
 
+mod header;
 mod stream;
 
 use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use self::header::same_name;
 use self::stream::{Quotes, Stream};
 use super::Sink;
 use super::source::{Source, locate};
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
-const SEPARATORS: [u8; 4] = *b",\t;|";
-/// How many rows are looked at to find the separator and the header.
-const SAMPLE_ROWS: usize = 50;
 /// Names that mark the text column, in order of preference.
 const TEXT_NAMES: [&str; 3] = ["text", "body", "content"];
 
@@ -72,10 +71,6 @@ pub fn text_column(names: &[&str], wanted: Option<&str>) -> Result<usize> {
     })
 }
 
-fn same_name(name: &str, wanted: &str) -> bool {
-    name.trim().to_lowercase() == wanted.trim().to_lowercase()
-}
-
 struct Table<'j> {
     name: String,
     reader: csv::Reader<Stream<'j>>,
@@ -87,28 +82,10 @@ struct Table<'j> {
 }
 
 impl<'j> Table<'j> {
-    /// Reads up to and including the header: the first row that has one of `names` and only titles
-    /// above it, under the separator that makes it widest. A title is narrower than the header.
+    /// Reads up to and including the header, which should have one of `names`.
     fn open(mut source: Source<'j>, usual: u8, names: &[&str]) -> Result<Self> {
         let sample = source.peek()?;
-        let mut best: Option<(_, u8, usize)> = None;
-        for separator in [usual].into_iter().chain(SEPARATORS) {
-            let mut reader = dialect(separator, true).from_reader(sample.as_bytes());
-            let rows = reader.records().map_while(|row| row.ok()).filter(|row| filled(row) > 0);
-            let mut widest = 0;
-            for (skip, row) in rows.take(SAMPLE_ROWS).enumerate() {
-                if width(&row) <= widest {
-                    continue;
-                }
-                widest = width(&row);
-                let named = row.iter().any(|cell| names.iter().any(|name| same_name(cell, name)));
-                let rank = (named, filled(&row) > 1, std::cmp::Reverse(skip), filled(&row));
-                if best.is_none_or(|(best, ..)| rank > best) {
-                    best = Some((rank, separator, skip));
-                }
-            }
-        }
-        let (_, separator, skip) = best.unwrap_or((Default::default(), usual, 0));
+        let (separator, skip) = header::find(sample, usual, names);
         let quoted = separator != b'\t' || Quotes::are_regular(separator, sample);
         let name = source.name.clone();
         let stream = Stream::new(source, quoted.then(|| Quotes::new(separator)));
@@ -191,14 +168,4 @@ fn dialect(separator: u8, quoted: bool) -> ReaderBuilder {
         .flexible(true)
         .buffer_capacity(1 << 16);
     builder
-}
-
-/// The row's cells with text, and before them any that a header leaves unnamed. A lone cell is 1.
-fn width(row: &StringRecord) -> usize {
-    let unnamed = row.iter().take_while(|cell| cell.trim().is_empty()).count();
-    if filled(row) > 1 { unnamed + filled(row) } else { 1 }
-}
-
-fn filled(row: &StringRecord) -> usize {
-    row.iter().filter(|cell| !cell.trim().is_empty()).count()
 }

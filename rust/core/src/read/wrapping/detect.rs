@@ -2,17 +2,22 @@
 
 use super::{Seam, Wrapping, ends_sentence, is_unspaced, stump};
 use crate::read::source::lines;
+use crate::read::{Document, Layout, Material};
 
 /// How much of a text is looked at.
 const SAMPLE_LINES: usize = 1000;
 const SAMPLE_BYTES: usize = 1 << 16;
-/// Fewer lines with blank ones between them are more likely short paragraphs.
-const FEWEST_DOUBLE_SPACED: usize = 40;
+/// Between the paragraphs of a double-spaced sample.
+const FEWEST_GAPS: usize = 3;
 const WIDTHS: std::ops::RangeInclusive<usize> = 25..=140;
 
 impl Wrapping {
-    /// How `text` is wrapped, if it is. With `forced`, it is known to be.
-    pub fn of(text: &str, forced: bool) -> Option<Self> {
+    /// How `text` is wrapped, if it is.
+    pub fn of(text: &str, layout: Layout) -> Option<Self> {
+        if !layout.wrapped.unwrap_or(layout.material == Material::Unicode) {
+            return None;
+        }
+        let forced = layout.wrapped.is_some();
         // Most records are one line, and are best not taken apart.
         if !forced {
             memchr::memchr2(b'\n', b'\r', text.as_bytes())?;
@@ -29,7 +34,10 @@ impl Wrapping {
         let mut sample: Vec<_> = sample.collect();
         let filled = |line: &&str| !line.is_empty();
         let apart = !sample.windows(2).any(|pair| pair.iter().all(filled));
-        let double_spaced = !forced && apart && sample.len() >= FEWEST_DOUBLE_SPACED;
+        // Short paragraphs also have blank lines between them, but no wider gaps.
+        let gaps = sample.chunk_by(|a, b| filled(a) == filled(b)).filter(|run| run.len() > 2);
+        let by_blank_lines = matches!(layout.document, Document::Block | Document::Line);
+        let double_spaced = apart && !forced && !by_blank_lines && gaps.count() >= FEWEST_GAPS;
         if double_spaced {
             let mut after_text = false;
             sample.retain(|line| !std::mem::replace(&mut after_text, filled(line)));
@@ -49,9 +57,16 @@ fn is_hyphenated(sample: &[&str], text: &str) -> bool {
         let first = stump(pair[0], pair[1])?.rsplit(is_break).next()?;
         Some([first, pair[1].trim_start().split(is_break).next()?].concat())
     });
-    let found: Vec<_> = joined.take(TRIED).map(|word| text.contains(&word)).collect();
+    let found: Vec<_> = joined.take(TRIED).map(|word| has_word(text, &word)).collect();
     let whole = found.iter().filter(|&&it| it).count();
     whole >= 2 && whole * 5 >= found.len()
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), word).any(|at| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        !before.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic)
+    })
 }
 
 /// The width at which a text is wrapped, if it is.

@@ -46,8 +46,18 @@ fn ends_sentence(line: &str) -> bool {
 
 /// `line` without its last hyphen, if that could divide a word which `next` finishes.
 fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
-    let stump = line.strip_suffix(HYPHENS).filter(|it| it.ends_with(char::is_alphabetic));
-    stump.filter(|_| next.trim_start().starts_with(char::is_lowercase))
+    let (stump, next) = (line.strip_suffix(HYPHENS)?, next.trim_start());
+    // Printers divide a compound at one of its own hyphens.
+    let is_compound = stump
+        .trim_end_matches(char::is_alphabetic)
+        .strip_suffix(HYPHENS)
+        .is_some_and(|it| it.ends_with(char::is_alphabetic))
+        || next
+            .trim_start_matches(char::is_alphabetic)
+            .strip_prefix(HYPHENS)
+            .is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let divides = stump.ends_with(char::is_alphabetic) && next.starts_with(char::is_lowercase);
+    (divides && !is_compound).then_some(stump)
 }
 
 /// Joins the lines of each paragraph.
