@@ -153,3 +153,30 @@ def test_shards_read_a_book_as_one_reader_does(tmp_path, newline):
             path, executor=executor, folder=tmp_path / "shards", shard_size=2000, min_count=1
         )
     assert cells(counts) == counted(PROSE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("wrapped", [None, True])
+def test_a_long_file_is_not_cut_inside_a_line(tmp_path, encoding, wrapped):
+    path = tmp_path / "novel.txt"
+    path.write_text("\n\n".join([WRAPPED] * 70), encoding)
+    assert path.stat().st_size > 3 << 18
+    corpus = lx.Corpus.read(path, wrapped=wrapped)
+    assert corpus.text(0) == lx.Corpus.from_texts(["\n".join([PROSE] * 70)]).text(0)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{head}{licence}*END*THE SMALL PRINT!*END*\n{book}End of Project Gutenberg Etext",
+        "{head}{start}{book}*** START: FULL LICENSE ***\n{licence}",
+        "{head}*END THE SMALL PRINT*\n{start}{book}{end}{licence}*END THE SMALL PRINT*\nVersion 3",
+    ],
+)
+def test_older_layouts(tmp_path, layout):
+    path = tmp_path / "dogs.txt"
+    start, end = (f"*** {it} OF THE PROJECT GUTENBERG EBOOK ***\n" for it in ("START", "END"))
+    head, book = "The Project Gutenberg Etext of Dogs\n", "Dogs bark.\n"
+    path.write_text(layout.format(head=head, start=start, book=book, end=end, licence=LICENCE))
+    corpus = lx.Corpus.read(path)
+    assert (len(corpus), corpus.text(0)) == (1, "Dogs bark.")

@@ -401,3 +401,14 @@ def test_results_pickle(change, corpus):
     replicates = lx.bootstrap(corpus, replicates=3)
     expected = replicates.score("cell", "cow", "cosine")
     assert pickle.loads(pickle.dumps(replicates)).score("cell", "cow", "cosine") == expected
+
+
+def test_keyness_is_sure_of_a_fall_in_every_book():
+    random = np.random.default_rng(0)
+
+    def side(uses):
+        texts = [random.integers(3000, size=6000).astype(str).tolist() for _ in range(20)]
+        return lx.Corpus.from_tokens([*it, *["whilst"] * random.poisson(uses)] for it in texts)
+
+    first, second, *_ = lx.compare(side(12), side(1), shuffles=20).keyness()
+    assert (first[0], first[-1] < 0.001, second[-1] > 0.05) == ("whilst", True, True)

@@ -81,8 +81,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name == "plot":
-            return importlib.import_module(".plot", __name__)
+        if name in ("plot", "comparison", "evaluation"):
+            return importlib.import_module(f".{name}", __name__)
         if name not in _LAZY:
             raise AttributeError(f"module 'lexspace' has no attribute {name!r}")
         return getattr(importlib.import_module(f".{_LAZY[name]}", __name__), name)

@@ -83,4 +83,5 @@ def _walk(folder: str, seen: set[str]) -> Iterator[str]:
 
 def _is_visible(name: str) -> bool:
     backup = name.endswith("~") or name.startswith("~$")
-    return not (name.startswith(".") or backup or name.lower() in _SYSTEM_FILES)
+    saved = name.endswith(".lex")
+    return not (name.startswith(".") or backup or saved or name.lower() in _SYSTEM_FILES)

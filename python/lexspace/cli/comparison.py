@@ -7,12 +7,11 @@ import click
 
 from .. import comparison
 from ..comparison.overlap import overlap
-from ..contexts import Window
 from ..corpus import Corpus
 from ..errors import InputError
 from ..results import Table
 from ..terms import Terms
-from .counting import terms_options
+from .counting import context_of_model, is_unset, model_settings, terms_of_model, terms_options
 from .options import list_option, options_of, seed_option, take
 from .output import emit, format_options, wants_csv
 from .reading import (
@@ -53,7 +52,8 @@ _window_option = click.option("--window", default=5, help="Words on each side.")
     "-n",
     "--limit",
     type=click.IntRange(0),
-    help="Words to show; 0 for all.  [default: 25, but all as JSON or CSV]",
+    help="Words to show, 0 for all; with --show, rows for each side.  [default: 25 words, but all "
+    "as JSON or CSV]",
 )
 @_compare_option("--min-count", help="Occurrences that a word needs on each side.")
 @_compare_option("--min-documents", help="Documents that it needs on each side.")
@@ -86,6 +86,8 @@ def compare(
     _at_most_one(word=word, keyness=keyness, unscored=unscored)
     if (plot or show) and not word:
         raise click.UsageError(f"--{'plot' if plot else 'show'} needs --word")
+    if word and limit is not None and not (show and limit):
+        raise click.UsageError("with --word, -n needs --show and a number above 0")
     if word and wants_csv() and not show:
         raise click.UsageError("a CSV holds one table: add --show collocates, neighbors or lines")
     how = take_reading_options(others)
@@ -95,13 +97,14 @@ def compare(
         if others["order"]:
             raise click.UsageError("--order needs --by")
         others["order"] = list(series)
-    change = comparison.compare(series, context=Window(window), threads=how["threads"], **others)
+    others |= {"context": context_of_model(window), "terms": terms_of_model(others["terms"])}
+    change = comparison.compare(series, threads=how["threads"], **others)
 
     if word:
         explanation = change.explain(word)
         if plot:
             explanation.plot(plot)
-        emit(getattr(explanation, show)() if show else explanation, as_json)
+        emit(getattr(explanation, show)(*filter(None, [limit])) if show else explanation, as_json)
         return
     if unscored:
         table: Table[Any] = Table(("word", "reason"), change.unscored.items(), "Unscored words")
@@ -141,11 +144,23 @@ def bootstrap(
     terms: Terms,
     **others: Any,
 ) -> None:
-    """Put intervals on scores or neighbours, from random halves of the documents of TEXT."""
+    """Put intervals on scores or neighbours, from random halves of the documents of TEXT.
+
+    A model folder brings its own context, terms, min_count and weight, unless options replace them.
+    """
     if bool(pairs) == bool(word):
         raise click.UsageError("give either --pair WORD WORD or --neighbors WORD")
+    if built := model_settings():
+        if built.get("max_contexts") or built.get("fixed") or "selected" in built:
+            raise InputError("a model with chosen words or contexts cannot be resampled")
+        if is_unset("min_count"):
+            others["min_count"] = built["min_count"]
+        if is_unset("weight"):
+            typed = {} if is_unset("context_power") else take(others, "context_power")
+            others |= {"weight": built["weight"].pop("name"), **built["weight"], **typed}
+    context, terms = context_of_model(window), terms_of_model(terms)
     replicates = comparison.bootstrap(
-        corpus, Window(window), terms=terms, threads=resources()["threads"], **others
+        corpus, context, terms=terms, threads=resources()["threads"], **others
     )
     if word:
         emit(replicates.neighbors(word, k, measure), as_json)

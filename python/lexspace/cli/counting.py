@@ -6,7 +6,17 @@ from typing import Any
 
 import click
 
-from ..contexts import DECAYS, MARKS, UNITS, Baskets, Context, Dependencies, Documents, Window
+from ..contexts import (
+    DECAYS,
+    MARKS,
+    UNITS,
+    Baskets,
+    Context,
+    Dependencies,
+    Documents,
+    Window,
+    from_settings,
+)
 from ..corpus import Corpus
 from ..terms import Terms
 from ..word_lists import read_lemmas, read_single_words
@@ -103,15 +113,32 @@ def terms_options(command: Command) -> Command:
     return with_terms
 
 
+def model_settings() -> dict[str, Any]:
+    """The settings that the command's TEXTs share, if all are model folders."""
+    sources = click.get_current_context().params["sources"]
+    spaces = [part(Path(source), "space") for source in sources]
+    if not all(path.is_file() for path in spaces):
+        return {}
+    first, *others = (open_model(path, "space").settings for path in spaces)
+    return {name: it for name, it in first.items() if all(it == x.get(name) for x in others)}
+
+
+def is_unset(*names: str) -> bool:
+    """Whether the running command was given none of these options."""
+    origins = map(click.get_current_context().get_parameter_source, names)
+    return set(origins) == {click.core.ParameterSource.DEFAULT}
+
+
 def terms_of_model(terms: Terms) -> Terms:
     """`terms`, or if no option set them and the text is a model folder, those it was built with."""
-    context = click.get_current_context()
-    origins = set(map(context.get_parameter_source, _TERMS))
-    source, *others = context.params["sources"]
-    counts = part(Path(source), "counts")
-    if others or origins != {click.core.ParameterSource.DEFAULT} or not counts.is_file():
-        return terms
-    return Terms.from_settings(open_model(counts, "counts").settings.get("terms", {}))
+    built = model_settings().get("terms") if is_unset(*_TERMS) else None
+    return terms if built is None else Terms.from_settings(built)
+
+
+def context_of_model(window: int) -> Context:
+    """The context of `--window`, or if that is not given, a model folder's own."""
+    built = model_settings().get("context") if is_unset("window") else None
+    return Window(window) if built is None else from_settings(built)
 
 
 def _words_of(path: str) -> list[str]:

@@ -3,6 +3,8 @@
 import filecmp
 from pathlib import Path
 
+import click
+
 from ..errors import FileError, InputError
 from ..paths import find_files
 from ..stored import Stored
@@ -49,10 +51,11 @@ def save_folder(folder: Path, parts: dict[str, Stored]) -> list[str]:
         old = part(folder, "corpus")
         changed = old.exists() and not filecmp.cmp(old, waiting["corpus"], shallow=False)
         # What an earlier build made would not fit the new parts.
-        if "hypernymy" not in parts:
-            part(folder, "hypernymy").unlink(missing_ok=True)
-        if "embedding" not in parts and _is_svd(part(folder, "embedding")):
-            part(folder, "embedding").unlink()
+        made = ["hypernymy", *["embedding"] * _is_svd(part(folder, "embedding"))]
+        for stale in (part(folder, kind) for kind in made if kind not in parts):
+            if stale.exists():
+                stale.unlink()
+                click.echo(f"Removed {stale}, which this build does not make.", err=True)
         for kind, path in waiting.items():
             path.replace(part(folder, kind))
     finally:

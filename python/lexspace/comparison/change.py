@@ -193,7 +193,7 @@ class Comparison:
         if self._cuts[id] < 0:
             raise InputError(
                 f"{word!r} has no score, as it is {self.unscored[word]}: "
-                "see keyness() or a concordance instead"
+                "see keyness() (--keyness) or a concordance instead"
             )
         table = self.table()
         facts = dict(zip(table.columns, table[list(self.scores).index(word)], strict=True))

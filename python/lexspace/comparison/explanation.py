@@ -61,7 +61,7 @@ class Explanation:
         the word on the side that has more of them. `documents` counts those there with both.
         """
         first = int(np.searchsorted(self._groups, self._cut, side="right"))
-        counts, rates, z = compare_rates(self._counts, self._uses, first)
+        counts, rates, z, _ = compare_rates(self._counts, self._uses, first)
         eligible = (np.diff(self._counts.indptr) > 1) & (np.array(self._contexts) != self.word)
         rows = []
         for change, side, sign in (("gained", 1, 1), ("lost", 0, -1)):

@@ -67,18 +67,15 @@ class Series:
 
     def keyness(self, words: Vocabulary, cut: int) -> Table[KeynessRow]:
         """The words by how surely their frequency differs between the two sides."""
-        from scipy import sparse, special
+        from scipy import sparse
 
         options: dict[str, Any] = {"terms": self.terms, "threads": self.threads}
         parts = [it.count(Documents(), vocabulary=words, **options) for it in self.corpora.values()]
         counts = sparse.csr_array(sparse.hstack([part.to_scipy(copy=False) for part in parts]))
         lengths: Floats = counts.sum(axis=0, dtype=np.float64)
-        first = self.starts[cut]
-        (before, after), _, z = compare_rates(counts, lengths, first)
+        (before, after), _, z, p = compare_rates(counts, lengths, self.starts[cut])
         ratio = np.log2((after + 0.5) / after.sum()) - np.log2((before + 0.5) / before.sum())
-        freedom = max(min(first, len(lengths) - first) - 1, 1)
-        q = q_values(2 * special.stdtr(freedom, -np.abs(z)))
-        order = np.argsort(-np.abs(z), kind="stable")
+        q, order = q_values(p), np.lexsort((-np.abs(z), p))
         figures = (
             it[order].tolist() for it in (before.astype(int), after.astype(int), ratio, z, q)
         )

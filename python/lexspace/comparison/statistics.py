@@ -29,11 +29,12 @@ def pooled_p(scores: Floats) -> Floats:
 
 
 class Rates(NamedTuple):
-    """For each row: its counts on two sides, their rates, and the difference in standard errors."""
+    """For each row: its counts on two sides, their rates, and the difference's z and p."""
 
     counts: tuple[Floats, Floats]
     rates: tuple[Floats, Floats]
     z: Floats
+    p: Floats
 
 
 def compare_rates(counts: "csr_array[Any]", lengths: Floats, first: int) -> Rates:
@@ -41,8 +42,11 @@ def compare_rates(counts: "csr_array[Any]", lengths: Floats, first: int) -> Rate
 
     Columns are documents. The variance comes from how far they stray from the rate, so one
     document that is full of a word is little evidence. It is worked out with one rate for both
-    sides and with a rate for each, and the larger is used.
+    sides and with a rate for each, and the less sure result is used. The first z cannot pass the
+    root of the number of documents, so it is judged as normal; the second is judged as Student's t.
     """
+    from scipy import special
+
     sides = (slice(None, first), slice(first, None))
     sizes = [lengths[side].sum() for side in sides]
     parts = [counts[:, side].astype(np.float64) for side in sides]
@@ -57,6 +61,11 @@ def compare_rates(counts: "csr_array[Any]", lengths: Floats, first: int) -> Rate
     common = (totals[0] + totals[1]) / sum(sizes)
     together = (straying(0, common) + straying(1, common)) / (sizes[0] * sizes[1])
     apart = sum(straying(side, rates[side]) / sizes[side] ** 2 for side in (0, 1))
-    error = np.sqrt(np.maximum(together, apart).clip(0))
-    z = np.divide(rates[1] - rates[0], error, out=np.zeros(len(error)), where=error > 1e-12)
-    return Rates((totals[0], totals[1]), (rates[0], rates[1]), z)
+    error = np.sqrt(np.clip([together, apart], 0, None))
+    # With no spread within either side, the first variance alone decides.
+    scores = np.divide(rates[1] - rates[0], error, out=np.zeros_like(error), where=error > 1e-12)
+    scores[1] = np.where(error[1] > 1e-12, scores[1], np.copysign(np.inf, scores[0]))
+    freedom = max(min(first, len(lengths) - first) - 1, 1)
+    p = 2 * np.maximum(special.ndtr(-abs(scores[0])), special.stdtr(freedom, -abs(scores[1])))
+    z = np.copysign(abs(scores).min(axis=0), scores[0])
+    return Rates((totals[0], totals[1]), (rates[0], rates[1]), z, p)

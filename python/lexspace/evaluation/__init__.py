@@ -9,7 +9,7 @@ from .choice import Sweep
 from .gold import Gold
 from .grid import sweep
 from .harness import CoverageWarning, evaluate
-from .paired import PairedTest, compare_models, compare_reports
+from .paired import PairedTest, compare_models, compare_reports, tabulate_tests
 from .plot import plot_precision_recall
 from .reading import read_gold, read_scores
 from .report import Report
@@ -30,4 +30,5 @@ __all__ = [
     "summarize",
     "sweep",
     "tabulate",
+    "tabulate_tests",
 ]

@@ -1,6 +1,7 @@
 """Is one model better than another? A paired bootstrap test."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -87,3 +88,21 @@ def compare_reports(first: Report, second: Report) -> PairedTest:
     p_value = min(1.0, 2 * (rarer + 1) / (len(leads) + 1)) if len(leads) else math.nan
     difference = first.metrics[metric] - second.metrics[metric]
     return PairedTest(first, second, metric, difference, interval(leads), p_value)
+
+
+def tabulate_tests(tests: Iterable[PairedTest]) -> Rows:
+    """A row for each paired test: the form for a data frame or CSV."""
+    rows = [
+        (
+            it.first.gold.name,
+            it.first.label,
+            it.second.label,
+            it.metric,
+            it.difference,
+            *it.interval,
+            it.p_value,
+        )
+        for it in tests
+    ]
+    names = ("gold", "first", "second", "metric", "difference", "95% low", "95% high", "p")
+    return Table(names, rows)

@@ -65,8 +65,6 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
         return evaluation.evaluate(judged, rows, measure, name=name, **options)
 
     paired = given["paired"] or bool(given["against"])
-    if given["paired"] and wants_csv():
-        raise click.UsageError("--csv has no paired tests: use --json for those")
     if given["measures"] and len(files) == len(paths):
         raise click.UsageError("--measure applies to a model, not to a file of scores")
     groups = []
@@ -81,7 +79,8 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
             groups.append(list({report.label: report for report in judged}.values()))
     if given["plot"]:
         evaluation.plot_precision_recall(itertools.chain(*groups), given["plot"])
-    _print(groups, paired, given["summary"], as_json)
+    # A CSV holds one table, which is the tests only if they are asked for by name.
+    _print(groups, given["paired"] if wants_csv() else paired, given["summary"], as_json)
 
 
 def _kinds(task: str, measure: Measure) -> list[str]:
@@ -105,7 +104,10 @@ def _print(
             raise click.UsageError("a paired test needs two measures, or two models (--against)")
         results += [evaluation.compare_reports(g[0], other) for g in groups for other in g[1:]]
     if wants_csv():
-        emit(results[0] if summary else evaluation.tabulate(reports), as_json)
+        if summary and paired:
+            raise click.UsageError("a CSV holds one table: choose --summary or --paired")
+        tests = evaluation.tabulate_tests(results) if paired else None
+        emit(results[0] if summary else tests or evaluation.tabulate(reports), as_json)
         return
     if as_json:
         emit(results[0] if summary and not paired else results or reports, as_json)

@@ -6,7 +6,7 @@ use super::source::{Source, lines};
 use crate::{Result, ensure};
 
 /// How many lines may come before the first book in a file that is to be recognised.
-const LONGEST_HEADER: usize = 100;
+const LONGEST_HEADER: usize = 500;
 // What is skipped must look like a header and a licence, which name the project again and again.
 // These are the most bytes in all, without the name, and without it at either end of the file.
 const MOST_SKIPPED: usize = 1 << 15;
@@ -22,6 +22,11 @@ fn is_marker(line: &str, words: &str) -> bool {
     marker.is_some_and(|it| it.trim_start().to_ascii_uppercase().starts_with(words) && names(it))
 }
 
+/// In the oldest files the licence comes first, and this line ends it.
+fn ends_small_print(line: &str) -> bool {
+    ["*END*THE SMALL PRINT", "*END THE SMALL PRINT"].iter().any(|it| line.starts_with(it))
+}
+
 fn names(text: &str) -> bool {
     text.to_ascii_lowercase().contains("gutenberg")
 }
@@ -35,15 +40,22 @@ fn is_sign_off(line: &str) -> bool {
 
 pub fn has_header(text: &str) -> bool {
     let start = String::from_utf8_lossy(&text.as_bytes()[..text.len().min(MOST_AT_EDGE)]);
-    names(&start) && lines(text).take(LONGEST_HEADER).any(|line| is_marker(line, "START OF"))
+    names(&start)
+        && lines(text)
+            .take(LONGEST_HEADER)
+            .any(|line| is_marker(line, "START OF") || ends_small_print(line))
 }
 
 pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
     let (mut book, mut inside, mut marker_is_open) = (String::new(), false, false);
+    let small_print_first =
+        !lines(source.peek()?).take(LONGEST_HEADER).any(|it| is_marker(it, "START OF"));
     let (records, mut skipped, mut unnamed) = (sink.records(), 0, 0);
     source.each_line(|line, number| {
-        let starts = is_marker(line, "START OF");
-        let ends = inside && (starts || is_marker(line, "END OF"));
+        let starts = is_marker(line, "START OF")
+            || small_print_first && sink.records() == records && ends_small_print(line);
+        let ends = inside
+            && (starts || is_marker(line, "END OF") || line.starts_with("*** START: FULL LICENSE"));
         if ends || book.len() >= BATCH {
             sink.text(&std::mem::take(&mut book))?;
         }

@@ -86,7 +86,7 @@ impl<'j> Source<'j> {
         Ok(&self.text[self.taken..])
     }
 
-    /// The next whole lines. With `split_lines`, a very long line comes in parts, which end in a
+    /// The next whole lines. With `split_lines`, a line of over a batch comes in parts, which end in a
     /// space if it has one.
     pub fn stretch(&mut self, split_lines: bool) -> Result<Option<&str>> {
         let mut searched = 0;
@@ -97,7 +97,7 @@ impl<'j> Source<'j> {
             let space = || {
                 memchr::memrchr2(b' ', b'\t', settled)
                     .or(settled.len().checked_sub(1))
-                    .filter(|_| split_lines)
+                    .filter(|_| split_lines && searched + settled.len() >= BATCH)
             };
             let cut =
                 memchr::memrchr2(b'\n', b'\r', settled).or_else(space).map(|at| searched + at + 1);
