@@ -93,3 +93,9 @@ def test_metadata_that_is_nearly_all_missing_is_refused(tmp_path):
     with pytest.raises(lx.LimitError, match=r"line 30001: .*fields"):
         lx.Corpus.read(path)
     assert lx.Corpus.read(path, fields=["key7"]).metadata["key7"][-2:] == [None, 1]
+
+
+def test_a_cell_can_pass_32_bits():
+    length, size = 220_000, 10_000
+    counts = lx.Corpus.from_tokens([["a"] * length]).count(lx.Window(size))
+    assert counts["a", "a"] == 2 * length * size - size * (size + 1) > 2**32

@@ -200,3 +200,38 @@ fn deal(order: &mut [u32], first: usize, random: &mut impl RngCore) {
         order.swap(place, place + step as usize);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_contrast_is_scored_against_the_other_shuffles() {
+        let contrasts = [0.9, 0.1, -0.3, 0.4, 0.0, 0.25];
+        let effects = vec![[0.0; 2]];
+        let mut change = Change { sizes: Vec::new(), effects, cut: None, scores: Vec::new() };
+        change.add(0, [8, 8], &contrasts);
+        for (own, score) in change.scores.iter().enumerate() {
+            let others: Vec<_> = (1..6).filter(|&it| it != own).map(|it| contrasts[it]).collect();
+            let count = others.len() as f32;
+            let mean = others.iter().sum::<f32>() / count;
+            let variance = others.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / (count - 1.0);
+            assert!((score - (contrasts[own] - mean) / (1.5 * variance.sqrt())).abs() < 1e-4);
+        }
+        change.scores = vec![7.0, 1.0, 4.0, 2.0];
+        change.center();
+        assert_eq!(change.scores, [4.0, -2.0, 1.0, -1.0]);
+    }
+
+    #[test]
+    fn a_frequent_word_is_thinned_evenly() {
+        let (mut found, mut kept) = (Occurrences::default(), Occurrences::default());
+        found.positions.extend(0..128 * 6500);
+        found.documents.extend((0..6500).map(|it| (it as u32, 128 * it..128 * (it + 1))));
+        assert_eq!(sample(&found, &[0..6000, 6000..6500], &mut kept), [2000, 2500]);
+        assert_eq!([1, 1999, 2001].map(|it| kept.documents[it].0), [3, 5997, 6001]);
+        assert_eq!((kept.positions.len(), kept.positions[17]), (40_000, 3 * 128 + 8));
+        assert_eq!(sample(&found, &[0..50, 50..100], &mut kept), [50, 100]);
+        assert_eq!(kept.positions.len(), 12_800);
+    }
+}

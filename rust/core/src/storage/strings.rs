@@ -44,7 +44,10 @@ impl Strings {
 
     #[inline]
     pub fn get(&self, index: usize) -> &str {
-        string(self.bytes.verified(), self.bounds.verified(), index)
+        let bounds = self.bounds.verified();
+        let bytes = &self.bytes.verified()[bounds[index] as usize..bounds[index + 1] as usize];
+        // SAFETY: only whole `str`s are ever appended, and `restore` validates saved ones.
+        unsafe { std::str::from_utf8_unchecked(bytes) }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
@@ -84,13 +87,6 @@ impl Strings {
         });
         table.find(hasher.hash_one(text), |&id| self.get(id as usize) == text).copied()
     }
-}
-
-#[inline]
-fn string<'a>(bytes: &'a [u8], bounds: &[u64], index: usize) -> &'a str {
-    let bytes = &bytes[bounds[index] as usize..bounds[index + 1] as usize];
-    // SAFETY: only whole `str`s are ever appended, and `restore` validates saved ones.
-    unsafe { std::str::from_utf8_unchecked(bytes) }
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Strings {
@@ -148,11 +144,6 @@ impl StringsWriter {
 
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> &str {
-        string(&self.bytes, &self.bounds, index)
     }
 
     #[inline]

@@ -121,10 +121,6 @@ impl<'j> Interner<'j> {
         self.strings.count()
     }
 
-    pub fn get(&self, id: u32) -> &str {
-        self.strings.get(id as usize)
-    }
-
     pub fn find(&self, text: &str) -> Option<u32> {
         let slot = self.slots[place(&self.slots, Key::new(text.as_bytes()))];
         (slot.key != Key::NONE).then_some(slot.id)
