@@ -44,7 +44,7 @@ impl Piece {
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 struct Slot {
     key: Key,
     tokens: [u32; 3],
@@ -59,7 +59,8 @@ pub struct Tokenizer {
     worker: usize,
     material: Material,
     segmenter: Segmenter,
-    cache: Option<Buffer<Slot>>,
+    /// Slots, from the first place at which none would span two cache lines.
+    cache: Option<Buffer<u8>>,
     next_id: u32,
     spans: Spans,
 }
@@ -81,7 +82,8 @@ impl Tokenizer {
             Some(cache) => cache,
             None => {
                 self.next_id = 0;
-                job.zeros(Access::Random, text.len().next_power_of_two().min(MAX_SLOTS))?
+                let slots = text.len().next_power_of_two().min(MAX_SLOTS);
+                job.zeros(Access::Random, (slots + 1) * size_of::<Slot>() - 1)?
             }
         };
         let mut piece = Piece {
@@ -93,7 +95,7 @@ impl Tokenizer {
             new_text: String::new(),
             new_ends: Vec::new(),
         };
-        self.look_up(&text, &starts, &mut cache, &mut piece);
+        self.look_up(&text, &starts, bytemuck::pod_align_to_mut(&mut cache).1, &mut piece);
         if piece.new_text.len() > MAX_TOKEN
             && let Some(long) = (0..piece.new_ends.len())
                 .map(|it| piece.new_type(it))

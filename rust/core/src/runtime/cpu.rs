@@ -47,11 +47,25 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 /// One bit for each of 64 items, set where `test` holds. Compiles to vector comparisons.
 #[inline(always)]
 pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
+    let mut flags = [0_u8; 64];
+    for (flag, &item) in flags.iter_mut().zip(items) {
+        *flag = if test(item) { 0xFF } else { 0 };
+    }
     let mut bits = 0;
-    for (place, &item) in items.iter().enumerate() {
-        bits |= u64::from(test(item)) << place;
+    for (index, &group) in flags.as_chunks().0.iter().enumerate() {
+        bits |= u64::from(top_bits(group)) << (16 * index);
     }
     bits
+}
+
+/// The highest bit of each byte. Compilers take ten instructions for what x86 does in one.
+#[inline(always)]
+fn top_bits(bytes: [u8; 16]) -> u16 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE2.
+    return unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(bytes)) as u16 };
+    #[cfg(not(target_arch = "x86_64"))]
+    (0..16).fold(0, |bits, place| bits | u16::from(bytes[place] >> 7) << place)
 }
 
 /// Appends `base` plus the position of each set bit.
