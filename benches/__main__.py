@@ -24,7 +24,9 @@ def parse_arguments():
         metavar="PATH",
         help="raw text with a paragraph a line, plain, .gz, .bz2 or .xz (default: generated text)",
     )
-    add("--data", type=Path, metavar="DIR", help="a folder with gold/, parsed/ and text/ subfolders")
+    add(
+        "--data", type=Path, metavar="DIR", help="a folder with gold/, parsed/ and text/ subfolders"
+    )
     add(
         "--work",
         type=Path,

@@ -68,10 +68,10 @@ def measure(steps, script, inputs, sizes=tuple(RUNS)):
     for tokens in sizes:
         given = inputs(tokens)
         for _ in range(RUNS[tokens]):
-            with Session(script, given, slow) as session:
+            with Scope(script, given, slow) as scope:
                 for step in steps:
                     try:
-                        seconds = session.time(step)
+                        seconds = scope.time(step)
                     except UntimedError as error:
                         times[step].setdefault(tokens, error.with_traceback(None))
                     else:
@@ -98,7 +98,7 @@ def refusals(times):
     return list(dict.fromkeys(message for error in errors for message in error.args[1:]))
 
 
-class Session:
+class Scope:
     """One run of a script. Its objects are new, so they have cached nothing."""
 
     def __init__(self, script, inputs, skipped=()):
@@ -152,7 +152,7 @@ class Session:
             gc.unfreeze()
 
     def written(self, write):
-        """The path of a new file that `write(path)` makes. It lasts as long as the session."""
+        """The path of a new file that `write(path)` makes. It lasts as long as the scope."""
         path = Path(tempfile.mkdtemp(dir=self.saved.name), "file")
         write(path)
         return path

@@ -84,11 +84,11 @@ def show(title, rows, times, sizes):
 def without_row(args):
     """The public functions, classes, methods and commands that no timed step names."""
     named = set()
-    with steps.Session(SCRIPT, forms(args, SMALL)) as session:
+    with steps.Scope(SCRIPT, forms(args, SMALL)) as scope:
         for step in TIMED:
             if not step.is_command:
-                named.update(map(definition, mentioned(step, session)))
-        missing = [name for name, it in public(session) if definition(it) not in named]
+                named.update(map(definition, mentioned(step, scope)))
+        missing = [name for name, it in public(scope) if definition(it) not in named]
     typed = [f"{step.code} " for step in TIMED if step.is_command]
     return missing + [
         f"lexspace {name}"
@@ -97,13 +97,13 @@ def without_row(args):
     ]
 
 
-def mentioned(step, session):
+def mentioned(step, scope):
     """What each dotted name in a step stands for, and its class."""
     for node in ast.walk(ast.parse(step.code)):
         if isinstance(node, ast.Name | ast.Attribute):
             try:
-                value = eval(ast.unparse(node), {}, session)
-            except (AttributeError, ImportError, steps.UntimedError):  # Not the session's.
+                value = eval(ast.unparse(node), {}, scope)
+            except (AttributeError, ImportError, steps.UntimedError):  # Not the scope's.
                 continue
             yield from (value, type(value))
 
@@ -112,11 +112,11 @@ def definition(value):
     return getattr(value, "__module__", None), getattr(value, "__qualname__", None)
 
 
-def public(session):
+def public(scope):
     """Named callables, without errors, warnings and the methods that other libraries define."""
     found = {name: getattr(lx, name) for name in [*lx.__all__, "DocumentVectorizer"]}
     for module in ("comparison", "evaluation", "plot"):
-        for name, it in inspect.getmembers(session[module], callable):
+        for name, it in inspect.getmembers(scope[module], callable):
             if it.__module__.startswith(f"lexspace.{module}") and it not in found.values():
                 found[f"{module}.{name}"] = it
     for name, value in found.items():
