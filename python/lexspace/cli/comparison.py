@@ -97,7 +97,9 @@ def compare(
         if others["order"]:
             raise click.UsageError("--order needs --by")
         others["order"] = list(series)
-    others |= {"context": context_of_model(window), "terms": terms_of_model(others["terms"])}
+    built = model_settings()
+    others["context"] = context_of_model(window, built)
+    others["terms"] = terms_of_model(others["terms"], built)
     change = comparison.compare(series, threads=how["threads"], **others)
 
     if word:
@@ -158,7 +160,7 @@ def bootstrap(
         if is_unset("weight"):
             typed = {} if is_unset("context_power") else take(others, "context_power")
             others |= {"weight": built["weight"].pop("name"), **built["weight"], **typed}
-    context, terms = context_of_model(window), terms_of_model(terms)
+    context, terms = context_of_model(window, built), terms_of_model(terms, built)
     replicates = comparison.bootstrap(
         corpus, context, terms=terms, threads=resources()["threads"], **others
     )

@@ -129,16 +129,15 @@ def is_unset(*names: str) -> bool:
     return set(origins) == {click.core.ParameterSource.DEFAULT}
 
 
-def terms_of_model(terms: Terms) -> Terms:
-    """`terms`, or if no option set them and the text is a model folder, those it was built with."""
-    built = model_settings().get("terms") if is_unset(*_TERMS) else None
-    return terms if built is None else Terms.from_settings(built)
+def terms_of_model(terms: Terms, built: dict[str, Any]) -> Terms:
+    """`terms`, or if no option set them, those among the `model_settings`."""
+    return Terms.from_settings(built["terms"]) if "terms" in built and is_unset(*_TERMS) else terms
 
 
-def context_of_model(window: int) -> Context:
-    """The context of `--window`, or if that is not given, a model folder's own."""
-    built = model_settings().get("context") if is_unset("window") else None
-    return Window(window) if built is None else from_settings(built)
+def context_of_model(window: int, built: dict[str, Any]) -> Context:
+    """The context of `--window`, or if that is not given, the one among the `model_settings`."""
+    inherited = "context" in built and is_unset("window")
+    return from_settings(built["context"]) if inherited else Window(window)
 
 
 def _words_of(path: str) -> list[str]:

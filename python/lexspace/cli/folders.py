@@ -51,9 +51,9 @@ def save_folder(folder: Path, parts: dict[str, Stored]) -> list[str]:
         old = part(folder, "corpus")
         changed = old.exists() and not filecmp.cmp(old, waiting["corpus"], shallow=False)
         # What an earlier build made would not fit the new parts.
-        made = ["hypernymy", *["embedding"] * _is_svd(part(folder, "embedding"))]
-        for stale in (part(folder, kind) for kind in made if kind not in parts):
-            if stale.exists():
+        for kind in ("hypernymy", "embedding"):
+            stale = part(folder, kind)
+            if kind not in parts and stale.exists() and (kind == "hypernymy" or _is_svd(stale)):
                 stale.unlink()
                 click.echo(f"Removed {stale}, which this build does not make.", err=True)
         for kind, path in waiting.items():

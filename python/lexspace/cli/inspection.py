@@ -8,7 +8,7 @@ from ..corpus import Corpus
 from ..errors import MissingFileError
 from ..stored import load
 from ..terms import Terms
-from .counting import terms_of_model, terms_options
+from .counting import model_settings, terms_of_model, terms_options
 from .models import model_argument
 from .output import emit, format_options, json_option
 from .reading import corpus_options
@@ -53,7 +53,7 @@ def concordance(
     as_json: bool,
 ) -> None:
     """Show WORD in context. TEXT may be text files, a saved corpus or a model folder."""
-    terms = terms_of_model(terms)
+    terms = terms_of_model(terms, model_settings())
     emit(
         corpus.concordance(word, near=near, window=window, width=width, limit=limit, terms=terms),
         as_json,
@@ -67,4 +67,4 @@ def concordance(
 @format_options
 def frequencies(corpus: Corpus, limit: int, terms: Terms, as_json: bool) -> None:
     """List the commonest words. TEXT may be text files, a saved corpus or a model folder."""
-    emit(corpus.frequencies(terms_of_model(terms), limit=limit or None), as_json)
+    emit(corpus.frequencies(terms_of_model(terms, model_settings()), limit=limit or None), as_json)

@@ -106,8 +106,10 @@ def _print(
     if wants_csv():
         if summary and paired:
             raise click.UsageError("a CSV holds one table: choose --summary or --paired")
-        tests = evaluation.tabulate_tests(results) if paired else None
-        emit(results[0] if summary else tests or evaluation.tabulate(reports), as_json)
+        if paired:
+            emit(evaluation.tabulate_tests(results), as_json)
+        else:
+            emit(results[0] if summary else evaluation.tabulate(reports), as_json)
         return
     if as_json:
         emit(results[0] if summary and not paired else results or reports, as_json)
