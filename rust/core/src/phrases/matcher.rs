@@ -1,0 +1,130 @@
+//! Finding every phrase of a list in one pass over the tokens.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use super::{Occurrence, PhraseList};
+use crate::corpus::type_of;
+
+const NO_PHRASE: u32 = u32::MAX;
+
+/// A trie of the phrases, behind a filter that nearly every other position fails.
+pub(super) struct Matcher<'a> {
+    of_type: &'a [u32],
+    /// From a node and a word to the next node, and to the phrase that ends there.
+    edges: HashMap<u64, Node>,
+    /// A bit for each hash of the first two words of a phrase.
+    openings: Vec<u64>,
+    shift: u32,
+    /// Whether each word is a whole entry of the list. Empty if none is.
+    alone: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    /// 0 where no phrase goes on.
+    id: u32,
+    phrase: u32,
+}
+
+/// The key of an edge. A first word is its own node, so that a pair costs one look-up.
+#[inline(always)]
+fn edge(node: u32, word: u32) -> u64 {
+    u64::from(node) << 32 | u64::from(word)
+}
+
+impl<'a> Matcher<'a> {
+    /// Among equal phrases, only the first is ever found.
+    pub fn new(list: &'a PhraseList) -> Self {
+        let bits = (32 * list.words.len()).next_power_of_two().max(1 << 12);
+        let mut matcher = Self {
+            of_type: &list.of_type,
+            edges: HashMap::with_capacity(2 * list.words.len()),
+            openings: vec![0; bits / 64],
+            shift: 64 - bits.ilog2(),
+            alone: Vec::new(),
+        };
+        let words = list.words.iter().flatten().max().map_or(0, |&word| word);
+        let mut nodes = words;
+        for (phrase, path) in (0..).zip(&list.words) {
+            let (mut node, path) = match path[..] {
+                [] => continue,
+                [word] => {
+                    matcher.alone.resize(words as usize + 1, false);
+                    matcher.alone[word as usize] = true;
+                    (0, &path[..])
+                }
+                [first, second, ..] => {
+                    let bit = matcher.opening(first, second);
+                    matcher.openings[bit / 64] |= 1 << (bit % 64);
+                    (first, &path[1..])
+                }
+            };
+            for (index, &word) in path.iter().enumerate() {
+                let end = Node { id: 0, phrase: NO_PHRASE };
+                let next = matcher.edges.entry(edge(node, word)).or_insert(end);
+                if index + 1 == path.len() {
+                    next.phrase = next.phrase.min(phrase);
+                } else if next.id == 0 {
+                    nodes += 1;
+                    next.id = nodes;
+                }
+                node = next.id;
+            }
+        }
+        matcher
+    }
+
+    #[inline(always)]
+    fn opening(&self, first: u32, second: u32) -> usize {
+        (edge(first, second).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize
+    }
+
+    /// The occurrences that start in `run`, by position and then by length.
+    pub fn search(&self, tokens: &[u32], lines: &[u64], run: Range<usize>) -> Vec<Occurrence> {
+        let word = |position: usize| self.of_type[type_of(tokens[position])];
+        // Picking out the likely starts first costs no branch.
+        let (mut starts, mut count, mut first) = (vec![0; run.len()], 0, word(run.start));
+        let following = tokens[run.start + 1..tokens.len().min(run.end + 1)].iter();
+        for (offset, &token) in (0_u32..).zip(following) {
+            let second = self.of_type[type_of(token)];
+            let bit = self.opening(first, second);
+            starts[count] = offset;
+            count += (self.openings[bit / 64] >> (bit % 64) & 1) as usize;
+            first = second;
+        }
+        starts.truncate(count);
+
+        let mut found = Vec::with_capacity(count);
+        let mut line = lines.partition_point(|&start| start <= run.start as u64);
+        for start in starts.into_iter().map(|offset| run.start + offset as usize) {
+            while lines[line] <= start as u64 {
+                line += 1;
+            }
+            let mut node = word(start);
+            for last in start + 1..lines[line] as usize {
+                let next = self.edges.get(&edge(node, word(last))).filter(|_| node != 0);
+                let Some(&Node { id, phrase }) = next else { break };
+                if phrase != NO_PHRASE {
+                    let length = (last + 1 - start) as u32;
+                    found.push(Occurrence { start: start as u64, length, phrase });
+                }
+                if id == 0 {
+                    break;
+                }
+                node = id;
+            }
+        }
+        if !self.alone.is_empty() {
+            let single = |start: usize| {
+                let phrase = self.edges[&edge(0, word(start))].phrase;
+                Occurrence { start: start as u64, length: 1, phrase }
+            };
+            let is_entry = |&start: &usize| self.alone[word(start) as usize];
+            found.extend(run.filter(is_entry).map(single));
+            found.sort_by_key(|occurrence| (occurrence.start, occurrence.length));
+        }
+        found
+    }
+}

@@ -1,0 +1,11 @@
+//! Phrases: runs of tokens that are asked about as one term.
+//!
+//! A phrase is never joined into one token. Its occurrences are listed beside the text, so its
+//! words keep theirs, and phrases may overlap or lie within one another.
+
+mod list;
+mod located;
+mod matcher;
+
+pub use list::PhraseList;
+pub use located::{Located, Occurrence};
