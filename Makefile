@@ -20,6 +20,7 @@ lint: develop $(VENV)/test.installed $(VENV)/lint.installed
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m mypy.stubtest lexspace._core --mypy-config-file pyproject.toml
 
 # For example: make bench ARGS="main --corpus wiki.txt"

@@ -104,7 +104,6 @@ space = counts.weight('ppmi', context_power=0.75)
     $ build {txt} --min-count {least} --no-hypernymy -o {out}
 counts.info()
 lx.Terms.from_settings(counts.settings['terms'])
-counts.infer_row([sentence], word, space.settings['weight'])
 space.info()
     $ info {space}
 space.select(most_frequent=100)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace.cli import main
-from lexspace.counts import WEIGHTS
+from lexspace.counting.counts import WEIGHTS
 from lexspace.measures import DISTANCES, MEASURES
 from reference import contexts, measures, resampling, weights
 from strategies import words

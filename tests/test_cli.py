@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import lexspace as lx
 from lexspace.cli import main
 
-SAMPLE = Path(lx.__file__).parent / "sample.txt"
+SAMPLE = Path(lx.__file__).parent / "text" / "sample.txt"
 
 
 def run(*arguments, **options):

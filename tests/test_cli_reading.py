@@ -3,7 +3,7 @@
 import pytest
 
 import lexspace as lx
-from lexspace.word_lists import read_single_words
+from lexspace.text.word_lists import read_single_words
 from test_cli import SAMPLE, as_json, run
 
 

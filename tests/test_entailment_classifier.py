@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace.cli import main
-from lexspace.entailment_classifier import lexical_folds
+from lexspace.models.entailment_classifier import lexical_folds
 
 KINDS = 40
 WORDS = [f"{level}{kind}" for level in ("broad", "narrow") for kind in range(KINDS)]

@@ -205,7 +205,7 @@ def test_the_evaluate_command(run, space, tmp_path):
     (report,) = run("evaluate model gold.csv -m invcl --fold test --json --plot curve.png")
     assert report["metrics"] == lx.evaluate(space, ROWS, "invcl", fold="test").metrics
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
-    assert "Space weeds_prec on gold.csv" in run("evaluate model/space.lex gold.csv")
+    assert "Space clarke_de on gold.csv" in run("evaluate model/space.lex gold.csv")
     assert "6 rows" in run("evaluate model gold.csv --where 3=true --task direction")
     summary = run("evaluate model gold.csv -m all,default --summary --json")
     assert len(summary) == len(MEASURES) + 3

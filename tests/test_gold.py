@@ -6,9 +6,9 @@ import gzip
 import pandas as pd
 import pytest
 
-from lexspace.delimited import read_sheet
 from lexspace.errors import InputError, MissingFileError, UsageError
 from lexspace.evaluation import read_gold
+from lexspace.text.delimited import read_sheet
 
 PAIRS = [("poodle", "dog"), ("dog", "cat"), ("oak", "tree")]
 LABELS = [True, False, True]

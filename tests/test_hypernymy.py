@@ -128,8 +128,11 @@ def test_a_saved_model_quotes_its_sentences(tmp_path):
     assert evidence.sentences[0][3].endswith("a.txt:2")
     assert (evidence.matches, evidence.score) == (2, saved.score("pug", "dog"))
     assert json.loads(json.dumps(evidence.to_dict()))["routes"][0]["route"] == "stated"
-    assert (len(evidence.together), len(saved.explain("pug", "dog", corpus).together)) == (0, 2)
-    assert not saved.explain("pug", "dog", lx.Corpus.from_texts(["The end."])).together
+    assert (len(evidence.together), len(saved.explain("pug", "dog", corpus=corpus).together)) == (
+        0,
+        2,
+    )
+    assert not saved.explain("pug", "dog", corpus=lx.Corpus.from_texts(["The end."])).together
 
 
 def test_rare_words_are_kept_only_if_a_pattern_matches_them():
@@ -137,7 +140,10 @@ def test_rare_words_are_kept_only_if_a_pattern_matches_them():
     assert fitted.words == ["dog", "pug"]
     with pytest.raises(UnknownWordError, match="min_count"):
         fitted.score("snores", "dog")
-    assert np.isnan(fitted.score_pairs([("pug", "dog"), ("x", "dog")], "nan")).tolist() == [0, 1]
+    assert np.isnan(fitted.score_pairs([("pug", "dog"), ("x", "dog")], missing="nan")).tolist() == [
+        0,
+        1,
+    ]
 
 
 def test_without_patterns_it_says_so_and_ranks_by_inclusion():

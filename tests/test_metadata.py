@@ -6,8 +6,8 @@ import pytest
 
 import lexspace as lx
 from lexspace.errors import InputError
-from lexspace.metadata.matching import Between
-from lexspace.metadata.values import typed
+from lexspace.text.metadata.matching import Between
+from lexspace.text.metadata.values import typed
 
 
 @pytest.fixture

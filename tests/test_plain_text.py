@@ -15,7 +15,7 @@ import strategies
 from reference import contexts as reference
 from tables import cells, count
 
-SAMPLE = resources.files("lexspace").joinpath("sample.txt").read_text(encoding="utf-8")
+SAMPLE = resources.files("lexspace").joinpath("text", "sample.txt").read_text(encoding="utf-8")
 
 
 def zstd_frame(data):

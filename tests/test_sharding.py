@@ -15,7 +15,7 @@ from click.testing import CliRunner
 import lexspace as lx
 from lexspace.cli import main
 
-SAMPLE = (Path(lx.__file__).parent / "sample.txt").read_text(encoding="utf-8")
+SAMPLE = (Path(lx.__file__).parent / "text" / "sample.txt").read_text(encoding="utf-8")
 TREES = "".join(
     f"1\t{adjective}\t_\tADJ\t_\t_\t2\tamod\t_\t_\n2\t{noun}\t_\tNOUN\t_\t_\t3\tnsubj\t_\t_\n"
     f"3\t{verb}\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"

@@ -67,8 +67,6 @@ def test_each_cell_keeps_its_count(table, scale):
 def test_a_saved_or_pickled_space_answers_alike(decay, tmp_path):
     counts = lx.sample_corpus().count(lx.Window(3, decay=decay), min_count=1)
     space = counts.weight(context_power=0.75)
-    _, weights = counts.infer_row(SCRUMPY, "scrumpy", space.settings["weight"])
-    np.testing.assert_allclose(space.infer("scrumpy", SCRUMPY).weights, weights, 1e-6)
     space.save(tmp_path / "space.lex")
     for copy in (lx.load(tmp_path / "space.lex"), pickle.loads(pickle.dumps(space))):
         assert copy.top_contexts("dog") == space.top_contexts("dog")

@@ -72,7 +72,7 @@ def test_words_outside_the_kept_components_get_zeros(shape, seed):
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_stray_documents_are_not_neighbours(seed):
-    text = files("lexspace").joinpath("sample.txt").read_text("utf-8")
+    text = files("lexspace").joinpath("text", "sample.txt").read_text("utf-8")
     corpus = lx.Corpus.from_texts([text, "zork blat zork blat", "quux frob quux frob"])
     embedding = corpus.count(min_count=1).weight("ppmi").svd(5, seed=seed)
     assert embedding.score("zork", "quux") == 0

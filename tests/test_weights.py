@@ -11,6 +11,7 @@ from scipy import stats
 
 import lexspace as lx
 import strategies
+from lexspace.counting.counts import WEIGHTS
 from reference import weights as reference
 from tables import count
 
@@ -137,7 +138,7 @@ def test_the_sample_text_gives_the_lectures_entailments():
         assert space.score(*pair, "weeds_prec") > space.score(*reversed(pair), "weeds_prec")
 
 
-@pytest.mark.parametrize("name", lx.counts.WEIGHTS)
+@pytest.mark.parametrize("name", WEIGHTS)
 @pytest.mark.parametrize("window", [lx.Window(2), lx.Window(left=3, right=1, decay="harmonic")])
 def test_long_rows_of_a_counted_text(name, window):
     counts = lx.sample_corpus().count(window)

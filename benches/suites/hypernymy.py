@@ -166,7 +166,7 @@ def ancestors(title, model, space):
 def lecture(title, model, _):
     rows = []
     for u, v in (pair for chain in LECTURE for pair in pairwise(chain.split())):
-        forward, reverse = model.score_pairs([(u, v), (v, u)], "nan")
+        forward, reverse = model.score_pairs([(u, v), (v, u)], missing="nan")
         found = model.broader(u, len(model)).words if u in model else []
         rank = f"{found.index(v) + 1:,}" if v in found else "none"
         direction = "right" if forward > reverse else "**wrong**"

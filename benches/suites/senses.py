@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 import lexspace as lx
-from lexspace.senses.similarity import MEASURES
+from lexspace.models.senses.similarity import MEASURES
 from lexspace.wordnet.database import Part, locate
 
 from .. import texts, trained

@@ -3,10 +3,11 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from ._base.results import Ranking, Table
+from ._base.vocabulary import Vocabulary
 from ._core import __version__
-from .contexts import Baskets, Dependencies, Documents, Window
-from .corpus import Corpus, sample_corpus
-from .counts import Counts
+from .counting.contexts import Baskets, Dependencies, Documents, Window
+from .counting.counts import Counts
 from .errors import (
     DamagedFileError,
     FileError,
@@ -19,58 +20,92 @@ from .errors import (
     UnknownWordError,
     UsageError,
 )
-from .results import Ranking, Table
-from .row import Row
-from .space import Space
-from .stored import load
-from .terms import Terms, stop_words
-from .vocabulary import Vocabulary
+from .loading import load
+from .space.row import Row
+from .space.space import Space
+from .text.corpus import Corpus, sample_corpus
+from .text.terms import Terms, stop_words
 
 if TYPE_CHECKING:
     from . import plot as plot
     from .comparison import bootstrap, compare
-    from .embedding import Embedding
-    from .entailment_classifier import EntailmentClassifier
+    from .counting.sharding import count_sharded
+    from .embedding.embedding import Embedding
+    from .embedding.sgns import train_sgns
     from .evaluation import Report, compare_models, evaluate, read_gold, sweep
-    from .explanation import Explanation
-    from .hypernymy import Hypernymy
-    from .lexicon import Lexicon
-    from .senses import Senses
-    from .sgns import train_sgns
-    from .sharding import count_sharded
-    from .transformer import DocumentVectorizer as DocumentVectorizer
+    from .interop.transformer import DocumentVectorizer as DocumentVectorizer
+    from .models.entailment_classifier import EntailmentClassifier
+    from .models.hypernymy import Hypernymy
+    from .models.lexicon import Lexicon
+    from .models.senses import Senses
+    from .space.explanation import Explanation
     from .wordnet import WordNet
 
 # Not listed, since they need extras: `plot` and `DocumentVectorizer`.
 __all__ = [
-    "Baskets", "Corpus", "Counts", "DamagedFileError", "Dependencies", "Documents", "Embedding",
-    "EntailmentClassifier", "Explanation", "FileError", "Hypernymy", "InputError", "InternalError",
-    "Lexicon", "LexspaceError", "LimitError", "MissingExtraError", "MissingFileError", "Ranking",
-    "Report", "Row", "Senses", "Space", "Table", "Terms", "UnknownWordError", "UsageError",
-    "Vocabulary", "Window", "WordNet", "__version__", "bootstrap", "compare", "compare_models",
-    "count_sharded", "evaluate", "load", "read_gold", "sample_corpus", "stop_words", "sweep",
+    "Baskets",
+    "Corpus",
+    "Counts",
+    "DamagedFileError",
+    "Dependencies",
+    "Documents",
+    "Embedding",
+    "EntailmentClassifier",
+    "Explanation",
+    "FileError",
+    "Hypernymy",
+    "InputError",
+    "InternalError",
+    "Lexicon",
+    "LexspaceError",
+    "LimitError",
+    "MissingExtraError",
+    "MissingFileError",
+    "Ranking",
+    "Report",
+    "Row",
+    "Senses",
+    "Space",
+    "Table",
+    "Terms",
+    "UnknownWordError",
+    "UsageError",
+    "Vocabulary",
+    "Window",
+    "WordNet",
+    "__version__",
+    "bootstrap",
+    "compare",
+    "compare_models",
+    "count_sharded",
+    "evaluate",
+    "load",
+    "read_gold",
+    "sample_corpus",
+    "stop_words",
+    "sweep",
     "train_sgns",
-]  # fmt: skip
+]
 
 # Names that are imported on first use, and their modules.
 _LAZY = {
-    "DocumentVectorizer": "transformer",
-    "Embedding": "embedding",
-    "EntailmentClassifier": "entailment_classifier",
-    "Explanation": "explanation",
-    "Hypernymy": "hypernymy",
-    "Lexicon": "lexicon",
+    "DocumentVectorizer": "interop.transformer",
+    "Embedding": "embedding.embedding",
+    "EntailmentClassifier": "models.entailment_classifier",
+    "Explanation": "space.explanation",
+    "Hypernymy": "models.hypernymy",
+    "Lexicon": "models.lexicon",
     "Report": "evaluation",
-    "Senses": "senses",
+    "Senses": "models.senses",
     "WordNet": "wordnet",
     "bootstrap": "comparison",
     "compare": "comparison",
     "compare_models": "evaluation",
-    "count_sharded": "sharding",
+    "count_sharded": "counting.sharding",
     "evaluate": "evaluation",
     "read_gold": "evaluation",
     "sweep": "evaluation",
-    "train_sgns": "sgns",
+    "train_sgns": "embedding.sgns",
 }
 
 

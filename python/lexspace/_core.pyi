@@ -1,24 +1,191 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
-from typing import Any, Self, TypeAlias, final
+from typing import Any, NotRequired, Required, Self, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
-    "MEANING_DIMENSIONS", "Corpus", "Counts", "DocumentIndex", "Embedding", "Fields", "Hypernymy",
-    "Observed", "Record", "Resampler", "Scorer", "Senses", "Shards", "Space", "Vocabulary",
-    "__version__", "check_context", "check_terms", "list_words", "measures", "ranks",
-    "read_cooccur", "read_documents", "read_files", "read_ids", "read_lines", "read_table",
-    "read_triples", "read_vectors", "sgns_step", "stop_words", "train_sgns", "truncated_svd",
-    "write_atomically", "write_cooccur", "write_triples", "write_vectors",
-]  # fmt: skip
+    "MEANING_DIMENSIONS",
+    "Corpus",
+    "Counts",
+    "DocumentIndex",
+    "Embedding",
+    "Fields",
+    "Hypernymy",
+    "Observed",
+    "Record",
+    "Resampler",
+    "Scorer",
+    "Senses",
+    "Shards",
+    "Space",
+    "Vocabulary",
+    "__version__",
+    "analogy_scores",
+    "check_context",
+    "check_terms",
+    "list_words",
+    "measures",
+    "ranks",
+    "read_cooccur",
+    "read_documents",
+    "read_files",
+    "read_ids",
+    "read_lines",
+    "read_table",
+    "read_triples",
+    "read_vectors",
+    "sgns_step",
+    "stop_words",
+    "train_sgns",
+    "truncated_svd",
+    "weights",
+    "write_atomically",
+    "write_cooccur",
+    "write_triples",
+    "write_vectors",
+]
 
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
 _Resources: TypeAlias = tuple[int | None, int | None, _Path | None]
 _Pattern: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32]]
+
+# Options, as the core's structs of the same fields take them.
+
+@type_check_only
+class ReadOptions(TypedDict):
+    format: str | None
+    encoding: str
+    split: str
+    document: str
+    wrapped: bool | None
+    text: str | None
+    fields: list[str] | None
+    columns: list[str] | None
+    piece: NotRequired[object]
+
+@type_check_only
+class Layout(TypedDict):
+    material: str
+    document: str
+    wrapped: bool | None
+
+@type_check_only
+class TermsOptions(TypedDict, total=False):
+    lowercase: bool | None
+    normalize: bool | None
+    punctuation: bool | None
+    stop_words: Sequence[str]
+    lemma: bool
+    lemmas: dict[str, str]
+    stem: str | None
+    tag: bool
+    target_pos: list[str]
+    context_pos: list[str]
+
+@type_check_only
+class ConcordanceOptions(TypedDict):
+    word: str
+    near: str | None
+    window: int
+    width: int
+    limit: int | None
+    terms: TermsOptions
+
+@type_check_only
+class ContextOptions(TypedDict, total=False):
+    kind: Required[str]
+    left: int
+    right: int
+    decay: str
+    close_gaps: bool
+    within: str
+    mark: str | None
+    subsample: float | None
+    seed: int
+    scheme: str
+
+@type_check_only
+class CountOptions(TypedDict):
+    context: ContextOptions
+    terms: TermsOptions
+    min_count: int
+    max_contexts: int | None
+
+@type_check_only
+class Weighting(TypedDict):
+    name: str
+    context_power: float
+    shift: float
+    discount: bool
+
+@type_check_only
+class MeasureOptions(TypedDict):
+    name: str
+    top: int | None
+
+@type_check_only
+class SearchRequest(TypedDict):
+    measure: MeasureOptions
+    role: str
+    k: int
+
+@type_check_only
+class SvdOptions(TypedDict):
+    dim: int
+    power: float
+    seed: int
+    tolerance: float
+
+@type_check_only
+class SgnsOptions(TypedDict):
+    dim: int
+    window: int
+    negatives: int
+    epochs: int
+    subsample: float
+    min_count: int
+    learning_rate: float
+    within: str
+    seed: int
+
+@type_check_only
+class VectorFileOptions(TypedDict):
+    layout: str
+    limit: int | None
+    skip_repeats: bool
+    encoding: str
+
+@type_check_only
+class HypernymyOptions(TypedDict):
+    terms: TermsOptions
+    min_count: int
+    patterns: list[tuple[str, float]] | None
+    english: bool | None
+    function_words: Sequence[str]
+    head_first: bool
+
+@type_check_only
+class SenseOptions(TypedDict):
+    senses: int | None
+    max_senses: int
+    merge_above: float
+    min_share: float
+    window: int
+    sample: int
+    seed: int
+    terms: TermsOptions
+
+@type_check_only
+class Design(TypedDict):
+    cuts: list[int]
+    min_count: int
+    min_documents: int
+    shuffles: int
+    seed: int
 
 @final
 class Record:
@@ -29,7 +196,7 @@ class Record:
     def from_bytes(data: bytes) -> Record: ...
     def save(self, path: _Path) -> None: ...
     def to_bytes(self) -> bytes: ...
-    def with_value(self, name: str, json: str) -> Record: ...
+    def with_value(self, name: str, value: object) -> Record: ...
     def with_part(self, name: str, part: Record) -> Record: ...
     def with_array(self, name: str, array: NDArray[np.uint8 | np.float32]) -> Record: ...
     def value(self, name: str) -> str: ...
@@ -62,7 +229,7 @@ class Space:
         contexts: Vocabulary,
         pattern: _Pattern,
         values: NDArray[np.float32],
-        settings: str,
+        settings: Mapping[str, object],
     ) -> Self: ...
     def words(self) -> Vocabulary: ...
     def contexts(self) -> Vocabulary: ...
@@ -85,8 +252,8 @@ class Corpus:
     def select(self, documents: Sequence[int]) -> Corpus: ...
     @staticmethod
     def concat(corpora: Sequence[Corpus], resources: _Resources) -> Corpus: ...
-    def term_keys(self, terms: str) -> list[str]: ...
-    def concordance(self, query: str) -> list[tuple[str, str, str, str, int]]: ...
+    def term_keys(self, terms: TermsOptions) -> list[str]: ...
+    def concordance(self, query: ConcordanceOptions) -> list[tuple[str, str, str, str, int]]: ...
     def store(self) -> Record: ...
     @staticmethod
     def restore(record: Record) -> Corpus: ...
@@ -98,17 +265,19 @@ class Fields:
     def document_records(self) -> NDArray[np.uint64]: ...
 
 def read_files(
-    paths: Sequence[_Path], how: str, resources: _Resources
+    paths: Sequence[_Path], how: ReadOptions, resources: _Resources
 ) -> tuple[Corpus, Fields]: ...
 def read_lines(path: _Path, encoding: str = "utf-8") -> list[str]: ...
 def read_table(path: _Path, encoding: str, key: str) -> list[list[str]]: ...
-def read_documents(documents: Iterator[Any], layout: str, resources: _Resources) -> Corpus: ...
+def read_documents(documents: Iterator[Any], layout: Layout, resources: _Resources) -> Corpus: ...
 def read_ids(
     ids: NDArray[np.uint32], bounds: NDArray[np.uint64], words: Sequence[str], resources: _Resources
 ) -> Corpus: ...
-def check_context(context: str) -> None: ...
-def check_terms(terms: str) -> None: ...
-def list_words(corpus: Corpus, terms: str, min_count: int, resources: _Resources) -> Vocabulary: ...
+def check_context(context: ContextOptions) -> None: ...
+def check_terms(terms: TermsOptions) -> None: ...
+def list_words(
+    corpus: Corpus, terms: TermsOptions, min_count: int, resources: _Resources
+) -> Vocabulary: ...
 
 @final
 class Counts:
@@ -122,15 +291,17 @@ class Counts:
     @staticmethod
     def count(
         corpus: Corpus,
-        how: str,
+        how: CountOptions,
         words: Vocabulary | None,
         contexts: Vocabulary | None,
         resources: _Resources,
     ) -> Counts: ...
     @staticmethod
     def sum(parts: Sequence[Counts], approximate: bool, resources: _Resources) -> Counts: ...
-    def weight(self, weighting: str, resources: _Resources) -> Space: ...
-    def weight_other(self, other: Counts, weighting: str) -> tuple[list[int], list[float]]: ...
+    def weight(self, weighting: Weighting, resources: _Resources) -> Space: ...
+    def weight_other(
+        self, other: Counts, weighting: Weighting
+    ) -> tuple[list[int], list[float]]: ...
     def words(self) -> Vocabulary: ...
     def contexts(self) -> Vocabulary: ...
     def settings(self) -> str: ...
@@ -147,19 +318,19 @@ class Counts:
 @final
 class Shards:
     @staticmethod
-    def check(counting: str) -> None: ...
+    def check(counting: CountOptions) -> None: ...
     @staticmethod
-    def cut(path: _Path, reading: str, unit: str, size: int) -> str: ...
+    def cut(path: _Path, reading: ReadOptions, unit: str, size: int) -> str: ...
     @staticmethod
     def read(
-        paths: Sequence[_Path], reading: str, output: _Path, resources: _Resources
+        paths: Sequence[_Path], reading: ReadOptions, output: _Path, resources: _Resources
     ) -> None: ...
     @staticmethod
     def census(corpora: Sequence[_Path], resources: _Resources) -> Corpus: ...
     @staticmethod
     def frame(
         census: Corpus,
-        counting: str,
+        counting: CountOptions,
         words: Vocabulary | None,
         contexts: Vocabulary | None,
         output: _Path,
@@ -179,27 +350,41 @@ _Cells: TypeAlias = tuple[_Ids, NDArray[np.float32]]
 _Query: TypeAlias = int | _Cells
 
 def measures() -> list[tuple[str, bool, list[str]]]: ...
+def weights() -> list[str]: ...
+def analogy_scores(
+    multiply: bool,
+    shifted: bool,
+    cosines: tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]],
+) -> NDArray[np.float64]: ...
 def ranks(weights: NDArray[np.float32]) -> NDArray[np.uint32]: ...
 
 @final
 class Scorer:
     def __new__(cls, space: Space) -> Self: ...
     def row(self, id: int) -> _Cells: ...
-    def score(self, u: _Query, v: _Query, measure: str) -> float: ...
+    def score(self, u: _Query, v: _Query, measure: MeasureOptions) -> float: ...
     def score_pairs(
-        self, pairs: _Ids, measure: str, resources: _Resources
+        self, pairs: _Ids, measure: MeasureOptions, resources: _Resources
     ) -> NDArray[np.float64]: ...
     def score_matrix(
-        self, narrower: _Ids, broader: _Ids, measure: str, resources: _Resources
+        self, narrower: _Ids, broader: _Ids, measure: MeasureOptions, resources: _Resources
     ) -> NDArray[np.float64]: ...
     def search(
-        self, queries: Sequence[_Query], candidates: _Ids | None, search: str, resources: _Resources
+        self,
+        queries: Sequence[_Query],
+        candidates: _Ids | None,
+        search: SearchRequest,
+        resources: _Resources,
     ) -> list[list[tuple[str, float]]]: ...
     def explain(
-        self, u: _Query, v: _Query, measure: str
+        self, u: _Query, v: _Query, measure: MeasureOptions
     ) -> list[tuple[int, float, float, float]]: ...
     def select(
-        self, columns: _Ids | None, strongest: int | None, settings: str, resources: _Resources
+        self,
+        columns: _Ids | None,
+        strongest: int | None,
+        settings: Mapping[str, object],
+        resources: _Resources,
     ) -> Space: ...
 
 @final
@@ -223,7 +408,11 @@ _Coordinates: TypeAlias = tuple[
 @final
 class Embedding:
     def __new__(
-        cls, words: Vocabulary, vectors: NDArray[np.float32], dim: int, settings: str
+        cls,
+        words: Vocabulary,
+        vectors: NDArray[np.float32],
+        dim: int,
+        settings: Mapping[str, object],
     ) -> Self: ...
     def words(self) -> Vocabulary: ...
     def dim(self) -> int: ...
@@ -260,11 +449,13 @@ class Embedding:
     @staticmethod
     def restore(record: Record) -> Embedding: ...
 
-def truncated_svd(space: Space, settings: str, resources: _Resources) -> Embedding: ...
-def train_sgns(corpus: Corpus, terms: str, settings: str, resources: _Resources) -> Embedding: ...
+def truncated_svd(space: Space, settings: SvdOptions, resources: _Resources) -> Embedding: ...
+def train_sgns(
+    corpus: Corpus, terms: TermsOptions, settings: SgnsOptions, resources: _Resources
+) -> Embedding: ...
 def sgns_step(inputs: NDArray[np.float32], outputs: NDArray[np.float32], rate: float) -> float: ...
 def write_vectors(embedding: Embedding, path: _Path, layout: str) -> None: ...
-def read_vectors(path: _Path, settings: str) -> Embedding: ...
+def read_vectors(path: _Path, settings: VectorFileOptions) -> Embedding: ...
 def write_cooccur(counts: Counts, path: _Path, vocabulary_path: _Path) -> None: ...
 def read_cooccur(path: _Path, vocabulary_path: _Path) -> tuple[Vocabulary, _Coordinates]: ...
 def write_triples(matrix: Counts | Space, path: _Path) -> None: ...
@@ -273,7 +464,7 @@ def read_triples(path: _Path, encoding: str) -> tuple[Vocabulary, Vocabulary, _C
 @final
 class Hypernymy:
     @staticmethod
-    def fit(corpus: Corpus, how: str, resources: _Resources) -> Hypernymy: ...
+    def fit(corpus: Corpus, how: HypernymyOptions, resources: _Resources) -> Hypernymy: ...
     @staticmethod
     def english_patterns() -> list[tuple[str, float]]: ...
     def words(self) -> Vocabulary: ...
@@ -301,7 +492,11 @@ class Hypernymy:
 class Senses:
     @staticmethod
     def induce(
-        corpus: Corpus, embedding: Record, rows: Sequence[int], how: str, resources: _Resources
+        corpus: Corpus,
+        embedding: Record,
+        rows: Sequence[int],
+        how: SenseOptions,
+        resources: _Resources,
     ) -> Senses: ...
     def embedding(self) -> Record: ...
     def settings(self) -> str: ...
@@ -311,7 +506,7 @@ class Senses:
     def shares(self) -> NDArray[np.float32]: ...
     def description(self, sense: int) -> str: ...
     def vectors(self, pull: float) -> NDArray[np.float32]: ...
-    def documents(self, corpus: Corpus, terms: str) -> list[list[int]]: ...
+    def documents(self, corpus: Corpus, terms: TermsOptions) -> list[list[int]]: ...
     def probabilities(
         self, queries: Sequence[tuple[int, Sequence[int], Sequence[int]]]
     ) -> list[list[float]]: ...
@@ -327,11 +522,11 @@ MEANING_DIMENSIONS: int
 
 @final
 class DocumentIndex:
-    def __new__(cls, corpus: Corpus, counting: str, resources: _Resources) -> Self: ...
+    def __new__(cls, corpus: Corpus, counting: CountOptions, resources: _Resources) -> Self: ...
     def words(self) -> Vocabulary: ...
     def contexts(self) -> Vocabulary: ...
     def changes(
-        self, design: str, meanings: NDArray[np.float32], resources: _Resources
+        self, design: Design, meanings: NDArray[np.float32], resources: _Resources
     ) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.int64], NDArray[np.float32]]: ...
     def row(self, word: int) -> list[NDArray[np.uint32]]: ...
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from .._extras import require
-from ..counts import WEIGHTS
+from .._base.extras import require
+from .._base.stored import Stored
+from ..counting.counts import WEIGHTS
 from ..errors import InputError
-from ..hypernymy import Hypernymy
-from ..stored import Stored
+from ..models.hypernymy import Hypernymy
 from .counting import counting_options
 from .folders import check_folder, save_folder
 from .output import emit, json_option
@@ -45,7 +45,7 @@ def count(
     if scheduler is None:
         counts = text.open().count(**counting, **resources())
     else:
-        from ..sharding import count_sharded
+        from ..counting.sharding import count_sharded
 
         how: dict[str, Any] = {**text.how, "threads": text.how["threads"] or 1}
         if how.pop("metadata") or how.pop("on") != "file" or text.conditions:

@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from .. import comparison
+from .._base.results import Table
 from ..comparison.overlap import overlap
-from ..corpus import Corpus
 from ..errors import InputError
-from ..results import Table
-from ..terms import Terms
+from ..text.corpus import Corpus
+from ..text.terms import Terms
 from .counting import context_of_model, is_unset, model_settings, terms_of_model, terms_options
 from .options import list_option, options_of, seed_option, take
 from .output import emit, format_options, wants_csv

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..contexts import (
+from ..counting.contexts import (
     DECAYS,
     MARKS,
     UNITS,
@@ -17,9 +17,9 @@ from ..contexts import (
     Window,
     from_settings,
 )
-from ..corpus import Corpus
-from ..terms import Terms
-from ..word_lists import read_lemmas, read_single_words
+from ..text.corpus import Corpus
+from ..text.terms import Terms
+from ..text.word_lists import read_lemmas, read_single_words
 from .models import open_model, part
 from .options import Command, options, options_of, take
 

@@ -2,9 +2,9 @@
 
 import click
 
-from ..contexts import Window
-from ..corpus import sample_corpus
-from ..results import Table
+from .._base.results import Table
+from ..counting.contexts import Window
+from ..text.corpus import sample_corpus
 from .output import emit, json_option
 
 _PAIRS = [("poodle", "dog"), ("dog", "animal"), ("wine", "drink")]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from .._base.stored import Stored
 from ..errors import FileError, InputError
-from ..paths import find_files
-from ..stored import Stored
+from ..text.paths import find_files
 from .models import BUILT, is_model_folder, open_model, part
 from .reading import Text
 from .writing import check_output, is_forced, keep_unrelated

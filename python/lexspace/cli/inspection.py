@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from ..corpus import Corpus
 from ..errors import MissingFileError
-from ..stored import load
-from ..terms import Terms
+from ..loading import load
+from ..text.corpus import Corpus
+from ..text.terms import Terms
 from .counting import model_settings, terms_of_model, terms_options
 from .models import model_argument
 from .output import emit, format_options, json_option

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..errors import InputError, MissingFileError
-from ..stored import load
+from ..loading import load
 
 BUILT = ("corpus", "counts", "space", "embedding", "hypernymy")
 """The parts that `build` can make."""

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import click
 
-from ..analogy import METHODS
+from ..space.analogies import METHODS
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]

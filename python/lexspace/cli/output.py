@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ..results import CSV_ENCODING, Table
+from .._base.results import CSV_ENCODING, Table
 from .options import options
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

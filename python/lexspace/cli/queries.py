@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
+from .._base.results import Table
 from ..errors import InputError
-from ..measures import MEASURES
-from ..results import Table
-from ..search import INCLUSION
+from ..measures import INCLUSION, MEASURES
 from .models import model_argument, open_model, part
 from .options import Decorator, options
 from .output import emit, format_options, json_option

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..corpus import Corpus
-from ..metadata.matching import Between
-from ..reading import DOCUMENTS, FORMATS, SPLITS
+from ..text.corpus import Corpus
+from ..text.metadata.matching import Between
+from ..text.reading import DOCUMENTS, FORMATS, SPLITS
 from .models import is_model_folder, open_model
 from .options import Command, list_option, options, options_of, take
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ..corpus import Corpus
-from ..sgns import train_sgns
+from ..embedding.sgns import train_sgns
+from ..text.corpus import Corpus
 from .counting import terms_options, within_option
 from .models import model_argument, open_model, part
 from .options import method_option, options_of

@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
+from .._base.stored import saved_kind
 from ..errors import FileError, InputError
-from ..paths import find_files, is_among
-from ..stored import saved_kind
+from ..text.paths import find_files, is_among
 from .models import BUILT, is_model_folder, part
 from .options import Decorator
 

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._arrays import Floats
-from .._options import one_of, resources, to_json, whole
-from ..contexts import Window
-from ..corpus import WINDOW, Corpus, checked_corpus
+from .._base.arrays import Floats
+from .._base.options import one_of, resources, whole
+from .._base.results import Table
+from .._base.vocabulary import Vocabulary
+from ..counting.contexts import WINDOW, Window
 from ..errors import InputError, UsageError
-from ..results import Table
-from ..terms import Terms
-from ..vocabulary import Vocabulary
+from ..text.corpus import Corpus, checked_corpus
+from ..text.terms import Terms
 from .documents import FEWEST, REMEDY, too_few
-from .explanation import Explanation
+from .explanation import ChangeEvidence
 from .meanings import meanings
 from .overlap import check_apart
 from .periods import in_order, span
@@ -76,7 +76,7 @@ def compare(
         raise InputError(f"fdr must be above 0 and below 1, such as 0.05, not {fdr!r}")
     if (whole(shuffles, "shuffles") + 1) * fdr < 1:
         raise InputError(f"{shuffles} shuffles can find nothing at fdr={fdr}: use at least 1/fdr")
-    design = {
+    design: _core.Design = {
         "cuts": series.starts,
         "min_count": min_count,
         "min_documents": whole(min_documents, "min_documents", 2),
@@ -104,14 +104,14 @@ class Comparison:
         series: Series,
         index: _core.DocumentIndex,
         vectors: Floats,
-        design: dict[str, Any],
+        design: "_core.Design",
         fdr: float,
     ) -> None:
         self._series, self._index, self._design = series, index, design
         self.labels, self.fdr = series.labels, fdr
         self.vocabulary = Vocabulary(index.words())
         sizes, effects, self._cuts, scores = index.changes(
-            to_json(design), vectors.ravel(), resources(series.threads)
+            design, vectors.ravel(), resources(series.threads)
         )
         self._sizes = sizes.astype(np.int64).reshape(len(self.vocabulary), -1, 2)
         self._effects = effects.reshape(len(self.vocabulary), -1, 2)
@@ -186,7 +186,7 @@ class Comparison:
         cut = (len(later) - 1) // 2 if at is None else later.index(one_of(at, "label", later))
         return self._series.keyness(self.vocabulary, cut)
 
-    def explain(self, word: str) -> Explanation:
+    def explain(self, word: str) -> ChangeEvidence:
         """One word's collocates, neighbours and lines on each side, and its plot."""
         id = self.vocabulary.id(word)
         (word,) = self.vocabulary.names([id])
@@ -198,7 +198,7 @@ class Comparison:
         table = self.table()
         facts = dict(zip(table.columns, table[list(self.scores).index(word)], strict=True))
         cut = int(self._cuts[id])
-        return Explanation(self._series, self._index, facts, cut, self._effects[id])
+        return ChangeEvidence(self._series, self._index, facts, cut, self._effects[id])
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain values."""

@@ -1,11 +1,12 @@
 """What shuffling and resampling both need: enough documents, and an index of them."""
 
 from .. import _core
-from .._options import resources, to_json
-from ..contexts import Context
-from ..corpus import Corpus, counting_options
+from .._base.options import resources
+from ..counting.contexts import Context
+from ..counting.count import counting_options
 from ..errors import InputError
-from ..terms import Terms, terms_or_default
+from ..text.corpus import Corpus
+from ..text.terms import Terms, terms_or_default
 
 FEWEST = 4
 """Four documents on each side can be divided in 35 ways. With fewer, no split is as rare as 5%."""
@@ -31,4 +32,4 @@ def index_documents(
     """Each word's occurrences by document, as `Corpus.count` would see them."""
     settings = terms_or_default(terms)._settings(corpus._core)
     counting = counting_options(context, settings, min_count, None)
-    return _core.DocumentIndex(corpus._core, to_json(counting), resources(threads))
+    return _core.DocumentIndex(corpus._core, counting, resources(threads))

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._arrays import Floats
-from .._options import Path, whole
-from ..results import Table
-from ..vocabulary import Vocabulary
+from .._base.arrays import Floats
+from .._base.options import Path, whole
+from .._base.results import Table
+from .._base.vocabulary import Vocabulary
 from .plot import plot_change
 from .series import Series
 from .statistics import compare_rates
@@ -21,7 +21,7 @@ _PLOTTED = 3
 _LINE = ("corpus", "near", "left", "word", "right", "source")
 
 
-class Explanation:
+class ChangeEvidence:
     """How one word is used before and after its cut. `Comparison.explain` makes one.
 
     Attributes:

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from .. import _core, measures
-from .._arrays import Floats, Mask
-from .._options import resources, whole
-from .._progress import Bar
-from ..contexts import Context, Documents, Window
-from ..corpus import WINDOW, Corpus, checked_corpus
-from ..counts import Counts
+from .._base.arrays import Floats, Mask
+from .._base.options import resources, whole
+from .._base.progress import Bar
+from .._base.results import Table
+from .._base.vocabulary import Vocabulary
+from ..counting.contexts import WINDOW, Context, Documents, Window
+from ..counting.counts import Counts
 from ..measures import Measure
-from ..results import Table
-from ..space import Space
-from ..terms import Terms
-from ..vocabulary import Vocabulary
+from ..space.space import Space
+from ..text.corpus import Corpus, checked_corpus
+from ..text.terms import Terms
 from .documents import FEWEST, index_documents, too_few
 from .intervals import intervals, reach, steps
 

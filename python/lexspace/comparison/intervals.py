@@ -10,10 +10,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from ..errors import InputError
 from ..measures import Measure
-from ..space import Space
+from ..space.space import Space
 
 # These fall from their highest value as rows overlap more. Other named measures rise from 0.
 _FALLING = {"jensen_shannon": math.log(2), "skew": math.log(100), "slqs": 1.0}

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from .._core import MEANING_DIMENSIONS
-from ..contexts import Window
-from ..corpus import Corpus
-from ..embedding.rows import unit_rows
-from ..terms import Terms, terms_or_default
+from ..counting.contexts import Window
+from ..embedding.vectors import unit_rows
+from ..text.corpus import Corpus
+from ..text.terms import Terms, terms_or_default
 
 # Rough vectors serve as well as exact ones, and the commonest contexts are enough to make them.
 _COLUMNS, _TOLERANCE = 3000, 0.05

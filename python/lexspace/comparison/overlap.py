@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
-from ..corpus import Corpus
 from ..errors import InputError
+from ..text.corpus import Corpus
 
 # Different documents of one file can have the same text, above all if it is short. So texts count
 # from this many characters, and from this share of the file's documents on a side.

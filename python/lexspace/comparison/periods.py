@@ -5,10 +5,10 @@ import numbers
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .._options import several, whole
-from ..corpus import Corpus, checked_corpus
+from .._base.options import several, whole
 from ..errors import InputError
-from ..metadata.values import typed, why_text
+from ..text.corpus import Corpus, checked_corpus
+from ..text.metadata.values import typed, why_text
 
 _SHOWN = 8
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._extras import require
-from .._figures import save_figure
-from .._options import Path
+from .._base.arrays import Floats
+from .._base.extras import require
+from .._base.figures import save_figure
+from .._base.options import Path
 from .periods import span
 
 _COLORS = {"gained": "#c4511a", "lost": "#1f6fb2"}

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._arrays import Floats
-from ..contexts import Documents, Window
-from ..corpus import Corpus
-from ..results import Table
-from ..space import Space
-from ..terms import Terms
-from ..vocabulary import Vocabulary
+from .._base.arrays import Floats
+from .._base.results import Table
+from .._base.vocabulary import Vocabulary
+from ..counting.contexts import Documents, Window
+from ..space.space import Space
+from ..text.corpus import Corpus
+from ..text.terms import Terms
 from .documents import index_documents
 from .periods import span
 from .statistics import compare_rates, q_values

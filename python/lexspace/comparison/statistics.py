@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

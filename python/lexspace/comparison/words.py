@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from .._base.vocabulary import Vocabulary
 from ..errors import UnknownWordError
-from ..vocabulary import Vocabulary
 
 Value = TypeVar("Value")
 

@@ -3,14 +3,17 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._options import several
-from ..errors import InputError, UsageError
-from .rows import Rows, unit_rows
+from .._base.options import several
+from ..errors import InputError
+from .vectors import unit_rows
+
+if TYPE_CHECKING:
+    from .embedding import Embedding
 
 T = TypeVar("T")
 Float = TypeVar("Float", np.float32, np.float64)
@@ -18,10 +21,10 @@ Float = TypeVar("Float", np.float32, np.float64)
 _BLOCK_CELLS = 1 << 19
 
 
-def rotation(source: Rows, target: Rows, on: Iterable[str] | None) -> NDArray[np.float64]:
+def rotation(
+    source: "Embedding", target: "Embedding", on: Iterable[str] | None
+) -> NDArray[np.float64]:
     """The orthogonal R that minimises |XR - Y|, for the unit rows X and Y of the words `on`."""
-    if not isinstance(target, Rows):
-        raise UsageError(f"an Embedding aligns with an Embedding, not a {type(target).__name__}")
     if source.dim != target.dim:
         raise InputError(f"cannot align {source.dim} dimensions with {target.dim}: they must match")
     shared = set(target.words)

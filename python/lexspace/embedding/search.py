@@ -1,165 +1,158 @@
-"""Searching an embedding's whole vocabulary: neighbours and analogies."""
+"""Scoring and searching dense vectors."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeAlias, Unpack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import Ids
-from .._options import resources, several, whole
-from ..analogy import Analogies, Found, Method
+from .._base.arrays import Ids
+from .._base.candidates import SearchOptions, allowed_rows, describe_bounds
+from .._base.options import resources, several, whole
+from .._base.results import Ranking
 from ..errors import InputError, UsageError
-from ..measures import checked, is_distance, name_of
-from ..results import Ranking
-from ..scoring import call
-from ..search import SearchOptions, allowed_rows, describe_bounds
-from .rows import floats, unit_rows
-from .scoring import Measure, Scoring, metric
+from ..measures import call, checked, is_distance, name_of
+from ..space.analogies import Found
+from .vectors import floats, unit_rows
 
+if TYPE_CHECKING:
+    from .embedding import Embedding
+
+Measure: TypeAlias = str | Callable[[Any, Any], float]
+"""`"cosine"`, `"euclidean"`, or your own function of two vectors."""
 Query: TypeAlias = str | Iterable[str] | Mapping[str, float] | ArrayLike
 
 
-class Searching(Scoring, Analogies):
-    """The part of `Embedding` that finds the best `k` words, exactly.
-
-    A search leaves out the words of the query and rows of zeros. Equal scores keep the
-    vocabulary's order.
-    """
-
-    def neighbors(
-        self,
-        word: Query,
-        k: int = 10,
-        measure: Measure = "cosine",
-        **options: Unpack[SearchOptions],
-    ) -> Ranking:
-        """The words nearest to a word, a vector or a sum of words, best first.
-
-        A sum is a list of words, or a dict of words and their weights, each taken at unit length.
-        `candidates`, `min_count` and `max_count` narrow the search.
-        """
-        if isinstance(word, str):
-            return self.neighbors_many([word], k, measure, **options)[0]
-        (vector, named), allowed = self._probe(word), self._allowed(measure, options)
-        allowed = np.delete(allowed, np.isin(allowed, named))
-        if callable(measure):
-            ids, scores = self._nearest_by(measure, vector, allowed, k)
-        else:
-            threads = options.get("threads")
-            (ids,), (scores,) = self.nearest(
-                vector[None], k, measure, among=allowed, threads=threads
-            )
-        return self._ranking(ids, scores, name_of(measure), "neighbors" + describe_bounds(options))
-
-    def neighbors_many(
-        self,
-        words: Iterable[str],
-        k: int = 10,
-        measure: Measure = "cosine",
-        **options: Unpack[SearchOptions],
-    ) -> list[Ranking]:
-        """`neighbors` for each word, much faster than one by one."""
-        rows, allowed = self.vocabulary.ids(words), self._allowed(measure, options)
-        found: Iterable[Found]
-        if callable(measure):
-            found = (
-                self._nearest_by(measure, self.vectors[r], allowed[allowed != r], k) for r in rows
-            )
-        else:
-            arrays = self.nearest(rows, k, measure, among=allowed, threads=options.get("threads"))
-            found = zip(*arrays, strict=True)
-        return [
-            self._ranking(*hits, name_of(measure), f"neighbors of {word}{describe_bounds(options)}")
-            for word, hits in zip(self.vocabulary.names(rows), found, strict=True)
-        ]
-
-    def nearest(
-        self,
-        queries: ArrayLike | None = None,
-        k: int = 10,
-        measure: str = "cosine",
-        *,
-        among: ArrayLike | None = None,
-        threads: int | None = None,
-    ) -> Found:
-        """`neighbors_many` on arrays: the row numbers and scores of each query's `k` nearest rows.
-
-        `queries` holds row numbers (by default, all), which are not their own neighbours, or is
-        a matrix of vectors. `among` holds the row numbers to choose from. Where fewer than `k`
-        are found, the rest are -1 and NaN; `k` is cut to the number of words.
-        """
-        k, probes = min(whole(k, "k"), len(self)), None
-        if queries is not None and np.ndim(queries) == 2:
-            probes = self._of_width(floats(queries, 2)).ravel()
-            rows = np.arange(len(probes) // self.dim, dtype=np.uint32)
-        else:
-            rows = self._row_numbers(np.arange(len(self)) if queries is None else queries)
-        allowed = None
-        if among is not None:
-            chosen = np.bincount(self._row_numbers(among).astype(np.intp))
-            allowed = np.flatnonzero(chosen).astype(np.uint32)
-        ids, scores = self._core.nearest(
-            metric(measure), rows.tolist(), probes, allowed, k, resources(threads)
+def neighbors(
+    embedding: "Embedding", words: Iterable[str], k: int, measure: Measure, options: SearchOptions
+) -> list[Ranking]:
+    """See `Embedding.neighbors_many`."""
+    rows, allowed = embedding.vocabulary.ids(words), _allowed(embedding, measure, options)
+    found: Iterable[Found]
+    if callable(measure):
+        found = (
+            _nearest_by(embedding, measure, embedding.vectors[r], allowed[allowed != r], k)
+            for r in rows
         )
-        return ids.reshape(-1, k), scores.reshape(-1, k)
+    else:
+        arrays = embedding.nearest(rows, k, measure, among=allowed, threads=options.get("threads"))
+        found = zip(*arrays, strict=True)
+    return [
+        _ranking(
+            embedding, *hits, name_of(measure), f"neighbors of {word}{describe_bounds(options)}"
+        )
+        for word, hits in zip(embedding.vocabulary.names(rows), found, strict=True)
+    ]
 
-    def _allowed(self, measure: Measure, options: SearchOptions) -> Ids:
-        checked(measure if callable(measure) else "cosine", options.get("top"))
-        return allowed_rows(self.vocabulary, options)
 
-    def _nearest_by(
-        self, measure: Callable[[Any, Any], float], vector: Any, allowed: Ids, k: int
-    ) -> Found:
-        rows: Any = self.vectors
-        ids = allowed[rows.any(axis=1)[allowed]].astype(np.int64)
-        scores = np.array([call(measure, vector, rows[row]) for row in ids])
-        best = np.argsort(scores if is_distance(measure) else -scores, kind="stable")[
-            : whole(k, "k")
-        ]
-        return ids[best], scores[best]
+def neighbors_of_sum(
+    embedding: "Embedding", word: Query, k: int, measure: Measure, options: SearchOptions
+) -> Ranking:
+    """`Embedding.neighbors` for a vector or a sum of words."""
+    (vector, named), allowed = _probe(embedding, word), _allowed(embedding, measure, options)
+    allowed = np.delete(allowed, np.isin(allowed, named))
+    if callable(measure):
+        ids, scores = _nearest_by(embedding, measure, vector, allowed, k)
+    else:
+        threads = options.get("threads")
+        (ids,), (scores,) = embedding.nearest(
+            vector[None], k, measure, among=allowed, threads=threads
+        )
+    return _ranking(
+        embedding, ids, scores, name_of(measure), "neighbors" + describe_bounds(options)
+    )
 
-    def _ranked_answers(
-        self, question: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
-    ) -> Found:
-        ids, scores = self._solve(question, min(k, len(self)), method, rows, threads)
-        return ids[ids >= 0], scores[ids >= 0]
 
-    def _best_answers(
-        self, questions: NDArray[np.int64], method: Method, rows: Ids, threads: int | None
-    ) -> NDArray[np.int64]:
-        return self._solve(questions, 1, method, rows, threads)[0]
+def nearest(
+    embedding: "Embedding",
+    queries: ArrayLike | None,
+    k: int,
+    measure: str,
+    among: ArrayLike | None,
+    threads: int | None,
+) -> Found:
+    """See `Embedding.nearest`."""
+    k, probes = min(whole(k, "k"), len(embedding)), None
+    if queries is not None and np.ndim(queries) == 2:
+        probes = _of_width(embedding, floats(queries, 2)).ravel()
+        rows = np.arange(len(probes) // embedding.dim, dtype=np.uint32)
+    else:
+        rows = _row_numbers(embedding, np.arange(len(embedding)) if queries is None else queries)
+    allowed = None
+    if among is not None:
+        chosen = np.bincount(_row_numbers(embedding, among).astype(np.intp))
+        allowed = np.flatnonzero(chosen).astype(np.uint32)
+    ids, scores = embedding._core.nearest(
+        metric(measure), rows.tolist(), probes, allowed, k, resources(threads)
+    )
+    return ids.reshape(-1, k), scores.reshape(-1, k)
 
-    def _solve(
-        self, questions: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
-    ) -> Found:
-        flat = questions.astype(np.uint32).ravel()
-        return self._core.analogies(method == "mul", flat, rows, k, resources(threads))
 
-    def _ranking(
-        self, ids: NDArray[np.int64], scores: NDArray[np.float64], measure: str, title: str
-    ) -> Ranking:
-        words = self.vocabulary.names(ids[ids >= 0])
-        return Ranking(zip(words, scores.tolist(), strict=False), measure, title)
+def score_by(
+    embedding: "Embedding", measure: Callable[[Any, Any], float], pairs: Iterable[Sequence[Any]]
+) -> NDArray[np.float64]:
+    """Your own measure for each pair of rows, or NaN where one of the two is -1."""
+    rows: Any = embedding.vectors
+    scores = (call(measure, rows[u], rows[v]) if min(u, v) >= 0 else np.nan for u, v in pairs)
+    return np.fromiter(scores, np.float64)
 
-    def _probe(self, query: Any) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """The vector of a query that is not a single word, and the rows that it names."""
-        items = list(several(query, "a query"))
-        if not isinstance(query, Mapping) and not any(isinstance(item, str) for item in items):
-            return self._of_width(floats(items, 1)), np.empty(0, np.int64)
-        ids = self.vocabulary.ids(items)
-        weights = floats(list(query.values()) if isinstance(query, Mapping) else [1] * len(ids), 1)
-        return (weights @ unit_rows(self.vectors[ids])).astype(np.float32), ids
 
-    def _of_width(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-        if vectors.shape[-1] != self.dim:
-            raise InputError(f"a query vector needs {self.dim} numbers, not {vectors.shape[-1]}")
-        return vectors
+def metric(measure: Any) -> str:
+    """A measure's name, as the core takes it."""
+    if measure not in ("cosine", "euclidean"):
+        raise InputError(
+            f"an Embedding is scored by cosine or euclidean, not {measure!r}: inclusion and the "
+            "other measures compare contexts, so ask the Space instead"
+        )
+    return str(measure)
 
-    def _row_numbers(self, rows: ArrayLike) -> NDArray[np.uint32]:
-        rows = np.asarray(rows)
-        if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "iu"):
-            raise UsageError("expected a list of row numbers")
-        if rows.size and not 0 <= rows.min() <= rows.max() < len(self):
-            raise InputError(f"row numbers must lie between 0 and {len(self) - 1}")
-        return rows.astype(np.uint32)
+
+def _allowed(embedding: "Embedding", measure: Measure, options: SearchOptions) -> Ids:
+    checked(measure if callable(measure) else "cosine", options.get("top"))
+    return allowed_rows(embedding.vocabulary, options)
+
+
+def _nearest_by(
+    embedding: "Embedding", measure: Callable[[Any, Any], float], vector: Any, allowed: Ids, k: int
+) -> Found:
+    rows: Any = embedding.vectors
+    ids = allowed[rows.any(axis=1)[allowed]].astype(np.int64)
+    scores = np.array([call(measure, vector, rows[row]) for row in ids])
+    best = np.argsort(scores if is_distance(measure) else -scores, kind="stable")[: whole(k, "k")]
+    return ids[best], scores[best]
+
+
+def _ranking(
+    embedding: "Embedding",
+    ids: NDArray[np.int64],
+    scores: NDArray[np.float64],
+    measure: str,
+    title: str,
+) -> Ranking:
+    words = embedding.vocabulary.names(ids[ids >= 0])
+    return Ranking(zip(words, scores.tolist(), strict=False), measure, title)
+
+
+def _probe(embedding: "Embedding", query: Any) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """The vector of a query that is not a single word, and the rows that it names."""
+    items = list(several(query, "a query"))
+    if not isinstance(query, Mapping) and not any(isinstance(item, str) for item in items):
+        return _of_width(embedding, floats(items, 1)), np.empty(0, np.int64)
+    ids = embedding.vocabulary.ids(items)
+    weights = floats(list(query.values()) if isinstance(query, Mapping) else [1] * len(ids), 1)
+    return (weights @ unit_rows(embedding.vectors[ids])).astype(np.float32), ids
+
+
+def _of_width(embedding: "Embedding", vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    if vectors.shape[-1] != embedding.dim:
+        raise InputError(f"a query vector needs {embedding.dim} numbers, not {vectors.shape[-1]}")
+    return vectors
+
+
+def _row_numbers(embedding: "Embedding", rows: ArrayLike) -> NDArray[np.uint32]:
+    rows = np.asarray(rows)
+    if rows.ndim != 1 or (rows.size and rows.dtype.kind not in "iu"):
+        raise UsageError("expected a list of row numbers")
+    if rows.size and not 0 <= rows.min() <= rows.max() < len(embedding):
+        raise InputError(f"row numbers must lie between 0 and {len(embedding) - 1}")
+    return rows.astype(np.uint32)

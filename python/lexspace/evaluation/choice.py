@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .._options import Path
-from ..results import Table, Tables
+from .._base.options import Path
+from .._base.results import Table, Tables
 from .report import Report, Rows
 from .tasks import ON_ALL_ROWS
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..delimited import Sheet, read_sheet, to_number
+from ..text.delimited import Sheet, read_sheet, to_number
 from . import labels
 from .labels import key
 

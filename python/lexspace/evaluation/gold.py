@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from .._options import one_of
-from ..delimited import to_number
+from .._base.options import one_of
 from ..errors import InputError
+from ..text.delimited import to_number
 from . import labels
 
 Task = Literal["detection", "direction", "graded", "similarity", "analogy"]

@@ -8,12 +8,12 @@ from contextlib import closing
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from .._options import one_of
-from .._progress import Bar
-from ..contexts import Context
+from .._base.options import one_of
+from .._base.progress import Bar
+from .._base.results import Table
+from ..counting.contexts import Context
 from ..errors import InputError, UsageError
 from ..measures import name_of
-from ..results import Table
 from .choice import Setting, Sweep
 from .folds import divide, with_folds
 from .gold import Gold, Task, Where

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Collection
 from typing import Any
 
-from .._options import one_of, whole, whole_or_none
-from ..analogy import METHODS, Method
+from .._base.options import one_of, whole, whole_or_none
 from ..errors import InputError
+from ..space.analogies import METHODS, Method
 from . import labels, tasks
 from .gold import Task, Where
 from .reading import GoldSource, read_gold

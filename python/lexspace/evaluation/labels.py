@@ -2,7 +2,7 @@
 
 import re
 
-from ..delimited import to_number
+from ..text.delimited import to_number
 
 # The narrower word's column comes first.
 WORD_COLUMNS = (

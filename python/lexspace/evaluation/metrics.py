@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Floats, Mask
+from .._base.arrays import Floats, Mask
 
 Metric = Callable[[Floats], float]
 

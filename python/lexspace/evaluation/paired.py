@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from .._base.results import Table, Tables
 from ..errors import InputError
-from ..results import Table, Tables
 from .harness import evaluate
 from .metrics import bootstrap, interval
 from .reading import GoldSource

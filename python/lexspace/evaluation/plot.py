@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._extras import require
-from .._figures import save_figure
-from .._options import Path
+from .._base.arrays import Floats
+from .._base.extras import require
+from .._base.figures import save_figure
+from .._base.options import Path
 from ..errors import InputError
 from .metrics import AveragePrecision
-from .report import Report
+
+if TYPE_CHECKING:
+    from .report import Report
 
 _PANELS_ACROSS = 3
 
 
-def plot_precision_recall(reports: Iterable[Report], path: Path | None = None) -> Any:
+def plot_precision_recall(reports: Iterable["Report"], path: Path | None = None) -> Any:
     """A matplotlib figure with a panel for each gold set and a curve for each detection report.
 
     The area under a curve is its average precision. With `path`, the figure is also saved.
@@ -39,7 +41,7 @@ def plot_precision_recall(reports: Iterable[Report], path: Path | None = None) -
     return figure
 
 
-def _draw_panel(axes: Any, reports: list[Report]) -> None:
+def _draw_panel(axes: Any, reports: list["Report"]) -> None:
     first = reports[0]
     entries = []
     for i, report in enumerate(reports):
@@ -64,7 +66,7 @@ def _draw_panel(axes: Any, reports: list[Report]) -> None:
         text.set_parse_math(False)
 
 
-def _draw_curve(axes: Any, report: Report, scores: Floats, **style: str) -> Any:
+def _draw_curve(axes: Any, report: "Report", scores: Floats, **style: str) -> Any:
     gained, precision = AveragePrecision(report.gold.values, scores).curve(np.ones(len(scores)))
     recall = np.cumsum(gained) / gained.sum()
     return axes.step(np.r_[0, recall], np.r_[precision[0], precision], where="pre", **style)[0]

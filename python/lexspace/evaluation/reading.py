@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..delimited import Row, Sheet, to_number
 from ..errors import InputError, UsageError
+from ..text.delimited import Sheet, SheetRow, to_number
 from . import labels
 from .columns import Column, Columns, read_pair_sheet
 from .gold import Gold, Task, Texts, needs
@@ -103,12 +103,12 @@ def _sheet_of(source: Any) -> Sheet:
         raise UsageError("gold must be a path, a table, or rows such as ('poodle', 'dog', True)")
     if not records:
         raise InputError("the gold set has no rows")
-    rows = [Row(line, list(map(str, record))) for line, record in enumerate(records, 1)]
-    header = None if names is None else Row(0, list(map(str, names)))
+    rows = [SheetRow(line, list(map(str, record))) for line, record in enumerate(records, 1)]
+    header = None if names is None else SheetRow(0, list(map(str, names)))
     return Sheet(getattr(source, "title", "") or "gold", rows, header)
 
 
-def _section(row: Row) -> str | None:
+def _section(row: SheetRow) -> str | None:
     first = row.cell(0)
     heading = first.split()[:1] == [":"] or (len(row.cells) == 1 and first.startswith(":"))
     return " ".join(row.cells)[1:].strip() if heading else None

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats
-from .._options import Path
-from ..results import Table, Tables
+from .._base.arrays import Floats
+from .._base.options import Path
+from .._base.results import Table, Tables
 from . import tasks
 from .gold import Gold, Task
 from .metrics import Metric, bootstrap, interval
+from .plot import plot_precision_recall
 
 Rows = Table[tuple[Any, ...]]
 
@@ -137,8 +138,6 @@ class Report(Tables):
 
     def plot(self, path: Path | None = None) -> Any:
         """The precision-recall curve of a detection report, as a matplotlib figure."""
-        from .plot import plot_precision_recall
-
         return plot_precision_recall([self], path)
 
     def to_table(self) -> Rows:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats, Mask
+from .._base.arrays import Floats, Mask
 from ..errors import InputError, UsageError
 from ..measures import MEASURES, is_distance, name_of
 from .gold import Gold, Texts

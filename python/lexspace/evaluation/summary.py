@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .._base.results import Table
 from ..errors import InputError
-from ..results import Table
 from . import tasks
 from .report import Report, Rows
 

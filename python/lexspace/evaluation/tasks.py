@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 from ..errors import InputError
 from .gold import Gold
 from .metrics import AveragePrecision, Metric, Share, Spearman

@@ -4,7 +4,7 @@ Each function returns a matplotlib `Figure`, which shows in a notebook and has `
 pyplot, so they need no display. A figure's size follows its words, so that labels do not collide.
 """
 
-from .._extras import require
+from .._base.extras import require
 
 require("matplotlib", "plot")
 

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
-from .._options import whole
+from .._base.options import whole
 from ..errors import UsageError
-from ..explanation import Evidence, Explanation
+from ..space.explanation import Evidence, Explanation
 from .canvas import (
     COLORS,
     MOST_ROWS,

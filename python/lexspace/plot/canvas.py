@@ -13,8 +13,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
+from .._base.results import shown
 from ..errors import InputError, LimitError
-from ..results import shown
 
 MOST_ROWS = 60
 # Okabe and Ito's colours, which colour-blind readers can tell apart.

@@ -9,10 +9,10 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 
-from .._options import several
+from .._base.options import several
 from ..errors import UsageError
 from ..measures import Measure, is_distance, name_of
-from ..space import Space
+from ..space.space import Space
 from .canvas import MOST_ROWS, Picture, as_plain_text, check_size, fit_around, name_rows, shortened
 
 # Inches for one cell.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist, squareform
 from scipy.stats import rankdata
 
-from .._arrays import Floats
+from .._base.arrays import Floats
 
 _STEPS = 200
 # Inches: the room that a point takes, and the step by which a label moves away from it.

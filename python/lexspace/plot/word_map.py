@@ -8,18 +8,12 @@ from typing import Unpack
 import numpy as np
 from matplotlib.figure import Figure
 
-from .._options import several, whole
-from ..embedding import Embedding
+from .._base.candidates import SearchOptions
+from .._base.options import several, whole
+from ..embedding.embedding import Embedding
 from ..measures import Measure, name_of
-from ..search import SearchOptions
-from ..space import Space
-from .canvas import (
-    COLORS,
-    Picture,
-    as_plain_text,
-    check_size,
-    shortened,
-)
+from ..space.space import Space
+from .canvas import COLORS, Picture, as_plain_text, check_size, shortened
 from .layout import arrange, place_labels
 
 _MOST_POINTS = 300

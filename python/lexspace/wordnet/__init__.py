@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
-from .._options import one_of, whole
+from .._base.options import one_of, whole
+from .._base.results import Table
 from ..errors import InputError
-from ..results import Table
 from .database import Synset
 from .relations import CLOSEST_FIRST, RELATIONS, Relations
 from .sampling import COLUMNS, GoldRow, Sampler

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from .._options import one_of, whole_or_none
-from ..results import Table
+from .._base.options import one_of, whole_or_none
+from .._base.results import Table
 from .database import PARTS, POINTERS, Part, Synset, locate
 
 # Relations that follow more than one kind of pointer.

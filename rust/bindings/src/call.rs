@@ -1,5 +1,6 @@
 //! Calling into the core: options in, the GIL released, Ctrl-C and progress, errors out.
 
+use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -10,12 +11,14 @@ use lexspace::error::guarded;
 use lexspace::runtime::{Job, Progress};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use serde::de::DeserializeOwned;
+use serde_json::{Number, Value};
 
 /// Calls that end sooner show no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// `(threads, memory, scratch)`, as `lexspace._options.resources` makes it.
+/// `(threads, memory, scratch)`, as `lexspace._base.options.resources` makes it.
 #[derive(Default, FromPyObject)]
 pub struct Resources(Option<usize>, Option<usize>, Option<PathBuf>);
 
@@ -58,7 +61,8 @@ impl Watch {
         let outcome = Python::attach(|py| {
             py.check_signals()?;
             if self.bar.is_none() && self.started.elapsed() > PATIENCE {
-                self.bar = Some(py.import("lexspace._progress")?.call_method0("Bar")?.unbind());
+                self.bar =
+                    Some(py.import("lexspace._base.progress")?.call_method0("Bar")?.unbind());
             }
             self.bar
                 .as_ref()
@@ -70,13 +74,38 @@ impl Watch {
     }
 }
 
-/// Options that Python has written as JSON.
-pub fn options<T: DeserializeOwned>(json: &str) -> PyResult<T> {
-    let value: serde_json::Value =
-        serde_json::from_str(json).map_err(|error| Error::Input(error.to_string())).or_raise()?;
-    serde_path_to_error::deserialize(value)
+/// Plain Python data, whose shape `_core.pyi` states for the type checker.
+pub type Plain<'py> = Bound<'py, PyAny>;
+
+/// The core's form of some options. An error names the option that is wrong.
+pub fn options<T: DeserializeOwned>(given: &Plain<'_>) -> PyResult<T> {
+    serde_path_to_error::deserialize(plain(given, &"an option")?)
         .map_err(|error| Error::Input(error.to_string()))
         .or_raise()
+}
+
+/// Stricter than `pythonize`, which takes any object for a truth value and lets NaN through.
+fn plain(value: &Plain<'_>, name: &dyn Display) -> PyResult<Value> {
+    let invalid = |problem: &str| raise("InputError", format!("{name} must be {problem}"));
+    Ok(if value.is_none() {
+        Value::Null
+    } else if let Ok(text) = value.cast::<PyString>() {
+        text.to_str().map_err(|_| invalid(&format!("valid Unicode, not {text:?}")))?.into()
+    } else if let Ok(dict) = value.cast::<PyDict>() {
+        let entries = dict.iter().map(|(key, item)| Ok((key.to_string(), plain(&item, &key)?)));
+        entries.collect::<PyResult<_>>()?
+    } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        value.try_iter()?.map(|item| plain(&item?, name)).collect::<PyResult<_>>()?
+    } else if let Ok(truth) = value.extract::<bool>() {
+        truth.into()
+    } else if let Ok(whole) = value.extract::<i64>() {
+        whole.into()
+    } else if let Ok(number) = value.extract::<f64>() {
+        let finite = Number::from_f64(number);
+        finite.ok_or_else(|| invalid(&format!("a finite number, not {number}")))?.into()
+    } else {
+        return Err(raise("UsageError", format!("{value:?} cannot be used as an option")));
+    })
 }
 
 /// Turns the core's errors into the exceptions of `lexspace.errors`.

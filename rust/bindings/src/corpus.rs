@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::arrays::{Vector, view};
-use crate::call::{Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::record::PyRecord;
 
 #[pyclass(frozen, name = "Corpus", module = "lexspace._core")]
@@ -59,12 +59,12 @@ impl PyCorpus {
     }
 
     /// The distinct words that these terms give.
-    fn term_keys(&self, py: Python<'_>, terms: &str) -> PyResult<Vec<String>> {
+    fn term_keys(&self, py: Python<'_>, terms: &Plain<'_>) -> PyResult<Vec<String>> {
         let terms: Terms = options(terms)?;
         run(py, |job| Ok(self.0.term_table(&terms, job)?.keys.iter().map(str::to_owned).collect()))
     }
 
-    fn concordance(&self, py: Python<'_>, query: &str) -> PyResult<Vec<Line>> {
+    fn concordance(&self, py: Python<'_>, query: &Plain<'_>) -> PyResult<Vec<Line>> {
         let query: Query = options(query)?;
         let hits = run(py, |job| self.0.concordance(&query, job))?;
         Ok(hits

@@ -1,24 +1,25 @@
 //! Counting, count matrices and weighting.
 
 use lexspace::corpus::Terms;
-use lexspace::count::{Cells, Context, Counts, Fixed, Options, Selection};
+use lexspace::count::{Cells, Context, Counts, Fixed, Selection};
 use lexspace::storage::Store;
 use pyo3::prelude::*;
+use strum::VariantNames;
 
 use crate::arrays::{Given, PatternIn, PatternOut, owned, pattern_in, pattern_out, view};
-use crate::call::{OrRaise, Resources, options, run, run_with};
+use crate::call::{OrRaise, Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 use crate::space::PySpace;
 use crate::vocabulary::PyVocabulary;
 
 #[pyfunction]
-pub fn check_context(context: &str) -> PyResult<()> {
+pub fn check_context(context: &Plain<'_>) -> PyResult<()> {
     options::<Context>(context)?.check().or_raise()
 }
 
 #[pyfunction]
-pub fn check_terms(terms: &str) -> PyResult<()> {
+pub fn check_terms(terms: &Plain<'_>) -> PyResult<()> {
     options::<Terms>(terms).map(drop)
 }
 
@@ -27,7 +28,7 @@ pub fn check_terms(terms: &str) -> PyResult<()> {
 pub fn list_words(
     py: Python<'_>,
     corpus: &PyCorpus,
-    terms: &str,
+    terms: &Plain<'_>,
     min_count: u64,
     resources: Resources,
 ) -> PyResult<PyVocabulary> {
@@ -76,12 +77,12 @@ impl PyCounts {
     fn count(
         py: Python<'_>,
         corpus: &PyCorpus,
-        how: &str,
+        how: &Plain<'_>,
         words: Option<&PyVocabulary>,
         contexts: Option<&PyVocabulary>,
         resources: Resources,
     ) -> PyResult<Self> {
-        let how: Options = options(how)?;
+        let how = options(how)?;
         let fixed = fixed(words, contexts);
         run_with(py, resources, |job| corpus.0.count(&how, &fixed, job)).map(Self)
     }
@@ -97,7 +98,12 @@ impl PyCounts {
         run_with(py, resources, |job| Counts::sum_of(&parts, approximate, job)).map(Self)
     }
 
-    fn weight(&self, py: Python<'_>, weighting: &str, resources: Resources) -> PyResult<PySpace> {
+    fn weight(
+        &self,
+        py: Python<'_>,
+        weighting: &Plain<'_>,
+        resources: Resources,
+    ) -> PyResult<PySpace> {
         let weighting = options(weighting)?;
         run_with(py, resources, |job| self.0.weight(weighting, job)).map(PySpace)
     }
@@ -107,7 +113,7 @@ impl PyCounts {
         &self,
         py: Python<'_>,
         other: &Self,
-        weighting: &str,
+        weighting: &Plain<'_>,
     ) -> PyResult<(Vec<u32>, Vec<f32>)> {
         let weighting = options(weighting)?;
         run(py, |job| Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip()))
@@ -171,4 +177,9 @@ impl PyCounts {
     fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
         record.restore(py).map(Self)
     }
+}
+
+#[pyfunction]
+pub fn weights() -> Vec<&'static str> {
+    lexspace::weight::Weight::VARIANTS.to_vec()
 }

@@ -4,7 +4,7 @@ use lexspace::dense::{sgns, svd};
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
 
-use crate::call::{Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::embedding::PyEmbedding;
 use crate::space::PySpace;
@@ -13,7 +13,7 @@ use crate::space::PySpace;
 pub fn truncated_svd(
     py: Python<'_>,
     space: &PySpace,
-    settings: &str,
+    settings: &Plain<'_>,
     resources: Resources,
 ) -> PyResult<PyEmbedding> {
     let settings = options(settings)?;
@@ -24,8 +24,8 @@ pub fn truncated_svd(
 pub fn train_sgns(
     py: Python<'_>,
     corpus: &PyCorpus,
-    terms: &str,
-    settings: &str,
+    terms: &Plain<'_>,
+    settings: &Plain<'_>,
     resources: Resources,
 ) -> PyResult<PyEmbedding> {
     let (terms, settings) = (options(terms)?, options(settings)?);

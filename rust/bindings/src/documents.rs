@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBytes, PyIterator, PyString};
 
-use crate::call::{Resources, options, raise, run_with};
+use crate::call::{Plain, Resources, options, raise, run_with};
 use crate::corpus::PyCorpus;
 use crate::vocabulary::as_word;
 
@@ -19,7 +19,7 @@ const LONG: usize = 1 << 18;
 pub fn read_documents(
     py: Python<'_>,
     documents: Py<PyIterator>,
-    layout: &str,
+    layout: &Plain<'_>,
     resources: Resources,
 ) -> PyResult<PyCorpus> {
     let layout: Layout = options(layout)?;

@@ -7,7 +7,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, Vector, owned, slice, view};
-use crate::call::{OrRaise, Resources, options, run_with};
+use crate::call::{OrRaise, Plain, Resources, options, run_with};
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
@@ -24,7 +24,7 @@ impl PyEmbedding {
         words: &PyVocabulary,
         vectors: Given<'_, f32>,
         dim: usize,
-        settings: &str,
+        settings: &Plain<'_>,
     ) -> PyResult<Self> {
         Embedding::new(words.0.clone(), owned(&vectors), dim, options(settings)?)
             .or_raise()
@@ -59,7 +59,7 @@ impl PyEmbedding {
     fn score<'py>(
         &self,
         py: Python<'py>,
-        metric: &str,
+        metric: &Plain<'_>,
         rows: Given<'_, i64>,
         columns: Given<'_, i64>,
         cross: bool,
@@ -76,7 +76,7 @@ impl PyEmbedding {
     fn nearest<'py>(
         &self,
         py: Python<'py>,
-        metric: &str,
+        metric: &Plain<'_>,
         rows: Vec<u32>,
         probes: Option<Given<'_, f32>>,
         candidates: Option<Given<'_, u32>>,

@@ -8,7 +8,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::Vector;
-use crate::call::{options, run};
+use crate::call::{Plain, options, run};
 use crate::counts::PyCounts;
 use crate::embedding::PyEmbedding;
 use crate::space::PySpace;
@@ -30,14 +30,14 @@ pub fn write_vectors(
     py: Python<'_>,
     embedding: &PyEmbedding,
     path: PathBuf,
-    layout: &str,
+    layout: &Plain<'_>,
 ) -> PyResult<()> {
     let layout = options(layout)?;
     run(py, |job| formats::write_vectors(&embedding.0, &path, layout, job))
 }
 
 #[pyfunction]
-pub fn read_vectors(py: Python<'_>, path: PathBuf, settings: &str) -> PyResult<PyEmbedding> {
+pub fn read_vectors(py: Python<'_>, path: PathBuf, settings: &Plain<'_>) -> PyResult<PyEmbedding> {
     let settings = options(settings)?;
     run(py, |job| formats::read_vectors(&path, &settings, job)).map(PyEmbedding)
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::arrays::{Given, Vector, slice};
-use crate::call::{OrRaise, Resources, options, run, run_with};
+use crate::call::{OrRaise, Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
@@ -18,7 +18,12 @@ pub struct PyHypernymy(Hypernymy);
 #[pymethods]
 impl PyHypernymy {
     #[staticmethod]
-    fn fit(py: Python<'_>, corpus: &PyCorpus, how: &str, resources: Resources) -> PyResult<Self> {
+    fn fit(
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        how: &Plain<'_>,
+        resources: Resources,
+    ) -> PyResult<Self> {
         let how = options(how)?;
         run_with(py, resources, |job| Hypernymy::fit(&corpus.0, how, job)).map(Self)
     }
@@ -61,7 +66,7 @@ impl PyHypernymy {
         &self,
         py: Python<'_>,
         word: u32,
-        role: &str,
+        role: &Plain<'_>,
         k: usize,
         candidates: Option<Given<'_, u32>>,
         resources: Resources,

@@ -25,7 +25,7 @@ mod _core {
     #[pymodule_export]
     use crate::{
         corpus::PyCorpus,
-        counts::{PyCounts, check_context, check_terms, list_words},
+        counts::{PyCounts, check_context, check_terms, list_words, weights},
         dense::{sgns_step, train_sgns, truncated_svd},
         documents::read_documents,
         embedding::PyEmbedding,
@@ -33,7 +33,7 @@ mod _core {
             read_cooccur, read_triples, read_vectors, write_cooccur, write_triples, write_vectors,
         },
         hypernymy::PyHypernymy,
-        measure::{PyObserved, PyScorer, measures, ranks},
+        measure::{PyObserved, PyScorer, analogy_scores, measures, ranks},
         read::{PyFields, read_files, read_ids, read_lines, read_table},
         record::{PyRecord, write_atomically},
         resample::{PyIndex, PyResampler},

@@ -1,12 +1,13 @@
 //! Queries on a space.
 
+use lexspace::measure::analogy::{cos_add, cos_mul};
 use lexspace::measure::{self, Measure, Name, Observed, Query, Scorer};
 use lexspace::storage::{Row, Store};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, Vector, slice};
-use crate::call::{Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::counts::PyCounts;
 use crate::record::PyRecord;
 use crate::space::PySpace;
@@ -66,7 +67,7 @@ impl PyScorer {
         py: Python<'_>,
         u: PyQuery<'_>,
         v: PyQuery<'_>,
-        measure: &str,
+        measure: &Plain<'_>,
     ) -> PyResult<f64> {
         let (u, v, measure) = (u.get()?, v.get()?, options(measure)?);
         run(py, |job| self.0.score(u, v, measure, job))
@@ -76,7 +77,7 @@ impl PyScorer {
     fn score_pairs<'py>(
         &self,
         pairs: Given<'py, u32>,
-        measure: &str,
+        measure: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Vector<'py, f64>> {
         let (py, measure) = (pairs.py(), options(measure)?);
@@ -89,7 +90,7 @@ impl PyScorer {
         &self,
         narrower: Given<'py, u32>,
         broader: Given<'py, u32>,
-        measure: &str,
+        measure: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Vector<'py, f64>> {
         let (py, measure) = (narrower.py(), options(measure)?);
@@ -104,7 +105,7 @@ impl PyScorer {
         py: Python<'_>,
         queries: Vec<PyQuery<'_>>,
         candidates: Option<Given<'_, u32>>,
-        search: &str,
+        search: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Vec<Vec<(&str, f64)>>> {
         let queries = queries.iter().map(PyQuery::get).collect::<PyResult<Vec<_>>>()?;
@@ -123,7 +124,7 @@ impl PyScorer {
         py: Python<'_>,
         u: PyQuery<'_>,
         v: PyQuery<'_>,
-        measure: &str,
+        measure: &Plain<'_>,
     ) -> PyResult<Vec<(u32, f32, f32, f64)>> {
         let (u, v, measure): (_, _, Measure) = (u.get()?, v.get()?, options(measure)?);
         let found = run(py, |job| self.0.explain(u, v, measure, job))?;
@@ -138,7 +139,7 @@ impl PyScorer {
         py: Python<'_>,
         columns: Option<Given<'_, u32>>,
         strongest: Option<usize>,
-        settings: &str,
+        settings: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<PySpace> {
         let columns = slice(&columns)?;
@@ -192,4 +193,20 @@ impl PyObserved {
     fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
         record.restore(py).map(Self)
     }
+}
+
+/// Each word's 3CosAdd or 3CosMul, from its cosines with a, b and c.
+#[pyfunction]
+pub fn analogy_scores<'py>(
+    multiply: bool,
+    shifted: bool,
+    cosines: [Given<'py, f64>; 3],
+) -> PyResult<Vector<'py, f64>> {
+    let [a, b, c] = &cosines;
+    let threes = a.as_slice()?.iter().zip(b.as_slice()?).zip(c.as_slice()?);
+    let score = |((&a, &b), &c)| match multiply {
+        true => cos_mul([a, b, c], shifted),
+        false => cos_add([a, b, c]),
+    };
+    Ok(numpy::PyArray1::from_iter(a.py(), threes.map(score)))
 }

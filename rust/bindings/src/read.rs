@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::arrays::{Given, Vector, view};
-use crate::call::{Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 
 /// The fields of the records that were read, converted only if they are asked for.
@@ -34,7 +34,7 @@ impl PyFields {
 pub fn read_files(
     py: Python<'_>,
     paths: Vec<PathBuf>,
-    how: &str,
+    how: &Plain<'_>,
     resources: Resources,
 ) -> PyResult<(PyCorpus, PyFields)> {
     let how = options(how)?;

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arrays::{Given, owned, view};
-use crate::call::{OrRaise, options, run};
+use crate::call::{OrRaise, Plain, options, run};
 
 #[pyclass(frozen, name = "Record", module = "lexspace._core")]
 pub struct PyRecord(pub Record);
@@ -45,8 +45,8 @@ impl PyRecord {
         Ok(PyBytes::new(py, &run(py, |job| self.0.to_bytes(job))?))
     }
 
-    fn with_value(&self, name: &str, json: &str) -> PyResult<Self> {
-        Ok(Self(self.0.clone().with_value(name, &options::<serde_json::Value>(json)?)))
+    fn with_value(&self, name: &str, value: &Plain<'_>) -> PyResult<Self> {
+        Ok(Self(self.0.clone().with_value(name, &options::<serde_json::Value>(value)?)))
     }
 
     fn with_part(&self, name: &str, part: &Self) -> Self {

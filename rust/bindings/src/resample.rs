@@ -5,7 +5,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, Vector};
-use crate::call::{Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::counts::PyCounts;
 use crate::vocabulary::PyVocabulary;
@@ -21,7 +21,7 @@ impl PyIndex {
     fn new(
         py: Python<'_>,
         corpus: &PyCorpus,
-        counting: &str,
+        counting: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Self> {
         let counting = options(counting)?;
@@ -40,7 +40,7 @@ impl PyIndex {
     fn changes<'py>(
         &self,
         py: Python<'py>,
-        design: &str,
+        design: &Plain<'_>,
         meanings: Given<'py, f32>,
         resources: Resources,
     ) -> PyResult<Changes<'py>> {

@@ -6,7 +6,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Vector, view};
-use crate::call::{Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 
@@ -21,7 +21,7 @@ impl PySenses {
         corpus: &PyCorpus,
         embedding: &PyRecord,
         rows: Vec<u32>,
-        how: &str,
+        how: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Self> {
         let (how, embedding) = (options(how)?, embedding.restore(py)?);
@@ -63,7 +63,12 @@ impl PySenses {
     }
 
     /// The embedding's rows for the words of each document.
-    fn documents(&self, py: Python<'_>, corpus: &PyCorpus, terms: &str) -> PyResult<Vec<Vec<u32>>> {
+    fn documents(
+        &self,
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        terms: &Plain<'_>,
+    ) -> PyResult<Vec<Vec<u32>>> {
         let terms = options(terms)?;
         run(py, |job| self.0.documents(&corpus.0, &terms, job))
     }

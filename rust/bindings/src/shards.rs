@@ -6,7 +6,7 @@ use lexspace::storage::Store;
 use lexspace::{read, shards};
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Resources, options, run, run_with};
+use crate::call::{OrRaise, Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::counts::{PyCounts, fixed};
 use crate::vocabulary::PyVocabulary;
@@ -17,7 +17,7 @@ pub struct Shards;
 #[pymethods]
 impl Shards {
     #[staticmethod]
-    fn check(counting: &str) -> PyResult<()> {
+    fn check(counting: &Plain<'_>) -> PyResult<()> {
         shards::check(&options(counting)?).or_raise()
     }
 
@@ -26,8 +26,8 @@ impl Shards {
     fn cut(
         py: Python<'_>,
         path: PathBuf,
-        reading: &str,
-        unit: &str,
+        reading: &Plain<'_>,
+        unit: &Plain<'_>,
         size: u64,
     ) -> PyResult<String> {
         let (reading, unit) = (options(reading)?, options(unit)?);
@@ -39,7 +39,7 @@ impl Shards {
     fn read(
         py: Python<'_>,
         paths: Vec<PathBuf>,
-        reading: &str,
+        reading: &Plain<'_>,
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
@@ -56,7 +56,7 @@ impl Shards {
     fn frame(
         py: Python<'_>,
         census: &PyCorpus,
-        counting: &str,
+        counting: &Plain<'_>,
         words: Option<&PyVocabulary>,
         contexts: Option<&PyVocabulary>,
         output: PathBuf,

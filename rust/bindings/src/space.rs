@@ -5,7 +5,7 @@ use lexspace::storage::{Sparse, Store};
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, PatternIn, PatternOut, Vector, owned, pattern_in, pattern_out, view};
-use crate::call::{OrRaise, options};
+use crate::call::{OrRaise, Plain, options};
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
@@ -20,7 +20,7 @@ impl PySpace {
         contexts: &PyVocabulary,
         pattern: PatternIn<'_>,
         values: Given<'_, f32>,
-        settings: &str,
+        settings: &Plain<'_>,
     ) -> PyResult<Self> {
         let matrix =
             Sparse { pattern: pattern_in(&pattern, contexts.0.len())?, values: owned(&values) };

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ... import evaluation
-from ...contexts import Dependencies, Documents, Window
+from ...counting.contexts import Dependencies, Documents, Window
 from ..counting import max_contexts_option, min_count_option, terms_options
 from ..options import list_option, seed_option, where_option
 from ..output import emit, format_options

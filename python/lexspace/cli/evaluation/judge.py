@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from ... import evaluation
+from ..._base.results import Table
 from ...evaluation.scorers import Measure, expand_measures
-from ...results import Table
 from ..models import open_model
 from ..options import (
     GOLD_OPTIONS,

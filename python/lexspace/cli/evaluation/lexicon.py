@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ... import _core
+from ..._base.results import Table
 from ...errors import UnknownWordError
-from ...results import Table
 from ...wordnet import RELATIONS, WordNet
 from ...wordnet.database import PARTS
 from ..models import open_model

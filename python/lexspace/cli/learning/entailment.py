@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ...entailment_classifier import EntailmentClassifier
+from ..._base.results import Table
 from ...evaluation import read_gold
-from ...results import Table
+from ...models.entailment_classifier import EntailmentClassifier
 from ..models import file_argument, model_argument, open_model, part
 from ..options import GOLD_OPTIONS, gold_options, list_option, take, where_option
 from ..output import emit, format_options, json_option

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ...lexicon import Lexicon, read_labels, read_words
-from ...results import Table
+from ..._base.results import Table
+from ...models.lexicon import Lexicon, read_labels, read_words
 from ..models import file_argument, model_argument, open_model
 from ..options import list_option, options, table_options, take
 from ..output import emit, format_options, json_option
@@ -86,12 +86,12 @@ def seeds(
 @file_argument
 @click.argument("words", nargs=-1)
 @click.option("-k", type=int, default=_SHOWN_WORDS, help="How many new words for each label.")
-@click.option("--min-frequency", type=int, default=0, help="Leave out rarer new words.")
+@click.option("--min-count", type=int, default=0, help="Leave out rarer new words.")
 @format_options
-def show(file: Path, words: tuple[str, ...], k: int, min_frequency: int, as_json: bool) -> None:
+def show(file: Path, words: tuple[str, ...], k: int, min_count: int, as_json: bool) -> None:
     """Look WORDS up in a saved lexicon, or list the best new words for each label."""
     saved: Lexicon = open_model(file, "lexicon")
-    emit(saved.table(list(words) or _best(saved, k, min_frequency)), as_json)
+    emit(saved.table(list(words) or _best(saved, k, min_count)), as_json)
 
 
 def _open(model: Path, part: str | None) -> Any:
@@ -101,7 +101,7 @@ def _open(model: Path, part: str | None) -> Any:
 def _ends(made: Lexicon, k: int, least: int = 0) -> dict[str, list[str]]:
     ends: dict[str, dict[str, Any]] = {str(label): {"label": label} for label in made.classes}
     ends = ends or {"highest": {}, "lowest": {"lowest": True}}
-    return {name: made.top(k=k, min_frequency=least, **how).words for name, how in ends.items()}
+    return {name: made.top(k=k, min_count=least, **how).words for name, how in ends.items()}
 
 
 def _best(made: Lexicon, k: int, least: int) -> list[str]:

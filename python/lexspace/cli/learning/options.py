@@ -2,8 +2,8 @@
 
 import click
 
-from ...lexicon import Lexicon
-from ...predictor import CLASSIFIERS
+from ...models.lexicon import Lexicon
+from ...models.predictor import CLASSIFIERS
 from ..options import options, options_of, seed_option
 
 _option = options_of(Lexicon.grow)

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from ...corpus import Corpus
 from ...errors import FileError, MissingFileError
-from ...senses import Senses
+from ...models.senses import Senses
+from ...text.corpus import Corpus
 from ..models import file_argument, model_argument, open_model, part
 from ..options import options_of, seed_option
 from ..output import emit, format_options, json_option

@@ -2,12 +2,11 @@
 
 use super::Metric;
 use super::vector::{cosine, distance};
+use crate::measure::analogy::{EPSILON, cos_add, cos_mul};
 use crate::measure::{Best, Hit};
 
 /// Candidates whose bounds are worked out at once.
 pub(super) const TILE: usize = 512;
-/// Keeps 3CosMul's divisor above zero (Levy and Goldberg 2014).
-const EPSILON: f64 = 0.001;
 
 /// What to look for. The numbers are rows of the search's `probes`.
 #[derive(Clone, Copy)]
@@ -70,8 +69,8 @@ impl<'a> Pending<'a> {
         let b = cosine(b.vector, row, b.length * length);
         let c = cosine(c.vector, row, c.length * length);
         match self.query {
-            Query::CosAdd(_) => b - a + c,
-            _ => (1.0 + b) / 2.0 * (1.0 + c) / 2.0 / ((1.0 + a) / 2.0 + EPSILON),
+            Query::CosAdd(_) => cos_add([a, b, c]),
+            _ => cos_mul([a, b, c], true),
         }
     }
 

@@ -6,6 +6,7 @@
 //!
 //! Throughout, `u` is the narrower word's row and `v` the broader word's.
 
+pub mod analogy;
 mod bands;
 mod best;
 mod explain;

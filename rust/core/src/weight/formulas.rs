@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::log::{ln_1p_ratio, ln_ratio};
 use crate::{Result, ensure};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Weight {
     Binary,
     Frequency,

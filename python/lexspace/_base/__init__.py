@@ -1,0 +1,1 @@
+"""What every stage builds on: options, saved files, vocabularies and result tables."""

@@ -1,0 +1,206 @@
+"""Results that print well in a terminal or a notebook and convert to other forms."""
+
+import copy
+import csv
+import functools
+import html
+import io
+import math
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+
+from .. import _core
+from .extras import require
+from .options import Path, file_path, one_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = TypeVar("Row", bound=tuple[Any, ...])
+
+CSV_ENCODING = "utf-8-sig"
+"""Without a byte-order mark, Excel reads the words in another encoding."""
+
+# `repr` and notebooks show this many rows; `str` shows all.
+_PREVIEW_ROWS = 50
+
+# Control characters in a corpus must not reach the terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+# What a spreadsheet takes for a formula, an error, a truth value, a number, a time or a date.
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_NOT_TEXT = re.compile(
+    rf"[-=+@#].*|true|false|(?=\D*\d)([\d\W]+(e[-+]?\d+|[ap]m?)?|[\d\W]*{_MONTH}[\d\W]*)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+# Where a spreadsheet splits at semicolons, any of these could begin a cell.
+_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?=[-=+@])")
+
+
+class Table(Sequence[Row]):
+    """A sequence of tuples with named columns and a title."""
+
+    def __init__(self, columns: Iterable[str], rows: Iterable[Row], title: str = "") -> None:
+        self.columns = tuple(columns)
+        self.title = title
+        self._rows = list(rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Row | Self:
+        if isinstance(index, slice):
+            part = copy.copy(self)
+            part._rows = self._rows[index]
+            return part
+        return self._rows[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._rows == list(other)
+
+    def column(self, name: str) -> list[Any]:
+        """The values of one column."""
+        index = self.columns.index(one_of(name, "column", self.columns))
+        return [row[index] for row in self._rows]
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """One dict per row."""
+        return [dict(zip(self.columns, row, strict=True)) for row in self._rows]
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """The table as a data frame."""
+        frame: pd.DataFrame = require("pandas", "pandas").DataFrame(
+            self._rows, columns=list(self.columns)
+        )
+        return frame
+
+    def to_csv(self, path: Path | None = None) -> str:
+        """CSV for a spreadsheet, which is also written to `path` if there is one.
+
+        Words such as `=a1`, `007` or `true` get a leading apostrophe, so that they stay text. For
+        a program such as R, use `to_pandas().to_csv()`.
+        """
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_inert, row) for row in self._with_header())
+        if path is not None:
+            _core.write_atomically(file_path(path), text.getvalue().encode(CSV_ENCODING))
+        return text.getvalue()
+
+    def __str__(self) -> str:
+        columns = [_padded(*column) for column in zip(*self._with_header(), strict=True)]
+        lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+        return "\n".join([shown(self.title), *lines] if self.title else lines)
+
+    def __repr__(self) -> str:
+        return f"{self[:_PREVIEW_ROWS]}\n{self._left_out()}".rstrip()
+
+    def _repr_html_(self) -> str:
+        def line(tag: str, row: Iterable[Any]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{_html(cell)}</{tag}>" for cell in row) + "</tr>"
+
+        body = "".join(line("td", row) for row in self._rows[:_PREVIEW_ROWS])
+        return (
+            f"<table><caption>{_html(self.title)}</caption>"
+            f"<thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
+            f"{self._left_out()}"
+        )
+
+    def _with_header(self) -> list[tuple[Any, ...]]:
+        return [self.columns, *self._rows]
+
+    def _left_out(self) -> str:
+        more = len(self) - _PREVIEW_ROWS
+        return f"... and {more:,} more rows" if more > 0 else ""
+
+
+class Ranking(Table[tuple[str, float]]):
+    """`(word, score)` pairs, best first. The score column is named after the measure."""
+
+    def __init__(self, rows: Iterable[tuple[str, float]], measure: str, title: str = "") -> None:
+        super().__init__(("word", measure), rows, title)
+        self.measure = measure
+
+    @property
+    def words(self) -> list[str]:
+        """The words alone."""
+        return [word for word, _ in self]
+
+    @property
+    def scores(self) -> list[float]:
+        """The scores alone."""
+        return [score for _, score in self]
+
+
+# Where a spreadsheet splits at semicolons, any of these could begin a cell.
+_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?=[-=+@])")
+
+
+class Tables(ABC):
+    """A result that prints as several tables. Empty ones are left out."""
+
+    @abstractmethod
+    def _tables(self) -> Iterable[Table[Any]]: ...
+
+    def __repr__(self) -> str:
+        return "\n\n".join(str(table) for table in self._tables() if table)
+
+    def _repr_html_(self) -> str:
+        return "".join(table._repr_html_() for table in self._tables() if table)
+
+
+def shown(value: Any) -> str:
+    """A value as a table prints it."""
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        tiny = math.isfinite(value) and 0 < abs(value) < 1e-3
+        return f"{value:.1e}" if tiny else f"{value:.4f}"
+    if isinstance(value, int) and abs(value) >= 10_000:
+        return f"{value:,}"
+    return _CONTROL.sub(" ", str(value))
+
+
+def _html(value: Any) -> str:
+    # MathJax would otherwise typeset the text between two dollar signs.
+    return html.escape(shown(value)).replace("$", "<span>$</span>")
+
+
+def _padded(name: str, *values: Any) -> list[str]:
+    """A column's cells, all of one width."""
+    # "left" is a concordance's text before the keyword.
+    right = name == "left" or any(isinstance(value, int | float) for value in values)
+    cells = list(map(shown, (name, *values)))
+    widths, pad = list(map(_width, cells)), str.rjust if right else str.ljust
+    widest = max(widths)
+    return [
+        pad(cell, widest - width + len(cell)) for cell, width in zip(cells, widths, strict=True)
+    ]
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+@functools.cache
+def _character_width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def _inert(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    value = _INNER_FORMULA.sub("'", value)
+    return f"'{value}" if _NOT_TEXT.fullmatch(value.strip()) else value

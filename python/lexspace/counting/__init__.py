@@ -1,0 +1,1 @@
+"""The second stage: from a corpus to `Counts` of each word's contexts."""

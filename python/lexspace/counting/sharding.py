@@ -1,0 +1,181 @@
+"""Counting in shards on any `concurrent.futures.Executor`, or on a Dask cluster.
+
+Steps pass files, not data, so the client and the workers must see the same file system. A step's
+file is named after everything that it depends on, which is what makes reusing it safe.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, as_completed
+from typing import Any, TypeAlias
+
+from .. import _core
+from .._base.options import Path, Resources, byte_size, resources
+from .._base.progress import Bar
+from ..errors import FileError, InputError, UsageError
+from ..text.paths import find_files
+from ..text.reading import reading_options
+from ..text.terms import Terms, terms_or_default
+from .contexts import WINDOW, Baskets, Context, Window
+from .count import counting_options, fixed_axes
+from .counts import Counts
+
+_Shard: TypeAlias = tuple[list[str], "_core.ReadOptions"]
+
+# How many counts one step adds up.
+_FAN_IN = 16
+
+
+def count_sharded(
+    source: Path | Iterable[Path],
+    context: Context = WINDOW,
+    *,
+    executor: Any,
+    folder: Path,
+    shard_size: int | str = "256MB",
+    keep: bool = False,
+    terms: Terms | None = None,
+    min_count: int = 5,
+    max_contexts: int | None = None,
+    vocabulary: Iterable[str] | None = None,
+    contexts: Iterable[str] | None = None,
+    threads: int = 1,
+    memory: int | str | None = None,
+    scratch: Path | None = None,
+    **reading: Any,
+) -> Counts:
+    """What `Corpus.read(source, **reading).count(context, ...)` gives, worked out in shards.
+
+    Args:
+        executor: A `concurrent.futures.Executor` or a Dask `Client`.
+        folder: Where the shards' files go. Every worker must see it, and the text, under the same
+            paths. After a failure, calling again reuses the finished shards whose text and
+            settings are unchanged.
+        shard_size: About how many bytes of the files make one shard.
+        keep: Whether to keep the shards' files after success too.
+        threads: Threads for each step on a worker.
+        memory: The budget of each worker process and of the client.
+    """
+    executor = executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor
+    if not isinstance(executor, Executor):
+        raise UsageError(f"expected an Executor or a Dask Client, not {executor!r}")
+    unfinished = counting_options(
+        context, terms_or_default(terms)._plain_settings(), min_count, max_contexts
+    )
+    _core.Shards.check(unfinished)
+    axes = fixed_axes(unfinished, vocabulary, contexts)
+    shards = list(
+        _shards(source, reading_options(**reading), context, byte_size(shard_size, "shard_size"))
+    )
+    steps = _Steps(executor, folder, resources(threads, memory, scratch))
+    own = resources(None, memory, scratch)
+
+    corpora = steps.run("read", [(paths, how) for paths, how in shards], map(_stamps, shards))
+    census = _core.Shards.census(corpora, own)
+    counting: _core.CountOptions = {
+        **unfinished,
+        "terms": terms_or_default(terms)._settings(census),
+    }
+    frame = steps.name("frame", [corpora, counting, [it.words() if it else None for it in axes]])
+    _core.Shards.frame(census, counting, *axes, frame, own)
+    del census
+
+    parts = steps.run("count", [(corpus, frame) for corpus in corpora])
+    while len(parts) > _FAN_IN:
+        parts = steps.run(
+            "add", [(parts[at : at + _FAN_IN],) for at in range(0, len(parts), _FAN_IN)]
+        )
+    counts = Counts(_core.Shards.finish(parts, frame, own))
+    if not keep:
+        steps.clean_up()
+    return counts
+
+
+def _shards(
+    source: Path | Iterable[Path], how: "_core.ReadOptions", context: Context, size: int
+) -> Iterator[_Shard]:
+    """The files and reading options of each shard: small files together, large ones in pieces."""
+    unit = context.within if isinstance(context, Window) else "line"
+    unit = "document" if isinstance(context, Baskets) else unit
+    how = {**how, "fields": []}
+    group: list[str] = []
+    total = 0
+    for path in find_files(source):
+        if not os.path.isfile(path):
+            raise InputError(
+                f"workers cannot read {path!r}: counting in shards needs ordinary files"
+            )
+        path, length = os.path.abspath(path), os.path.getsize(path)
+        if group and total + length > size:
+            yield group, how
+            group, total = [], 0
+        # Pieces of equal size, so that the last is not a sliver.
+        share = length // -(-length // size) if length > size else 0
+        pieces = share and json.loads(_core.Shards.cut(path, how, unit, share))
+        if pieces:
+            for piece in pieces:
+                yield [path], {**how, "piece": piece}
+        else:
+            group.append(path)
+            total += length
+    if group:
+        yield group, how
+
+
+def _stamps(shard: _Shard) -> list[tuple[int, int, int]]:
+    """What changes whenever one of a shard's files does."""
+    return [(it.st_size, it.st_mtime_ns, it.st_ctime_ns) for it in map(os.stat, shard[0])]
+
+
+class _Steps:
+    """Runs steps on the executor, and remembers their files."""
+
+    def __init__(self, executor: Executor, folder: Path, use: Resources) -> None:
+        self._executor, self._use = executor, use
+        self._files: list[str] = []
+        self._folder = os.path.abspath(os.path.expanduser(folder))
+        try:
+            os.makedirs(self._folder, exist_ok=True)
+        except OSError as error:
+            raise FileError(f"cannot make the folder {folder}: {error.strerror}") from error
+
+    def name(self, step: str, inputs: Any) -> str:
+        digest = hashlib.sha256(json.dumps([_core.__version__, inputs]).encode()).hexdigest()
+        self._files.append(os.path.join(self._folder, f"{step}-{digest[:32]}.shard"))
+        return self._files[-1]
+
+    def run(
+        self, step: str, tasks: Sequence[tuple[Any, ...]], stamps: Iterable[Any] = ()
+    ) -> list[str]:
+        stamps = iter(stamps)
+        outputs = [self.name(step, [task, next(stamps, None)]) for task in tasks]
+        bar = Bar()
+        futures: list[Future[None]] = []
+        try:
+            for task, output in zip(tasks, outputs, strict=True):
+                futures.append(self._executor.submit(_run_step, step, task, output, self._use))
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()
+                bar.show(f"shards: {step}", done, len(futures))
+        finally:
+            bar.close()
+            for future in futures:
+                future.cancel()
+        return outputs
+
+    def clean_up(self) -> None:
+        """Remove this run's files, and the folder if that empties it."""
+        for path in self._files:
+            with contextlib.suppress(OSError):
+                os.remove(path)
+        with contextlib.suppress(OSError):
+            os.rmdir(self._folder)
+
+
+def _run_step(step: str, task: tuple[Any, ...], output: str, use: Resources) -> None:
+    if not _core.Shards.is_whole(output, use):
+        work: Callable[..., None] = getattr(_core.Shards, step)
+        work(*task, output, use)

@@ -1,0 +1,1 @@
+"""lexspace inside other libraries."""

@@ -1,0 +1,1 @@
+"""Models that are built on the stages, and `Model`, which holds the stages of one text."""

@@ -1,0 +1,42 @@
+"""Senses as people read them."""
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+from ..._base.results import Ranking, Table, shown
+
+
+@dataclass(frozen=True, repr=False)
+class Sense:
+    """One sense: its share of the word's occurrences, and what is typical of it."""
+
+    name: str
+    share: float
+    contexts: Ranking
+    neighbors: Ranking
+    examples: Table[tuple[str, str, str, str]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, for JSON."""
+        tables = {name: it.to_records() for name, it in vars(self).items() if isinstance(it, Table)}
+        return {"sense": self.name, "share": self.share, **tables}
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{self.name}  {self.share:.0%}",
+            f"  contexts:  {', '.join(self.contexts.words)}",
+            f"  neighbors: {', '.join(self.neighbors.words)}",
+            *(f"  > {left} [{word}] {right}" for left, word, right, _ in self.examples),
+        ]
+        return "\n".join(shown(line).rstrip() for line in lines)
+
+
+class WordSenses(tuple[Sense, ...]):
+    """A word's senses, the commonest first."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(repr, self))
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"

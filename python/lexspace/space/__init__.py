@@ -1,0 +1,1 @@
+"""The third stage: a `Space` of weighted rows, with its scores, searches and explanations."""

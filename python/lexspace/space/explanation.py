@@ -1,0 +1,166 @@
+"""The contexts and corpus lines behind a score."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .._base.options import whole
+from .._base.results import Table, Tables
+from ..errors import UnknownWordError
+from ..measures import PARTS, Measure, checked, is_distance, name_of
+from ..text.corpus import Corpus, checked_corpus
+from ..text.terms import Terms
+from .row import Word
+
+if TYPE_CHECKING:
+    from .space import Space
+
+Evidence: TypeAlias = tuple[str, float, float, float | None]
+Line: TypeAlias = tuple[str, str, str, str, str]
+
+_COLUMNS = ("context", "narrower", "broader", "contribution")
+# How many of the strongest shared contexts are looked up in the corpus.
+_ILLUSTRATED = 3
+# Further than any two words of a sentence or a basket are apart.
+_WHOLE_LINE = 1000
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Tables):
+    """Why two words get their score. It prints the first `k` rows of each table.
+
+    The three tables of contexts hold `(context, narrower, broader, contribution)`: the weight in
+    each word's row, and what the context adds to the measure named by `summed`.
+    """
+
+    narrower: str
+    broader: str
+    measure: str
+    score: float
+    parts: dict[str, float]
+    """The scores of the simpler measures that this one is made of."""
+    summed: str | None
+    """What the contributions add up to: the measure if it is a sum, else its first part, if any."""
+    shared: Table[Evidence]
+    only_narrower: Table[Evidence]
+    only_broader: Table[Evidence]
+    lines: Table[Line] | None
+    """Each word with the first shared contexts, in the corpus if one was given."""
+    k: int = 10
+
+    @property
+    def contributions(self) -> dict[str, float]:
+        """What each context adds, for those that add anything."""
+        rows = (*self.shared, *self.only_narrower, *self.only_broader)
+        return {context: added for context, _, _, added in rows if added}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as plain data."""
+        return {
+            name: value.to_records() if isinstance(value, Table) else value
+            for name, value in vars(self).items()
+            if name != "k"
+        }
+
+    def _tables(self) -> Iterator[Table[Any]]:
+        scores = {self.measure: self.score, **self.parts}
+        yield Table(("measure", "score"), scores.items(), f"{self.narrower} -> {self.broader}")
+        names = ("context", self.narrower, self.broader, f"adds to {self.summed}")
+        for table in (self.shared, self.only_narrower, self.only_broader):
+            # A column with nothing but zeros says nothing.
+            used = [place for place in range(4) if any(row[place] for row in table)]
+            rows = [tuple(row[place] for place in used) for row in table[: self.k]]
+            if rows:
+                title = table.title + (f", the first {self.k}" if len(table) > self.k else "")
+                yield Table([names[place] for place in used], rows, title)
+        if self.lines is not None:
+            yield self.lines
+
+
+def explain(
+    space: "Space",
+    narrower: Word,
+    broader: Word,
+    measure: Measure,
+    k: int,
+    corpus: Corpus | None,
+    top: int | None,
+) -> Explanation:
+    """See `Space.explain`."""
+    k, score = whole(k, "k"), space.score(narrower, broader, measure, top=top)
+    if corpus is not None:
+        checked_corpus(corpus)
+    parts = PARTS[measure] if isinstance(measure, str) else ()
+    summed = parts[0] if parts else None
+    # Without a sum to show, any measure that sees the same cells will list them.
+    listing = checked(summed, top) if summed else checked(_seeing_like(measure), None)
+    found = space._scorer.explain(space._query(narrower), space._query(broader), listing)
+    contexts = space.context_vocabulary.names([column for column, *_ in found])
+    rows: list[Evidence] = [
+        (context, u, v, added if summed else None)
+        for context, (_, u, v, added) in zip(contexts, found, strict=True)
+    ]
+
+    def table(chosen: Iterable[Evidence], what: str) -> Table[Evidence]:
+        # Among the shared contexts of a distance, those that add most are the least alike.
+        by_sum = not is_distance(measure)
+        order = sorted(chosen, key=lambda it: (-abs((by_sum and it[3]) or 0), -_strength(it)))
+        return Table(_COLUMNS, order, f"{len(order):,} context{'s' * (len(order) != 1)} {what}")
+
+    u, v = (space._as_row(word).word for word in (narrower, broader))
+    shared = table((row for row in rows if row[1] and row[2]), "shared")
+    return Explanation(
+        narrower=u,
+        broader=v,
+        measure=name_of(measure),
+        score=score,
+        parts={it: space.score(narrower, broader, it) for it in parts if it != measure},
+        summed=summed,
+        shared=shared,
+        only_narrower=table((row for row in rows if not row[2]), f"of {u} only"),
+        only_broader=table((row for row in rows if not row[1]), f"of {v} only"),
+        lines=None if corpus is None else _lines(space, corpus, (u, v), shared),
+        k=k,
+    )
+
+
+def _seeing_like(measure: Measure) -> str:
+    return "lin" if measure == "slqs" else "cosine"
+
+
+def _strength(row: Evidence) -> float:
+    """The smaller of the weights that the context has."""
+    return min(abs(weight) for weight in row[1:3] if weight)
+
+
+def _lines(
+    space: "Space", corpus: Corpus, words: Iterable[str], shared: Table[Evidence]
+) -> Table[Line]:
+    settings = space.settings
+    terms = Terms.from_settings(settings["terms"]) if "terms" in settings else None
+    kind = settings.get("context", {"kind": "window", "left": 5, "right": 5})
+    window = _WHOLE_LINE
+    if kind["kind"] == "window" and not kind.get("close_gaps"):
+        window = max(kind["left"], kind["right"])
+    lines = []
+    for context, *_ in shared[:_ILLUSTRATED]:
+        near = _word_in(context, kind, space)
+        for word in words:
+            try:
+                found = corpus.concordance(word, near=near, window=window, limit=1, terms=terms)
+            except UnknownWordError:
+                continue
+            lines += [(context, *line[:4]) for line in found]
+    return Table(("context", "left", "word", "right", "source"), lines, "in the corpus")
+
+
+def _word_in(context: str, kind: dict[str, Any], space: "Space") -> str:
+    """The word to look for near the target, without the marks that a context adds to it."""
+    if kind.get("mark"):
+        return context.split(":", 1)[-1]
+    if kind["kind"] != "dependencies":
+        return context
+    pieces = re.split("[+:]", context)[::-1]
+    forms = (form for piece in pieces for form in (piece, piece.rpartition("_")[0]))
+    return next((form for form in forms if form in space), context)

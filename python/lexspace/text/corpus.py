@@ -1,0 +1,329 @@
+"""Text that has been read once, and can then be counted, searched and divided in any way."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+from .. import _core
+from .._base.options import Path, file_path, resources, several, whole, whole_or_none
+from .._base.results import Table
+from .._base.stored import Stored
+from .._base.vocabulary import Vocabulary
+from ..counting.contexts import WINDOW, Context
+from ..counting.count import count, counting_options
+from ..counting.counts import Counts
+from ..errors import FileError, UsageError
+from . import reading, selection
+from .metadata import Metadata
+from .paths import is_among
+from .reading import Document, Format, Split
+from .terms import Terms, terms_or_default
+
+
+class Corpus(Stored):
+    """Documents as token ids, with their spelling, punctuation, annotation and metadata.
+
+    Make one with `Corpus.read`, `from_texts`, `from_tokens`, `from_ids` or `from_spacy`. They
+    all take `threads`, `memory` and `scratch`, as `count` does.
+    """
+
+    _kind = "corpus"
+
+    def __init__(self, core: _core.Corpus, metadata: Metadata) -> None:
+        self._core = core
+        self._metadata = metadata
+
+    @classmethod
+    def read(
+        cls,
+        source: Path | Iterable[Path],
+        *,
+        format: Format | None = None,
+        encoding: str = "utf-8",
+        split: Split = "unicode",
+        document: Document = "record",
+        wrapped: bool | None = None,
+        text: str | None = None,
+        fields: Sequence[str] | None = None,
+        columns: Sequence[str] | None = None,
+        metadata: Any = None,
+        on: str = "file",
+        metadata_encoding: str = "utf-8",
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """Read files, plain or compressed (gz, bz2, xz, zst).
+
+        Args:
+            source: A path, a folder, a pattern such as `"wiki/*.txt"`, `"-"` for standard input,
+                or a list of them.
+            format: The files' format, if their extensions do not say.
+            encoding: The files' encoding, if it is not UTF-8 and they have no byte-order mark.
+            split: `"whitespace"` for text that is already tokenised.
+            document: What a document is: a `"record"` (a row, an object, a `<doc>`; in plain text,
+                the file), a `"file"`, a `"block"` between blank lines, or a `"line"`.
+            wrapped: Whether the text is hard-wrapped, if that is not to be detected.
+            text: The column or key that holds a record's text.
+            fields: The other columns or keys to keep as metadata, if not all.
+            columns: The leading columns of a vertical file: `"word"`, `"pos"`, `"lemma"` or `"_"`.
+            metadata: A table (a CSV file or a data frame) with a row for each file or record.
+            on: The table's column that has the file names, or a field that the records have too.
+            metadata_encoding: The table's encoding, which `encoding` does not affect.
+        """
+        how = reading.reading_options(
+            format=format,
+            encoding=encoding,
+            split=split,
+            document=document,
+            wrapped=wrapped,
+            text=text,
+            fields=fields,
+            columns=columns,
+        )
+        use = resources(threads, memory, scratch)
+        return cls(*reading.read_files(source, how, metadata, on, metadata_encoding, use))
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        *,
+        metadata: Any = None,
+        text: str = "text",
+        split: Split = "unicode",
+        wrapped: bool | None = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """One document for each string: from any iterable, or a pandas or Polars column.
+
+        A whole data frame gives its column `text`, and its other columns as metadata. `metadata`
+        is a dict of lists, a list of dicts or a data frame, with an entry for each document.
+        """
+        use = resources(threads, memory, scratch)
+        return cls(*reading.read_texts(texts, metadata, text, split, wrapped, use))
+
+    @classmethod
+    def from_tokens(
+        cls,
+        documents: Iterable[Iterable[str]],
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """One document for each list of tokens, counted exactly as given. Generators are fine."""
+        return cls(*reading.read_tokens(documents, metadata, resources(threads, memory, scratch)))
+
+    @classmethod
+    def from_spacy(
+        cls,
+        docs: Iterable[Any],
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """One document for each spaCy `Doc`, with its sentences, lemmas, tags and parse."""
+        return cls(*reading.read_spacy(docs, metadata, resources(threads, memory, scratch)))
+
+    @classmethod
+    def from_ids(
+        cls,
+        documents: Any,
+        words: Iterable[str],
+        *,
+        lengths: Any = None,
+        metadata: Any = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """One document for each array of ids, where id `i` stands for `words[i]`.
+
+        `documents` is an iterable of arrays, a matrix with a row for each document, or one flat
+        array, which `lengths` cuts into documents. `words` may be a dict from word to id.
+        """
+        use = resources(threads, memory, scratch)
+        return cls(*reading.read_ids(documents, words, lengths, metadata, use))
+
+    def __len__(self) -> int:
+        """The number of documents."""
+        return len(self._core)
+
+    @property
+    def metadata(self) -> dict[str, list[Any]]:
+        """Each field's value for each document, `None` where it is missing."""
+        return {name: list(values) for name, values in self._metadata.columns.items()}
+
+    def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
+        """The documents that meet every condition, or those at the given places.
+
+        A condition is a value (`author="Austen"`), a collection or range
+        (`year=range(1990, 2000)`), a function, or a slice, which leaves out its end
+        (`date=slice("2020-03-01", "2020-06-01")`).
+        """
+        return self._take(selection.select(self._metadata, len(self), documents, conditions))
+
+    def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
+        """A corpus for each value of a field, or of `key(value)`, in order of value.
+
+        Documents without a value are left out, with a warning. `key=lambda year: year // 10 * 10`
+        gives decades.
+        """
+        groups = selection.group_by(self._metadata, field, key)
+        return {value: self._take(places) for value, places in groups.items()}
+
+    def count(
+        self,
+        context: Context = WINDOW,
+        *,
+        terms: Terms | None = None,
+        min_count: int = 5,
+        max_contexts: int | None = None,
+        vocabulary: Iterable[str] | None = None,
+        contexts: Iterable[str] | None = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Counts:
+        """Count each word's contexts, exactly.
+
+        Args:
+            context: A `Window`, `Dependencies`, `Documents` or `Baskets`.
+            terms: How tokens become words.
+            min_count: Words that occur less often get no row or column.
+            max_contexts: Keep only this many contexts: the commonest, or the first of `vocabulary`.
+            vocabulary: Exactly these words, in this order, whatever their frequency, so that the
+                counts of different corpora line up. They are a window's or basket's contexts too,
+                unless `contexts` names those. Another `Counts` gives its own contexts.
+            contexts: Exactly these contexts, in this order.
+            threads: How many threads to use. The default is one for each core.
+            memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
+            scratch: The folder for those files.
+        """
+        settings = terms_or_default(terms)._settings(self._core)
+        options = counting_options(context, settings, min_count, max_contexts)
+        return count(self._core, options, vocabulary, contexts, resources(threads, memory, scratch))
+
+    def vocabulary(self, terms: Terms | None = None, min_count: int = 1) -> Vocabulary:
+        """The words that `count` would give rows, with their frequencies."""
+        settings = terms_or_default(terms)._settings(self._core)
+        return Vocabulary(
+            _core.list_words(self._core, settings, whole(min_count, "min_count", 0), resources())
+        )
+
+    def frequencies(
+        self, terms: Terms | None = None, min_count: int = 1, *, limit: int | None = None
+    ) -> Table[tuple[str, int]]:
+        """`(word, frequency)` for each word, the commonest first."""
+        words = self.vocabulary(terms, min_count)
+        counts = words.frequencies[: limit and whole(limit, "limit")].tolist()
+        return Table(
+            ("word", "frequency"), zip(words.names(range(len(counts))), counts, strict=True)
+        )
+
+    def concordance(
+        self,
+        word: str,
+        *,
+        near: str | None = None,
+        window: int = 5,
+        width: int = 8,
+        limit: int | None = 100,
+        terms: Terms | None = None,
+    ) -> Table[tuple[str, str, str, str, int]]:
+        """A word's first occurrences as written: `(left, word, right, source, document)`.
+
+        `document` is a place in this corpus, so a selection numbers its documents anew.
+
+        Args:
+            near: Keep only those with this other word at most `window` words away in the line.
+            width: How many words to show on each side.
+            limit: How many to return, or `None` for all.
+            terms: What counts as the word: with a stemmer, `dog` finds `dogs` too.
+        """
+        query: _core.ConcordanceOptions = {
+            "word": word,
+            "near": near,
+            "window": whole(window, "window"),
+            "width": whole(width, "width", 0),
+            "limit": whole_or_none(limit, "limit", 0),
+            "terms": terms_or_default(terms)._settings(self._core),
+        }
+        lines = self._core.concordance(query)
+        return Table(("left", "word", "right", "source", "document"), lines)
+
+    @classmethod
+    def concat(
+        cls,
+        corpora: "Iterable[Corpus]",
+        *,
+        memory: int | str | None = None,
+        scratch: Path | None = None,
+    ) -> Self:
+        """The corpora one after another, without reading them again. `a + b` joins two."""
+        corpora = list(map(checked_corpus, several(corpora, "corpora")))
+        core = _core.Corpus.concat([it._core for it in corpora], resources(None, memory, scratch))
+        return cls(core, Metadata.concat([(it._metadata, len(it)) for it in corpora]))
+
+    def __add__(self, other: "Corpus") -> Self:
+        return self.concat([self, other])
+
+    def text(self, document: int) -> str:
+        """A document as it was written, with single spaces and without blank lines."""
+        return "\n".join(self._core.document_lines(*selection.places([document], len(self))))
+
+    def save(self, path: Path) -> None:
+        """Save to one file, for `lexspace.load`, but never over a file that was read."""
+        if os.path.exists(path := file_path(path)) and is_among(path, self._core.files()):
+            raise FileError(f"{path} is one of the corpus's own texts: choose another file")
+        super().save(path)
+
+    def info(self) -> dict[str, Any]:
+        facts = json.loads(self._core.describe())
+        return {
+            "kind": self._kind,
+            **{name: facts[name] for name in ("documents", "lines", "tokens", "split", "wrapped")},
+            "layers": [name for name, present in facts["layers"].items() if present],
+            "metadata": list(self._metadata.columns),
+        }
+
+    def __repr__(self) -> str:
+        facts = json.loads(self._core.describe())
+        wrapped = ", hard-wrapped" if facts["wrapped"] else ""
+        return f"<Corpus: {len(self):,} documents, {facts['tokens']:,} tokens{wrapped}>"
+
+    def _field(self, name: str) -> list[Any]:
+        return selection.field_values(self._metadata, name)
+
+    def _take(self, places: list[int]) -> Self:
+        return type(self)(self._core.select(places), self._metadata.take(places))
+
+    def _store(self) -> _core.Record:
+        return self._core.store().with_part("metadata", self._metadata.store())
+
+    @classmethod
+    def _restore(cls, record: _core.Record) -> Self:
+        return cls(_core.Corpus.restore(record), Metadata.restore(record.part("metadata")))
+
+
+def checked_corpus(corpus: object) -> Corpus:
+    """`corpus`, which must be one."""
+    if not isinstance(corpus, Corpus):
+        raise UsageError(
+            f"expected a Corpus, not a {type(corpus).__name__}: make one with "
+            "Corpus.read, Corpus.from_texts or Corpus.from_tokens"
+        )
+    return corpus
+
+
+def sample_corpus() -> Corpus:
+    """A few thousand words of English on animals, drinks, fruit and vehicles, to try things on."""
+    with open(os.path.join(os.path.dirname(__file__), "sample.txt"), encoding="utf-8") as file:
+        return Corpus.from_texts(file.read().split("\n\n"))

@@ -1,0 +1,112 @@
+"""How the tokens of a text become the words that are counted."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from .. import _core
+from .._base.options import Path, several
+from ..errors import UsageError
+from .word_lists import read_single_words
+
+
+def stop_words(language: str) -> list[str]:
+    """The function words that `Terms(stop_words=language)` drops."""
+    return sorted(_core.stop_words(language))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """How tokens become words. Only what you name changes.
+
+    Raw and annotated text is normalised, lower-cased and counted without punctuation. Text from
+    `from_tokens`, `from_ids` or `split="whitespace"` is counted exactly as given.
+
+    Args:
+        lowercase: Whether to fold case.
+        normalize: Whether to use NFC and one apostrophe, and drop invisible marks and `_emphasis_`.
+        punctuation: Whether tokens without a letter or digit are counted.
+        stop_words: A language (see `stop_words`), a collection of words, or a file of them.
+        lemma: `True` for the annotation's lemmas, or your own mapping or function. It sees each
+            distinct word once, after case folding; words that a mapping lacks stay as they are.
+        stem: A Snowball language such as `"english"`, or `"plural"` to fold English plurals only.
+            A stem is shown as its commonest word.
+        tag: Whether to append the part of speech: `dog_n`.
+        target_pos: The parts of speech that get rows, as the corpus's tags or `n`, `v`, `a`, `r`.
+        context_pos: The same for columns.
+    """
+
+    lowercase: bool | None = None
+    normalize: bool | None = None
+    punctuation: bool | None = None
+    stop_words: Path | Iterable[str] | None = None
+    lemma: bool | Mapping[str, str] | Callable[[str], str] = False
+    stem: str | None = None
+    tag: bool = False
+    target_pos: str | Collection[str] = ()
+    context_pos: str | Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.lemma, bool | Mapping) or callable(self.lemma)):
+            raise UsageError(f"lemma must be True, a mapping or a function, not {self.lemma!r}")
+        # Resolved now, so that a generator is read once and a wrong name fails here.
+        object.__setattr__(self, "stop_words", _stop_list(self.stop_words))
+        _core.check_terms(self._plain_settings())
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """The terms that a model's `settings["terms"]` describes."""
+        options = dict(settings)
+        lemmas = options.pop("lemmas", None)
+        return cls(**{**options, "lemma": lemmas or options.get("lemma", False)})
+
+    def _plain_settings(self) -> "_core.TermsOptions":
+        def tags(pos: str | Collection[str]) -> list[str]:
+            return pos.replace(",", " ").split() if isinstance(pos, str) else list(pos)
+
+        return {
+            "lowercase": self.lowercase,
+            "normalize": self.normalize,
+            "punctuation": self.punctuation,
+            "stop_words": _stop_list(self.stop_words),
+            "stem": self.stem,
+            "tag": self.tag,
+            "lemma": self.lemma is True,
+            "target_pos": tags(self.target_pos),
+            "context_pos": tags(self.context_pos),
+        }
+
+    def _settings(self, corpus: _core.Corpus) -> "_core.TermsOptions":
+        """The terms as the core takes them, with the user's lemmas for this corpus's words."""
+        settings, lemma = self._plain_settings(), self.lemma
+        if isinstance(lemma, bool):
+            return settings
+        spelling: _core.TermsOptions = {
+            "lowercase": self.lowercase,
+            "normalize": self.normalize,
+            "punctuation": self.punctuation,
+        }
+        if isinstance(lemma, Mapping):
+            lemmas = dict(lemma)
+        else:
+            lemmas = {word: lemma(word) for word in corpus.term_keys(spelling)}
+        for word, found in lemmas.items():
+            if not (isinstance(word, str) and isinstance(found, str)):
+                raise UsageError(f"lemmas must be strings, but {word!r} gives {found!r}")
+        return {**settings, "lemmas": {word: it for word, it in lemmas.items() if it != word}}
+
+
+def terms_or_default(terms: Terms | None) -> Terms:
+    """`terms`, checked, or the defaults."""
+    if not isinstance(terms, Terms | None):
+        raise UsageError(f"terms must be a lexspace.Terms, not {terms!r}")
+    return terms or Terms()
+
+
+def _stop_list(words: Path | Iterable[str] | None) -> tuple[str, ...]:
+    if isinstance(words, str) and words.isalpha() and not os.path.isfile(words):
+        words = _core.stop_words(words)
+    elif isinstance(words, str | os.PathLike):
+        words = read_single_words(words)
+    return tuple(sorted(set(several(() if words is None else words, "stop_words")), key=str))

@@ -1,0 +1,78 @@
+"""Files of words: stop lists, vocabularies, a lexicon's examples and tables of lemmas."""
+
+import math
+import re
+import unicodedata
+
+from .. import _core
+from .._base.options import Path, file_path
+from .delimited import Sheet, SheetRow, read_or_explain, read_sheet, to_number
+from .metadata.columns import find_name
+
+WORD_COLUMNS = frozenset({"word", "words", "term", "token", "lemma"})
+"""What a header may call the column of words."""
+
+# Rows with more cells than this are a running list, not a table that lacks its header.
+_WIDEST_TABLE = 3
+
+
+def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
+    """The words or phrases of a list: one on each line, or between commas or semicolons.
+
+    Of a table, only the column `word` is taken, or the first if a number follows each word.
+    """
+    sheet = read_sheet(path, width=1, is_header=lambda _: False, encoding=encoding)
+    cells = _word_column(sheet, path) or [cell.strip(",; ") for cell in _listed(sheet)]
+    if not any(cells):
+        raise sheet.error(None, "there are no words")
+    return list(filter(None, cells))
+
+
+def read_single_words(path: Path) -> list[str]:
+    """`read_words` where there can be no phrases, so that spaces separate words too."""
+    return [word for phrase in read_words(path) for word in phrase.split()]
+
+
+def read_lemmas(path: Path) -> dict[str, str]:
+    """The mapping in a table that has the columns `word` and `lemma`."""
+    header, *rows = read_or_explain(_core.read_table, file_path(path), "utf-8", "lemma")
+    places = [header.index(find_name(name, header, str(path))) for name in ("word", "lemma")]
+    pairs = ([unicodedata.normalize("NFC", row[it]) for it in places] for row in rows)
+    return {word: lemma for word, lemma in pairs if word and lemma}
+
+
+def _word_column(sheet: Sheet, path: Path) -> list[str]:
+    """The words, if a header or a column of numbers shows which cells they are."""
+    first, *rest = sheet.rows
+    counted = None not in map(_number, rest or [first])
+    if len(rest) > 1 and rest[-1].cells[0].casefold() == "total":
+        # It is a spreadsheet's row of totals, and not that word, if it is the sum of the others.
+        *others, last = (_number(row) or 0 for row in sheet.rows)
+        rest = rest[:-1] if counted and math.isclose(sum(others), last) else rest
+    named = [place for place, cell in enumerate(first.cells) if cell.casefold() in WORD_COLUMNS]
+    if named and rest and (counted or sheet.separator != " "):
+        is_table = counted or sheet.separator == "\t" or re.search(r"(?i)\.[ct]sv\b", str(path))
+        if not is_table and len(first.cells) > _WIDEST_TABLE:
+            problem = "this could be a header or a list: name the file .csv, or put a word a line"
+            raise sheet.error(first, problem)
+        return [row.cell(named[0]) for row in rest]
+    return [
+        next(filter(None, row.cells))
+        for row in [first, *rest]
+        if counted and _number(row) is not None
+    ]
+
+
+def _listed(sheet: Sheet) -> list[str]:
+    rows = [*sheet.titles, *sheet.rows]
+    if sheet.separator == " ":
+        return [" ".join(row.cells) for row in rows[rows[0].cells[0].casefold() in WORD_COLUMNS :]]
+    if len(rows) > 1 and 1 < max(sum(map(bool, row.cells)) for row in rows) <= _WIDEST_TABLE:
+        problem = "expected one word on each line; if this is a table, call a column word"
+        raise sheet.error(sheet.rows[0], problem)
+    return [cell for row in rows for cell in row.cells]
+
+
+def _number(row: SheetRow) -> float | None:
+    """The number, perhaps with thousands marked, that ends a row with more in it."""
+    return to_number(row.cells[-1].replace(",", "")) if any(row.cells[:-1]) else None
