@@ -1,5 +1,8 @@
 //! How a token becomes the word that is counted: the options, and their effect on one token.
 
+mod language;
+mod queries;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,6 +53,11 @@ impl Terms {
     /// Whether a word can differ from its token by more than [`Spelling`] accounts for.
     pub fn renames(&self) -> bool {
         self.lemma || self.tag || !self.lemmas.is_empty()
+    }
+
+    /// What identifies the term of a token that no lemma or tag renames.
+    pub fn key(&self, token: &str) -> String {
+        self.stem_of(&self.spelling().fold(token)).into_owned()
     }
 
     /// The stem of a word, leaving its tag alone.

@@ -9,8 +9,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::batch::{Batch, MAX_TOKEN, START, Spans, Start};
-use super::segment::Segmenter;
-use super::{Material, scan};
+use super::{Material, scan, segment};
 use crate::corpus::SPACED;
 use crate::runtime::{Access, Buffer, Job, cpu};
 use crate::words::Key;
@@ -58,7 +57,6 @@ const NEXT_START: u32 = u32::MAX - 1;
 pub struct Tokenizer {
     worker: usize,
     material: Material,
-    segmenter: Segmenter,
     /// Slots, from the first place at which none would span two cache lines.
     cache: Option<Buffer<u8>>,
     next_id: u32,
@@ -67,8 +65,7 @@ pub struct Tokenizer {
 
 impl Tokenizer {
     pub fn new(worker: usize, material: Material) -> Self {
-        let segmenter = Segmenter::new(material);
-        Self { worker, material, segmenter, cache: None, next_id: 0, spans: Spans::default() }
+        Self { worker, material, cache: None, next_id: 0, spans: Spans::default() }
     }
 
     pub fn tokenize(&mut self, batch: Batch, job: &Job) -> Result<Piece> {
@@ -163,7 +160,7 @@ impl Tokenizer {
             _ => {
                 let first = tokens.len();
                 let chunk = str::from_utf8(chunk).expect("text is cut between characters");
-                self.segmenter.split(chunk, |token, spaced| {
+                segment::split(self.material, chunk, |token, spaced| {
                     let id = piece.first_new + piece.new_ends.len() as u32;
                     tokens.push(if spaced { id | SPACED } else { id });
                     piece.new_text.push_str(token);

@@ -1,13 +1,17 @@
-//! Words: how they are spelled for counting, numbered, and looked up.
+//! Words: how they are cut from text, spelled for counting, numbered, and looked up.
 
+mod clitics;
+mod function_words;
 mod interner;
+mod language;
 mod plural;
 mod spelling;
-mod stop_lists;
+mod tokens;
 mod vocabulary;
 
 pub use interner::{Interner, Key, MAX_DISTINCT};
+pub use language::{Language, stop_words};
 pub use plural::singular;
 pub use spelling::{Spelling, Stem, is_word};
-pub use stop_lists::stop_words;
+pub use tokens::{Edition, QueryWord, split_unicode};
 pub use vocabulary::{Lookup, Vocabulary};
