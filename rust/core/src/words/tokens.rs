@@ -21,7 +21,7 @@ pub enum Edition {
 
 impl Edition {
     /// The edition of text that is read now.
-    pub const CURRENT: Self = Self::Second;
+    pub const CURRENT: Self = Self::First;
 }
 
 /// One word of a query.

@@ -6,6 +6,11 @@ use crate::words::{QueryWord, is_word, split_unicode};
 use crate::{Error, Result};
 
 impl Corpus {
+    /// The corpus whose tokens `terms` count.
+    pub fn cut_for(&self, _terms: &super::Terms, _job: &Job) -> Result<Self> {
+        Ok(self.clone())
+    }
+
     /// The tokens of `query`, punctuation too, each with whether white space comes before it.
     pub fn query_tokens(&self, query: &str, table: &TermTable) -> Vec<(String, bool)> {
         let mut tokens = Vec::new();
