@@ -42,7 +42,7 @@ pub fn list_words(
 
 pub fn fixed(words: Option<&PyVocabulary>, contexts: Option<&PyVocabulary>) -> Fixed {
     let [words, contexts] = [words, contexts].map(|it| it.map(|it| it.0.words().clone()));
-    Fixed { words, contexts }
+    Fixed { words, contexts, ..Fixed::default() }
 }
 
 #[derive(FromPyObject)]

@@ -2,8 +2,9 @@
 //! lexical entailment.
 //!
 //! Each module is one stage and uses only the stages before it:
-//! [`runtime`], [`storage`], [`words`], [`corpus`], [`read`], [`count`], [`space`], [`weight`],
-//! [`measure`], [`dense`], [`shards`], [`formats`], [`hypernymy`], [`senses`], [`resample`].
+//! [`runtime`], [`storage`], [`words`], [`corpus`], [`read`], [`phrases`], [`count`], [`space`],
+//! [`weight`], [`measure`], [`dense`], [`shards`], [`formats`], [`hypernymy`], [`senses`],
+//! [`resample`].
 
 pub mod corpus;
 pub mod count;
@@ -12,6 +13,7 @@ pub mod error;
 pub mod formats;
 pub mod hypernymy;
 pub mod measure;
+pub mod phrases;
 pub mod read;
 pub mod resample;
 pub mod runtime;

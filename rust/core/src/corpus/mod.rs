@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use concordance::{Hit, Query};
 pub use table::{NO_SLOT, STOPPED, TermTable};
 pub use tags::tag_letter;
+pub(crate) use terms::Namer;
 pub use terms::Terms;
 pub use units::Unit;
 

@@ -35,7 +35,7 @@ pub struct Terms {
 impl Terms {
     /// With every `None` settled.
     #[must_use]
-    pub(super) fn for_split(&self, split: Split) -> Self {
+    pub(crate) fn for_split(&self, split: Split) -> Self {
         let given = split == Split::Given;
         Self {
             lowercase: self.lowercase.or(Some(!given)),
@@ -82,10 +82,10 @@ impl Terms {
 }
 
 /// A word, or [`NO_SLOT`] or [`STOPPED`].
-pub(super) type Label<'a> = std::result::Result<Cow<'a, str>, u32>;
+pub(crate) type Label<'a> = std::result::Result<Cow<'a, str>, u32>;
 
 /// Applies every step of the terms but the stemmer.
-pub(super) struct Namer<'a> {
+pub(crate) struct Namer<'a> {
     terms: &'a Terms,
     spelling: Spelling,
     stop_words: HashSet<Cow<'a, str>>,
