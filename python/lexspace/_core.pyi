@@ -25,8 +25,12 @@ __all__ = [
     "analogy_scores",
     "check_context",
     "check_terms",
+    "cut_for",
+    "function_words",
+    "language_of",
     "list_words",
     "measures",
+    "query_words",
     "ranks",
     "read_cooccur",
     "read_documents",
@@ -78,6 +82,10 @@ class TermsOptions(TypedDict, total=False):
     lowercase: bool | None
     normalize: bool | None
     punctuation: bool | None
+    numbers: bool
+    addresses: bool
+    emoji: bool
+    split_hyphens: bool
     stop_words: Sequence[str]
     lemma: bool
     lemmas: dict[str, str]
@@ -220,6 +228,10 @@ class Vocabulary:
     def restore(record: Record) -> Vocabulary: ...
 
 def stop_words(language: str) -> list[str]: ...
+def function_words(language: str) -> list[str]: ...
+def language_of(corpus: Corpus) -> str | None: ...
+def query_words(corpus: Corpus, query: str, terms: TermsOptions) -> list[str]: ...
+def cut_for(corpus: Corpus, terms: TermsOptions) -> Corpus: ...
 
 @final
 class Space:

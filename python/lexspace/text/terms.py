@@ -16,6 +16,16 @@ def stop_words(language: str) -> list[str]:
     return sorted(_core.stop_words(language))
 
 
+def function_words(language: str) -> list[str]:
+    """A language's closed word classes: its stop list, with the modal verbs and so on it lacks."""
+    return _core.function_words(language)
+
+
+def language_of(corpus: _core.Corpus) -> str | None:
+    """The language of most of the text, if it is one of those that have a stop list."""
+    return _core.language_of(corpus)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Terms:
     """How tokens become words. Only what you name changes.
@@ -77,6 +87,10 @@ class Terms:
             "context_pos": tags(self.context_pos),
         }
 
+    def _text(self, corpus: _core.Corpus) -> _core.Corpus:
+        """The corpus whose tokens these terms count."""
+        return _core.cut_for(corpus, self._plain_settings())
+
     def _settings(self, corpus: _core.Corpus) -> "_core.TermsOptions":
         """The terms as the core takes them, with the user's lemmas for this corpus's words."""
         settings, lemma = self._plain_settings(), self.lemma
@@ -102,6 +116,13 @@ def terms_or_default(terms: Terms | None) -> Terms:
     if not isinstance(terms, Terms | None):
         raise UsageError(f"terms must be a lexspace.Terms, not {terms!r}")
     return terms or Terms()
+
+
+def query_words(corpus: _core.Corpus, query: str, terms: Terms | None = None) -> list[str]:
+    """The words of `query`, cut and folded as the corpus's text is."""
+    terms = terms_or_default(terms)
+    corpus = terms._text(corpus)
+    return _core.query_words(corpus, query, terms._settings(corpus))
 
 
 def _stop_list(words: Path | Iterable[str] | None) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ mod _core {
         senses::PySenses,
         shards::Shards,
         space::PySpace,
-        vocabulary::{PyVocabulary, stop_words},
+        vocabulary::{PyVocabulary, cut_for, function_words, language_of, query_words, stop_words},
     };
 
     #[pymodule_init]

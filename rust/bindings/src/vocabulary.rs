@@ -1,14 +1,16 @@
-//! Vocabularies and stop lists.
+//! Vocabularies, languages and the words of a query.
 
+use lexspace::corpus::Terms;
 use lexspace::storage::Store;
-use lexspace::words::{self, Vocabulary};
+use lexspace::words::{self, Language, Vocabulary};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 
 use crate::arrays::{Given, Vector, view};
-use crate::call::{OrRaise, raise, run};
+use crate::call::{OrRaise, Plain, options, raise, run};
+use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 
 /// The text of a Python object that has to be a word.
@@ -114,4 +116,40 @@ impl PyVocabulary {
 #[pyfunction]
 pub fn stop_words(language: &str) -> PyResult<Vec<&'static str>> {
     words::stop_words(language).or_raise()
+}
+
+#[pyfunction]
+pub fn function_words(language: &str) -> PyResult<Vec<&'static str>> {
+    Ok(Language::named(language).or_raise()?.function_words().into_iter().collect())
+}
+
+#[pyfunction]
+pub fn language_of(py: Python<'_>, corpus: &PyCorpus) -> PyResult<Option<&'static str>> {
+    run(py, |job| Ok(corpus.0.language(job)?.map(|language| language.name)))
+}
+
+/// The words of a query, each under the name that it is counted by, or else folded.
+#[pyfunction]
+pub fn query_words(
+    py: Python<'_>,
+    corpus: &PyCorpus,
+    query: &str,
+    terms: &Plain<'_>,
+) -> PyResult<Vec<String>> {
+    let terms: Terms = options(terms)?;
+    run(py, |job| {
+        let table = corpus.0.term_table(&terms, job)?;
+        let name = |word: words::QueryWord| match word.terms[..] {
+            [term] => table.name(term as usize).to_owned(),
+            _ => table.terms.spelling().fold(&word.text).into_owned(),
+        };
+        Ok(corpus.0.query_words(query, &table).into_iter().map(name).collect())
+    })
+}
+
+/// The corpus whose tokens these terms count.
+#[pyfunction]
+pub fn cut_for(py: Python<'_>, corpus: &PyCorpus, terms: &Plain<'_>) -> PyResult<PyCorpus> {
+    let terms: Terms = options(terms)?;
+    run(py, |job| corpus.0.cut_for(&terms, job)).map(PyCorpus)
 }

@@ -59,6 +59,12 @@ impl Corpus {
             self.describe_tokens(),
             other.describe_tokens()
         );
+        ensure!(
+            self.split == super::Split::Given || self.edition == other.edition,
+            Input,
+            "cannot join a corpus saved in format version 1 with a newer one, whose words are cut \
+             and folded differently: read its text again"
+        );
         Ok(())
     }
 

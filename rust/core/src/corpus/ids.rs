@@ -35,6 +35,7 @@ impl Corpus {
         }
         Ok(Self {
             split: Split::Given,
+            edition: crate::words::Edition::CURRENT,
             layers: Layers::default(),
             types: words,
             tokens: tokens.into(),

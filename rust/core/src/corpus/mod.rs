@@ -24,6 +24,7 @@ pub use units::Unit;
 
 use crate::Result;
 use crate::storage::{Array, Record, Store, Strings};
+use crate::words::Edition;
 
 /// The bit of a token that says white space, or the start of its line, came before it.
 pub const SPACED: u32 = 1 << 31;
@@ -78,6 +79,7 @@ pub const NO_HEAD: i32 = i32::MIN;
 #[derive(Clone)]
 pub struct Corpus {
     pub split: Split,
+    pub edition: Edition,
     pub layers: Layers,
     /// Each distinct token as written. If annotated: form, lemma, POS and relation, between tabs,
     /// and a fifth field on the words of a multiword token.
@@ -163,6 +165,7 @@ impl Store for Corpus {
     fn store(&self) -> Record {
         Record::default()
             .with_value("split", &self.split)
+            .with_value("edition", &self.edition)
             .with_value("layers", &self.layers)
             .with_value("wrapped", &self.wrapped)
             .with_part("types", &self.types)
@@ -179,6 +182,8 @@ impl Store for Corpus {
     fn restore(record: &Record) -> Result<Self> {
         Ok(Self {
             split: record.value("split")?,
+            // Files of version 1 name none.
+            edition: record.value("edition").unwrap_or_default(),
             layers: record.value("layers")?,
             wrapped: record.value("wrapped")?,
             types: record.part("types")?,

@@ -10,7 +10,7 @@ use super::tokenize::Piece;
 use super::{Document, Metadata};
 use crate::corpus::{Corpus, SPACED, Split, type_of};
 use crate::runtime::{Access, Buffer, Job};
-use crate::words::Interner;
+use crate::words::{Edition, Interner};
 use crate::{Result, ensure};
 
 pub struct Assembler<'j> {
@@ -60,6 +60,7 @@ impl<'j> Assembler<'j> {
         outline.documents.push(outline.line_numbers.len() as u64)?;
         let corpus = Corpus {
             split,
+            edition: Edition::CURRENT,
             layers,
             types: self.types.finish(),
             tokens: self.tokens.into(),
