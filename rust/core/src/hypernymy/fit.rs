@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::classes::{Grammar, is_english};
+use super::grammar::{Grammar, english, is_english};
 use super::matcher::{Match, Matcher};
 use super::matrix::{Cell, build};
 use super::quotes::Quotes;
 use super::usage::{Usage, usages};
-use super::{Hypernymy, english, links, similar::similar_words};
+use super::{Hypernymy, links, similar::similar_words};
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::{self, Context, Decay, Fixed, Selection, Window};
 use crate::measure::Scorer;

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::classes::{Class, Classifier, Grammar, Word};
-use super::phrases::{Line, Phrase, Place};
-use super::template::{Literals, Slot, Step, Template};
+use super::grammar::template::{Literals, Slot, Step, Template};
+use super::grammar::{Class, Classifier, Grammar, Line, Phrase, Place, Word};
 use super::usage::Usage;
 use crate::corpus::{Corpus, type_of};
 use crate::count::Selection;

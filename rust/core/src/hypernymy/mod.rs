@@ -5,20 +5,15 @@
 //! what is stated in turn of those broader words (`support`). `score` weighs that against the
 //! support for the reverse, and falls back on the inclusion of contexts where there is none.
 
-mod classes;
-mod clauses;
-mod english;
 mod fit;
+mod grammar;
 mod links;
 mod matcher;
 mod matrix;
-mod nouns;
-mod phrases;
 mod quotes;
 mod score;
 mod similar;
 mod support;
-mod template;
 mod usage;
 
 pub use fit::{Options, Settings};

@@ -1,6 +1,6 @@
 //! How each counted word is mostly used, over all its spellings.
 
-use super::classes::{Class, Word};
+use super::grammar::{Class, Word};
 use crate::Result;
 use crate::count::Selection;
 

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::classes::{Class, Word};
 use super::english;
+use super::word::{Class, Word};
 use crate::Result;
 use crate::corpus::{Corpus, type_of};
 use crate::runtime::{Access, Buffer, Job, chunks};

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use hashbrown::{HashMap, HashSet};
 
+use super::cues::find_nouns;
 use super::english;
-use super::nouns::find_nouns;
 use super::template::Literals;
+use super::word::{Class, Word};
 use crate::Result;
 use crate::corpus::{Corpus, Token, tag_letter};
 use crate::runtime::{Access, Buffer, Job, chunks};
@@ -17,73 +17,6 @@ use crate::words::{Spelling, is_word, singular};
 /// `and` and `or` in the commonest languages, for text without tags.
 const CONJUNCTIONS: &str =
     "und oder sowie et ou y o e en och eller og i lub oraz и или और या 和 或 及 与";
-
-#[derive(Clone, Copy, PartialEq)]
-#[repr(u8)]
-pub enum Class {
-    Noun,
-    /// Any other content word: it can stand in a noun phrase but not head it.
-    Modifier,
-    Determiner,
-    Preposition,
-    Conjunction,
-    /// `it` and `they`.
-    Pronoun,
-    Function,
-    Comma,
-    Open,
-    Close,
-    Hyphen,
-    Quote,
-    /// The end of a sentence or a clause.
-    Stop,
-}
-
-/// What the matcher knows of a type.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Word {
-    class: u8,
-    /// For English only.
-    marks: u8,
-    /// Its number among the patterns' fixed words, or 0.
-    pub literal: u16,
-}
-
-impl Word {
-    pub const PLURAL: u8 = 1;
-    pub const CAPITAL: u8 = 2;
-    /// It ends in `ing`, so it can name an activity.
-    pub const GERUND: u8 = 4;
-    pub const TRANSPARENT: u8 = 8;
-    pub const RELATIONAL: u8 = 16;
-    pub const OF: u8 = 32;
-    /// `the`, `a` or `an`.
-    pub const ARTICLE: u8 = 64;
-    pub const PARTICIPLE: u8 = 128;
-
-    /// What stands before and after a line.
-    pub const EDGE: Self = Self { class: Class::Stop as u8, marks: 0, literal: 0 };
-
-    #[inline]
-    pub fn is(self, class: Class) -> bool {
-        self.class == class as u8
-    }
-
-    pub fn set(&mut self, class: Class) {
-        self.class = class as u8;
-    }
-
-    #[inline]
-    pub fn is_content(self) -> bool {
-        self.class <= Class::Modifier as u8
-    }
-
-    #[inline]
-    pub fn has(self, mark: u8) -> bool {
-        self.marks & mark != 0
-    }
-}
 
 /// Whether the corpus is in English.
 pub fn is_english(corpus: &Corpus, job: &Job) -> Result<bool> {
@@ -167,7 +100,7 @@ impl<'a> Classifier<'a> {
         ];
         let marks =
             marks.iter().filter(|(_, set)| self.english && *set).map(|(mark, _)| mark).sum();
-        Word { class: class as u8, marks, literal: self.literals.number(&folded) }
+        Word::new(class, marks, self.literals.number(&folded))
     }
 }
 

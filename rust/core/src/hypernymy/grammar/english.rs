@@ -1,6 +1,6 @@
 //! What the matcher knows of English: its patterns, its closed word classes and a few endings.
 
-use super::classes::Class;
+use super::word::Class;
 
 /// Each pattern with the weight of one match: 1 if it nearly always states a kind, less if not.
 pub const PATTERNS: &[(&str, f32)] = &[

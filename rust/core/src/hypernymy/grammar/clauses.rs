@@ -1,7 +1,7 @@
 //! Reading lists and subjects, which are made of phrases.
 
-use super::classes::{Class, Word};
-use super::phrases::{Line, Phrase, Place};
+use super::line::{Line, Phrase, Place};
+use super::word::{Class, Word};
 
 const LONGEST_LIST: usize = 20;
 /// The most tokens in brackets, or from a subject to its verb.

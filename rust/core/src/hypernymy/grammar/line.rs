@@ -1,6 +1,6 @@
 //! Reading noun phrases off a line, by word class alone.
 
-use super::classes::{Class, Word};
+use super::word::{Class, Word};
 use crate::corpus::type_of;
 
 /// A place in a line. Places before and after it hold [`Word::EDGE`].
