@@ -1,0 +1,142 @@
+"""Which documents are independent evidence: not the copies, and not each paragraph of one work."""
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._base.options import resources
+
+if TYPE_CHECKING:
+    from .corpus import Corpus
+
+Ints: TypeAlias = NDArray[np.int64]
+
+FEWEST = 4
+"""Four documents on each side can be divided in 35 ways. With fewer, no split is as rare as 5%."""
+
+# Where there are too few files to be the units, runs are this many times as many as are needed.
+_SPARE_RUNS = 4
+# The share of links that runs may cut although longer runs would keep them.
+_CUT_LINKS = 0.05
+# Fewer links cannot show that a file's documents are independent.
+_FEWEST_LINKS = 100
+
+
+class Units(NamedTuple):
+    """A corpus's documents, joined into the units that chance acts on.
+
+    Attributes:
+        of_document: Each document's unit, or -1 for a copy. Units are numbered by group, and in a
+            group by their first document.
+    """
+
+    of_document: Ints
+
+    @property
+    def size(self) -> int:
+        """How many units there are."""
+        return int(self.of_document.max(initial=-1)) + 1
+
+    @property
+    def copies(self) -> int:
+        """How many documents repeat an earlier one."""
+        return int(np.count_nonzero(self.of_document < 0))
+
+    @property
+    def note(self) -> str:
+        """What was done, as sentences to follow a title. Empty if each document is a unit."""
+        note, documents = "", len(self.of_document) - self.copies
+        if self.copies:
+            note += f". Left out {self.copies:,} {'copy' if self.copies == 1 else 'copies'}"
+        if self.size < documents:
+            note += f". Joined {documents:,} related parts of files into {self.size:,} documents"
+        return note
+
+
+def originals(corpus: "Corpus", groups: Ints | None = None, threads: int | None = None) -> Ints:
+    """For each document, the first of its group that it is a copy of, or else itself."""
+    numbers = np.zeros(len(corpus), np.uint32) if groups is None else groups.astype(np.uint32)
+    return _core.find_originals(corpus._core, numbers, resources(threads)).astype(np.int64)
+
+
+def first_versions(corpus: "Corpus", threads: int | None = None) -> list[int]:
+    """The documents that repeat no earlier one."""
+    is_first = originals(corpus, threads=threads) == np.arange(len(corpus))
+    places: list[int] = np.flatnonzero(is_first).tolist()
+    return places
+
+
+def independent_units(
+    corpus: "Corpus",
+    groups: Ints | None = None,
+    *,
+    needed: int = FEWEST,
+    threads: int | None = None,
+) -> Units:
+    """Count copies once, and join the neighbouring parts of a file as far as they are alike.
+
+    Args:
+        groups: A number for each document. No unit is in two groups, and a text that several
+            have counts once in each.
+        needed: A group with fewer files than this still gets several units from each.
+    """
+    places = np.arange(len(corpus))
+    groups = np.zeros_like(places) if groups is None else groups
+    is_kept = originals(corpus, groups, threads) == places
+    kept = places[is_kept][np.argsort(groups[is_kept], kind="stable")]
+    files = _files(corpus)
+    leaders = places.copy()
+    if len(np.unique(files[kept])) < len(kept):
+        links = _core.link_documents(corpus._core, is_kept).reshape(-1, 2)
+        links = links[groups[links[:, 0]] == groups[links[:, 1]]]
+        links = links[np.argsort(groups[links[:, 0]], kind="stable")]
+        later = np.unique(groups[kept])[1:]
+        for members, own in zip(
+            np.split(kept, np.searchsorted(groups[kept], later)),
+            np.split(links, np.searchsorted(groups[links[:, 0]], later)),
+            strict=True,
+        ):
+            leaders[members] = members[_runs(files[members], np.searchsorted(members, own), needed)]
+    numbers = np.empty_like(places)
+    numbers[kept] = np.cumsum(leaders[kept] == kept) - 1
+    return Units(np.where(is_kept, numbers[leaders], -1))
+
+
+def _files(corpus: "Corpus") -> Ints:
+    """A number for each document's file. One that came from no file has a number to itself."""
+    names, files = corpus._core.files(), corpus._core.document_files()
+    numbers = {name: number for number, name in enumerate(names) if name}
+    found = np.array([numbers.get(name, -1) for name in names])[files]
+    return np.where(found >= 0, found, len(names) + np.arange(len(files)))
+
+
+def _runs(files: Ints, links: Ints, needed: int) -> Ints:
+    """For each document, the first of its run: the shortest runs that keep linked ones together.
+
+    Two documents are linked by a word that no other has. Independent documents' links fall within
+    a run by chance alone, so they stay apart.
+    """
+    order = np.argsort(files, kind="stable")
+    _, starts, sizes = np.unique(files[order], return_index=True, return_counts=True)
+    start, size = np.repeat(starts, sizes), np.repeat(sizes, sizes)
+    longest = int(sizes.max() if len(sizes) >= needed else len(files) // (_SPARE_RUNS * needed))
+
+    def leaders(length: int) -> Ints:
+        parts = -(-size // length)
+        part = (np.arange(len(files)) - start) * parts // size
+        found = np.empty_like(order)
+        found[order] = order[start - (-part * size // parts)]
+        return found
+
+    def kept_links(length: int) -> float:
+        ends = leaders(length)[links]
+        by_chance = np.sum((np.bincount(ends.ravel()) / ends.size) ** 2)
+        return float(np.mean(ends[:, 0] == ends[:, 1]) - by_chance)
+
+    if longest <= 1 or len(links) < _FEWEST_LINKS:
+        return leaders(max(longest, 1))
+    lengths = [*(2**power for power in range((longest - 1).bit_length())), longest]
+    shares = np.array([kept_links(length) for length in lengths])
+    return leaders(lengths[int(np.argmax(shares >= shares.max() - _CUT_LINKS))])

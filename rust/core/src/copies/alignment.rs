@@ -1,0 +1,116 @@
+//! Whether two documents are one text, judged from the words that they share in the same order.
+
+use hashbrown::HashMap;
+
+use super::text::{SHINGLE, Texts};
+
+/// Different people often write the same few words, so a shorter text is nobody's copy.
+pub(super) const SHORTEST: usize = 6;
+/// The fewest words of a text that another repeats with additions.
+const LEAST_QUOTED: usize = 8;
+/// The fewest words that two texts must share if each also has words of its own.
+const LEAST_SHARED: usize = 12;
+/// Together they may have this many words of their own, and a fifth of the longer's length.
+const LEEWAY: usize = 16;
+/// A filled-in form has a name or number of its own for at least this many shared words.
+const WORDS_FOR_A_SLOT: usize = 100;
+/// Marks a shingle that a text has several times, and that so says nothing of where one is.
+const REPEATED: usize = usize::MAX;
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(super) struct Aligner {
+    words: [Vec<u32>; 2],
+    places: HashMap<[u32; SHINGLE], usize>,
+    /// The places in both texts of each word in a run that both have.
+    matches: Vec<[usize; 2]>,
+}
+
+impl Aligner {
+    /// The first of `documents` must be no longer than the second.
+    pub fn are_copies(&mut self, texts: &Texts, documents: [u32; 2]) -> bool {
+        for (document, words) in documents.into_iter().zip(&mut self.words) {
+            texts.read(document as usize, words);
+        }
+        if self.words[0] == self.words[1] {
+            return true;
+        }
+        let [shorter, longer] = [self.words[0].len(), self.words[1].len()];
+        let shared = self.shared();
+        if shorter + longer - 2 * shared > LEEWAY + longer / 5 {
+            return false;
+        }
+        if shared == shorter {
+            return shared >= LEAST_QUOTED && 2 * shared >= longer;
+        }
+        let fills_a_form = |side| WORDS_FOR_A_SLOT * self.slots(texts, documents, side) >= shared;
+        shared >= LEAST_SHARED && 5 * shared >= 3 * longer && !(fills_a_form(0) && fills_a_form(1))
+    }
+
+    /// How many words the texts share in the same order, in runs of at least a shingle.
+    fn shared(&mut self) -> usize {
+        let Self { words: [first, second], places, matches } = self;
+        // Clearing takes as long as the longest text so far.
+        places.clear();
+        places.shrink_to(2 * second.len());
+        for (place, shingle) in second.windows(SHINGLE).enumerate() {
+            let shingle = shingle.try_into().expect("a whole window");
+            places.entry(shingle).and_modify(|seen| *seen = REPEATED).or_insert(place);
+        }
+        matches.clear();
+        let (mut here, mut matched) = (0, 0);
+        while let Some(shingle) = first[here..].first_chunk() {
+            let Some(&there) = places.get(shingle).filter(|&&there| there != REPEATED) else {
+                here += 1;
+                continue;
+            };
+            let same = |(a, b): &(&u32, &u32)| a == b;
+            let before = first[matched..here].iter().rev().zip(second[..there].iter().rev());
+            let back = before.take_while(same).count();
+            let on = first[here..].iter().zip(&second[there..]).take_while(same).count();
+            matches.extend((0..back + on).map(|step| [here - back + step, there - back + step]));
+            here += on;
+            matched = here;
+        }
+        longest_rise(matches.iter().map(|&[_, there]| there))
+    }
+
+    /// How many more uses one text has of the names and numbers that are its subject: those in the
+    /// shared sentences, and those that it repeats. One in a line of credits says nothing.
+    fn slots(&self, texts: &Texts, documents: [u32; 2], side: usize) -> usize {
+        let written: Vec<_> = texts.written(documents[side] as usize).collect();
+        let places = self.matches.iter().map(|places| places[side]);
+        let (first, last) = (places.clone().min().unwrap_or(0), places.max().unwrap_or(0));
+        let (opening, after_mark) = written[first];
+        let start = if after_mark || opening.starts_with(char::is_uppercase) { first } else { 0 };
+        let runs_on = written.get(last + 1).is_some_and(|&(_, after_mark)| !after_mark);
+        let sentences = start..=last + usize::from(runs_on);
+
+        // For each word: its uses so far in this text, and in all of the other.
+        let mut uses: HashMap<u32, [usize; 2]> = HashMap::new();
+        self.words[1 - side].iter().for_each(|&word| uses.entry(word).or_default()[1] += 1);
+        let is_slot = |&(place, &word): &(usize, &u32)| {
+            let [own, theirs] = uses.entry(word).or_default();
+            *own += 1;
+            let is_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
+            own > theirs
+                && written[place].0.starts_with(is_name)
+                && (*own > 1 || sentences.contains(&place))
+        };
+        self.words[side].iter().enumerate().filter(is_slot).count()
+    }
+}
+
+/// The length of the longest increasing subsequence, by patience sorting.
+fn longest_rise(values: impl Iterator<Item = usize>) -> usize {
+    let mut tops: Vec<usize> = Vec::new();
+    for value in values {
+        if tops.last().is_none_or(|&top| top < value) {
+            tops.push(value);
+        } else {
+            let pile = tops.partition_point(|&top| top < value);
+            tops[pile] = value;
+        }
+    }
+    tops.len()
+}

@@ -1,0 +1,107 @@
+//! Which documents repeat another, word for word or nearly, and which share a subject.
+//!
+//! MinHash sketches propose a few rivals for each document, so time is linear however large a
+//! family of similar documents is. Only aligning two texts decides that they are copies.
+
+mod alignment;
+mod links;
+mod sketch;
+mod text;
+
+use hashbrown::HashSet;
+
+pub use links::links;
+
+use crate::corpus::Corpus;
+use crate::runtime::{Access, Buffer, Job};
+use crate::{Result, ensure};
+use alignment::Aligner;
+use sketch::{BANDS, Sketch, sketches};
+use text::Texts;
+
+/// Pairs in one piece of work.
+const BLOCK: usize = 1 << 8;
+
+/// For each document, the first one of its group that has the same text or nearly: often itself.
+///
+/// `groups` has a number for each document. A copy of a copy is a copy of the first.
+pub fn originals(corpus: &Corpus, groups: &[u32], job: &Job) -> Result<Vec<u32>> {
+    ensure!(groups.len() == corpus.document_count(), Input, "give a group for each document");
+    let texts = Texts::new(corpus, job)?;
+    let sketches = sketches(&texts, groups, job)?;
+    let mut families = Families(Vec::from_iter(0..groups.len() as u32));
+    let mut rivals = families.0.clone();
+    rivals.retain(|&document| sketches[document as usize].length >= alignment::SHORTEST as u32);
+    rivals.sort_by_key(|&document| sketches[document as usize].length);
+
+    job.begin("finding copies", BANDS as u64);
+    let mut tried = HashSet::new();
+    for band in 0..BANDS {
+        let mut pairs = proposals(&rivals, &sketches, band, job)?;
+        pairs.retain(|&[a, b]| {
+            groups[a as usize] == groups[b as usize]
+                && families.first(a) != families.first(b)
+                && tried.insert([a, b])
+        });
+        let align = |aligner: &mut Aligner, pairs: &[[u32; 2]]| {
+            let mut copies = Vec::new();
+            for &pair in pairs {
+                job.check()?;
+                copies.extend(aligner.are_copies(&texts, pair).then_some(pair));
+            }
+            Ok(copies)
+        };
+        let join = |copies: Vec<[u32; 2]>| {
+            copies.into_iter().for_each(|pair| families.join(pair));
+            Ok(())
+        };
+        job.ordered_with(pairs.chunks(BLOCK), Aligner::default, align, join)?;
+        if band == 0 {
+            // The first band is the whole text, so these would only repeat their originals' work.
+            rivals.retain(|&document| families.first(document) == document);
+        }
+        job.advance(1);
+    }
+    Ok((0..groups.len() as u32).map(|document| families.first(document)).collect())
+}
+
+/// Pairs of `rivals`, which are sorted by length, that agree in a band and look alike in the rest.
+///
+/// Among those that agree, each is paired with the one before it and with the shortest, which is
+/// the likeliest to be what the others quote.
+fn proposals(rivals: &[u32], sketches: &[Sketch], band: usize, job: &Job) -> Result<Vec<[u32; 2]>> {
+    let mut keyed: Buffer<u64> = job.zeros(Access::Random, rivals.len())?;
+    for ((entry, &document), place) in keyed.iter_mut().zip(rivals).zip(0..) {
+        *entry = u64::from(sketches[document as usize].key(band)) << 32 | place;
+    }
+    job.check()?;
+    keyed.sort_unstable();
+    let mut pairs = Vec::new();
+    for bucket in keyed.chunk_by(|a, b| a >> 32 == b >> 32) {
+        let document = |at: usize| rivals[bucket[at] as u32 as usize];
+        for later in 1..bucket.len() {
+            let both = [0, later - 1].map(|earlier| [document(earlier), document(later)]);
+            let alike = |&[a, b]: &[u32; 2]| sketches[a as usize].resembles(&sketches[b as usize]);
+            pairs.extend(both.into_iter().take(later).filter(alike));
+        }
+    }
+    Ok(pairs)
+}
+
+/// Disjoint sets of documents. Each points to an earlier member, and the first to itself.
+struct Families(Vec<u32>);
+
+impl Families {
+    fn first(&mut self, mut document: u32) -> u32 {
+        while self.0[document as usize] != document {
+            self.0[document as usize] = self.0[self.0[document as usize] as usize];
+            document = self.0[document as usize];
+        }
+        document
+    }
+
+    fn join(&mut self, pair: [u32; 2]) {
+        let [a, b] = pair.map(|document| self.first(document));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+}

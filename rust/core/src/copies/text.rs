@@ -1,0 +1,69 @@
+//! Documents as their words alone, without case or punctuation.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::corpus::{Corpus, STOPPED, TermTable, Terms, Unit, type_of};
+use crate::runtime::{Job, chunks_by_cost};
+use crate::storage::Array;
+use crate::{Result, ensure};
+
+/// Tokens in one piece of work.
+const BLOCK: u64 = 1 << 17;
+
+/// The words in a shingle, which is the shortest run that counts as shared.
+pub(super) const SHINGLE: usize = 3;
+
+pub(super) struct Texts<'a> {
+    corpus: &'a Corpus,
+    tokens: &'a [u32],
+    bounds: Array<u64>,
+    table: Arc<TermTable>,
+}
+
+impl<'a> Texts<'a> {
+    pub fn new(corpus: &'a Corpus, job: &Job) -> Result<Self> {
+        ensure!(corpus.document_count() < 1 << 31, Limit, "there are over 2^31 documents");
+        let (tokens, bounds) = (corpus.tokens.load(job)?, corpus.bounds(Unit::Document, job)?);
+        Ok(Self { corpus, tokens, bounds, table: corpus.term_table(&Terms::default(), job)? })
+    }
+
+    pub fn distinct_words(&self) -> usize {
+        self.table.keys.len()
+    }
+
+    /// All documents, in pieces of work.
+    pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
+        let cost = |document| 8 + self.tokens_of(document).len() as u64;
+        chunks_by_cost(0..self.corpus.document_count(), BLOCK, cost)
+    }
+
+    /// Replaces `words` with a document's.
+    #[inline(always)]
+    pub fn read(&self, document: usize, words: &mut Vec<u32>) {
+        let (tokens, of_type) = (self.tokens_of(document), self.table.of_type.verified());
+        words.resize(tokens.len(), 0);
+        let mut filled = 0;
+        for &token in tokens {
+            words[filled] = of_type[type_of(token)];
+            filled += usize::from(words[filled] < STOPPED);
+        }
+        words.truncate(filled);
+    }
+
+    /// Each of a document's words as it was written, and whether punctuation precedes it.
+    pub fn written(&self, document: usize) -> impl Iterator<Item = (&str, bool)> {
+        let mut after_mark = false;
+        self.tokens_of(document).iter().filter_map(move |&token| {
+            let is_word = self.table.of_type.verified()[type_of(token)] < STOPPED;
+            let follows_mark = std::mem::replace(&mut after_mark, !is_word);
+            is_word.then(|| (self.corpus.token(type_of(token)).form, follows_mark))
+        })
+    }
+
+    #[inline(always)]
+    fn tokens_of(&self, document: usize) -> &[u32] {
+        let bounds = self.bounds.verified();
+        &self.tokens[bounds[document] as usize..bounds[document + 1] as usize]
+    }
+}
