@@ -8,6 +8,7 @@ import pytest
 from lexspace.errors import DamagedFileError, InputError, MissingFileError
 from lexspace.evaluation import evaluate
 from lexspace.wordnet import WordNet
+from lexspace.wordnet.database import Part, locate
 from tiny_wordnet import write_wordnet
 
 
@@ -115,6 +116,14 @@ def test_nltks_archive_is_found(tmp_path, monkeypatch):
     monkeypatch.delenv("WNHOME", raising=False)
     monkeypatch.setenv("NLTK_DATA", str(tmp_path / "data"))
     assert WordNet().related("geese") == ["animal", "beast"]
+
+
+def test_wordnet_31_and_a_form_with_two_bases(tmp_path):
+    folder = write_wordnet(tmp_path / "wordnet31")
+    (folder / "noun.exc").write_text("geese goose\ngeese dog\n")
+    archive = shutil.make_archive(tmp_path / "data/corpora/wordnet31", "zip", tmp_path, "wordnet31")
+    for place in (archive, tmp_path / "data"):
+        assert Part(locate(place), "n").base_forms("geese") == ["goose", "dog"]
 
 
 def test_a_missing_or_cut_database_is_refused(tmp_path):

@@ -1,6 +1,8 @@
 """Princeton's database files, as the wndb(5) manual page defines them."""
 
+import itertools
 import os
+import posixpath
 import re
 import sys
 import zipfile
@@ -48,6 +50,8 @@ _ENDINGS = {
     "a": "er: est: er:e est:e",
     "r": "",
 }
+# In order of preference.
+_NLTK_NAMES = ("wordnet", "wordnet31")
 _ADJECTIVE_POSITION = re.compile(r"\((a|p|ip)\)$")
 
 Folder = Path | zipfile.Path
@@ -79,10 +83,12 @@ class Part:
 
     def __init__(self, folder: Folder, pos: str) -> None:
         self._folder, self._pos = folder, pos
-        self._data = self._read(f"data.{PARTS[pos]}")
-        self._index = self._read(f"index.{PARTS[pos]}")
+        self._data = dict(self._read(f"data.{PARTS[pos]}"))
+        self._index = dict(self._read(f"index.{PARTS[pos]}"))
         exceptions = f"{PARTS[pos]}.exc"
-        self._irregular = self._read(exceptions) if (folder / exceptions).is_file() else {}
+        self._irregular: dict[str, list[str]] = {}
+        for form, bases in self._read(exceptions) if (folder / exceptions).is_file() else ():
+            self._irregular.setdefault(form, []).extend(bases.split())
         self._endings = [rule.split(":") for rule in _ENDINGS[pos].split()]
         self._parsed: dict[str, Synset] = {}
 
@@ -100,7 +106,7 @@ class Part:
         # "Boss" and "as" are not plurals.
         if self._pos == "n" and (word.endswith("ss") or len(word) <= 2):
             regular = []
-        forms = [word, *(self._irregular.get(word, "").split() or regular)]
+        forms = [word, *(self._irregular.get(word) or regular)]
         return [form.replace("_", " ") for form in dict.fromkeys(forms) if form in self._index]
 
     def senses(self, base: str) -> list[Synset]:
@@ -139,7 +145,7 @@ class Part:
             f"{self._folder}: {what}.{PARTS[self._pos]} is missing or damaged; reinstall WordNet"
         )
 
-    def _read(self, name: str) -> dict[str, str]:
+    def _read(self, name: str) -> Iterator[tuple[str, str]]:
         """Lines by their first field, not by byte offset, which other line ends would break."""
         try:
             text = (self._folder / name).read_text(encoding="utf-8-sig")
@@ -147,18 +153,22 @@ class Part:
             raise FileError(f"cannot read WordNet's {name} in {self._folder}: {error}") from error
         # The licence at the top is indented, so its lines have no first field.
         lines = (line.partition(" ") for line in text.split("\n"))
-        return {first: rest for first, _, rest in lines if first}
+        return ((first, rest) for first, _, rest in lines if first)
 
 
 def locate(folder: str | os.PathLike[str] | None) -> Folder:
     """The folder, perhaps inside a zip archive, that holds `data.noun`."""
     places = _usual_places() if folder is None else [Path(folder).expanduser()]
-    for place in places:
-        for inner in ("", "dict", "wordnet", "corpora/wordnet", "corpora/wordnet.zip"):
-            path = place / inner
-            found = zipfile.Path(path, "wordnet/") if zipfile.is_zipfile(path) else path
-            if (found / "data.noun").is_file():
-                return found
+    nltk = [f"corpora/{name}{ending}" for name in _NLTK_NAMES for ending in ("", ".zip")]
+    for place, inner in itertools.product(places, ("", "dict", *_NLTK_NAMES, *nltk)):
+        if (place / inner / "data.noun").is_file():
+            return place / inner
+        if zipfile.is_zipfile(place / inner):
+            archive = zipfile.ZipFile(place / inner)
+            for name in archive.namelist():
+                if posixpath.basename(name) == "data.noun":
+                    return zipfile.Path(archive, name.removesuffix("data.noun"))
+            archive.close()
     raise MissingFileError(
         f"found no WordNet in {', '.join(map(str, places))}; name the folder that holds data.noun, "
         "or install it with `apt install wordnet-base` or `python -m nltk.downloader wordnet`"
