@@ -25,7 +25,9 @@ _READING = {
         default=None,
         help="Whether text is hard-wrapped, if not to detect it.",
     ),
-    "text": click.option("--text", metavar="COLUMN", help="The column or key that holds the text."),
+    "text": click.option(
+        "--text", metavar="NAME", help="The column, key or element with the text."
+    ),
     "fields": list_option("--fields", metavar="A,B", help="Metadata to keep, if not all."),
     "columns": list_option(
         "--columns", metavar="word,pos,lemma", help="A vertical file's columns."

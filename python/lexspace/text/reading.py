@@ -13,7 +13,20 @@ from .metadata import Metadata, from_files, given, joined
 from .paths import find_files
 
 Format: TypeAlias = Literal[
-    "text", "gutenberg", "wikiextractor", "jsonl", "csv", "tsv", "conllu", "vertical"
+    "text",
+    "gutenberg",
+    "wikiextractor",
+    "jsonl",
+    "json",
+    "csv",
+    "tsv",
+    "conllu",
+    "vertical",
+    "tei",
+    "xml",
+    "html",
+    "docx",
+    "subtitles",
 ]
 Split: TypeAlias = Literal["unicode", "whitespace"]
 Document: TypeAlias = Literal["record", "file", "block", "line"]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use lexspace::formats::{self, Amounts, Entries};
 
 use numpy::PyArray1;
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
 use crate::arrays::Vector;
@@ -39,7 +40,18 @@ pub fn write_vectors(
 #[pyfunction]
 pub fn read_vectors(py: Python<'_>, path: PathBuf, settings: &Plain<'_>) -> PyResult<PyEmbedding> {
     let settings = options(settings)?;
-    run(py, |job| formats::read_vectors(&path, &settings, job)).map(PyEmbedding)
+    let (embedding, cut) = run(py, |job| formats::read_vectors(&path, &settings, job))?;
+    if let Some(first) = cut.first() {
+        let message = format!(
+            "{}: left out {} word(s) cut off within a character, such as {first:?}. If the file is \
+             in another encoding, set encoding=",
+            path.display(),
+            cut.len()
+        );
+        let category = py.get_type::<PyUserWarning>();
+        py.import("warnings")?.call_method1("warn", (message, category, 3))?;
+    }
+    Ok(PyEmbedding(embedding))
 }
 
 #[pyfunction]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::read::{extension, is_compressed};
+use crate::read::extension;
 use crate::runtime::Job;
 use crate::storage::{Strings, write_atomically};
 use crate::{Error, Result, ensure};
@@ -47,11 +47,6 @@ fn compressed(bytes: Vec<u8>, path: &Path) -> io::Result<Vec<u8>> {
         _ => return Ok(bytes),
     }?;
     Ok(packed)
-}
-
-/// The extension that says what a file holds: `csv` for both `a.csv` and `a.CSV.gz`.
-pub fn format_of(path: &Path) -> String {
-    if is_compressed(path) { extension(&path.with_extension("")) } else { extension(path) }
 }
 
 /// The shortest text that reads back as the same number.

@@ -7,9 +7,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Entries;
-use super::output::{PIECE, format_of, push_number, write_rows};
+use super::output::{PIECE, push_number, write_rows};
 use crate::count::Counts;
-use crate::read::Source;
+use crate::read::{Source, inner_extension};
 use crate::runtime::Job;
 use crate::space::Space;
 use crate::storage::{Pattern, Strings};
@@ -45,7 +45,7 @@ fn write<T: Serialize>(
     path: &Path,
     job: &Job,
 ) -> Result<()> {
-    let csv = format_of(path) == "csv";
+    let csv = inner_extension(path) == "csv";
     let separator = if csv { ',' } else { '\t' };
     let field = |label: &str| {
         ensure!(!label.contains(['\n', '\r']), Input, "{label:?} cannot be written on one line");

@@ -18,6 +18,8 @@ use crate::{Error, Result, ensure};
 
 /// The most bytes in a word of a binary file, and the most dimensions.
 const LONGEST: usize = 1 << 20;
+/// Stands for invalid bytes in a text file. It is a noncharacter, which no text should have.
+const INVALID: char = '\u{FFFF}';
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,10 +62,17 @@ pub fn write_vectors(embedding: &Embedding, path: &Path, layout: Layout, job: &J
     write_rows(path, &header, chunks(0..words.len(), PIECE / dim), format, job)
 }
 
-pub fn read_vectors(path: &Path, options: &ReadOptions, job: &Job) -> Result<Embedding> {
+/// The vectors, and the beginnings of the words that were left out because they end within a
+/// character, as word2vec's do where it cuts a long one.
+pub fn read_vectors(
+    path: &Path,
+    options: &ReadOptions,
+    job: &Job,
+) -> Result<(Embedding, Vec<String>)> {
     job.begin("reading", path.metadata().map_or(0, |file| file.len()));
     let (words, vectors) = (Interner::new(0, job)?, job.buffer(Access::Sequential));
-    let mut rows = Rows { options, words, vectors, read: 0, promised: None, dim: 0 };
+    let mut rows =
+        Rows { options, words, vectors, read: 0, promised: None, dim: 0, cut: Vec::new() };
     if options.layout == Layout::Binary {
         rows.read_binary(path, job)?;
     } else {
@@ -77,9 +86,9 @@ pub fn read_vectors(path: &Path, options: &ReadOptions, job: &Job) -> Result<Emb
              has been edited"
         )));
     }
-    ensure!(rows.read > 0, Input, "{name} holds no vectors");
+    ensure!(rows.words.count() > 0, Input, "{name} holds no vectors");
     let words = Vocabulary::from_words(rows.words.finish(), None)?;
-    Embedding::new(words, rows.vectors.into(), rows.dim, json!({}))
+    Ok((Embedding::new(words, rows.vectors.into(), rows.dim, json!({}))?, rows.cut))
 }
 
 struct Rows<'a> {
@@ -91,6 +100,7 @@ struct Rows<'a> {
     promised: Option<usize>,
     /// 0 until known.
     dim: usize,
+    cut: Vec<String>,
 }
 
 impl Rows<'_> {
@@ -102,6 +112,12 @@ impl Rows<'_> {
         let finite = vector.iter().all(|number| number.is_finite());
         ensure!(finite, Input, "the vector of {word:?} holds NaN, infinity or too large a number");
         self.read += 1;
+        if let Some((start, rest)) = word.split_once(INVALID) {
+            let encoding = &self.options.encoding;
+            ensure!(rest.is_empty(), Input, "the word is not valid {encoding}: set encoding=");
+            self.cut.push(start.into());
+            return Ok(());
+        }
         let known = self.words.count();
         if (self.words.intern(word)? as usize) < known {
             let remedy = "pass repeated=\"first\" to keep its first vector";
@@ -113,6 +129,7 @@ impl Rows<'_> {
 
     fn read_text(&mut self, mut source: Source<'_>) -> Result<()> {
         let mut vector = Vec::new();
+        source.stand_in = Some(INVALID);
         // An error is the only way to leave the lines early.
         let outcome = source.each_line(|line, _| {
             self.parse(line.trim_ascii(), &mut vector)?;
@@ -199,8 +216,15 @@ impl Rows<'_> {
             let row = self.read + 1;
             let unreadable =
                 "the word is not UTF-8: the file is damaged, or is text (pass binary=False)";
-            let word = str::from_utf8(word).map_err(|_| Error::Input(unreadable.into()));
-            word.and_then(|word| self.push(word, &vector)).map_err(|error| match error {
+            let outcome = match str::from_utf8(word) {
+                Ok(word) => self.push(word, &vector),
+                Err(error) if error.error_len().is_none() => {
+                    let start = String::from_utf8_lossy(&word[..error.valid_up_to()]);
+                    self.push(&format!("{start}{INVALID}"), &vector)
+                }
+                Err(_) => Err(Error::Input(unreadable.into())),
+            };
+            outcome.map_err(|error| match error {
                 Error::Input(cause) => Error::Input(format!("{name}, vector {row}: {cause}")),
                 other => other,
             })?;

@@ -2,23 +2,29 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
-use super::batch::BATCH;
-use crate::Result;
-use crate::runtime::{Access, Job};
+use bzip2::bufread::BzDecoder;
+use flate2::bufread::GzDecoder;
+use liblzma::bufread::XzDecoder;
 
-pub const COMPRESSED: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
+use super::batch::BATCH;
+use crate::runtime::{Access, Job};
+use crate::{Error, Result};
+
 /// The most text that is unpacked ahead from one file.
 const MOST_AHEAD: usize = 1 << 28;
 /// The memory of an xz decoder at the highest level.
 const DECODER: usize = 1 << 26;
+/// Reddit's dumps are compressed with a window of 2GB, which zstd refuses unless it is asked.
+const ZSTD_WINDOW_BITS: u32 = 31;
 
-pub type Bytes<'j> = Box<dyn Read + Send + 'j>;
+pub type Bytes<'j> = Box<dyn Read + 'j>;
+type SendBytes<'j> = Box<dyn Read + Send + 'j>;
 
 /// Reports the bytes read, before any decompression, as progress.
 struct Metered<'j, R>(R, &'j Job);
@@ -35,24 +41,112 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub fn is_compressed(path: &Path) -> bool {
-    COMPRESSED.contains(&&*extension(path))
+/// The compression that a file's name gives, and whether the name also says that it is a tar.
+fn compression(path: &Path) -> Option<(&'static str, bool)> {
+    Some(match &*extension(path) {
+        "gz" => ("gz", false),
+        "bz2" => ("bz2", false),
+        "xz" => ("xz", false),
+        "zst" | "zstd" => ("zst", false),
+        "tgz" => ("gz", true),
+        "tbz" | "tbz2" => ("bz2", true),
+        "txz" => ("xz", true),
+        "tzst" => ("zst", true),
+        _ => return None,
+    })
 }
 
-/// A file, or standard input for `-`. Each decoder reads every member of a file that has several.
+pub fn is_compressed(path: &Path) -> bool {
+    compression(path).is_some()
+}
+
+/// The extension that says what a file holds: `csv` for both `a.csv` and `a.CSV.gz`.
+pub fn inner_extension(path: &Path) -> String {
+    match compression(path) {
+        Some((_, true)) => "tar".into(),
+        Some((_, false)) => extension(&path.with_extension("")),
+        None => extension(path),
+    }
+}
+
+/// Bytes, decompressed as their file's name says, with every member of a file that has several.
+pub enum Unpacked<R> {
+    Plain(R),
+    Gzip(Box<GzDecoder<BufReader<R>>>),
+    Bzip2(BzDecoder<BufReader<R>>),
+    Xz(XzDecoder<BufReader<R>>),
+    Zstd(zstd::Decoder<'static, BufReader<R>>),
+    Ended,
+}
+
+impl<R: Read> Unpacked<R> {
+    pub fn new(path: &Path, bytes: R) -> io::Result<Self> {
+        let Some((kind, _)) = compression(path) else { return Ok(Self::Plain(bytes)) };
+        let bytes = BufReader::with_capacity(1 << 16, bytes);
+        Ok(match kind {
+            "gz" => Self::Gzip(GzDecoder::new(bytes).into()),
+            "bz2" => Self::Bzip2(BzDecoder::new(bytes)),
+            "xz" => Self::Xz(XzDecoder::new_multi_decoder(bytes)),
+            _ => {
+                let mut decoder = zstd::Decoder::with_buffer(bytes)?;
+                decoder.window_log_max(ZSTD_WINDOW_BITS)?;
+                Self::Zstd(decoder)
+            }
+        })
+    }
+}
+
+impl<R: Read> Read for Unpacked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (length, rest) = match self {
+                Self::Plain(bytes) => return bytes.read(buffer),
+                Self::Xz(decoder) => return decoder.read(buffer),
+                Self::Zstd(decoder) => return decoder.read(buffer),
+                Self::Ended => return Ok(0),
+                Self::Gzip(decoder) => (decoder.read(buffer)?, decoder.get_mut()),
+                Self::Bzip2(decoder) => (decoder.read(buffer)?, decoder.get_mut()),
+            };
+            if length > 0 || buffer.is_empty() || !skip_padding(rest)? {
+                return Ok(length);
+            }
+            *self = match std::mem::replace(self, Self::Ended) {
+                Self::Gzip(member) => Self::Gzip(GzDecoder::new(member.into_inner()).into()),
+                Self::Bzip2(member) => Self::Bzip2(BzDecoder::new(member.into_inner())),
+                other => other,
+            };
+        }
+    }
+}
+
+/// Passes over the zeros that tapes and some servers add, and says whether anything follows them.
+fn skip_padding(bytes: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let next = bytes.fill_buf()?;
+        let zeros = next.iter().take_while(|&&byte| byte == 0).count();
+        if zeros == 0 {
+            return Ok(!next.is_empty());
+        }
+        bytes.consume(zeros);
+    }
+}
+
+/// What a failure to read the bytes of this file means.
+pub fn fault(name: &str, error: io::Error) -> Error {
+    match error.raw_os_error() {
+        Some(_) => Error::io("read", name)(error),
+        None => Error::Input(format!(
+            "{name} is damaged or cut short, or is not packed as its name says ({error})"
+        )),
+    }
+}
+
+/// A file, or standard input for `-`.
 pub fn decompressed<'j>(path: &Path, job: &'j Job) -> io::Result<Bytes<'j>> {
     if path == Path::new("-") {
         return Ok(Box::new(Metered(io::stdin(), job)));
     }
-    let file = Metered(File::open(path)?, job);
-    let buffered = |file| BufReader::with_capacity(1 << 16, file);
-    Ok(match &*extension(path) {
-        "gz" => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(file))),
-        "bz2" => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(file))),
-        "xz" => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(buffered(file))),
-        "zst" | "zstd" => Box::new(zstd::Decoder::with_buffer(buffered(file))?),
-        _ => Box::new(file),
-    })
+    Ok(Box::new(Unpacked::new(path, Metered(File::open(path)?, job))?))
 }
 
 /// Some bytes of an uncompressed file.
@@ -91,7 +185,7 @@ pub fn each_file<'j>(
                 drop(sender);
                 helper.ok()?.join().ok()?
             });
-            visit(path, ready.map_or_else(|| decompressed(path, job), Ok))?;
+            visit(path, ready.map_or_else(|| decompressed(path, job), |bytes| Ok(bytes)))?;
         }
         Ok(())
     })
@@ -103,8 +197,9 @@ fn unpacked<'j>(
     most: usize,
     reader: &Receiver<()>,
     job: &'j Job,
-) -> io::Result<Bytes<'j>> {
-    let (mut rest, mut first) = (decompressed(path, job)?, job.buffer(Access::Sequential));
+) -> io::Result<SendBytes<'j>> {
+    let mut rest = Unpacked::new(path, Metered(File::open(path)?, job))?;
+    let mut first = job.buffer(Access::Sequential);
     let mut batch = Vec::with_capacity(BATCH);
     while first.len() < most && reader.try_recv() == Err(TryRecvError::Empty) {
         batch.clear();

@@ -1,24 +1,105 @@
-//! CoNLL-U. The tokens are the syntactic words: a multiword range only gives their spelling, and
-//! empty nodes are passed over.
+//! CoNLL-U, CoNLL-U Plus and CoNLL-2009. The tokens are the syntactic words: a multiword range
+//! only gives their spelling, and empty nodes are passed over.
 
-use super::source::Source;
+use std::ops::RangeInclusive;
+
+use super::source::{Source, lines};
 use super::tabbed::{self, Parser, Row};
 use super::{Annotation, Document, Sink};
 use crate::corpus::Token;
 use crate::{Error, Result, ensure};
 
-const ID: usize = 0;
-const FORM: usize = 1;
-const LEMMA: usize = 2;
-const UPOS: usize = 3;
-const XPOS: usize = 4;
-const HEAD: usize = 6;
-const DEPREL: usize = 7;
-const MISC: usize = 9;
+/// The place of a column that a file lacks.
+const NONE: usize = usize::MAX;
+
+/// Where the columns are. Of two, the second stands in where the first has no value.
+#[derive(PartialEq)]
+struct Columns {
+    widths: RangeInclusive<usize>,
+    id: usize,
+    form: usize,
+    lemma: [usize; 2],
+    pos: [usize; 2],
+    head: [usize; 2],
+    relation: [usize; 2],
+    misc: usize,
+}
+
+const CONLLU: Columns = Columns {
+    widths: 8..=10,
+    id: 0,
+    form: 1,
+    lemma: [2, NONE],
+    pos: [3, 4],
+    head: [6, NONE],
+    relation: [7, NONE],
+    misc: 9,
+};
+
+/// Each gold column is followed by a predicted one, and the semantic roles by any number of more.
+const CONLL_2009: Columns = Columns {
+    widths: 12..=NONE,
+    id: 0,
+    form: 1,
+    lemma: [2, 3],
+    pos: [4, 5],
+    head: [8, 9],
+    relation: [10, 11],
+    misc: NONE,
+};
+
+impl Columns {
+    fn of(start: &str) -> Self {
+        let Some(names) = declared_columns(start) else {
+            let row = first_row(start);
+            let is_number = |column: usize| word_number(row[column], "").is_ok();
+            return if row.len() >= 12 && !is_number(6) { CONLL_2009 } else { CONLLU };
+        };
+        let names: Vec<_> = names.split_whitespace().collect();
+        let place = |wanted| {
+            names.iter().position(|name| name.eq_ignore_ascii_case(wanted)).unwrap_or(NONE)
+        };
+        Self {
+            widths: names.len()..=names.len(),
+            id: place("ID"),
+            form: place("FORM"),
+            lemma: [place("LEMMA"), NONE],
+            pos: [place("UPOS"), place("XPOS")],
+            head: [if place("ID") == NONE { NONE } else { place("HEAD") }, NONE],
+            relation: [place("DEPREL"), NONE],
+            misc: place("MISC"),
+        }
+    }
+}
+
+/// The names in CoNLL-U Plus's first line.
+pub fn declared_columns(start: &str) -> Option<&str> {
+    let comment = lines(start.trim_start()).next()?.strip_prefix('#')?;
+    comment.trim_start().strip_prefix("global.columns")?.trim_start().strip_prefix('=')
+}
+
+/// Whether a text begins as only a treebank does: with word 1, and its head or `_` in its column.
+pub fn is_evident(start: &str) -> bool {
+    let (row, Columns { head, widths, .. }) = (first_row(start), Columns::of(start));
+    let is_head = |cell: &&str| given(cell).is_none_or(|cell| word_number(cell, "").is_ok());
+    let is_first_word = || row[0].split('-').next() == Some("1") && row.contains(&"_");
+    declared_columns(start).is_some()
+        || row.len() >= 10
+            && widths.contains(&row.len())
+            && is_first_word()
+            && row.get(head[0]).is_some_and(is_head)
+}
+
+fn first_row(start: &str) -> Vec<&str> {
+    let row = lines(start).map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+    row.unwrap_or("").split('\t').take(100).collect()
+}
 
 pub fn read(mut source: Source, document: Document, sink: &mut Sink) -> Result<()> {
+    let columns = Columns::of(source.peek()?);
+    ensure!(columns.form != NONE, Input, "{}: global.columns has no FORM", source.name);
     let mut state = State { by_sentence: document == Document::Line, ..State::default() };
-    tabbed::each_line(&mut source, &Conllu, |line, number| {
+    tabbed::each_line(&mut source, &columns, |line, number| {
         match line {
             Line::Word(word) => state.word(word, number, sink)?,
             Line::Multiword(range) => state.range = Some(range),
@@ -39,7 +120,7 @@ enum Line<'a> {
 }
 
 struct Word<'a> {
-    id: u32,
+    id: Option<u32>,
     token: Token<'a>,
     /// How far on the head is: 0 for a root.
     head: Option<i32>,
@@ -54,9 +135,7 @@ struct Multiword {
     space_after: bool,
 }
 
-struct Conllu;
-
-impl Parser for Conllu {
+impl Parser for Columns {
     type Line<'a> = Line<'a>;
 
     #[inline(always)]
@@ -64,17 +143,26 @@ impl Parser for Conllu {
         let row = row.trimmed();
         if row.line.is_empty() {
             return Ok(Line::Blank);
-        } else if let Some(comment) = row.line.strip_prefix('#') {
+        } else if let Some(comment) = row.line.strip_prefix('#')
+            && (self.form != 0 || row.width() == 1)
+        {
+            let is_alike = declared_columns(row.line).is_none() || Self::of(row.line) == *self;
+            ensure!(is_alike, Input, "global.columns changes here: give each layout its own file");
             return Ok(Line::Comment(comment));
         }
-        let columns = row.width();
+        let (found, wanted) = (row.width(), *self.widths.end());
         ensure!(
-            (8..=10).contains(&columns),
+            self.widths.contains(&found),
             Input,
-            "CoNLL-U has 10 columns between tabs, but this line has {columns}: for other columns \
-             use format=\"vertical\" and name them"
+            "expected {} columns between tabs, but this line has {found}: for other columns set \
+             format= to \"vertical\" and name them with columns=",
+            if wanted == NONE { *self.widths.start() } else { wanted }
         );
-        let (id, form, space_after) = (row.cell(ID), row.cell(FORM), !lacks_space(row.cell(MISC)));
+        let either = |[first, second]: [usize; 2]| {
+            given(row.cell(first)).or_else(|| given(row.cell(second)))
+        };
+        let (form, space_after) = (row.cell(self.form), !lacks_space(row.cell(self.misc)));
+        let id = if self.id == NONE { "0" } else { row.cell(self.id) };
         let id = match word_number(id, "ID") {
             Ok(id) => id,
             Err(_) if id.contains('.') => return Ok(Line::EmptyNode),
@@ -89,15 +177,16 @@ impl Parser for Conllu {
                 }));
             }
         };
-        let head = given(row.cell(HEAD)).map(|head| word_number(head, "HEAD")).transpose()?;
+        let head = either(self.head).map(|head| word_number(head, "HEAD")).transpose()?;
         ensure!(head != Some(id), Input, "word {id} of the sentence is its own head");
         let token = Token {
             form,
-            lemma: given(row.cell(LEMMA)).unwrap_or(""),
-            pos: given(row.cell(UPOS)).or_else(|| given(row.cell(XPOS))).unwrap_or(""),
-            relation: given(row.cell(DEPREL)).unwrap_or(""),
+            lemma: either(self.lemma).unwrap_or(""),
+            pos: either(self.pos).unwrap_or(""),
+            relation: either(self.relation).unwrap_or(""),
         };
         let head = head.map(|head| if head == 0 { 0 } else { head as i32 - id as i32 });
+        let id = (self.id != NONE).then_some(id);
         Ok(Line::Word(Word { id, token, head, space_after }))
     }
 }
@@ -167,6 +256,7 @@ impl State {
 
     fn word(&mut self, word: Word, number: u64, sink: &mut Sink) -> Result<()> {
         let Word { id, token, head, space_after } = word;
+        let id = id.unwrap_or(self.words + 1);
         if id == 1 {
             self.begin_sentence(number, sink)?;
         } else {

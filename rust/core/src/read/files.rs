@@ -1,183 +1,172 @@
-//! Choosing a reader for each file.
+//! Reading files and archives, each file with the reader for its format.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::bytes::{COMPRESSED, each_file};
-use super::pieces::Piece;
-use super::source::{Source, lines};
+use super::archive::{self, Selection};
+use super::bytes::{Bytes, each_file};
+use super::format::Format;
+use super::options::{Options, Piece};
+use super::source::Source;
 use super::{
-    Document, Layout, Material, Metadata, build, conllu, delimited, gutenberg, jsonl, markup,
-    plain, vertical,
+    Layout, Material, Metadata, Sink, build, conllu, delimited, gutenberg, html, json, plain,
+    subtitles, vertical, xml,
 };
 use crate::corpus::Corpus;
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    Text,
-    Gutenberg,
-    Wikiextractor,
-    Jsonl,
-    Csv,
-    Tsv,
-    Conllu,
-    Vertical,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Options {
-    /// `None`: by each file's extension.
-    pub format: Option<Format>,
-    pub encoding: String,
-    /// How to split the formats that hold running text.
-    pub split: Material,
-    pub document: Document,
-    pub wrapped: Option<bool>,
-    /// The column or key that holds a record's text.
-    pub text: Option<String>,
-    /// The metadata fields to keep, if not all.
-    pub fields: Option<Vec<String>>,
-    /// What the columns of a vertical file are.
-    pub columns: Option<Vec<String>>,
-    /// The part of the only file to read, if not all of it.
-    pub piece: Option<Piece>,
-}
-
-/// Extensions of files that are not text, or whose markup would be counted as words.
-const REFUSED: [&str; 23] = [
-    "pdf", "doc", "docx", "odt", "rtf", "epub", "xls", "xlsx", "ods", "ppt", "pptx", "zip", "tar",
-    "tgz", "7z", "png", "jpg", "jpeg", "gif", "parquet", "html", "htm", "xml",
-];
-
-fn format_of(path: &Path) -> Result<Format> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extensions = name.split_once('.').map_or("", |it| it.1);
-    let extension = extensions.rsplit('.').find(|it| !COMPRESSED.contains(it));
-    Ok(match extension.unwrap_or("") {
-        "conllu" | "conll" => Format::Conllu,
-        "vrt" | "vert" => Format::Vertical,
-        "jsonl" | "ndjson" | "json" => Format::Jsonl,
-        "csv" => Format::Csv,
-        "tsv" | "tab" => Format::Tsv,
-        "lex" => {
-            let path = path.display();
-            return Err(Error::Input(format!(
-                "{path} is a saved file: open it with lexspace.load"
-            )));
-        }
-        other if REFUSED.contains(&other) => {
-            return Err(Error::Input(format!(
-                "{} is a .{other} file, not plain text: export it as text, leave it out, or set format= (--format)",
-                path.display()
-            )));
-        }
-        _ => Format::Text,
-    })
-}
-
-/// The part of a file's text that is to be read, and its format.
-pub(super) fn select<'j>(
-    mut source: Source<'j>,
-    path: &Path,
-    options: &Options,
-) -> Result<(Source<'j>, Format)> {
-    if let Some(Piece { start, end, format, .. }) = options.piece {
-        return Ok((source.only(path, start..end)?, format));
-    }
-    let format = match options.format.map_or_else(|| format_of(path), Ok)? {
-        Format::Text if options.format.is_none() => format_within(&mut source)?,
-        format => format,
-    };
-    Ok((source, format))
-}
-
-/// The format of a file whose extension names none, by how it starts.
-///
-/// WikiExtractor's files have no extension, in either of its two layouts. Annotated text cannot be
-/// mixed with the rest, so it is only recognised in order not to count its annotation as words.
-fn format_within(source: &mut Source) -> Result<Format> {
-    let start = source.peek()?.trim_start();
-    let is_tag = |line: &str| markup::tag(line).is_some();
-    let rows: Vec<&str> = (lines(start).take(200))
-        .filter(|line| !(line.is_empty() || line.starts_with('#') || is_tag(line)))
-        .take(5)
-        .collect();
-    let all = |test: fn(&str) -> bool| !rows.is_empty() && rows.iter().all(|it| test(it));
-    let annotated = if all(|row| row.starts_with(char::is_numeric) && row.split('\t').count() == 10)
-    {
-        "conllu"
-    } else if is_tag(start) && all(|row| row.contains('\t')) {
-        "vertical"
-    } else if start.starts_with("<doc ") {
-        return Ok(Format::Wikiextractor);
-    } else if start.starts_with("{\"") {
-        return Ok(Format::Jsonl);
-    } else {
-        return Ok(if gutenberg::has_header(start) { Format::Gutenberg } else { Format::Text });
-    };
-    Err(Error::Input(format!(
-        "{} looks like annotated text: set format= (--format) to {annotated:?}, or else to \"text\"",
-        source.name
-    )))
-}
-
-/// Reads files, in the order given. `-` is standard input.
+/// Reads files, in the order given. `-` is standard input. A path may go on inside an archive,
+/// with a folder, a file or a pattern.
 pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
-    let formats = paths.iter().map(|path| options.format.map_or_else(|| format_of(path), Ok));
-    let formats = formats.collect::<Result<Vec<_>>>()?;
-    let is_annotated = |format: &Format| matches!(format, Format::Conllu | Format::Vertical);
-    let annotated = formats.iter().position(is_annotated);
-    if let (Some(one), Some(other)) = (annotated, formats.iter().position(|it| !is_annotated(it))) {
-        let (one, other) = (paths[one].display(), paths[other].display());
-        return Err(Error::Input(format!(
-            "{one} is annotated but {other} is not: choose one kind with a pattern such as *.conllu"
-        )));
-    }
-    let has_columns = options.columns.is_none() || formats.contains(&Format::Vertical);
-    ensure!(has_columns, Input, "columns= is for vertical files: name a text column with text=");
     let is_text = matches!(options.split, Material::Unicode | Material::Whitespace);
     ensure!(is_text, Input, "split must be unicode or whitespace");
-    let material = if annotated.is_some() { Material::Annotated } else { options.split };
-
-    let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|it| it.len()).sum();
-    job.begin("reading", bytes);
-    let layout = Layout { material, document: options.document, wrapped: options.wrapped };
-    let mut inner_keys = options.fields.is_none().then(jsonl::InnerKeys::default);
-    let (corpus, mut metadata) = build(layout, bytes as usize, job, |sink| {
-        sink.keep_only(options.fields.clone());
-        each_file(paths, job, |path, bytes| {
-            let source = Source::new(path, bytes, &options.encoding, job)?;
-            let (source, format) = select(source, path, options)?;
-            sink.file(&source.name)?;
-            if let Some(Piece { format: Format::Text, wrapping, .. }) = options.piece {
-                sink.assume(wrapping);
-            }
-            let text = options.text.as_deref();
-            ensure!(
-                text.is_none() || matches!(format, Format::Csv | Format::Tsv | Format::Jsonl),
-                Input,
-                "text= names a column, but {} is not read as a table: set format= (--format)",
-                source.name
-            );
-            match format {
-                Format::Text => plain::read(source, sink),
-                Format::Gutenberg => gutenberg::read(source, sink),
-                Format::Wikiextractor => plain::read_wikiextractor(source, sink),
-                Format::Jsonl => jsonl::read(source, text, inner_keys.as_mut(), sink),
-                Format::Csv => delimited::read(source, b',', text, sink),
-                Format::Tsv => delimited::read(source, b'\t', text, sink),
-                Format::Conllu => conllu::read(source, options.document, sink),
-                Format::Vertical => vertical::read(source, options.columns.as_deref(), sink),
-            }
-        })
-    })?;
-    if let Some(keys) = inner_keys {
-        keys.settle(&mut metadata.fields);
+    // A file that its name rules out is reported before any time is spent on the others.
+    let formats =
+        paths.iter().map(|path| options.format.map_or_else(|| Format::named_by(path), Ok));
+    let formats = formats.collect::<Result<Vec<_>>>()?;
+    let mut reading =
+        Reading::new(options, formats.first().is_some_and(|it| it.is_annotated()), job);
+    match reading.all(paths) {
+        // Only the first file itself can tell whether the corpus is annotated.
+        Err(_) if reading.guessed_wrong => {
+            Reading::new(options, !reading.annotated, job).all(paths)
+        }
+        outcome => outcome,
     }
-    Ok((corpus, metadata))
+}
+
+struct Reading<'a> {
+    options: &'a Options,
+    annotated: bool,
+    guessed_wrong: bool,
+    /// The files so far, each after the number of the path that led to it.
+    files: Vec<(usize, String)>,
+    inner_keys: Option<json::InnerKeys>,
+    job: &'a Job,
+}
+
+impl<'a> Reading<'a> {
+    fn new(options: &'a Options, annotated: bool, job: &'a Job) -> Self {
+        let inner_keys = options.fields.is_none().then(json::InnerKeys::default);
+        Self { options, annotated, guessed_wrong: false, files: Vec::new(), inner_keys, job }
+    }
+
+    fn all(&mut self, paths: &[PathBuf]) -> Result<(Corpus, Metadata)> {
+        let Self { options, job, .. } = *self;
+        let (paths, selections): (Vec<_>, Vec<_>) =
+            paths.iter().map(|path| Selection::split(path)).unzip();
+        let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|it| it.len()).sum();
+        job.begin("reading", bytes);
+        let material = if self.annotated { Material::Annotated } else { options.split };
+        let layout = Layout { material, document: options.document, wrapped: options.wrapped };
+        let (corpus, mut metadata) = build(layout, bytes as usize, job, |sink| {
+            sink.keep_only(options.fields.clone());
+            let mut selections = selections.iter().enumerate();
+            each_file(&paths, job, |path, bytes| {
+                let (number, selection) = selections.next().expect("one for each path");
+                let Some(selection) = selection else {
+                    return self.file(number, path, bytes, sink);
+                };
+                let bytes = bytes.map_err(Error::io("read", path.display()))?;
+                archive::each_member(path, bytes, selection, job, &mut |member, bytes| {
+                    self.file(number, member, Ok(bytes), sink)
+                })
+            })
+        })?;
+        if let Some(keys) = &self.inner_keys {
+            keys.settle(&mut metadata.fields);
+        }
+        self.as_in_folders(corpus, metadata)
+    }
+
+    fn file(
+        &mut self,
+        number: usize,
+        path: &Path,
+        bytes: io::Result<Bytes>,
+        sink: &mut Sink,
+    ) -> Result<()> {
+        let Options { format, ref encoding, document, ref text, ref columns, piece, .. } =
+            *self.options;
+        let text = text.as_deref();
+        let mut source = Source::new(path, bytes, encoding, self.job)?;
+        let format = match piece {
+            Some(Piece { start, end, format, .. }) => {
+                source = source.only(path, start..end)?;
+                format
+            }
+            None => Format::of(&mut source, path, format, text)?,
+        };
+        self.check(format, path, &source.name)?;
+        self.files.push((number, source.name.clone()));
+        sink.file(&source.name)?;
+        let inner_keys = self.inner_keys.as_mut();
+        match format {
+            Format::Text => plain::read(source, piece.map(|piece| piece.wrapping), sink),
+            Format::Gutenberg => gutenberg::read(source, sink),
+            Format::Wikiextractor => plain::read_wikiextractor(source, sink),
+            Format::Jsonl => json::read_lines(source, text, inner_keys, sink),
+            Format::Json => json::read(source, text, inner_keys, sink),
+            Format::Csv => delimited::read(source, b',', text, sink),
+            Format::Tsv => delimited::read(source, b'\t', text, sink),
+            Format::Conllu => conllu::read(source, document, sink),
+            Format::Vertical => vertical::read(source, columns.as_deref(), sink),
+            Format::Tei => xml::tei::read(source, sink),
+            Format::Xml => xml::records::read(source, text, sink),
+            Format::Html => html::read(source, sink),
+            Format::Docx => xml::docx::read(source, sink),
+            Format::Subtitles => subtitles::read(source, document, sink),
+        }
+    }
+
+    /// Fails if a file in this format does not go with the options or with the files before it.
+    fn check(&mut self, format: Format, path: &Path, name: &str) -> Result<()> {
+        use Format::{Csv, Json, Jsonl, Tsv, Xml};
+        let Options { text, columns, .. } = self.options;
+        ensure!(
+            text.is_none() || matches!(format, Csv | Tsv | Jsonl | Json | Xml),
+            Input,
+            "text= names a column, key or element, but {name} is not read as a table, JSON or \
+             XML: set format="
+        );
+        let has_columns = columns.is_none() || format.is_annotated();
+        if format.is_annotated() == self.annotated {
+            ensure!(
+                has_columns,
+                Input,
+                "columns= is for vertical files: name a text column with text="
+            );
+            return Ok(());
+        }
+        let Some((_, first)) = self.files.first() else {
+            // A pipe cannot be read a second time.
+            self.guessed_wrong = path.ancestors().any(Path::is_file);
+            return Err(Error::Input(format!(
+                "{name} looks like annotated text: set format= to \"conllu\", \"vertical\" or \"text\""
+            )));
+        };
+        let (one, other) = if self.annotated { (&**first, name) } else { (name, &**first) };
+        Err(Error::Input(format!(
+            "{one} is annotated but {other} is not: choose one kind with a pattern such as *.conllu"
+        )))
+    }
+
+    /// The corpus with each archive's files in the order of their names, which a tar's need not
+    /// have. Of two with one name, the later stands, as it would on unpacking.
+    fn as_in_folders(&self, corpus: Corpus, mut metadata: Metadata) -> Result<(Corpus, Metadata)> {
+        if self.files.is_sorted_by(|first, second| first < second) {
+            return Ok((corpus, metadata));
+        }
+        let last: std::collections::BTreeMap<_, _> = self.files.iter().zip(0..).collect();
+        let files = corpus.document_files.all()?;
+        let documents_of = |&file: &u32| {
+            files.partition_point(|&other| other < file)
+                ..files.partition_point(|&other| other <= file)
+        };
+        let order: Vec<usize> = last.values().flat_map(documents_of).collect();
+        let records = metadata.document_records.all()?;
+        metadata.document_records = Vec::from_iter(order.iter().map(|&at| records[at])).into();
+        Ok((corpus.select(&order, self.job)?, metadata))
+    }
 }

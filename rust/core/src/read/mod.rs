@@ -3,33 +3,44 @@
 //! A reader for each format pushes text into a [`Sink`], which cuts it into batches. Threads turn
 //! batches into tokens, and one at a time, in order, they are assembled into the corpus.
 
+mod archive;
 mod assemble;
 mod batch;
 mod bytes;
 mod conllu;
 mod delimited;
+mod encoding;
 mod files;
+mod format;
 mod gutenberg;
-mod jsonl;
+mod html;
+mod json;
 mod markup;
 mod metadata;
+mod options;
 mod pieces;
 mod plain;
+mod prose;
 mod scan;
 mod segment;
 mod sink;
 mod source;
+mod subtitles;
 mod tabbed;
 mod tokenize;
 mod vertical;
 mod wrapping;
+mod xml;
 
 use serde::Deserialize;
 
-pub(crate) use bytes::{decompressed, extension, is_compressed};
+pub use archive::{is_archive, is_visible};
+pub(crate) use bytes::{decompressed, extension, inner_extension};
 pub use delimited::read_table;
-pub use files::{Options, read_files};
+pub use encoding::{Decode, OTHER_ENCODINGS};
+pub use files::read_files;
 pub use metadata::Metadata;
+pub use options::Options;
 pub use pieces::cut;
 pub use plain::read_lines;
 pub use sink::{Annotation, Sink};

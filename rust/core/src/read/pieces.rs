@@ -4,28 +4,26 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::files::{Format, Options, select};
+use super::archive::is_archive;
+use super::format::Format;
+use super::options::{Options, Piece};
 use super::source::Source;
 use super::wrapping::Wrapping;
-use super::{Document, Layout};
+use super::{Document, Layout, conllu};
 use crate::corpus::Unit;
 use crate::runtime::Job;
 use crate::{Error, Result};
 
-/// Some of a file's bytes, with what was learnt from the file's beginning.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Piece {
-    pub start: u64,
-    pub end: u64,
-    pub format: Format,
-    pub wrapping: Option<Wrapping>,
-}
-
 /// Pieces of about `size` bytes that no `unit` crosses, or none if the file must be read whole.
 pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> Result<Vec<Piece>> {
-    let (mut source, format) = select(Source::open(path, &options.encoding, job)?, path, options)?;
+    if is_archive(path) {
+        return Ok(Vec::new());
+    }
+    let mut source = Source::open(path, &options.encoding, job)?;
+    let format = Format::of(&mut source, path, options.format, options.text.as_deref())?;
+    if format == Format::Docx || conllu::declared_columns(source.peek()?).is_some() {
+        return Ok(Vec::new());
+    }
     let Options { split: material, document, wrapped, .. } = *options;
     let beginning = source.stretch(true)?.filter(|_| format == Format::Text);
     let wrapping =

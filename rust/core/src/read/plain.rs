@@ -2,17 +2,30 @@
 
 use std::path::Path;
 
-use super::source::Source;
+use super::source::{Source, count_lines};
+use super::wrapping::{Wrapping, parts};
 use super::{Sink, markup};
 use crate::runtime::Job;
 use crate::{Result, ensure};
 
-pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
+/// `known` is the wrapping to begin with, where the text is a piece from the middle of a file.
+pub fn read(mut source: Source, known: Option<Option<Wrapping>>, sink: &mut Sink) -> Result<()> {
     sink.record(1, true)?;
-    while let Some(text) = source.stretch(true)? {
-        sink.text(text)?;
+    let (layout, mut current) = (sink.layout(), None);
+    loop {
+        let mut line = source.line();
+        let Some(text) = source.stretch(true)? else { return Ok(()) };
+        let before = current.or(known).unwrap_or_else(|| Wrapping::of(text, layout));
+        let parts = parts(text, before, current.is_some(), layout);
+        let mut parts = parts.into_iter().filter(|(part, _)| !part.is_empty()).peekable();
+        while let Some((part, wrapping)) = parts.next() {
+            if current.replace(wrapping) != Some(wrapping) {
+                sink.rewrap(wrapping, line)?;
+            }
+            sink.text(part)?;
+            line += parts.peek().map_or(0, |_| count_lines(part.as_bytes()));
+        }
     }
-    Ok(())
 }
 
 /// The lines of a small file, such as a word list.

@@ -43,8 +43,8 @@ pub struct Sink<'a> {
     /// The start that the next text belongs to, if no text has come since.
     fresh: Option<Start>,
     unwrapper: Option<Unwrapper>,
-    /// What detection is to find, where the text is a piece from the middle of a file.
-    known_wrapping: Option<Option<Wrapping>>,
+    /// Whether any of the text since the last file or record was wrapped.
+    has_wrapped: bool,
     job: &'a Job,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Sink<'a> {
         Self {
             layout,
             batches: Batcher::new(layout.material == Material::Unicode, submit),
-            known_wrapping: None,
+            has_wrapped: false,
             files,
             fields,
             wanted,
@@ -71,8 +71,8 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub(super) fn assume(&mut self, wrapping: Option<Wrapping>) {
-        self.known_wrapping = Some(wrapping);
+    pub(super) fn layout(&self) -> Layout {
+        self.layout
     }
 
     pub(super) fn keep_only(&mut self, fields: Option<Vec<String>>) {
@@ -137,14 +137,28 @@ impl<'a> Sink<'a> {
     /// Adds text, which continues any that came before.
     pub fn text(&mut self, text: &str) -> Result<()> {
         if let Some(start) = self.fresh.take() {
-            let wrapping = self.known_wrapping.unwrap_or_else(|| Wrapping::of(text, self.layout));
-            self.unwrapper = wrapping.map(|it| Unwrapper::new(it, start));
-            self.wrapped += u64::from(self.unwrapper.is_some());
+            self.unwrap_from(start, Wrapping::of(text, self.layout));
         }
         match &mut self.unwrapper {
             Some(unwrapper) => unwrapper.feed(text, &mut self.batches),
             None => self.append(text),
         }
+    }
+
+    /// Says how the text from this line of the file on is wrapped.
+    pub(super) fn rewrap(&mut self, wrapping: Option<Wrapping>, line: u64) -> Result<()> {
+        let start = Start { level: self.end_text()?, line, numbered: true };
+        if self.fresh.take().is_none() {
+            self.batches.mark(start)?;
+        }
+        self.unwrap_from(start, wrapping);
+        Ok(())
+    }
+
+    fn unwrap_from(&mut self, start: Start, wrapping: Option<Wrapping>) {
+        self.unwrapper = wrapping.map(|wrapping| Unwrapper::new(wrapping, start));
+        self.wrapped += u64::from(wrapping.is_some() && !self.has_wrapped);
+        self.has_wrapped |= wrapping.is_some();
     }
 
     /// Adds text that is known not to be hard-wrapped.
@@ -190,11 +204,11 @@ impl<'a> Sink<'a> {
 
     fn start(&mut self, start: Start) -> Result<()> {
         self.end_text()?;
-        self.fresh = Some(start);
+        (self.fresh, self.has_wrapped) = (Some(start), false);
         self.batches.mark(start)
     }
 
-    fn end_text(&mut self) -> Result<()> {
-        self.unwrapper.take().map_or(Ok(()), |it| it.finish(&mut self.batches))
+    fn end_text(&mut self) -> Result<Break> {
+        self.unwrapper.take().map_or(Ok(Break::Line), |it| it.finish(&mut self.batches))
     }
 }

@@ -1,18 +1,19 @@
 //! A file as text: decoded, and handed out in stretches of whole lines.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::{Decoder, DecoderResult, Encoding};
+use encoding_rs::Encoding;
 
 use super::batch::BATCH;
 use super::bytes::{self, Bytes};
+use super::encoding::Decoder;
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
 /// The longest record, in bytes.
-const MAX_STRETCH: usize = 1 << 29;
+pub const MAX_STRETCH: usize = 1 << 29;
 
 pub struct Source<'j> {
     pub name: String,
@@ -22,16 +23,21 @@ pub struct Source<'j> {
     text: String,
     /// How much of `text` has been handed out.
     taken: usize,
-    /// The line on which `text` begins.
+    /// The line that is reached after the first `counted` bytes of `text`.
     line: u64,
+    counted: usize,
+    /// Whether the next bytes are the file's first.
+    at_start: bool,
     ended: bool,
+    /// What takes the place of invalid bytes, if they are no error.
+    pub(crate) stand_in: Option<char>,
     /// The encoding that was named, if the bytes come straight from a file.
     seekable: Option<&'static Encoding>,
     pub(super) job: &'j Job,
 }
 
 impl<'j> Source<'j> {
-    /// Opens a file, or standard input for `-`. A byte-order mark overrides the encoding.
+    /// Opens a file, or standard input for `-`. What the file declares overrides the encoding.
     pub fn open(path: &Path, encoding: &str, job: &'j Job) -> Result<Self> {
         Self::new(path, bytes::decompressed(path, job), encoding, job)
     }
@@ -43,7 +49,8 @@ impl<'j> Source<'j> {
         encoding: &str,
         job: &'j Job,
     ) -> Result<Self> {
-        let encoding = encoding_named(encoding)?;
+        let decoder = Decoder::named(encoding)?;
+        let seekable = decoder.web().filter(|_| !bytes::is_compressed(path) && path.is_file());
         let stdin = path == Path::new("-");
         let name = if stdin { "standard input".to_owned() } else { path.display().to_string() };
         let bytes = bytes.map_err(Error::io("read", &name))?;
@@ -51,31 +58,53 @@ impl<'j> Source<'j> {
         Ok(Self {
             name,
             bytes,
-            decoder: encoding.new_decoder(),
+            decoder,
             raw,
             text,
             taken: 0,
             line: 1,
+            counted: 0,
+            at_start: true,
             ended: false,
-            seekable: Some(encoding).filter(|_| path.is_file() && !bytes::is_compressed(path)),
+            stand_in: None,
+            seekable,
             job,
         })
     }
 
     /// Whether reading could begin after any line feed. Known once some text has been read.
     pub fn can_be_cut(&self) -> bool {
-        self.seekable.is_some_and(|it| it == self.decoder.encoding() && it.is_ascii_compatible())
+        self.seekable
+            .is_some_and(|named| Some(named) == self.decoder.web() && named.is_ascii_compatible())
     }
 
     /// The same file, of which only these bytes are read.
     pub fn only(mut self, path: &Path, range: Range<u64>) -> Result<Self> {
         let part = bytes::part(path, range.clone(), self.job);
         self.bytes = part.map_err(Error::io("read", path.display()))?;
-        if range.start > 0 {
+        if let Some(encoding) = self.decoder.web().filter(|_| range.start > 0) {
             self.name = format!("{} from byte {}", self.name, range.start);
-            self.decoder = self.decoder.encoding().new_decoder_without_bom_handling();
+            self.decoder = Decoder::Web(encoding.new_decoder_without_bom_handling());
+            self.at_start = false;
         }
         Ok(self)
+    }
+
+    /// The bytes of a file that is not text, before any has been read.
+    pub(super) fn into_bytes(self) -> Bytes<'j> {
+        self.bytes
+    }
+
+    /// The text as UTF-8, for a parser that reads it itself.
+    pub(super) fn stream(&mut self) -> Stream<'_, 'j> {
+        Stream { source: self, item: 0, error: None }
+    }
+
+    /// The line that the text so far handed out ends on.
+    pub(super) fn line(&mut self) -> u64 {
+        self.line += count_lines(&self.text.as_bytes()[self.counted..self.taken]);
+        self.counted = self.taken;
+        self.line
     }
 
     /// The text that is next, at least a batch of it if there is that much, without consuming it.
@@ -135,65 +164,98 @@ impl<'j> Source<'j> {
         if self.ended {
             return Ok(());
         }
-        self.line += count_lines(&self.text[..self.taken]);
+        self.line();
+        self.counted = 0;
         self.text.drain(..std::mem::take(&mut self.taken));
         self.raw.clear();
         self.raw.reserve(BATCH);
         let read = self.bytes.by_ref().take(BATCH as u64).read_to_end(&mut self.raw);
         self.job.check()?;
-        read.map_err(|error| match error.raw_os_error() {
-            Some(_) => Error::io("read", &self.name)(error),
-            None => Error::Input(format!(
-                "{} is damaged or cut short, or is not compressed as its name says ({error})",
-                self.name
-            )),
-        })?;
+        read.map_err(|error| bytes::fault(&self.name, error))?;
         self.ended = self.raw.len() < BATCH;
 
-        let old = self.text.len();
-        self.text.reserve(self.raw.len() * 3 + 16);
-        let (outcome, _) = self.decoder.decode_to_string_without_replacement(
-            &self.raw,
-            &mut self.text,
-            self.ended,
-        );
-        let valid = outcome == DecoderResult::InputEmpty;
-        let signed = self.line == 1
-            && old == 0
-            && (self.raw.starts_with(b"%PDF-") || self.raw.starts_with(b"{\\rtf"));
+        let (old, at_start) = (self.text.len(), std::mem::take(&mut self.at_start));
+        if at_start {
+            self.decoder.heed(&self.raw);
+        }
+        let valid = self.decoder.decode(&self.raw, &mut self.text, self.ended, self.stand_in);
+        let signed =
+            at_start && (self.raw.starts_with(b"%PDF-") || self.raw.starts_with(b"{\\rtf"));
         let nul = memchr::memchr(0, if valid { &self.text.as_bytes()[old..] } else { &self.raw })
             .is_some();
         ensure!(
             !(signed || nul),
             Input,
             "{} is not plain text, but a PDF, Word, Excel or other binary file: export it as text or CSV, or leave it out \
-             (for UTF-16 without a byte-order mark, set `encoding`)",
+             (for UTF-16 without a byte-order mark, set encoding=)",
             self.name
         );
         ensure!(
             valid,
             Input,
             "{}, line {}: these bytes are not valid {}: save this file as UTF-8 or, if all the files \
-             are alike, name their encoding with encoding= (--encoding), for example windows-1252",
+             are alike, name their encoding with encoding=, for example windows-1252",
             self.name,
-            self.line + count_lines(&self.text),
-            self.decoder.encoding().name()
+            self.line + count_lines(self.text.as_bytes()),
+            self.decoder.name()
         );
         Ok(())
     }
 }
 
-/// The encoding with this web label, or this name in Python.
-fn encoding_named(name: &str) -> Result<&'static Encoding> {
-    let label =
-        name.to_lowercase().replace('_', "-").replace("-sig", "").replace("mac-roman", "mac");
-    let labels = [label.replace("16-", "16"), label.replace('-', "")];
-    let found = labels.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes()));
-    found.ok_or_else(|| {
-        Error::Input(format!(
-            "unknown encoding {name:?}: try utf-8, utf-16, windows-1252, shift_jis or gbk"
-        ))
-    })
+/// A source's text, for a parser that takes one item after another.
+pub(super) struct Stream<'s, 'j> {
+    source: &'s mut Source<'j>,
+    /// The length of the item so far.
+    item: usize,
+    /// Why reading failed, which the parser would only pass on as text.
+    error: Option<Error>,
+}
+
+impl Stream<'_, '_> {
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The line on which an item ended, or why it could not be read.
+    #[inline]
+    pub fn end_item(&mut self) -> Result<u64> {
+        self.item = 0;
+        self.error.take().map_or_else(|| Ok(self.source.line()), Err)
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Result<()> {
+        let Source { name, line, .. } = &self.source;
+        let too_long = self.item >= MAX_STRETCH;
+        ensure!(!too_long, Limit, "{name}, line {line}: no break in over 512MB, the limit");
+        self.source.fill()
+    }
+}
+
+impl BufRead for Stream<'_, '_> {
+    #[inline]
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.source.taken == self.source.text.len()
+            && let Err(error) = self.refill()
+        {
+            self.error = Some(error);
+            return Err(io::ErrorKind::Other.into());
+        }
+        Ok(&self.source.text.as_bytes()[self.source.taken..])
+    }
+
+    #[inline]
+    fn consume(&mut self, length: usize) {
+        self.source.taken += length;
+        self.item += length;
+    }
+}
+
+impl Read for Stream<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?.read(buffer).inspect(|&length| self.consume(length))
+    }
 }
 
 /// An input error with the file and line in front.
@@ -216,7 +278,7 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// How many line ends there are.
-pub(super) fn count_lines(text: &str) -> u64 {
-    let count = |end| memchr::memchr_iter(end, text.as_bytes()).count() as u64;
+pub(super) fn count_lines(text: &[u8]) -> u64 {
+    let count = |end| memchr::memchr_iter(end, text).count() as u64;
     Some(count(b'\n')).filter(|&feeds| feeds > 0).unwrap_or_else(|| count(b'\r'))
 }

@@ -9,34 +9,30 @@ use super::source::{Source, lines};
 use super::tabbed::{self, Parser, Row};
 use super::{Annotation, Sink, markup};
 use crate::corpus::Token;
-use crate::{Result, ensure};
+use crate::{Error, Result, ensure};
 
 const ROLES: [&str; 3] = ["word", "pos", "lemma"];
 
+/// The names in a `<!-- #vrt positional-attributes: ... -->` comment.
+fn declared_columns(start: &str) -> Option<&str> {
+    let comments = lines(start).take(20).filter_map(|line| line.trim().strip_prefix("<!--"));
+    let mut comments = comments.map(|comment| comment.trim_start().trim_start_matches("#vrt "));
+    comments.find_map(|comment| comment.strip_prefix("positional-attributes:")?.strip_suffix("-->"))
+}
+
+pub fn is_declared(start: &str) -> bool {
+    declared_columns(start).is_some()
+}
+
 /// `columns` names the leading columns: `word`, `pos`, `lemma`, or `_` for one to pass over.
 pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> Result<()> {
-    let names: Vec<&str> =
-        columns.map_or(ROLES.to_vec(), |names| names.iter().map(String::as_str).collect());
-    let unknown = names.iter().find(|name| !ROLES.contains(name) && **name != "_");
-    ensure!(
-        unknown.is_none() && names.contains(&"word"),
-        Input,
-        "columns must have `word`, and may have `pos`, `lemma` and `_`, not {names:?}"
-    );
-    let places = ROLES.map(|role| names.iter().position(|name| *name == role));
-    let needed = if columns.is_some() {
-        places.iter().flatten().max().map_or(1, |last| last + 1)
-    } else {
-        1
-    };
-
-    let sample = lines(source.peek()?).take(200).map(str::trim);
-    let rows: Vec<&str> = sample.filter(|line| !line.is_empty() && tag(line).is_none()).collect();
-    let by_spaces = rows.len() > 1 && rows.iter().all(|it| it.contains(' ') && !it.contains('\t'));
-    ensure!(!by_spaces, Input, "{}: put tabs between the columns, not spaces", source.name);
-
+    let name = source.name.clone();
+    let columns = Columns::of(source.peek()?, columns).map_err(|error| match error {
+        Error::Input(cause) => Error::Input(format!("{name}: {cause}")),
+        other => other,
+    })?;
     let (mut records, mut in_sentence, mut spaced) = (Records::default(), false, true);
-    tabbed::each_line(&mut source, &Columns { places, needed }, |line, number| {
+    tabbed::each_line(&mut source, &columns, |line, number| {
         match line {
             Line::Word([form, pos, lemma]) => {
                 records.begin(number, sink)?;
@@ -44,6 +40,8 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
                     sink.line(number)?;
                 }
                 let lemma = given(&lemma).filter(|lemma| *lemma != "<unknown>").unwrap_or("");
+                let lemma =
+                    columns.tagged_lemmas.then(|| untagged(lemma)).flatten().unwrap_or(lemma);
                 let token =
                     Token { form: &form, lemma, pos: given(&pos).unwrap_or(""), relation: "" };
                 let spaced = std::mem::replace(&mut spaced, true);
@@ -59,8 +57,8 @@ pub fn read(mut source: Source, columns: Option<&[String]>, sink: &mut Sink) -> 
                         records.close(&name, sink)?;
                     }
                 }
-                "p" | "head" => sink.paragraph(number)?,
-                "s" => {}
+                "p" | "paragraph" | "head" => sink.paragraph(number)?,
+                "s" | "sentence" => {}
                 other => {
                     spaced &= other != "g";
                     return Ok(());
@@ -89,6 +87,76 @@ struct Columns {
     /// Of each of the [`ROLES`].
     places: [Option<usize>; 3],
     needed: usize,
+    /// Whether each lemma ends in its tag, as `dog-n` does.
+    tagged_lemmas: bool,
+}
+
+impl Columns {
+    /// The columns that were named or are declared, or else the usual ones if the start fits them.
+    fn of(start: &str, named: Option<&[String]>) -> Result<Self> {
+        let declared = declared_columns(start).map(|names| names.split_whitespace().collect());
+        let named: Option<Vec<&str>> =
+            named.map(|names| names.iter().map(String::as_str).collect());
+        if let Some(names) = &named {
+            ensure!(
+                names.contains(&"word")
+                    && names.iter().all(|name| ROLES.contains(name) || *name == "_"),
+                Input,
+                "columns= must have `word`, and may have `pos`, `lemma` and `_`, not {names:?}"
+            );
+        }
+        let (is_named, is_assumed) = (named.is_some(), named.is_none() && declared.is_none());
+        let names = named.or(declared).unwrap_or(ROLES.to_vec());
+        let place = |choices: &[&str]| {
+            choices.iter().find_map(|choice| names.iter().position(|name| name == choice))
+        };
+        let word = place(&["word", "form", "token"]).or(Some(0));
+        let places = [word, place(&["pos", "upos", "tag", "xpos"]), place(&["lemma", "lempos"])];
+        let needed = places.iter().flatten().max().filter(|_| is_named).map_or(1, |last| last + 1);
+
+        let sample = lines(start).take(400).map(str::trim);
+        let rows: Vec<&str> =
+            sample.filter(|line| !line.is_empty() && tag(line).is_none()).collect();
+        let by_spaces =
+            rows.len() > 1 && rows.iter().all(|row| row.contains(' ') && !row.contains('\t'));
+        ensure!(!by_spaces, Input, "put tabs between the columns, not spaces");
+        let pairs = rows.iter().filter_map(|row| {
+            let cell = |role: usize| row.split('\t').nth(places[role]?);
+            let lemma = given(cell(2)?).filter(|lemma| *lemma != "<unknown>")?;
+            Some((cell(0).filter(|form| form.starts_with(char::is_alphabetic))?, lemma))
+        });
+        let pairs: Vec<_> = pairs.collect();
+        let tagged = pairs.iter().filter(|(_, lemma)| untagged(lemma).is_some()).count();
+        let lemmas = pairs.iter().filter(|(form, lemma)| could_be_lemma(form, lemma)).count();
+        // A few irregular words, such as `was` and `be`, prove nothing.
+        let is_few =
+            pairs.len() < 5 && pairs.iter().all(|(_, it)| it.starts_with(char::is_lowercase));
+        if let Some((form, third)) =
+            pairs.first().filter(|_| is_assumed && !is_few && lemmas * 4 < pairs.len())
+        {
+            return Err(Error::Input(format!(
+                "the third column is not the lemma ({form:?} has {third:?}): say what the columns \
+                 are with columns=, from word, pos, lemma and _ for one to pass over"
+            )));
+        }
+        let bare = pairs.iter().any(|(form, lemma)| form.eq_ignore_ascii_case(lemma));
+        Ok(Self { places, needed, tagged_lemmas: !bare && tagged * 2 > pairs.len() })
+    }
+}
+
+/// Whether `lemma` begins as `form` does, or is inside it. A tag seldom is either.
+fn could_be_lemma(form: &str, lemma: &str) -> bool {
+    let (form, lemma) = (form.to_lowercase(), untagged(lemma).unwrap_or(lemma).to_lowercase());
+    form == lemma
+        || lemma.len() > 1
+            && (form.contains(&lemma) || form.chars().take(2).eq(lemma.chars().take(2)))
+}
+
+/// `dog` for `dog-n`, `dog_NN` or `dog/NOUN`.
+fn untagged(lemma: &str) -> Option<&str> {
+    let (bare, tag) = lemma.rsplit_once(['-', '_', '/'])?;
+    let is_tag = tag.len() == 1 || tag.len() <= 5 && !tag.contains(char::is_lowercase);
+    (is_tag && !tag.is_empty() && !bare.is_empty()).then_some(bare)
 }
 
 impl Parser for Columns {

@@ -1,18 +1,21 @@
 //! Prose that is hard-wrapped at a fixed width: making its paragraphs lines.
 
 mod detect;
+mod parts;
 
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
+pub use self::parts::parts;
 use super::batch::{Batcher, Break, Start};
 use super::source::lines;
 use crate::Result;
 
 /// The hyphen-minus, the hyphen, the soft hyphen, and the sign that scanning programs put for one.
-const HYPHENS: [char; 4] = ['-', '\u{2010}', '\u{AD}', '¬'];
+pub const HYPHENS: [char; 4] = ['-', '\u{2010}', '\u{AD}', '¬'];
 
 /// How a text is wrapped.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Wrapping {
     /// Without a width, only a blank line ends a paragraph. With one, so does a short line.
     width: Option<usize>,
@@ -39,13 +42,13 @@ impl Seam {
     }
 }
 
-fn ends_sentence(line: &str) -> bool {
+pub fn ends_sentence(line: &str) -> bool {
     line.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '_', ' '])
         .ends_with(['.', '!', '?', ':', '…', '।', '。', '！', '？', '؟'])
 }
 
 /// `line` without its last hyphen, if that could divide a word which `next` finishes.
-fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+pub fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     let (stump, next) = (line.strip_suffix(HYPHENS)?, next.trim_start());
     // Printers divide a compound at one of its own hyphens.
     let is_compound = stump
@@ -58,6 +61,12 @@ fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
             .is_some_and(|it| it.starts_with(char::is_alphabetic));
     let divides = stump.ends_with(char::is_alphabetic) && next.starts_with(char::is_lowercase);
     (divides && !is_compound).then_some(stump)
+}
+
+/// The letters on either side of a hyphen.
+fn halves<'a>(before: &'a str, after: &'a str) -> (&'a str, &'a str) {
+    let first = &before[before.trim_end_matches(char::is_alphabetic).len()..];
+    (first, &after[..after.len() - after.trim_start_matches(char::is_alphabetic).len()])
 }
 
 /// Joins the lines of each paragraph.
@@ -77,24 +86,36 @@ impl Unwrapper {
     }
 
     pub fn feed(&mut self, text: &str, batches: &mut Batcher) -> Result<()> {
+        let hyphens =
+            memchr::memchr_iter(b'-', text.as_bytes()).take_while(|_| self.wrapping.hyphenated);
+        let compounds: HashSet<_> =
+            hyphens.map(|at| halves(&text[..at], &text[at + 1..])).collect();
         for line in lines(text).map(str::trim_end) {
             let doubled = self.wrapping.double_spaced && !line.is_empty();
             if !(std::mem::replace(&mut self.spacing, doubled) && line.is_empty()) {
-                self.add(line, batches)?;
+                self.add(line, &compounds, batches)?;
             }
             self.start.line += u64::from(self.start.numbered);
         }
         Ok(())
     }
 
-    /// Hands on the line that is held back.
-    pub fn finish(self, batches: &mut Batcher) -> Result<()> {
-        batches.append(self.held.trim_start())
+    /// Hands on the line that is held back, and says how much has ended with it.
+    pub fn finish(self, batches: &mut Batcher) -> Result<Break> {
+        batches.append(self.held.trim_start()).map(|()| self.start.level)
     }
 
-    fn add(&mut self, line: &str, batches: &mut Batcher) -> Result<()> {
-        let held = self.held.trim_start();
-        if let Some(stump) = stump(held, line).filter(|_| self.wrapping.hyphenated) {
+    /// `compounds` are those that the text nearby has within a line. They keep their hyphens.
+    fn add(
+        &mut self,
+        line: &str,
+        compounds: &HashSet<(&str, &str)>,
+        batches: &mut Batcher,
+    ) -> Result<()> {
+        let (held, next) = (self.held.trim_start(), line.trim_start());
+        let divides =
+            |stump: &&str| self.wrapping.hyphenated && !compounds.contains(&halves(stump, next));
+        if let Some(stump) = stump(held, line).filter(divides) {
             batches.append(stump)?;
         } else {
             batches.append(held)?;
@@ -103,7 +124,7 @@ impl Unwrapper {
             } else if !self.runs_on(line) {
                 batches.mark(self.start)?;
                 self.start.level = Break::Line;
-            } else if !(held.ends_with(is_unspaced) && line.trim_start().starts_with(is_unspaced)) {
+            } else if !is_tight(held, next) {
                 batches.append(" ")?;
             }
         }
@@ -118,6 +139,14 @@ impl Unwrapper {
         let is_full = |width| seam.with_next_word * 100 > width * percent;
         !self.held.is_empty() && self.wrapping.width.is_none_or(is_full)
     }
+}
+
+/// Whether a line runs into the next without a space, as `well-` does into `known`.
+fn is_tight(line: &str, next: &str) -> bool {
+    let is_open =
+        line.strip_suffix(HYPHENS).is_some_and(|word| word.ends_with(char::is_alphanumeric));
+    is_open && next.starts_with(char::is_alphanumeric)
+        || line.ends_with(is_unspaced) && next.starts_with(is_unspaced)
 }
 
 /// Thai, Chinese and Japanese, which have no space at a wrapped line's end.

@@ -1,4 +1,7 @@
-//! JSON Lines: an object on each line, with the text under one key and metadata under the others.
+//! JSON objects, one on each line or in an array, with the text under one key and metadata under
+//! the others.
+
+mod split;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -48,25 +51,48 @@ impl InnerKeys {
     }
 }
 
-/// Without `inner_keys`, every inner object is offered to the sink both whole and key by key.
+/// JSON Lines. Without `inner_keys`, every inner object is offered to the sink both whole and key
+/// by key.
+pub fn read_lines(
+    mut source: Source,
+    text: Option<&str>,
+    inner_keys: Option<&mut InnerKeys>,
+    sink: &mut Sink,
+) -> Result<()> {
+    let mut records = Records { text, key: None, inner_keys };
+    source.each_line(|line, number| {
+        let line = line.trim_start_matches('\u{FEFF}').trim_ascii();
+        if line.is_empty() { Ok(()) } else { records.add(line, number, sink) }
+    })
+}
+
+/// [`read_lines`] for an array of objects, or for objects that span lines.
 pub fn read(
     mut source: Source,
     text: Option<&str>,
-    mut inner_keys: Option<&mut InnerKeys>,
+    inner_keys: Option<&mut InnerKeys>,
     sink: &mut Sink,
 ) -> Result<()> {
-    let mut key: Option<String> = None;
-    source.each_line(|line, number| {
-        let line = line.trim_start_matches('\u{FEFF}').trim_ascii();
-        if line.is_empty() {
-            return Ok(());
-        }
+    let mut records = Records { text, key: None, inner_keys };
+    split::each_object(&mut source, |object, line| records.add(object, line, sink))
+}
+
+struct Records<'a> {
+    text: Option<&'a str>,
+    /// The key that held the text in the first object.
+    key: Option<String>,
+    inner_keys: Option<&'a mut InnerKeys>,
+}
+
+impl Records<'_> {
+    fn add(&mut self, line: &str, number: u64, sink: &mut Sink) -> Result<()> {
+        let Self { text, key, inner_keys } = self;
         let mended;
         let Line { entries, objects } = match entries(line) {
             Ok(parsed) => parsed,
             Err(error) => {
                 mended = with_null_for_nan(line);
-                entries(&mended).map_err(|_| malformed(line, &error))?
+                entries(&mended).map_err(|_| malformed(&error))?
             }
         };
         let names = || entries.iter().map(|(name, _)| &**name).collect::<Vec<_>>();
@@ -74,7 +100,7 @@ pub fn read(
             Some(key) => entries.iter().position(|(name, _)| name == key).ok_or_else(|| {
                 Error::Input(format!("this object has no {key:?}: add one, if only null"))
             })?,
-            None => text_column(&names(), text)?,
+            None => text_column(&names(), *text)?,
         };
         key.get_or_insert_with(|| entries[place].0.to_string());
 
@@ -95,7 +121,7 @@ pub fn read(
             }
         }
         Ok(())
-    })
+    }
 }
 
 /// A key, and its value as JSON.
@@ -169,13 +195,9 @@ fn with_null_for_nan(mut rest: &str) -> String {
     line
 }
 
-fn malformed(line: &str, error: &serde_json::Error) -> Error {
-    let rule = "JSON Lines has one whole object on each line";
-    Error::Input(if line.starts_with('[') {
-        format!("this is an array, but {rule}: convert the file with jq -c '.[]'")
-    } else {
-        format!("{}: {rule}", error.to_string().replace(" line 1 ", " "))
-    })
+fn malformed(error: &serde_json::Error) -> Error {
+    let cause = error.to_string().replace(" line 1 ", " ").replace(" at line ", " at its line ");
+    Error::Input(format!("this is not one whole JSON object: {cause}"))
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,103 @@
+//! From bytes to text: the web's encodings, and any others that the embedding program has.
+
+use std::sync::OnceLock;
+
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use memchr::memmem;
+
+use crate::{Error, Result};
+
+/// Appends the text of some bytes, told whether they are the last, and says if they were valid.
+pub type Decode = Box<dyn FnMut(&[u8], &mut String, bool) -> bool>;
+
+/// Finds a decoder for a name that is no web label.
+pub static OTHER_ENCODINGS: OnceLock<fn(&str) -> Option<Decode>> = OnceLock::new();
+
+pub enum Decoder {
+    Web(encoding_rs::Decoder),
+    Other(String, Decode),
+}
+
+impl Decoder {
+    pub fn named(name: &str) -> Result<Self> {
+        let other = || Some(Self::Other(name.into(), OTHER_ENCODINGS.get()?(name)?));
+        labelled(name).map(|web| Self::Web(web.new_decoder())).or_else(other).ok_or_else(|| {
+            Error::Input(format!(
+                "unknown encoding {name:?}: try utf-8, utf-16, windows-1252, shift_jis or gbk"
+            ))
+        })
+    }
+
+    /// Defers to what a file's first bytes say: a byte-order mark, or XML's or HTML's declaration.
+    pub fn heed(&mut self, start: &[u8]) {
+        // UTF-32's mark begins like UTF-16's.
+        let marked = Encoding::for_bom(start).filter(|_| !start.starts_with(b"\xFF\xFE\0\0"));
+        if let Some(encoding) = marked.map(|(encoding, _)| encoding).or_else(|| declared(start)) {
+            *self = Self::Web(encoding.new_decoder());
+        }
+    }
+
+    pub fn web(&self) -> Option<&'static Encoding> {
+        if let Self::Web(decoder) = self { Some(decoder.encoding()) } else { None }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Web(decoder) => decoder.encoding().name(),
+            Self::Other(name, _) => name,
+        }
+    }
+
+    /// As [`Decode`], except that `stand_in`, if there is one, takes the place of invalid bytes.
+    pub fn decode(
+        &mut self,
+        mut bytes: &[u8],
+        text: &mut String,
+        last: bool,
+        stand_in: Option<char>,
+    ) -> bool {
+        let decoder = match self {
+            Self::Web(decoder) => decoder,
+            Self::Other(_, decode) => return decode(bytes, text, last),
+        };
+        loop {
+            text.reserve(bytes.len() + 16);
+            let (outcome, read) = decoder.decode_to_string_without_replacement(bytes, text, last);
+            bytes = &bytes[read..];
+            match (outcome, stand_in) {
+                (DecoderResult::InputEmpty, _) => return true,
+                (DecoderResult::OutputFull, _) => {}
+                (DecoderResult::Malformed(..), Some(stand_in)) => text.push(stand_in),
+                (DecoderResult::Malformed(..), None) => return false,
+            }
+        }
+    }
+}
+
+/// The encoding with this web label, however Python would punctuate it.
+fn labelled(name: &str) -> Option<&'static Encoding> {
+    let label =
+        name.to_lowercase().replace('_', "-").replace("-sig", "").replace("mac-roman", "mac");
+    let labels = [label.replace("16-", "16"), label.replace('-', "")];
+    labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
+}
+
+/// What an XML declaration or an HTML `<meta>` names. Editors change a file's encoding without
+/// changing that, so it gives way to bytes that can only be UTF-8, and never vouches for UTF-8.
+fn declared(start: &[u8]) -> Option<&'static Encoding> {
+    let head = &start[..start.len().min(4096)];
+    head.trim_ascii_start().starts_with(b"<").then_some(())?;
+    let head = head.to_ascii_lowercase();
+    let label = head.split(|&byte| byte == b'<').find_map(|tag| {
+        let is_xml = tag.starts_with(b"?xml ");
+        let key =
+            if is_xml { "encoding" } else { tag.starts_with(b"meta ").then_some("charset")? };
+        let after = &tag[memmem::find(tag, key.as_bytes())? + key.len()..];
+        after.split(|byte| b"=\"' ;/>".contains(byte)).find(|part| !part.is_empty())
+    })?;
+    // The bytes may end within a character.
+    let is_utf8 = !start.is_ascii()
+        && str::from_utf8(start).map_or_else(|error| error.error_len().is_none(), |_| true);
+    let named = Encoding::for_label_no_replacement(label)?.output_encoding();
+    if is_utf8 { Some(UTF_8) } else { Some(named).filter(|&named| named != UTF_8) }
+}

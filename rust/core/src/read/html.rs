@@ -1,0 +1,140 @@
+//! HTML pages: the text that a reader sees, without scripts, styles and menus.
+
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer, naive_next_state};
+
+use super::Sink;
+use super::batch::Break;
+use super::prose::{Prose, break_at, tidied};
+use super::source::{Source, count_lines, lines};
+use crate::{Result, ensure};
+
+const MAX_PAGE: usize = 1 << 28;
+/// Elements that hold no part of the page's text.
+const LEFT_OUT: [&str; 14] = [
+    "script", "style", "noscript", "template", "title", "nav", "svg", "math", "iframe", "noembed",
+    "noframes", "select", "textarea", "rt",
+];
+/// The names of `<meta>` elements, and the fields that they give.
+const META: [(&str, &str); 6] = [
+    ("author", "author"),
+    ("dc.creator", "author"),
+    ("date", "date"),
+    ("dc.date", "date"),
+    ("dcterms.date", "date"),
+    ("article:published_time", "date"),
+];
+
+pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
+    let (job, mut page) = (source.job, String::new());
+    while let Some(text) = source.stretch(true)? {
+        page.push_str(text);
+        ensure!(page.len() <= MAX_PAGE, Limit, "{} is over 256MB, the limit for HTML", source.name);
+    }
+    sink.record(1, true)?;
+    let mut tokens = Tokenizer::new_with_emitter(&*page, DefaultEmitter::<usize>::new_with_span());
+    let (mut reader, mut counted) = (Reader { line: 1, ..Reader::default() }, 0);
+    while let Some(Ok(token)) = tokens.next() {
+        job.check()?;
+        match token {
+            Token::StartTag(tag) => {
+                let start = tag.span.start.clamp(counted, page.len());
+                reader.line += count_lines(&page.as_bytes()[counted..start]);
+                counted = start;
+                // XHTML's `<script/>` must not swallow the rest of the page.
+                if let Some(state) = naive_next_state(&tag.name).filter(|_| !tag.self_closing) {
+                    tokens.set_state(state);
+                }
+                reader.open(&tag, sink)?;
+            }
+            Token::EndTag(tag) => reader.close(&String::from_utf8_lossy(&tag.name), sink)?,
+            Token::String(text) => reader.text(&String::from_utf8_lossy(&text)),
+            _ => {}
+        }
+        if reader.left_out.is_empty() {
+            reader.hand_on(sink)?;
+        }
+    }
+    // A script that is cut short runs to the end, but other elements just lack their end tags.
+    let is_raw = |name: &str| naive_next_state(name.as_bytes()).is_some();
+    if let Some(&(_, start)) = reader.left_out.last().filter(|(name, _)| is_raw(name)) {
+        reader.waiting.truncate(start);
+    }
+    reader.waiting.push(Part::End(Break::Paragraph, reader.line));
+    reader.hand_on(sink)
+}
+
+enum Part {
+    Text(String),
+    /// And the line of the file on which what follows begins.
+    End(Break, u64),
+}
+
+#[derive(Default)]
+struct Reader {
+    prose: Prose,
+    line: u64,
+    /// Text is dropped only once the element's end is found, since that may be missing.
+    waiting: Vec<Part>,
+    /// The open elements that are to be left out, and where each begins in `waiting`.
+    left_out: Vec<(&'static str, usize)>,
+    preformatted: bool,
+}
+
+impl Reader {
+    fn open(&mut self, tag: &StartTag<usize>, sink: &mut Sink) -> Result<()> {
+        let name = &*String::from_utf8_lossy(&tag.name);
+        self.waiting.extend(break_at(name).map(|level| Part::End(level, self.line)));
+        self.preformatted |= name == "pre";
+        if let Some(&name) = LEFT_OUT.iter().find(|&&known| known == name && !tag.self_closing) {
+            self.left_out.push((name, self.waiting.len()));
+        }
+        let value = |key: &str| Some(String::from_utf8_lossy(tag.attributes.get(key.as_bytes())?));
+        if name == "meta"
+            && let Some(key) = value("name").or_else(|| value("property"))
+            && let Some((_, field)) =
+                META.iter().find(|(known, _)| known.eq_ignore_ascii_case(&key))
+        {
+            sink.field(field, &tidied(&value("content").unwrap_or_default()))?;
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, name: &str, sink: &mut Sink) -> Result<()> {
+        self.preformatted &= name != "pre";
+        // The end tag of a ruby annotation is optional.
+        let closed = if name == "ruby" { "rt" } else { name };
+        let open = self.left_out.iter().rev().take(16).position(|(open, _)| *open == closed);
+        if let Some(from_last) = open {
+            let depth = self.left_out.len() - 1 - from_last;
+            let start = self.left_out[depth].1;
+            if let ("title", 0, [Part::Text(title)]) = (name, depth, &self.waiting[start..]) {
+                sink.field("title", &tidied(title))?;
+            }
+            self.left_out.truncate(depth);
+            self.waiting.truncate(start);
+        }
+        self.waiting.extend(break_at(name).map(|level| Part::End(level, self.line)));
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str) {
+        let text = text.replace('\0', "");
+        if !self.preformatted {
+            return self.waiting.push(Part::Text(text));
+        }
+        for (line, number) in lines(&(text + "\n")).zip(0..) {
+            self.waiting.extend((number > 0).then_some(Part::End(Break::Line, self.line + number)));
+            self.waiting.push(Part::Text(line.into()));
+        }
+    }
+
+    fn hand_on(&mut self, sink: &mut Sink) -> Result<()> {
+        for part in self.waiting.drain(..) {
+            match part {
+                Part::Text(text) => self.prose.push(&text),
+                Part::End(level, line) => self.prose.end(level, line, sink)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! TEI: the running text of each `<body>`, as its editor would have it read.
+
+use super::tei_header::Header;
+use super::{Tag, Visitor, walk};
+use crate::read::Sink;
+use crate::read::batch::Break;
+use crate::read::prose::Prose;
+use crate::read::source::Source;
+use crate::read::wrapping::{HYPHENS, stump};
+use crate::{Result, ensure};
+
+pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
+    let (open, prose, header) = Default::default();
+    let mut tei =
+        Tei { sink, open, prose, header, seam: None, choices: 0, is_tei: false, after_word: false };
+    walk(&mut source, &mut tei)?;
+    ensure!(tei.is_tei, Input, "{} has no <TEI> element: set format= to \"xml\"", source.name);
+    Ok(())
+}
+
+/// What an open element is to the reader.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// Around the body: its text is not read.
+    Frame,
+    Header,
+    Block(Break),
+    Inline,
+    /// Apart from another such element, even with no space between them.
+    Word,
+    /// Holds parts of a word, with white space between them only for layout.
+    Parts,
+    /// Holds alternatives. The text from `start` is the one so far, of this rank.
+    Choice {
+        start: usize,
+        rank: u8,
+    },
+}
+
+/// The end of a printed line or page, which may be in the middle of a word.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Seam {
+    Page,
+    Line,
+    WithinWord,
+}
+
+struct Tei<'s, 'a> {
+    sink: &'s mut Sink<'a>,
+    open: Vec<Role>,
+    prose: Prose,
+    header: Header,
+    /// The seam that the text so far ends at.
+    seam: Option<Seam>,
+    /// How many choices are open. Their text must stay at hand, so it is not cut into lines.
+    choices: usize,
+    is_tei: bool,
+    after_word: bool,
+}
+
+/// The role of an element in the body. Those without one are no part of the text.
+fn role_of(name: &str) -> Option<Role> {
+    Some(match name {
+        "p" | "ab" | "head" | "div" | "lg" | "sp" | "body" | "list" | "table" | "opener"
+        | "closer" | "trailer" | "epigraph" | "argument" | "div1" | "div2" | "div3" | "u" => {
+            Role::Block(Break::Paragraph)
+        }
+        "l" | "item" | "cell" | "label" | "stage" | "salute" | "signed" | "dateline" | "byline"
+        | "addrLine" => Role::Block(Break::Line),
+        "w" | "s" | "forename" | "surname" | "roleName" | "nameLink" => Role::Word,
+        "subst" => Role::Parts,
+        "choice" | "app" | "rdgGrp" => Role::Choice { start: 0, rank: 0 },
+        "note" | "noteGrp" | "fw" | "del" | "surplus" | "speaker" | "figDesc" | "desc" | "gap"
+        | "formula" | "index" | "metamark" | "wit" | "witDetail" | "front" | "back"
+        | "castList" | "binaryObject" | "fs" | "interp" | "interpGrp" | "spanGrp" | "listBibl" => {
+            return None;
+        }
+        _ => Role::Inline,
+    })
+}
+
+/// Which of a choice's alternatives is read: the first of the highest rank.
+fn rank_of(name: &str) -> u8 {
+    match name {
+        "corr" | "reg" | "expan" | "ex" | "lem" => 3,
+        "sic" | "orig" | "abbr" | "am" => 1,
+        _ => 2,
+    }
+}
+
+impl Tei<'_, '_> {
+    fn open_outside_body(&mut self, tag: &Tag, line: u64) -> Result<Option<Role>> {
+        Ok(Some(match tag.name {
+            "TEI" | "TEI.2" => {
+                self.is_tei = true;
+                self.sink.record(line, true)?;
+                tag.get("id").map_or(Ok(()), |id| self.sink.field("id", &id))?;
+                self.header = Header::of_a_text();
+                Role::Frame
+            }
+            "teiCorpus" | "teiCorpus.2" => {
+                (self.is_tei, self.header) = (true, Header::default());
+                Role::Frame
+            }
+            "teiHeader" => return Ok(self.header.open(tag).then_some(Role::Header)),
+            "body" if self.sink.records() > 0 && self.is_tei => Role::Block(Break::Paragraph),
+            "front" | "back" | "facsimile" | "standOff" | "sourceDoc" => return Ok(None),
+            _ => Role::Frame,
+        }))
+    }
+
+    fn open_in_body(&mut self, tag: &Tag) -> Option<Role> {
+        let seam = match tag.name {
+            "lb" | "cb" => Some(Seam::Line),
+            "pb" => Some(Seam::Page),
+            _ => None,
+        };
+        if let Some(seam) = seam {
+            let joins = tag.get("break").is_some_and(|value| value == "no");
+            let seam = Some(if joins { Seam::WithinWord } else { seam });
+            self.seam = if seam > self.seam { seam } else { self.seam };
+            return None;
+        }
+        let role = role_of(tag.name)?;
+        if let Some(Role::Choice { start, rank }) = self.open.last_mut() {
+            *rank = Some(rank_of(tag.name)).filter(|new| new > rank)?;
+            self.prose.text.truncate(*start);
+        }
+        if tag.name == "space" || role == Role::Word && self.after_word {
+            self.prose.space();
+        }
+        if let Role::Choice { .. } = role {
+            self.close_seam("");
+            self.choices += 1;
+            return Some(Role::Choice { start: self.prose.text.len(), rank: 0 });
+        }
+        Some(role)
+    }
+
+    fn end_block(&mut self, role: Role, line: u64) -> Result<()> {
+        match role {
+            Role::Block(_) if self.choices > 0 => self.prose.space(),
+            Role::Block(level) => {
+                self.seam = None;
+                self.prose.end(level, line, self.sink)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Joins a word that the printer divided, given the text after the seam. Says if it did.
+    fn close_seam(&mut self, next: &str) -> bool {
+        let Some(seam) = self.seam.take() else { return false };
+        let floor = self.open.iter().rev().find_map(|role| match role {
+            Role::Choice { start, .. } => Some(*start),
+            _ => None,
+        });
+        let before = self.prose.text.trim_ascii_end();
+        let hyphenated =
+            before.strip_suffix(HYPHENS).is_some_and(|it| it.ends_with(char::is_alphabetic));
+        let joined = seam == Seam::WithinWord || hyphenated && !next.is_empty();
+        if joined {
+            let length = stump(before, next).unwrap_or(before).len();
+            self.prose.text.truncate(length.max(floor.unwrap_or(0)));
+        } else if seam == Seam::Line {
+            self.prose.space();
+        }
+        joined
+    }
+}
+
+impl Visitor for Tei<'_, '_> {
+    fn open(&mut self, tag: &Tag, line: u64) -> Result<bool> {
+        let role = match self.open.last() {
+            None | Some(Role::Frame) => self.open_outside_body(tag, line)?,
+            Some(Role::Header) => self.header.open(tag).then_some(Role::Header),
+            _ => self.open_in_body(tag),
+        };
+        let Some(role) = role else { return Ok(false) };
+        self.open.push(role);
+        self.end_block(role, line).map(|()| true)
+    }
+
+    fn close(&mut self, line: u64) -> Result<()> {
+        let role = self.open.pop().expect("only open elements are closed");
+        match role {
+            Role::Header => return self.header.close(self.sink),
+            Role::Choice { .. } => self.choices -= 1,
+            Role::Word => self.after_word = true,
+            _ => {}
+        }
+        self.end_block(role, line)
+    }
+
+    fn text(&mut self, text: &str) {
+        let next = text.trim_ascii_start();
+        match self.open.last() {
+            None | Some(Role::Frame) => {}
+            Some(Role::Header) => self.header.text(text),
+            Some(Role::Choice { .. } | Role::Parts) if next.is_empty() => {}
+            _ if next.is_empty() => self.prose.space(),
+            _ => {
+                let joined = self.close_seam(next);
+                self.prose.push(if joined { next } else { text });
+                self.after_word = false;
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+"""TEI, other XML, HTML and Word."""
+
+import contextlib
+from xml.etree import ElementTree
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexspace as lx
+from files import docx, fields, lines, read, tei
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("markup")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<head>One</head><p>dogs\n      bark</p><p>cats</p>", ["One", "dogs bark", "cats"]),
+        ("<lg><l>roses</l><l>vio<hi>lets</hi></l></lg>", ["roses", "violets"]),
+        ("<p>dogs<note><p>sic</p></note> bark<fw>12</fw></p>", ["dogs bark"]),
+        ("<p>d<choice>\n<sic>a</sic>\n<corr>o</corr>\n</choice>g</p>", ["dog"]),
+        ("<p><choice><expan>Doctor</expan><abbr>Dr</abbr></choice> No</p>", ["Doctor No"]),
+        ("<p><choice><seg>one</seg><seg>two</seg></choice></p>", ["one"]),
+        ("<p>a <choice><orig>vv</orig><reg><choice><sic>x</sic><corr>w</corr></choice></reg>"
+         "</choice></p>", ["a w"]),
+        ("<p><app><rdg>cat</rdg><lem>dog</lem><rdg>cow</rdg></app></p>", ["dog"]),
+        ("<p>b<subst> <del>i</del> <add>a</add> </subst>rk</p>", ["bark"]),
+        ("<p>dogs<lb/>bark</p>", ["dogs bark"]),
+        ("<p>Ge<pb/>schichte und<pb/> mehr</p>", ["Geschichte und mehr"]),
+        ('<p>Ge\n <lb break="no"/>\n schichte</p>', ["Geschichte"]),
+        ("<p>Ge-<lb/>\n<fw>3</fw><pb/>schichte</p>", ["Geschichte"]),
+        ("<p><s><w>dogs</w><w>bark</w><pc>.</pc></s></p>", ["dogs bark."]),
+        ("<sp><speaker>ANN</speaker><l>Go</l><stage>Exit</stage></sp>", ["Go", "Exit"]),
+        ("<p>caf&#233; caf&eacute; <![CDATA[a < b]]><!-- no --></p>", ["café café a < b"]),
+    ],
+)  # fmt: skip
+def test_tei_gives_the_reading_text(folder, body, expected):
+    assert lines(read(folder, "a.xml", tei(body))) == [expected]
+
+
+def test_tei_keeps_paragraphs_and_line_numbers(folder):
+    content = tei("<lg><l>a</l><l>b</l></lg>\n\n<p>c</p>")
+    assert lines(read(folder, "a.xml", content, document="block")) == [["a", "b"], ["c"]]
+    assert "a.xml:7" in str(read(folder, "a.xml", content).concordance("c")).replace(", line ", ":")
+
+
+TITLES = (
+    "<titleStmt><title>Far\n Fields</title><title>A Novel</title><author><forename>Ann</forename>"
+    "<surname>Lee</surname><idno>7</idno></author><author>Bo</author></titleStmt>"
+    '<publicationStmt><date when="2021-04-09"/></publicationStmt>'
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "year"),
+    [
+        (
+            "<bibl><date>1900</date></bibl><bibl type='firstEdition'><date>1850/51</date></bibl>",
+            1850,
+        ),
+        ("<biblStruct><monogr><imprint><date when='1900'/></imprint></monogr></biblStruct>", 1900),
+        ("<bibl>An undated print</bibl>", None),
+        ("<p>Born digital</p>", 2021),
+    ],
+)
+def test_tei_has_the_date_of_the_work(folder, source, year):
+    header = f"<fileDesc>{TITLES}<sourceDesc>{source}</sourceDesc></fileDesc>"
+    found = fields(read(folder, "a.xml", tei("<p>a</p>", header)))
+    assert (found["title"], found["author"]) == (["Far Fields"], ["Ann Lee; Bo"])
+    assert found.get("year", [None]) == [year]
+
+
+def test_a_tei_corpus_has_a_document_for_each_text(folder):
+    header = "<teiHeader><fileDesc><titleStmt><title>{}</title></titleStmt></fileDesc></teiHeader>"
+    texts = "".join(f"<TEI>{header.format(n)}<text><body>{n}</body></text></TEI>" for n in "ab")
+    corpus = read(folder, "a.xml", f"<teiCorpus>{header.format('all')}{texts}</teiCorpus>")
+    assert (lines(corpus), fields(corpus)) == ([["a"], ["b"]], {"title": ["a", "b"]})
+
+
+def with_entities(declarations, text):
+    return f"<!DOCTYPE TEI [{declarations}]><TEI><text><body><p>{text}</p></body></text></TEI>"
+
+
+def test_entities_come_only_from_the_file_itself(folder):
+    declared = '<!ENTITY s "&#115;"><!ENTITY pets "<hi>dog</hi>&s;">'
+    assert lines(read(folder, "a.xml", with_entities(declared, "&pets;"))) == [["dogs"]]
+    (folder / "other.txt").write_text("elsewhere")
+    external = f'<!ENTITY more SYSTEM "{(folder / "other.txt").as_uri()}">'
+    with pytest.raises(lx.InputError, match=r"a\.xml, line 1: .*&more;.*never fetched"):
+        read(folder, "a.xml", with_entities(external, "a &more;"))
+    included = tei('<p>a</p><xi:include href="other.txt" parse="text"/>')
+    assert lines(read(folder, "a.xml", included)) == [["a"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        tei("<div>" * 300 + "a" + "</div>" * 300),
+        with_entities('<!ENTITY a "&a;">', "&a;"),
+        with_entities("".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 99}">' for n in range(6))
+                      + '<!ENTITY e6 "">', "&e0;"),
+    ],
+    ids=["elements", "a loop", "growth"],
+)  # fmt: skip
+def test_nesting_has_limits(folder, content):
+    with pytest.raises(lx.LimitError, match="limit"):
+        read(folder, "a.xml", content)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "saved_as"),
+    [
+        ("a.xml", tei("<p>żółw</p>").replace("UTF-8", "ISO-8859-2"), "iso-8859-2"),
+        ("a.xml", tei("<p>żółw</p>").replace("UTF-8", "ISO-8859-2"), "utf-8"),
+        ("a.xml", tei("<p>żółw</p>"), "utf-16"),
+        ("a.txt", tei("<p>żółw</p>"), "utf-8"),
+        ("a.html", "<meta charset=windows-1250><p>żółw", "cp1250"),
+        ("a.htm", '<META content="text/html; charset=iso-8859-2"><p>żółw', "iso-8859-2"),
+    ],
+)
+def test_a_declared_encoding_is_used(folder, name, content, saved_as):
+    assert lines(read(folder, name, content.encode(saved_as))) == [["żółw"]]
+
+
+POSTS = """<forum name="pets">
+  <post id="1"><by><name>Ann</name></by><body>Dogs
+      bark<br/>at <b>night</b></body><year>2020</year></post>
+  <post id="2"><by><name>Nobody</name></by><year>1999</year></post>
+  <post id="3"><body>Cats purr</body><year>2021</year></post>
+</forum>"""
+
+
+def test_other_xml_has_a_record_for_each_named_element(folder):
+    corpus = read(folder, "a.xml", POSTS, text="body")
+    assert lines(corpus) == [["Dogs bark", "at night"], ["Cats purr"]]
+    assert fields(corpus) == {
+        "id": [1, 3], "by.name": ["Ann", None], "name": ["pets"] * 2, "year": [2020, 2021]
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", ["<n>{0}</n><t>a</t>", "<t>a</t><n>{0}</n>"])
+def test_fields_may_come_before_or_after_each_text(folder, layout):
+    content = f"<blog>{''.join(map(layout.format, range(3)))}</blog>"
+    assert fields(read(folder, "a.xml", content, text="t")) == {"n": [0, 1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (POSTS, {}, r'not TEI: .*text=.*\["body"'),
+        (POSTS, {"text": "message"}, r'no <message>.*\["body"'),
+        (POSTS, {"format": "tei"}, "no <TEI>"),
+        (tei("<p>a</hi>"), {}, "line 5: .*not well-formed"),
+        (tei("<p>a</p>").removesuffix("</TEI>\n"), {}, "cut short"),
+    ],
+)
+def test_bad_xml_names_the_cause(folder, content, options, message):
+    with pytest.raises(lx.InputError, match=message):
+        read(folder, "a.xml", content, **options)
+
+
+PAGE = """<!DOCTYPE html><html><head><title>Pets &amp; us</title><meta name=author content=Ann>
+<style>p { color: red }</style><script>if (a < b) write("<p>no</p>")</script></head>
+<body><nav><ul><li>Home</ul></nav><h1>Dogs</h1><P>They <b>b</b>ark
+at night<br>and&nbsp;day<!-- no --><ul><li>one<li>two</ul><pre>x
+y</pre><svg><title>icon</title></svg><script src="a.js"/><table><td>left<td>right</table>"""
+
+
+def test_html_gives_what_a_reader_sees(folder):
+    corpus = read(folder, "a.html", PAGE)
+    shown = [" ".join(line.split()) for line in lines(corpus)[0]]
+    assert "|".join(shown) == "Dogs|They bark at night|and day|one|two|x|y|left|right"
+    assert fields(corpus) == {"title": ["Pets & us"], "author": ["Ann"]}
+
+
+def test_html_loses_no_text_to_a_missing_end_tag(folder):
+    assert lines(read(folder, "a.html", "<nav>Home<p>dogs<script>cut")) == [["Home", "dogs"]]
+
+
+def run(text):
+    return f"<w:r><w:t>{text}</w:t></w:r>"
+
+
+def test_word_documents_have_their_changes_accepted(folder):
+    body = (
+        f"<w:p>{run('Do')}{run('gs')}<w:r><w:tab/></w:r><w:moveFrom>{run('never')}</w:moveFrom>"
+        f"<w:del><w:r><w:delText>not</w:delText></w:r></w:del><w:ins>{run('bark')}</w:ins>"
+        f"<w:r><w:instrText>PAGE</w:instrText><w:br/></w:r>{run('on')}</w:p>"
+        f"<w:tbl><w:tr><w:tc><w:p>{run('cats')}</w:p></w:tc></w:tr></w:tbl>"
+    )
+    properties = {"docProps/core.xml": "<core><dc:creator>Ann</dc:creator><dc:title/></core>"}
+    corpus = read(folder, "a.docx", docx(body, **properties))
+    assert (lines(corpus), fields(corpus)) == ([["Dogs bark", "on", "cats"]], {"author": ["Ann"]})
+
+
+INLINE = st.recursive(
+    st.text("abé猫 \n<&", max_size=6).map(escape),
+    lambda inner: st.tuples(st.sampled_from(["hi", "name", "note"]), st.lists(inner)).map(
+        lambda pair: f"<{pair[0]}>{''.join(pair[1])}</{pair[0]}>"
+    ),
+    max_leaves=6,
+)
+
+
+def without_notes(element):
+    inner = (("" if it.tag == "note" else without_notes(it)) + (it.tail or "") for it in element)
+    return (element.text or "") + "".join(inner)
+
+
+@given(st.lists(st.lists(INLINE).map(lambda parts: f"<p>x {''.join(parts)}</p>"), min_size=1))
+def test_tei_agrees_with_elementtree(folder, paragraphs):
+    texts = [" ".join(without_notes(ElementTree.fromstring(it)).split()) for it in paragraphs]
+    expected = lx.Corpus.from_texts(["\n".join(texts)], wrapped=False)
+    assert lines(read(folder, "a.xml", tei("".join(paragraphs)))) == lines(expected)
+
+
+def test_markup_may_span_batches(folder):
+    corpus = read(folder, "a.xml", tei("<p>süß\r\n <hi rend='x'>é&amp;</hi> ab</p>" * 40_000))
+    assert dict(corpus.frequencies()) == {"süß": 40_000, "é": 40_000, "ab": 40_000}
+
+
+ELEMENTS = "p l choice sic corr app lem note subst w body TEI teiHeader date title nav pre t rt"
+SCRAPS = ["a", "é-", " ", "\n", "猫", "<lb/>", "<pb break='no'/>", "&amp;", "&#0;", "&e;", "&"]
+TREES = st.recursive(
+    st.sampled_from(SCRAPS),
+    lambda inner: st.tuples(st.sampled_from(ELEMENTS.split()), st.lists(inner, max_size=5)).map(
+        lambda pair: f"<{pair[0]} n='1'>{''.join(pair[1])}</{pair[0]}>"
+    ),
+    max_leaves=25,
+)
+
+
+@settings(max_examples=max(150, settings.default.max_examples))
+@given(
+    TREES, st.text("é&;<>#1 e", max_size=8), st.integers(0, 600), st.sampled_from(["", *"<>'\0"])
+)
+def test_any_markup_is_read_or_refused(folder, tree, entity, at, damage):
+    content = f'<!DOCTYPE TEI [<!ENTITY e "{entity}">]><TEI><text><body>{tree}</body></text></TEI>'
+    content = content[:at] + damage + content[at:]
+    ways = [("a.xml", content, None), ("a.xml", content, "p"), ("a.html", content, None)]
+    for name, written, text in [*ways, ("a.docx", docx(tree), None)]:
+        with contextlib.suppress(lx.InputError, lx.LimitError):
+            corpus = read(folder, name, written, text=text)
+            assert {len(values) for values in corpus.metadata.values()} == {len(lines(corpus))}
