@@ -3,9 +3,11 @@
 import json
 import warnings
 from collections.abc import Iterable
+from itertools import takewhile
 
 from .. import _core
 from .._base.options import Resources, whole, whole_or_none
+from .._base.vocabulary import Vocabulary
 from .._base.word_model import fixed_words
 from ..errors import UsageError
 from .contexts import Context
@@ -21,7 +23,7 @@ def count(
     use: Resources,
 ) -> Counts:
     """See `Corpus.count`."""
-    rows, columns = fixed_axes(options, vocabulary, contexts)
+    options, rows, columns = fixed_axes(corpus, options, vocabulary, contexts)
     by_document = options["context"]["kind"] in ("documents", "baskets") and vocabulary is None
     if by_document and len(corpus) == 1 and json.loads(corpus.describe())["lines"] > 1:
         warnings.warn(
@@ -51,15 +53,39 @@ def counting_options(
 
 
 def fixed_axes(
-    options: "_core.CountOptions", vocabulary: Iterable[str] | None, contexts: Iterable[str] | None
-) -> tuple[_core.Vocabulary | None, _core.Vocabulary | None]:
-    """The rows and columns that the caller chose. Counts of the same kind of context give both."""
+    corpus: _core.Corpus,
+    options: "_core.CountOptions",
+    vocabulary: Iterable[str] | None,
+    contexts: Iterable[str] | None,
+) -> tuple["_core.CountOptions", _core.Vocabulary | None, _core.Vocabulary | None]:
+    """The options, words and columns that the caller chose.
+
+    Counts of the same kind of context give both axes. A vocabulary's phrases join the options'.
+    """
     if isinstance(vocabulary, Matrix) and contexts is None and options["max_contexts"] is None:
         theirs, ours = vocabulary.settings.get("context", {}), options["context"]
         alike = all(theirs.get(key) == ours.get(key) for key in ("kind", "scheme", "mark"))
         if alike and ours["kind"] != "documents":
             contexts = vocabulary.context_vocabulary
-    rows, columns = (
-        None if it is None else it._core for it in map(fixed_words, (vocabulary, contexts))
-    )
-    return rows, columns
+    rows, columns = fixed_words(vocabulary), fixed_words(contexts)
+    if rows is not None and (words := _word_count(corpus, vocabulary, rows)) < len(rows):
+        options = {**options, "phrases": rows.words[words:] + options.get("phrases", [])}
+        rows = rows.subset(range(words))
+    return options, None if rows is None else rows._core, None if columns is None else columns._core
+
+
+def _word_count(corpus: _core.Corpus, given: object, rows: Vocabulary) -> int:
+    """Where the phrases start in the vocabulary `rows`, which was made from `given`."""
+    if settings := getattr(given, "settings", None):
+        return len(rows) - int(settings.get("phrases", 0))
+    if json.loads(corpus.describe())["split"] != "unicode":
+        return len(rows)  # Here a token may have a space in it.
+    spaced = [" " in name.strip() for name in rows]
+    words = len(spaced) - sum(takewhile(bool, reversed(spaced))) or len(rows)
+    if any(spaced[:words]):
+        warnings.warn(
+            f"{rows.words[spaced.index(True)]!r} is a phrase, so its row among the words is empty: "
+            "list phrases after the vocabulary's single words",
+            stacklevel=5,
+        )
+    return words

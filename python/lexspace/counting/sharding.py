@@ -17,6 +17,7 @@ from .._base.options import Path, Resources, byte_size, resources
 from .._base.progress import Bar
 from ..errors import FileError, InputError, UsageError
 from ..text.paths import find_files
+from ..text.phrases import Phrases, listed_phrases
 from ..text.reading import reading_options
 from ..text.terms import Terms, terms_or_default
 from .contexts import WINDOW, Baskets, Context, Window
@@ -42,6 +43,7 @@ def count_sharded(
     max_contexts: int | None = None,
     vocabulary: Iterable[str] | None = None,
     contexts: Iterable[str] | None = None,
+    phrases: Phrases = False,
     threads: int = 1,
     memory: int | str | None = None,
     scratch: Path | None = None,
@@ -66,7 +68,12 @@ def count_sharded(
         context, terms_or_default(terms)._plain_settings(), min_count, max_contexts
     )
     _core.Shards.check(unfinished)
-    axes = fixed_axes(unfinished, vocabulary, contexts)
+    if phrases is True:
+        raise UsageError(
+            "counting in shards needs a list of phrases: find them in a part of the text, "
+            "with Corpus.phrases"
+        )
+    unfinished["phrases"] = listed_phrases(phrases)
     shards = list(
         _shards(source, reading_options(**reading), context, byte_size(shard_size, "shard_size"))
     )
@@ -75,10 +82,9 @@ def count_sharded(
 
     corpora = steps.run("read", [(paths, how) for paths, how in shards], map(_stamps, shards))
     census = _core.Shards.census(corpora, own)
-    counting: _core.CountOptions = {
-        **unfinished,
-        "terms": terms_or_default(terms)._settings(census),
-    }
+    unfinished["terms"] = terms_or_default(terms)._settings(census)
+    counting, rows, columns = fixed_axes(census, unfinished, vocabulary, contexts)
+    axes = rows, columns
     frame = steps.name("frame", [corpora, counting, [it.words() if it else None for it in axes]])
     _core.Shards.frame(census, counting, *axes, frame, own)
     del census

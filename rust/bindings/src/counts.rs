@@ -45,6 +45,17 @@ pub fn fixed(words: Option<&PyVocabulary>, contexts: Option<&PyVocabulary>) -> F
     Fixed { words, contexts, ..Fixed::default() }
 }
 
+/// The caller's rows and columns, and the phrases among the options `how`.
+pub fn fixed_with_phrases(
+    how: &Plain<'_>,
+    words: Option<&PyVocabulary>,
+    contexts: Option<&PyVocabulary>,
+) -> PyResult<Fixed> {
+    let phrases =
+        how.get_item("phrases").map_or(Ok(Vec::<String>::new()), |list| list.extract())?;
+    Ok(Fixed { phrases: phrases.iter().collect(), ..fixed(words, contexts) })
+}
+
 #[derive(FromPyObject)]
 enum Values<'py> {
     Small(Given<'py, u32>),
@@ -82,8 +93,8 @@ impl PyCounts {
         contexts: Option<&PyVocabulary>,
         resources: Resources,
     ) -> PyResult<Self> {
+        let fixed = fixed_with_phrases(how, words, contexts)?;
         let how = options(how)?;
-        let fixed = fixed(words, contexts);
         run_with(py, resources, |job| corpus.0.count(&how, &fixed, job)).map(Self)
     }
 

@@ -21,12 +21,14 @@ pub struct Counts {
     pub denominator: u128,
     /// `None` for a caller's own matrix.
     pub settings: Option<Settings>,
-    /// Whether the matrix is known to equal its transpose.
+    /// Whether the single words' rows are known to equal their transpose.
     pub(super) symmetric: bool,
     pub(super) marginals: Arc<OnceLock<Marginals>>,
 }
 
 /// The sums of the rows, the columns and the whole, not yet divided by the denominator.
+///
+/// The last two are over the single words alone.
 #[derive(Clone, Default)]
 pub struct Marginals {
     pub rows: Array<f64>,
@@ -53,6 +55,11 @@ impl Counts {
             symmetric: false,
             marginals: Arc::default(),
         })
+    }
+
+    /// How many rows belong to single words. The rest, which follow them, belong to phrases.
+    pub fn word_count(&self) -> usize {
+        self.words.len().saturating_sub(self.settings.as_ref().map_or(0, |made| made.phrases))
     }
 
     /// Whether every cell is a whole number.
@@ -88,7 +95,7 @@ impl Counts {
     }
 
     fn sum(&self, job: &Job) -> Result<Marginals> {
-        let pattern = &self.pattern;
+        let (pattern, words) = (&self.pattern, self.word_count());
         job.begin("summing", pattern.cells() as u64);
         let mut rows = job.buffer(Access::Random);
         let mut columns =
@@ -105,7 +112,7 @@ impl Counts {
                     Ok(())
                 },
             )?;
-            Ok((pattern.span(run), sums))
+            Ok((pattern.span(run.start.min(words)..run.end.min(words)), sums))
         };
         let mut values: Vec<f64> = Vec::new();
         job.ordered_with(pattern.blocks(1 << 16), Vec::new, sum_rows, |(span, sums)| {
@@ -123,11 +130,13 @@ impl Counts {
             }
             rows.extend(&sums)
         })?;
-        let (total, rows) = (lane_sum(&rows), Array::from(rows));
+        if self.symmetric {
+            columns.extend(&rows[..words])?;
+        }
         Ok(Marginals {
-            columns: if self.symmetric { rows.clone() } else { columns.into() },
-            rows,
-            total,
+            total: lane_sum(&rows[..words]),
+            columns: columns.into(),
+            rows: rows.into(),
         })
     }
 }

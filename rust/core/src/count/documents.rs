@@ -1,6 +1,6 @@
 //! Documents as contexts.
 
-use super::rows::{Alongside, count_rows};
+use super::rows::{Alongside, Counter};
 use super::{Counted, Plan};
 use crate::corpus::{Corpus, Unit, type_of};
 use crate::runtime::{Access, chunks_by_cost};
@@ -49,8 +49,15 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
         |run| Ok(Vec::from_iter(run.map(length))),
         |run| lengths.extend(&run),
     )?;
-    let (pattern, cells) =
-        count_rows(&targets, words, &Alongside { contexts: &documents, width }, job)?;
+    let (phrase_targets, phrases) = plan.phrase_targets()?;
+    let mut phrase_documents = job.zeros(Access::Sequential, phrase_targets.len())?;
+    for (document, occurrence) in phrase_documents.iter_mut().zip(plan.occurrences()) {
+        *document = documents[occurrence.start as usize];
+    }
+    let [of_words, of_phrases] =
+        [&documents, &phrase_documents].map(|contexts| Alongside { contexts, width });
+    let phrases = Counter::new(&phrase_targets, phrases, &of_phrases, job)?;
+    let (pattern, cells) = Counter::new(&targets, words, &of_words, job)?.matrix(Some(&phrases))?;
     let contexts =
         Vocabulary::new(document_names(corpus, plan)?, lengths.into(), Lookup::default());
     Ok(Counted { contexts, pruned: false, pattern, cells, denominator: 1, symmetric: false })

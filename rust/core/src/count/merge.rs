@@ -6,9 +6,11 @@ use super::cells::{Total, with_total};
 use super::tally::{Addends, Tally};
 use super::union::Union;
 use super::{Cells, Context, Counts, NO_PAIRS, Options, Settings};
+use crate::corpus::Terms;
 use crate::runtime::cpu::vectorized;
 use crate::runtime::{Access, Job, chunks_by_cost};
 use crate::storage::{Array, Pattern, Rows, SparseWriter};
+use crate::words::{Lookup, Vocabulary};
 use crate::{Result, ensure};
 
 const GROUP: usize = 16;
@@ -24,20 +26,30 @@ impl Counts {
         if parts.len() > GROUP {
             let groups = parts.chunks(GROUP).map(|group| Self::sum_of(group, true, job));
             let sums = groups.collect::<Result<Vec<_>>>()?;
-            return Ok(Self { settings, ..Self::sum_of(&Vec::from_iter(&sums), true, job)? });
+            let sum = Self::sum_of(&Vec::from_iter(&sums), true, job)?;
+            let phrases = sum.words.len() - sum.word_count();
+            return Ok(Self { settings: settings.map(|made| Settings { phrases, ..made }), ..sum });
         }
         let terms = settings.as_ref().map(|it| it.options.terms.clone()).unwrap_or_default();
         // Vocabularies that the caller chose keep their order, if they are all the same.
         let chosen = settings.as_ref().is_none_or(|it| it.fixed);
-        let words =
-            Union::of(&Vec::from_iter(parts.iter().map(|it| &it.words)), &terms, chosen, job)?;
+        let (words, phrases): (Vec<_>, Vec<_>) = parts.iter().map(|part| part.rows_apart()).unzip();
+        let words = Union::of(&Vec::from_iter(&words), &terms, chosen, job)?;
+        let phrases = Union::of(&Vec::from_iter(&phrases), &Terms::default(), chosen, job)?;
         let contexts = Vec::from_iter(parts.iter().map(|it| &it.contexts));
-        Self::add_up(parts, words, Union::of(&contexts, &terms, chosen, job)?, settings, job)
+        Self::add_up(
+            parts,
+            [words, phrases],
+            Union::of(&contexts, &terms, chosen, job)?,
+            settings,
+            job,
+        )
     }
 
     /// This [frame](crate::corpus::Corpus::frame) with the sum of `parts` as its cells. They were
     /// counted over its words, and over its contexts if it has any.
     pub fn filled_from(self, parts: &[&Self], job: &Job) -> Result<Self> {
+        let (words, _) = self.rows_apart();
         let mut settings = self.settings.expect("a frame comes from a corpus");
         let Options { context, terms, min_count, max_contexts } = &settings.options;
         let all = Vec::from_iter(parts.iter().map(|it| &it.contexts));
@@ -59,18 +71,38 @@ impl Counts {
             Empty,
             "{NO_PAIRS}"
         );
-        settings.pruned |= contexts.pruned;
-        let words = Union::shared(self.words, parts.len(), job)?;
-        Self::add_up(parts, words, contexts, Some(settings), job)
+        let phrases = Vec::from_iter(parts.iter().map(|part| part.rows_apart().1));
+        let (phrases, plain) = (Vec::from_iter(&phrases), Terms::default());
+        let phrases = match settings.fixed {
+            true => Union::of(&phrases, &plain, true, job)?,
+            false => Union::commonest(&phrases, &plain, (*min_count).max(1), None, job)?,
+        };
+        settings.pruned |= contexts.pruned || phrases.pruned;
+        let words = Union::shared(words, parts.len(), job)?;
+        Self::add_up(parts, [words, phrases], contexts, Some(settings), job)
+    }
+
+    /// The single words and the phrases.
+    fn rows_apart(&self) -> (Vocabulary, Vocabulary) {
+        let (all, words) = (&self.words, self.word_count());
+        let phrases = all.words().iter().skip(words).collect();
+        let frequencies = all.frequencies().verified()[words..].to_vec().into();
+        let phrases = Vocabulary::new(phrases, frequencies, Lookup::default());
+        if phrases.is_empty() {
+            return (all.clone(), phrases);
+        }
+        (all.subset(&Vec::from_iter(0..words as u32)), phrases)
     }
 
     fn add_up(
         parts: &[&Self],
-        words: Union,
+        [words, phrases]: [Union; 2],
         contexts: Union,
         settings: Option<Settings>,
         job: &Job,
     ) -> Result<Self> {
+        let settings = settings.map(|made| Settings { phrases: phrases.vocabulary.len(), ..made });
+        let words = words.followed_by(&phrases)?;
         let adder = Adder::new(parts, &words, &contexts, job)?;
         let (pattern, cells) = match adder.largest()? {
             None => adder.add::<f64>(),
@@ -100,7 +132,9 @@ impl<'a> Adder<'a> {
         let invert = |ids: &Array<u32>| {
             let mut rows = job.zeros(Access::Random, words.vocabulary.len())?;
             rows.fill(u32::MAX);
-            (0..).zip(ids.verified()).for_each(|(row, &id)| rows[id as usize] = row);
+            for (row, &id) in (0..).zip(ids.verified()) {
+                rows.get_mut(id as usize).into_iter().for_each(|place| *place = row);
+            }
             Ok(rows.into())
         };
         Ok(Self {

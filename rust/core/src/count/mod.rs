@@ -4,6 +4,9 @@
 //! counting sort lists each word's positions, and each row is summed from those positions into one
 //! dense accumulator. There is no map of pairs and no merge, and rows are independent, so neither
 //! threads nor the memory budget can change a result.
+//!
+//! Phrases' rows follow the words' and are summed in the same way, from the phrases' occurrences.
+//! They add no column and nothing to the totals, so they change nothing about any word.
 
 mod baskets;
 pub(crate) mod cells;
@@ -28,13 +31,14 @@ pub use counts::{Counts, Marginals};
 pub use dependencies::Scheme;
 pub use selection::Selection;
 pub use settings::{Context, Fixed, Options, Settings};
-pub use stream::{Stream, Subsample};
+pub use stream::{Slots, Stream, Subsample};
 pub use window::{Decay, Mark, Window};
 
 use crate::corpus::{Corpus, TermTable};
-use crate::runtime::Job;
+use crate::phrases::{Located, Occurrence, PhraseList};
+use crate::runtime::{Access, Buffer, Job};
 use crate::storage::{Pattern, Strings};
-use crate::words::Vocabulary;
+use crate::words::{Lookup, Vocabulary};
 use crate::{Result, ensure};
 
 const NO_PAIRS: &str = "no word has a context: if each line holds one word, count within=\"paragraph\" or \"document\"";
@@ -46,6 +50,7 @@ struct Plan<'a> {
     options: &'a Options,
     fixed: &'a Fixed,
     rows: Selection,
+    phrases: Option<Located>,
     job: &'a Job,
 }
 
@@ -60,6 +65,18 @@ struct Counted {
 }
 
 impl Plan<'_> {
+    /// The phrase of each occurrence, and the number of phrases.
+    fn phrase_targets(&self) -> Result<(Buffer<u32>, usize)> {
+        let occurrences = self.occurrences();
+        let mut targets = self.job.zeros(Access::Sequential, occurrences.len())?;
+        targets.iter_mut().zip(occurrences).for_each(|(target, found)| *target = found.phrase);
+        Ok((targets, self.phrases.as_ref().map_or(0, |phrases| phrases.names.len())))
+    }
+
+    fn occurrences(&self) -> &[Occurrence] {
+        self.phrases.as_ref().map_or(&[], |phrases| &phrases.occurrences)
+    }
+
     /// The words that are contexts: those `named`, or else the commonest.
     fn context_words(&self, named: Option<&Strings>) -> Result<Selection> {
         let Options { terms, min_count, max_contexts, .. } = self.options;
@@ -113,6 +130,27 @@ impl Corpus {
         })
     }
 
+    /// The phrases that get rows, and the fingerprint of the list that they come from.
+    fn phrase_rows(
+        &self,
+        options: &Options,
+        fixed: &Fixed,
+        words: &Vocabulary,
+        job: &Job,
+    ) -> Result<(Located, u32)> {
+        let make = if fixed.words.is_some() { PhraseList::named } else { PhraseList::typed };
+        let list = make(self, &fixed.phrases, &options.terms, job)?;
+        let prints = list.names.iter().map(Lookup::fingerprint).collect::<hashbrown::HashSet<_>>();
+        let fingerprint = prints.into_iter().fold(0, |all, print| all ^ print as u32);
+        // A frame has no tokens, and keeps every phrase until the shards have been counted.
+        let rows = if fixed.words.is_some() || self.tokens.is_empty() {
+            list.beside(words).locate(self, job)?
+        } else {
+            list.rows(self, words, options.min_count, job)?
+        };
+        Ok((rows, fingerprint))
+    }
+
     fn count_by(
         &self,
         options: &Options,
@@ -127,7 +165,19 @@ impl Corpus {
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
         let rows = Selection::new(self, &table, pos, options.min_count, None, words, job)?;
-        let plan = Plan { corpus: self, table: &table, options, fixed, rows, job };
+        let (phrases, phrase_list) = match fixed.phrases.is_empty() {
+            true => (None, 0),
+            false => self
+                .phrase_rows(options, fixed, &rows.vocabulary, job)
+                .map(|(rows, list)| (Some(rows), list))?,
+        };
+        let takes_phrases = matches!(options.context, Context::Window(_) | Context::Documents);
+        ensure!(
+            phrases.is_none() || takes_phrases,
+            Input,
+            "phrases are counted with windows or documents as their contexts"
+        );
+        let plan = Plan { corpus: self, table: &table, options, fixed, rows, phrases, job };
         let Counted { contexts, pruned, pattern, cells, denominator, symmetric } = count(&plan)?;
         // In a few lines that may be chance, and with a fixed vocabulary it may be meant.
         ensure!(
@@ -139,10 +189,18 @@ impl Corpus {
             options: options.clone(),
             split: self.split,
             fixed: words.is_some(),
-            pruned: plan.rows.pruned || pruned,
+            pruned: plan.rows.pruned
+                || pruned
+                || plan.phrases.as_ref().is_some_and(Located::pruned),
             exact: true,
+            phrases: plan.phrases.as_ref().map_or(0, |phrases| phrases.names.len()),
+            phrase_list,
         };
-        let counts = Counts::new(plan.rows.vocabulary, contexts, pattern, cells)?;
+        let names = match &plan.phrases {
+            Some(phrases) => phrases.after(&plan.rows.vocabulary)?,
+            None => plan.rows.vocabulary,
+        };
+        let counts = Counts::new(names, contexts, pattern, cells)?;
         Ok(Counts { settings: Some(settings), denominator, symmetric, ..counts })
     }
 }

@@ -30,6 +30,8 @@ pub trait Surroundings: Copy + Sync {
     /// The most that one position adds to all columns together.
     fn most(&self) -> u128;
     fn prefetch(&self, position: usize);
+    /// Called half as far ahead, for what can be found only once the first prefetch has arrived.
+    fn prefetch_again(&self, _position: usize) {}
     /// Passes on each context's column and amount. Gaps and padding are columns past the width.
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T));
 }
@@ -41,35 +43,11 @@ pub fn count_rows(
     around: &impl Surroundings,
     job: &Job,
 ) -> Result<(Pattern, Cells)> {
-    count_in_parts(targets, words, around, 1 << 31, job)
+    Counter::new(targets, words, around, job)?.matrix(None::<&Counter<Alongside>>)
 }
 
-fn count_in_parts(
-    targets: &[u32],
-    words: usize,
-    around: &impl Surroundings,
-    longest_part: usize,
-    job: &Job,
-) -> Result<(Pattern, Cells)> {
-    let counter = Counter {
-        parts: Part::split(targets, words, longest_part, job)?,
-        targets,
-        words,
-        around,
-        between_checks: (64 * BLOCK / around.reach()) as usize,
-        job,
-    };
-    let commonest = (0..words).map(|word| counter.frequency(word..word + 1)).max().unwrap_or(0);
-    let largest = u128::from(commonest).checked_mul(around.most());
-    ensure!(
-        largest.is_some(),
-        Limit,
-        "the corpus is too large for exact sums in so wide a harmonic window"
-    );
-    with_total!(largest.unwrap_or(0), T => counter.count::<T>())
-}
-
-struct Counter<'a, S> {
+/// The rows of one stream of targets.
+pub struct Counter<'a, S> {
     targets: &'a [u32],
     words: usize,
     parts: Vec<Part>,
@@ -79,7 +57,56 @@ struct Counter<'a, S> {
     job: &'a Job,
 }
 
-impl<S: Surroundings> Counter<'_, S> {
+impl<'a, S: Surroundings> Counter<'a, S> {
+    pub fn new(targets: &'a [u32], words: usize, around: &'a S, job: &'a Job) -> Result<Self> {
+        Self::in_parts(targets, words, around, 1 << 31, job)
+    }
+
+    fn in_parts(
+        targets: &'a [u32],
+        words: usize,
+        around: &'a S,
+        longest_part: usize,
+        job: &'a Job,
+    ) -> Result<Self> {
+        let parts = Part::split(targets, words, longest_part, job)?;
+        let between_checks = (64 * BLOCK / around.reach()) as usize;
+        Ok(Self { targets, words, parts, around, between_checks, job })
+    }
+
+    /// The matrix of these rows, and below them those of `more`, which has the same columns.
+    pub fn matrix(&self, more: Option<&Counter<impl Surroundings>>) -> Result<(Pattern, Cells)> {
+        let (mut largest, mut most_cells) = (self.largest()?, self.most_cells(0..self.words));
+        if let Some(more) = more {
+            largest = largest.max(more.largest()?);
+            most_cells += more.most_cells(0..more.words);
+        }
+        ensure!(
+            most_cells <= MAX_CELLS,
+            Limit,
+            "the matrix could have more than 2^40 cells, the limit: raise min_count or set max_contexts"
+        );
+        with_total!(largest, T => {
+            let mut matrix = SparseWriter::<T>::new(most_cells, self.job)?;
+            self.count(&mut matrix)?;
+            more.map_or(Ok(()), |more| more.count(&mut matrix))?;
+            let (pattern, values) = matrix.into_parts(self.around.width());
+            Ok((pattern, T::cells(values).narrowed(self.job)?))
+        })
+    }
+
+    /// A bound on any one cell.
+    fn largest(&self) -> Result<u128> {
+        let commonest = (0..self.words).map(|word| self.frequency(word..word + 1)).max();
+        let largest = u128::from(commonest.unwrap_or(0)).checked_mul(self.around.most());
+        ensure!(
+            largest.is_some(),
+            Limit,
+            "the corpus is too large for exact sums in so wide a harmonic window"
+        );
+        Ok(largest.unwrap_or(0))
+    }
+
     fn frequency(&self, words: Range<usize>) -> u64 {
         self.parts.iter().map(|part| part.frequency(words.clone())).sum()
     }
@@ -92,16 +119,9 @@ impl<S: Surroundings> Counter<'_, S> {
         words.map(|word| self.additions(word).min(self.around.width() as u64) as usize).sum()
     }
 
-    fn count<T: Total>(&self) -> Result<(Pattern, Cells)> {
+    fn count<T: Total>(&self, matrix: &mut SparseWriter<T>) -> Result<()> {
         let (job, width, tokens) = (self.job, self.around.width(), self.frequency(0..self.words));
         job.begin("counting", tokens);
-        let most_cells = self.most_cells(0..self.words);
-        ensure!(
-            most_cells <= MAX_CELLS,
-            Limit,
-            "the matrix could have more than 2^40 cells, the limit: raise min_count or set max_contexts"
-        );
-        let mut matrix = SparseWriter::<T>::new(most_cells, job)?;
         // Positions are listed for as many rows at a time as the budget has room for. Each list
         // takes a pass over the stream, so past a point it is cheaper to let them go to disk.
         let spare = if tokens < 1 << 20 { tokens } else { job.budget().spare() as u64 / 8 };
@@ -117,8 +137,7 @@ impl<S: Surroundings> Counter<'_, S> {
                 |rows| matrix.append(rows),
             )?;
         }
-        let (pattern, values) = matrix.into_parts(width);
-        Ok((pattern, T::cells(values).narrowed(job)?))
+        Ok(())
     }
 
     fn block<T: Total>(
@@ -160,12 +179,14 @@ impl<S: Surroundings, T: Total> Addends<T> for Occurrences<'_, S> {
         for positions in self.positions {
             let (base, (offsets, count)) = (positions.base(), positions.from(self.word));
             // Looking ahead runs on into the next word's positions, which come next.
-            let ahead = &offsets[AHEAD..];
+            let (ahead, nearer) = (&offsets[AHEAD..], &offsets[AHEAD / 2..]);
             let mut start = 0;
             while start < count {
                 let end = count.min(start + self.counter.between_checks);
-                for (&offset, &ahead) in offsets[start..end].iter().zip(&ahead[start..end]) {
+                let coming = ahead[start..end].iter().zip(&nearer[start..end]);
+                for (&offset, (&ahead, &nearer)) in offsets[start..end].iter().zip(coming) {
                     around.prefetch(base + ahead as usize);
+                    around.prefetch_again(base + nearer as usize);
                     around.visit(base + offset as usize, &mut add);
                 }
                 start = end;
@@ -220,8 +241,9 @@ mod tests {
         let contexts: Vec<u32> = (0..5000).map(|it| it * 7 % 101).collect();
         let count = |longest_part| {
             let around = Alongside { contexts: &contexts, width: 100 };
-            let (pattern, cells) =
-                count_in_parts(&targets, 36, &around, longest_part, &Job::default()).unwrap();
+            let job = Job::default();
+            let counter = Counter::in_parts(&targets, 36, &around, longest_part, &job).unwrap();
+            let (pattern, cells) = counter.matrix(None::<&Counter<Alongside>>).unwrap();
             let mut values: Vec<u64> = Vec::new();
             cells.read(0..cells.count(), &mut values).unwrap();
             (pattern.offsets().verified().to_vec(), pattern.columns.verified().to_vec(), values)

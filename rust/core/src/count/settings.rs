@@ -36,6 +36,9 @@ pub struct Options {
 pub struct Fixed {
     pub words: Option<Strings>,
     pub contexts: Option<Strings>,
+    /// Phrases that get rows after the words'. With fixed `words` they are taken as they are
+    /// named and in their order, and otherwise as a user typed them and if they occur enough.
+    pub phrases: Strings,
 }
 
 /// How counts were made.
@@ -50,6 +53,28 @@ pub struct Settings {
     pub pruned: bool,
     /// False for a sum of pruned or subsampled counts, which is not a count of the joined text.
     pub exact: bool,
+    /// How many rows, which are the last, belong to phrases.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub phrases: usize,
+    /// A fingerprint of the phrases that were looked for, in any order.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub phrase_list: u32,
+}
+
+fn is_zero<T: Default + PartialEq>(number: &T) -> bool {
+    *number == T::default()
+}
+
+impl Fixed {
+    /// The rows and columns of other counts. If those have no columns, the columns stay open.
+    pub fn like(counts: &Counts) -> Self {
+        let (names, words) = (counts.words.words(), counts.word_count());
+        Self {
+            words: Some(names.iter().take(words).collect()),
+            contexts: Some(counts.contexts.words().clone()).filter(|contexts| !contexts.is_empty()),
+            phrases: names.iter().skip(words).collect(),
+        }
+    }
 }
 
 impl Options {
@@ -113,10 +138,18 @@ impl Settings {
 
         let same_words = parts.iter().all(|it| it.words.words() == parts[0].words.words());
         let fixed = same_words && all.iter().all(|it| it.fixed);
+        let same_phrases = all.iter().all(|it| it.phrase_list == first.phrase_list);
+        ensure!(
+            same_phrases || fixed || approximate,
+            Input,
+            "these counts were made with different phrases, so their sum would miss some uses of \
+             each: give every part the same list, or use Counts.sum(..., approximate=True)"
+        );
         let pruned = all.iter().any(|it| it.pruned);
         let sampled = matches!(context, Context::Window(window) if window.subsample.is_some());
-        let exact =
-            (fixed && same_contexts || !pruned) && !sampled && all.iter().all(|it| it.exact);
+        let exact = (fixed && same_contexts || !pruned && same_phrases)
+            && !sampled
+            && all.iter().all(|it| it.exact);
         ensure!(
             exact || approximate,
             Input,
@@ -130,7 +163,7 @@ impl Settings {
         if !pruned {
             (options.min_count, options.max_contexts) = (1, None);
         }
-        Ok(Some(Settings { options, split: first.split, fixed, pruned, exact }))
+        Ok(Some(Settings { options, fixed, pruned, exact, ..first.clone() }))
     }
 }
 

@@ -3,12 +3,18 @@
 use super::cells::Total;
 use super::choice::Choice;
 use super::rows::Surroundings;
-use super::stream::MAX_PAD;
+use super::stream::{MAX_PAD, Slots};
 use super::{Mark, Window};
 use crate::runtime::{Access, Job, cpu};
 use crate::storage::{Array, Strings, StringsWriter};
 use crate::words::{Lookup, MAX_DISTINCT, Vocabulary};
 use crate::{Result, ensure};
+
+/// Surroundings that a run of slots has, just as one slot does.
+pub trait Windowed: Surroundings {
+    /// Passes on the contexts before `start` and those from `end` on.
+    fn visit_around<T: Total>(&self, start: usize, end: usize, add: &mut impl FnMut(u32, T));
+}
 
 /// The ids on both sides of a position, each counting 1.
 #[derive(Clone, Copy)]
@@ -20,9 +26,10 @@ pub struct Sides<'a> {
 }
 
 impl Sides<'_> {
-    /// Passes on each neighbour's side (0 is left), its distance less one, and its id.
+    /// Passes on the side (0 is left), the distance less one and the id of each neighbour of the
+    /// slots `start..end`.
     #[inline(always)]
-    fn neighbors(&self, position: usize, mut each: impl FnMut(usize, usize, u32)) {
+    fn neighbors(&self, start: usize, end: usize, mut each: impl FnMut(usize, usize, u32)) {
         // Loops over arrays of a fixed size unroll, and their exits are predicted perfectly.
         macro_rules! step {
             ($side:literal, $size:expr, $done:expr, $ids:expr) => {
@@ -34,26 +41,26 @@ impl Sides<'_> {
                 }
             };
         }
-        let near: &[u32; 2 * MAX_PAD + 1] =
-            self.stream[position - MAX_PAD..].first_chunk().expect("padded");
-        step!(0, self.left, 0, near[..MAX_PAD].iter().rev());
-        step!(1, self.right, 0, near[MAX_PAD + 1..].iter());
+        let [before, after]: [&[u32; MAX_PAD]; 2] =
+            [start - MAX_PAD, end].map(|first| self.stream[first..].first_chunk().expect("padded"));
+        step!(0, self.left, 0, before.iter().rev());
+        step!(1, self.right, 0, after.iter());
         if self.left.max(self.right) <= MAX_PAD {
             return;
         }
         let mut done = MAX_PAD;
-        while done < self.left && self.stream[position - done] <= self.gap {
+        while done < self.left && self.stream[start - done] <= self.gap {
             step!(
                 0,
                 self.left,
                 done,
-                self.stream[position - done - MAX_PAD..position - done].iter().rev()
+                self.stream[start - done - MAX_PAD..start - done].iter().rev()
             );
             done += MAX_PAD;
         }
         done = MAX_PAD;
-        while done < self.right && self.stream[position + done] <= self.gap {
-            step!(1, self.right, done, self.stream[position + done + 1..][..MAX_PAD].iter());
+        while done < self.right && self.stream[end + done - 1] <= self.gap {
+            step!(1, self.right, done, self.stream[end + done..][..MAX_PAD].iter());
             done += MAX_PAD;
         }
     }
@@ -80,8 +87,16 @@ impl Surroundings for Sides<'_> {
 
     #[inline(always)]
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
+        self.visit_around(position, position + 1, add);
+    }
+}
+
+impl Windowed for Sides<'_> {
+    #[inline(always)]
+    fn visit_around<T: Total>(&self, start: usize, end: usize, add: &mut impl FnMut(u32, T)) {
         self.neighbors(
-            position,
+            start,
+            end,
             #[inline(always)]
             |_, _, id| add(id, T::from(1)),
         );
@@ -116,14 +131,61 @@ impl Surroundings for Weighted<'_> {
 
     #[inline(always)]
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
+        self.visit_around(position, position + 1, add);
+    }
+}
+
+impl Windowed for Weighted<'_> {
+    #[inline(always)]
+    fn visit_around<T: Total>(&self, start: usize, end: usize, add: &mut impl FnMut(u32, T)) {
         self.sides.neighbors(
-            position,
+            start,
+            end,
             #[inline(always)]
             |side, place, id| {
                 let column = self.marks.map_or(id, |marks| marks.column(side, place, id));
                 add(column, T::whole(self.weights[side][place]));
             },
         );
+    }
+}
+
+/// The window around each of some runs of slots. A position is a place in `spans`.
+#[derive(Clone, Copy)]
+pub struct Spans<'a, W> {
+    pub window: W,
+    pub spans: &'a [Slots],
+}
+
+impl<W: Windowed> Surroundings for Spans<'_, W> {
+    fn width(&self) -> usize {
+        self.window.width()
+    }
+
+    fn reach(&self) -> u64 {
+        self.window.reach()
+    }
+
+    fn most(&self) -> u128 {
+        self.window.most()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, position: usize) {
+        cpu::prefetch(self.spans, position);
+    }
+
+    #[inline(always)]
+    fn prefetch_again(&self, position: usize) {
+        if let Some(slots) = self.spans.get(position) {
+            self.window.prefetch(slots.range().start);
+        }
+    }
+
+    #[inline(always)]
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
+        let slots = self.spans[position].range();
+        self.window.visit_around(slots.start, slots.end, add);
     }
 }
 

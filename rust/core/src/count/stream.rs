@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::Result;
 use crate::corpus::{Corpus, NO_SLOT, type_of};
-use crate::runtime::{Access, Job, chunks};
+use crate::phrases::Occurrence;
+use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::Array;
 
 /// The most padding between lines. A wider window goes on in steps until it meets padding.
@@ -46,60 +49,123 @@ impl Subsample<'_> {
     }
 }
 
+/// The slots of a stream that a phrase takes: none, if all its words were left out.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Slots(u64);
+
+impl Slots {
+    const LENGTH_BITS: u32 = 16;
+
+    fn new(start: usize, length: usize) -> Self {
+        Self((start as u64) << Self::LENGTH_BITS | length as u64)
+    }
+
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        let start = (self.0 >> Self::LENGTH_BITS) as usize;
+        start..start + usize::from(self.0 as u16)
+    }
+}
+
 impl Stream<'_> {
     pub fn write(&self, corpus: &Corpus, job: &Job) -> Result<Array<u32>> {
+        Ok(self.write_with(corpus, &[], job)?.0)
+    }
+
+    /// The stream, and the slots in it of each of `occurrences`, which are in the text's order.
+    pub fn write_with(
+        &self,
+        corpus: &Corpus,
+        occurrences: &[Occurrence],
+        job: &Job,
+    ) -> Result<(Array<u32>, Buffer<Slots>)> {
         let tokens = corpus.tokens.load(job)?;
         job.begin("numbering words", tokens.len() as u64);
         let size = tokens.len() + self.bounds.len() * self.pad + 2 * MAX_PAD;
         let mut ids = job.buffer(Access::Sequential).expecting(size);
+        let mut spans = job.buffer(Access::Sequential).expecting(occurrences.len());
         // Distinct ids, so that adding to the padding's own sums is no chain of dependent stores.
         let padding: [u32; MAX_PAD] = std::array::from_fn(|index| self.gap + 1 + index as u32);
         let margin = if self.pad == 0 { &[][..] } else { &padding };
         ids.extend(margin)?;
-        let work = |run: Range<usize>| {
+        let work = |places: &mut Vec<[u32; 2]>, run: Range<usize>| {
             job.advance(run.len() as u64);
-            Ok(self.piece(tokens, run, &padding))
+            let before = |end| occurrences.partition_point(|found| found.span().start < end);
+            let own = &occurrences[before(run.start)..before(run.end)];
+            let Some(end) = own.iter().map(|found| found.span().end).max() else {
+                return Ok((self.piece(tokens, run, &padding, |_, _| ()), Vec::new()));
+            };
+            // The last phrases may run on into the next piece, whose ids are then dropped again.
+            let longer = run.start..end.max(run.end + 1).min(tokens.len());
+            places.resize(longer.len(), [0; 2]);
+            let note = |position: usize, slots| places[position - run.start] = slots;
+            let mut piece = self.piece(tokens, longer, &padding, note);
+            piece.truncate(places.get(run.len()).map_or(piece.len(), |next| next[0] as usize));
+            let slots = |found: &Occurrence| {
+                let span = found.span();
+                [places[span.start - run.start][0], places[span.end - 1 - run.start][1]]
+            };
+            Ok((piece, own.iter().map(slots).collect()))
         };
-        job.ordered(chunks(0..tokens.len(), 1 << 16), work, |piece| ids.extend(&piece))?;
+        job.ordered_with(chunks(0..tokens.len(), 1 << 16), Vec::new, work, |(piece, slots)| {
+            let shifted = |&[start, end]: &[u32; 2]| {
+                Slots::new(ids.len() + start as usize, (end - start) as usize)
+            };
+            spans.extend(&Vec::from_iter(slots.iter().map(shifted)))?;
+            ids.extend(&piece)
+        })?;
         ids.extend(margin)?;
-        Ok(ids.into())
+        Ok((ids.into(), spans))
     }
 
-    fn piece(&self, tokens: &[u32], run: Range<usize>, padding: &[u32; MAX_PAD]) -> Vec<u32> {
+    /// The ids of a run of tokens. `note` is told where each token's slot starts and ends.
+    fn piece(
+        &self,
+        tokens: &[u32],
+        run: Range<usize>,
+        padding: &[u32; MAX_PAD],
+        mut note: impl FnMut(usize, [u32; 2]),
+    ) -> Vec<u32> {
         let after =
             |position: usize| self.bounds.partition_point(|&bound| bound <= position as u64);
         let ends = &self.bounds[after(run.start)..after(run.end)];
         let mut ids = vec![0; run.len() + ends.len() * self.pad + MAX_PAD];
         let (mut start, mut filled) = (run.start, 0);
         for &end in ends {
-            filled += self.translate(tokens, start..end as usize, &mut ids[filled..]);
+            filled = self.translate(tokens, start..end as usize, &mut ids, filled, &mut note);
             ids[filled..filled + MAX_PAD].copy_from_slice(padding);
             (start, filled) = (end as usize, filled + self.pad);
         }
-        filled += self.translate(tokens, start..run.end, &mut ids[filled..]);
+        filled = self.translate(tokens, start..run.end, &mut ids, filled, &mut note);
         ids.truncate(filled);
         ids
     }
 
-    /// Writes the ids of some tokens, and returns how many there are.
+    /// Writes the ids of some tokens after the first `filled`, and returns how many there are then.
     #[inline(always)]
-    fn translate(&self, tokens: &[u32], span: Range<usize>, ids: &mut [u32]) -> usize {
-        let mut filled = 0;
-        let mut write = |id| {
-            ids[filled] = id;
+    fn translate(
+        &self,
+        tokens: &[u32],
+        span: Range<usize>,
+        ids: &mut [u32],
+        mut filled: usize,
+        note: &mut impl FnMut(usize, [u32; 2]),
+    ) -> usize {
+        let mut write = |position, id| {
+            let slot = filled;
+            ids[slot] = id;
             filled += usize::from(id != NO_SLOT);
+            note(position, [slot as u32, filled as u32]);
         };
+        let types = span.clone().zip(tokens[span].iter().map(|&token| type_of(token)));
         match self.subsample {
-            None => tokens[span].iter().for_each(|&token| write(self.of_type[type_of(token)])),
+            None => types.for_each(|(position, type_id)| write(position, self.of_type[type_id])),
             Some(subsample) => {
                 let dropped = if subsample.close_gaps { NO_SLOT } else { self.gap };
-                for position in span {
-                    let type_id = type_of(tokens[position]);
-                    write(if subsample.keeps(type_id, position) {
-                        self.of_type[type_id]
-                    } else {
-                        dropped
-                    });
+                for (position, type_id) in types {
+                    let kept = subsample.keeps(type_id, position);
+                    write(position, if kept { self.of_type[type_id] } else { dropped });
                 }
             }
         }

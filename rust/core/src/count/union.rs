@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::choice::Choice;
 use crate::Result;
 use crate::corpus::Terms;
+use crate::phrases::joined;
 use crate::runtime::{Access, Job};
 use crate::storage::{Array, Strings};
 use crate::words::{Interner, Lookup, Vocabulary};
@@ -22,6 +23,23 @@ impl Union {
         let mut ids = job.zeros(Access::Random, vocabulary.len())?;
         ids.iter_mut().zip(0..).for_each(|(id, place)| *id = place);
         Ok(Self { vocabulary, ids: vec![ids.into(); parts], pruned: false })
+    }
+
+    /// These words, of which none was left out, and then `phrases`.
+    pub fn followed_by(self, phrases: &Self) -> Result<Self> {
+        if phrases.ids.iter().all(Array::is_empty) {
+            return Ok(self);
+        }
+        let words = self.vocabulary.len() as u32;
+        let join = |(own, more): (&Array<u32>, &Array<u32>)| {
+            let more = more.verified().iter().map(|id| words + id);
+            Vec::from_iter(own.verified().iter().copied().chain(more)).into()
+        };
+        Ok(Self {
+            vocabulary: joined(&self.vocabulary, &phrases.vocabulary)?,
+            ids: self.ids.iter().zip(&phrases.ids).map(join).collect(),
+            pruned: self.pruned || phrases.pruned,
+        })
     }
 
     /// All the words. With `keep_order`, vocabularies that are all the same keep their order.

@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::count_rows;
-use super::sides::{Marks, Sides, Weighted};
-use super::stream::{MAX_PAD, Stream, Subsample};
-use super::{Counted, Plan, Selection};
+use super::rows::Counter;
+use super::sides::{Marks, Sides, Spans, Weighted, Windowed};
+use super::stream::{MAX_PAD, Slots, Stream, Subsample};
+use super::{Cells, Counted, Plan, Selection};
 use crate::corpus::{NO_SLOT, Unit};
+use crate::phrases::Occurrence;
 use crate::runtime::{Access, Buffer};
-use crate::storage::{Array, Strings};
+use crate::storage::{Array, Pattern, Strings};
 use crate::{Result, ensure};
 
 /// The most words on one side.
@@ -104,32 +105,25 @@ impl Window {
         let columns = plan.context_words(unmarked.as_ref().or(named))?;
         let same = std::ptr::eq(rows.of_type.verified(), columns.of_type.verified());
 
-        let targets = self.stream(plan, rows, &columns)?;
-        let stream = if same { targets.clone() } else { self.stream(plan, &columns, rows)? };
-        let (targets, words) = (targets.verified(), rows.vocabulary.len());
+        let (stream, spans) = self.stream(plan, &columns, rows, plan.occurrences())?;
+        let targets = if same { stream.clone() } else { self.stream(plan, rows, &columns, &[])?.0 };
+        let targets = targets.verified();
         let (left, right) = (self.left as usize, self.right as usize);
         let sides =
             Sides { stream: stream.verified(), gap: columns.vocabulary.len() as u32, left, right };
         let weights = [&*self.numerators(self.left), &*self.numerators(self.right)];
         let ((pattern, cells), contexts) = match self.mark {
             None if self.decay == Decay::Flat => {
-                (count_rows(targets, words, &sides, job)?, columns.vocabulary)
+                (count(plan, targets, &spans, sides)?, columns.vocabulary)
             }
             None => (
-                count_rows(targets, words, &Weighted { sides, weights, marks: None }, job)?,
+                count(plan, targets, &spans, Weighted { sides, weights, marks: None })?,
                 columns.vocabulary,
             ),
             Some(mark) => {
                 let (marks, contexts) = Marks::new(self, mark, &columns.vocabulary, named, job)?;
-                (
-                    count_rows(
-                        targets,
-                        words,
-                        &Weighted { sides, weights, marks: Some(&marks) },
-                        job,
-                    )?,
-                    contexts,
-                )
+                let window = Weighted { sides, weights, marks: Some(&marks) };
+                (count(plan, targets, &spans, window)?, contexts)
             }
         };
         let symmetric = same && left == right && self.mark.is_none();
@@ -144,7 +138,13 @@ impl Window {
     }
 
     /// The stream of `own` ids. It lines up with the stream of the `other` selection.
-    fn stream(&self, plan: &Plan, own: &Selection, other: &Selection) -> Result<Array<u32>> {
+    fn stream(
+        &self,
+        plan: &Plan,
+        own: &Selection,
+        other: &Selection,
+        occurrences: &[Occurrence],
+    ) -> Result<(Array<u32>, Buffer<Slots>)> {
         let (job, gap, of_type) = (plan.job, own.vocabulary.len() as u32, own.of_type.verified());
         let mut closed =
             job.zeros(Access::Random, if self.close_gaps { of_type.len() } else { 0 })?;
@@ -166,8 +166,20 @@ impl Window {
                 close_gaps: self.close_gaps,
             }),
         };
-        stream.write(plan.corpus, job)
+        stream.write_with(plan.corpus, occurrences, job)
     }
+}
+
+/// The rows of the words in `targets`, and then of the phrases, whose occurrences take `spans`.
+fn count(
+    plan: &Plan,
+    targets: &[u32],
+    spans: &[Slots],
+    window: impl Windowed,
+) -> Result<(Pattern, Cells)> {
+    let ((phrase_targets, phrases), around) = (plan.phrase_targets()?, Spans { window, spans });
+    let phrases = Counter::new(&phrase_targets, phrases, &around, plan.job)?;
+    Counter::new(targets, plan.rows.vocabulary.len(), &window, plan.job)?.matrix(Some(&phrases))
 }
 
 /// The chance that subsampling keeps each type. Only words that have a row are ever dropped.

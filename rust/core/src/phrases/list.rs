@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use hashbrown::{HashMap, HashSet};
 
 use crate::corpus::{Corpus, Namer, Terms, Token};
-use crate::runtime::{Access, Buffer, Job};
-use crate::storage::Strings;
-use crate::words::Interner;
+use crate::runtime::{Access, Buffer, Job, chunks};
+use crate::storage::{Strings, StringsWriter};
+use crate::words::{Interner, Vocabulary};
 use crate::{Result, ensure};
 
 /// The most tokens in a phrase.
@@ -31,70 +31,74 @@ pub struct PhraseList {
 impl PhraseList {
     /// Phrases as a user typed them. With lemmas, each word stands for its commonest reading.
     pub fn typed(corpus: &Corpus, phrases: &Strings, terms: &Terms, job: &Job) -> Result<Self> {
+        let mut phrases = cut(corpus, phrases, terms, job)?;
         let terms = unfiltered(terms, corpus);
         let namer = Namer::new(&terms);
-        let fold = |form| namer.word(Token { form, ..Token::default() }).unwrap_or_default();
-        if !terms.lemma {
-            return Self::new(corpus, phrases, &terms, fold, job);
+        for (word, _) in phrases.iter_mut().flatten() {
+            let token = Token { form: word, ..Token::default() };
+            *word = Namer::word(&namer, token).unwrap_or_default().into_owned();
         }
-        let words = phrases.iter().flat_map(|phrase| cut(corpus, phrase)).map(|(_, word)| word);
-        let lemmas = commonest_lemmas(corpus, &namer, &words.map(fold).collect(), job)?;
-        let lemma = |form| {
-            let word = fold(form);
-            lemmas.get(&word).cloned().unwrap_or(word)
-        };
-        Self::new(corpus, phrases, &terms, lemma, job)
+        if terms.lemma {
+            let words = phrases.iter().flatten().map(|(word, _)| Cow::from(word.clone())).collect();
+            let lemmas = commonest_lemmas(corpus, &namer, &words, job)?;
+            for (word, _) in phrases.iter_mut().flatten() {
+                lemmas.get(word.as_str()).into_iter().for_each(|lemma| *word = lemma.to_string());
+            }
+        }
+        let mut names = StringsWriter::new(job)?;
+        for phrase in &phrases {
+            let spaced =
+                phrase.iter().flat_map(|(word, spaced)| [if *spaced { " " } else { "" }, word]);
+            names.push(String::from_iter(spaced).trim_start())?;
+        }
+        Self::new(corpus, names.finish(), &phrases, &terms, job)
     }
 
     /// The [`names`](Self::names) of another list, which mean the same in every corpus.
     pub fn named(corpus: &Corpus, names: &Strings, terms: &Terms, job: &Job) -> Result<Self> {
-        Self::new(corpus, names, &unfiltered(terms, corpus), Cow::from, job)
+        let phrases = cut(corpus, names, terms, job)?;
+        Self::new(corpus, names.clone(), &phrases, &unfiltered(terms, corpus), job)
     }
 
-    fn new<'a>(
+    fn new(
         corpus: &Corpus,
-        phrases: &'a Strings,
+        names: Strings,
+        phrases: &[Cut],
         terms: &Terms,
-        fold: impl Fn(&'a str) -> Cow<'a, str>,
         job: &Job,
     ) -> Result<Self> {
         let mut keys = Interner::new(phrases.len(), job)?;
-        let (mut names, mut words) = (Vec::new(), Vec::new());
-        for phrase in phrases.iter() {
-            job.check()?;
-            let (mut name, mut numbers) = (String::new(), Vec::new());
-            for (spaced, word) in cut(corpus, phrase) {
-                let word = fold(word);
-                name.extend([if spaced && !name.is_empty() { " " } else { "" }, &word]);
-                numbers.push(keys.intern(&terms.stem_of(&word))? + 1);
-            }
-            ensure!(
-                numbers.len() <= LONGEST,
-                Limit,
-                "a phrase has at most {LONGEST} words, but {name:.40}... has {}",
-                numbers.len()
-            );
-            names.push(name);
-            words.push(numbers);
-        }
+        let mut number = |(word, _): &(String, bool)| Ok(keys.intern(&terms.key(word))? + 1);
+        let words = phrases.iter().map(|phrase| phrase.iter().map(&mut number).collect());
+        let words = words.collect::<Result<_>>()?;
 
+        const RUN: usize = 1 << 13;
         let (namer, mut of_type) =
             (Namer::new(terms), job.zeros(Access::Random, corpus.types.len())?);
-        const RUN: usize = 1 << 13;
         job.each((0..).step_by(RUN).zip(of_type.chunks_mut(RUN)), |(first, numbers)| {
             for (type_id, number) in (first..).zip(numbers) {
                 let word = namer.word(corpus.token(type_id)).ok();
                 *number =
-                    word.and_then(|word| keys.find(&terms.stem_of(&word))).map_or(0, |key| key + 1);
+                    word.and_then(|word| keys.find(&terms.key(&word))).map_or(0, |key| key + 1);
             }
             Ok(())
         })?;
-        Ok(Self { names: names.into_iter().collect(), words, of_type })
+        Ok(Self { names, words, of_type })
     }
 
-    /// How many tokens a phrase has.
-    pub fn length(&self, phrase: usize) -> usize {
-        self.words[phrase].len()
+    /// The distinct entries that can have rows beside `words`: those of several tokens.
+    #[must_use]
+    pub fn beside(self, words: &Vocabulary) -> Self {
+        let mut seen = HashSet::with_capacity(self.words.len());
+        // A caller's own token may have a space in it, and then keeps its name.
+        let spaced: Strings = words.words().iter().filter(|word| word.contains(' ')).collect();
+        let is_word = |name: &str| {
+            if name.contains(' ') { &spaced } else { words.words() }.position(name).is_some()
+        };
+        let (names, words): (Vec<_>, _) = (self.names.iter().zip(self.words))
+            .filter(|(name, path)| path.len() > 1 && !is_word(name) && seen.insert(*name))
+            .unzip();
+        Self { names: names.into_iter().collect(), words, of_type: self.of_type }
     }
 }
 
@@ -107,8 +111,24 @@ pub(super) fn unfiltered(terms: &Terms, corpus: &Corpus) -> Terms {
 }
 
 /// A phrase's tokens, and whether a space comes before each.
-fn cut<'a>(_corpus: &Corpus, phrase: &'a str) -> Vec<(bool, &'a str)> {
-    phrase.split_whitespace().map(|word| (true, word)).collect()
+type Cut = Vec<(String, bool)>;
+
+fn cut(corpus: &Corpus, phrases: &Strings, terms: &Terms, job: &Job) -> Result<Vec<Cut>> {
+    let table = corpus.term_table(terms, job)?;
+    let cut = |phrase| {
+        let tokens = corpus.query_tokens(phrase, &table);
+        ensure!(
+            tokens.len() <= LONGEST,
+            Limit,
+            "a phrase has at most {LONGEST} words, but \"{phrase:.40}...\" has {}",
+            tokens.len()
+        );
+        Ok(tokens)
+    };
+    let runs = job.map(chunks(0..phrases.len(), 1 << 11), |run| {
+        run.map(|phrase| cut(phrases.get(phrase))).collect::<Result<Vec<_>>>()
+    })?;
+    Ok(runs.into_iter().flatten().collect())
 }
 
 /// For each of `words`, the commonest lemma among the tokens that have it as form or as lemma.

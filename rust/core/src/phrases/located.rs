@@ -57,40 +57,33 @@ impl PhraseList {
         Ok(Located { names: self.names.clone(), frequencies, occurrences, rare: Vec::new() })
     }
 
-    /// The phrases that get rows beside `words`: those of several tokens that occur `min_count`
+    /// The phrases that get rows [beside](Self::beside) `words`: those that occur `min_count`
     /// times, by descending frequency and then by code point.
     pub fn rows(
-        &self,
+        self,
         corpus: &Corpus,
         words: &Vocabulary,
         min_count: u64,
         job: &Job,
     ) -> Result<Located> {
-        let Located { names, frequencies, mut occurrences, .. } = self.locate(corpus, job)?;
-        // A caller's own token may have a space in it, and then keeps its name.
-        let spaced: Strings = words.words().iter().filter(|word| word.contains(' ')).collect();
+        let Located { names, frequencies, mut occurrences, .. } =
+            self.beside(words).locate(corpus, job)?;
         let (mut kept, rare): (Vec<_>, Vec<_>) = (0..names.len())
-            .filter(|&phrase| self.length(phrase) > 1 && frequencies[phrase] > 0)
-            .filter(|&phrase| {
-                let name = names.get(phrase);
-                if name.contains(' ') { &spaced } else { words.words() }.position(name).is_none()
-            })
+            .filter(|&phrase| frequencies[phrase] > 0)
             .partition(|&phrase| frequencies[phrase] >= min_count);
         kept.sort_unstable_by_key(|&phrase| (Reverse(frequencies[phrase]), names.get(phrase)));
 
         let mut rows = vec![None; names.len()];
         (0..).zip(&kept).for_each(|(row, &phrase)| rows[phrase] = Some(row));
-        if frequencies.iter().zip(&rows).all(|(&often, row)| often == 0 || row.is_some()) {
-            for occurrence in occurrences.iter_mut() {
-                occurrence.phrase = rows[occurrence.phrase as usize].unwrap_or_default();
-            }
-        } else {
+        let (all, mut count) = (&mut *occurrences, 0);
+        for index in 0..all.len() {
+            let row = rows[all[index].phrase as usize];
+            all[count] = Occurrence { phrase: row.unwrap_or_default(), ..all[index] };
+            count += usize::from(row.is_some());
+        }
+        if count < all.len() {
             let all = std::mem::replace(&mut occurrences, job.buffer(Access::Sequential));
-            for &occurrence in all.iter() {
-                if let Some(phrase) = rows[occurrence.phrase as usize] {
-                    occurrences.push(Occurrence { phrase, ..occurrence })?;
-                }
-            }
+            occurrences.extend(&all[..count])?;
         }
         Ok(Located {
             names: kept.iter().map(|&phrase| names.get(phrase)).collect(),
@@ -109,10 +102,16 @@ impl Located {
 
     /// `words` and then the phrases, so that each word keeps its id.
     pub fn after(&self, words: &Vocabulary) -> Result<Vocabulary> {
-        let mut lookup = words.lookup().clone();
-        lookup.rare = [lookup.rare.all()?, &self.rare].concat().into();
-        let frequencies = [words.frequencies().all()?, &self.frequencies].concat();
-        let names = words.words().iter().chain(self.names.iter()).collect();
-        Ok(Vocabulary::new(names, frequencies.into(), lookup))
+        let lookup = Lookup { rare: self.rare.clone().into(), ..Lookup::default() };
+        joined(words, &Vocabulary::new(self.names.clone(), self.frequencies.clone().into(), lookup))
     }
+}
+
+/// The vocabulary of `words` and then `phrases`, with the words' look-up rule.
+pub fn joined(words: &Vocabulary, phrases: &Vocabulary) -> Result<Vocabulary> {
+    let mut lookup = words.lookup().clone();
+    lookup.rare = [lookup.rare.all()?, phrases.lookup().rare.all()?].concat().into();
+    let frequencies = [words.frequencies().all()?, phrases.frequencies().all()?].concat();
+    let names = words.words().iter().chain(phrases.words().iter()).collect();
+    Ok(Vocabulary::new(names, frequencies.into(), lookup))
 }

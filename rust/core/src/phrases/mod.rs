@@ -8,4 +8,4 @@ mod located;
 mod matcher;
 
 pub use list::PhraseList;
-pub use located::{Located, Occurrence};
+pub use located::{Located, Occurrence, joined};
