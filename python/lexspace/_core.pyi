@@ -28,6 +28,8 @@ __all__ = [
     "cut_for",
     "function_words",
     "language_of",
+    "find_originals",
+    "link_documents",
     "list_words",
     "measures",
     "query_words",
@@ -531,6 +533,11 @@ class Senses:
     def restore(record: Record) -> Senses: ...
 
 MEANING_DIMENSIONS: int
+
+def find_originals(
+    corpus: Corpus, groups: NDArray[np.uint32], resources: _Resources
+) -> NDArray[np.uint32]: ...
+def link_documents(corpus: Corpus, counted: NDArray[np.bool_]) -> NDArray[np.uint32]: ...
 
 @final
 class DocumentIndex:

@@ -14,7 +14,7 @@ from ..counting.contexts import WINDOW, Context
 from ..counting.count import count, counting_options
 from ..counting.counts import Counts
 from ..errors import FileError, UsageError
-from . import reading, selection
+from . import copies, reading, selection
 from .metadata import Metadata
 from .paths import is_among
 from .reading import Document, Format, Split
@@ -178,6 +178,13 @@ class Corpus(Stored):
         """
         groups = selection.group_by(self._metadata, field, key)
         return {value: self._take(places) for value, places in groups.items()}
+
+    def deduplicate(self, *, threads: int | None = None) -> Self:
+        """The corpus without the documents that repeat an earlier one, exactly or nearly.
+
+        Texts of under six words are kept, and so are those that fill in one form differently.
+        """
+        return self._take(copies.first_versions(self, threads))
 
     def count(
         self,

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod call;
+mod copies;
 mod corpus;
 mod counts;
 mod dense;
@@ -24,6 +25,7 @@ mod _core {
 
     #[pymodule_export]
     use crate::{
+        copies::{find_originals, link_documents},
         corpus::PyCorpus,
         counts::{PyCounts, check_context, check_terms, list_words, weights},
         dense::{sgns_step, train_sgns, truncated_svd},

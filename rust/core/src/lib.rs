@@ -6,6 +6,7 @@
 //! [`weight`], [`measure`], [`dense`], [`shards`], [`formats`], [`hypernymy`], [`senses`],
 //! [`resample`].
 
+pub mod copies;
 pub mod corpus;
 pub mod count;
 pub mod dense;
