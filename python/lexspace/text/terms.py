@@ -35,8 +35,12 @@ class Terms:
 
     Args:
         lowercase: Whether to fold case.
-        normalize: Whether to use NFC and one apostrophe, and drop invisible marks and `_emphasis_`.
-        punctuation: Whether tokens without a letter or digit are counted.
+        normalize: Whether to count spellings that differ only in encoding as one word.
+        punctuation: Whether punctuation and symbols are counted.
+        numbers: Whether tokens with digits and no letter are counted.
+        addresses: Whether web and e-mail addresses are counted.
+        emoji: Whether emoji are counted.
+        split_hyphens: Whether to count the parts of `self-determination` in place of the whole.
         stop_words: A language (see `stop_words`), a collection of words, or a file of them.
         lemma: `True` for the annotation's lemmas, or your own mapping or function. It sees each
             distinct word once, after case folding; words that a mapping lacks stay as they are.
@@ -50,6 +54,10 @@ class Terms:
     lowercase: bool | None = None
     normalize: bool | None = None
     punctuation: bool | None = None
+    numbers: bool = True
+    addresses: bool = True
+    emoji: bool = True
+    split_hyphens: bool = False
     stop_words: Path | Iterable[str] | None = None
     lemma: bool | Mapping[str, str] | Callable[[str], str] = False
     stem: str | None = None
@@ -68,6 +76,7 @@ class Terms:
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         """The terms that a model's `settings["terms"]` describes."""
         options = dict(settings)
+        options.pop("edition", None)  # Each corpus has its own.
         lemmas = options.pop("lemmas", None)
         return cls(**{**options, "lemma": lemmas or options.get("lemma", False)})
 
@@ -79,6 +88,10 @@ class Terms:
             "lowercase": self.lowercase,
             "normalize": self.normalize,
             "punctuation": self.punctuation,
+            "numbers": self.numbers,
+            "addresses": self.addresses,
+            "emoji": self.emoji,
+            "split_hyphens": self.split_hyphens,
             "stop_words": _stop_list(self.stop_words),
             "stem": self.stem,
             "tag": self.tag,

@@ -14,18 +14,18 @@ use crate::words::{Interner, Stem};
 
 /// In [`TermTable::of_type`]: punctuation, which takes no slot in a window.
 pub const NO_SLOT: u32 = u32::MAX;
-/// In [`TermTable::of_type`]: a stop word, which keeps its slot.
+/// In [`TermTable::of_type`]: a stop word or another dropped word, which keeps its slot.
 pub const STOPPED: u32 = u32::MAX - 1;
 
 /// The terms of a corpus's types.
 pub struct TermTable {
     /// With every `None` settled.
     pub terms: Terms,
-    /// What identifies each term: its stem, if there is a stemmer.
+    /// What identifies each term: its stem, or the form that its variant spellings share.
     pub keys: Strings,
     /// Each type's term, [`NO_SLOT`] or [`STOPPED`].
     pub of_type: Array<u32>,
-    /// With a stemmer: the words before stemming, and which of them names each term.
+    /// Where keys are not words: the words, and which of them names each term.
     names: Option<(Strings, Array<u32>)>,
 }
 
@@ -39,10 +39,19 @@ impl TermTable {
         }
     }
 
+    /// The stems if there is a stemmer, and else the words in each of their spellings.
+    pub fn listed(&self) -> &Strings {
+        self.names
+            .as_ref()
+            .filter(|_| self.terms.stem.is_none())
+            .map_or(&self.keys, |(words, _)| words)
+    }
+
     fn new(corpus: &Corpus, terms: Terms, job: &Job) -> Result<Self> {
         terms.check_layers(corpus)?;
+        corpus.check_cut_for(&terms)?;
         let types = corpus.types.len();
-        if corpus.split == Split::Given && terms == Terms::default().for_split(Split::Given) {
+        if corpus.split == Split::Given && terms == Terms::default().for_corpus(corpus) {
             let mut of_type = job.zeros(Access::Random, types)?;
             of_type.iter_mut().zip(0..).for_each(|(term, id)| *term = id);
             return Ok(Self {
@@ -57,7 +66,8 @@ impl TermTable {
             let namer = Namer::new(&terms);
             relabel(types, |id| namer.word(corpus.token(id)), job)?
         };
-        if terms.stem.is_none() {
+        let has_variant = || words.iter().any(|word| terms.stem_of(word) != word);
+        if terms.stem.is_none() && !(terms.spelling().merges() && has_variant()) {
             return Ok(Self { terms, keys: words, of_type: of_type.into(), names: None });
         }
         Self::stemmed(corpus, terms, words, of_type, job)
@@ -74,18 +84,21 @@ impl TermTable {
         let (stems, stem_of) = relabel(words.len(), |id| Ok(terms.stem_of(words.get(id))), job)?;
         let mut frequencies = job.zeros::<u64>(Access::Random, words.len())?;
         let (stem_of, frequencies) = (&*stem_of, &mut *frequencies);
-        for (word, frequency) in of_type.iter_mut().zip(corpus.type_frequencies(job)?) {
-            if *word < STOPPED {
-                frequencies[*word as usize] += frequency;
-                *word = stem_of[*word as usize];
-            }
+        let types = of_type.iter_mut().zip(corpus.type_frequencies(job)?).enumerate();
+        for (id, (word, &frequency)) in types.filter(|(_, (word, _))| **word < STOPPED) {
+            // STRASSE does not show how the word is spelled.
+            let is_telling =
+                terms.stem.is_some() || corpus.token(id).form.contains(char::is_lowercase);
+            frequencies[*word as usize] += if is_telling { frequency } else { frequency.min(1) };
+            *word = stem_of[*word as usize];
         }
         // The commonest form names a stem. A singular does even if its plural is far commoner,
         // but not if it is so rare that the plural is probably no plural.
         let claim = |word: usize| {
-            let singular = terms.stem == Some(Stem::Plural)
-                && words.get(word) == stems.get(stem_of[word] as usize);
-            (frequencies[word] * if singular { 50 } else { 1 }, std::cmp::Reverse(words.get(word)))
+            let is_key = words.get(word) == stems.get(stem_of[word] as usize);
+            let weight = if is_key && terms.stem == Some(Stem::Plural) { 50 } else { 1 };
+            let is_fuller = terms.stem.is_none() && !is_key;
+            (frequencies[word] * weight, is_fuller, std::cmp::Reverse(words.get(word)))
         };
         let mut chosen = job.zeros(Access::Random, stems.len())?;
         let names = &mut *chosen;
@@ -135,7 +148,7 @@ fn relabel<'a>(
 impl Corpus {
     /// The table for `terms`. The last one is remembered.
     pub fn term_table(&self, terms: &Terms, job: &Job) -> Result<Arc<TermTable>> {
-        let terms = terms.for_split(self.split);
+        let terms = terms.for_corpus(self);
         // Never waits: another thread may have held the lock when this process was forked.
         let last = self.cache.terms.try_lock().ok().and_then(|last| last.clone());
         if let Some(table) = last.filter(|table| table.terms == terms) {

@@ -1,5 +1,6 @@
 //! How a token becomes the word that is counted: the options, and their effect on one token.
 
+mod hyphens;
 mod language;
 mod queries;
 
@@ -10,7 +11,7 @@ use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Corpus, NO_SLOT, STOPPED, Split, Token, tag_letter};
-use crate::words::{Spelling, Stem, is_word};
+use crate::words::{Edition, Filter, Kind, Spelling, Stem};
 use crate::{Result, ensure};
 
 /// How tokens become words. `None` means: as usual for the way that the text was split.
@@ -20,6 +21,16 @@ pub struct Terms {
     pub lowercase: Option<bool>,
     pub normalize: Option<bool>,
     pub punctuation: Option<bool>,
+    /// These three are counted unless they are `Some(false)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numbers: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub addresses: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub emoji: Option<bool>,
+    /// Count the parts of hyphenated words. See [`Corpus::cut_for`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub split_hyphens: bool,
     pub stop_words: BTreeSet<String>,
     /// Take the lemma from the annotation.
     pub lemma: bool,
@@ -30,24 +41,68 @@ pub struct Terms {
     pub tag: bool,
     pub target_pos: BTreeSet<String>,
     pub context_pos: BTreeSet<String>,
+    /// No option, but the corpus's.
+    #[serde(skip_serializing_if = "Edition::is_first")]
+    pub edition: Edition,
 }
 
 impl Terms {
-    /// With every `None` settled.
+    /// With all that depends on the corpus settled.
     #[must_use]
-    pub(crate) fn for_split(&self, split: Split) -> Self {
+    pub fn for_corpus(&self, corpus: &Corpus) -> Self {
+        let terms = self.for_split(corpus.split);
+        if corpus.edition.is_first() { Self { edition: Edition::First, ..terms } } else { terms }
+    }
+
+    /// As for a corpus that is read now.
+    #[must_use]
+    pub fn for_split(&self, split: Split) -> Self {
         let given = split == Split::Given;
+        let if_off = |option: Option<bool>| option.filter(|counted| !counted);
         Self {
             lowercase: self.lowercase.or(Some(!given)),
             normalize: self.normalize.or(Some(!given)),
             punctuation: self.punctuation.or(Some(given)),
+            numbers: if_off(self.numbers),
+            addresses: if_off(self.addresses),
+            emoji: if_off(self.emoji),
+            // The caller's own tokens mean the same in every release.
+            edition: if given { Edition::First } else { Edition::CURRENT },
             ..self.clone()
         }
     }
 
     pub fn spelling(&self) -> Spelling {
         let (normalize, lowercase) = (self.normalize == Some(true), self.lowercase == Some(true));
-        Spelling { normalize, lowercase, stem: self.stem }
+        let Self { stem, split_hyphens, edition, .. } = *self;
+        Spelling { normalize, lowercase, stem, split_hyphens, edition }
+    }
+
+    /// Whether a token takes a slot in a window.
+    pub fn has_slot(&self, token: &str) -> bool {
+        match self.punctuation {
+            Some(true) => self.normalize != Some(true) || !token.trim().is_empty(),
+            _ => self.spelling().is_word(token),
+        }
+    }
+
+    /// What dropped a token that is not counted, given its entry in the term table.
+    pub fn filter_of(&self, token: &str, term: u32) -> Filter {
+        match term {
+            NO_SLOT => Filter::Punctuation,
+            STOPPED => self.filter_of_kind(token).unwrap_or(Filter::StopList),
+            _ => Filter::PartOfSpeech,
+        }
+    }
+
+    fn filter_of_kind(&self, token: &str) -> Option<Filter> {
+        let options = [
+            (self.numbers, Kind::Number, Filter::Numbers),
+            (self.addresses, Kind::Address, Filter::Addresses),
+            (self.emoji, Kind::Emoji, Filter::Emoji),
+        ];
+        let drops = |&(counted, kind, _): &_| counted == Some(false) && Kind::of(token) == kind;
+        options.into_iter().find(drops).map(|(.., filter)| filter)
     }
 
     /// Whether a word can differ from its token by more than [`Spelling`] accounts for.
@@ -62,7 +117,7 @@ impl Terms {
 
     /// The stem of a word, leaving its tag alone.
     pub fn stem_of<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        match word.rsplit_once('_').filter(|_| self.tag && self.stem.is_some()) {
+        match word.rsplit_once('_').filter(|_| self.tag && self.spelling().merges()) {
             Some((word, tag)) => format!("{}_{tag}", self.spelling().stem(word)).into(),
             None => self.spelling().stem(word),
         }
@@ -88,26 +143,29 @@ pub(crate) type Label<'a> = std::result::Result<Cow<'a, str>, u32>;
 pub(crate) struct Namer<'a> {
     terms: &'a Terms,
     spelling: Spelling,
-    stop_words: HashSet<Cow<'a, str>>,
+    stop_words: HashSet<String>,
     lemmas: HashMap<Cow<'a, str>, &'a str>,
 }
 
 impl<'a> Namer<'a> {
     pub fn new(terms: &'a Terms) -> Self {
         let spelling = terms.spelling();
-        let stop_words = terms.stop_words.iter().map(|word| spelling.fold(word)).collect();
+        let stop_words = terms
+            .stop_words
+            .iter()
+            .map(|word| spelling.common_form(&spelling.fold(word)).into_owned())
+            .collect();
         let lemmas =
             terms.lemmas.iter().map(|(word, lemma)| (spelling.fold(word), &**lemma)).collect();
         Self { terms, spelling, stop_words, lemmas }
     }
 
     pub fn word(&self, token: Token<'a>) -> Label<'a> {
-        let kept = match self.terms.punctuation {
-            Some(true) => !self.spelling.normalize || !token.form.trim().is_empty(),
-            _ => is_word(token.form),
-        };
-        if !kept {
+        if !self.terms.has_slot(token.form) {
             return Err(NO_SLOT);
+        }
+        if self.terms.filter_of_kind(token.form).is_some() {
+            return Err(STOPPED);
         }
         let lemma = self.terms.lemma && !token.lemma.is_empty();
         let mut word = self.spelling.fold(if lemma { token.lemma } else { token.form });
@@ -126,9 +184,12 @@ impl<'a> Namer<'a> {
 
     /// A list that has `the` also stops `The`, where case is kept.
     fn is_stopped(&self, word: &str) -> bool {
-        let plain = self.spelling.normalize && self.spelling.lowercase;
-        !self.stop_words.is_empty()
-            && (self.stop_words.contains(word)
-                || !plain && self.stop_words.contains(&*Spelling::PLAIN.fold(word)))
+        if self.stop_words.is_empty() {
+            return false;
+        }
+        let plain = Spelling { edition: self.spelling.edition, ..Spelling::PLAIN };
+        let is_plain = self.spelling.normalize && self.spelling.lowercase;
+        self.stop_words.contains(&*self.spelling.common_form(word))
+            || !is_plain && self.stop_words.contains(&*plain.fold(word))
     }
 }

@@ -1,5 +1,6 @@
 //! Gathering text and ready-made tokens into batches that threads can tokenise apart.
 
+use crate::words::open_tag;
 use crate::{Result, ensure};
 
 /// Text is handed on in about this many bytes, which stay in a core's cache.
@@ -59,7 +60,7 @@ impl Batch {
 /// Fills one batch after another, and hands on each when it is full.
 pub struct Batcher<'a> {
     batch: Batch,
-    /// Whether text is split at Unicode word boundaries.
+    /// Whether text is cut by the rule for words, and not just at white space.
     raw: bool,
     submit: &'a mut dyn FnMut(Batch) -> Result<()>,
     /// Full batches that are kept back, between [`hold`](Self::hold) and [`release`](Self::release).
@@ -127,8 +128,13 @@ impl<'a> Batcher<'a> {
     pub fn append(&mut self, mut text: &str) -> Result<()> {
         while let Some(cut) = self.cut_in(text) {
             self.batch.text.extend_from_slice(&text.as_bytes()[..cut]);
+            // A tag has spaces, and has to be seen whole.
+            let full = &mut self.batch.text;
+            let end = open_tag(full).filter(|&at| self.raw && at > 1).unwrap_or(full.len());
+            let (tag, is_spaced) = (full.split_off(end), full[end - 1] <= b' ');
             self.flush()?;
-            self.batch.text[0] = if text.as_bytes()[cut - 1] <= b' ' { b' ' } else { 0 };
+            self.batch.text[0] = if is_spaced { b' ' } else { 0 };
+            self.batch.text.extend_from_slice(&tag);
             text = &text[cut..];
         }
         ensure!(

@@ -1,15 +1,15 @@
 //! Cutting text into chunks, 64 bytes at a time and without branching on the text.
 //!
 //! A chunk is a line end or a run of bytes that holds whole tokens. Cuts are made only where the
-//! Unicode rules always break, so that the segmenter can work on each chunk alone.
+//! rule for words always cuts, so that it can work on each chunk alone.
 
 use super::batch::Spans;
 use crate::runtime::cpu::{bit_mask, push_set_bits, vectorized};
 
 /// Finds the chunks of `text`, which must begin with a space and gets padded with more.
 ///
-/// With `punctuation`, ASCII punctuation that cannot be part of a word is a chunk of its own.
-/// That makes nearly every chunk one token, so that few distinct chunks need the segmenter.
+/// With `punctuation`, the commonest marks around a plain word are chunks of their own. That makes
+/// nearly every chunk one token, so that there are few distinct chunks to cut.
 pub fn chunks(text: &mut Vec<u8>, punctuation: bool, spans: &mut Spans) {
     text.resize(text.len().next_multiple_of(64) + 64, b' ');
     spans.starts.clear();
@@ -18,11 +18,11 @@ pub fn chunks(text: &mut Vec<u8>, punctuation: bool, spans: &mut Spans) {
         #[inline(always)]
         || {
             let blocks = text.as_chunks::<64>().0;
-            let (mut word_before, mut single_before) = (0, 0);
+            let (mut word_before, mut single_before, mut mixed) = (0, 0, false);
             for (index, block) in blocks.iter().enumerate() {
                 let before = if index == 0 { b' ' } else { blocks[index - 1][63] };
                 let after = blocks.get(index + 1).map_or(b' ', |next| next[0]);
-                let (word, single) = classify(block, before, after, punctuation);
+                let (word, single) = classify(block, before, after, punctuation, &mut mixed);
                 let continued = word << 1 | word_before;
                 push_set_bits::<16>(word & !continued | single, index * 64, &mut spans.starts);
                 push_set_bits::<16>(
@@ -37,8 +37,16 @@ pub fn chunks(text: &mut Vec<u8>, punctuation: bool, spans: &mut Spans) {
 }
 
 /// The bytes that join up into chunks, and those that are chunks on their own.
+///
+/// `mixed` carries over whether the chunk so far has more than letters and digits.
 #[inline(always)]
-fn classify(block: &[u8; 64], before: u8, after: u8, punctuation: bool) -> (u64, u64) {
+fn classify(
+    block: &[u8; 64],
+    before: u8,
+    after: u8,
+    punctuation: bool,
+    mixed: &mut bool,
+) -> (u64, u64) {
     // For a test: the bytes that pass it, those that follow one, and those that precede one.
     macro_rules! masks {
         ($test:expr) => {{
@@ -48,23 +56,27 @@ fn classify(block: &[u8; 64], before: u8, after: u8, punctuation: bool) -> (u64,
     }
     let (feed, _, before_feed) = masks!(|byte| byte == b'\n');
     let line_end = feed | bit_mask(block, |byte| byte == b'\r') & !before_feed;
-    let visible = bit_mask(block, |byte| byte > b' ');
+    let (space, after_space, before_space) = masks!(|byte| byte <= b' ');
     if !punctuation {
-        return (visible, line_end);
+        return (!space, line_end);
     }
-    let (letter, after_letter, before_letter) = masks!(|byte: u8| {
-        ((byte | 0x20).wrapping_sub(b'a') < 26)
-            | (byte.wrapping_sub(b'0') < 10)
-            | (byte == b'_')
-            | (byte >= 0x80)
+    let (letter, _, before_letter) = masks!(|byte: u8| {
+        ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10)
     });
-    let (_, after_other, before_other) = masks!(|byte| byte >= 0x80);
-    let quote = bit_mask(block, |byte| (byte == b'\'') | (byte == b'"'));
-    let medial = quote | bit_mask(block, |byte| (byte | 2 == b'.') | (byte | 1 == b';'));
-    // What follows may be a combining mark, and a quote after a Hebrew letter belongs to it.
-    let word = letter
-        | medial & after_letter & before_letter
-        | visible & before_other
-        | quote & after_other;
-    (word, visible & !word | line_end)
+    // Punctuation and spaces beyond ASCII nearly all begin with C2, E2 or E3.
+    let foreign = bit_mask(block, |byte| (byte >= 0x80) & (byte != 0xC2) & (byte | 1 != 0xE3));
+    let opener =
+        bit_mask(block, |byte| (byte == b'(') | (byte == b'"')) & after_space & before_letter;
+    let closer = before_space
+        & bit_mask(block, |byte| {
+            (byte | 2 == b'.') | (byte | 1 == b';') | (byte == b')') | (byte == b'"')
+        });
+    // After other punctuation a closer may belong to an abbreviation, an address or an entity.
+    // The carry of an addition runs from that punctuation to the next space, and clears the closer.
+    let others = !(space | letter | foreign | opener | closer);
+    let (sum, carry) = (!space).overflowing_add(others);
+    let (sum, carried_on) = sum.overflowing_add(u64::from(*mixed));
+    *mixed = carry | carried_on;
+    let single = opener | closer & sum;
+    (!space & !single, single | line_end)
 }

@@ -1,7 +1,7 @@
 //! Splitting one chunk into tokens.
 
 use super::Material;
-use crate::words::split_unicode;
+use crate::words::{Edition, cut};
 
 /// Calls `token` with each token and whether white space within the chunk comes before it.
 #[inline]
@@ -10,9 +10,7 @@ pub fn split(material: Material, chunk: &str, mut token: impl FnMut(&str, bool))
         Material::Whitespace if !chunk.is_ascii() => {
             chunk.split_whitespace().for_each(|word| token(word, true));
         }
-        Material::Unicode if !is_plain_word(chunk) => {
-            split_unicode(chunk, &mut |word| token(word, false));
-        }
+        Material::Unicode if !is_plain_word(chunk) => cut(chunk, Edition::CURRENT, &mut token),
         _ => token(chunk, false),
     }
 }
@@ -35,9 +33,12 @@ mod tests {
     use crate::runtime::Job;
 
     #[test]
-    fn chunks_give_the_tokens_that_the_segmenter_gives() {
-        let alphabet: Vec<char> =
-            "aabZ19_.,:;'\"-@#(/é\u{301}яאב’\u{200D}🇩🇪👍日本語カ\u{AD}".chars().collect();
+    fn chunks_give_the_tokens_that_the_rule_gives() {
+        let alphabet: Vec<_> =
+            "a a b Z l 1 9 _ . . , : ; ' \" - @ # + ( ) / é \u{301} я א ’ \u{200D} 🇩 🇪 👍 \
+            日 本 カ \u{AD} \u{A0} \u{202F} ² www. .com http:// -il"
+                .split(' ')
+                .collect();
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let mut word = || -> String {
             (0..random.random_range(1..9)).map(|_| *alphabet.choose(&mut random).unwrap()).collect()
@@ -56,7 +57,7 @@ mod tests {
         let mut tokens = corpus.tokens.verified().iter().map(|&it| corpus.types.get(type_of(it)));
         for word in &words {
             let mut expected = Vec::new();
-            split_unicode(word, &mut |token| expected.push(token));
+            cut(word, Edition::CURRENT, &mut |token, _| expected.push(token));
             assert_eq!(
                 tokens.by_ref().take(expected.len()).collect::<Vec<_>>(),
                 expected,

@@ -4,6 +4,7 @@
 //! not in the cache gets new ids, and their strings travel with the piece, for the assembler to
 //! match with the corpus's types. So the cache can be small and forget, with no effect on results.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -12,7 +13,7 @@ use super::batch::{Batch, MAX_TOKEN, START, Spans, Start};
 use super::{Material, scan, segment};
 use crate::corpus::SPACED;
 use crate::runtime::{Access, Buffer, Job, cpu};
-use crate::words::Key;
+use crate::words::{Key, without_markup};
 use crate::{Error, Result};
 
 const MAX_SLOTS: usize = 1 << 18;
@@ -71,7 +72,12 @@ impl Tokenizer {
     pub fn tokenize(&mut self, batch: Batch, job: &Job) -> Result<Piece> {
         let Batch { mut text, starts, spans, heads, file } = batch;
         match self.material {
-            Material::Unicode => scan::chunks(&mut text, true, &mut self.spans),
+            Material::Unicode => {
+                if let Cow::Owned(plain) = without_markup(&text) {
+                    text = plain;
+                }
+                scan::chunks(&mut text, true, &mut self.spans);
+            }
             Material::Whitespace => scan::chunks(&mut text, false, &mut self.spans),
             Material::Tokens | Material::Annotated => self.spans = spans,
         }

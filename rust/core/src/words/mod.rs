@@ -1,17 +1,23 @@
 //! Words: how they are cut from text, spelled for counting, numbered, and looked up.
 
+mod addresses;
+mod characters;
 mod clitics;
 mod function_words;
 mod interner;
+mod kinds;
 mod language;
+mod markup;
 mod plural;
 mod spelling;
 mod tokens;
 mod vocabulary;
 
 pub use interner::{Interner, Key, MAX_DISTINCT};
+pub use kinds::{Filter, Kind, hyphen_parts, is_word};
 pub use language::{Language, stop_words};
+pub use markup::{open_tag, without_markup};
 pub use plural::singular;
-pub use spelling::{Spelling, Stem, is_word};
-pub use tokens::{Edition, QueryWord, split_unicode};
+pub use spelling::{Spelling, Stem};
+pub use tokens::{Edition, QueryWord, cut};
 pub use vocabulary::{Lookup, Vocabulary};

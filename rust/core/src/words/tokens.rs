@@ -1,13 +1,36 @@
-//! Cutting raw text into tokens.
+//! Cutting raw text into tokens: the one rule, for texts and queries alike.
+//!
+//! White space ends a token. Between spaces, each token is the first of these that fits:
+//! 1. an emoji, as a whole sequence;
+//! 2. an address or a file name;
+//! 3. an abbreviation such as `U.S.`;
+//! 4. an elided word such as `l'`;
+//! 5. a word: letters and digits, with the marks that [`joins`] allows between them, perhaps
+//!    after `#` or `@` or before `+`;
+//! 6. in a script without spaces, a word of ICU's dictionaries;
+//! 7. any other character.
 
-use icu_segmenter::WordSegmenter;
+use std::sync::LazyLock;
+
 use icu_segmenter::options::WordBreakInvariantOptions;
+use icu_segmenter::{GraphemeClusterSegmenter, WordSegmenter, WordSegmenterBorrowed};
 use serde::{Deserialize, Serialize};
+
+use super::addresses::{address, file_name};
+use super::characters::Class::{Digit, Letter, Mark, Other, Underscore, Unspaced};
+use super::characters::{
+    Class, is_hyphen, is_space, is_subscript, is_superscript, plain, run, span, starts_with_emoji,
+};
+use super::clitics::{enclitic, has_pronouns_after, is_elided};
 
 /// The dictionary segmenter takes quadratic time on a long run, so it sees this many bytes at once.
 const STRETCH: usize = 1024;
 /// Boundaries this near the end of a stretch may depend on what follows.
 const UNSETTLED: usize = 128;
+/// Abbreviations with more than one letter between their stops.
+const DEGREES: [&str; 7] = ["ph.d", "b.sc", "m.sc", "ll.b", "ll.m", "d.phil", "m.phil"];
+/// Between the thousands of a number it is no space.
+const NARROW_SPACE: char = '\u{202F}';
 
 /// The rules by which words were cut and folded. What is saved keeps those it was made with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +44,11 @@ pub enum Edition {
 
 impl Edition {
     /// The edition of text that is read now.
-    pub const CURRENT: Self = Self::First;
+    pub const CURRENT: Self = Self::Second;
+
+    pub fn is_first(&self) -> bool {
+        *self == Self::First
+    }
 }
 
 /// One word of a query.
@@ -36,15 +63,177 @@ pub struct QueryWord {
     pub terms: Vec<u32>,
 }
 
+/// Calls `token` with each token of `text`, and whether white space comes just before it.
+pub fn cut<'a>(text: &'a str, edition: Edition, token: &mut dyn FnMut(&'a str, bool)) {
+    let mut start = 0;
+    loop {
+        let spaces = span(&text[start..], is_space);
+        start += spaces;
+        let (before, rest) = text.split_at(start);
+        let Some(first) = rest.chars().next() else { return };
+        let mut spaced = spaces > 0;
+        let mut emit = |piece| token(piece, std::mem::take(&mut spaced));
+        start += match (edition, Class::of(first)) {
+            (Edition::First, _) => split_unicode(&rest[..span(rest, |c| !is_space(c))], &mut emit),
+            (_, Unspaced) if !starts_with_emoji(rest) => {
+                split_unicode(&rest[..unspaced(rest)], &mut emit)
+            }
+            _ => {
+                let length = token_length(before, rest, first);
+                emit(&rest[..length]);
+                length
+            }
+        };
+    }
+}
+
+/// The length of the token that `text`, whose first character is `first`, begins with.
+fn token_length(before: &str, text: &str, first: char) -> usize {
+    if starts_with_emoji(text) {
+        return GraphemeClusterSegmenter::new().segment_str(text).nth(1).unwrap_or(text.len());
+    }
+    let (sign, rest) = text.split_at(first.len_utf8());
+    let sign_and_marks = || sign.len() + span(rest, |c| Class::of(c) == Mark);
+    let after = before.chars().next_back().map_or(Other, Class::of);
+    match (first, Class::of(first), Class::of_first(rest)) {
+        (_, Letter | Digit, _) => dotted(text).unwrap_or_else(|| word(text)),
+        (_, Underscore, _) => word(text),
+        // In Chinese a second # closes the tag.
+        ('#' | '＃' | '@' | '＠', _, Letter | Digit | Underscore | Unspaced)
+            if after != Unspaced =>
+        {
+            let joined = joined(rest);
+            let name = &rest[..joined + unspaced(&rest[joined..])];
+            sign.len() + if name.contains(char::is_alphabetic) { name.len() } else { 0 }
+        }
+        ('.', _, Digit)
+            if before.is_empty() || before.ends_with(|c| is_space(c) || "(=<>≤≥".contains(c)) =>
+        {
+            1 + joined(rest)
+        }
+        _ => enclitic(before, text).unwrap_or_else(sign_and_marks),
+    }
+}
+
+/// The length of the address, file name or abbreviation that `text` begins with.
+fn dotted(text: &str) -> Option<usize> {
+    address(text).or_else(|| file_name(text)).or_else(|| abbreviation(text))
+}
+
+/// Two or more lone letters with stops between them, and the last stop if it is there.
+fn abbreviation(text: &str) -> Option<usize> {
+    let is_degree = |degree: &&str| {
+        text.split_at_checked(degree.len())
+            .is_some_and(|(start, rest)| start.eq_ignore_ascii_case(degree) && run(rest) == 0)
+    };
+    let (mut end, mut letters) =
+        DEGREES.into_iter().find(is_degree).map_or((0, 0), |degree| (degree.len(), 2));
+    loop {
+        if letters > 0 {
+            if !text[end..].starts_with('.') {
+                break;
+            }
+            end += 1;
+        }
+        let part = &text[end..end + run(&text[end..])];
+        let mut classes = part.chars().map(Class::of);
+        if classes.next() != Some(Letter) || !classes.all(|class| class == Mark) {
+            break;
+        }
+        (end, letters) = (end + part.len(), letters + 1);
+    }
+    (letters > 1).then_some(end)
+}
+
+fn word(text: &str) -> usize {
+    let stem = run(text);
+    if let Some(mark) = text[stem..].chars().next()
+        && plain(mark) == '\''
+        && is_elided(text, stem + mark.len_utf8())
+    {
+        return stem + mark.len_utf8();
+    }
+    let (word, rest) = text.split_at(joined(text));
+    // C++, CD4+ and C#, but not a+b or the genotype Pax6+/+.
+    let signs = match rest.as_bytes() {
+        [b'+', b'+', ..] => 2,
+        [b'+', b'/', ..] => 0,
+        [b'+', ..] => 1,
+        [b'#', ..] if word.len() == 1 => 1,
+        // A Hebrew letter may end in a geresh, which is typed as an apostrophe.
+        [b'\'', ..] if word.ends_with(['ג', 'ז', 'ץ']) => 1,
+        _ => 0,
+    };
+    let is_name = signs > 0
+        && word.contains(char::is_alphabetic)
+        && match Class::of_first(&rest[signs..]) {
+            Digit => signs == 2,
+            next => matches!(next, Other | Unspaced),
+        };
+    word.len() + if is_name { signs } else { 0 }
+}
+
+/// The length of the runs of letters and digits that `text` begins with, and the marks between.
+fn joined(text: &str) -> usize {
+    let mut end = run(text);
+    let mut is_one_number = !text[..end].contains(char::is_alphabetic);
+    while let Some(mark) =
+        text[end..].chars().next().filter(|&mark| end > 0 && joins(text, end, mark, is_one_number))
+    {
+        let start = end + mark.len_utf8();
+        end = start + run(&text[start..]);
+        is_one_number &= !is_hyphen(mark) && !text[start..end].contains(char::is_alphabetic);
+    }
+    end
+}
+
+/// Whether `mark` goes on with the word `text[..end]`.
+fn joins(text: &str, end: usize, mark: char, is_one_number: bool) -> bool {
+    let (word, rest) = (&text[..end], &text[end + mark.len_utf8()..]);
+    let is_hebrew = |character| matches!(character, 'א'..='ת');
+    match (Class::of_last(word), plain(mark), Class::of_first(rest)) {
+        // 1914-1918 is two numbers, and 2020-03-01 is one.
+        (Digit, _, Digit) if is_hyphen(mark) && is_one_number => {
+            let after = rest.trim_start_matches(|c| Class::of(c) == Digit).strip_prefix(is_hyphen);
+            after.is_some_and(|after| Class::of_first(after) == Digit)
+        }
+        (_, _, Letter | Digit) if is_hyphen(mark) => {
+            !has_pronouns_after(text, end)
+                && abbreviation(rest).is_none()
+                && !rest[run(rest)..].starts_with("://")
+        }
+        (Digit, '.' | '．' | ',' | ':' | '/' | '\'' | '٬' | '⁄' | NARROW_SPACE, Digit) => true,
+        (Letter | Digit, '\'', Letter) => enclitic(word, &text[end..]).is_none(),
+        (Letter, '·' | '‧' | '״' | '՟', Letter) => true,
+        (Letter, '"', Letter) => word.ends_with(is_hebrew) && rest.starts_with(is_hebrew),
+        // AT&T and R&D, but not salt&pepper.
+        (Letter, '&', Letter) => word.len() + run(rest) <= 3,
+        // m², 10⁻³ and H₂O. After a longer word a raised number marks a footnote.
+        _ if is_superscript(mark) => {
+            word.ends_with(is_superscript)
+                || word.chars().nth(2).is_none()
+                || word.ends_with(is_subscript)
+        }
+        _ => is_subscript(mark),
+    }
+}
+
+/// The length of the letters of scripts without spaces that `text` begins with.
+fn unspaced(text: &str) -> usize {
+    span(text, |character| matches!(Class::of(character), Unspaced | Mark))
+}
+
 /// Cuts at the word boundaries of UAX 29, with dictionaries for the scripts that have no spaces.
-pub fn split_unicode<'a>(mut rest: &'a str, token: &mut dyn FnMut(&'a str)) {
-    let segmenter = WordSegmenter::new_dictionary(WordBreakInvariantOptions::default());
-    let mut stretch = STRETCH;
+/// Returns the length of the text.
+fn split_unicode<'a>(text: &'a str, token: &mut dyn FnMut(&'a str)) -> usize {
+    static SEGMENTER: LazyLock<WordSegmenterBorrowed> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(WordBreakInvariantOptions::default()));
+    let (mut rest, mut stretch) = (text, STRETCH);
     while !rest.is_empty() {
         let end = (stretch..rest.len()).find(|&at| rest.is_char_boundary(at)).unwrap_or(rest.len());
         let settled = if end == rest.len() { end } else { end - UNSETTLED };
         let mut start = 0;
-        for boundary in segmenter.segment_str(&rest[..end]).skip(1).take_while(|&at| at <= settled)
+        for boundary in SEGMENTER.segment_str(&rest[..end]).skip(1).take_while(|&at| at <= settled)
         {
             token(&rest[start..boundary]);
             start = boundary;
@@ -52,4 +241,5 @@ pub fn split_unicode<'a>(mut rest: &'a str, token: &mut dyn FnMut(&'a str)) {
         stretch = if start == 0 { stretch * 2 } else { STRETCH };
         rest = &rest[start..];
     }
+    text.len()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Spelling;
+use super::{Filter, Spelling};
 use crate::storage::{Array, Record, Store, Strings};
 use crate::{Error, Result, ensure};
 
@@ -22,8 +22,8 @@ pub struct Lookup {
     /// Other folded forms and stems, and the word that each stands for.
     pub aliases: Strings,
     pub alias_ids: Array<u32>,
-    /// [`fingerprint`](Self::fingerprint)s of the words below `min_count` and of those that a
-    /// filter dropped. They explain a failed look-up without the model listing the words.
+    /// [`fingerprint`](Self::fingerprint)s of the words below `min_count`, and
+    /// [`Filter::fingerprint`]s of those that a filter dropped. They explain a failed look-up without the model listing the words.
     pub rare: Array<u64>,
     pub filtered: Array<u64>,
 }
@@ -79,6 +79,10 @@ impl Vocabulary {
 
     /// The id of `word` as typed, or else as the model's terms would have counted it.
     pub fn find(&self, word: &str) -> Option<u32> {
+        self.find_token(word).or_else(|| self.find_token(&self.recut(word)?.join(" ")))
+    }
+
+    fn find_token(&self, word: &str) -> Option<u32> {
         let Lookup { spelling, aliases, alias_ids, .. } = &self.lookup;
         let alias = |form: &str| Some(alias_ids.verified()[aliases.position(form)? as usize]);
         self.words.position(word).or_else(|| {
@@ -88,6 +92,17 @@ impl Vocabulary {
                 .iter()
                 .find_map(|form| self.words.position(form).or_else(|| alias(form)))
         })
+    }
+
+    /// The words that raw text would make of `query`, if they are not just `query` itself.
+    fn recut(&self, query: &str) -> Option<Vec<String>> {
+        let spelling = &self.lookup.spelling;
+        if spelling.edition.is_first() || query.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return None;
+        }
+        let tokens = spelling.cut(query).into_iter().map(|(token, _)| token);
+        let words: Vec<_> = tokens.filter(|token| spelling.is_word(token)).collect();
+        (!words.is_empty() && words != [query]).then_some(words)
     }
 
     /// [`find`](Self::find), or an error that says why the word is missing.
@@ -117,17 +132,22 @@ impl Vocabulary {
         }
     }
 
-    fn why_not(&self, word: &str) -> Result<String> {
-        let folded = self.lookup.spelling.fold(word);
-        let prints =
-            [&folded, &self.lookup.spelling.stem(&folded)].map(|it| Lookup::fingerprint(it));
-        let among = |all: &[u64]| prints.iter().any(|print| all.contains(print));
+    fn why_not(&self, query: &str) -> Result<String> {
+        let words = self.recut(query).unwrap_or_default();
+        let folded = self.lookup.spelling.fold(if let [word] = &words[..] { word } else { query });
+        let forms = [&folded, &self.lookup.spelling.stem(&folded)];
+        let (filtered, rare) = (self.lookup.filtered.all()?, self.lookup.rare.all()?);
+        let dropped =
+            |filter: &Filter| forms.iter().any(|form| filtered.contains(&filter.fingerprint(form)));
         let near = self.near_spellings(&folded).join(", ");
         let near = if near.is_empty() { near } else { format!("; did you mean {near}?") };
-        Ok(if among(self.lookup.filtered.all()?) {
-            ": a stop list or another filter dropped it".to_owned()
-        } else if among(self.lookup.rare.all()?) {
+        Ok(if let Some(filter) = Filter::ALL.into_iter().find(dropped) {
+            format!(": {}", filter.explanation())
+        } else if forms.iter().any(|form| rare.contains(&Lookup::fingerprint(form))) {
             format!(": it occurs less often than min_count, which you can lower{near}")
+        } else if words.len() > 1 {
+            let words: Vec<_> = words.iter().map(|word| format!("{word:?}")).collect();
+            format!(": it is counted as the separate words {}{near}", words.join(", "))
         } else {
             near
         })

@@ -1,28 +1,37 @@
 //! Cutting a query as the corpus's text was cut.
 
-use crate::corpus::{Corpus, NO_SLOT, STOPPED, Split, TermTable};
+use crate::corpus::{Corpus, STOPPED, Split, TermTable, type_of};
 use crate::runtime::Job;
-use crate::words::{QueryWord, is_word, split_unicode};
+use crate::words::{QueryWord, hyphen_parts};
 use crate::{Error, Result};
 
 impl Corpus {
-    /// The corpus whose tokens `terms` count.
-    pub fn cut_for(&self, _terms: &super::Terms, _job: &Job) -> Result<Self> {
-        Ok(self.clone())
-    }
-
     /// The tokens of `query`, punctuation too, each with whether white space comes before it.
     pub fn query_tokens(&self, query: &str, table: &TermTable) -> Vec<(String, bool)> {
+        let (spelling, query) = (table.terms.spelling(), query.trim());
+        let is_known = |token: &str| !self.terms_of(token, table).is_empty();
         let mut tokens = Vec::new();
-        for piece in query.split_whitespace() {
-            let is_known = || !self.terms_of(piece, table).is_empty();
-            if self.split == Split::Given || self.split == Split::Annotated && is_known() {
-                tokens.push((piece.to_owned(), true));
-            } else {
-                let first = tokens.len();
-                split_unicode(piece, &mut |token| {
-                    tokens.push((token.into(), tokens.len() == first))
-                });
+        if self.split == Split::Unicode {
+            tokens = spelling.cut(query);
+            // A name such as D'Angelo is listed as d'angelo, which would be cut in two.
+            let is_listed =
+                tokens.len() > 1 && table.keys.position(&table.terms.key(query)).is_some();
+            if is_listed && !self.has_sequence(&tokens, table) {
+                tokens = vec![(query.to_owned(), true)];
+            }
+        } else if is_known(query) {
+            tokens.push((query.to_owned(), true));
+        } else {
+            for piece in query.split_whitespace() {
+                if self.split == Split::Given || is_known(piece) {
+                    spelling.push_parts(piece, true, &mut tokens);
+                    continue;
+                }
+                for (token, spaced) in spelling.cut(piece) {
+                    let parts = self.annotated_parts(&token, table).unwrap_or(vec![token]);
+                    tokens
+                        .extend((0..).zip(parts).map(|(place, part)| (part, spaced && place == 0)));
+                }
             }
         }
         tokens
@@ -30,8 +39,7 @@ impl Corpus {
 
     /// The tokens of `query` that take a slot in a window, and their terms.
     pub fn query_words(&self, query: &str, table: &TermTable) -> Vec<QueryWord> {
-        let has_slot = |token: &str| table.terms.punctuation == Some(true) || is_word(token);
-        (self.query_tokens(query, table).into_iter().filter(|(text, _)| has_slot(text)))
+        (self.query_tokens(query, table).into_iter().filter(|(text, _)| table.terms.has_slot(text)))
             .map(|(text, _)| QueryWord {
                 key: table.terms.key(&text),
                 terms: self.terms_of(&text, table),
@@ -45,11 +53,50 @@ impl Corpus {
         let (key, frequencies) = (table.terms.key(word), self.type_frequencies(job)?);
         let found = (0..self.types.len())
             .find(|&id| frequencies[id] > 0 && table.terms.key(self.token(id).form) == key);
-        Ok(Error::UnknownWord(match found.map(|id| table.of_type.verified()[id]) {
-            Some(NO_SLOT) => format!("{word:?} is punctuation, which the terms do not count"),
-            Some(STOPPED) => format!("the stop list drops the word {word:?}"),
-            _ => format!("the word {word:?} does not occur in the corpus"),
+        Ok(Error::UnknownWord(match found {
+            Some(id) => {
+                let filter = table.terms.filter_of(word, table.of_type.verified()[id]);
+                format!("{word:?} is in the corpus, but {}", filter.explanation())
+            }
+            None => format!("the word {word:?} does not occur in the corpus"),
         }))
+    }
+
+    /// Whether the text has these tokens in a row.
+    fn has_sequence(&self, tokens: &[(String, bool)], table: &TermTable) -> bool {
+        let wanted: Vec<_> = tokens.iter().map(|(token, _)| self.terms_of(token, table)).collect();
+        let is_among = |(&token, terms): (&u32, &Vec<u32>)| {
+            terms.contains(&table.of_type.verified()[type_of(token)])
+        };
+        let text = self.tokens.all().unwrap_or_default();
+        text.windows(wanted.len()).any(|window| window.iter().zip(&wanted).all(is_among))
+    }
+
+    /// The words that annotators made of a token which the corpus does not have whole: `zu` and
+    /// `dem`, `do` and `n't`, or the parts of `well-known`.
+    fn annotated_parts(&self, token: &str, table: &TermTable) -> Option<Vec<String>> {
+        if !table.terms.has_slot(token) || !self.terms_of(token, table).is_empty() {
+            return None;
+        }
+        let spelling = table.terms.spelling();
+        let folded = spelling.fold(token);
+        let multiword = || {
+            let is_written = |entry: &str| {
+                entry.split('\t').nth(4).is_some_and(|form| spelling.fold(form) == folded)
+            };
+            let id = self.types.iter().position(is_written)?;
+            let text = self.tokens.all().ok()?;
+            let span =
+                self.written_span(text.iter().position(|&token| type_of(token) == id)?).ok()?;
+            Some(text[span].iter().map(|&token| self.token(type_of(token)).form).collect())
+        };
+        let contraction = || {
+            let at = folded.rfind("n't").or_else(|| folded.rfind('\'')).filter(|&at| at > 0)?;
+            Some(vec![&folded[..at], &folded[at..]])
+        };
+        let parts: Vec<&str> =
+            multiword().or_else(contraction).unwrap_or_else(|| hyphen_parts(token).collect());
+        Some(parts.into_iter().map(String::from).collect())
     }
 
     /// The term that `token` is. Failing that, those that tokens of its spelling count as.
