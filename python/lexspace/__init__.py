@@ -20,7 +20,6 @@ from .errors import (
     UnknownWordError,
     UsageError,
 )
-from .loading import load
 from .space.row import Row
 from .space.space import Space
 from .text.corpus import Corpus, sample_corpus
@@ -34,9 +33,12 @@ if TYPE_CHECKING:
     from .embedding.sgns import train_sgns
     from .evaluation import Report, compare_models, evaluate, read_gold, sweep
     from .interop.transformer import DocumentVectorizer as DocumentVectorizer
+    from .models.building import build
     from .models.entailment_classifier import EntailmentClassifier
     from .models.hypernymy import Hypernymy
     from .models.lexicon import Lexicon
+    from .models.loading import load
+    from .models.model import Model
     from .models.senses import Senses
     from .space.explanation import Explanation
     from .wordnet import WordNet
@@ -61,6 +63,7 @@ __all__ = [
     "LimitError",
     "MissingExtraError",
     "MissingFileError",
+    "Model",
     "Ranking",
     "Report",
     "Row",
@@ -75,6 +78,7 @@ __all__ = [
     "WordNet",
     "__version__",
     "bootstrap",
+    "build",
     "compare",
     "compare_models",
     "count_sharded",
@@ -95,14 +99,17 @@ _LAZY = {
     "Explanation": "space.explanation",
     "Hypernymy": "models.hypernymy",
     "Lexicon": "models.lexicon",
+    "Model": "models.model",
     "Report": "evaluation",
     "Senses": "models.senses",
     "WordNet": "wordnet",
     "bootstrap": "comparison",
+    "build": "models.building",
     "compare": "comparison",
     "compare_models": "evaluation",
     "count_sharded": "counting.sharding",
     "evaluate": "evaluation",
+    "load": "models.loading",
     "read_gold": "evaluation",
     "sweep": "evaluation",
     "train_sgns": "embedding.sgns",

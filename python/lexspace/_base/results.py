@@ -12,9 +12,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
-from .. import _core
 from .extras import require
-from .options import Path, file_path, one_of
+from .options import Path, one_of
+from .outputs import write_output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,8 +27,8 @@ CSV_ENCODING = "utf-8-sig"
 # `repr` and notebooks show this many rows; `str` shows all.
 _PREVIEW_ROWS = 50
 
-# Control characters in a corpus must not reach the terminal.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+# What must not reach a terminal or a picture: controls, overrides of direction, and what XML lacks.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 # What a spreadsheet takes for a formula, an error, a truth value, a number, a time or a date.
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
@@ -85,16 +85,16 @@ class Table(Sequence[Row]):
         )
         return frame
 
-    def to_csv(self, path: Path | None = None) -> str:
+    def to_csv(self, path: Path | None = None, *, force: bool = False) -> str:
         """CSV for a spreadsheet, which is also written to `path` if there is one.
 
         Words such as `=a1`, `007` or `true` get a leading apostrophe, so that they stay text. For
-        a program such as R, use `to_pandas().to_csv()`.
+        a program such as R, use `to_pandas().to_csv()`. Only `force` replaces a file.
         """
         text = io.StringIO()
         csv.writer(text).writerows(map(_inert, row) for row in self._with_header())
         if path is not None:
-            _core.write_atomically(file_path(path), text.getvalue().encode(CSV_ENCODING))
+            write_output(path, text.getvalue().encode(CSV_ENCODING), force)
         return text.getvalue()
 
     def __str__(self) -> str:
@@ -140,10 +140,6 @@ class Ranking(Table[tuple[str, float]]):
     def scores(self) -> list[float]:
         """The scores alone."""
         return [score for _, score in self]
-
-
-# Where a spreadsheet splits at semicolons, any of these could begin a cell.
-_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?=[-=+@])")
 
 
 class Tables(ABC):

@@ -1,12 +1,13 @@
 """Saving, loading and pickling, which work alike for every kind of object."""
 
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self
 
 from .. import _core
-from .options import Path, file_path
+from .folder import place_of, save_parts
+from .options import Path
+from .outputs import output_path
 
 
 class Stored(ABC):
@@ -25,9 +26,16 @@ class Stored(ABC):
     def info(self) -> dict[str, Any]:
         """The object's size and the settings that made it."""
 
-    def save(self, path: Path) -> None:
-        """Save to one file, for `lexspace.load`. If saving fails, an older file stays whole."""
-        self._record().save(file_path(path))
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Save to one file, for `lexspace.load`. If saving fails, an older file stays whole.
+
+        It replaces a saved object of the same kind, and any other file only with `force`.
+        """
+        path = output_path(path, force, self._kind, self._sources())
+        if (place := place_of(path)) and place[1] == self._kind:
+            save_parts(place[0], {self._kind: self._record()})
+        else:
+            self._record().save(path)
 
     def __reduce__(self) -> tuple[Callable[[bytes], Any], tuple[bytes]]:
         return self._unpickle, (self._record().to_bytes(),)
@@ -45,12 +53,6 @@ class Stored(ABC):
     def _unpickle(cls, data: bytes) -> Self:
         return cls._restore(_core.Record.from_bytes(data))
 
-
-def saved_kind(path: Path) -> str:
-    """The kind of object in a saved file, such as `"counts"`."""
-    return kind_of(_core.Record.open(file_path(path)))
-
-
-def kind_of(record: _core.Record) -> str:
-    """The kind of object in a saved file, or in a part of one."""
-    return str(json.loads(record.value("kind")))
+    def _sources(self) -> Iterable[str]:
+        """The files that the object is known to have been read from."""
+        return ()

@@ -1,7 +1,9 @@
 """The `lexspace` command."""
 
+import contextlib
 import importlib
 import io
+import re
 import sys
 import warnings
 
@@ -37,6 +39,9 @@ _COMMANDS = {
     "bootstrap": "comparison",
 }
 
+# An option as a message names it for Python.
+_OPTION = re.compile(r'(?<![^\s(`])(\w+)=("[^"]*"|True|False|\d+(?:\.\d+)?|(?=[\s,:;.)`]|$))')
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -52,7 +57,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             with warnings.catch_warnings():
-                warnings.showwarning = _show_warning
+                warnings.showwarning = lambda message, *_, **__: click.echo(
+                    f"Warning: {self._with_flags(ctx, message)}", err=True
+                )
                 return super().invoke(ctx)
         except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
             raise
@@ -60,11 +67,32 @@ class _Commands(click.Group):
             # Without its context, it prints as one line like any other error.
             raise click.UsageError(" ".join(error.format_message().split())) from error
         except (LexspaceError, OSError) as error:
-            raise click.ClickException(" ".join(str(error).splitlines())) from error
+            _abandon_unwritten_output()
+            raise click.ClickException(self._with_flags(ctx, error)) from error
+
+    def _with_flags(self, ctx: click.Context, message: object) -> str:
+        """A message on one line, with options as the command takes them: `k=3` becomes `-k 3`."""
+        command = self.get_command(ctx, ctx.invoked_subcommand or "")
+        commands = [command, *getattr(command, "commands", {}).values()] if command else []
+        options = (it for each in commands for it in each.params if isinstance(it, click.Option))
+        flags = {option.name: max(option.opts, key=len) for option in options}
+
+        def as_flag(match: re.Match[str]) -> str:
+            name, value = match[1], match[2].strip('"')
+            if name not in flags or value == "False":
+                return match[0]
+            return flags[name] + ("" if value in ("", "True") else f" {value}")
+
+        return _OPTION.sub(as_flag, " ".join(str(message).splitlines()))
 
 
-def _show_warning(message: object, *_: object, **__: object) -> None:
-    click.echo(f"Warning: {message}", err=True)
+def _abandon_unwritten_output() -> None:
+    """Or else Python would try again at its exit, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(
@@ -73,6 +101,9 @@ def _show_warning(message: object, *_: object, **__: object) -> None:
 @click.version_option(__version__, prog_name="lexspace")
 def main() -> None:
     """Count words' contexts, and ask what a word is like and what it is a kind of."""
-    # Windows gives a redirected stream an encoding that lacks most scripts.
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        # An unbuffered stream, as with PYTHONUNBUFFERED, takes a short write for a whole one.
+        if isinstance(sys.stdout.buffer, io.RawIOBase):
+            sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.detach()))
+        # Windows gives a redirected stream an encoding that lacks most scripts.
         sys.stdout.reconfigure(encoding="utf-8")

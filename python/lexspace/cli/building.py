@@ -6,18 +6,18 @@ from typing import Any
 import click
 
 from .._base.extras import require
-from .._base.stored import Stored
+from .._base.outputs import is_among
 from ..counting.counts import WEIGHTS
-from ..errors import InputError
-from ..models.hypernymy import Hypernymy
+from ..errors import FileError
+from ..models import building
+from ..models.building import CONTEXT_POWER
+from ..models.saving import check_folder
+from ..text.paths import find_files
 from .counting import counting_options
-from .folders import check_folder, save_folder
+from .models import is_saved, part
 from .output import emit, json_option
 from .reading import Text, resources, text_options
-from .writing import Writing, output_option
-
-# Chosen for good neighbours: see docs/weights.md.
-_CONTEXT_POWER = 0.75
+from .writing import Writing, inputs, is_forced, output_option, save
 
 
 @click.command(cls=Writing)
@@ -62,7 +62,7 @@ def count(
                 **counting,
                 **how,
             )
-    counts.save(output)
+    save(counts, output)
     emit({"file": str(output), **counts.info(), "total": counts.total}, as_json)
 
 
@@ -72,12 +72,10 @@ def count(
 @click.option(
     "--weight", type=click.Choice(WEIGHTS), default="ppmi", help="How to weight the counts."
 )
-@click.option("--context-power", type=float, help=f"For pmi and ppmi.  [default: {_CONTEXT_POWER}]")
+@click.option("--context-power", type=float, help=f"For pmi and ppmi.  [default: {CONTEXT_POWER}]")
 @click.option("--shift", default=1.0, help="For pmi and ppmi: subtract its logarithm.")
 @click.option("--discount", is_flag=True, help="For pmi and ppmi: scale down weak evidence.")
-@click.option(
-    "--svd", "dim", type=click.IntRange(1), metavar="DIM", help="Also make dense vectors."
-)
+@click.option("--svd", type=click.IntRange(1), metavar="DIM", help="Also make dense vectors.")
 @click.option("--hypernymy/--no-hypernymy", default=True, help="Fit the entailment model too.")
 @click.option(
     "--pattern", "patterns", multiple=True, help="Its patterns, if not English: 'Y wie X'."
@@ -87,41 +85,23 @@ def count(
 def build(
     text: Text,
     counting: dict[str, Any],
-    weight: str,
-    context_power: float | None,
-    dim: int | None,
-    hypernymy: bool,
     patterns: tuple[str, ...],
     output: Path,
     as_json: bool,
-    **weighting: Any,
+    **options: Any,
 ) -> None:
     """Turn TEXT into a model folder that the other commands query."""
-    if context_power is None:
-        context_power = _CONTEXT_POWER if weight in ("pmi", "ppmi") else 1.0
-    check_folder(output, text, replaces_embedding=dim is not None)
-    corpus, use = text.open(), resources()
-    counts = corpus.count(**counting, **use)
-    space = counts.weight(weight, context_power=context_power, **weighting, **use)
-    if not space.nnz:
-        raise InputError(
-            "no word has a context with any weight: give more text, "
-            "or try another --weight or a lower --shift"
-        )
-    parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
-    if dim is not None:
-        parts["embedding"] = space.svd(dim, threads=use["threads"])
-    notes = {}
-    if hypernymy:
-        terms, min_count = counting["terms"], counting["min_count"]
-        model = Hypernymy.fit(
-            corpus, terms=terms, min_count=min_count, patterns=patterns or None, **use
-        )
-        parts["hypernymy"] = model
-        notes = {"lacking": " ".join(model.lacking)} if model.lacking else {}
-    if earlier := save_folder(output, parts):
-        message = f"kept in {output}, but made before this text: {', '.join(earlier)}"
-        click.echo(f"Warning: {message}", err=True)
-    facts = {**corpus.info(), **space.info(), **notes}
+    texts = [name for name in text.sources if not (is_saved(name) or name == "-")]
+    check_folder(output, is_forced(), find_files(texts) if texts else (), bool(options["svd"]))
+    if text.conditions and is_among(corpus := part(output, "corpus"), inputs()):
+        # Only then does the new corpus lack some of the old one.
+        raise FileError(f"{corpus} is one of the inputs: choose another output")
+    model = building.build(
+        text.open(), **counting, **options, patterns=patterns or None, **resources()
+    )
+    model.save(output, force=is_forced())
+    facts = {**model.corpus.info(), **model.space.info()}
     del facts["kind"]
-    emit({"model": str(output), "parts": list(parts), **facts}, as_json)
+    if options["hypernymy"] and model.hypernymy.lacking:
+        facts["lacking"] = " ".join(model.hypernymy.lacking)
+    emit({"model": str(output), "parts": model.parts, **facts}, as_json)

@@ -22,7 +22,7 @@ from .reading import (
     select,
     take_reading_options,
 )
-from .writing import Writing, output_option
+from .writing import Writing, is_forced, output_option
 
 _compare_option = options_of(comparison.compare)
 _bootstrap_option = options_of(comparison.bootstrap)
@@ -105,7 +105,7 @@ def compare(
     if word:
         explanation = change.explain(word)
         if plot:
-            explanation.plot(plot)
+            explanation.plot(plot, force=is_forced())
         emit(getattr(explanation, show)(*filter(None, [limit])) if show else explanation, as_json)
         return
     if unscored:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from .._base.folder import is_model_folder
 from ..counting.contexts import (
     DECAYS,
     MARKS,
@@ -20,7 +21,7 @@ from ..counting.contexts import (
 from ..text.corpus import Corpus
 from ..text.terms import Terms
 from ..text.word_lists import read_lemmas, read_single_words
-from .models import open_model, part
+from .models import open_model, whole_model
 from .options import Command, options, options_of, take
 
 _OTHER_CONTEXTS: dict[str, Context] = {
@@ -116,10 +117,9 @@ def terms_options(command: Command) -> Command:
 def model_settings() -> dict[str, Any]:
     """The settings that the command's TEXTs share, if all are model folders."""
     sources = click.get_current_context().params["sources"]
-    spaces = [part(Path(source), "space") for source in sources]
-    if not all(path.is_file() for path in spaces):
+    if not all(is_model_folder(name) and "space" in whole_model(name).parts for name in sources):
         return {}
-    first, *others = (open_model(path, "space").settings for path in spaces)
+    first, *others = (whole_model(name).settings for name in sources)
     return {name: it for name, it in first.items() if all(it == x.get(name) for x in others)}
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from ..errors import MissingFileError
-from ..loading import load
+from .._base.folder import PARTS, open_parts
+from ..models.loading import load
 from ..text.corpus import Corpus
 from ..text.terms import Terms
 from .counting import model_settings, terms_of_model, terms_options
@@ -22,9 +22,9 @@ def info(model: Path, as_json: bool) -> None:
     if not model.is_dir():
         emit(load(model).info(), as_json)
         return
-    parts = {path.stem: load(path).info() for path in sorted(model.glob("*.lex"))}
-    if not parts:
-        raise MissingFileError(f"{model} has no .lex file: `lexspace build` makes a model folder")
+    others = [path for path in sorted(model.glob("*.lex")) if path.stem not in (*PARTS, "manifest")]
+    parts = load(model).info() if not others or open_parts(str(model)) else {}
+    parts |= {path.stem: load(path).info() for path in others}
     if as_json:
         emit(parts, as_json)
         return

@@ -1,4 +1,4 @@
-"""Model folders: the files that `lexspace build` writes, one for each kind of object."""
+"""Opening the model that a command names."""
 
 import os
 from pathlib import Path
@@ -6,11 +6,10 @@ from typing import Any
 
 import click
 
-from ..errors import InputError, MissingFileError
-from ..loading import load
-
-BUILT = ("corpus", "counts", "space", "embedding", "hypernymy")
-"""The parts that `build` can make."""
+from .._base.folder import PARTS, is_model_folder, part_path
+from ..models.loading import load
+from ..models.model import Model
+from ..models.parts import Parts
 
 model_argument = click.argument("model", type=click.Path(path_type=Path))
 file_argument = click.argument("file", type=click.Path(path_type=Path))
@@ -18,27 +17,31 @@ file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 def part(folder: Path, kind: str) -> Path:
     """Where a model folder keeps the object of this kind."""
-    return folder / f"{kind}.lex"
+    return Path(part_path(folder, kind))
 
 
-def is_model_folder(source: str) -> bool:
-    """Whether a command's TEXT is a model folder, which stands for its corpus."""
-    return os.path.isfile(part(Path(source), "corpus"))
+def is_saved(source: str) -> bool:
+    """Whether a command's TEXT is a saved corpus, or a model folder that stands for its own."""
+    return source.endswith(".lex") or is_model_folder(source)
+
+
+def whole_model(path: Path | str) -> Model:
+    """A model folder, or a saved file as a model of one part.
+
+    A command opens each once, so that a rebuild meanwhile cannot give it parts of two builds.
+    """
+    opened: dict[str, Model] = click.get_current_context().meta.setdefault("lexspace.models", {})
+    if (real := os.path.realpath(path)) not in opened:
+        found = load(path)
+        is_whole = isinstance(found, Model)
+        opened[real] = found if is_whole else Model(Parts({found._kind: found}, str(path)))
+    return opened[real]
 
 
 def open_model(path: Path | str, *kinds: str) -> Any:
-    """A saved file of one of these kinds, or the first of them that a model folder holds."""
-    path = Path(path)
-    if not path.is_dir():
-        model = load(path)
-        if model._kind not in kinds:
-            raise InputError(
-                f"{path} holds {model._kind}, but this needs {' or '.join(kinds)}: "
-                "name a file of that kind or a model folder, which `lexspace build` makes"
-            )
-        return model
-    for kind in kinds:
-        if part(path, kind).exists():
-            return load(part(path, kind))
-    wanted = " or ".join(part(path, kind).name for kind in kinds)
-    raise MissingFileError(f"{path} has no {wanted}: `lexspace build` makes a model folder")
+    """A saved file of one of these kinds, or the first of them that a folder holds."""
+    if os.path.isdir(path):
+        kept = next((kind for kind in kinds if part(Path(path), kind).exists()), None)
+        if kept and kept not in PARTS:
+            path = part(Path(path), kept)
+    return whole_model(path)._parts.first(*kinds)

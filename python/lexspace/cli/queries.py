@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from .._base.results import Table
-from ..errors import InputError
 from ..measures import INCLUSION, MEASURES
-from .models import model_argument, open_model, part
+from ..models.model import Model
+from .models import model_argument, open_model, whole_model
 from .options import Decorator, options
 from .output import emit, format_options, json_option
 
@@ -57,13 +57,10 @@ _search_options = options(
 @format_options
 def score(model: Path, narrower: str, broader: str, measure: str | None, as_json: bool) -> None:
     """Score how far NARROWER entails BROADER, and the reverse, or how alike they are."""
-    opened = _open(model, measure, "embedding")
-    if opened._kind != "hypernymy":
-        measure = measure or (INCLUSION if opened._kind == "space" else "cosine")
-    named = [] if measure is None else [measure]
+    opened = whole_model(model)
     pairs = [(narrower, broader), (broader, narrower)]
-    rows = [(u, v, float(opened.score(u, v, *named))) for u, v in pairs]
-    measure = measure or "hypernymy"
+    rows = [(u, v, opened.score(u, v, measure)) for u, v in pairs]
+    measure = opened._score_name(measure)
     if as_json:
         facts = dict(zip(("narrower", "broader", "score"), rows[0], strict=True))
         emit({**facts, "measure": measure, "reverse": rows[1][2]}, as_json)
@@ -76,7 +73,7 @@ def score(model: Path, narrower: str, broader: str, measure: str | None, as_json
 @_measure_option("cosine")
 def neighbors(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List the words most like WORD."""
-    emit(open_model(model, "space", "embedding").neighbors(word, k, **_named(given)), as_json)
+    emit(whole_model(model).neighbors(word, k, **_named(given)), as_json)
 
 
 @click.command()
@@ -88,7 +85,7 @@ def broader(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None
     Unless you give bounds or candidates, a measure searches the words that are commoner than
     WORD, except the very commonest; --min-count 0 searches all.
     """
-    emit(_open(model, given["measure"]).broader(word, k, **_named(given)), as_json)
+    emit(whole_model(model).broader(word, k, **_named(given)), as_json)
 
 
 @click.command()
@@ -100,7 +97,7 @@ def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> Non
     Unless you give bounds or candidates, a measure searches the words that are rarer than WORD,
     except the very rarest; --min-count 0 searches all.
     """
-    emit(_open(model, given["measure"]).narrower(word, k, **_named(given)), as_json)
+    emit(whole_model(model).narrower(word, k, **_named(given)), as_json)
 
 
 @click.command()
@@ -115,7 +112,7 @@ def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> Non
 @format_options
 def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: bool) -> None:
     """List the contexts most typical of WORD, with their weights and counts."""
-    emit(open_model(model, "space").top_contexts(word, k, min_count=min_count), as_json)
+    emit(whole_model(model).contexts(word, k, min_count=min_count), as_json)
 
 
 @click.command()
@@ -123,7 +120,7 @@ def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: boo
 @click.argument("narrower")
 @click.argument("broader")
 @_entailment_option
-@_k_option("Contexts of each kind")
+@_k_option("Rows of each kind")
 @click.option(
     "--corpus",
     type=click.Path(path_type=Path),
@@ -140,24 +137,11 @@ def explain(
     as_json: bool,
 ) -> None:
     """Show the evidence behind the score of NARROWER and BROADER."""
-    opened = _open(model, measure)
-    if corpus is None and part(model, "corpus").exists():
-        corpus = model
-    how = {"corpus": None if corpus is None else open_model(corpus, "corpus")}
-    if opened._kind == "space":
-        how |= {"measure": measure or INCLUSION, "k": k}
-    emit(opened.explain(narrower, broader, **how), as_json)
+    opened = whole_model(model)
+    if corpus is not None:
+        opened = Model(opened._parts | {"corpus": open_model(corpus, "corpus")})
+    emit(opened.explain(narrower, broader, measure, k=k), as_json)
 
 
 def _named(given: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value not in (None, ())}
-
-
-def _open(model: Path, measure: str | None, *other_kinds: str) -> Any:
-    """The hypernymy model if there is one, unless a measure is named."""
-    if measure and model.is_dir():
-        return open_model(model, "space", *other_kinds)
-    opened = open_model(model, "hypernymy", "space", *other_kinds)
-    if measure and opened._kind == "hypernymy":
-        raise InputError(f"{model} holds hypernymy, but --measure needs a space")
-    return opened

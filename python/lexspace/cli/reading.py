@@ -9,7 +9,7 @@ import click
 from ..text.corpus import Corpus
 from ..text.metadata.matching import Between
 from ..text.reading import DOCUMENTS, FORMATS, SPLITS
-from .models import is_model_folder, open_model
+from .models import is_saved, open_model
 from .options import Command, list_option, options, options_of, take
 
 _option = options_of(Corpus.read)
@@ -110,7 +110,7 @@ def resources() -> dict[str, Any]:
 
 def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:
     """Read text, or open and join saved corpora."""
-    saved = [it.endswith(".lex") or is_model_folder(it) for it in sources]
+    saved = list(map(is_saved, sources))
     if not any(saved):
         return Corpus.read(sources, **how)
     if not all(saved):

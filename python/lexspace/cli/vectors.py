@@ -8,11 +8,11 @@ import click
 from ..embedding.sgns import train_sgns
 from ..text.corpus import Corpus
 from .counting import terms_options, within_option
-from .models import model_argument, open_model, part
+from .models import model_argument, open_model, part, whole_model
 from .options import method_option, options_of
 from .output import emit, format_options, json_option
 from .reading import corpus_options, resources
-from .writing import Writing, check_output, keep_part, output_option
+from .writing import Writing, check_output, is_forced, output_option, save
 
 # Each format, and the kinds of model that it can hold, in order of preference.
 _FORMATS = {
@@ -33,9 +33,9 @@ _sgns_option = options_of(train_sgns)
 @click.option("-k", default=10, help="How many answers.")
 @method_option
 @format_options
-def analogy(model: Path, words: tuple[str, str, str], k: int, method: str, as_json: bool) -> None:
+def analogy(model: Path, words: tuple[str, str, str], k: int, method: Any, as_json: bool) -> None:
     """A is to B as C is to what? A model folder's embedding answers, or else its space."""
-    emit(open_model(model, "embedding", "space").analogy(*words, k=k, method=method), as_json)
+    emit(whole_model(model).analogy(*words, k=k, method=method), as_json)
 
 
 @click.command(cls=Writing)
@@ -62,9 +62,8 @@ def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
     if output.is_dir():
         output = part(output, "embedding")
         check_output(output, "embedding")
-        keep_part(output)
     embedding = train_sgns(corpus, **options, threads=resources()["threads"])
-    embedding.save(output)
+    save(embedding, output)
     emit({"file": str(output), **embedding.info()}, as_json)
 
 
@@ -91,14 +90,14 @@ def export(model: Path, form: str, output: Path, vocabulary: Path | None, as_jso
     if form == "cooccur":
         files["vocabulary"] = vocabulary or output.with_suffix(".vocab")
         check_output(files["vocabulary"])
-    source = open_model(model, *_FORMATS[form])
+    source, force = open_model(model, *_FORMATS[form]), is_forced()
     if form == "cooccur":
-        source.to_glove(*files.values())
+        source.to_glove(*files.values(), force=force)
     elif form == "triples":
-        source.to_triples(output)
+        source.to_triples(output, force=force)
     elif form == "glove":
-        source.to_glove(output)
+        source.to_glove(output, force=force)
     else:
-        source.to_word2vec(output, binary=True if form == "word2vec-binary" else None)
+        source.to_word2vec(output, binary=True if form == "word2vec-binary" else None, force=force)
     written = {name: str(path) for name, path in files.items()}
     emit({**written, "format": form, "kind": source._kind, "words": len(source)}, as_json)

@@ -1,8 +1,4 @@
-"""The one rule for what a command may write over.
-
-An output never replaces an input. Without `--force`, it replaces only an empty file or a saved
-object of its own kind, as when a command is run again. Outputs are checked before any work.
-"""
+"""Commands that write files. Their outputs are checked by the one rule before any work."""
 
 import os
 from collections.abc import Iterator
@@ -11,10 +7,11 @@ from typing import Any
 
 import click
 
-from .._base.stored import saved_kind
-from ..errors import FileError, InputError
-from ..text.paths import find_files, is_among
-from .models import BUILT, is_model_folder, part
+from .._base.folder import PARTS, is_model_folder
+from .._base.outputs import output_path
+from .._base.stored import Stored
+from ..text.paths import find_files
+from .models import part
 from .options import Decorator
 
 _FORCE = "lexspace.force"
@@ -54,7 +51,6 @@ class Writing(click.Command):
                     raise click.UsageError(f"{path} is named for two outputs")
                 taken.add(os.path.realpath(path))
                 check_output(path, option.holds)
-                keep_part(path)
         return super().invoke(ctx)
 
 
@@ -65,34 +61,16 @@ def is_forced() -> bool:
 
 def check_output(path: Path, holds: str | None = None) -> None:
     """Refuse a path that the running command cannot write, or must not."""
-    if not path.absolute().parent.is_dir():
-        raise FileError(f"cannot write {path}: the folder {path.parent} does not exist")
-    if path.is_file() and is_among(path, _inputs()):
-        raise FileError(f"{path} is one of the inputs: choose another output")
-    keep_unrelated(path, holds)
+    output_path(path, is_forced(), holds, inputs())
 
 
-def keep_unrelated(path: Path, holds: str | None) -> None:
-    """Refuse to replace a file that holds anything else, such as a text after a bare `-o`."""
-    if is_forced() or not (path.is_file() and path.stat().st_size):
-        return
-    try:
-        kind = saved_kind(path)
-    except InputError:
-        kind = None
-    if kind is None or kind != holds:
-        what = f" and holds {kind}" if kind else ""
-        raise FileError(f"{path} exists{what}: choose another output, or replace it with --force")
+def save(stored: Stored, path: Path) -> None:
+    """Save an object. The command knows more of its inputs than the object does."""
+    check_output(path, stored._kind)
+    stored.save(path, force=True)
 
 
-def keep_part(path: Path) -> None:
-    """Refuse to replace one part of a model folder with what was made from other text."""
-    is_part = path.is_file() and path.stem in BUILT and is_model_folder(str(path.parent))
-    if is_part and not is_forced() and not is_among(part(path.parent, "corpus"), _inputs()):
-        raise FileError(f"{path} is part of a model: choose another output, or pass --force")
-
-
-def _inputs() -> Iterator[Path | str]:
+def inputs() -> Iterator[Path | str]:
     """Each file that the command's other arguments may name, so that none can be forgotten."""
     context = click.get_current_context()
     for parameter in context.command.params:
@@ -106,7 +84,7 @@ def _inputs() -> Iterator[Path | str]:
             if name != "sources":
                 # As in --words LABEL=FILE.
                 yield from (text, text.partition("=")[2])
-                yield from (part(Path(text), kind) for kind in BUILT)
+                yield from (part(Path(text), kind) for kind in PARTS)
             elif is_model_folder(text):
                 yield part(Path(text), "corpus")
             else:

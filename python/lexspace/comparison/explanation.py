@@ -116,7 +116,7 @@ class ChangeEvidence:
         rows = (tuple(map(record.get, columns)) for record in records)
         return Table(columns, rows, f"Lines with {self.word}")
 
-    def plot(self, path: Path | None = None) -> Any:
+    def plot(self, path: Path | None = None, *, force: bool = False) -> Any:
         """A matplotlib figure of the word's change, collocates and frequency along the series.
 
         With `path`, it is also saved.
@@ -131,7 +131,14 @@ class ChangeEvidence:
         tokens = [max(corpus.info()["tokens"], 1) for corpus in series.corpora.values()]
         frequencies = 1e6 * uses / tokens
         return plot_change(
-            self._headline(), series.labels, self._cut, self._effects, curves, frequencies, path
+            self._headline(),
+            series.labels,
+            self._cut,
+            self._effects,
+            curves,
+            frequencies,
+            path,
+            force,
         )
 
     def to_dict(self) -> dict[str, Any]:

@@ -23,6 +23,7 @@ def plot_change(
     collocates: dict[tuple[str, str], Floats],
     frequencies: Floats,
     path: Path | None,
+    force: bool,
 ) -> Any:
     """Three panels over the labels: each cut's effect beside its noise, collocates, frequency."""
     figure = require("matplotlib.figure", "plot").Figure(figsize=(8, 7), layout="constrained")
@@ -54,5 +55,5 @@ def plot_change(
         legend = axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)
-    save_figure(figure, path)
+    save_figure(figure, path, force)
     return figure

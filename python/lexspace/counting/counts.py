@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.options import Path, flag, one_of, resources, several
+from .._base.outputs import output_path
 from ..errors import InputError, LimitError, UsageError
 from . import formats
 from .matrix import Matrix, incoming
@@ -48,9 +49,11 @@ class Counts(Matrix[_core.Counts]):
         """Read lines of a word, a context and a count."""
         return cls.from_matrix(*formats.read_triples(path, encoding))
 
-    def to_glove(self, path: Path, vocabulary_path: Path) -> None:
+    def to_glove(self, path: Path, vocabulary_path: Path, *, force: bool = False) -> None:
         """Write the records and the vocabulary file that GloVe's `shuffle` and `glove` read."""
-        formats.write_cooccur(self._core, path, vocabulary_path)
+        formats.write_cooccur(
+            self._core, output_path(path, force), output_path(vocabulary_path, force)
+        )
 
     @property
     def total(self) -> float:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.extras import require
-from .._base.options import Path, file_path
+from .._base.options import Path
+from .._base.outputs import output_path
 from .._base.settings import summarize
 from .._base.vocabulary import Vocabulary
 from .._base.word_model import WordModel
@@ -104,9 +105,9 @@ class Matrix(WordModel, Generic[Core]):
         )
         return frame
 
-    def to_triples(self, path: Path) -> None:
+    def to_triples(self, path: Path, *, force: bool = False) -> None:
         """Write a line `word<TAB>context<TAB>value` for each stored cell."""
-        _core.write_triples(self._core, file_path(path))
+        _core.write_triples(self._core, output_path(path, force))
 
     def _values(self, copy: bool) -> NDArray[Any]:
         values = self._core.values()

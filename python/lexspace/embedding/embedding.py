@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 import numpy as np
@@ -13,6 +12,7 @@ from .._base.arrays import Ids
 from .._base.candidates import SearchOptions
 from .._base.extras import require
 from .._base.options import Path, resources
+from .._base.outputs import output_path
 from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary
 from ..errors import InputError, UsageError
@@ -68,7 +68,7 @@ class Embedding(Analogies):
         """An embedding from an array, a SciPy sparse matrix or a data frame."""
         return cls(matrix.toarray() if hasattr(matrix, "toarray") else matrix, words)
 
-    @cached_property
+    @property
     def vectors(self) -> NDArray[np.float32]:
         """Every row, as a read-only array."""
         return self._core.vectors().reshape(self.shape)
@@ -204,13 +204,15 @@ class Embedding(Analogies):
         vectors = rotated(self.vectors, rotation(self, target, on))
         return Embedding(vectors, self.vocabulary, settings={**self.settings, "aligned": True})
 
-    def to_word2vec(self, path: Path, *, binary: bool | None = None) -> None:
+    def to_word2vec(self, path: Path, *, binary: bool | None = None, force: bool = False) -> None:
         """Write word2vec's format, which gensim reads: binary if the name has `.bin`, or text."""
-        formats.write_vectors(self._core, path, formats.word2vec_layout(path, binary))
+        formats.write_vectors(
+            self._core, output_path(path, force), formats.word2vec_layout(path, binary)
+        )
 
-    def to_glove(self, path: Path) -> None:
+    def to_glove(self, path: Path, *, force: bool = False) -> None:
         """Write GloVe's text format: word2vec's without the first line."""
-        formats.write_vectors(self._core, path, "glove")
+        formats.write_vectors(self._core, output_path(path, force), "glove")
 
     @classmethod
     def from_word2vec(

@@ -66,9 +66,9 @@ class Sweep(Tables):
         """`to_table` as a data frame."""
         return self.to_table().to_pandas()
 
-    def to_csv(self, path: Path | None = None) -> str:
+    def to_csv(self, path: Path | None = None, *, force: bool = False) -> str:
         """`to_table` as CSV; see `Table.to_csv`."""
-        return self.to_table().to_csv(path)
+        return self.to_table().to_csv(path, force=force)
 
     def to_dict(self) -> dict[str, Any]:
         """The grid, the best setting and the test reports, as plain values."""

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 _PANELS_ACROSS = 3
 
 
-def plot_precision_recall(reports: Iterable["Report"], path: Path | None = None) -> Any:
+def plot_precision_recall(
+    reports: Iterable["Report"], path: Path | None = None, *, force: bool = False
+) -> Any:
     """A matplotlib figure with a panel for each gold set and a curve for each detection report.
 
     The area under a curve is its average precision. With `path`, the figure is also saved.
@@ -37,7 +39,7 @@ def plot_precision_recall(reports: Iterable["Report"], path: Path | None = None)
     )
     for place, group in enumerate(panels.values(), 1):
         _draw_panel(figure.add_subplot(down, across, place), group)
-    save_figure(figure, path)
+    save_figure(figure, path, force)
     return figure
 
 

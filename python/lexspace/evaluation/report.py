@@ -136,9 +136,9 @@ class Report(Tables):
         order = np.argsort(-self.scores, kind="stable").tolist()
         return Table([*words, "gold", "score"], ((*pairs[i], values[i], scores[i]) for i in order))
 
-    def plot(self, path: Path | None = None) -> Any:
+    def plot(self, path: Path | None = None, *, force: bool = False) -> Any:
         """The precision-recall curve of a detection report, as a matplotlib figure."""
-        return plot_precision_recall([self], path)
+        return plot_precision_recall([self], path, force=force)
 
     def to_table(self) -> Rows:
         """The metrics with their intervals, and the baselines."""

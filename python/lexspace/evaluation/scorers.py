@@ -12,7 +12,7 @@ import numpy as np
 
 from .._base.arrays import Floats, Mask
 from ..errors import InputError, UsageError
-from ..measures import MEASURES, is_distance, name_of
+from ..measures import INCLUSION, MEASURES, is_distance, name_of
 from .gold import Gold, Texts
 from .reading import read_scores
 
@@ -53,6 +53,8 @@ def expand_measures(measures: Iterable[Measure]) -> list[Measure]:
 
 def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:
     """Wrap a model, a function of two words, or ready-made scores."""
+    if hasattr(model, "_judged"):
+        model = model._judged(gold.task, measure)
     if hasattr(model, "score_pairs") or hasattr(model, "score_in_context"):
         return _Model(model, measure, gold)
     if measure is not None:
@@ -165,8 +167,10 @@ class _Model(Scorer):
         if parameter is None and measure is not None:
             raise UsageError(f"{self.name} has its own score and takes no measure")
         if parameter is not None and measure is None:
-            usual = "cosine" if gold.task in ("similarity", "analogy") else "weeds_prec"
-            measure = usual if parameter.default is parameter.empty else parameter.default
+            usual = "cosine" if gold.task in ("similarity", "analogy") else INCLUSION
+            measure = (
+                usual if parameter.default in (parameter.empty, INCLUSION) else parameter.default
+            )
         self._arguments = {} if measure is None else {"measure": measure}
         self.measure = None if measure is None else name_of(measure)
 

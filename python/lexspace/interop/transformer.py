@@ -14,7 +14,7 @@ from .._base.options import Path, several
 from ..counting.contexts import Context, Documents
 from ..embedding.embedding import Embedding
 from ..errors import InputError, UsageError
-from ..loading import load
+from ..models.loading import load
 from ..text.corpus import Corpus
 from ..text.reading import Split
 from ..text.terms import Terms, terms_or_default

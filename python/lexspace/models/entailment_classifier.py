@@ -13,7 +13,7 @@ from .. import _core
 from .._base.arrays import Floats, Mask
 from .._base.options import one_of, several, whole
 from .._base.results import Ranking
-from .._base.stored import Stored, kind_of
+from .._base.stored import Stored
 from .._base.vocabulary import Missing
 from .._base.word_model import WordModel
 from ..embedding.embedding import Embedding
@@ -176,9 +176,7 @@ class EntailmentClassifier(WordModel):
     def _restore(cls, record: _core.Record) -> Self:
         count, facts = json.loads(record.value("models")), json.loads(bytes(record.array("facts")))
         parts = [record.part(f"model{place}") for place in range(count)]
-        models = [
-            (Space if kind_of(part) == "space" else Embedding)._restore(part) for part in parts
-        ]
+        models = [(Space if part.kind() == "space" else Embedding)._restore(part) for part in parts]
         return cls(models, facts, Predictor.restore(record.part("predictor")))
 
 

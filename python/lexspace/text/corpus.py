@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from .. import _core
-from .._base.options import Path, file_path, resources, several, whole, whole_or_none
+from .._base.options import Path, resources, several, whole, whole_or_none
 from .._base.results import Table
 from .._base.stored import Stored
 from .._base.vocabulary import Vocabulary
 from ..counting.contexts import WINDOW, Context
 from ..counting.count import count, counting_options
 from ..counting.counts import Counts
-from ..errors import FileError, UsageError
+from ..errors import UsageError
 from . import copies, reading, selection
 from .metadata import Metadata
-from .paths import is_among
 from .reading import Document, Format, Split
 from .terms import Terms, terms_or_default
 
@@ -286,12 +285,6 @@ class Corpus(Stored):
         """A document as it was written, with single spaces and without blank lines."""
         return "\n".join(self._core.document_lines(*selection.places([document], len(self))))
 
-    def save(self, path: Path) -> None:
-        """Save to one file, for `lexspace.load`, but never over a file that was read."""
-        if os.path.exists(path := file_path(path)) and is_among(path, self._core.files()):
-            raise FileError(f"{path} is one of the corpus's own texts: choose another file")
-        super().save(path)
-
     def info(self) -> dict[str, Any]:
         facts = json.loads(self._core.describe())
         return {
@@ -311,6 +304,9 @@ class Corpus(Stored):
 
     def _take(self, places: list[int]) -> Self:
         return type(self)(self._core.select(places), self._metadata.take(places))
+
+    def _sources(self) -> list[str]:
+        return self._core.files()
 
     def _store(self) -> _core.Record:
         return self._core.store().with_part("metadata", self._metadata.store())

@@ -40,11 +40,6 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
     return list(files.values())
 
 
-def is_among(path: Path, others: Iterable[Path]) -> bool:
-    """Whether an existing file is one of the others, under any name."""
-    return any(os.path.exists(other) and os.path.samefile(path, other) for other in others)
-
-
 def _real_paths(paths: list[str]) -> dict[str, str]:
     """Each path without links. A folder is resolved once, however many files it has."""
     real_folder = functools.cache(os.path.realpath)

@@ -50,5 +50,6 @@ pub fn pattern_in((offsets, columns): &PatternIn<'_>, width: usize) -> PyResult<
 }
 
 pub fn pattern_out<'py>(py: Python<'py>, pattern: &Pattern) -> PyResult<PatternOut<'py>> {
+    run(py, |job| pattern.check_saved(job))?;
     Ok((view(py, pattern.offsets())?, view(py, &pattern.columns)?))
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use lexspace::Error;
 use lexspace::error::guarded;
 use lexspace::runtime::{Job, Progress};
+use lexspace::storage::{self, Strings};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
@@ -40,6 +41,7 @@ pub fn run_with<T: Send>(
     let watch = Arc::new(Mutex::new(Watch { started: Instant::now(), bar: None, raised: None }));
     let watcher = watch.clone();
     let job = job.watched(move |progress| watcher.lock().expect("not poisoned").report(progress));
+    storage::begin_call();
     let outcome = py.detach(|| guarded(|| work(&job)));
 
     let mut watch = watch.lock().expect("not poisoned");
@@ -47,6 +49,12 @@ pub fn run_with<T: Send>(
         bar.call_method0(py, "close")?;
     }
     watch.raised.take().map_or_else(|| outcome.or_raise(), Err)
+}
+
+/// Strings that are to be read outside [`run`], unless their file has changed.
+pub fn unchanged(strings: &Strings) -> PyResult<&Strings> {
+    storage::begin_call();
+    strings.check_unchanged().or_raise().map(|()| strings)
 }
 
 struct Watch {

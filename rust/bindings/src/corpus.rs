@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use crate::arrays::{Vector, view};
-use crate::call::{Plain, Resources, options, run, run_with};
+use crate::call::{Plain, Resources, options, run, run_with, unchanged};
 use crate::record::PyRecord;
 
 #[pyclass(frozen, name = "Corpus", module = "lexspace._core")]
@@ -32,8 +32,8 @@ impl PyCorpus {
         .to_string()
     }
 
-    fn files(&self) -> Vec<&str> {
-        self.0.files.iter().collect()
+    fn files(&self) -> PyResult<Vec<&str>> {
+        Ok(unchanged(&self.0.files)?.iter().collect())
     }
 
     fn document_files<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, u32>> {

@@ -8,6 +8,7 @@ mod counts;
 mod dense;
 mod documents;
 mod embedding;
+mod files;
 mod formats;
 mod hypernymy;
 mod measure;
@@ -31,13 +32,14 @@ mod _core {
         dense::{sgns_step, train_sgns, truncated_svd},
         documents::read_documents,
         embedding::PyEmbedding,
+        files::{PyLock, remove, rename, write_atomically},
         formats::{
             read_cooccur, read_triples, read_vectors, write_cooccur, write_triples, write_vectors,
         },
         hypernymy::PyHypernymy,
         measure::{PyObserved, PyScorer, analogy_scores, measures, ranks},
         read::{PyFields, read_files, read_ids, read_lines, read_table},
-        record::{PyRecord, write_atomically},
+        record::PyRecord,
         resample::{PyIndex, PyResampler},
         senses::PySenses,
         shards::Shards,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lexspace::storage::{self, Record, Store};
+use lexspace::storage::{Record, Store};
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -37,8 +37,18 @@ impl PyRecord {
         run(py, |_| Record::from_bytes(data)).map(Self)
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        run(py, |job| self.0.save(&path, job))
+    /// The file gets the permissions of `like`, which by default is the file that it replaces.
+    #[pyo3(signature = (path, like = None))]
+    fn save(&self, py: Python<'_>, path: PathBuf, like: Option<PathBuf>) -> PyResult<()> {
+        run(py, |job| self.0.save_like(&path, like.as_ref().unwrap_or(&path), job))
+    }
+
+    fn kind(&self) -> PyResult<String> {
+        self.0.value("kind").or_raise()
+    }
+
+    fn fingerprint(&self) -> Option<String> {
+        self.0.fingerprint().map(|hash| format!("{hash:016x}"))
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
@@ -82,12 +92,4 @@ impl PyRecord {
 enum AnyArray<'py> {
     U8(Given<'py, u8>),
     F32(Given<'py, f32>),
-}
-
-#[pyfunction]
-pub fn write_atomically(py: Python<'_>, path: PathBuf, data: &[u8]) -> PyResult<()> {
-    let write = |file: &mut std::fs::File| {
-        std::io::Write::write_all(file, data).map_err(lexspace::Error::io("write", path.display()))
-    };
-    run(py, |_| storage::write_atomically(&path, write))
 }

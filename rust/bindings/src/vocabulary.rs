@@ -9,7 +9,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 
 use crate::arrays::{Given, Vector, view};
-use crate::call::{OrRaise, Plain, options, raise, run};
+use crate::call::{OrRaise, Plain, options, raise, run, unchanged};
 use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 
@@ -41,12 +41,13 @@ impl PyVocabulary {
         self.0.len()
     }
 
-    fn words(&self) -> Vec<&str> {
-        self.0.words().iter().collect()
+    fn words(&self) -> PyResult<Vec<&str>> {
+        Ok(unchanged(self.0.words())?.iter().collect())
     }
 
-    fn names(&self, ids: Vec<usize>) -> Vec<&str> {
-        ids.iter().map(|&id| self.0.words().get(id)).collect()
+    fn names(&self, ids: Vec<usize>) -> PyResult<Vec<&str>> {
+        let words = unchanged(self.0.words())?;
+        Ok(ids.iter().map(|&id| words.get(id)).collect())
     }
 
     fn frequencies<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, u64>> {
@@ -55,6 +56,7 @@ impl PyVocabulary {
 
     /// The id of each word. An unknown word is an error if `strict`, and -1 otherwise.
     fn find<'py>(&self, words: &Bound<'py, PyAny>, strict: bool) -> PyResult<Vector<'py, i64>> {
+        unchanged(self.0.words())?;
         let mut ids = Vec::new();
         for word in words.try_iter()? {
             self.push_id(&word?, strict, &mut ids)?;
@@ -68,6 +70,7 @@ impl PyVocabulary {
         pairs: &Bound<'py, PyAny>,
         strict: bool,
     ) -> PyResult<Vector<'py, i64>> {
+        unchanged(self.0.words())?;
         let mut ids = Vec::new();
         for pair in pairs.try_iter()? {
             let pair = pair?;

@@ -21,7 +21,7 @@ pub enum Error {
     Limit(String),
     #[error("{0}")]
     UnknownWord(String),
-    /// A saved file that is damaged, cut short or too new.
+    /// A saved file that is damaged, cut short, too new, or changed since it was opened.
     #[error("{0}")]
     Damaged(String),
     #[error("{action}: {source}")]
@@ -40,6 +40,10 @@ impl Error {
     }
 
     fn from_panic(panic: Box<dyn Any + Send>) -> Self {
+        let panic = match panic.downcast::<Self>() {
+            Ok(error) => return *error,
+            Err(panic) => panic,
+        };
         let text = panic.downcast_ref::<&str>().copied();
         let text = text.or(panic.downcast_ref::<String>().map(String::as_str));
         Self::Internal(text.unwrap_or("panic").to_owned())

@@ -23,7 +23,7 @@ from ..options import (
     where_option,
 )
 from ..output import emit, format_options, wants_csv
-from ..writing import Writing, output_option
+from ..writing import Writing, is_forced, output_option
 from .options import measure_option, task_option
 
 
@@ -78,7 +78,7 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
             # The default measure may also have been named.
             groups.append(list({report.label: report for report in judged}.values()))
     if given["plot"]:
-        evaluation.plot_precision_recall(itertools.chain(*groups), given["plot"])
+        evaluation.plot_precision_recall(itertools.chain(*groups), given["plot"], force=is_forced())
     # A CSV holds one table, which is the tests only if they are asked for by name.
     _print(groups, given["paired"] if wants_csv() else paired, given["summary"], as_json)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ... import _core
+from ..._base.outputs import write_output
 from ..._base.results import Table
 from ...errors import UnknownWordError
 from ...wordnet import RELATIONS, WordNet
@@ -14,7 +14,7 @@ from ...wordnet.database import PARTS
 from ..models import open_model
 from ..options import list_option, seed_option
 from ..output import emit, format_options, json_option
-from ..writing import Writing, output_option
+from ..writing import Writing, is_forced, output_option
 
 _folder_option = click.option(
     "--wordnet", "folder", metavar="FOLDER", help="Default: where Debian or NLTK installs it."
@@ -87,7 +87,7 @@ def gold(
     if output is None:
         emit(table if as_json else text, as_json)
         return
-    _core.write_atomically(output, f"{text}\n".encode())
+    write_output(output, f"{text}\n".encode(), is_forced())
     true = sum(table.column("label"))
     emit({"file": str(output), "true pairs": true, "false pairs": len(table) - true}, as_json)
 

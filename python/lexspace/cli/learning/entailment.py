@@ -8,10 +8,10 @@ import click
 from ..._base.results import Table
 from ...evaluation import read_gold
 from ...models.entailment_classifier import EntailmentClassifier
-from ..models import file_argument, model_argument, open_model, part
+from ..models import file_argument, model_argument, open_model, whole_model
 from ..options import GOLD_OPTIONS, gold_options, list_option, take, where_option
 from ..output import emit, format_options, json_option
-from ..writing import Writing, output_option
+from ..writing import Writing, output_option, save
 from .options import training_options
 
 _KINDS = ("space", "embedding")
@@ -50,12 +50,12 @@ def fit(
     rows = rows.select(given.pop("fold"), given.pop("where"))
     models = []
     for path in [model, *map(Path, others)]:
-        files = [part(path, kind) for kind in _KINDS if part(path, kind).exists()] or [path]
-        models += [open_model(file, *_KINDS) for file in files]
+        held = [[kind] for kind in _KINDS if kind in whole_model(path).parts]
+        models += [open_model(path, *kinds) for kinds in held or [list(_KINDS)]]
     chosen = {name: value for name, value in given.items() if value is not None}
     classifier = EntailmentClassifier.fit(models, rows, **chosen)
     if output:
-        classifier.save(output)
+        save(classifier, output)
     emit(classifier.info() | ({"unknown": classifier.unknown} if as_json else {}), as_json)
 
 

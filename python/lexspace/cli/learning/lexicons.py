@@ -10,7 +10,7 @@ from ...models.lexicon import Lexicon, read_labels, read_words
 from ..models import file_argument, model_argument, open_model
 from ..options import list_option, options, table_options, take
 from ..output import emit, format_options, json_option
-from ..writing import Writing, output_option
+from ..writing import Writing, is_forced, output_option, save
 from .options import training_options
 
 _SHOWN_WORDS = 12
@@ -60,7 +60,7 @@ def grow(
         pairs += [(word, label) for word in read_words(path, encoding=reading["encoding"])]
     grown = Lexicon.grow(_open(model, part), pairs, **given)
     if layer:
-        grown.hidden.save(layer)
+        save(grown.hidden, layer)
     _finish(grown, output, csv, as_json)
 
 
@@ -110,9 +110,9 @@ def _best(made: Lexicon, k: int, least: int) -> list[str]:
 
 def _finish(made: Lexicon, output: Path | None, csv: Path | None, as_json: bool) -> None:
     if output:
-        made.save(output)
+        save(made, output)
     if csv:
-        made.table().to_csv(csv)
+        made.table().to_csv(csv, force=is_forced())
     unused = {"unknown": made.unknown, "conflicting": made.conflicting}
     found = _ends(made, _SHOWN_WORDS)
     if as_json:

@@ -13,7 +13,7 @@ from ..models import file_argument, model_argument, open_model, part
 from ..options import options_of, seed_option
 from ..output import emit, format_options, json_option
 from ..reading import corpus_options, resources
-from ..writing import Writing, is_forced, output_option
+from ..writing import Writing, is_forced, output_option, save
 
 # With more words than this, senses are listed in a table and not described.
 _DESCRIBED_WORDS = 5
@@ -60,7 +60,7 @@ def induce(
         _keep_senses(output, embedding.vocabulary.names(embedding.vocabulary.ids(chosen)))
     found = Senses.induce(text, embedding, chosen, **options)
     if output:
-        found.save(output)
+        save(found, output)
     _describe(found, found.words, as_json)
 
 
@@ -108,7 +108,7 @@ def concordance(file: Path, corpus: Corpus, as_json: bool, **options: Any) -> No
 def relabel(file: Path, corpus: Corpus, plurals: bool | None, output: Path, as_json: bool) -> None:
     """Save TEXT as a corpus in which each word is written as its sense, such as bank#1."""
     labelled = _open(file).relabel(corpus, plurals=plurals, **resources())
-    labelled.save(output)
+    save(labelled, output)
     emit(labelled.info(), as_json)
 
 

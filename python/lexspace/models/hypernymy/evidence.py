@@ -12,8 +12,7 @@ from ...text.terms import Terms
 if TYPE_CHECKING:
     from .model import Hypernymy
 
-# How many routes and corpus lines are shown, and how far apart a line's two words may be.
-_SHOWN = 5
+# How far apart a line's two words may be.
 _NEAR = 10
 _PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
 
@@ -74,7 +73,9 @@ class Evidence:
         return "\n\n".join([*(str(table) for table in tables if table), *self.lacking])
 
 
-def gather(model: "Hypernymy", narrower: str, broader: str, corpus: Corpus | None) -> Evidence:
+def gather(
+    model: "Hypernymy", narrower: str, broader: str, k: int, corpus: Corpus | None
+) -> Evidence:
     """The evidence for a pair."""
     u, v = model.vocabulary.ids([narrower, broader]).tolist()
     facts = json.loads(model._core.explain([u, v]))
@@ -86,7 +87,7 @@ def gather(model: "Hypernymy", narrower: str, broader: str, corpus: Corpus | Non
         return [(name(link[0]), name(link[1]), *it) for it in model._core.quotes(link)[1]]
 
     routes, sentences = [], quotes(u, v)
-    for route, support in facts["routes"][:_SHOWN]:
+    for route, support in facts["routes"][:k]:
         via = route.get("via")
         routes.append((route["kind"], None if via is None else name(via), support))
         if via is not None:
@@ -94,7 +95,9 @@ def gather(model: "Hypernymy", narrower: str, broader: str, corpus: Corpus | Non
     matches = model._core.quotes([u, v])[0]
     rest = "other words and inclusion" if routes else "inclusion alone"
     unstated = [] if matches else [f"No sentence states this pair: its score rests on {rest}."]
-    lines = [] if corpus is None else _together(corpus, name(u), name(v), model._settings["terms"])
+    lines = (
+        [] if corpus is None else _together(corpus, name(u), name(v), model._settings["terms"], k)
+    )
     return Evidence(
         name(u),
         name(v),
@@ -108,14 +111,16 @@ def gather(model: "Hypernymy", narrower: str, broader: str, corpus: Corpus | Non
     )
 
 
-def _together(corpus: Corpus, word: str, near: str, terms: dict[str, Any]) -> list[tuple[str, str]]:
+def _together(
+    corpus: Corpus, word: str, near: str, terms: dict[str, Any], k: int
+) -> list[tuple[str, str]]:
     try:
         hits = corpus.concordance(
             word,
             near=near,
             window=_NEAR,
             width=_NEAR,
-            limit=_SHOWN,
+            limit=k,
             terms=Terms.from_settings(terms),
         )
     except UnknownWordError:

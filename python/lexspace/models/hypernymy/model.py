@@ -119,14 +119,17 @@ class Hypernymy(WordModel):
         """The kinds of `word`: the words with the best `score(other, word)` above 0."""
         return self._search(word, k, "broader", "narrower than", options)
 
-    def explain(self, narrower: str, broader: str, *, corpus: Corpus | None = None) -> Evidence:
+    def explain(
+        self, narrower: str, broader: str, *, k: int = 5, corpus: Corpus | None = None
+    ) -> Evidence:
         """What a score is made of, with the sentences that support it.
 
-        The model keeps those sentences itself. A `corpus` adds lines that hold both words.
+        The model keeps those sentences itself. A `corpus` adds lines that hold both words. `k` is
+        the most routes, and lines, that are shown.
         """
         if corpus is not None:
             checked_corpus(corpus)
-        return gather(self, narrower, broader, corpus)
+        return gather(self, narrower, broader, whole(k, "k"), corpus)
 
     def links(self) -> Table[tuple[str, str, int]]:
         """`(narrower, broader, matches)` for each pair that a pattern links, most matches first."""

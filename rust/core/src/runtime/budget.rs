@@ -11,6 +11,7 @@ use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use super::Resources;
+use super::memory::free_memory;
 use crate::{Error, Result, ensure};
 
 const MB: usize = 1 << 20;
@@ -134,13 +135,4 @@ fn default_bytes() -> usize {
     let Ok(mut last) = LAST.try_lock() else { return ask() };
     last.take_if(|(when, _)| when.elapsed() > Duration::from_millis(100));
     last.get_or_insert_with(|| (Instant::now(), ask())).1
-}
-
-/// What the machine has available, or its container if that is less.
-fn free_memory() -> usize {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    // A container's page cache gives way to new memory, so only its resident memory is taken.
-    let container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
-    system.available_memory().min(container.unwrap_or(u64::MAX)) as usize
 }

@@ -1,6 +1,7 @@
 //! A growable array that moves to a mapped scratch file when the memory budget runs out.
 
 use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -102,7 +103,7 @@ impl<T: Pod> Buffer<T> {
         };
         // Allocating the blocks now makes a full disk an error here, not a signal later.
         let bytes = (capacity * size_of::<T>()).max(1).next_multiple_of(4 * HUGE_PAGE);
-        file.allocate(bytes as u64).map_err(&failed)?;
+        allocate(&file, bytes as u64).map_err(&failed)?;
         // SAFETY: the file has no name, so nothing else can change it.
         let mut map = unsafe { MmapMut::map_mut(&file) }.map_err(&failed)?;
         if let Place::Memory(items, _) = &self.place {
@@ -140,6 +141,19 @@ impl<T: Pod> DerefMut for Buffer<T> {
                 bytemuck::cast_slice_mut(&mut map[..*len * size_of::<T>()])
             }
         }
+    }
+}
+
+/// Lengthens the file to `bytes`. Without `fallocate`, as on NFS before 4.2, it writes zeros.
+fn allocate(mut file: &File, bytes: u64) -> io::Result<()> {
+    match file.allocate(bytes) {
+        Err(error) if error.kind() != ErrorKind::StorageFull => {
+            let missing = bytes.saturating_sub(file.seek(SeekFrom::End(0))?);
+            let mut file = io::BufWriter::with_capacity(HUGE_PAGE, file);
+            io::copy(&mut io::repeat(0).take(missing), &mut file)?;
+            file.into_inner()?.sync_data()
+        }
+        outcome => outcome,
     }
 }
 

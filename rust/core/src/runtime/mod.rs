@@ -5,6 +5,7 @@ mod buffer;
 mod chunks;
 pub mod cpu;
 mod job;
+mod memory;
 mod parallel;
 
 pub use budget::{Access, Budget};

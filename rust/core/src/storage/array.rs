@@ -12,6 +12,7 @@ use bytemuck::Pod;
 use safetensors::Dtype;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::mapping::Mapping;
 use crate::runtime::{Buffer, Job, chunks};
 use crate::{Result, ensure};
 
@@ -41,6 +42,8 @@ pub struct Array<T: 'static> {
 
 struct Checks {
     source: Arc<str>,
+    /// None for a pickle.
+    file: Option<Arc<Mapping>>,
     sums: Vec<u64>,
     passed: Vec<AtomicBool>,
     all_passed: AtomicBool,
@@ -91,6 +94,7 @@ impl<T: Element> Array<T> {
     /// Some of the items.
     #[inline]
     pub fn get(&self, range: Range<usize>) -> Result<&[T]> {
+        self.check_unchanged()?;
         if let Some(checks) = self.pending() {
             let bytes = range.start * size_of::<T>()..range.end * size_of::<T>();
             checks.verify(bytemuck::cast_slice(self.items), bytes)?;
@@ -102,7 +106,21 @@ impl<T: Element> Array<T> {
     #[inline]
     pub fn verified(&self) -> &[T] {
         debug_assert!(self.pending().is_none());
+        if let Some(file) = self.file() {
+            file.assert_unchanged();
+        }
         self.items
+    }
+
+    /// Fails if the array is in a saved file that has been written into since it was opened.
+    #[inline]
+    pub fn check_unchanged(&self) -> Result<()> {
+        self.file().map_or(Ok(()), Mapping::check_unchanged)
+    }
+
+    /// Whether the items come from a saved file or a pickle, which any program may have written.
+    pub fn is_saved(&self) -> bool {
+        self.checks.is_some()
     }
 
     /// The same bytes as another type, if their length and alignment allow it.
@@ -110,6 +128,11 @@ impl<T: Element> Array<T> {
         let items =
             if self.is_empty() { &[] } else { bytemuck::try_cast_slice(self.items).ok()? };
         Some(Array { items, owner: self.owner.clone(), checks: self.checks.clone() })
+    }
+
+    #[inline]
+    fn file(&self) -> Option<&Mapping> {
+        self.checks.as_ref()?.file.as_deref()
     }
 
     #[inline]
@@ -125,9 +148,11 @@ impl Array<u8> {
         bytes: Range<usize>,
         sums: &[u64],
         source: &Arc<str>,
+        file: Option<&Arc<Mapping>>,
     ) -> Self {
         let checks = Checks {
             source: source.clone(),
+            file: file.cloned(),
             sums: sums.to_vec(),
             passed: sums.iter().map(|_| AtomicBool::new(false)).collect(),
             all_passed: AtomicBool::new(false),

@@ -1,24 +1,23 @@
 //! The file format: a safetensors file with a version and checksums. See docs/file-format.md.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
 use std::io::{self, Cursor, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use memmap2::Mmap;
 use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::array::BLOCK;
-use super::atomic::replace;
-use super::{Array, Record, write_atomically};
+use super::atomic::{replace, sync};
+use super::mapping::Mapping;
+use super::{Array, Record};
 use crate::runtime::{Job, chunks};
 use crate::{Error, Result, ensure};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// The only metadata key: several would be written in no fixed order.
 const KEY: &str = "lexspace";
 /// The first tensor: the header's checksum, then those of each later tensor's blocks.
@@ -29,13 +28,18 @@ const _: () = assert!(cfg!(target_endian = "little"), "files are mapped as they 
 impl Record {
     /// Replaces the file at `path`, or leaves it as it was.
     pub fn save(&self, path: &Path, job: &Job) -> Result<()> {
+        self.save_like(path, path, job)
+    }
+
+    /// [`save`](Self::save), with the permissions of the file `like` if there is one.
+    pub fn save_like(&self, path: &Path, like: &Path, job: &Job) -> Result<()> {
         let failed = Error::io("write", path.display());
-        write_atomically(path, |file| self.write(&mut &*file, failed, || file.sync_data(), job))
+        replace(path, like, true, |file| self.write(&mut &*file, failed, || sync(file), job))
     }
 
     /// [`save`](Self::save) for a file that is checked with [`verify`](Self::verify) after a crash.
     pub fn save_unsynced(&self, path: &Path, job: &Job) -> Result<()> {
-        replace(path, false, |file| {
+        replace(path, path, false, |file| {
             self.write(file, Error::io("write", path.display()), || Ok(()), job)
         })
     }
@@ -53,18 +57,16 @@ impl Record {
 
     /// Maps a file. Its header and length are checked now, its arrays on first use.
     pub fn open(path: &Path) -> Result<Self> {
-        // SAFETY: saving replaces files and never changes one in place. That no other program
-        // does so while the file is open is a documented condition of loading.
-        let map = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
-        let map = map.map_err(Error::io("open", path.display()))?;
-        Self::parse(&Array::owned_by(map, |map| map), path.display().to_string().into())
+        let file = Arc::new(Mapping::open(path).map_err(Error::io("open", path.display()))?);
+        let bytes = Array::owned_by(file.clone(), |file| &file.bytes);
+        Self::parse(&bytes, path.display().to_string().into(), Some(&file))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut aligned = vec![0_u64; bytes.len().div_ceil(8)];
         bytemuck::cast_slice_mut(&mut aligned)[..bytes.len()].copy_from_slice(bytes);
         let file = Array::owned_by(aligned, |all| &bytemuck::cast_slice(all)[..bytes.len()]);
-        Self::parse(&file, "the pickle".into())
+        Self::parse(&file, "the pickle".into(), None)
     }
 
     fn write(
@@ -119,7 +121,7 @@ impl Record {
         [&(json.len() as u64).to_le_bytes()[..], &json].concat()
     }
 
-    fn parse(file: &Array<u8>, source: Arc<str>) -> Result<Self> {
+    fn parse(file: &Array<u8>, source: Arc<str>, mapping: Option<&Arc<Mapping>>) -> Result<Self> {
         let damaged = || {
             Error::Damaged(format!(
                 "{source} is not a lexspace file, or it is damaged or cut short: \
@@ -141,6 +143,7 @@ impl Record {
         let start = 8 + length;
         let span = |info: &TensorInfo| start + info.data_offsets.0..start + info.data_offsets.1;
         let sums = &bytes[span(metadata.info(CHECKSUMS).ok_or_else(damaged)?)];
+        let fingerprint = Some(xxh3_64(sums));
         let mut sums: &[u64] = bytemuck::try_cast_slice(sums).map_err(|_| damaged())?;
         if sums.split_off_first() != Some(&xxh3_64(&bytes[..start])) {
             return Err(damaged());
@@ -150,10 +153,13 @@ impl Record {
             let info = metadata.info(&name).expect("a listed tensor");
             let own_sums =
                 sums.split_off(..span(info).len().div_ceil(BLOCK)).ok_or_else(damaged)?;
-            arrays.insert(name, (info.dtype, file.checked_part(span(info), own_sums, &source)));
+            arrays.insert(
+                name,
+                (info.dtype, file.checked_part(span(info), own_sums, &source, mapping)),
+            );
         }
         let values = serde_json::from_value(own["values"].take()).map_err(|_| damaged())?;
-        Ok(Self { values, arrays })
+        Ok(Self { values, arrays, fingerprint })
     }
 }
 

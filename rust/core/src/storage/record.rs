@@ -21,6 +21,8 @@ pub trait Store: Sized {
 pub struct Record {
     pub(super) values: BTreeMap<String, Value>,
     pub(super) arrays: BTreeMap<String, (Dtype, Array<u8>)>,
+    /// Of a whole file that was opened: the hash of all its checksums.
+    pub(super) fingerprint: Option<u64>,
 }
 
 impl Record {
@@ -40,7 +42,7 @@ impl Record {
 
     #[must_use]
     pub fn with_part(mut self, name: &str, part: &impl Store) -> Self {
-        let Self { values, arrays } = part.store();
+        let Self { values, arrays, .. } = part.store();
         self.values.extend(values.into_iter().map(|(key, it)| (format!("{name}.{key}"), it)));
         self.arrays.extend(arrays.into_iter().map(|(key, it)| (format!("{name}.{key}"), it)));
         self
@@ -71,7 +73,12 @@ impl Record {
         }
         let prefix = format!("{name}.");
         let (values, arrays) = (within(&self.values, &prefix), within(&self.arrays, &prefix));
-        T::restore(&Self { values, arrays })
+        T::restore(&Self { values, arrays, fingerprint: None })
+    }
+
+    /// What tells the file that this was opened from apart from any with other contents.
+    pub fn fingerprint(&self) -> Option<u64> {
+        self.fingerprint
     }
 
     /// The error for an entry that is missing or does not fit the rest.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::{Array, Element, Record, Store};
 use crate::runtime::{Access, Job, chunks_by_cost};
-use crate::{Result, ensure};
+use crate::{Error, Result, ensure};
 
 /// Which cells of a matrix are stored.
 #[derive(Clone)]
@@ -21,16 +21,35 @@ impl Pattern {
     pub fn new(offsets: Array<u64>, columns: Array<u32>, width: usize) -> Result<Self> {
         let pattern = Self { offsets, columns, width };
         ensure!(pattern.offsets_fit()?, Input, "the matrix's row offsets do not fit its cells");
-        for row in 0..pattern.height() {
-            let columns = pattern.columns.get(pattern.span(row..row + 1))?;
-            ensure!(
-                columns.is_sorted_by(|a, b| a < b)
-                    && columns.last().is_none_or(|&c| (c as usize) < width),
-                Input,
-                "row {row} of the matrix has a column that is out of order or out of range"
-            );
+        if let Some(row) = pattern.first_invalid(0..pattern.height())? {
+            let problem = "has a column that is out of order or out of range";
+            return Err(Error::Input(format!("row {row} of the matrix {problem}")));
         }
         Ok(pattern)
+    }
+
+    /// Checks a saved matrix's columns, before they go to code that trusts them.
+    pub fn check_saved(&self, job: &Job) -> Result<()> {
+        if !self.columns.is_saved() {
+            return Ok(());
+        }
+        job.each(self.blocks(1 << 20), |rows| {
+            self.first_invalid(rows)?.map_or(Ok(()), |_| Err(Record::invalid("columns")))
+        })
+    }
+
+    fn first_invalid(&self, rows: Range<usize>) -> Result<Option<usize>> {
+        for row in rows {
+            let columns = self.columns.get(self.span(row..row + 1))?;
+            let Some(&last) = columns.last() else { continue };
+            // Without an early exit it vectorises.
+            let ascending =
+                columns.iter().zip(&columns[1..]).fold(true, |all, (a, b)| all & (a < b));
+            if !ascending || last as usize >= self.width {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
     }
 
     fn offsets_fit(&self) -> Result<bool> {

@@ -42,6 +42,11 @@ impl Strings {
         self.len() == 0
     }
 
+    /// See [`Array::check_unchanged`].
+    pub fn check_unchanged(&self) -> Result<()> {
+        self.bytes.check_unchanged()
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> &str {
         let bounds = self.bounds.verified();

@@ -1,0 +1,75 @@
+"""Building a model from a corpus, with the defaults that give good answers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .._base.options import Path, flag
+from .._base.stored import Stored
+from ..counting.contexts import WINDOW, Context
+from ..errors import InputError
+from ..text.corpus import Corpus, checked_corpus
+from ..text.terms import Terms
+from .hypernymy.model import Hypernymy, Patterns
+from .model import Model
+from .parts import Parts
+
+CONTEXT_POWER = 0.75
+"""Chosen for good neighbours: see docs/weights.md."""
+
+
+def build(
+    corpus: Corpus,
+    context: Context = WINDOW,
+    *,
+    terms: Terms | None = None,
+    min_count: int = 5,
+    max_contexts: int | None = None,
+    vocabulary: Iterable[str] | None = None,
+    weight: str = "ppmi",
+    context_power: float | None = None,
+    shift: float = 1.0,
+    discount: bool = False,
+    svd: int | None = None,
+    hypernymy: bool = True,
+    patterns: Patterns | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    scratch: Path | None = None,
+) -> Model:
+    """Learn a `Model` from a corpus, as `lexspace build` does.
+
+    The options not listed here are those of `Corpus.count` and `Counts.weight`.
+
+    Args:
+        context_power: By default 0.75, for `pmi` and `ppmi`.
+        svd: Also make dense vectors of this many dimensions, such as 300.
+        hypernymy: Whether to learn which words are kinds of which.
+        patterns: Its patterns, if the text is not English: see `Hypernymy.fit`.
+    """
+    use: dict[str, Any] = {"threads": threads, "memory": memory, "scratch": scratch}
+    if context_power is None:
+        context_power = CONTEXT_POWER if weight in ("pmi", "ppmi") else 1.0
+    counts = checked_corpus(corpus).count(
+        context,
+        terms=terms,
+        min_count=min_count,
+        max_contexts=max_contexts,
+        vocabulary=vocabulary,
+        **use,
+    )
+    space = counts.weight(
+        weight, context_power=context_power, shift=shift, discount=discount, **use
+    )
+    if not space.nnz:
+        raise InputError(
+            "no word has a context with any weight: give more text, "
+            "or try another weight= or a lower shift="
+        )
+    parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
+    if svd is not None:
+        parts["embedding"] = space.svd(svd, threads=threads)
+    if flag(hypernymy, "hypernymy"):
+        parts["hypernymy"] = Hypernymy.fit(
+            corpus, terms=terms, min_count=min_count, patterns=patterns, **use
+        )
+    return Model(Parts(parts))

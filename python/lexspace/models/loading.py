@@ -1,0 +1,28 @@
+"""Opening whatever was saved."""
+
+import os
+from typing import Any
+
+from .._base.folder import open_file, open_parts
+from .._base.options import Path, file_path
+from ..errors import MissingFileError
+from .kinds import restore
+from .model import Model
+from .parts import Parts
+
+
+def load(path: Path) -> Any:
+    """Open a model folder as a `Model`, or a saved file as the object that it holds.
+
+    Files are mapped, not read, so opening is near instant. Saving over them does not affect what
+    is open. If another program writes into one, as `cp` does, the object's next call is an error.
+    """
+    path = file_path(path)
+    if not os.path.isdir(path):
+        record = open_file(path)
+        return (
+            load(os.path.dirname(path) or ".") if record.kind() == "manifest" else restore(record)
+        )
+    if not (parts := open_parts(path)):
+        raise MissingFileError(f"{path} is a folder without a model: `lexspace build` makes one")
+    return Model(Parts(parts, path))

@@ -1,0 +1,227 @@
+"""All the stages of one text, and the questions that they answer together."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._base.candidates import SearchOptions
+from .._base.options import Path
+from .._base.results import Ranking, Table
+from .._base.vocabulary import Missing, Vocabulary
+from .._base.word_model import WordModel
+from ..counting.counts import Counts
+from ..measures import INCLUSION, Measure, name_of
+from ..space.analogies import Method
+from ..space.explanation import Explanation
+from ..space.space import Space
+from ..text.corpus import Corpus
+from ..text.terms import Terms
+from .parts import Parts
+from .saving import save_model
+
+if TYPE_CHECKING:
+    from ..embedding.embedding import Embedding
+    from .hypernymy import Evidence, Hypernymy
+
+
+class Model(WordModel):
+    """A text with all that was learned from it. `lexspace.build` makes one; `load` opens one.
+
+    Its methods are the questions of the command line, with the same answers. Each is answered by
+    the part that suits it best, unless you name a `measure`, which asks the space.
+
+    >>> import lexspace as lx
+    >>> model = lx.build(lx.sample_corpus())
+    >>> model.broader("poodle", k=1).words
+    ['dog']
+    """
+
+    _kind = "model"
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    @property
+    def parts(self) -> list[str]:
+        """The names of the parts that the model has. Each is opened when it is first used."""
+        return list(self._parts)
+
+    @property
+    def corpus(self) -> Corpus:
+        """The text."""
+        corpus: Corpus = self._parts.first("corpus")
+        return corpus
+
+    @property
+    def counts(self) -> Counts:
+        """How often each word occurs with each context."""
+        counts: Counts = self._parts.first("counts")
+        return counts
+
+    @property
+    def space(self) -> Space:
+        """The weighted counts."""
+        space: Space = self._parts.first("space")
+        return space
+
+    @property
+    def hypernymy(self) -> "Hypernymy":
+        """Which words are kinds of which."""
+        hypernymy: Hypernymy = self._parts.first("hypernymy")
+        return hypernymy
+
+    @property
+    def embedding(self) -> "Embedding":
+        """Dense vectors, if the model was built with `svd=` or they were saved in its folder."""
+        embedding: Embedding = self._parts.first("embedding")
+        return embedding
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:  # type: ignore[override]
+        """The words that were counted."""
+        vocabulary: Vocabulary = self._parts.first("space", "embedding", "counts").vocabulary
+        return vocabulary
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The context, terms and weight that the model was built with."""
+        return self.space.settings
+
+    @cached_property
+    def terms(self) -> Terms:
+        """How the model's tokens became words, to pass to the methods of its `corpus`."""
+        return Terms.from_settings(self.settings.get("terms", {}))
+
+    def neighbors(
+        self,
+        word: str,
+        k: int = 10,
+        measure: "Measure | None" = None,
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """The words most like `word`, best first.
+
+        `candidates`, `min_count` and `max_count` narrow this and the other searches.
+        """
+        part = self._parts.first("space", "embedding")
+        found: Ranking = part.neighbors(word, k, measure or "cosine", **options)
+        return found
+
+    def broader(
+        self,
+        word: str,
+        k: int = 10,
+        measure: "Measure | None" = None,
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """What `word` is a kind of, best first."""
+        part, named = self._entailment(measure, "space")
+        found: Ranking = part.broader(word, k, *named, **options)
+        return found
+
+    def narrower(
+        self,
+        word: str,
+        k: int = 10,
+        measure: "Measure | None" = None,
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """The kinds of `word`, best first."""
+        part, named = self._entailment(measure, "space")
+        found: Ranking = part.narrower(word, k, *named, **options)
+        return found
+
+    def score(self, narrower: str, broader: str, measure: "Measure | None" = None) -> float:
+        """How far `narrower` is a kind of `broader`; with `"cosine"`, how alike they are."""
+        part, named = self._entailment(measure, "space", "embedding")
+        return float(part.score(narrower, broader, *named))
+
+    def score_pairs(
+        self,
+        pairs: Iterable[Sequence[str]],
+        measure: "Measure | None" = None,
+        *,
+        missing: Missing = "raise",
+        threads: int | None = None,
+    ) -> NDArray[np.float64]:
+        """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
+        part, named = self._entailment(measure, "space", "embedding")
+        return np.asarray(part.score_pairs(pairs, *named, missing=missing, threads=threads))
+
+    def explain(
+        self, narrower: str, broader: str, measure: "Measure | None" = None, *, k: int = 10
+    ) -> "Evidence | Explanation":
+        """The evidence behind `score`, with lines from the text. `k` rows of each kind print."""
+        part, named = self._entailment(measure, "space")
+        corpus = self.corpus if "corpus" in self._parts else None
+        why: Evidence | Explanation = part.explain(narrower, broader, *named, k=k, corpus=corpus)
+        return why
+
+    def contexts(self, word: str, k: int = 10, *, min_count: int | None = None) -> Table[Any]:
+        """The contexts most typical of `word`, with their weights and counts."""
+        return self.space.top_contexts(word, k, min_count=min_count)
+
+    def concordance(self, word: str, **options: Any) -> Table[Any]:
+        """`Corpus.concordance`, with words as the model counts them."""
+        return self.corpus.concordance(word, **{"terms": self.terms, **options})
+
+    def analogy(
+        self,
+        a: str,
+        b: str,
+        c: str,
+        k: int = 10,
+        method: Method = "add",
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
+        """`a` is to `b` as `c` is to what? The embedding answers, or else the space."""
+        part = self._parts.first("embedding", "space")
+        found: Ranking = part.analogy(a, b, c, k, method, **options)
+        return found
+
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Save as a folder, for `lexspace.load` and the command line.
+
+        An older model there is replaced as a whole or, if saving fails, not at all. Other files
+        stay. `force` lets a part replace a file of another kind, or trained vectors.
+        """
+        save_model(self._parts, path, force)
+
+    def info(self) -> dict[str, Any]:
+        """The size and settings of each part."""
+        return {name: self._parts.first(name).info() for name in self._parts}
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self):,} words; {', '.join(self.parts)}>"
+
+    def _entailment(self, measure: "Measure | None", *others: str) -> tuple[Any, list[Measure]]:
+        """The part that answers, and the measure that it takes, if any."""
+        part = self._parts.first(*([] if measure else ["hypernymy"]), *others)
+        usual: Mapping[str, list[Measure]] = {"space": [INCLUSION], "embedding": ["cosine"]}
+        return part, [measure] if measure else usual.get(part._kind, [])
+
+    def _score_name(self, measure: "Measure | None") -> str:
+        """What `score` measures."""
+        part, named = self._entailment(measure, "space", "embedding")
+        return name_of(named[0]) if named else str(part._kind)
+
+    def _judged(self, task: str, measure: "Measure | None") -> Any:
+        """The part that `evaluate` judges on a task."""
+        if measure is None and task in ("similarity", "analogy"):
+            return self._parts.first("embedding", "space")
+        return self._entailment(measure, "space", "embedding")[0]
+
+    def _store(self) -> _core.Record:
+        record = _core.Record().with_value("parts", self.parts)
+        for name in self._parts:
+            record = record.with_part(name, self._parts.record(name))
+        return record
+
+    @classmethod
+    def _restore(cls, record: _core.Record) -> Self:
+        return cls(Parts({name: record.part(name) for name in json.loads(record.value("parts"))}))

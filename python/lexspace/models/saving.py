@@ -1,0 +1,80 @@
+"""Saving a model over a folder without losing what a build cannot make again."""
+
+import json
+import os
+import pathlib
+import warnings
+from collections.abc import Iterable
+
+from .._base.folder import PARTS, open_file, part_path, save_parts
+from .._base.options import Path, file_path
+from .._base.outputs import check_kind, output_path
+from ..errors import FileError, InputError
+from .parts import Parts
+
+
+def save_model(parts: Parts, path: Path, force: bool) -> None:
+    """See `Model.save`."""
+    records = {name: parts.record(name) for name in parts}
+    texts = parts.first("corpus")._sources() if "corpus" in records else ()
+    mark = records["embedding"].fingerprint() if "embedding" in records else None
+    is_same = mark is not None and mark == _fingerprint(file_path(path), "embedding")
+    folder = check_folder(path, force, texts, "embedding" in records and not is_same)
+
+    before, text = _saved_files(folder), _fingerprint(folder, "corpus")
+    save_parts(folder, records, keep=lambda name: name == "embedding" and _is_trained(folder))
+    after = _saved_files(folder)
+    for name in sorted(before - after):
+        message = f"Removed {part_path(folder, name)}, which this model does not have."
+        warnings.warn(message, stacklevel=3)
+    earlier = sorted(f"{name}.lex" for name in after - {*records, "manifest"})
+    if earlier and text not in (None, _fingerprint(folder, "corpus")):
+        message = f"kept in {folder}, but made before this text: {', '.join(earlier)}"
+        warnings.warn(message, stacklevel=3)
+
+
+def check_folder(path: Path, force: bool, texts: Iterable[str], new_embedding: bool) -> str:
+    """`path`, unless it is a file, or a folder that holds the text or files that would be lost."""
+    folder = output_path(path, force=True)
+    if not os.path.exists(folder):
+        return folder
+    if not os.path.isdir(folder):
+        raise FileError(f"{folder} is a file, and a model is saved as a folder: choose another")
+    real = pathlib.Path(folder).resolve()
+    for parent, file in {os.path.dirname(file): file for file in texts if file}.items():
+        if os.path.exists(file) and pathlib.Path(parent).resolve().is_relative_to(real):
+            raise InputError(
+                f"{folder} holds the text {file}, which a model there would hide: "
+                f"choose a folder of its own, such as {real.name}-model"
+            )
+    if not force:
+        for name in (*PARTS, "manifest"):
+            if name != "embedding" or new_embedding:
+                check_kind(part_path(folder, name), name)
+        if new_embedding and _is_trained(folder):
+            raise FileError(
+                f"that would replace {part_path(folder, 'embedding')}, which no build made: "
+                "move it first, or replace it with force=True"
+            )
+    return folder
+
+
+def _saved_files(folder: str) -> set[str]:
+    return {file.stem for file in pathlib.Path(folder).glob("*.lex")}
+
+
+def _fingerprint(folder: str, name: str) -> str | None:
+    try:
+        return open_file(part_path(folder, name)).fingerprint()
+    except (FileError, InputError):
+        return None
+
+
+def _is_trained(folder: str) -> bool:
+    """Whether the folder has an `embedding.lex` other than the SVD that a build makes."""
+    path = part_path(folder, "embedding")
+    try:
+        settings = json.loads(open_file(path).value("settings"))
+    except (FileError, InputError):
+        return os.path.exists(path)
+    return "svd" not in settings or "aligned" in settings

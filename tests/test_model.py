@@ -1,0 +1,148 @@
+"""`Model`: the same answers in Python and the shell, from parts that open when they are used."""
+
+import json
+import pickle
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lexspace as lx
+from lexspace._base.word_model import PairScorer, WordModel
+from test_cli import SAMPLE, as_json
+
+SAVED = Path(__file__).parent / "saved"
+PAIRS = [("poodle", "dog"), ("cider", "drink"), ("dog", "cider"), ("drink", "cider")]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return lx.build(lx.Corpus.read(SAMPLE), min_count=2, svd=8)
+
+
+@pytest.fixture
+def folder(model, tmp_path):
+    model.save(tmp_path / "m")
+    return tmp_path / "m"
+
+
+def test_python_and_the_shell_build_the_same_files(tmp_path):
+    lx.build(lx.Corpus.read(SAMPLE)).save(tmp_path / "python")
+    as_json("build", SAMPLE, "-o", tmp_path / "shell")
+    python, shell = (
+        {file.name: file.read_bytes() for file in (tmp_path / name).iterdir()}
+        for name in ("python", "shell")
+    )
+    assert python == shell
+
+
+@pytest.mark.parametrize(
+    ("question", "words", "options"),
+    [
+        ("neighbors", ["cider"], {}),
+        ("neighbors", ["cider"], {"measure": "lin"}),
+        ("broader", ["poodle"], {}),
+        ("broader", ["poodle"], {"measure": "invcl"}),
+        ("narrower", ["drink"], {}),
+        ("contexts", ["dog"], {}),
+        ("analogy", ["dog", "poodle", "drink"], {}),
+    ],
+)
+def test_python_and_the_shell_give_the_same_lists(model, folder, question, words, options):
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    printed = as_json(question, folder, *words, *flags)
+    assert printed
+    for asked in (model, lx.load(folder), pickle.loads(pickle.dumps(lx.load(folder)))):
+        assert getattr(asked, question)(*words, **options).to_records() == printed
+
+
+def test_a_measure_asks_the_space(model, folder):
+    assert model.score(*PAIRS[0]) == model.hypernymy.score(*PAIRS[0])
+    assert model.score(*PAIRS[0]) == as_json("score", folder, *PAIRS[0])["score"]
+    assert model.score(*PAIRS[0], "lin") == model.space.score(*PAIRS[0], "lin")
+    assert model.explain(*PAIRS[0], "lin").score == model.score(*PAIRS[0], "lin")
+    plain = lx.build(model.corpus, min_count=2, hypernymy=False)
+    assert plain.score(*PAIRS[0]) == model.space.score(*PAIRS[0], "clarke_de")
+    with pytest.raises(lx.InputError, match="needs embedding: build the model with svd="):
+        _ = plain.embedding
+
+
+def test_explain_shows_as_many_rows_as_are_asked_for(folder):
+    few, many = (as_json("explain", folder, "poodle", "dog", "-k", k)["together"] for k in (1, 3))
+    assert (len(few), len(many)) == (1, 3)
+
+
+def test_evaluate_judges_the_part_that_suits_the_task(model):
+    labelled = [(*pair, place < 2) for place, pair in enumerate(PAIRS)]
+    rated = [(*pair, place + 0.5) for place, pair in enumerate(PAIRS)]
+    for gold, part, task in (
+        (labelled, model.hypernymy, None),
+        (rated, model.embedding, "similarity"),
+    ):
+        scores = lx.evaluate(model, gold, task=task).scores
+        np.testing.assert_array_equal(scores, part.score_pairs(PAIRS))
+    assert lx.evaluate(model.space, rated, task="similarity").measure == "cosine"
+
+
+def test_a_part_is_needed_only_when_it_is_used(model, folder):
+    (folder / "counts.lex").write_bytes(b"damaged")
+    loaded = lx.load(folder)
+    assert loaded.broader("poodle") == model.broader("poodle")
+    with pytest.raises(lx.DamagedFileError, match=r"counts\.lex"):
+        _ = loaded.counts
+
+
+def test_a_model_is_saved_over_the_folder_that_it_came_from(model, folder):
+    lx.load(folder).save(folder)
+    assert lx.load(folder).neighbors("dog") == model.neighbors("dog")
+
+
+@pytest.mark.parametrize("resaved", [False, True])
+def test_a_folder_of_version_1_gives_the_answers_that_it_gave(resaved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(SAVED / "v1" / "model", "model")
+    if resaved:
+        lx.load("model").save("model")
+    answers = json.loads((SAVED / "v1" / "model.json").read_text("utf-8"))
+    for command, expected in answers.items():
+        found = as_json(*command.split())
+        rows = (it if isinstance(it, list) else [it] for it in (found, expected))
+        for row, old in zip(*rows, strict=True):
+            assert {name: row[name] for name in old} == pytest.approx(old), command
+
+
+KINDS = {
+    "model": lambda model: model,
+    "counts": lambda model: model.counts,
+    "space": lambda model: model.space,
+    "embedding": lambda model: model.embedding,
+    "hypernymy": lambda model: model.hypernymy,
+    "senses": lambda model: lx.Senses.induce(model.corpus, model.embedding, ["dog", "cider"]),
+    "lexicon": lambda model: lx.Lexicon.from_seeds(model.space, ["dog"], ["cider"]),
+    "classifier": lambda model: lx.EntailmentClassifier.fit(
+        model.space, [(*pair, place < 2) for place, pair in enumerate(PAIRS)], folds=0
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_word_model_keeps_the_protocol(model, kind, tmp_path):
+    made = KINDS[kind](model)
+    made.save(tmp_path / "saved")
+    for asked in (made, lx.load(tmp_path / "saved"), pickle.loads(pickle.dumps(made))):
+        assert isinstance(asked, WordModel)
+        assert list(asked) == asked.words == made.words
+        assert len(asked) == len(asked.frequencies)
+        assert ("Dog" in asked, "xyzzy" in asked) == (True, False)
+        assert asked.info() == made.info()
+        assert isinstance(asked, PairScorer) == (kind not in ("counts", "lexicon"))
+        if isinstance(asked, PairScorer):
+            scores = asked.score_pairs([*PAIRS, ("xyzzy", "dog")], missing="nan")
+            np.testing.assert_allclose(
+                scores, [*(made.score(*pair) for pair in PAIRS), np.nan], 1e-6
+            )
+            np.testing.assert_array_equal(asked.score_pairs(pd.DataFrame(PAIRS)), scores[:-1])
+            with pytest.raises(lx.UnknownWordError, match="xyzzy"):
+                asked.score_pairs([("xyzzy", "dog")])
