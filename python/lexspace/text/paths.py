@@ -3,19 +3,19 @@
 import functools
 import glob
 import os
+import pathlib
 from collections.abc import Iterable, Iterator
 
+from .. import _core
 from .._base.options import Path
 from ..errors import FileError, InputError, MissingFileError, UsageError
-
-# What systems put in folders without hiding it by a leading dot.
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "icon\r"}
 
 
 def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> list[str]:
     """The files that `sources` name, in their order, and within each in code point order.
 
-    A folder or pattern does not bring in the file `besides`, and no file is listed twice.
+    A folder or pattern does not bring in the file `besides`, and no file is listed twice. A path
+    that goes on inside an archive is left for the core to follow.
     """
     if isinstance(sources, str | os.PathLike) or not isinstance(sources, Iterable):
         sources = [sources]
@@ -26,7 +26,7 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
             raise UsageError(f"expected a path, not {source!r}: for text itself use from_texts")
         source = os.path.expanduser(source)
         named = source == "-" or (os.path.exists(source) and not os.path.isdir(source))
-        found = [source] if named else sorted(_expand(source))
+        found = [source] if named else sorted(_expand(source)) or _in_archives(source)
         real = _real_paths(found)
         found = [path for path in found if named or real[path] != skipped]
         if not found:
@@ -38,6 +38,18 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
     if not files:
         raise InputError("no files were given")
     return list(files.values())
+
+
+def on_disk(path: Path) -> str:
+    """The archive that a path leads into, or else the path itself."""
+    outer = (str(it) for it in pathlib.PurePath(path).parents if _core.is_archive(it))
+    return next(filter(os.path.isfile, outer), os.fspath(path))
+
+
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Whether an existing file is one of the others, under any name."""
+    files = map(on_disk, others)
+    return any(os.path.exists(file) and os.path.samefile(path, file) for file in files)
 
 
 def _real_paths(paths: list[str]) -> dict[str, str]:
@@ -59,8 +71,18 @@ def _expand(source: str) -> Iterator[str]:
     for match in [source] if os.path.isdir(source) else glob.glob(source, recursive=True):
         if os.path.isdir(match):
             yield from _walk(match, set())
-        elif _is_visible(os.path.basename(match)):
+        elif _core.is_visible(os.path.basename(match)):
             yield match
+
+
+def _in_archives(source: str) -> list[str]:
+    """`a.zip/texts` and `b.zip/texts` for `*.zip/texts`."""
+    path = pathlib.PurePath(source)
+    for outer in filter(_core.is_archive, path.parents):
+        matches = [str(outer)] if os.path.isfile(outer) else glob.glob(str(outer), recursive=True)
+        if archives := sorted(filter(os.path.isfile, matches)):
+            return [os.path.join(archive, path.relative_to(outer)) for archive in archives]
+    return []
 
 
 def _walk(folder: str, seen: set[str]) -> Iterator[str]:
@@ -72,11 +94,5 @@ def _walk(folder: str, seen: set[str]) -> Iterator[str]:
     except OSError as error:
         raise FileError(f"cannot list {folder}: {error.strerror}") from error
     for entry in entries:
-        if _is_visible(entry.name):
+        if _core.is_visible(entry.name):
             yield from _walk(entry.path, seen) if entry.is_dir() else [entry.path]
-
-
-def _is_visible(name: str) -> bool:
-    backup = name.endswith("~") or name.startswith("~$")
-    saved = name.endswith(".lex")
-    return not (name.startswith(".") or backup or saved or name.lower() in _SYSTEM_FILES)

@@ -9,9 +9,11 @@ mod dense;
 mod documents;
 mod embedding;
 mod files;
+mod encodings;
 mod formats;
 mod hypernymy;
 mod measure;
+mod paths;
 mod read;
 mod record;
 mod resample;
@@ -38,6 +40,7 @@ mod _core {
         },
         hypernymy::PyHypernymy,
         measure::{PyObserved, PyScorer, analogy_scores, measures, ranks},
+        paths::{is_archive, is_visible},
         read::{PyFields, read_files, read_ids, read_lines, read_table},
         record::PyRecord,
         resample::{PyIndex, PyResampler},
@@ -51,6 +54,7 @@ mod _core {
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         // Panics are caught and raised as exceptions, so they need not be printed too.
         std::panic::set_hook(Box::new(|_| {}));
+        lexspace::read::OTHER_ENCODINGS.get_or_init(|| crate::encodings::decoder);
         // NumPy's C API loads on first use, and a Ctrl-C at that moment would be a panic.
         module.py().import("numpy")?;
         numpy::PyArray1::<u8>::zeros(module.py(), 0, false);
