@@ -127,6 +127,7 @@ class CountOptions(TypedDict):
     terms: TermsOptions
     min_count: int
     max_contexts: int | None
+    phrases: NotRequired[list[str]]
 
 @type_check_only
 class Weighting(TypedDict):
@@ -373,6 +374,13 @@ class Shards:
     def finish(counts: Sequence[_Path], frame: _Path, resources: _Resources) -> Counts: ...
     @staticmethod
     def is_whole(path: _Path, resources: _Resources) -> bool: ...
+
+@final
+class Phrases:
+    @staticmethod
+    def locate(
+        corpus: Corpus, phrases: Sequence[str], terms: TermsOptions, resources: _Resources
+    ) -> tuple[list[str], NDArray[np.uint32], NDArray[np.uint64], NDArray[np.uint32]]: ...
 
 _Ids: TypeAlias = NDArray[np.uint32]
 _Cells: TypeAlias = tuple[_Ids, NDArray[np.float32]]

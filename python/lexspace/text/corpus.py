@@ -16,6 +16,7 @@ from ..counting.counts import Counts
 from ..errors import UsageError
 from . import copies, reading, selection
 from .metadata import Metadata
+from .phrases import Phrases, phrase_list
 from .reading import Document, Format, Split
 from .terms import Terms, terms_or_default
 
@@ -194,6 +195,7 @@ class Corpus(Stored):
         max_contexts: int | None = None,
         vocabulary: Iterable[str] | None = None,
         contexts: Iterable[str] | None = None,
+        phrases: Phrases = False,
         threads: int | None = None,
         memory: int | str | None = None,
         scratch: Path | None = None,
@@ -209,13 +211,17 @@ class Corpus(Stored):
                 counts of different corpora line up. They are a window's or basket's contexts too,
                 unless `contexts` names those. Another `Counts` gives its own contexts.
             contexts: Exactly these contexts, in this order.
+            phrases: Phrases that get rows too, after the words': `True` for those that `phrases`
+                finds, or your own list or file. They change nothing about any word.
             threads: How many threads to use. The default is one for each core.
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
         settings = terms_or_default(terms)._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
-        return count(self._core, options, vocabulary, contexts, resources(threads, memory, scratch))
+        use = resources(threads, memory, scratch)
+        options["phrases"] = phrase_list(self._core, phrases, settings, use)
+        return count(self._core, options, vocabulary, contexts, use)
 
     def vocabulary(self, terms: Terms | None = None, min_count: int = 1) -> Vocabulary:
         """The words that `count` would give rows, with their frequencies."""

@@ -14,6 +14,7 @@ mod formats;
 mod hypernymy;
 mod measure;
 mod paths;
+mod phrases;
 mod read;
 mod record;
 mod resample;
@@ -41,6 +42,7 @@ mod _core {
         hypernymy::PyHypernymy,
         measure::{PyObserved, PyScorer, analogy_scores, measures, ranks},
         paths::{is_archive, is_visible},
+        phrases::Phrases,
         read::{PyFields, read_files, read_ids, read_lines, read_table},
         record::PyRecord,
         resample::{PyIndex, PyResampler},

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::call::{OrRaise, Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
-use crate::counts::{PyCounts, fixed};
+use crate::counts::{PyCounts, fixed_with_phrases};
 use crate::vocabulary::PyVocabulary;
 
 #[pyclass(frozen, module = "lexspace._core")]
@@ -62,7 +62,8 @@ impl Shards {
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        let (counting, fixed) = (options(counting)?, fixed(words, contexts));
+        let (counting, fixed) =
+            (options(counting)?, fixed_with_phrases(counting, words, contexts)?);
         run_with(py, resources, |job| {
             census.0.frame(&counting, &fixed, job)?.store().save_unsynced(&output, job)
         })

@@ -52,8 +52,7 @@ pub fn count(corpus: &Path, frame: &Path, output: &Path, job: &Job) -> Result<()
     let options = &frame.settings.as_ref().ok_or_else(|| Record::invalid("settings"))?.options;
     // Which dependency contexts are common enough is known only once all have been added up.
     let options = Options { min_count: 1, max_contexts: None, ..options.clone() };
-    let contexts = Some(frame.contexts.words().clone()).filter(|_| !frame.contexts.is_empty());
-    let fixed = Fixed { words: Some(frame.words.words().clone()), contexts, ..Fixed::default() };
+    let fixed = Fixed::like(&frame);
     // The frame has shown that the text as a whole has the lemmas and tags that the terms need.
     let tagged = Layers { lemma: true, pos: true, dependencies: false };
     let corpus = open_corpus(corpus)?.map(|it| Corpus { layers: it.layers.union(tagged), ..it });

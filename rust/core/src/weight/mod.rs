@@ -171,12 +171,33 @@ impl Weigher {
             if let Some((smoothed, _)) = &self.smoothed {
                 gather(smoothed.verified(), columns, &mut row.smoothed_totals);
             }
+            if index >= counts.word_count() {
+                row.fit_totals(self.weighting.context_power);
+            }
         }
         Ok(())
     }
 }
 
 impl Row {
+    /// Raises the totals that a phrase's row exceeds. It is no part of them, and can exceed them
+    /// where a filter dropped its first or last word.
+    fn fit_totals(&mut self, context_power: f64) {
+        for (total, &observed) in self.column_totals.iter_mut().zip(&self.observed) {
+            *total = total.max(observed);
+            self.grand_total = self.grand_total.max(self.total + *total - observed);
+        }
+        for (total, &observed) in self.smoothed_totals.iter_mut().zip(&self.observed) {
+            if *total == 0.0 {
+                *total = observed.powf(context_power);
+            }
+            self.smoothed_grand_total = self.smoothed_grand_total.max(*total);
+        }
+        if self.smoothed_totals.is_empty() {
+            self.smoothed_grand_total = self.grand_total;
+        }
+    }
+
     /// The row's cells. A total that the weight does not use was not gathered, and is arbitrary.
     #[inline(always)]
     fn cells(&self) -> impl Iterator<Item = Cell> {
