@@ -72,7 +72,7 @@ def test_building_again_leaves_no_stale_part_and_no_other_file_harmed(tmp_path):
     as_json("build", SAMPLE, "-o", tmp_path, "--svd", 4)
     as_json("build", tmp_path, "-o", tmp_path, "--window", 1, "--no-hypernymy")
     names = sorted(path.name for path in tmp_path.iterdir())
-    assert names == ["corpus.lex", "counts.lex", "notes.md", "space.lex"]
+    assert names == ["corpus.lex", "counts.lex", "manifest.lex", "notes.md", "space.lex"]
     assert lx.load(tmp_path / "space.lex").settings["context"]["left"] == 1
 
 

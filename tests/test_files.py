@@ -90,7 +90,7 @@ def test_options_pickle(option):
 def test_an_open_model_survives_being_saved_over(model, path):
     model.save(path)
     loaded = lx.load(path)
-    lx.Space.from_matrix([[1]], words=["other"]).save(path)
+    lx.Space.from_matrix([[1]], words=["other"]).save(path, force=True)
     assert contents(loaded) == contents(model)
     assert lx.load(path).words == ["other"]
 
@@ -125,7 +125,7 @@ def test_a_damaged_file_is_never_misread(model, path):
 
 def test_a_newer_file_is_refused(model, path):
     data = saved_bytes(model, path)
-    path.write_bytes(data.replace(rb"\"version\":1", rb"\"version\":9"))
+    path.write_bytes(data.replace(rb"\"version\":2", rb"\"version\":9"))
     with pytest.raises(lx.DamagedFileError, match=r"newer.*upgrade"):
         lx.load(path)
 

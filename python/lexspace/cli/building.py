@@ -12,7 +12,7 @@ from ..errors import FileError
 from ..models import building
 from ..models.building import CONTEXT_POWER
 from ..models.saving import check_folder
-from ..text.paths import find_files
+from ..text.paths import find_files, on_disk
 from .counting import counting_options
 from .models import is_saved, part
 from .output import emit, json_option
@@ -92,7 +92,9 @@ def build(
 ) -> None:
     """Turn TEXT into a model folder that the other commands query."""
     texts = [name for name in text.sources if not (is_saved(name) or name == "-")]
-    check_folder(output, is_forced(), find_files(texts) if texts else (), bool(options["svd"]))
+    check_folder(
+        output, is_forced(), map(on_disk, find_files(texts)) if texts else (), bool(options["svd"])
+    )
     if text.conditions and is_among(corpus := part(output, "corpus"), inputs()):
         # Only then does the new corpus lack some of the old one.
         raise FileError(f"{corpus} is one of the inputs: choose another output")

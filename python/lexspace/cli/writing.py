@@ -10,7 +10,7 @@ import click
 from .._base.folder import PARTS, is_model_folder
 from .._base.outputs import output_path
 from .._base.stored import Stored
-from ..text.paths import find_files
+from ..text.paths import find_files, on_disk
 from .models import part
 from .options import Decorator
 
@@ -88,4 +88,4 @@ def inputs() -> Iterator[Path | str]:
             elif is_model_folder(text):
                 yield part(Path(text), "corpus")
             else:
-                yield from find_files(text)
+                yield from map(on_disk, find_files(text))

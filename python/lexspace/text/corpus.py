@@ -16,6 +16,7 @@ from ..counting.counts import Counts
 from ..errors import UsageError
 from . import copies, reading, selection
 from .metadata import Metadata
+from .paths import on_disk
 from .phrases import Phrases, phrase_list
 from .reading import Document, Format, Split
 from .terms import Terms, terms_or_default
@@ -311,8 +312,8 @@ class Corpus(Stored):
     def _take(self, places: list[int]) -> Self:
         return type(self)(self._core.select(places), self._metadata.take(places))
 
-    def _sources(self) -> list[str]:
-        return self._core.files()
+    def _sources(self) -> Iterable[str]:
+        return map(on_disk, self._core.files())
 
     def _store(self) -> _core.Record:
         return self._core.store().with_part("metadata", self._metadata.store())

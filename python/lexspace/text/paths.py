@@ -46,12 +46,6 @@ def on_disk(path: Path) -> str:
     return next(filter(os.path.isfile, outer), os.fspath(path))
 
 
-def is_among(path: Path, others: Iterable[Path]) -> bool:
-    """Whether an existing file is one of the others, under any name."""
-    files = map(on_disk, others)
-    return any(os.path.exists(file) and os.path.samefile(path, file) for file in files)
-
-
 def _real_paths(paths: list[str]) -> dict[str, str]:
     """Each path without links. A folder is resolved once, however many files it has."""
     real_folder = functools.cache(os.path.realpath)
