@@ -2,7 +2,8 @@
 
 use super::Role;
 use super::formula::{Cell, Measure, Pair, Summary};
-use super::profile::{Profile, Query, Scorer};
+use super::profile::{Profile, Query};
+use super::scorer::Scorer;
 use crate::Result;
 use crate::runtime::Job;
 
@@ -24,8 +25,8 @@ impl Scorer {
         measure: Measure,
         job: &Job,
     ) -> Result<Vec<Evidence>> {
-        self.prepare(measure, job)?;
-        let (u, v) = (self.profile(u, measure)?, self.profile(v, measure)?);
+        self.profiles.prepare(measure, job)?;
+        let (u, v) = (self.profiles.of(u, measure)?, self.profiles.of(v, measure)?);
         let mut precisions = vec![0.0; u.ranks.len() + 1];
         if measure.name.uses_ranks() {
             let mut matcher = self.matcher(measure);

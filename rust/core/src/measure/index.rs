@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 
 use super::formula::{Measure, Name, Summary};
-use super::profile::{Query, Scorer};
+use super::profile::{Profiles, Query};
 use super::{Role, bands};
 use crate::Result;
 use crate::runtime::cpu::prefetch;
@@ -67,9 +67,9 @@ impl Block {
         self.queries.fetch_add(queries, Relaxed) + queries > 1
     }
 
-    /// The rows' summaries side by side, which a loop reads faster than the scorer's own.
-    pub fn summaries(&self, scorer: &Scorer, measure: Measure) -> Result<Cow<'_, [Summary]>> {
-        let make = || self.rows.clone().map(|id| scorer.summary(id as u32, measure)).collect();
+    /// The rows' summaries side by side, which a loop reads faster than their profiles.
+    pub fn summaries(&self, profiles: &Profiles, measure: Measure) -> Result<Cow<'_, [Summary]>> {
+        let make = || self.rows.clone().map(|id| profiles.summary(id as u32, measure)).collect();
         Ok(match self.place_for_summaries(measure) {
             Some(place) => remember(place, make)?.into(),
             None => make()?.into(),
@@ -98,28 +98,34 @@ impl Block {
         ]
     }
 
-    pub fn index(&self, scorer: &Scorer, measure: Measure, role: Role, job: &Job) -> Result<()> {
+    pub fn index(
+        &self,
+        profiles: &Profiles,
+        measure: Measure,
+        role: Role,
+        job: &Job,
+    ) -> Result<()> {
         let [weights, ranks, bands] = self.missing(measure.name, role);
         let row = |id: usize| (id - self.rows.start) as u16;
-        let ranks_of = |id: usize| Ok(scorer.profile(Query::Word(id as u32), measure)?.ranks);
+        let ranks_of = |id: usize| Ok(profiles.of(Query::Word(id as u32), measure)?.ranks);
         if weights {
             let item = |id| Ok(move |_, value| Posting { row: row(id), value });
-            remember(&self.weights, || self.transpose(scorer, job, item))?;
+            remember(&self.weights, || self.transpose(profiles, job, item))?;
         }
         if ranks {
             let item = |id| {
                 ranks_of(id).map(|it| move |place, _| Posting { row: row(id), value: it[place] })
             };
-            remember(&self.ranks, || self.transpose(scorer, job, item))?;
+            remember(&self.ranks, || self.transpose(profiles, job, item))?;
         }
         if bands {
             let mut next = 0;
             let item = |id| {
                 let first = next;
-                next += bands::count(scorer.length(id as u32));
+                next += bands::count(profiles.length(id as u32));
                 ranks_of(id).map(|it| move |place, _| (first + bands::of(it[place])) as u32)
             };
-            remember(&self.bands, || self.transpose(scorer, job, item))?;
+            remember(&self.bands, || self.transpose(profiles, job, item))?;
         }
         Ok(())
     }
@@ -127,11 +133,11 @@ impl Block {
     /// `for_row(id)` gives the function that makes an item of a cell's place and weight.
     fn transpose<T: Pod, Item: Fn(usize, f32) -> T>(
         &self,
-        scorer: &Scorer,
+        profiles: &Profiles,
         job: &Job,
         mut for_row: impl FnMut(usize) -> Result<Item>,
     ) -> Result<Columns<T>> {
-        let matrix = &scorer.space.matrix;
+        let matrix = &profiles.space.matrix;
         let list = |(column, weight): (u32, f32)| 2 * column as usize + usize::from(weight < 0.0);
         // Shifted by one, so that filling the lists leaves each start in its place.
         let mut starts = vec![0_u32; 2 * matrix.pattern.width + 2];

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::best::{Best, Hit};
 use super::overlap::Matcher;
-use super::profile::Scorer;
+use super::scorer::Scorer;
 use super::search::{Asked, Search};
 use super::{Name, Role};
 use crate::Result;
@@ -85,7 +85,7 @@ impl Scorer {
         Search { measure, k, .. }: Search,
         job: &Job,
     ) -> Result<Vec<Vec<Hit>>> {
-        let table = Table::new(group, self.space.contexts.len(), job)?;
+        let table = Table::new(group, self.space().contexts.len(), job)?;
         let mut hopes = vec![Vec::new(); group.len()];
         // The best lower bounds so far: no row whose upper bound is below `k` of them can win.
         let mut sure = vec![Best::new(k, false); group.len()];
@@ -95,8 +95,8 @@ impl Scorer {
         for few in candidates.chunks(256) {
             job.check()?;
             for &id in few {
-                let cells = self.space.matrix.row(id as usize)?;
-                let length = self.summary(id, measure)?.squares.sqrt();
+                let cells = self.space().matrix.row(id as usize)?;
+                let length = self.profiles.summary(id, measure)?.squares.sqrt();
                 let Some(estimate) = table.cosines(cells, length, &bars, &mut wanted) else {
                     continue;
                 };

@@ -3,7 +3,8 @@
 use super::Role;
 use super::formula::Measure;
 use super::overlap::{Matcher, expect};
-use super::profile::{Query, Scorer};
+use super::profile::Query;
+use super::scorer::Scorer;
 use crate::runtime::{Job, chunks_by_cost};
 use crate::{Error, Result};
 
@@ -12,8 +13,8 @@ const TASK: u64 = 1 << 20;
 
 impl Scorer {
     pub fn score(&self, u: Query<'_>, v: Query<'_>, measure: Measure, job: &Job) -> Result<f64> {
-        self.prepare(measure, job)?;
-        let (u, v) = (self.profile(u, measure)?, self.profile(v, measure)?);
+        self.profiles.prepare(measure, job)?;
+        let (u, v) = (self.profiles.of(u, measure)?, self.profiles.of(v, measure)?);
         Ok(self.matcher(measure).hold(&u, Role::Narrower).overlap(&v).score(measure))
     }
 
@@ -39,7 +40,7 @@ impl Scorer {
             Error::Limit(format!("{height} x {width} scores do not fit in memory: ask for fewer"))
         })?;
         job.begin("scoring", (height * width) as u64);
-        if measure.name.is_settled_by_sums() && height > 1 && width * 8 > self.space.words.len() {
+        if measure.name.is_settled_by_sums() && height > 1 && width * 8 > self.space().words.len() {
             self.score_by_blocks(narrower, broader, measure, &mut scores, job)?;
         } else {
             let pair = |index| [narrower[index / width], broader[index % width]];
@@ -62,7 +63,7 @@ impl Scorer {
         candidates.dedup();
         let parts = self.parts(&candidates, narrower.len(), measure, Role::Narrower, job)?;
         let work = |(matcher, by_id): &mut (Matcher, Vec<f64>), &id: &u32| {
-            let query = self.profile(Query::Word(id), measure)?;
+            let query = self.profiles.of(Query::Word(id), measure)?;
             for part in &parts {
                 job.check()?;
                 if let Some(found) = self.block_scores(&query, part, measure, Role::Narrower) {
@@ -71,14 +72,14 @@ impl Scorer {
                 }
                 let mut held = matcher.hold(&query, Role::Narrower);
                 for &id in part.candidates {
-                    let row = self.profile(Query::Word(id), measure)?;
+                    let row = self.profiles.of(Query::Word(id), measure)?;
                     by_id[id as usize] = held.overlap(&row).score(measure);
                 }
             }
             job.advance(broader.len() as u64);
             Ok(broader.iter().map(|&id| by_id[id as usize]).collect::<Vec<_>>())
         };
-        let state = || (self.matcher(measure), vec![0.0; self.space.words.len()]);
+        let state = || (self.matcher(measure), vec![0.0; self.space().words.len()]);
         job.ordered_with(narrower, state, work, |row| {
             scores.extend(row);
             Ok(())
@@ -94,10 +95,10 @@ impl Scorer {
         scores: &mut Vec<f64>,
         job: &Job,
     ) -> Result<()> {
-        self.prepare(measure, job)?;
+        self.profiles.prepare(measure, job)?;
         for batch in crate::runtime::chunks(0..count, 1 << 20) {
             scores.resize(batch.end, 0.0);
-            let mut uses = vec![[0; 2]; self.space.words.len()];
+            let mut uses = vec![[0; 2]; self.space().words.len()];
             for [u, v] in batch.clone().map(&pair) {
                 uses[u as usize][0] += 1;
                 uses[v as usize][1] += 1;
@@ -107,7 +108,8 @@ impl Scorer {
             let pieces = chunks_by_cost(0..tasks.len(), TASK, |next| {
                 let Task { held, walked, .. } = tasks[next];
                 let is_new = next == 0 || tasks[next - 1].held != held;
-                (32 + self.length(walked) + usize::from(is_new) * self.length(held)) as u64
+                (32 + self.profiles.length(walked)
+                    + usize::from(is_new) * self.profiles.length(held)) as u64
             });
             let mut remaining = tasks.iter();
             job.ordered_with(
@@ -131,7 +133,8 @@ impl Scorer {
     fn task(&self, index: usize, [u, v]: [u32; 2], uses: &[[u32; 2]]) -> Task {
         let cost = |held: u32, side: usize, walked| {
             let sharing = uses[held as usize][side] as f32;
-            self.length(held) as f32 * (4.0 / sharing).min(1.5) + self.length(walked) as f32
+            self.profiles.length(held) as f32 * (4.0 / sharing).min(1.5)
+                + self.profiles.length(walked) as f32
         };
         if cost(u, 0, v) <= cost(v, 1, u) {
             Task { held: u, role: Role::Narrower, walked: v, index }
@@ -147,10 +150,10 @@ impl Scorer {
         matcher: &mut Matcher,
     ) -> Result<Vec<f64>> {
         let mut scores = Vec::with_capacity(tasks.len());
-        let rows = tasks.iter().map(|task| self.profile(Query::Word(task.walked), measure));
+        let rows = tasks.iter().map(|task| self.profiles.of(Query::Word(task.walked), measure));
         let (rows, mut walked) = (rows.collect::<Result<Vec<_>>>()?, 0..);
         for group in tasks.chunk_by(|a, b| a.group() == b.group()) {
-            let row = self.profile(Query::Word(group[0].held), measure)?;
+            let row = self.profiles.of(Query::Word(group[0].held), measure)?;
             let mut held = matcher.hold(&row, group[0].role);
             for next in walked.by_ref().take(group.len()) {
                 if let Some(later) = rows.get(next + 1) {
@@ -160,14 +163,6 @@ impl Scorer {
             }
         }
         Ok(scores)
-    }
-
-    pub(super) fn matcher(&self, measure: Measure) -> Matcher {
-        Matcher::new(self.space.contexts.len(), measure)
-    }
-
-    pub(super) fn length(&self, id: u32) -> usize {
-        self.space.matrix.pattern.span(id as usize..id as usize + 1).len()
     }
 }
 

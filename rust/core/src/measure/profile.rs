@@ -4,22 +4,20 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::formula::{Measure, Name, Summary};
-use super::index::Block;
 use crate::Result;
 use crate::runtime::Job;
 use crate::space::Space;
 use crate::storage::{Row, remember};
 
-/// A space, and all that earlier queries have worked out about it.
-pub struct Scorer {
-    pub(super) space: Space,
+/// A space, and what earlier queries have worked out about its rows.
+pub(super) struct Profiles {
+    pub space: Space,
     /// Of features only, and of all cells.
     summaries: [PerRow<Summary>; 2],
     ranks: PerRow<Vec<u32>>,
     entropies: OnceLock<Vec<f64>>,
     /// For the default `top` only.
     generalities: PerRow<f64>,
-    pub(super) blocks: OnceLock<Vec<Block>>,
 }
 
 /// A row of the space, or cells from elsewhere that have the space's columns.
@@ -44,7 +42,7 @@ impl Profile<'_> {
     }
 }
 
-impl Scorer {
+impl Profiles {
     pub fn new(space: Space) -> Self {
         let height = space.words.len();
         Self {
@@ -53,23 +51,23 @@ impl Scorer {
             ranks: PerRow::new(height),
             entropies: OnceLock::new(),
             generalities: PerRow::new(height),
-            blocks: OnceLock::new(),
         }
     }
 
-    pub fn space(&self) -> &Space {
-        &self.space
+    /// How many cells a row has.
+    pub fn length(&self, id: u32) -> usize {
+        self.space.matrix.pattern.span(id as usize..id as usize + 1).len()
     }
 
     /// Works out what `measure` needs of the whole matrix. Call it before asking for profiles.
-    pub(super) fn prepare(&self, measure: Measure, job: &Job) -> Result<()> {
+    pub fn prepare(&self, measure: Measure, job: &Job) -> Result<()> {
         if measure.name == Name::Slqs {
             remember(&self.entropies, || self.column_entropies(job))?;
         }
         Ok(())
     }
 
-    pub(super) fn profile<'a>(&'a self, query: Query<'a>, measure: Measure) -> Result<Profile<'a>> {
+    pub fn of<'a>(&'a self, query: Query<'a>, measure: Measure) -> Result<Profile<'a>> {
         let (cells, summary) = match query {
             Query::Word(id) => (self.space.matrix.row(id as usize)?, self.summary(id, measure)?),
             Query::Cells(cells) => {
@@ -87,7 +85,7 @@ impl Scorer {
     }
 
     #[inline(always)]
-    pub(super) fn summary(&self, id: u32, measure: Measure) -> Result<Summary> {
+    pub fn summary(&self, id: u32, measure: Measure) -> Result<Summary> {
         let cells = || self.space.matrix.row(id as usize);
         let summaries = &self.summaries[usize::from(measure.name.is_signed())];
         let mut summary = *summaries.get(id, || Ok(summarize(cells()?, measure.name)))?;

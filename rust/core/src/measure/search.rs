@@ -14,7 +14,8 @@ use super::best::{Best, Hit};
 use super::formula::{Measure, Summary};
 use super::index::Block;
 use super::overlap::{Held, Matcher};
-use super::profile::{Profile, Query, Scorer};
+use super::profile::{Profile, Query};
+use super::scorer::Scorer;
 use super::sums::{BlockScores, Sums};
 use crate::runtime::Job;
 use crate::storage::remember;
@@ -70,16 +71,16 @@ impl Scorer {
             Input,
             "candidates must be in ascending order"
         );
-        let all = || (0..self.space.words.len() as u32).collect();
+        let all = || (0..self.space().words.len() as u32).collect();
         let candidates = candidates.map_or_else(|| Cow::Owned(all()), Cow::Borrowed);
-        self.prepare(measure, job)?;
+        self.profiles.prepare(measure, job)?;
         let mut found = Vec::with_capacity(queries.len());
         job.begin("searching", (queries.len() * candidates.len()) as u64);
         for batch in queries.chunks(BATCH * job.threads().div_ceil(8)) {
             let asked = batch.iter().map(|&query| {
                 job.check()?;
                 Ok(Asked {
-                    profile: self.profile(query, measure)?,
+                    profile: self.profiles.of(query, measure)?,
                     own_id: if let Query::Word(id) = query { Some(id) } else { None },
                     best: Mutex::new(Best::new(k, measure.name.is_distance())),
                 })
@@ -129,7 +130,7 @@ impl Scorer {
         role: Role,
         job: &Job,
     ) -> Result<Vec<Part<'a>>> {
-        let pattern = &self.space.matrix.pattern;
+        let pattern = &self.space().matrix.pattern;
         let (mut parts, mut indexed) = (Vec::new(), Vec::new());
         for block in remember(&self.blocks, || Ok(Block::divide(pattern)))? {
             let [start, end] = [block.rows.start, block.rows.end]
@@ -137,7 +138,7 @@ impl Scorer {
             let candidates = &candidates[start..end];
             let cells = pattern.span(block.rows.clone()).len();
             let is_dense = candidates.len() * 2 > block.rows.len()
-                || candidates.iter().map(|&id| self.length(id)).sum::<usize>() * 8 > cells;
+                || candidates.iter().map(|&id| self.profiles.length(id)).sum::<usize>() * 8 > cells;
             if !candidates.is_empty() {
                 indexed.push(is_dense && block.is_worth_indexing(queries));
                 parts.push(Part { block, candidates, summaries: None });
@@ -151,8 +152,8 @@ impl Scorer {
             }
         }
         job.each(unready, |part| {
-            part.summaries = Some(part.block.summaries(self, measure)?);
-            part.block.index(self, measure, role, job)
+            part.summaries = Some(part.block.summaries(&self.profiles, measure)?);
+            part.block.index(&self.profiles, measure, role, job)
         })?;
         Ok(parts)
     }
@@ -166,7 +167,10 @@ impl Scorer {
         role: Role,
     ) -> Option<BlockScores> {
         let (block, summaries, made) = (part.block, part.summaries.as_ref()?, Default::default());
-        Some(Sums { scorer: self, block, summaries, query, measure, role, made }.scores())
+        Some(
+            Sums { profiles: &self.profiles, block, summaries, query, measure, role, made }
+                .scores(),
+        )
     }
 
     fn search_part(
@@ -232,7 +236,7 @@ impl Scorer {
 
     fn try_row(&self, id: u32, query: &mut Held<'_>, best: &mut Best) -> Result<()> {
         let measure = query.measure();
-        let row = self.profile(Query::Word(id), measure)?;
+        let row = self.profiles.of(Query::Word(id), measure)?;
         let overlap = query.overlap(&row);
         if !overlap.shared.is_empty() {
             best.offer(Hit { id, score: overlap.score(measure) });

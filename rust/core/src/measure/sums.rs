@@ -7,7 +7,7 @@ use std::cell::{Cell as Mutable, RefCell};
 
 use super::formula::{Cell, Measure, Pair, Summary, precision, relevance};
 use super::index::{Block, Posting};
-use super::profile::{Profile, Scorer};
+use super::profile::{Profile, Profiles};
 use super::{Role, bands};
 use crate::runtime::cpu::vectorized;
 
@@ -31,7 +31,7 @@ impl BlockScores {
 }
 
 pub(super) struct Sums<'a> {
-    pub scorer: &'a Scorer,
+    pub profiles: &'a Profiles,
     pub block: &'a Block,
     /// Of the block's rows.
     pub summaries: &'a [Summary],
@@ -116,7 +116,7 @@ impl Sums<'_> {
     #[inline(never)]
     fn precisions_of_rows(&self, sums: &mut [f64]) {
         let features = self.ranked(u32::MAX, |it| relevance(it.into(), &self.query.summary) as f32);
-        let count = |id: usize| bands::count(self.scorer.length(id as u32));
+        let count = |id: usize| bands::count(self.profiles.length(id as u32));
         let counts: Vec<_> = self.block.rows.clone().map(count).collect();
         let mut all = vec![[0.0; 2]; counts.iter().sum()];
         let (states, places) = (&mut all[..], self.block.bands.get().expect("indexed"));
