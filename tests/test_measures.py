@@ -189,3 +189,16 @@ def test_a_row_of_another_space_needs_the_same_contexts():
 def test_symmetric_measures_are_symmetric_to_the_bit(measure, large):
     scores = all_scores(space_of(large), measure)
     np.testing.assert_array_equal(scores, scores.T)
+
+
+@pytest.mark.parametrize("shape", [(96, 96), (130, 130), (97, 300), (300, 97)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_large_matrix_of_cosines_has_the_bits_of_its_pairs(shape, seed):
+    random = np.random.default_rng(seed)
+    matrix = random.normal(size=(200, 700)) * (random.random((200, 700)) < random.random((200, 1)))
+    matrix[::17] = 0
+    space = lx.Space.from_matrix(matrix, words=map(str, range(200)))
+    first, second = (random.choice(space.words, size).tolist() for size in shape)
+    second = first if shape == (130, 130) else second
+    pairs = space.score_pairs([(u, v) for u in first for v in second], "cosine")
+    assert space.score_matrix(first, second, "cosine").tobytes() == pairs.tobytes()

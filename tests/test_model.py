@@ -146,3 +146,8 @@ def test_every_word_model_keeps_the_protocol(model, kind, tmp_path):
             np.testing.assert_array_equal(asked.score_pairs(pd.DataFrame(PAIRS)), scores[:-1])
             with pytest.raises(lx.UnknownWordError, match="xyzzy"):
                 asked.score_pairs([("xyzzy", "dog")])
+
+
+def test_slqs_ranks_contexts_by_local_mutual_information(model):
+    expected = model.counts.weight("local_mi").score_pairs(PAIRS, "slqs")
+    np.testing.assert_array_equal(model.score_pairs(PAIRS, "slqs"), expected)

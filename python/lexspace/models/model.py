@@ -199,9 +199,16 @@ class Model(WordModel):
     def __repr__(self) -> str:
         return f"<Model: {len(self):,} words; {', '.join(self.parts)}>"
 
+    @cached_property
+    def _by_local_mi(self) -> Space:
+        """SLQS is defined on it. By PPMI a word's top contexts are rare ones, and SLQS fails."""
+        return self.counts.weight("local_mi")
+
     def _entailment(self, measure: "Measure | None", *others: str) -> tuple[Any, list[Measure]]:
         """The part that answers, and the measure that it takes, if any."""
         part = self._parts.first(*([] if measure else ["hypernymy"]), *others)
+        if measure == "slqs" and "counts" in self._parts:
+            part = self._by_local_mi
         usual: Mapping[str, list[Measure]] = {"space": [INCLUSION], "embedding": ["cosine"]}
         return part, [measure] if measure else usual.get(part._kind, [])
 

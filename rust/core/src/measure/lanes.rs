@@ -17,9 +17,9 @@ use crate::runtime::cpu::{bit_mask, prefetch, set_bits, vectorized};
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::Row;
 
-const LANES: usize = 64;
+pub(super) const LANES: usize = 64;
 /// How many of a row's cells are sifted at a time.
-const STRETCH: usize = 256;
+pub(super) const STRETCH: usize = 256;
 /// Cosines below this are not shortlisted. A query that needs them is searched the general way.
 const FLOOR: f32 = 1e-6;
 /// The relative error of a weight that is rounded to 16 bits.
@@ -138,15 +138,9 @@ impl Estimate {
 
 impl Table {
     fn new(group: &[&Asked<'_>], width: usize, job: &Job) -> Result<Self> {
-        let mut line_of = vec![0; width];
-        let columns = group.iter().flat_map(|it| it.profile.cells.columns);
-        columns.for_each(|&column| line_of[column as usize] = 1);
-        let mut used = 0;
-        for line in &mut line_of {
-            used += *line;
-            *line *= used;
-        }
-        let mut lines: Buffer<Line> = job.zeros(Access::Random, used as usize + 1)?;
+        let (line_of, used) =
+            number_columns(group.iter().map(|it| it.profile.cells.columns), width);
+        let mut lines: Buffer<Line> = job.zeros(Access::Random, used + 1)?;
         let mut has_negative = false;
         for (lane, Asked { profile, .. }) in group.iter().enumerate() {
             let scale = 1.0 / profile.summary.squares.sqrt();
@@ -204,18 +198,7 @@ impl Table {
         let (line_of, lines) = (&self.line_of[..], &self.lines[..]);
         let (mut lower, mut upper) = ([0.0; LANES / 2], [0.0; LANES / 2]);
         for (columns, weights) in cells.columns.chunks(STRETCH).zip(cells.values.chunks(STRETCH)) {
-            // The cells that follow, in this row or the next, arrive while these are worked on.
-            for place in (0..columns.len()).step_by(16) {
-                prefetch(columns, place + 2 * STRETCH);
-                prefetch(weights, place + 2 * STRETCH);
-            }
-            let mut found = 0;
-            for (&column, &weight) in columns.iter().zip(weights) {
-                let line = line_of[column as usize];
-                wanted[found % STRETCH] = (line, weight);
-                found += usize::from(line != 0);
-            }
-            for &(line, weight) in &wanted[..found] {
+            for &(line, weight) in sift((columns, weights), line_of, wanted) {
                 let Line(words) = &lines[line as usize];
                 for lane in 0..LANES / 2 {
                     lower[lane] += weight * f32::from_bits(words[lane] << 16);
@@ -225,4 +208,39 @@ impl Table {
         }
         bytemuck::cast([lower, upper])
     }
+}
+
+/// A number from 1 for each column that one of the rows has, or else 0; and how many those are.
+pub(super) fn number_columns<'a>(
+    rows: impl Iterator<Item = &'a [u32]>,
+    width: usize,
+) -> (Vec<u32>, usize) {
+    let (mut line_of, mut used) = (vec![0; width], 0);
+    rows.flatten().for_each(|&column| line_of[column as usize] = 1);
+    for line in &mut line_of {
+        used += *line;
+        *line *= used;
+    }
+    (line_of, used as usize)
+}
+
+/// The line and the weight of those cells in a stretch of a row whose columns have a line.
+#[inline(always)]
+pub(super) fn sift<'a>(
+    (columns, weights): (&[u32], &[f32]),
+    line_of: &[u32],
+    wanted: &'a mut [(u32, f32); STRETCH],
+) -> &'a [(u32, f32)] {
+    // The cells that follow, in this row or the next, arrive while these are worked on.
+    for place in (0..columns.len()).step_by(16) {
+        prefetch(columns, place + 2 * STRETCH);
+        prefetch(weights, place + 2 * STRETCH);
+    }
+    let mut found = 0;
+    for (&column, &weight) in columns.iter().zip(weights) {
+        let line = line_of[column as usize];
+        wanted[found % STRETCH] = (line, weight);
+        found += usize::from(line != 0);
+    }
+    &wanted[..found]
 }

@@ -11,6 +11,7 @@ mod bands;
 mod best;
 mod explain;
 mod formula;
+mod grid;
 mod index;
 mod lanes;
 mod observed;

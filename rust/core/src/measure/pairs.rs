@@ -1,10 +1,10 @@
 //! Scoring given pairs.
 
-use super::Role;
 use super::formula::Measure;
 use super::overlap::{Matcher, expect};
 use super::profile::Query;
 use super::scorer::Scorer;
+use super::{Name, Role, grid};
 use crate::runtime::{Job, chunks_by_cost};
 use crate::{Error, Result};
 
@@ -40,7 +40,13 @@ impl Scorer {
             Error::Limit(format!("{height} x {width} scores do not fit in memory: ask for fewer"))
         })?;
         job.begin("scoring", (height * width) as u64);
-        if measure.name.is_settled_by_sums() && height > 1 && width * 8 > self.space().words.len() {
+        if measure.name == Name::Cosine && height.min(width) >= grid::FEWEST {
+            scores.resize(height * width, 0.0);
+            self.cosine_grid([narrower, broader], measure, &mut scores, job)?;
+        } else if measure.name.is_settled_by_sums()
+            && height > 1
+            && width * 8 > self.space().words.len()
+        {
             self.score_by_blocks(narrower, broader, measure, &mut scores, job)?;
         } else {
             let pair = |index| [narrower[index / width], broader[index % width]];

@@ -61,7 +61,7 @@ impl Sums<'_> {
                         for (row, (score, &other)) in scores.iter_mut().zip(rows).enumerate() {
                             let sums = [sums[0][row], sums[1][row], sums[2][row]];
                             let (u, v) = self.role.arrange(own, other);
-                            let pair = Ready { sums, asked: Mutable::new(0) };
+                            let pair = Ready::new(sums);
                             *score = Measure { name, ..self.measure }.score(&pair, &u, &v);
                         }
                     },
@@ -176,9 +176,16 @@ impl Pair for Sums<'_> {
 }
 
 /// The query and one row, whose sums are at hand in the order that the formula asks for them.
-struct Ready {
+pub(super) struct Ready {
     sums: [f64; SUMS],
     asked: Mutable<usize>,
+}
+
+impl Ready {
+    #[inline(always)]
+    pub fn new(sums: [f64; SUMS]) -> Self {
+        Self { sums, asked: Mutable::new(0) }
+    }
 }
 
 impl Pair for Ready {
