@@ -117,7 +117,7 @@ class Terms:
         if isinstance(lemma, Mapping):
             lemmas = dict(lemma)
         else:
-            lemmas = {word: lemma(word) for word in corpus.term_keys(spelling)}
+            lemmas = {word: lemma(word) for word in self._text(corpus).term_keys(spelling)}
         for word, found in lemmas.items():
             if not (isinstance(word, str) and isinstance(found, str)):
                 raise UsageError(f"lemmas must be strings, but {word!r} gives {found!r}")
