@@ -67,12 +67,20 @@ _TERMS = {
     "normalize": click.option(
         "--normalize/--no-normalize",
         default=None,
-        help="NFC and one apostrophe.  [default: as for case]",
+        help="One encoding for each spelling.  [default: as for case]",
     ),
     "punctuation": click.option(
         "--punctuation/--no-punctuation",
         default=None,
         help="Count punctuation.  [default: only with --split whitespace]",
+    ),
+    "numbers": click.option("--numbers/--no-numbers", default=True, help="Count numbers."),
+    "addresses": click.option(
+        "--addresses/--no-addresses", default=True, help="Count web and e-mail addresses."
+    ),
+    "emoji": click.option("--emoji/--no-emoji", default=True, help="Count emoji."),
+    "split_hyphens": click.option(
+        "--split-hyphens", is_flag=True, help="Count the parts of hyphenated words."
     ),
     "stop_words": click.option("--stop-words", metavar="LANGUAGE|FILE", help="Words to drop."),
     "lemma": click.option("--lemma", is_flag=True, help="Count the annotation's lemmas."),

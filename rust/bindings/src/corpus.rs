@@ -61,7 +61,9 @@ impl PyCorpus {
     /// The distinct words that these terms give.
     fn term_keys(&self, py: Python<'_>, terms: &Plain<'_>) -> PyResult<Vec<String>> {
         let terms: Terms = options(terms)?;
-        run(py, |job| Ok(self.0.term_table(&terms, job)?.keys.iter().map(str::to_owned).collect()))
+        run(py, |job| {
+            Ok(self.0.term_table(&terms, job)?.listed().iter().map(str::to_owned).collect())
+        })
     }
 
     fn concordance(&self, py: Python<'_>, query: &Plain<'_>) -> PyResult<Vec<Line>> {

@@ -34,6 +34,7 @@ pub fn list_words(
 ) -> PyResult<PyVocabulary> {
     let (corpus, terms): (_, Terms) = (&corpus.0, options(terms)?);
     run_with(py, resources, |job| {
+        let corpus = &corpus.cut_for(&terms, job)?;
         let table = corpus.term_table(&terms, job)?;
         let rows = Selection::new(corpus, &table, &terms.target_pos, min_count, None, None, job)?;
         Ok(PyVocabulary(rows.vocabulary))

@@ -20,9 +20,9 @@ from ...embedding.embedding import Embedding
 from ...embedding.vectors import unit_rows
 from ...errors import InputError, UnknownWordError, UsageError
 from ...text.corpus import Corpus, checked_corpus
-from ...text.terms import Terms, terms_or_default
+from ...text.terms import Terms, language_of, terms_or_default
 from .description import Sense, WordSenses
-from .plurals import is_english, plurals_of
+from .plurals import plurals_of
 from .sentences import sides
 from .similarity import MEASURES, Measure
 
@@ -249,7 +249,7 @@ class Senses(WordModel):
         """
         text, labeller, terms = checked_corpus(corpus)._core, self._core, self.settings["terms"]
         joined = terms["stem"] or terms["lemma"]
-        if not joined and (is_english(corpus) if plurals is None else plurals):
+        if not joined and (language_of(corpus._core) == "english" if plurals is None else plurals):
             words = {self._forms(place)[0].rpartition("#")[0] for place in range(len(self))}
             lemmas = plurals_of(words, corpus, terms) | terms["lemmas"]
             options = self.settings | {"terms": terms | {"lemmas": lemmas}}

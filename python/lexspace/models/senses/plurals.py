@@ -6,15 +6,6 @@ from typing import Any
 from ...text.corpus import Corpus
 from ...text.terms import Terms
 
-# Text is taken for English if "the" is among this many of its commonest words.
-_COMMONEST = 10
-
-
-def is_english(corpus: Corpus) -> bool:
-    """A rough test, which the caller lets the user overrule."""
-    vocabulary = corpus.vocabulary(terms=Terms(lowercase=True, punctuation=False), min_count=1)
-    return 0 <= int(vocabulary.find(["the"])[0]) < _COMMONEST
-
 
 def plurals_of(words: Collection[str], corpus: Corpus, terms: dict[str, Any]) -> dict[str, str]:
     """Each plural in the corpus with its singular among `words`, unless it is itself among them."""

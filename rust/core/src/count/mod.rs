@@ -161,13 +161,14 @@ impl Corpus {
         options.check()?;
         let both = options.max_contexts.is_some() && fixed.contexts.is_some();
         ensure!(!both, Input, "give either the contexts or max_contexts, not both");
-        let table = self.term_table(&options.terms, job)?;
+        let corpus = &self.cut_for(&options.terms, job)?;
+        let table = corpus.term_table(&options.terms, job)?;
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
-        let rows = Selection::new(self, &table, pos, options.min_count, None, words, job)?;
+        let rows = Selection::new(corpus, &table, pos, options.min_count, None, words, job)?;
         let (phrases, phrase_list) = match fixed.phrases.is_empty() {
             true => (None, 0),
-            false => self
+            false => corpus
                 .phrase_rows(options, fixed, &rows.vocabulary, job)
                 .map(|(rows, list)| (Some(rows), list))?,
         };
@@ -177,17 +178,17 @@ impl Corpus {
             Input,
             "phrases are counted with windows or documents as their contexts"
         );
-        let plan = Plan { corpus: self, table: &table, options, fixed, rows, phrases, job };
+        let plan = Plan { corpus, table: &table, options, fixed, rows, phrases, job };
         let Counted { contexts, pruned, pattern, cells, denominator, symmetric } = count(&plan)?;
         // In a few lines that may be chance, and with a fixed vocabulary it may be meant.
         ensure!(
-            pattern.cells() > 0 || words.is_some() || self.line_count() < 100,
+            pattern.cells() > 0 || words.is_some() || corpus.line_count() < 100,
             Empty,
             "{NO_PAIRS}"
         );
         let settings = Settings {
             options: options.clone(),
-            split: self.split,
+            split: corpus.split,
             fixed: words.is_some(),
             pruned: plan.rows.pruned
                 || pruned

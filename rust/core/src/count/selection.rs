@@ -46,13 +46,17 @@ impl Selection {
         let (frequencies, mut filtered) = (&mut *frequencies, job.buffer(Access::Sequential));
         let spelling = table.terms.spelling();
         for (id, (term, &frequency)) in of_type.iter_mut().zip(type_frequencies).enumerate() {
+            let unfiltered = *term;
             if *term < STOPPED && !pos.is_empty() && !corpus.token(id).has_pos(pos) {
                 *term = STOPPED;
             }
             if *term < STOPPED {
                 frequencies[*term as usize] += frequency;
             } else if frequency > 0 {
-                filtered.push(Lookup::fingerprint(&spelling.fold(corpus.token(id).form)))?;
+                let form = corpus.token(id).form;
+                filtered.push(
+                    table.terms.filter_of(form, unfiltered).fingerprint(&spelling.fold(form)),
+                )?;
             }
         }
 
@@ -131,7 +135,7 @@ fn aliases(
         let is_new = alias != words.get(id as usize) && names.intern(alias)? as usize == ids.len();
         if is_new { ids.push(id) } else { Ok(()) }
     };
-    if terms.stem.is_some() {
+    if terms.spelling().merges() {
         (0..).zip(words.iter()).try_for_each(|(id, word)| add(&terms.stem_of(word), id))?;
     }
     if terms.tag {

@@ -72,7 +72,10 @@ impl Union {
             |[part, id]: [u32; 2]| all[part as usize].frequencies().verified()[id as usize];
         for (part, vocabulary) in (0..).zip(all) {
             let words = vocabulary.words();
-            let stems = terms.stem.map(|_| words.iter().map(|word| terms.stem_of(word)).collect());
+            let stems = terms
+                .spelling()
+                .merges()
+                .then(|| words.iter().map(|word| terms.stem_of(word)).collect());
             let own = keys.intern_list(stems.as_ref().unwrap_or(words))?;
             for (id, candidate) in (0..).zip(own.iter().map(|&it| it as usize)) {
                 if candidate == namers.len() {

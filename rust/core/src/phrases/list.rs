@@ -104,7 +104,7 @@ impl PhraseList {
 
 /// `terms` without the steps that drop or tag a token.
 pub(super) fn unfiltered(terms: &Terms, corpus: &Corpus) -> Terms {
-    let mut terms = terms.for_split(corpus.split);
+    let mut terms = terms.for_corpus(corpus);
     (terms.punctuation, terms.tag) = (Some(true), false);
     terms.stop_words.clear();
     terms

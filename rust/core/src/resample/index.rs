@@ -52,6 +52,7 @@ impl Index {
             }
         };
         ensure!(corpus.document_count() < 1 << 32, Limit, "there are over 2^32 documents");
+        let corpus = &corpus.cut_for(&options.terms, job)?;
         let (terms, table) = (&options.terms, corpus.term_table(&options.terms, job)?);
         let select =
             |pos, most| Selection::new(corpus, &table, pos, options.min_count, most, None, job);

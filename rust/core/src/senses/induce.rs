@@ -31,6 +31,7 @@ impl Senses {
     ) -> Result<Self> {
         options.check()?;
         let words = &embedding.words;
+        let corpus = &corpus.cut_for(&options.terms, job)?;
         let text = Text::new(corpus, &options.terms, words, job)?;
         let frequencies = text.frequencies(words.len(), job)?;
         for &row in &rows {

@@ -67,6 +67,7 @@ impl Senses {
 
     /// The embedding's rows for the words of each document.
     pub fn documents(&self, corpus: &Corpus, terms: &Terms, job: &Job) -> Result<Vec<Vec<u32>>> {
+        let corpus = &corpus.cut_for(terms, job)?;
         let text = Text::new(corpus, terms, &self.embedding.words, job)?;
         (0..corpus.document_count()).map(|document| text.document(document)).collect()
     }
@@ -98,6 +99,7 @@ impl Senses {
         limit: usize,
         job: &Job,
     ) -> Result<Vec<(usize, f32, Line)>> {
+        let corpus = &corpus.cut_for(&self.options.terms, job)?;
         let (text, mut found) = (&self.text(corpus, job)?, Vec::new());
         let labeller = Labeller::new(self, text, words, job)?;
         for stretch in chunks(0..text.tokens.len(), job.threads() << 18) {
@@ -118,6 +120,7 @@ impl Senses {
 
     /// The corpus with each occurrence of each word written as its sense's entry in `names`.
     pub fn relabel(&self, corpus: &Corpus, names: &[String], job: &Job) -> Result<Corpus> {
+        let corpus = &corpus.cut_for(&self.options.terms, job)?;
         let text = &self.text(corpus, job)?;
         let labeller = Labeller::new(self, text, 0..self.rows.len(), job)?;
         let mut types = Interner::new(corpus.types.len(), job)?;

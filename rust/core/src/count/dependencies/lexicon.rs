@@ -36,7 +36,8 @@ impl Lexicon {
             let (role, tag) = (Role::of(token), tag_letter(token.pos));
             let passes = |filter| term < STOPPED && token.has_pos(filter);
             // A fixed vocabulary's name for a stem stands, so that subsets name contexts alike.
-            let name = || match (row as usize) < rows.vocabulary.len() && terms.stem.is_some() {
+            let name = || match (row as usize) < rows.vocabulary.len() && terms.spelling().merges()
+            {
                 true => rows.vocabulary.words().get(row as usize),
                 false => table.name(term as usize),
             };

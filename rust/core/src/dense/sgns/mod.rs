@@ -82,6 +82,7 @@ pub fn train(corpus: &Corpus, terms: &Terms, options: Options, job: &Job) -> Res
         Input,
         "skip-gram has one vocabulary: give target_pos and context_pos the same value"
     );
+    let corpus = &corpus.cut_for(terms, job)?;
     let table = corpus.term_table(terms, job)?;
     let Selection { vocabulary, of_type, .. } =
         Selection::new(corpus, &table, &terms.target_pos, options.min_count, None, None, job)?;
