@@ -4,9 +4,12 @@ import functools
 import itertools
 import random
 from collections.abc import Container, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from .relations import Relations
+
+if TYPE_CHECKING:
+    from .wordnet import WordNet
 
 GoldRow = tuple[str, str, bool, str, str, str]
 COLUMNS = ("word1", "word2", "label", "relation", "pos", "fold")
@@ -21,7 +24,7 @@ class Sampler:
 
     def __init__(
         self,
-        wordnet: Relations,
+        wordnet: "WordNet",
         positives: Sequence[str],
         pos: str,
         steps: int,
