@@ -1,8 +1,11 @@
 """Typing metadata, joining it to files, and choosing documents by it."""
 
+import pickle
 from datetime import UTC, date, datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace.errors import InputError
@@ -164,7 +167,7 @@ def test_the_table_has_its_own_encoding(tmp_path):
     book, table = tmp_path / "a.txt", tmp_path / "table.csv"
     book.write_text("café", encoding="utf-8")
     table.write_text("file,author\na,Zoë\n", encoding="cp1252")
-    with pytest.raises(InputError, match="--metadata-encoding"):
+    with pytest.raises(InputError, match="metadata_encoding="):
         lx.Corpus.read(book, metadata=table)
     corpus = lx.Corpus.read(book, metadata=table, metadata_encoding="cp1252")
     assert (corpus.text(0), corpus.metadata["author"]) == ("café", ["Zoë"])
@@ -259,6 +262,66 @@ def test_a_document_without_a_value_is_named(novels):
 
 
 def test_a_corpus_is_not_saved_over_its_text(novels, tmp_path):
-    with pytest.raises(lx.FileError, match="own texts"):
+    with pytest.raises(lx.FileError, match="one of the inputs"):
         novels("file,year\na,1\nb,2\nc,3\n").save(tmp_path / "a.txt")
     assert (tmp_path / "a.txt").read_text() == "dogs bark"
+
+
+def test_none_among_the_choices_keeps_documents_without_a_value():
+    authors = ["Austen", None, "Eliot"]
+    corpus = lx.Corpus.from_texts(["dogs"] * 3, metadata={"author": authors, "n": [None, 1, 2]})
+    assert corpus.select(author=["Austen", None]).metadata["author"] == ["Austen", None]
+    assert corpus.select(n={2, float("nan")}).metadata["n"] == [None, 2]
+    assert corpus.select(author=None).metadata["n"] == [1]
+
+
+VALUES = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(),
+    st.floats(allow_nan=False),
+    st.text("aé1 \0"),
+    st.dates(),
+    st.datetimes(timezones=st.sampled_from([None, UTC])).map(lambda moment: moment.replace(fold=0)),
+)
+
+
+@given(st.lists(VALUES, min_size=1), st.data())
+def test_values_survive_selecting_joining_and_saving(values, data):
+    corpus = lx.Corpus.from_texts(["dogs"] * len(values), metadata={"value": values})
+    places = data.draw(st.lists(st.integers(0, len(values) - 1), min_size=1))
+    joined = corpus.select(places) + lx.Corpus.from_texts(["cats"]) + corpus
+    expected = [*(values[place] for place in places), None, *values]
+    assert repr(pickle.loads(pickle.dumps(joined)).metadata["value"]) == repr(expected)
+
+
+@given(st.lists(st.integers(-(10**24), 10**24) | st.none(), min_size=1).filter(any))
+def test_written_whole_numbers_are_read_exactly(numbers):
+    assert typed(["" if number is None else str(number) for number in numbers]) == numbers
+
+
+@given(
+    st.lists(st.datetimes(datetime(1000, 1, 1)), max_size=4),
+    st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%b %d, %Y", "%d %B %Y"]),
+    st.sampled_from([" %H:%M", " %I:%M:%S %p", "T%H:%M:%S.%f", " %H:%M:%S-0930", "T%H:%M:%SZ"]),
+)
+def test_moments_are_read_as_strptime_reads_them(moments, calendar, clock):
+    texts = [moment.strftime(calendar + clock) for moment in [*moments, datetime(2020, 12, 25)]]
+    layout = calendar + clock.replace("-0930", "%z").replace("Z", "%z")
+    assert typed(texts) == [datetime.strptime(text, layout) for text in texts]
+
+
+def test_a_saved_selection_keeps_its_types_and_nothing_of_other_documents(novels, tmp_path):
+    corpus = novels("file,year,who\na,1850,Ann\nb,unknown,Secret\nc,1999,Bo\n")
+    corpus.select([0, 2]).save(tmp_path / "part.lex")
+    assert lx.load(tmp_path / "part.lex").metadata["year"] == ["1850", "1999"]
+    assert b"Secret" not in (tmp_path / "part.lex").read_bytes()
+
+
+def test_a_saved_corpus_reads_only_the_fields_that_are_asked_for(tmp_path):
+    path, fields = tmp_path / "posts.lex", {"year": [1990, 1991], "who": ["Annabel", "Bo"]}
+    lx.Corpus.from_texts(["dogs", "cats"], metadata=fields).save(path)
+    path.write_bytes(path.read_bytes().replace(b"Annabel", b"Annabol"))
+    assert lx.load(path).select(year=1991).text(0) == "cats"
+    with pytest.raises(lx.DamagedFileError):
+        lx.load(path).select(who="Bo")

@@ -9,16 +9,17 @@ from numpy.typing import NDArray
 from .._base.options import several
 from ..errors import InputError, UsageError
 from .metadata.columns import find_name
+from .metadata.sources import unpacked
 from .metadata.values import plain
 
 # Form, lemma, POS, relation, the distance to the head, and whether a space comes before.
 AnnotatedToken = tuple[str, str, str, str, int | None, bool]
 
 
-def split_frame(frame: Any, text: str) -> tuple[Any, dict[str, Any]]:
-    """A pandas or Polars data frame's text column, and its other columns."""
-    columns = {str(name): frame[name] for name in frame.columns}
-    return columns.pop(find_name(text, list(columns), "the data frame")), columns
+def split_frame(columns: dict[str, Any], text: str) -> tuple[Any, dict[str, Any]]:
+    """A data frame's text column, and its other columns."""
+    others = dict(columns)
+    return others.pop(find_name(text, list(columns), "the data frame")), others
 
 
 def check_indexes(documents: Any, metadata: Any) -> None:
@@ -36,9 +37,15 @@ def strings(texts: Iterable[str]) -> Iterator[str]:
     """The texts. A missing value is an empty text, so that metadata still lines up."""
     if isinstance(texts, dict):
         raise UsageError("texts must be a list or another iterable, not a dict: pass its values")
-    for text in texts.to_list() if hasattr(texts, "to_list") else texts:
+    for text in unpacked(texts):
         missing = not isinstance(text, str | list | np.ndarray) and plain(text) is None
         yield "" if missing else text
+
+
+def token_lists(documents: Iterable[Iterable[str]]) -> Iterator[Iterable[str]]:
+    """The lists of tokens. A missing one is empty, so that metadata still lines up."""
+    for tokens in unpacked(documents):
+        yield tokens if isinstance(tokens, Iterable) or plain(tokens) is not None else ()
 
 
 def spacy_sentences(doc: Any) -> Iterator[list[AnnotatedToken]]:
@@ -70,7 +77,7 @@ def flat_ids(documents: Any, lengths: Any) -> tuple[NDArray[np.uint32], NDArray[
         if lengths is None:
             lengths = np.full(len(ids), ids.shape[1]) if ids.ndim == 2 else [ids.size]
     else:
-        given = several(documents, "documents")
+        given = unpacked(several(documents, "documents"))
         arrays = [np.asarray(sorted(it) if isinstance(it, Set) else it) for it in given]
         if any(array.ndim != 1 for array in arrays):
             raise UsageError("each document must be a list or a one-dimensional array of ids")

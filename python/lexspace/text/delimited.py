@@ -1,24 +1,16 @@
-"""Rows of delimited text, as people save it: any usual separator, comments, titles, blank rows."""
+"""Lists that people type, such as gold sets and word lists, as the core's reader splits them."""
 
-import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from .. import _core
 from .._base.options import Path, file_path
 from ..errors import InputError
 
-T = TypeVar("T")
-
-# In order of preference: a later one may well occur inside the cells of an earlier one.
-_SEPARATORS = ("\t", ";", ",", "|", " ")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_COMMENT = re.compile(r"\s*(#|;(;|\s|$))")
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|-?[iI]nf")
-_SAMPLED_LINES = 200
-_MOST_TITLES = 20
 
 
 class SheetRow(NamedTuple):
@@ -81,92 +73,11 @@ def read_sheet(
     Comments start with `#` or with `; `. Rows above the header are titles; without a header,
     so are leading rows of one cell. A header that is repeated further down is skipped.
     """
-    source = file_path(path)
-    lines = read_or_explain(_core.read_lines, source, encoding)
-    remarks = [line.lstrip("# ").replace('"', "") if _COMMENT.match(line) else "" for line in lines]
-    lines = ["" if _COMMENT.match(line) else line for line in lines]
-    if not any(line.strip() for line in lines):
-        raise InputError(f"{source} has no rows")
-    separator = _SEPARATOR_NAMES.get(separator or "", separator) or _separator(lines, width, source)
-    if len(separator) != 1:
-        raise InputError(f"separator must be one character, 'tab' or 'space', not {separator!r}")
-    rows = list(_split(lines, separator, source))
-    usual = len(rows[-1].cells) if rows else 0
-    remarked = _split(remarks, separator, source) if any(remarks) else ()
-    comments = [row for row in remarked if len(row.cells) == usual > 1]
-
-    flags = [is_header(row.cells) for row in rows[: _MOST_TITLES + 1]] + [False]
-    at = next((i for i in range(len(flags) - 1) if flags[i] and not flags[i + 1]), None)
-    if at is None:
-        at = next((i for i, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), 0)
-        titles, body = rows[:at], rows[at:]
-        above = [row for row in comments if row.line < body[0].line and is_header(row.cells)]
-        # A comment in prose splits at its spaces too, so it cannot be told from a header.
-        header = above[-1] if above and separator != " " else None
-    else:
-        titles, header = rows[:at], rows[at]
-        body = [row for row in rows[at:] if row.cells != header.cells]
-    if not body:
-        raise InputError(f"{source} has no rows")
-    return Sheet(source, body, header, titles, comments, separator)
-
-
-def read_or_explain(read: Callable[..., T], source: str, *how: str) -> T:
-    """What one of the core's readers gives for a table, or the remedy if it is a workbook."""
-    try:
-        return read(source, *how)
-    except InputError:
-        if source.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
-            raise InputError(f"{source} is a workbook: save its sheet as CSV") from None
-        raise
-
-
-def _separator(lines: list[str], width: int, source: str) -> str:
-    filled = [line.strip(" ") for line in lines if line.strip()]
-    sample = filled[:: len(filled) // _SAMPLED_LINES + 1]
-    needed = max(width - 1, 1)
-    fits = {mark: sum(line.count(mark) >= needed for line in sample) for mark in _SEPARATORS}
-    # Titles split at their spaces too, and must not outvote the rows of a short file.
-    for mark in _SEPARATORS:
-        if 2 * fits[mark] > len(sample) or sum(s.count(mark) >= needed for s in sample[-2:]) == 2:
-            return mark
-    if width == 1:
-        return "\t"
-    if any(fits.values()):
-        return max(_SEPARATORS, key=fits.__getitem__)
-    raise InputError(
-        f"{source}: found no rows of {width} or more cells between tabs, semicolons, commas or "
-        "spaces; if another character separates them, name it with separator= (--separator)"
+    source, mark = file_path(path), _SEPARATOR_NAMES.get(separator or "", separator)
+    if mark and not (len(mark) == 1 and mark.isascii() and mark not in '"\r\n'):
+        raise InputError(f"separator must be one ASCII character, 'tab' or 'space', not {mark!r}")
+    *parts, header, mark = _core.read_sheet(
+        source, encoding, ord(mark) if mark else None, width, is_header
     )
-
-
-def _split(lines: list[str], separator: str, source: str) -> Iterator[SheetRow]:
-    if separator == " ":
-        lines = [" ".join(line.split()) for line in lines]
-    for number, record in _records(lines, separator, source):
-        cells = [cell.strip() for cell in record]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield SheetRow(number, cells)
-
-
-def _records(lines: list[str], separator: str, source: str) -> list[SheetRow]:
-    ended = (f"{line.strip(' ')}\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-    records, number = [], 1
-    try:
-        for cells in reader:
-            records.append(SheetRow(number, cells))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        if separator not in "\t ":
-            problem = f"{error}; check its quotation marks"
-            raise InputError(f"{source}, line {number}: {problem}") from error
-    else:
-        # A stray mark would make one cell of all that lies between it and the next.
-        swallowed = {"\t": "\t", " ": "\n"}.get(separator)
-        if not (swallowed and any(swallowed in "".join(cells) for _, cells in records)):
-            return records
-    # Between tabs or spaces, prose and lists of tokens have bare quotation marks.
-    return [SheetRow(number, line.split(separator)) for number, line in enumerate(lines, 1)]
+    rows, titles, comments = ([SheetRow(*row) for row in part] for part in parts)
+    return Sheet(source, rows, header and SheetRow(*header), titles, comments, mark)

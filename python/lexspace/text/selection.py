@@ -8,52 +8,47 @@ import numpy as np
 
 from .._base.options import several
 from ..errors import InputError
-from .metadata import Metadata, matcher, sort_key
-from .metadata.columns import find_name
+from .metadata import Metadata, matching, sort_key
 
 
 def select(
     metadata: Metadata, size: int, documents: Iterable[int] | None, conditions: dict[str, Any]
 ) -> list[int]:
     """The places of the documents that `Corpus.select` keeps, of `size` in all."""
-    chosen = list(range(size)) if documents is None else places(documents, size)
+    chosen = np.arange(size) if documents is None else np.array(places(documents, size), np.intp)
     for name, wanted in conditions.items():
-        values = field_values(metadata, name)
-        test = matcher(name, values, wanted)
-        passed = {value for value in set(values) if value is not None and test(value)}
-        passed |= {None} if wanted is None else set()
-        chosen = [document for document in chosen if values[document] in passed]
-        if not chosen:
-            some = ", ".join(map(str, list(dict.fromkeys(values))[:8]))
+        column = metadata.column(name)
+        chosen = chosen[matching(name, column, wanted)[chosen]]
+        if not len(chosen):
+            some = ", ".join(map(str, column.values[:8]))
             raise InputError(
                 f"no document is left with {name}={wanted!r}: its values include {some}"
             )
-    if not chosen:
+    if not len(chosen):
         raise InputError("no document was selected")
-    return chosen
+    kept: list[int] = chosen.tolist()
+    return kept
 
 
 def group_by(
     metadata: Metadata, field: str, key: Callable[[Any], Any] | None
 ) -> dict[Any, list[int]]:
     """The places of the documents in each group of `Corpus.group_by`."""
-    values = field_values(metadata, field)
-    groups: dict[Any, list[int]] = {}
-    for document, value in enumerate(values):
-        if value is not None:
-            groups.setdefault(key(value) if key else value, []).append(document)
-    if missing := len(values) - sum(map(len, groups.values())):
+    column, numbers = metadata.column(field), dict[Any, int]()
+    # The number 0 is for documents without a value.
+    of_value = [
+        0 if value is None else numbers.setdefault(key(value) if key else value, len(numbers) + 1)
+        for value in column.values
+    ]
+    of_document = np.array(of_value, dtype=np.uint32)[column.codes]
+    groups = np.split(np.argsort(of_document, kind="stable"), np.bincount(of_document).cumsum())
+    if len(groups[0]):
         warnings.warn(
-            f"left out {missing:,} of {len(values):,} documents, which have no {field!r}; "
-            f"the first is {_named(metadata, values.index(None))}",
+            f"left out {len(groups[0]):,} of {len(of_document):,} documents, which have no "
+            f"{field!r}; the first is {_named(metadata, groups[0][0])}",
             stacklevel=3,
         )
-    return {value: groups[value] for value in sorted(groups, key=sort_key)}
-
-
-def field_values(metadata: Metadata, name: str) -> list[Any]:
-    """Each document's value of a field."""
-    return metadata.columns[find_name(name, list(metadata.columns), "the corpus")]
+    return {value: groups[numbers[value]].tolist() for value in sorted(numbers, key=sort_key)}
 
 
 def places(documents: Iterable[int], size: int) -> list[int]:
@@ -70,4 +65,5 @@ def places(documents: Iterable[int], size: int) -> list[int]:
 
 def _named(metadata: Metadata, document: int) -> str:
     files = metadata.columns.get("file")
-    return f"in {files[document]}" if files and files[document] else f"number {document}"
+    file = files and files.values[files.codes[document]]
+    return f"in {file}" if file else f"number {document}"

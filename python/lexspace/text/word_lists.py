@@ -3,13 +3,16 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from .. import _core
 from .._base.options import Path, file_path
-from .delimited import Sheet, SheetRow, read_or_explain, read_sheet, to_number
+from .delimited import Sheet, SheetRow, read_sheet, to_number
 from .metadata.columns import find_name
 
-WORD_COLUMNS = frozenset({"word", "words", "term", "token", "lemma"})
+WORD_COLUMNS = frozenset({"word", "words", "term", "phrase", "collocate", "token", "lemma"})
 """What a header may call the column of words."""
 
 # Rows with more cells than this are a running list, not a table that lacks its header.
@@ -21,31 +24,51 @@ def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
 
     Of a table, only the column `word` is taken, or the first if a number follows each word.
     """
-    sheet = read_sheet(path, width=1, is_header=lambda _: False, encoding=encoding)
-    cells = _word_column(sheet, path) or [cell.strip(",; ") for cell in _listed(sheet)]
-    if not any(cells):
-        raise sheet.error(None, "there are no words")
-    return list(filter(None, cells))
+    return _read(path, encoding, lambda entry: [entry])
 
 
 def read_single_words(path: Path) -> list[str]:
-    """`read_words` where there can be no phrases, so that spaces separate words too."""
-    return [word for phrase in read_words(path) for word in phrase.split()]
+    """`read_words` where spaces separate words too, except in the cells of a table."""
+    return _read(path, "utf-8", str.split)
 
 
 def read_lemmas(path: Path) -> dict[str, str]:
     """The mapping in a table that has the columns `word` and `lemma`."""
-    header, *rows = read_or_explain(_core.read_table, file_path(path), "utf-8", "lemma")
-    places = [header.index(find_name(name, header, str(path))) for name in ("word", "lemma")]
-    pairs = ([unicodedata.normalize("NFC", row[it]) for it in places] for row in rows)
-    return {word: lemma for word, lemma in pairs if word and lemma}
+    table = dict(_core.read_table(file_path(path), "utf-8", "lemma"))
+    columns = (table[find_name(name, list(table), str(path))].cells() for name in ("word", "lemma"))
+    composed = partial(unicodedata.normalize, "NFC")
+    return {
+        composed(word): composed(lemma)
+        for word, lemma in zip(*columns, strict=True)
+        if word and lemma
+    }
+
+
+def _read(path: Path, encoding: str, split: Callable[[str], list[str]]) -> list[str]:
+    sheet = read_sheet(path, width=1, is_header=_is_header, encoding=encoding)
+    if sheet.header is not None:
+        # It has shown the separator, but only the rest of the file shows whether it is a header.
+        rows = [*sheet.titles, sheet.header, *sheet.rows]
+        top = next(place for place, row in enumerate(rows) if sum(map(bool, row.cells)) > 1)
+        sheet = replace(sheet, titles=rows[:top], rows=rows[top:])
+    words = _word_column(sheet, path) or [
+        word for cell in _listed(sheet) for word in split(cell.strip(",; "))
+    ]
+    if not any(words):
+        raise sheet.error(None, "there are no words")
+    return list(filter(None, words))
+
+
+def _is_header(cells: list[str]) -> bool:
+    names = len(cells) > 1 and all(cell[:1].isalpha() for cell in cells[:2])
+    return names and cells[0].casefold() in WORD_COLUMNS
 
 
 def _word_column(sheet: Sheet, path: Path) -> list[str]:
     """The words, if a header or a column of numbers shows which cells they are."""
     first, *rest = sheet.rows
     counted = None not in map(_number, rest or [first])
-    if len(rest) > 1 and rest[-1].cells[0].casefold() == "total":
+    if len(rest) > 2 and rest[-1].cells[0].casefold() == "total":
         # It is a spreadsheet's row of totals, and not that word, if it is the sum of the others.
         *others, last = (_number(row) or 0 for row in sheet.rows)
         rest = rest[:-1] if counted and math.isclose(sum(others), last) else rest

@@ -1,7 +1,7 @@
 """What is known about each document: where it comes from, its types, and choosing by it."""
 
-from .columns import Columns, Metadata
-from .matching import matcher, sort_key
-from .sources import from_files, given, joined
+from .columns import Column, Metadata
+from .matching import matching, sort_key
+from .sources import from_files, given
 
-__all__ = ["Columns", "Metadata", "from_files", "given", "joined", "matcher", "sort_key"]
+__all__ = ["Column", "Metadata", "from_files", "given", "matching", "sort_key"]

@@ -1,13 +1,21 @@
 """Testing a field's values against what the user asked for."""
 
 import datetime
+import functools
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import InputError
+from .columns import Column
 from .values import ambiguity, plain, typed, why_text
+
+View: TypeAlias = Literal["same", "year", "month", "day", "moment"]
+"""What of a value is compared."""
 
 _MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 
@@ -22,51 +30,69 @@ class Between(NamedTuple):
         return "..".join("" if end is None else str(end) for end in self)
 
 
-def matcher(name: str, values: Sequence[Any], wanted: Any) -> Callable[[Any], bool]:
-    """A test for the values of one field, none of them `None`.
+def matching(name: str, column: Column, wanted: Any) -> NDArray[np.bool_]:
+    """Whether each document's value of one field is wanted.
 
     `wanted` is a value, a collection or range of them, a slice (from its start up to but not
     including its stop) or a function. Text is read as the field's type. Against dates, a whole
-    number is a year and `"2020-05"` a month.
+    number is a year and `"2020-05"` a month. Only `None` matches a missing value.
     """
     if callable(wanted):
-        return lambda value: bool(wanted(value))
-    sample = next((value for value in values if value is not None), None)
+        return column.where(wanted)
+    sample = column.core.first()
 
-    def comparable(limit: Any, ordered: bool = True) -> tuple[Callable[[Any], Any], Any]:
+    @functools.cache
+    def viewed(view: View) -> Column:
+        return column if view in ("same", "moment") else column.by(view)
+
+    def where(view: View, test: Callable[[Any], Any]) -> NDArray[np.bool_]:
+        return viewed(view).where((lambda value: test(_utc(value))) if view == "moment" else test)
+
+    def comparable(limit: Any, ordered: bool = True) -> tuple[View, Any]:
         """How to view a value so that it compares with `limit`, and `limit` in the field's type."""
-        limit = plain(limit)
-        if limit is None:
-            return _same, None
-        if isinstance(limit, str) and not isinstance(sample, str):
+        if isinstance(limit := plain(limit), str) and not isinstance(sample, str):
             if isinstance(sample, datetime.date) and _MONTH.fullmatch(limit):
-                return _month, limit
+                return "month", limit
             limit = typed([limit])[0]
         if isinstance(sample, datetime.date) and isinstance(limit, int):
-            return _year, limit
+            return "year", limit
         if isinstance(sample, datetime.date) and isinstance(limit, datetime.date):
-            return (_utc, _utc(limit)) if isinstance(limit, datetime.datetime) else (_day, limit)
-        if _kind(limit) != _kind(sample) and sample is not None:
-            raise InputError(_mismatch(name, values, sample, limit))
+            return (
+                ("moment", _utc(limit)) if isinstance(limit, datetime.datetime) else ("day", limit)
+            )
+        differs = _kind(limit) != _kind(sample) and sample is not None
         # By the alphabet, 950 comes after 1860.
-        if ordered and isinstance(sample, str) and (_is_quantity(limit) or ambiguity(values)):
-            raise InputError(_mismatch(name, values, sample, limit))
-        return _same, limit
+        if differs or (
+            ordered
+            and isinstance(sample, str)
+            and (_is_quantity(limit) or ambiguity(column.values))
+        ):
+            raise InputError(_mismatch(name, column.values, sample, limit))
+        return "same", limit
+
+    def bounded(compare: Callable[[Any, Any], Any], limit: Any) -> NDArray[np.bool_]:
+        view, end = comparable(limit)
+        return where(view, lambda value: compare(value, end))
 
     if isinstance(wanted, slice | Between):
         below = operator.lt if isinstance(wanted, slice) else operator.le
         ends = [(operator.ge, wanted.start), (below, wanted.stop)]
-        tests = [(compare, *comparable(end)) for compare, end in ends if end is not None]
-        return lambda value: all(compare(view(value), end) for compare, view, end in tests)
+        masks = [bounded(compare, end) for compare, end in ends if end is not None]
+        return functools.reduce(operator.and_, masks or [column.where(lambda _: True)])
     if isinstance(wanted, range):
-        view, _ = comparable(wanted.start)
-        return lambda value: (seen := view(value)) % 1 == 0 and int(seen) in wanted
+        return bounded(lambda value, _: value % 1 == 0 and int(value) in wanted, wanted.start)
     choices = wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-    groups: dict[Callable[[Any], Any], set[Any]] = {}
-    for choice in choices:
-        view, choice = comparable(choice, ordered=False)
-        groups.setdefault(view, set()).add(choice)
-    return lambda value: any(view(value) in group for view, group in groups.items())
+    groups: dict[View, set[Any]] = {}
+    found = np.zeros(len(column.core), dtype=bool)
+    for choice in dict.fromkeys(map(plain, choices)):
+        if choice is None:
+            found |= ~column.where(lambda _: True)
+        else:
+            view, choice = comparable(choice, ordered=False)
+            groups.setdefault(view, set()).add(choice)
+    for view, group in groups.items():
+        found |= where(view, group.__contains__)
+    return found
 
 
 def sort_key(value: Any) -> tuple[int, Any]:
@@ -76,22 +102,6 @@ def sort_key(value: Any) -> tuple[int, Any]:
     if isinstance(value, tuple):
         return 3, tuple(map(sort_key, value))
     return (4 if value is None else 2 if isinstance(value, str) else 0), value
-
-
-def _same(value: Any) -> Any:
-    return value
-
-
-def _year(value: datetime.date) -> int:
-    return value.year
-
-
-def _month(value: datetime.date) -> str:
-    return value.isoformat()[:7]
-
-
-def _day(value: datetime.date) -> datetime.date:
-    return value.date() if isinstance(value, datetime.datetime) else value
 
 
 def _utc(value: datetime.date) -> datetime.datetime:

@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 
+use crate::metadata::{Cells, CellsWriter};
 use crate::runtime::Job;
-use crate::storage::{Array, Strings, StringsWriter};
+use crate::storage::Array;
 use crate::{Result, ensure};
 
 /// More distinct fields than this are taken for a wrongly read file.
@@ -15,22 +16,51 @@ const MAX_MISSING_PER_VALUE: usize = 100;
 pub struct Metadata {
     /// Each field's name and its value in each record, empty where it is missing.
     /// A field's values end with the last record that has one.
-    pub fields: Vec<(String, Strings)>,
+    pub fields: Vec<(String, Cells)>,
     /// The record that each document is, or is a part of.
     pub document_records: Array<u64>,
 }
 
 #[derive(Default)]
 pub(super) struct FieldsWriter {
-    fields: Vec<(String, StringsWriter)>,
+    fields: Vec<(String, CellsWriter)>,
     places: HashMap<String, usize>,
+    /// The place after that of the field that was set last.
+    next: usize,
     given: usize,
     missing: usize,
 }
 
 impl FieldsWriter {
     /// Sets a field of the newest record. The first value stands if it is set twice.
+    #[inline]
     pub fn set(&mut self, record: usize, name: &str, value: &str, job: &Job) -> Result<()> {
+        // Most records have their fields in one order, which spares the hashing. Names are too short
+        // to repay the call of `memcmp` that `==` makes.
+        let is_next = self.fields.get(self.next).is_some_and(|(next, _)| {
+            next.len() == name.len() && next.bytes().zip(name.bytes()).all(|(a, b)| a == b)
+        });
+        let place = if is_next { self.next } else { self.place(name, job)? };
+        self.next = if place + 1 < self.fields.len() { place + 1 } else { 0 };
+        let values = &mut self.fields[place].1;
+        self.given += 1;
+        if values.count() < record {
+            self.missing += record - values.count();
+            ensure!(
+                self.missing <= MAX_MISSING.max(MAX_MISSING_PER_VALUE * self.given),
+                Limit,
+                "nearly all metadata values are missing, and they take room too: name the fields to keep with `fields`"
+            );
+            (values.count()..record).try_for_each(|_| values.push(None))?;
+        }
+        if values.count() == record { values.push_written(value) } else { Ok(()) }
+    }
+
+    pub fn finish(self) -> Result<Vec<(String, Cells)>> {
+        self.fields.into_iter().map(|(name, values)| Ok((name, values.finish()?))).collect()
+    }
+
+    fn place(&mut self, name: &str, job: &Job) -> Result<usize> {
         let place = *self.places.entry_ref(name).or_insert(self.fields.len());
         if place == self.fields.len() {
             ensure!(
@@ -38,23 +68,8 @@ impl FieldsWriter {
                 Limit,
                 "there are more than {MAX_FIELDS} metadata fields, the limit: name those to keep with `fields`"
             );
-            self.fields.push((name.to_owned(), StringsWriter::new(job)?));
+            self.fields.push((name.to_owned(), CellsWriter::new(job)));
         }
-        let values = &mut self.fields[place].1;
-        self.given += 1;
-        self.missing += record.saturating_sub(values.count());
-        ensure!(
-            self.missing <= MAX_MISSING.max(MAX_MISSING_PER_VALUE * self.given),
-            Limit,
-            "nearly all metadata values are missing, and they take room too: name the fields to keep with `fields`"
-        );
-        while values.count() <= record {
-            values.push(if values.count() == record { value } else { "" })?;
-        }
-        Ok(())
-    }
-
-    pub fn finish(self) -> Vec<(String, Strings)> {
-        self.fields.into_iter().map(|(name, values)| (name, values.finish())).collect()
+        Ok(place)
     }
 }

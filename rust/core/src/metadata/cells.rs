@@ -1,0 +1,137 @@
+//! A list of values in one array of bytes, about as large as their text.
+//!
+//! A cell is its text and then [`END`]. Unless it is text as a file has it, a byte for its [`Kind`]
+//! comes first. UTF-8 has none of these bytes. An empty cell is a missing value.
+
+use crate::Result;
+use crate::runtime::{Access, Buffer, Job};
+use crate::storage::{Array, Record, Store};
+
+const END: u8 = 0xFF;
+/// Cells are gathered into this many bytes before the memory budget is asked for room.
+const STAGED: usize = 1 << 13;
+
+/// What a value is. Its text is in the form that the comment gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Kind {
+    Text = 0xF8,
+    /// `true` or `false`.
+    Truth,
+    /// `-12`, of any length.
+    Whole,
+    /// `-1.5e3`.
+    Real,
+    /// `2020-05-01`.
+    Date,
+    /// `2020-05-01T09:30:00`, perhaps with a fraction and an offset such as `+02:00`.
+    Moment,
+}
+
+pub type Value<'a> = Option<(Kind, &'a str)>;
+
+#[derive(Clone, Default)]
+pub struct Cells {
+    bytes: Array<u8>,
+    len: usize,
+}
+
+impl Cells {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Each value's text, which is empty if it is missing.
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.values().map(|value| value.map_or("", |(_, text)| text))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value<'_>> + Clone {
+        self.encoded().map(decode)
+    }
+
+    /// Each cell without its end. Values are the same if these bytes are.
+    pub(super) fn encoded(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        let (bytes, mut start) = (self.bytes.verified(), 0);
+        memchr::memchr_iter(END, bytes)
+            .map(move |end| &bytes[std::mem::replace(&mut start, end + 1)..end])
+    }
+}
+
+#[inline]
+fn decode(cell: &[u8]) -> Value<'_> {
+    const KINDS: [Kind; 6] =
+        [Kind::Text, Kind::Truth, Kind::Whole, Kind::Real, Kind::Date, Kind::Moment];
+    let mark = cell.first()?.wrapping_sub(Kind::Text as u8);
+    let (kind, text) =
+        KINDS.get(usize::from(mark)).map_or((Kind::Text, cell), |&kind| (kind, &cell[1..]));
+    Some((kind, str::from_utf8(text).ok()?))
+}
+
+impl Store for Cells {
+    fn store(&self) -> Record {
+        Record::default().with_array("bytes", &self.bytes)
+    }
+
+    fn restore(record: &Record) -> Result<Self> {
+        // A copy, so that reading cells cannot fail if the file is overwritten later.
+        let bytes = Array::from(record.array::<u8>("bytes")?.all()?.to_vec());
+        let cells = Self { len: memchr::memchr_iter(END, bytes.verified()).count(), bytes };
+        let valid = cells.encoded().all(|cell| cell.is_empty() || decode(cell).is_some());
+        if valid { Ok(cells) } else { Err(Record::invalid("cells")) }
+    }
+}
+
+/// Builds [`Cells`] under a job's memory budget.
+pub struct CellsWriter {
+    bytes: Buffer<u8>,
+    staged: Vec<u8>,
+    len: usize,
+}
+
+impl CellsWriter {
+    pub fn new(job: &Job) -> Self {
+        Self { bytes: job.buffer(Access::Sequential), staged: Vec::new(), len: 0 }
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.len
+    }
+
+    /// Adds text as a file has it, where empty text is a missing value.
+    #[inline]
+    pub fn push_written(&mut self, text: &str) -> Result<()> {
+        self.push_encoded(text.as_bytes())
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value) -> Result<()> {
+        let Some((kind, text)) = value else { return self.push_written("") };
+        if kind != Kind::Text || text.is_empty() {
+            self.staged.push(kind as u8);
+        }
+        self.push_written(text)
+    }
+
+    #[inline]
+    pub(super) fn push_encoded(&mut self, cell: &[u8]) -> Result<()> {
+        self.staged.extend_from_slice(cell);
+        self.staged.push(END);
+        self.len += 1;
+        if self.staged.len() >= STAGED {
+            self.bytes.extend(&self.staged)?;
+            self.staged.clear();
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Cells> {
+        self.bytes.extend(&self.staged)?;
+        Ok(Cells { bytes: self.bytes.into(), len: self.len })
+    }
+}
