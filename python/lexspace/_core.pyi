@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, NotRequired, Required, Self, TypeAlias, TypedDict, final, type_check_only
 
@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 __all__ = [
     "MEANING_DIMENSIONS",
+    "Column",
     "Corpus",
     "Counts",
     "DocumentIndex",
     "Embedding",
-    "Fields",
     "Hypernymy",
     "Lock",
     "Observed",
@@ -29,17 +29,20 @@ __all__ = [
     "cut_for",
     "find_originals",
     "function_words",
+    "guarded",
+    "is_missing",
     "language_of",
     "link_documents",
     "list_words",
     "measures",
     "query_words",
     "ranks",
+    "read_batches",
     "read_cooccur",
     "read_documents",
     "read_files",
     "read_ids",
-    "read_lines",
+    "read_sheet",
     "read_table",
     "read_triples",
     "read_vectors",
@@ -47,6 +50,7 @@ __all__ = [
     "rename",
     "sgns_step",
     "stop_words",
+    "text_column",
     "train_sgns",
     "truncated_svd",
     "weights",
@@ -287,18 +291,46 @@ class Corpus:
     def restore(record: Record) -> Corpus: ...
 
 @final
-class Fields:
-    def names(self) -> list[str]: ...
-    def values(self, field: int) -> list[str]: ...
-    def document_records(self) -> NDArray[np.uint64]: ...
+class Column:
+    def __new__(cls, values: Iterable[Any], plain: Callable[[Any], Any] | None = None) -> Self: ...
+    def __len__(self) -> int: ...
+    def cells(self) -> list[Any]: ...
+    def places(self) -> NDArray[np.uint32]: ...
+    def first(self) -> Any: ...
+    def take(self, documents: NDArray[np.uint32]) -> Column: ...
+    @staticmethod
+    def concat(columns: Sequence[Column]) -> Column: ...
+    def distinct(self) -> Column: ...
+    def typed(self) -> Column: ...
+    def conflict(self) -> str | None: ...
+    def by(self, unit: str) -> Column: ...
+    def store(self) -> Record: ...
+    @staticmethod
+    def restore(record: Record) -> Column: ...
 
 def is_archive(path: _Path) -> bool: ...
 def is_visible(name: _Path) -> bool: ...
+
+_Fields: TypeAlias = list[tuple[str, Column]]
+_Line: TypeAlias = tuple[int, list[str]]
+
+def is_missing(text: str) -> bool: ...
+def guarded(cell: str) -> str: ...
+def text_column(names: Sequence[str], wanted: str | None) -> int: ...
+def read_table(path: _Path, encoding: str, key: str) -> _Fields: ...
+def read_sheet(
+    path: _Path,
+    encoding: str,
+    separator: int | None,
+    width: int,
+    is_header: Callable[[list[str]], bool],
+) -> tuple[list[_Line], list[_Line], list[_Line], _Line | None, str]: ...
+def read_batches(
+    batches: Iterator[Any], layout: Layout, bytes: int, resources: _Resources
+) -> tuple[Corpus, _Fields]: ...
 def read_files(
     paths: Sequence[_Path], how: ReadOptions, resources: _Resources
-) -> tuple[Corpus, Fields]: ...
-def read_lines(path: _Path, encoding: str = "utf-8") -> list[str]: ...
-def read_table(path: _Path, encoding: str, key: str) -> list[list[str]]: ...
+) -> tuple[Corpus, _Fields]: ...
 def read_documents(documents: Iterator[Any], layout: Layout, resources: _Resources) -> Corpus: ...
 def read_ids(
     ids: NDArray[np.uint32], bounds: NDArray[np.uint64], words: Sequence[str], resources: _Resources

@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
+from .. import _core
 from .extras import require
 from .options import Path, one_of
 from .outputs import write_output
@@ -29,16 +30,6 @@ _PREVIEW_ROWS = 50
 
 # What must not reach a terminal or a picture: controls, overrides of direction, and what XML lacks.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-# What a spreadsheet takes for a formula, an error, a truth value, a number, a time or a date.
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_NOT_TEXT = re.compile(
-    rf"[-=+@#].*|true|false|(?=\D*\d)([\d\W]+(e[-+]?\d+|[ap]m?)?|[\d\W]*{_MONTH}[\d\W]*)",
-    re.IGNORECASE | re.DOTALL,
-)
-
-# Where a spreadsheet splits at semicolons, any of these could begin a cell.
-_INNER_FORMULA = re.compile(r"(?<=[;\r\n])(?=[-=+@])")
 
 
 class Table(Sequence[Row]):
@@ -196,7 +187,4 @@ def _character_width(character: str) -> int:
 
 
 def _inert(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    value = _INNER_FORMULA.sub("'", value)
-    return f"'{value}" if _NOT_TEXT.fullmatch(value.strip()) else value
+    return _core.guarded(value) if isinstance(value, str) else value

@@ -32,6 +32,9 @@ _READING = {
     "columns": list_option(
         "--columns", metavar="word,pos,lemma", help="A vertical file's columns."
     ),
+    "names": click.option(
+        "--names", metavar="PATTERN", help="Metadata in file names, such as '{author}_{year}.txt'."
+    ),
     "metadata": click.option(
         "--metadata", metavar="TABLE", help="A CSV table with a row for each file."
     ),
@@ -134,7 +137,7 @@ def select(corpus: Corpus, conditions: Sequence[str]) -> Corpus:
             raise click.UsageError(f"write a selection as FIELD=VALUE, not {condition!r}")
         start, dots, end = value.partition("..")
         wanted: Any = Between(start or None, end or None) if dots else value
-        if "," in value and value not in corpus._field(field):
+        if "," in value and value not in corpus._metadata.column(field).values:
             wanted = [item.strip() for item in value.split(",")]
         corpus = corpus.select(**{field: wanted})
     return corpus

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._base.arrays import as_array
 from .._base.extras import require
 from .._base.options import Path
 from .._base.outputs import output_path
@@ -151,7 +152,7 @@ def _canonical(matrix: Any) -> "csr_array[Any]":
 
     try:
         is_sparse = bool(sparse.issparse(matrix))
-        matrix = matrix.copy() if is_sparse else np.asarray(matrix)
+        matrix = matrix.copy() if is_sparse else as_array(matrix)
         if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
             raise ValueError("it must have two dimensions and hold real numbers")
         if hasattr(matrix, "check_format"):

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.arrays import as_array
 from ..errors import InputError
 
 
@@ -19,7 +20,7 @@ def unit_rows(vectors: NDArray[Any]) -> NDArray[np.float64]:
 def floats(values: Any, ndim: int) -> NDArray[np.float32]:
     """A caller's vector or matrix, as finite float32."""
     try:
-        array = np.asarray(values)
+        array = as_array(values)
     except ValueError as error:
         raise InputError(f"the vectors are not valid: {error}") from error
     if array.ndim != ndim or array.dtype.kind not in "biuf":

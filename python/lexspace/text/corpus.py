@@ -48,6 +48,7 @@ class Corpus(Stored):
         text: str | None = None,
         fields: Sequence[str] | None = None,
         columns: Sequence[str] | None = None,
+        names: str | None = None,
         metadata: Any = None,
         on: str = "file",
         metadata_encoding: str = "utf-8",
@@ -69,6 +70,7 @@ class Corpus(Stored):
             text: The column or key that holds a record's text.
             fields: The other columns or keys to keep as metadata, if not all.
             columns: The leading columns of a vertical file: `"word"`, `"pos"`, `"lemma"` or `"_"`.
+            names: Metadata in the names of files and folders, such as `"{author}_{year}.txt"`.
             metadata: A table (a CSV file or a data frame) with a row for each file or record.
             on: The table's column that has the file names, or a field that the records have too.
             metadata_encoding: The table's encoding, which `encoding` does not affect.
@@ -84,7 +86,7 @@ class Corpus(Stored):
             columns=columns,
         )
         use = resources(threads, memory, scratch)
-        return cls(*reading.read_files(source, how, metadata, on, metadata_encoding, use))
+        return cls(*reading.read_files(source, how, names, metadata, on, metadata_encoding, use))
 
     @classmethod
     def from_texts(
@@ -160,7 +162,7 @@ class Corpus(Stored):
     @property
     def metadata(self) -> dict[str, list[Any]]:
         """Each field's value for each document, `None` where it is missing."""
-        return {name: list(values) for name, values in self._metadata.columns.items()}
+        return {name: column.to_list() for name, column in self._metadata.columns.items()}
 
     def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
         """The documents that meet every condition, or those at the given places.
@@ -298,7 +300,7 @@ class Corpus(Stored):
             "kind": self._kind,
             **{name: facts[name] for name in ("documents", "lines", "tokens", "split", "wrapped")},
             "layers": [name for name, present in facts["layers"].items() if present],
-            "metadata": list(self._metadata.columns),
+            "metadata": self._metadata.names,
         }
 
     def __repr__(self) -> str:
@@ -307,7 +309,7 @@ class Corpus(Stored):
         return f"<Corpus: {len(self):,} documents, {facts['tokens']:,} tokens{wrapped}>"
 
     def _field(self, name: str) -> list[Any]:
-        return selection.field_values(self._metadata, name)
+        return self._metadata.column(name).to_list()
 
     def _take(self, places: list[int]) -> Self:
         return type(self)(self._core.select(places), self._metadata.take(places))

@@ -9,7 +9,10 @@ from .._base.options import Path, Resources, one_of, several
 from .._base.vocabulary import Vocabulary
 from ..errors import InputError, UsageError
 from . import adapters
-from .metadata import Metadata, from_files, given, joined
+from .metadata import Metadata, from_files, given
+from .metadata.names import NamePattern
+from .metadata.sources import frame_columns
+from .parquet import is_parquet, read_parquet
 from .paths import find_files
 
 Format: TypeAlias = Literal[
@@ -20,6 +23,7 @@ Format: TypeAlias = Literal[
     "json",
     "csv",
     "tsv",
+    "parquet",
     "conllu",
     "vertical",
     "tei",
@@ -67,6 +71,7 @@ def reading_options(
 def read_files(
     source: Path | Iterable[Path],
     how: "_core.ReadOptions",
+    names: str | None,
     metadata: Any,
     on: str,
     metadata_encoding: str,
@@ -74,13 +79,18 @@ def read_files(
 ) -> Contents:
     """See `Corpus.read`."""
     table = metadata if isinstance(metadata, str | os.PathLike) else None
-    core, found = _core.read_files(find_files(source, besides=table), how, use)
-    kept = {"file", *map(str.lower, found.names())}
+    pattern, paths = (
+        None if names is None else NamePattern(names),
+        find_files(source, besides=table),
+    )
+    if how["format"] == "parquet" or (how["format"] is None and any(map(is_parquet, paths))):
+        core, found = read_parquet(paths, how, use)
+    else:
+        core, found = _core.read_files(paths, how, use)
+    kept = {name.lower() for name in ("file", *dict(found), *(pattern.fields if pattern else ()))}
     if unknown := [name for name in how["fields"] or () if name.lower() not in kept]:
         raise InputError(f"no document has a field {unknown[0]!r}: leave it out of fields=")
-    if metadata is None:
-        return core, Metadata(lambda: from_files(core, found))
-    return core, Metadata(joined(metadata, on, core, found, metadata_encoding).copy)
+    return core, Metadata(from_files(core, found, pattern, metadata, on, metadata_encoding).copy)
 
 
 def read_texts(
@@ -93,8 +103,8 @@ def read_texts(
 ) -> Contents:
     """See `Corpus.from_texts`."""
     adapters.check_indexes(texts, metadata)
-    if hasattr(texts, "columns"):
-        texts, others = adapters.split_frame(texts, text)
+    if (frame := frame_columns(texts)) is not None:
+        texts, others = adapters.split_frame(frame, text)
         metadata = others if metadata is None else others | given(metadata)
     documents = adapters.strings(several(texts, "texts"))
     return _read(documents, one_of(split, "split", SPLITS), wrapped, metadata, use)
@@ -103,7 +113,9 @@ def read_texts(
 def read_tokens(documents: Iterable[Iterable[str]], metadata: Any, use: Resources) -> Contents:
     """See `Corpus.from_tokens`."""
     adapters.check_indexes(documents, metadata)
-    return _read(several(documents, "documents"), "tokens", False, metadata, use)
+    return _read(
+        adapters.token_lists(several(documents, "documents")), "tokens", False, metadata, use
+    )
 
 
 def read_spacy(docs: Iterable[Any], metadata: Any, use: Resources) -> Contents:
@@ -129,9 +141,9 @@ def _read(
 
 def _described(core: _core.Corpus, metadata: Any) -> Contents:
     columns = {} if metadata is None else given(metadata)
-    for name, values in columns.items():
-        if len(values) != len(core):
+    for name, column in columns.items():
+        if len(column.core) != len(core):
             raise InputError(
-                f"the field {name!r} has {len(values)} values for {len(core)} documents"
+                f"the field {name!r} has {len(column.core)} values for {len(core)} documents"
             )
     return core, Metadata(columns.copy)

@@ -13,6 +13,7 @@ mod files;
 mod formats;
 mod hypernymy;
 mod measure;
+mod metadata;
 mod paths;
 mod phrases;
 mod read;
@@ -21,6 +22,7 @@ mod resample;
 mod senses;
 mod shards;
 mod space;
+mod tables;
 mod vocabulary;
 
 #[pyo3::pymodule]
@@ -41,14 +43,16 @@ mod _core {
         },
         hypernymy::PyHypernymy,
         measure::{PyObserved, PyScorer, analogy_scores, measures, ranks},
+        metadata::{PyColumn, is_missing},
         paths::{is_archive, is_visible},
         phrases::Phrases,
-        read::{PyFields, read_files, read_ids, read_lines, read_table},
+        read::{read_files, read_ids},
         record::PyRecord,
         resample::{PyIndex, PyResampler},
         senses::PySenses,
         shards::Shards,
         space::PySpace,
+        tables::{guarded, read_batches, read_sheet, read_table, text_column},
         vocabulary::{PyVocabulary, cut_for, function_words, language_of, query_words, stop_words},
     };
 

@@ -3,32 +3,14 @@
 use std::path::PathBuf;
 
 use lexspace::corpus::Corpus;
-use lexspace::read::{self, Metadata};
+use lexspace::read;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::arrays::{Given, Vector, view};
-use crate::call::{Plain, Resources, options, run, run_with};
+use crate::arrays::Given;
+use crate::call::{Plain, Resources, options, run_with};
 use crate::corpus::PyCorpus;
-
-/// The fields of the records that were read, converted only if they are asked for.
-#[pyclass(frozen, name = "Fields", module = "lexspace._core")]
-pub struct PyFields(Metadata);
-
-#[pymethods]
-impl PyFields {
-    fn names(&self) -> Vec<&str> {
-        self.0.fields.iter().map(|(name, _)| name.as_str()).collect()
-    }
-
-    fn values(&self, field: usize) -> Vec<&str> {
-        self.0.fields[field].1.iter().collect()
-    }
-
-    fn document_records<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, u64>> {
-        view(py, &self.0.document_records)
-    }
-}
+use crate::metadata::{Fields, fields};
 
 #[pyfunction]
 pub fn read_files(
@@ -36,26 +18,10 @@ pub fn read_files(
     paths: Vec<PathBuf>,
     how: &Plain<'_>,
     resources: Resources,
-) -> PyResult<(PyCorpus, PyFields)> {
+) -> PyResult<(PyCorpus, Fields)> {
     let how = options(how)?;
-    let (corpus, fields) = run_with(py, resources, |job| read::read_files(&paths, &how, job))?;
-    Ok((PyCorpus(corpus), PyFields(fields)))
-}
-
-#[pyfunction]
-pub fn read_table(
-    py: Python<'_>,
-    path: PathBuf,
-    encoding: &str,
-    key: &str,
-) -> PyResult<Vec<Vec<String>>> {
-    run(py, |job| read::read_table(&path, encoding, key, job))
-}
-
-#[pyfunction]
-#[pyo3(signature = (path, encoding = "utf-8"))]
-pub fn read_lines(py: Python<'_>, path: PathBuf, encoding: &str) -> PyResult<Vec<String>> {
-    run(py, |job| read::read_lines(&path, encoding, job))
+    let (corpus, metadata) = run_with(py, resources, |job| read::read_files(&paths, &how, job))?;
+    Ok((PyCorpus(corpus), fields(metadata)?))
 }
 
 /// Documents of token ids: document `i` is `ids[bounds[i]..bounds[i + 1]]`.

@@ -2,7 +2,7 @@
 //! lexical entailment.
 //!
 //! Each module is one stage and uses only the stages before it:
-//! [`runtime`], [`storage`], [`words`], [`corpus`], [`read`], [`phrases`], [`count`], [`space`],
+//! [`runtime`], [`storage`], [`words`], [`corpus`], [`metadata`], [`read`], [`phrases`], [`count`], [`space`],
 //! [`weight`], [`measure`], [`dense`], [`shards`], [`formats`], [`hypernymy`], [`senses`],
 //! [`resample`].
 
@@ -14,6 +14,7 @@ pub mod error;
 pub mod formats;
 pub mod hypernymy;
 pub mod measure;
+pub mod metadata;
 pub mod phrases;
 pub mod read;
 pub mod resample;

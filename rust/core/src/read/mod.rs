@@ -36,13 +36,12 @@ use serde::Deserialize;
 
 pub use archive::{is_archive, is_visible};
 pub(crate) use bytes::{decompressed, extension, inner_extension};
-pub use delimited::read_table;
+pub use delimited::{Line, Sheet, guarded, read_sheet, read_table, text_column};
 pub use encoding::{Decode, OTHER_ENCODINGS};
 pub use files::read_files;
 pub use metadata::Metadata;
 pub use options::Options;
 pub use pieces::cut;
-pub use plain::read_lines;
 pub use sink::{Annotation, Sink};
 pub(crate) use source::Source;
 

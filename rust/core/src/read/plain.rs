@@ -1,11 +1,8 @@
 //! Plain text, and WikiExtractor's plain text between `<doc>` tags.
 
-use std::path::Path;
-
 use super::source::{Source, count_lines};
 use super::wrapping::{Wrapping, parts};
 use super::{Sink, markup};
-use crate::runtime::Job;
 use crate::{Result, ensure};
 
 /// `known` is the wrapping to begin with, where the text is a piece from the middle of a file.
@@ -26,16 +23,6 @@ pub fn read(mut source: Source, known: Option<Option<Wrapping>>, sink: &mut Sink
             line += parts.peek().map_or(0, |_| count_lines(part.as_bytes()));
         }
     }
-}
-
-/// The lines of a small file, such as a word list.
-pub fn read_lines(path: &Path, encoding: &str, job: &Job) -> Result<Vec<String>> {
-    let mut lines = Vec::new();
-    Source::open(path, encoding, job)?.each_line(|line, _| {
-        lines.push(line.to_owned());
-        Ok(())
-    })?;
-    Ok(lines)
 }
 
 /// A `<doc>` is a record, and its attributes are the record's fields.

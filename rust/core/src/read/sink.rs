@@ -6,6 +6,7 @@ use super::wrapping::{Unwrapper, Wrapping};
 use super::{Document, Layout, Material};
 use crate::Result;
 use crate::corpus::{Layers, NO_HEAD, Token};
+use crate::metadata::Cells;
 use crate::runtime::Job;
 use crate::storage::{Strings, StringsWriter};
 
@@ -23,7 +24,7 @@ pub struct Annotation<'a> {
 /// What the sink has learnt that is not in the batches.
 pub(super) struct Summary {
     pub files: Strings,
-    pub fields: Vec<(String, Strings)>,
+    pub fields: Vec<(String, Cells)>,
     pub layers: Layers,
     pub wrapped: u64,
 }
@@ -199,7 +200,7 @@ impl<'a> Sink<'a> {
         let mut files = StringsWriter::new(self.job)?;
         self.files.iter().try_for_each(|file| files.push(file))?;
         let Self { layers, wrapped, .. } = self;
-        Ok(Summary { files: files.finish(), fields: self.fields.finish(), layers, wrapped })
+        Ok(Summary { files: files.finish(), fields: self.fields.finish()?, layers, wrapped })
     }
 
     fn start(&mut self, start: Start) -> Result<()> {

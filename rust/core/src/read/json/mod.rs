@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use super::Sink;
 use super::delimited::text_column;
 use super::source::Source;
-use crate::storage::Strings;
+use crate::metadata::Cells;
 use crate::{Error, Result, ensure};
 
 /// An inner object with more distinct keys than this has data for keys, such as users' names.
@@ -39,7 +39,7 @@ impl InnerKeys {
     }
 
     /// Leaves each object as a field for each key or, if they are too many, as one field of JSON.
-    pub fn settle(&self, fields: &mut Vec<(String, Strings)>) {
+    pub fn settle(&self, fields: &mut Vec<(String, Cells)>) {
         for (object, known) in &self.0 {
             if known.len() > MAX_INNER_KEYS {
                 fields.retain(|(name, _)| !known.contains(name));
