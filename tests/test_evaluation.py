@@ -102,7 +102,7 @@ def test_no_known_pair_is_said_plainly(values):
 
 def test_what_cannot_be_judged_is_refused():
     model, gold = case([True, False], [1, 0])
-    for rows, message in [(gold[:1], "task='direction'"), (gold[1:], "none of the chosen")]:
+    for rows, message in [(gold[:1], 'task="direction"'), (gold[1:], "none of the chosen")]:
         with pytest.raises(InputError, match=message):
             evaluate(model, rows)
     with pytest.raises(InputError, match="no column 'fold'"):
@@ -175,7 +175,7 @@ def test_a_file_of_scores(tmp_path):
     np.testing.assert_array_equal(report.scores, [1, 0.25, NAN])
     assert report.model == "tool"
     path.write_text("poodle dog 1 -3\ndog cat 2 -4\ndog cat 2 -5\n")
-    with pytest.raises(InputError, match="--score-value-column"):
+    with pytest.raises(InputError, match="value_column="):
         evaluate(path, gold)
     assert evaluate(read_scores(path, value_column=3), gold).scores[1] == 2
     with pytest.raises(InputError, match="several scores"):

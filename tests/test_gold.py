@@ -187,7 +187,7 @@ def test_analogies(read, separator):
     gold = read(f": royal\n{text}: once more again\n{text}{text}")
     assert gold.pairs == [("man", "king", "woman", "queen")] * 3
     assert gold.column("section").tolist() == ["royal"] + ["once more again"] * 2
-    with pytest.raises(InputError, match="task='analogy'"):
+    with pytest.raises(InputError, match='task="analogy"'):
         read(text)
     assert len(read(text, task="analogy")) == 1
 

@@ -1,7 +1,8 @@
 """Benchmarks: gold sets in, reports out.
 
 `reading` and `columns` turn a file into a `Gold`; `scorers` gives every kind of model one
-interface; `tasks` says what is asked and which of the `metrics` judge it; `harness` joins them
+interface; `tasks` says what is asked and which of the `metrics` judge it. Where a model gives lists
+instead of scores, `list_files` reads the gold set and `answers` marks them. `harness` joins these
 into a `Report`, on which `summary`, `paired`, `plot` and `grid` build.
 """
 

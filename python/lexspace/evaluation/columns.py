@@ -40,11 +40,9 @@ def read_pair_sheet(
 
 
 class Columns:
-    """A sheet's columns, each with a name and a kind. `flag` starts the CLI's options for them."""
+    """A sheet's columns, each with a name and a kind."""
 
-    def __init__(self, sheet: Sheet, flag: str = "--") -> None:
-        self._word_option = f"word_columns= ({flag}word-columns)"
-        self._value_option = f"value_column= ({flag}value-column)"
+    def __init__(self, sheet: Sheet) -> None:
         self.notes: list[str] = []
         if sheet.header is None and _starts_with_names(sheet):
             self.notes.append(f"line {sheet.rows[0].line} was read as the header")
@@ -77,7 +75,7 @@ class Columns:
         if given is not None:
             found = [] if isinstance(given, str) else [self.find(column) for column in given]
             if len(found) != 2 or found[0] == found[1]:
-                raise self.sheet.error(None, f"{self._word_option} takes two different columns")
+                raise self.sheet.error(None, "word_columns= takes two different columns")
             return found[0], found[1]
         keys = [key(name) for name in self.names]
         for first, second in labels.WORD_COLUMNS:
@@ -91,8 +89,8 @@ class Columns:
             raise self.sheet.error(
                 None,
                 f"cannot tell which two of the columns {self._list(range(len(keys)))} hold the "
-                f"words; name them with {self._word_option}. If one holds relations, name the true "
-                "ones with positive= (--positive); for analogies, pass task='analogy' (--task)",
+                f"words; name them with word_columns=. If one holds relations, name the true "
+                'ones with positive=; for analogies, pass task="analogy"',
             )
         return found[0], found[1]
 
@@ -121,14 +119,14 @@ class Columns:
             raise self.sheet.error(
                 None,
                 f"columns {self._list(sorted(found))} could each hold the "
-                f"{want or 'labels or ratings'}; name one with {self._value_option}",
+                f"{want or 'labels or ratings'}; name one with value_column=",
             )
         if not found:
-            otherwise = ", or the labels that count as true with positive= (--positive)"
+            otherwise = ", or the labels that count as true with positive="
             raise self.sheet.error(
                 None,
                 f"found no column of {want or 'labels or ratings'} among "
-                f"{self._list(range(len(self.names)))}; name it with {self._value_option}"
+                f"{self._list(range(len(self.names)))}; name it with value_column="
                 f"{'' if want == 'numbers' else otherwise}",
             )
         return found[0]
@@ -152,7 +150,7 @@ class Columns:
                     raise self.sheet.error(
                         row,
                         f"{len(row.cells)} cells where {len(self.names)} are expected; quote "
-                        f"cells that contain the separator, or pass {self._value_option}",
+                        f"cells that contain the separator, or pass value_column=",
                     )
 
     def _named(self, columns: list[int]) -> list[int]:

@@ -12,7 +12,9 @@ from ..errors import InputError
 from ..text.delimited import to_number
 from . import labels
 
-Task = Literal["detection", "direction", "graded", "similarity", "analogy"]
+Task = Literal[
+    "detection", "direction", "graded", "similarity", "analogy", "terms", "discovery", "taxonomy"
+]
 TASKS: tuple[Task, ...] = get_args(Task)
 
 Where = Mapping[str, str | float | Collection[str | float] | Callable[[str], bool]]
@@ -21,17 +23,22 @@ Texts = NDArray[np.object_]
 # What each task is judged against. Tasks that need the same can share a gold set.
 NEEDS = {"detection": "labels", "direction": "labels", "graded": "numbers"}
 NEEDS |= {"similarity": "numbers", "analogy": "questions"}
+NEEDS |= {"terms": "terms", "discovery": "lists of hypernyms", "taxonomy": "edges"}
+
+LIST_TASKS = ("terms", "discovery", "taxonomy")
+"""The tasks in which a model gives lists of its own, and does not score the gold set's rows."""
 
 _FEWEST_CLUSTERS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Gold:
-    """Word pairs with labels or ratings, or analogy questions; see `read_gold`.
+    """Pairs with labels or ratings, analogies, terms, their hypernyms, or edges; see `read_gold`.
 
-    `words` has a row of two words (four for an analogy) for each of `values`. `tags` holds their
-    parts of speech and `contexts` their sentences, where the file gives them. After rows are
-    chosen, `origin` holds the whole set's words and the place of each row among them.
+    `words` has a row of two words (four for an analogy, one for a term) for each of `values`.
+    `tags` holds their parts of speech and `contexts` their sentences, where the file gives them.
+    After rows are chosen, `origin` holds the whole set's words and each row's place among them.
+    In discovery a value is a term's hypernyms, and `candidates` holds the allowed answers.
     """
 
     name: str
@@ -43,6 +50,7 @@ class Gold:
     contexts: Texts | None = None
     notes: tuple[str, ...] = ()
     origin: tuple[Texts, NDArray[np.intp]] | None = None
+    candidates: frozenset[str] | None = None
 
     def __len__(self) -> int:
         return len(self.words)
@@ -101,6 +109,8 @@ class Gold:
 
     def identities(self) -> NDArray[np.intp]:
         """A number for each row, shared by rows that ask the same question."""
+        if self.task in LIST_TASKS:
+            return _numbered(tuple(map(labels.folded, row)) for row in self.words.tolist())
         parts = [part for part in (self.words, self.tags, self.contexts) if part is not None]
         return _numbered(map(tuple, np.hstack(parts).tolist()))
 

@@ -24,7 +24,7 @@ from .scorers import Measure, expand_measures
 from .tasks import ON_ALL_ROWS
 
 Weight = str | tuple[str, Mapping[str, Any]]
-Candidate = tuple[dict[str, Any], Any]
+Trial = tuple[dict[str, Any], Any]
 GoldFile = str | os.PathLike[str] | Gold
 
 
@@ -81,8 +81,8 @@ def sweep(
     rows: list[tuple[Any, ...]] = []
     leaders: dict[tuple[str, ...], _Leader] = {}
     size = len(contexts) * len(weights) * (len(measures) + len(dims))
-    candidates = _candidates(corpus, contexts, weights, measures, dims, counting)
-    for options, model in _with_progress(candidates, size):
+    trials = _trials(corpus, contexts, weights, measures, dims, counting)
+    for options, model in _with_progress(trials, size):
         reports = [evaluate(model, one, options["measure"]) for one in tuning]
         results = [report.metrics[ON_ALL_ROWS[report.task]] for report in reports]
         mean = sum(results) / len(results)
@@ -116,14 +116,14 @@ def _number(measure: Measure, measures: Sequence[Measure]) -> str:
     return f" {alike.index(measure) + 1}" if len(alike) > 1 and measure in alike else ""
 
 
-def _candidates(
+def _trials(
     corpus: Any,
     contexts: Sequence[Context],
     weights: Sequence[Weight],
     measures: Sequence[Measure],
     dims: Sequence[int],
     counting: Mapping[str, Any],
-) -> Iterator[Candidate]:
+) -> Iterator[Trial]:
     resources = {name: counting.get(name) for name in ("threads", "memory", "scratch")}
     for context in contexts:
         counts = corpus.count(context, **counting)
@@ -140,11 +140,11 @@ def _scheme(weight: Weight) -> tuple[str, dict[str, Any]]:
     return (weight, {}) if isinstance(weight, str) else (weight[0], dict(weight[1]))
 
 
-def _with_progress(candidates: Iterator[Candidate], size: int) -> Iterator[Candidate]:
+def _with_progress(trials: Iterator[Trial], size: int) -> Iterator[Trial]:
     with closing(Bar()) as bar:
-        for done, candidate in enumerate(candidates):
+        for done, trial in enumerate(trials):
             bar.show("sweeping", done, size)
-            yield candidate
+            yield trial
 
 
 def _describe(setting: Mapping[str, Any]) -> tuple[str, str]:

@@ -47,6 +47,11 @@ def key(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
+def folded(term: str) -> str:
+    """A term as answers are compared: in any case, and with spaces or underscores between words."""
+    return " ".join(str(term).casefold().replace("_", " ").split())
+
+
 def is_value(cell: str) -> bool:
     """Whether a cell is a number, a truth value or the name of a relation."""
     spelled = len(cell) > 1 and cell.casefold() in BOOLEANS

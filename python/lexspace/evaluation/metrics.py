@@ -62,14 +62,19 @@ class Spearman:
         return _ratio(_dot(centred[0] * centred[1], weights), math.sqrt(spread))
 
 
-class Share:
-    """The share of hits among the rows that count."""
+class Quotient:
+    """One sum over the rows divided by another, such as right answers by all answers."""
 
-    def __init__(self, hits: Mask, among: Mask) -> None:
-        self._hits, self._among = (hits & among).astype(float), among.astype(float)
+    def __init__(self, above: Floats, below: Floats) -> None:
+        self._above, self._below = above, below
 
     def __call__(self, weights: Floats) -> float:
-        return _ratio(_dot(weights, self._hits), _dot(weights, self._among))
+        return _ratio(_dot(weights, self._above), _dot(weights, self._below))
+
+
+def share(hits: Mask, among: Mask) -> Quotient:
+    """The share of hits among the rows that count."""
+    return Quotient((hits & among).astype(float), among.astype(float))
 
 
 def bootstrap(

@@ -1,20 +1,21 @@
 """Gold files and files of scores, read as they are published."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.options import file_path
 from ..errors import InputError, UsageError
 from ..text.delimited import Sheet, SheetRow, to_number
-from . import labels
+from . import labels, list_files
 from .columns import Column, Columns, read_pair_sheet
 from .gold import Gold, Task, Texts, needs
 
-GoldSource = str | os.PathLike[str] | Gold | Iterable[Sequence[Any]]
+GoldSource = str | os.PathLike[str] | Gold | Iterable[Any]
 
 
 def read_gold(
@@ -24,27 +25,82 @@ def read_gold(
     word_columns: Sequence[Column] | None = None,
     value_column: Column | None = None,
     positive: str | Collection[str] | None = None,
+    candidates: Iterable[str] | os.PathLike[str] | None = None,
     separator: str | None = None,
     encoding: str = "utf-8",
 ) -> Gold:
-    """Read labelled pairs, rated pairs or analogies from a file, a table or a list of rows.
+    """Read a gold set of any task from a file, a table or a list of rows.
 
     The columns and the task are worked out from the header and the cells. Where they could be
     read in two ways, the error names the option that settles it. A column is given by its name
     or its number, counted from 1. `positive` lists the labels or relations that count as true.
+    `candidates` lists the allowed answers in hypernym discovery, or is a file that does.
 
     >>> read_gold([("poodle", "dog", True), ("dog", "poodle", False)]).task
     'detection'
     """
     if isinstance(source, Gold):
-        if (word_columns, value_column, positive, separator) != (None,) * 4:
+        if (word_columns, value_column, positive, separator) != (
+            None,
+        ) * 4 or candidates is not None:
             raise UsageError(f"{source.name} has been read already: pass these to read_gold")
         return source.for_task(task)
+    path = file_path(source) if isinstance(source, str | os.PathLike) else None
+    if task is None and path is not None and (word_columns, value_column, positive) == (None,) * 3:
+        task = list_files.task_by_name(path)
+    if task == "discovery" or (task is None and isinstance(source, Mapping)):
+        return list_files.read_discovery(source, candidates, encoding)
+    if candidates is not None:
+        raise UsageError("candidates= lists the allowed answers in hypernym discovery")
+    if task == "terms":
+        return list_files.read_terms(source, encoding)
+    if task == "taxonomy":
+        edges = list_files.read_taxonomy(source, separator, encoding)
+        if not len(edges):
+            raise InputError("the gold set has no rows")
+        return edges
+    try:
+        named = [*(word_columns or ()), value_column]
+        sheet = read_pair_sheet(path, named, separator, encoding) if path else _sheet_of(source)
+        return _read_rows(sheet, task, word_columns, value_column, positive)
+    except InputError:
+        if task is None and path is not None and list_files.is_term_list(path, encoding):
+            return list_files.read_terms(path, encoding)
+        raise
+
+
+def read_scores(
+    path: str | os.PathLike[str],
+    *,
+    word_columns: Sequence[Column] | None = None,
+    value_column: Column | None = None,
+    separator: str | None = None,
+    encoding: str = "utf-8",
+) -> Gold:
+    """Read another tool's scores, two words and a number a row, to pass to `evaluate` as a model.
+
+    An empty score, `nan` or `NA` marks a pair that the tool does not know.
+    """
+    sheet = read_pair_sheet(path, [*(word_columns or ()), value_column], separator, encoding)
+    columns = Columns(sheet)
+    if value_column is None:
+        columns.refuse_long_rows()
+    given = [] if value_column is None else [columns.find(value_column)]
+    words = columns.words(word_columns, besides=given)
+    value = given[0] if given else columns.value(words, "numbers")
+    scores = np.array(columns.sheet.numbers(value, missing=labels.MISSING))
+    return _assemble(columns, words, columns.pairs(words), scores, ())
+
+
+def _read_rows(
+    sheet: Sheet,
+    task: Task | None,
+    word_columns: Sequence[Column] | None,
+    value_column: Column | None,
+    positive: str | Collection[str] | None,
+) -> Gold:
+    """Pairs with their labels or ratings, or analogies."""
     want = None if task is None else needs(task)
-    if isinstance(source, str | os.PathLike):
-        sheet = read_pair_sheet(source, [*(word_columns or ()), value_column], separator, encoding)
-    else:
-        sheet = _sheet_of(source)
     if task == "analogy" or any(map(_section, [*sheet.titles, sheet.rows[0]])):
         return _analogies(sheet).for_task(task)
 
@@ -69,29 +125,6 @@ def read_gold(
     else:
         values = _truths(columns, value, true, notes)
     return _assemble(columns, words, pairs, values, tuple(notes)).for_task(task)
-
-
-def read_scores(
-    path: str | os.PathLike[str],
-    *,
-    word_columns: Sequence[Column] | None = None,
-    value_column: Column | None = None,
-    separator: str | None = None,
-    encoding: str = "utf-8",
-) -> Gold:
-    """Read another tool's scores, two words and a number a row, to pass to `evaluate` as a model.
-
-    An empty score, `nan` or `NA` marks a pair that the tool does not know.
-    """
-    sheet = read_pair_sheet(path, [*(word_columns or ()), value_column], separator, encoding)
-    columns = Columns(sheet, flag="--score-")
-    if value_column is None:
-        columns.refuse_long_rows()
-    given = [] if value_column is None else [columns.find(value_column)]
-    words = columns.words(word_columns, besides=given)
-    value = given[0] if given else columns.value(words, "numbers")
-    scores = np.array(columns.sheet.numbers(value, missing=labels.MISSING))
-    return _assemble(columns, words, columns.pairs(words), scores, ())
 
 
 def _sheet_of(source: Any) -> Sheet:
@@ -149,7 +182,7 @@ def _truths(columns: Columns, value: int, true: set[str], notes: list[str]) -> N
             raise sheet.error(
                 None,
                 f"cannot tell which of the labels {', '.join(present[:12])} are true; "
-                "name them with positive= (--positive)",
+                "name them with positive=",
             )
         if strange := [cell for cell in present if not labels.RELATION.fullmatch(cell)]:
             notes.append(f"unfamiliar relations count as false: {', '.join(strange[:12])}")

@@ -1,7 +1,8 @@
 """The result of evaluating one model on one gold set."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +12,17 @@ from .._base.arrays import Floats
 from .._base.options import Path
 from .._base.results import Table, Tables
 from . import tasks
-from .gold import Gold, Task
+from .gold import LIST_TASKS, Gold, Task
 from .metrics import Metric, bootstrap, interval
 from .plot import plot_precision_recall
 
 Rows = Table[tuple[Any, ...]]
+
+_ANSWER_COLUMNS = {
+    "terms": ("term", "verdict"),
+    "taxonomy": ("narrower", "broader", "verdict"),
+    "discovery": ("term", "answers", "gold", "score"),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +30,9 @@ class Report(Tables):
     """Metrics, coverage, intervals, baselines and a breakdown; each is computed on first use.
 
     `scores` has a number for each row of `gold`, NaN where the model has none: the pair's score
-    (distances negated), its lead over the reversed pair, or 1 for a solved analogy.
+    (distances negated), its lead over the reversed pair, 1 for a solved analogy or for a term or
+    edge that was found, or the average precision of a term's hypernyms. Where the model gave lists,
+    `answers` holds them and `details` what else the metrics need of each row.
     """
 
     model: str
@@ -35,6 +44,8 @@ class Report(Tables):
     by: str | None
     resamples: int
     seed: int
+    details: Mapping[str, Floats] = field(default_factory=dict)
+    answers: Sequence[tuple[Any, ...]] = ()
 
     @property
     def task(self) -> Task:
@@ -54,11 +65,11 @@ class Report(Tables):
     @cached_property
     def judges(self) -> dict[str, Metric]:
         """Each metric as a function of the rows' weights."""
-        return tasks.judges(self.gold, self.scores)
+        return tasks.judges(self.gold, self.scores, self.details)
 
     @cached_property
     def metrics(self) -> dict[str, float]:
-        """The task's main metric, then the same with unknown rows treated the other way."""
+        """The task's main metric, then its others."""
         return {name: judge(np.ones(len(self.gold))) for name, judge in self.judges.items()}
 
     @property
@@ -71,13 +82,15 @@ class Report(Tables):
         """A 95% percentile bootstrap interval for each metric."""
         judges = list(self.judges.values())
         # With every row known the two metrics are one.
-        distinct = judges[:1] if self.coverage == 1 else judges
+        distinct = judges[:1] if self.coverage == 1 and self.task not in LIST_TASKS else judges
         samples = bootstrap(distinct, self.gold.clusters(), self.resamples, self.seed)
         return {name: interval(samples[i % len(samples)]) for i, name in enumerate(self.judges)}
 
     @cached_property
     def baselines(self) -> dict[str, float]:
         """The main metric by `chance` and, if the model has counts, from `frequency` alone."""
+        if self.task in LIST_TASKS:
+            return {}
         if self.frequency_scores is None:
             return {"chance": self.chance}
         judge = tasks.judges(self.gold, self.frequency_scores)[self.metric]
@@ -88,8 +101,10 @@ class Report(Tables):
         """The main metric for each value of the column `by`.
 
         In detection by relation, each relation's false pairs are ranked against all true pairs.
+        A wrong term or edge belongs to no group, so those tasks are broken down by recall.
         """
-        names = (self.by or "group", "rows", "coverage", "median_score", self.metric)
+        metric = "recall" if "recall" in self.judges else self.metric
+        names = (self.by or "group", "rows", "coverage", "median_score", metric)
         if self.by is None:
             return Table(names, [])
         cells, known = self.gold.column(self.by), ~np.isnan(self.scores)
@@ -99,12 +114,12 @@ class Report(Tables):
             if self.task == "detection" and self.by == "relation":
                 judged = group | self.gold.values
             one_sided = self.task == "detection" and self.gold.values[judged].all()
-            result = math.nan if one_sided else self.judges[self.metric](judged.astype(float))
+            result = math.nan if one_sided else self.judges[metric](judged.astype(float))
             scores = self.scores[group & known]
             middle = float(np.median(scores)) if len(scores) else None
             size = int(group.sum())
             rows.append((value, size, len(scores) / size, middle, _defined(result)))
-        if self.task == "analogy":
+        if self.task in ("analogy", *LIST_TASKS):
             return Table(names[:3] + names[4:], [row[:3] + row[4:] for row in rows])
         return Table(names, rows)
 
@@ -118,7 +133,8 @@ class Report(Tables):
         """What a reader of the figures should know."""
         notes = list(self.gold.notes)
         if self.repeated:
-            notes.append(f"{self.repeated:,} repeated row(s) are counted each time")
+            times = "once" if "recall" in self.judges else "each time"
+            notes.append(f"{self.repeated:,} repeated row(s) are counted {times}")
         if not self.coverage:
             example = " ".join(self.gold.words[0])
             notes.append(
@@ -130,7 +146,12 @@ class Report(Tables):
         return notes
 
     def predictions(self) -> Rows:
-        """Each row with its gold value and score, highest score first, for reading the errors."""
+        """Each row with its gold value and score, highest score first, for reading the errors.
+
+        Where the model gave lists, the rows are its answers with their verdicts.
+        """
+        if self.task in LIST_TASKS:
+            return Table(_ANSWER_COLUMNS[self.task], self.answers)
         words = [f"word{i + 1}" for i in range(self.gold.words.shape[1])]
         pairs, values, scores = self.gold.pairs, self.gold.values.tolist(), self.scores.tolist()
         order = np.argsort(-self.scores, kind="stable").tolist()
@@ -147,10 +168,8 @@ class Report(Tables):
             for name, value in self.metrics.items()
         ]
         rows += [(f"{name} baseline", value, None, None) for name, value in self.baselines.items()]
-        title = (
-            f"{self.label} on {self.gold.name}: {self.task}, "
-            f"{len(self.gold):,} rows, coverage {self.coverage:.1%}"
-        )
+        title = f"{self.label} on {self.gold.name}: {self.task}, {len(self.gold):,} rows"
+        title += "" if "recall" in self.judges else f", coverage {self.coverage:.1%}"
         return Table(("metric", "value", "95% low", "95% high"), rows, title)
 
     def to_dict(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import inspect
 import math
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -51,10 +52,23 @@ def expand_measures(measures: Iterable[Measure]) -> list[Measure]:
     return expanded
 
 
+def model_name(model: Any) -> str:
+    """What a report calls a model, a function, or ready-made scores or answers."""
+    if isinstance(model, str | os.PathLike | Gold):
+        return Path(model.name if isinstance(model, Gold) else model).stem
+    if isinstance(model, Mapping | list | tuple):
+        return "scores" if isinstance(model, Mapping) else "answers"
+    return (
+        name_of(model).replace("<lambda>", "function") if callable(model) else type(model).__name__
+    )
+
+
 def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:
     """Wrap a model, a function of two words, or ready-made scores."""
     if hasattr(model, "_judged"):
-        model = model._judged(gold.task, measure)
+        part = model._judged(gold.task, measure)
+        # A model works out the rows of phrases that its space does not hold.
+        return _Model(part, measure, gold, model.score_pairs if part._kind == "space" else None)
     if hasattr(model, "score_pairs") or hasattr(model, "score_in_context"):
         return _Model(model, measure, gold)
     if measure is not None:
@@ -64,9 +78,9 @@ def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:
     if isinstance(model, Gold):
         return _Listed(model)
     if isinstance(model, Mapping):
-        return _Function(_look_up(model), "scores")
+        return _Function(_look_up(model), model_name(model))
     if callable(model):
-        return _Function(model, name_of(model).replace("<lambda>", "function"))
+        return _Function(model, model_name(model))
     raise UsageError(
         f"cannot evaluate a {type(model).__name__}: pass a Space, an Embedding, a Hypernymy "
         "model, a function of two words, a mapping from pairs to scores, or a file of scores"
@@ -123,7 +137,7 @@ class _Function(Scorer):
 
 class _Listed(Scorer):
     def __init__(self, listed: Gold) -> None:
-        self._listed, self.name = listed, Path(listed.name).stem
+        self._listed, self.name = listed, model_name(listed)
 
     def score(self, gold: Gold) -> Floats:
         listed = self._listed
@@ -157,7 +171,7 @@ def _keys(gold: Gold, tagged: bool) -> list[tuple[tuple[str, ...], tuple[str, ..
 
 
 class _Model(Scorer):
-    def __init__(self, model: Any, measure: Measure, gold: Gold) -> None:
+    def __init__(self, model: Any, measure: Measure, gold: Gold, score_pairs: Any = None) -> None:
         self._model, self.name = model, type(model).__name__
         self._in_context = gold.contexts is not None and hasattr(model, "score_in_context")
         if not self._in_context and not hasattr(model, "score_pairs"):
@@ -171,6 +185,7 @@ class _Model(Scorer):
             measure = (
                 usual if parameter.default in (parameter.empty, INCLUSION) else parameter.default
             )
+        self._method = score_pairs or self._method
         self._arguments = {} if measure is None else {"measure": measure}
         self.measure = None if measure is None else name_of(measure)
 
@@ -204,8 +219,8 @@ class _Model(Scorer):
         return np.where((rows >= 0) & (counts[rows] > 0), counts[rows], np.nan)
 
     def guesses(self, gold: Gold, limit: int | None) -> tuple[float, Floats | None]:
-        candidates = min(len(self._model.words), limit or math.inf)
-        chance, counts = 1 / max(candidates - 3, 1), self._counts()
+        size = min(len(self._model.words), limit or math.inf)
+        chance, counts = 1 / max(size - 3, 1), self._counts()
         if counts is None:
             return chance, None
         rows = self._rows(gold.words)
@@ -220,14 +235,28 @@ class _Model(Scorer):
 
     def _spelling(self, gold: Gold) -> Texts:
         """`dog`, `dog_n` or `dog-n`: the form in which the model holds its words."""
-        if gold.tags is None or not hasattr(self._model, "vocabulary"):
+        if not hasattr(self._model, "vocabulary"):
             return gold.words
         plain = (self._rows(gold.words) >= 0).sum()
-        for mark in "_-":
+        for mark in "" if gold.tags is None else "_-":
             tagged: Texts = gold.words + mark + gold.tags
             if 2 * (self._rows(tagged) >= 0).sum() > plain:
                 return tagged
-        return gold.words
+        return self._phrases(gold.words)
+
+    def _phrases(self, words: Texts) -> Texts:
+        """`ice cream` or `ice_cream`, whichever the model holds. It may work out the first."""
+        spellings = {}
+        for word in set(words.ravel().tolist()):
+            if re.search(r"[^\W_][ _][^\W_]", word):
+                forms = [word, word.replace(" ", "_"), word.replace("_", " ")]
+                known = self._model.vocabulary.find(forms) >= 0
+                spellings[word] = forms[int(known.argmax()) if known.any() else -1]
+        return (
+            np.frompyfunc(lambda word: spellings.get(word, word), 1, 1)(words)
+            if spellings
+            else words
+        )
 
     def _rows(self, words: Texts) -> Any:
         return np.asarray(self._model.vocabulary.find(words.ravel().tolist())).reshape(words.shape)

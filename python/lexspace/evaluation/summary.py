@@ -68,6 +68,8 @@ def tabulate(reports: Iterable[Report]) -> Rows:
 
 def _baselines(report: Report) -> dict[str, float]:
     """The report's baselines, over all rows."""
+    if not report.baselines:
+        return {}
     found = {"chance": report.chance * (report.coverage if report.task == "analogy" else 1)}
     if report.frequency_scores is not None:
         judge = tasks.judges(report.gold, report.frequency_scores)[tasks.ON_ALL_ROWS[report.task]]

@@ -1,5 +1,6 @@
 """What each task asks of a model, how it is judged, and its baselines."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from .._base.arrays import Floats
 from ..errors import InputError
 from .gold import Gold
-from .metrics import AveragePrecision, Metric, Share, Spearman
+from .metrics import AveragePrecision, Metric, Quotient, Spearman, share
 from .scorers import Scorer
 
 # The metric of each task that counts every row, and so can rank models of unequal coverage.
 ON_ALL_ROWS = {"detection": "average_precision", "direction": "accuracy", "analogy": "accuracy_all"}
 ON_ALL_ROWS |= {"graded": "spearman_all", "similarity": "spearman_all"}
+ON_ALL_ROWS |= {"terms": "f1", "discovery": "map", "taxonomy": "f1"}
 
 
 def outcomes(scorer: Scorer, gold: Gold, method: str, limit: int | None) -> Floats:
@@ -34,9 +36,23 @@ def outcomes(scorer: Scorer, gold: Gold, method: str, limit: int | None) -> Floa
     return np.subtract(scores, reverse, out=np.zeros(len(gold)), where=scores != reverse)
 
 
-def judges(gold: Gold, scores: Floats) -> dict[str, Metric]:
+def judges(
+    gold: Gold, scores: Floats, details: Mapping[str, Floats] | None = None
+) -> dict[str, Metric]:
     """The task's metrics for these outcomes, the main one first."""
-    known = ~np.isnan(scores)
+    known, ones = ~np.isnan(scores), np.ones(len(scores))
+    if details and gold.task == "discovery":
+        figures = {"map": np.nan_to_num(scores), **details}
+        return {name: Quotient(values, ones) for name, values in figures.items()}
+    if details:
+        # A row that the gold set repeats is found once.
+        once = 1 / np.bincount(same := gold.identities())[same]
+        hits, given = scores * once, details["given"]
+        return {
+            "f1": Quotient(2 * hits, given + once),
+            "precision": Quotient(hits, given),
+            "recall": Quotient(hits, once),
+        }
     if gold.task == "detection":
         return {
             "average_precision": AveragePrecision(gold.values, scores),
@@ -48,7 +64,7 @@ def judges(gold: Gold, scores: Floats) -> dict[str, Metric]:
             "spearman": Spearman(gold.values, scores),
             "spearman_all": Spearman(gold.values, np.where(known, scores, middle)),
         }
-    of_known, of_all = Share(scores > 0, known), Share(scores > 0, np.ones_like(known))
+    of_known, of_all = share(scores > 0, known), share(scores > 0, np.ones_like(known))
     if gold.task == "direction":
         return {"accuracy": of_all, "accuracy_known": of_known}
     return {"accuracy": of_known, "accuracy_all": of_all}

@@ -4,15 +4,20 @@ import dataclasses
 import functools
 import itertools
 import os
+import re
 import warnings
 from typing import Any
 
 import click
 
 from ... import evaluation
+from ..._base.folder import is_model_folder
 from ..._base.results import Table
+from ...errors import InputError
+from ...evaluation.gold import LIST_TASKS
 from ...evaluation.scorers import Measure, expand_measures
-from ..models import open_model
+from ...text.corpus import Corpus
+from ..models import is_saved, open_model, whole_model
 from ..options import (
     GOLD_OPTIONS,
     gold_options,
@@ -26,6 +31,8 @@ from ..output import emit, format_options, wants_csv
 from ..writing import Writing, is_forced, output_option
 from .options import measure_option, task_option
 
+_JUDGED = ("hypernymy", "space", "embedding", "senses", "entailment_classifier")
+
 
 @click.command(cls=Writing)
 @click.argument("model")
@@ -38,6 +45,8 @@ from .options import measure_option, task_option
 @click.option("--by", metavar="COLUMN", help="Break results down by this column.")
 @method_option
 @click.option("--limit", type=click.IntRange(1), help="Analogies among this many top words.")
+@click.option("--reference", metavar="TEXT", help="For terms: a model, texts or a frequency list.")
+@click.option("--candidates", metavar="FILE", help="For discovery: the allowed answers.")
 @click.option("--against", multiple=True, metavar="MODEL", help="Add a rival; implies --paired.")
 @click.option("--paired", is_flag=True, help="Test the first result against each of the others.")
 @click.option("--summary", is_flag=True, help="One table: a row a measure, a column a gold set.")
@@ -49,18 +58,30 @@ from .options import measure_option, task_option
 @click.option("--score-value-column", metavar="COLUMN", help="The scores' column in a score file.")
 @format_options
 def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> None:
-    """Judge MODEL, or a file of another tool's scores, against GOLD files."""
+    """Judge MODEL, or a file of another tool's scores or answers, against GOLD files.
+
+    Against a list of terms, MODEL may also be a folder of texts.
+    """
     scoring = {name: given[f"score_{name}"] for name in ("word_columns", "value_column")}
     scoring |= {name: given[name] for name in ("separator", "encoding")}
-    reading = take(given, "task", *GOLD_OPTIONS)
+    reading = take(given, "task", "candidates", *GOLD_OPTIONS)
     options = take(given, "fold", "where", "by", "method", "limit", "resamples", "seed")
     paths = [model, *given["against"]]
-    files = {path: evaluation.read_scores(path, **scoring) for path in paths if _is_text(path)}
-    opened = functools.cache(open_model)
+    files = set(filter(_is_text, paths))
+    scores, opened = (
+        functools.cache(functools.partial(_read_scores, **scoring)),
+        functools.cache(_open),
+    )
+    if reference := given["reference"]:
+        options["reference"] = (
+            _open_text(reference) if os.path.isdir(reference) or is_saved(reference) else reference
+        )
 
     def judge(path: str, rows: evaluation.Gold, measure: Measure) -> evaluation.Report:
-        kinds = [given["part"]] if given["part"] else _kinds(rows.task, measure)
-        judged = files.get(path) or opened(path, *kinds)
+        if path in files:
+            judged = path if rows.task in LIST_TASKS else scores(path)
+        else:
+            judged = opened(path, rows.task, given["part"])
         name = path if len(paths) > 1 else None
         return evaluation.evaluate(judged, rows, measure, name=name, **options)
 
@@ -70,8 +91,9 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
     groups = []
     with warnings.catch_warnings(action="ignore", category=evaluation.CoverageWarning):
         for rows in _read_sets(gold, **reading):
-            measures = (
-                [None] if rows.task == "analogy" else expand_measures(given["measures"] or [None])
+            is_measured = rows.task not in ("analogy", "terms", "taxonomy")
+            measures = expand_measures(
+                given["measures"] if given["measures"] and is_measured else [None]
             )
             runs = [(p, m) for p in paths for m in ([None] if p in files else measures)]
             judged = (judge(path, rows, measure) for path, measure in runs)
@@ -83,15 +105,27 @@ def evaluate(model: str, gold: tuple[str, ...], as_json: bool, **given: Any) -> 
     _print(groups, given["paired"] if wants_csv() else paired, given["summary"], as_json)
 
 
-def _kinds(task: str, measure: Measure) -> list[str]:
-    """The parts of a model folder that could be judged, the best suited first."""
-    if measure is not None:
-        best = ["space", "embedding"]
-    elif task in ("similarity", "analogy"):
-        best = ["embedding", "space"]
-    else:
-        best = ["hypernymy", "space", "embedding"]
-    return [*best, "senses", "entailment_classifier"]
+def _open(path: str, task: str, part: str | None) -> Any:
+    """What MODEL names, unless it is a file of another tool's output."""
+    if task == "terms":
+        return _open_text(path)
+    if part is None and is_model_folder(path):
+        return whole_model(path)
+    return open_model(path, *([part] if part else _JUDGED))
+
+
+def _open_text(path: str) -> Corpus:
+    """A model's corpus, a saved corpus, or the texts in a folder or pattern."""
+    corpus: Corpus = open_model(path, "corpus") if is_saved(path) else Corpus.read(path)
+    return corpus
+
+
+def _read_scores(path: str, **options: Any) -> evaluation.Gold:
+    try:
+        return evaluation.read_scores(path, **options)
+    except InputError as error:
+        message = re.sub(r"\b(word_columns|value_column)=", r"score_\g<0>", str(error))
+        raise type(error)(message) from None
 
 
 def _print(
