@@ -1,7 +1,11 @@
 //! Phrases: locating a list of them, and finding a text's own.
 
+use std::collections::HashMap;
+
 use lexspace::corpus::Terms;
 use lexspace::phrases::PhraseList;
+use lexspace::phrases::find::{Candidate, LONGEST};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::Vector;
@@ -31,9 +35,66 @@ impl Phrases {
         let found = || located.occurrences.iter();
         Ok((
             located.names.iter().map(str::to_owned).collect(),
-            numpy::PyArray1::from_iter(py, found().map(|found| found.phrase)),
-            numpy::PyArray1::from_iter(py, found().map(|found| found.start)),
-            numpy::PyArray1::from_iter(py, found().map(|found| found.length)),
+            PyArray1::from_iter(py, found().map(|found| found.phrase)),
+            PyArray1::from_iter(py, found().map(|found| found.start)),
+            PyArray1::from_iter(py, found().map(|found| found.length)),
         ))
     }
+
+    /// The candidates' names, and an array for each thing that is known of them.
+    #[staticmethod]
+    fn candidates<'py>(
+        py: Python<'py>,
+        corpus: &PyCorpus,
+        how: &Plain<'_>,
+        resources: Resources,
+    ) -> PyResult<(Vec<String>, Vector<'py, i64>, HashMap<&'static str, Vector<'py, f64>>)> {
+        let how = options(how)?;
+        let found = run_with(py, resources, |job| corpus.0.candidates(&how, job))?;
+        let columns =
+            COLUMNS.map(|(name, value)| (name, PyArray1::from_iter(py, found.iter().map(value))));
+        let words = found.iter().flat_map(|candidate| {
+            (0..LONGEST).map(|place| candidate.words.get(place).map_or(-1, |&word| word.into()))
+        });
+        let words = PyArray1::from_iter(py, words);
+        Ok((found.into_iter().map(|candidate| candidate.name).collect(), words, columns.into()))
+    }
+
+    #[staticmethod]
+    fn in_passages<'py>(
+        py: Python<'py>,
+        corpus: &PyCorpus,
+        names: Vec<String>,
+        weights: Vec<f32>,
+        share: f64,
+        terms: &Plain<'_>,
+        resources: Resources,
+    ) -> PyResult<Vector<'py, u64>> {
+        let (corpus, terms): (_, Terms) = (&corpus.0, options(terms)?);
+        let frequencies = run_with(py, resources, |job| {
+            let list = PhraseList::named(corpus, &names.iter().collect(), &terms, job)?;
+            list.in_passages(corpus, &weights, share, job)
+        })?;
+        Ok(PyArray1::from_vec(py, frequencies))
+    }
 }
+
+type Column = (&'static str, fn(&Candidate) -> f64);
+
+const COLUMNS: [Column; 15] = [
+    ("frequency", |term| term.evidence.frequency as f64),
+    ("documents", |term| term.evidence.documents as f64),
+    ("whole", |term| term.evidence.whole as f64),
+    ("closed", |term| term.evidence.closed as f64),
+    ("opened", |term| term.evidence.opened as f64),
+    ("capitalized", |term| term.evidence.capitalized as f64),
+    ("repeated", |term| term.evidence.repeated as f64),
+    ("roots", |term| term.evidence.roots),
+    ("clutter", |term| term.evidence.clutter()),
+    ("joint", |term| f64::from(term.joint as u8)),
+    ("nested", |term| term.nested as f64),
+    ("verbal", |term| term.verbal),
+    ("nominal", |term| term.nominal),
+    ("cohesion", |term| term.cohesion),
+    ("dice", |term| term.dice),
+];

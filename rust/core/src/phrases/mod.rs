@@ -3,9 +3,11 @@
 //! A phrase is never joined into one token. Its occurrences are listed beside the text, so its
 //! words keep theirs, and phrases may overlap or lie within one another.
 
+pub mod find;
 mod list;
 mod located;
 mod matcher;
+mod passages;
 
 pub use list::PhraseList;
 pub use located::{Located, Occurrence, joined};

@@ -1,0 +1,125 @@
+//! What the text shows about each candidate: how often and how widely it is used, and in what company.
+
+use std::ops::Range;
+
+use super::roles::{CAPITAL, EDGE, NOMINAL, NUMBER, OPENER, Role};
+use crate::Result;
+use crate::corpus::{Corpus, Unit, type_of};
+use crate::phrases::matcher::Matcher;
+use crate::phrases::{Occurrence, PhraseList};
+use crate::runtime::{Job, chunks, cpu};
+
+/// How many tokens on each side make a use's company.
+const COMPANY: usize = 4;
+/// A use this few tokens after the last shows that the passage is about the term.
+const PASSAGE: u64 = 200;
+
+/// Sums over a candidate's uses.
+#[derive(Clone, Default)]
+pub struct Evidence {
+    pub frequency: u64,
+    pub documents: u64,
+    /// The sum of the square roots of its frequency in each document.
+    pub roots: f64,
+    /// Uses with no nominal word next to them, and with none after them.
+    pub whole: u64,
+    pub closed: u64,
+    /// Uses after a determiner or a preposition.
+    pub opened: u64,
+    /// Uses whose first and last words have capitals.
+    pub capitalized: u64,
+    /// Neighbouring tokens that are capitalised, numbers or past the line's end, of which headings,
+    /// references and tables are made.
+    clutter: u64,
+    /// Uses that soon follow another.
+    pub repeated: u64,
+    last_start: u64,
+    /// Where the document of the last use ends, and how many uses it has had.
+    document_end: u64,
+    in_document: u64,
+}
+
+impl Evidence {
+    /// The share of its neighbouring tokens that do not look like running text.
+    pub fn clutter(&self) -> f64 {
+        self.clutter as f64 / (2 * COMPANY as u64 * self.frequency.max(1)) as f64
+    }
+
+    fn add(&mut self, Use { start, company, .. }: &Use, document_end: u64) {
+        let [whole, closed, opened, capitalized, clutter] = company.map(u64::from);
+        if document_end != self.document_end {
+            self.end_document();
+            (self.documents, self.document_end) = (self.documents + 1, document_end);
+        }
+        self.repeated += u64::from((self.in_document > 0) & (start - self.last_start <= PASSAGE));
+        (self.frequency, self.in_document) = (self.frequency + 1, self.in_document + 1);
+        (self.whole, self.closed) = (self.whole + whole, self.closed + closed);
+        (self.opened, self.capitalized) = (self.opened + opened, self.capitalized + capitalized);
+        (self.clutter, self.last_start) = (self.clutter + clutter, *start);
+    }
+
+    fn end_document(&mut self) {
+        self.roots += (std::mem::take(&mut self.in_document) as f64).sqrt();
+    }
+}
+
+struct Use {
+    start: u64,
+    phrase: u32,
+    /// What it adds to `whole`, `closed`, `opened`, `capitalized` and `clutter`.
+    company: [u8; 5],
+}
+
+pub fn gather(
+    corpus: &Corpus,
+    list: &PhraseList,
+    roles: &[Role],
+    job: &Job,
+) -> Result<Vec<Evidence>> {
+    let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
+    let (matcher, documents) = (Matcher::new(list), corpus.bounds(Unit::Document, job)?);
+    job.begin("weighing phrases", tokens.len() as u64);
+    let search = |run: Range<usize>| {
+        job.advance(run.len() as u64);
+        let mut next = lines.partition_point(|&start| start <= run.start as u64);
+        let describe = |found: Occurrence| {
+            while lines[next] <= found.start {
+                next += 1;
+            }
+            let line = &tokens[lines[next - 1] as usize..lines[next] as usize];
+            let first = (found.start - lines[next - 1]) as usize;
+            let company = company(line, first..first + found.length as usize, roles);
+            Use { start: found.start, phrase: found.phrase, company }
+        };
+        Ok(Vec::from_iter(matcher.search(tokens, lines, run).into_iter().map(describe)))
+    };
+    let (mut evidence, mut next) = (vec![Evidence::default(); list.words.len()], 0);
+    job.ordered(chunks(0..tokens.len(), 1 << 16), search, |uses| {
+        for (index, used) in uses.iter().enumerate() {
+            cpu::prefetch(&evidence, uses.get(index + 8).map_or(0, |later| later.phrase as usize));
+            while documents.verified()[next] <= used.start {
+                next += 1;
+            }
+            evidence[used.phrase as usize].add(used, documents.verified()[next]);
+        }
+        Ok(())
+    })?;
+    evidence.iter_mut().for_each(Evidence::end_document);
+    Ok(evidence)
+}
+
+#[inline]
+fn company(line: &[u32], span: Range<usize>, roles: &[Role]) -> [u8; 5] {
+    let role = |index: usize| line.get(index).map_or(EDGE, |&token| roles[type_of(token)]);
+    let before: [Role; COMPANY] =
+        std::array::from_fn(|step| role(span.start.wrapping_sub(step + 1)));
+    let after: [Role; COMPANY] = std::array::from_fn(|step| role(span.end + step));
+    let is_clutter = |role: &&Role| *role & (CAPITAL | NUMBER | EDGE) != 0;
+    [
+        ((before[0] | after[0]) & NOMINAL == 0).into(),
+        (after[0] & NOMINAL == 0).into(),
+        (before[0] & OPENER != 0).into(),
+        (role(span.start) & role(span.end - 1) & CAPITAL != 0).into(),
+        before.iter().chain(&after).filter(is_clutter).count() as u8,
+    ]
+}

@@ -1,0 +1,229 @@
+//! What each type can be in a phrase: from its tag, or from the way that the text uses its word.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use super::languages::cues;
+use crate::Result;
+use crate::corpus::{Corpus, STOPPED, TermTable, Terms, Token, tag_letter, type_of};
+use crate::runtime::{Access, Buffer, Job, chunks};
+use crate::words::{Language, Spelling, is_word};
+
+/// A set of the bits below.
+pub type Role = u16;
+
+/// Neither a function word, a number nor punctuation.
+pub const CONTENT: Role = 1;
+/// A content word that can stand in a noun phrase.
+pub const NOMINAL: Role = 1 << 1;
+/// A noun phrase follows it.
+pub const OPENER: Role = 1 << 2;
+pub const DETERMINER: Role = 1 << 3;
+pub const BEFORE_VERB: Role = 1 << 4;
+pub const LINK: Role = 1 << 5;
+pub const LOOSE: Role = 1 << 6;
+pub const ARTICLE: Role = 1 << 7;
+pub const POSSESSIVE: Role = 1 << 8;
+pub const CAPITAL: Role = 1 << 9;
+pub const NUMBER: Role = 1 << 10;
+/// It cannot be the last word of a term.
+pub const MODIFIER: Role = 1 << 11;
+const ADVERB: Role = 1 << 12;
+/// What stands before and after a line.
+pub const EDGE: Role = 1 << 13;
+
+/// In a language without a stop list, a word that is one in this many is taken for a function word.
+const FUNCTION_WORD: u64 = 400;
+/// With fewer distinct words than this, even content words are that common.
+const FEWEST_WORDS: usize = 1000;
+
+/// How a word is used: `[uses, after an opener, as a verb would be, as a whole noun phrase]`.
+pub type Usage = [u64; 4];
+
+pub struct Roles {
+    pub of_type: Buffer<Role>,
+    /// For each term of the table. Only its uses as a content word are counted.
+    pub usage: Buffer<Usage>,
+}
+
+impl Roles {
+    /// The stop words of `terms` are function words too. `table` must keep them.
+    pub fn new(corpus: &Corpus, table: &TermTable, terms: &Terms, job: &Job) -> Result<Self> {
+        let language = corpus.language(job)?;
+        let lexicon = Lexicon::new(corpus, language, terms, job)?;
+        let mut of_type = job.zeros(Access::Random, corpus.types.len())?;
+        const RUN: usize = 1 << 13;
+        job.each((0..).step_by(RUN).zip(of_type.chunks_mut(RUN)), |(first, roles)| {
+            for (id, role) in (first..).zip(roles) {
+                let is_counted = table.of_type.verified()[id] < STOPPED;
+                *role = if is_counted { lexicon.role(corpus.token(id)) } else { 0 };
+            }
+            Ok(())
+        })?;
+        let usage = usage(corpus, table, &of_type, job)?;
+        if !corpus.layers.pos {
+            for (role, &term) in of_type.iter_mut().zip(table.of_type.verified()) {
+                let Some(&[uses, opened, verbal, alone]) = usage.get(term as usize) else {
+                    continue;
+                };
+                let is_verb = 10 * verbal > 20 * opened + 3 * uses;
+                let is_adverb = *role & (ADVERB | CAPITAL) == ADVERB && 20 * alone < uses;
+                if is_verb || is_adverb {
+                    *role &= !NOMINAL;
+                }
+            }
+        }
+        Ok(Self { of_type, usage })
+    }
+}
+
+/// The words whose role is known beforehand.
+struct Lexicon {
+    listed: HashMap<String, Role>,
+    pointers: Vec<&'static str>,
+    adverbs: &'static str,
+    english: bool,
+    /// Whether every noun has a capital.
+    capitalizes: bool,
+}
+
+impl Lexicon {
+    fn new(corpus: &Corpus, language: Option<Language>, terms: &Terms, job: &Job) -> Result<Self> {
+        let mut listed: HashMap<String, Role> = match language {
+            Some(language) => {
+                language.function_words().iter().map(|&word| (word.into(), 0)).collect()
+            }
+            None if terms.stop_words.is_empty() => commonest(corpus, job)?,
+            None => HashMap::new(),
+        };
+        let cues = cues(language);
+        for (words, role) in [
+            (cues.determiners, DETERMINER | OPENER),
+            (cues.prepositions, OPENER),
+            (cues.before_verbs, BEFORE_VERB),
+            (cues.links, LINK),
+            (cues.loose_links, LINK | LOOSE),
+            (cues.articles, ARTICLE),
+            (cues.modifiers, CONTENT | NOMINAL | MODIFIER),
+        ] {
+            words.split_whitespace().for_each(|word| *listed.entry_ref(word).or_default() |= role);
+        }
+        for word in &terms.stop_words {
+            listed.entry(Spelling::PLAIN.fold(word).into()).or_default();
+        }
+        let has_capitals = || corpus.types.iter().any(|form| form.starts_with(char::is_uppercase));
+        Ok(Self {
+            listed,
+            pointers: cues.pointers.split_whitespace().collect(),
+            adverbs: cues.adverbs,
+            english: language == Some(Language::ENGLISH),
+            capitalizes: language.is_some_and(|language| language.name == "german")
+                && has_capitals(),
+        })
+    }
+
+    fn role(&self, token: Token) -> Role {
+        let word = Spelling::PLAIN.fold(token.form);
+        let capital = if token.form.starts_with(char::is_uppercase) { CAPITAL } else { 0 };
+        let is_letter = word.chars().nth(1).is_none() && word.starts_with(char::is_lowercase);
+        let role = match self.listed.get(&*word) {
+            // "T cells", but not "I" or "A".
+            None | Some(0) if is_letter && capital != 0 => CONTENT | NOMINAL | MODIFIER,
+            Some(&role) => role,
+            None if is_letter => 0,
+            None if !is_word(&word) || word.contains(['/', '@', ':', '.']) => 0,
+            None if !word.starts_with(char::is_alphabetic) => {
+                let has_letters = word.chars().filter(|c| c.is_alphabetic()).nth(1).is_some();
+                if has_letters { CONTENT | NOMINAL | MODIFIER } else { NUMBER }
+            }
+            None if self.english && word.ends_with("'s") => POSSESSIVE | OPENER,
+            None if capital == 0 && self.pointers.contains(&&*word) => OPENER,
+            None if !token.pos.is_empty() => self.tagged(token.pos, &word),
+            None if self.capitalizes && capital == 0 => CONTENT | NOMINAL | MODIFIER,
+            None if !self.adverbs.is_empty() && word.ends_with(self.adverbs) => {
+                CONTENT | NOMINAL | ADVERB
+            }
+            None => CONTENT | NOMINAL,
+        };
+        role | capital
+    }
+
+    fn tagged(&self, pos: &str, word: &str) -> Role {
+        let head_last = self.english || self.capitalizes;
+        match &*tag_letter(pos) {
+            "n" | "x" => CONTENT | NOMINAL,
+            "a" if head_last => CONTENT | NOMINAL | MODIFIER,
+            "a" => CONTENT | NOMINAL,
+            "v" | "r" => CONTENT,
+            "num" | "cd" => NUMBER,
+            // A tag set that has no short tags says nothing.
+            _ if !matches!(pos, "DET" | "PRON" | "ADP" | "PART" | "INTJ" | "SYM")
+                && word.len() > 3 =>
+            {
+                CONTENT | NOMINAL
+            }
+            _ => 0,
+        }
+    }
+}
+
+fn commonest(corpus: &Corpus, job: &Job) -> Result<HashMap<String, Role>> {
+    let least = corpus.tokens.len() as u64 / FUNCTION_WORD;
+    let frequencies = corpus.type_frequencies(job)?.iter().enumerate();
+    let common =
+        frequencies.filter(|&(_, &often)| often > least && corpus.types.len() >= FEWEST_WORDS);
+    Ok(common.map(|(id, _)| (Spelling::PLAIN.fold(corpus.token(id).form).into(), 0)).collect())
+}
+
+fn usage(corpus: &Corpus, table: &TermTable, roles: &[Role], job: &Job) -> Result<Buffer<Usage>> {
+    let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
+    // Each part needs a table of its own, so a part has at least as many tokens as types.
+    let part = tokens.len().div_ceil(job.threads()).max(4 * roles.len()).clamp(1 << 18, 1 << 31);
+    let count = |part: Range<usize>| {
+        let mut counts = job.zeros::<[u32; 4]>(Access::Random, roles.len())?;
+        for run in chunks(part, 1 << 20) {
+            job.check()?;
+            let counts = &mut *counts;
+            for (line, span) in lines_within(lines, run) {
+                let role = |position: usize| {
+                    if line.contains(&position) { roles[type_of(tokens[position])] } else { EDGE }
+                };
+                let (mut before, mut own) = (role(span.start.wrapping_sub(1)), role(span.start));
+                for position in span {
+                    let after = role(position + 1);
+                    let opened = before & OPENER != 0;
+                    let verbal = (before & BEFORE_VERB) | (after & DETERMINER) != 0;
+                    let seen = [true, opened, verbal, opened & (after & CONTENT == 0)];
+                    let counts = &mut counts[type_of(tokens[position])];
+                    *counts = std::array::from_fn(|sign| counts[sign] + u32::from(seen[sign]));
+                    (before, own) = (own, after);
+                }
+            }
+        }
+        Ok(counts)
+    };
+    let mut usage = job.zeros::<Usage>(Access::Random, table.keys.len())?;
+    job.ordered(chunks(0..tokens.len(), part), count, |counts| {
+        let usage = &mut *usage;
+        for ((counts, role), &term) in counts.iter().zip(roles).zip(table.of_type.verified()) {
+            if role & CONTENT != 0 {
+                let totals = usage[term as usize].iter_mut();
+                totals.zip(counts).for_each(|(total, &count)| *total += u64::from(count));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(usage)
+}
+
+/// Each line that has tokens in `run`, with those tokens.
+pub fn lines_within(
+    lines: &[u64],
+    run: Range<usize>,
+) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let first = lines.partition_point(|&start| start <= run.start as u64) - 1;
+    (lines[first..].windows(2).map(|bounds| bounds[0] as usize..bounds[1] as usize))
+        .take_while(move |line| line.start < run.end)
+        .map(move |line| (line.clone(), line.start.max(run.start)..line.end.min(run.end)))
+}
