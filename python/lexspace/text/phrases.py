@@ -1,8 +1,9 @@
-"""Phrases: which ones `phrases=` asks for, and where they occur."""
+"""Phrases: a text's own, those that `phrases=` asks for, and where they occur."""
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from itertools import compress
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,31 @@ from .. import _core
 from .._base.options import Path, Resources, file_path, resources, several
 from .._base.results import Table
 from ..errors import UsageError
+from .candidates import Candidates, usual_min_count
 from .word_lists import read_words
 
-Phrases: TypeAlias = bool | Path | Iterable[str] | Table[tuple[object, ...]] | None
+Phrases: TypeAlias = bool | Path | Iterable[str] | Table[Any] | None
 """`True` for the phrases found in the text, or your own: a list, a table or a file."""
 
 _ANY = resources()
+
+
+def find_phrases(
+    corpus: _core.Corpus,
+    k: int | None,
+    terms: "_core.TermsOptions",
+    min_count: int | None,
+    use: Resources,
+) -> Table[tuple[str, int, int, float]]:
+    """See `Corpus.phrases`."""
+    min_count = usual_min_count(corpus) if min_count is None else min_count
+    found = Candidates.of(corpus, terms, min_count, use)
+    evidence = found.whole * found.evenness(len(corpus)) ** 0.5 * (1 - found.clutter) ** 2
+    chosen = found.is_phrase()
+    rows = found.best(found.cohesion * np.sqrt(evidence), chosen, k)
+    title = f"phrases seen at least {min_count} times" if min_count > 1 else "phrases"
+    title += f", the first {k} of {chosen.sum():,}" if len(rows) < chosen.sum() else ""
+    return Table(("phrase", "frequency", "documents", "score"), rows, title)
 
 
 def phrase_list(
@@ -25,10 +45,14 @@ def phrase_list(
     terms: "_core.TermsOptions",
     use: Resources = _ANY,
 ) -> list[str]:
-    """The phrases that `phrases=` asks for. `True` finds them in the corpus, or in each of several."""
+    """The phrases that `phrases=` asks for. `True` finds those of the corpus, or of several."""
     if phrases is not True:
         return listed_phrases(phrases)
-    raise UsageError("give the phrases as a list or a file")
+    names: list[str] = []
+    for text in [corpus] if isinstance(corpus, _core.Corpus) else corpus:
+        found = Candidates.of(text, terms, usual_min_count(text), use)
+        names += compress(found.names, found.is_phrase().tolist())
+    return list(dict.fromkeys(names))
 
 
 def listed_phrases(phrases: Phrases) -> list[str]:
@@ -39,10 +63,11 @@ def listed_phrases(phrases: Phrases) -> list[str]:
         raise UsageError(f"there is no file {phrases!r}: give even one phrase in a list")
     if isinstance(phrases, str | os.PathLike):
         return read_words(phrases)
-    if hasattr(phrases, "columns"):
-        first = next(iter(phrases.columns))
-        phrases = phrases.column(first) if isinstance(phrases, Table) else phrases[first]  # type: ignore[index]
-    entries = list(several(phrases, "phrases"))  # type: ignore[arg-type]
+    given: Any = phrases
+    if hasattr(given, "columns"):
+        first = next(iter(given.columns))
+        given = given.column(first) if isinstance(given, Table) else given[first]
+    entries = list(several(given, "phrases"))
     for entry in entries:
         if not isinstance(entry, str):
             raise UsageError(f"a phrase must be a string such as 'new york', not {entry!r}")

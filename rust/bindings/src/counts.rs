@@ -41,11 +41,6 @@ pub fn list_words(
     })
 }
 
-pub fn fixed(words: Option<&PyVocabulary>, contexts: Option<&PyVocabulary>) -> Fixed {
-    let [words, contexts] = [words, contexts].map(|it| it.map(|it| it.0.words().clone()));
-    Fixed { words, contexts, ..Fixed::default() }
-}
-
 /// The caller's rows and columns, and the phrases among the options `how`.
 pub fn fixed_with_phrases(
     how: &Plain<'_>,
@@ -54,7 +49,8 @@ pub fn fixed_with_phrases(
 ) -> PyResult<Fixed> {
     let phrases =
         how.get_item("phrases").map_or(Ok(Vec::<String>::new()), |list| list.extract())?;
-    Ok(Fixed { phrases: phrases.iter().collect(), ..fixed(words, contexts) })
+    let [words, contexts] = [words, contexts].map(|axis| axis.map(|axis| axis.0.words().clone()));
+    Ok(Fixed { words, contexts, phrases: phrases.iter().collect() })
 }
 
 #[derive(FromPyObject)]
@@ -129,6 +125,10 @@ impl PyCounts {
     ) -> PyResult<(Vec<u32>, Vec<f32>)> {
         let weighting = options(weighting)?;
         run(py, |job| Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip()))
+    }
+
+    fn of_phrase(&self, py: Python<'_>, corpus: &PyCorpus, phrase: &str) -> PyResult<Self> {
+        run(py, |job| self.0.of_phrase(&corpus.0, phrase, job)).map(Self)
     }
 
     fn words(&self) -> PyVocabulary {

@@ -9,7 +9,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::Vector;
-use crate::call::{Plain, Resources, options, run_with};
+use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 
 #[pyclass(frozen, module = "lexspace._core")]
@@ -39,6 +39,23 @@ impl Phrases {
             PyArray1::from_iter(py, found().map(|found| found.start)),
             PyArray1::from_iter(py, found().map(|found| found.length)),
         ))
+    }
+
+    /// The corpus with each phrase as one token, and the phrases' names and frequencies.
+    #[staticmethod]
+    fn join(
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        phrases: Vec<String>,
+        terms: &Plain<'_>,
+    ) -> PyResult<(PyCorpus, Vec<String>, Vec<u64>)> {
+        let (corpus, terms): (_, Terms) = (&corpus.0, options(terms)?);
+        run(py, |job| {
+            let list = PhraseList::typed(corpus, &phrases.iter().collect(), &terms, job)?;
+            let located = list.locate(corpus, job)?;
+            let names = located.names.iter().map(str::to_owned).collect();
+            Ok((PyCorpus(corpus.joining(&located, job)?), names, located.frequencies))
+        })
     }
 
     /// The candidates' names, and an array for each thing that is known of them.

@@ -24,6 +24,7 @@ pub(crate) mod stream;
 pub(crate) mod tally;
 mod tree;
 mod union;
+mod unstored;
 mod window;
 
 pub use cells::Cells;

@@ -100,7 +100,7 @@ impl Selection {
 }
 
 /// The key of the term that a word of a fixed vocabulary stands for.
-fn key_of<'a>(word: &'a str, terms: &Terms, lemmas: &HashSet<&str>) -> Cow<'a, str> {
+pub(super) fn key_of<'a>(word: &'a str, terms: &Terms, lemmas: &HashSet<&str>) -> Cow<'a, str> {
     let (word, tag) = word.split_at(word.rfind('_').filter(|_| terms.tag).unwrap_or(word.len()));
     let folded = if lemmas.contains(word) { word.into() } else { terms.spelling().fold(word) };
     match folded + tag {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::corpus::{Corpus, Namer, Terms, Token};
+use crate::corpus::{Corpus, Namer, Split, Terms, Token};
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::{Strings, StringsWriter};
 use crate::words::{Interner, Vocabulary};
@@ -72,14 +72,18 @@ impl PhraseList {
         let words = phrases.iter().map(|phrase| phrase.iter().map(&mut number).collect());
         let words = words.collect::<Result<_>>()?;
 
+        // Only a user's own lemma is not yet folded.
+        let find = |word: Cow<str>| match terms.lemmas.is_empty() {
+            true => keys.find(&terms.stem_of(&word)),
+            false => keys.find(&terms.key(&word)),
+        };
         const RUN: usize = 1 << 13;
         let (namer, mut of_type) =
             (Namer::new(terms), job.zeros(Access::Random, corpus.types.len())?);
         job.each((0..).step_by(RUN).zip(of_type.chunks_mut(RUN)), |(first, numbers)| {
             for (type_id, number) in (first..).zip(numbers) {
                 let word = namer.word(corpus.token(type_id)).ok();
-                *number =
-                    word.and_then(|word| keys.find(&terms.key(&word))).map_or(0, |key| key + 1);
+                *number = word.and_then(find).map_or(0, |key| key + 1);
             }
             Ok(())
         })?;
@@ -106,6 +110,7 @@ impl PhraseList {
 pub(super) fn unfiltered(terms: &Terms, corpus: &Corpus) -> Terms {
     let mut terms = terms.for_corpus(corpus);
     (terms.punctuation, terms.tag) = (Some(true), false);
+    (terms.numbers, terms.addresses, terms.emoji) = (None, None, None);
     terms.stop_words.clear();
     terms
 }
@@ -114,9 +119,16 @@ pub(super) fn unfiltered(terms: &Terms, corpus: &Corpus) -> Terms {
 type Cut = Vec<(String, bool)>;
 
 fn cut(corpus: &Corpus, phrases: &Strings, terms: &Terms, job: &Job) -> Result<Vec<Cut>> {
-    let table = corpus.term_table(terms, job)?;
+    // Raw text is cut by rule, which spares a question about one phrase the table of all terms.
+    let by_rule = |phrase: &str| corpus.split == Split::Unicode && phrase.trim().contains(' ');
+    let table =
+        (!phrases.iter().all(by_rule)).then(|| corpus.term_table(terms, job)).transpose()?;
+    let spelling = terms.for_corpus(corpus).spelling();
     let cut = |phrase| {
-        let tokens = corpus.query_tokens(phrase, &table);
+        let tokens = match &table {
+            Some(table) if !by_rule(phrase) => corpus.query_tokens(phrase, table),
+            _ => spelling.cut(phrase.trim()),
+        };
         ensure!(
             tokens.len() <= LONGEST,
             Limit,

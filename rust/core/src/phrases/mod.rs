@@ -3,6 +3,7 @@
 //! A phrase is never joined into one token. Its occurrences are listed beside the text, so its
 //! words keep theirs, and phrases may overlap or lie within one another.
 
+mod excerpts;
 pub mod find;
 mod list;
 mod located;
