@@ -46,7 +46,11 @@ def test_replicates_match_the_reference(lines, left, right, close_gaps, min_coun
     assume(len(vocabulary) > 1)
     window = {"left": left, "right": right, "close_gaps": close_gaps}
     bootstrap = lx.bootstrap(
-        lx.Corpus.from_tokens(lines), lx.Window(**window), min_count=min_count, replicates=18
+        lx.Corpus.from_tokens(lines),
+        lx.Window(**window),
+        min_count=min_count,
+        independent=True,
+        replicates=18,
     )
     found = bootstrap.samples([(vocabulary[-1], vocabulary[0])], "clarke_de")[:, 0]
     dropped = {word for line in lines for word in line} - set(vocabulary)
@@ -179,7 +183,9 @@ def test_a_signed_cosines_interval_may_pass_zero(corpus):
 def test_a_neighbor_from_one_document_is_unstable():
     steady = [["a", "tea", "b", "c", "coffee", "d"], ["a", "coffee", "b", "c", "tea", "d"]] * 10
     corpus = lx.Corpus.from_tokens([*steady, ["a", "mead", "b"] * 5])
-    found = lx.bootstrap(corpus, lx.Window(1), weight="log", replicates=200).neighbors("tea", 2)
+    found = lx.bootstrap(
+        corpus, lx.Window(1), weight="log", replicates=200, independent=True
+    ).neighbors("tea", 2)
     stability = dict(zip(found.column("word"), found.column("stability"), strict=True))
     assert stability["coffee"] == 1
     assert stability["mead"] == pytest.approx(0.5, abs=0.05)

@@ -19,12 +19,14 @@ from scipy.stats import false_discovery_control, spearmanr
 import lexspace as lx
 from lexspace.cli import main
 from lexspace.comparison import periods
+from lexspace.comparison.documents import index_documents
 from lexspace.comparison.meanings import meanings
 from lexspace.comparison.statistics import q_values
 from reference import contexts, resampling
 
 TOPICS = {name: [f"{name}{n}" for n in range(25)] for name in ("jail", "phone", "farm", "sea")}
 FUNCTION_WORDS = ["the", "of", "a", "and", "to"]
+EVERYTHING = {"min_count": 1, "min_documents": 2, "independent": True}
 
 documents = st.lists(
     st.lists(st.sampled_from("aabbcde"), min_size=2, max_size=12), min_size=4, max_size=5
@@ -69,7 +71,9 @@ def change(sides):
 
 
 def expected(a, b, size):
-    vectors = meanings(lx.Corpus.from_tokens(a + b), lx.Window(size), None, 1, None)
+    counting = {"context": lx.Window(size), "terms": None, "min_count": 1, "threads": None}
+    index = index_documents(lx.Corpus.from_tokens(a + b), np.arange(len(a + b)), [], **counting)
+    vectors = meanings(index, np.ones(len(a + b), bool), None)
     return resampling.effect_and_noise(a, b, contexts.vocabulary(a + b), "a", size, vectors)
 
 
@@ -77,9 +81,7 @@ def expected(a, b, size):
 def test_effect_and_noise_are_those_of_all_divisions(a, b, size):
     assume(all(sum("a" in it for it in side) >= 2 for side in (a, b)))
     corpora = [lx.Corpus.from_tokens(side) for side in (a, b)]
-    found = lx.compare(
-        *corpora, context=lx.Window(size), min_count=1, min_documents=2, shuffles=9999
-    )
+    found = lx.compare(*corpora, context=lx.Window(size), shuffles=9999, **EVERYTHING)
     effect, noise = expected(a, b, size)
     explanation = found.explain("a")
     assert explanation.facts["effect"] == pytest.approx(effect, abs=0.03 * noise)
@@ -91,7 +93,7 @@ def test_a_context_that_spreads_everywhere_counts_less():
     a = [list(rng.choice(list("abcd"), 40)) for _ in range(5)]
     b = [list(rng.choice(list("abcdee"), 40)) for _ in range(6)]
     words = contexts.vocabulary(a + b)
-    assert resampling.drift(resampling.by_document(a + b, words, 5).sum(axis=1), 5).any()
+    assert resampling.drift(resampling.frequencies(a + b, words), 5).any()
     effect, noise = expected(a, b, 5)
     found = lx.compare(lx.Corpus.from_tokens(a), lx.Corpus.from_tokens(b), shuffles=9999)
     assert found.explain("a").facts["effect"] == pytest.approx(effect, abs=0.03 * noise)
@@ -102,12 +104,11 @@ def test_keyness_matches_the_reference(a, b):
     assume(all(sum("a" in it for it in side) >= 2 for side in (a, b)))
     corpora = [lx.Corpus.from_tokens(side) for side in (a, b)]
     lengths = np.array([len(it) for it in a + b])
-    for word, before, after, _, z, _ in lx.compare(
-        *corpora, min_count=1, min_documents=2
-    ).keyness():
+    for word, before, after, _, z, _, g2, *_ in lx.compare(*corpora, **EVERYTHING).keyness():
         counts = np.array([it.count(word) for it in a + b])
         assert (before, after) == (counts[: len(a)].sum(), counts[len(a) :].sum())
         assert z == pytest.approx(resampling.rate_z(counts, lengths, len(a)), abs=1e-6)
+        assert g2 == pytest.approx(resampling.log_likelihood(counts, lengths, len(a)), abs=1e-6)
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=20))
@@ -124,7 +125,7 @@ def test_the_word_that_moved_has_changed_and_the_rarer_one_has_not(change):
 
 
 def test_frequency_is_reported_apart_from_use(change):
-    key = {word: ratio for word, _, _, ratio, _, q in change.keyness() if q <= 0.05}
+    key = {word: ratio for word, _, _, ratio, _, q, *_ in change.keyness() if q <= 0.05}
     assert set(key) == {"cow", "radio"}
     assert key["cow"] == pytest.approx(np.log2(0.2 / 0.9), abs=0.7)
     assert "cow" in change.scores
@@ -180,7 +181,7 @@ def test_a_series_finds_when_a_word_changed(corpus):
     found = lx.compare(corpus.group_by("year"))
     assert found.changed[0] == "cell"
     assert found.explain("Cell").facts["at"] == 1840
-    assert found.keyness(at=1840).title.endswith("1800..1830 to 1840..1870")
+    assert found.keyness(at=1840).title.count("1800..1830 to 1840..1870")
 
 
 def test_each_cut_of_a_series_is_the_comparison_of_its_sides():
@@ -289,7 +290,7 @@ def test_the_command_explains_a_word_in_a_selected_series(library):
     found = json.loads(command(library, *series, "--word", "cell", "--json").stdout)
     assert (found["at"], found["changed"]) == (1840, True)
     assert len({line["source"].split(".txt:")[0] for line in found["lines"]}) == 10
-    assert "from 1800..1839 to 1840..1879" in command(library, *series, "--word", "cell").stdout
+    assert "from 1810..1839 to 1840..1878" in command(library, *series, "--word", "cell").stdout
     text = command(library, *series, "--word", "cell", "--show", "lines", "--csv").stdout
     assert [int(it["year"]) for it in csv.DictReader(io.StringIO(text))] == [
         line["year"] for line in found["lines"]
@@ -342,21 +343,19 @@ def test_short_texts_may_be_alike(texts):
     assert lx.compare(a, b).changed[0] == "cell"
 
 
-def test_periods_named_by_text_need_their_order(texts, tmp_path, library):
+def test_periods_named_by_text_are_a_series_only_with_an_order(texts, tmp_path, library):
     names = ["early", "middle", "late"]
     eras = [names[(n >= 12) + (n >= 24)] for n in range(48)]
     groups = lx.Corpus.from_texts(texts, metadata={"era": eras}).group_by("era")
-    with pytest.raises(lx.InputError, match=r"early, late, middle.*order="):
-        lx.compare(groups)
+    assert "among early, late, middle" in lx.compare(groups).table().title
     with pytest.raises(lx.InputError, match="each of these once"):
         lx.compare(groups, order=names[:2])
     found = lx.compare(groups, order=names)
     assert (found.labels, found.explain("cell").facts["at"]) == (names, "late")
-    assert lx.compare({name: groups[name] for name in names}).table() == found.table()
     table = tmp_path / "eras.csv"
     table.write_text("file,era\n" + "".join(f"{n}.txt,{era}\n" for n, era in enumerate(eras)))
     arguments = ["compare", str(library / "books"), "--metadata", str(table), "--by", "era"]
-    assert "--order" in CliRunner().invoke(main, arguments).stderr
+    assert "among early, late" in CliRunner().invoke(main, arguments).stdout
     assert (
         "over early..late"
         in CliRunner().invoke(main, [*arguments, "--order", ",".join(names)]).stdout
@@ -372,7 +371,7 @@ def test_periods_take_dates_and_name_the_cell_that_is_none(library, tmp_path):
     decades = periods(dated("1851-03-02", "1869-12-31"), "year", 10)
     assert list(decades) == [1850, 1860]
     title = pickle.loads(pickle.dumps(lx.compare(decades))).table().title
-    assert title.startswith("Change in use from 1850..1859 to 1860..1869: 0 of")
+    assert title.startswith("Change in use from 1851..1859 to 1860..1869: 0 of")
     assert "None is sure" in title
     with pytest.raises(lx.InputError, match="YYYY-MM-DD"):
         periods(dated("01/02/1851", "03/04/1860"), "year", 10)
@@ -411,4 +410,4 @@ def test_keyness_is_sure_of_a_fall_in_every_book():
         return lx.Corpus.from_tokens([*it, *["whilst"] * random.poisson(uses)] for it in texts)
 
     first, second, *_ = lx.compare(side(12), side(1), shuffles=20).keyness()
-    assert (first[0], first[-1] < 0.001, second[-1] > 0.05) == ("whilst", True, True)
+    assert (first[0], first[5] < 0.001, second[5] > 0.05) == ("whilst", True, True)

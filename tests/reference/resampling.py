@@ -15,6 +15,11 @@ def by_document(documents, words, size):
     return counts
 
 
+def frequencies(documents, words):
+    """An array of counts by document and word."""
+    return np.array([[document.count(word) for word in words] for document in documents], float)
+
+
 def pruned(half, whole, frequencies, min_count):
     """A half's counts without the contexts whose share of their frequency rounds to too few."""
     enough = half.sum(axis=0) * frequencies >= (min_count - 0.5) * whole.sum(axis=0)
@@ -49,7 +54,7 @@ def contrast(vectors, sizes, first):
 def effect_and_noise(a, b, words, word, size, meanings):
     """A word's contrast less the mean over all divisions, and the noise that those show."""
     counts, own = by_document(a + b, words, size), words.index(word)
-    totals = counts.sum(axis=1)
+    totals = frequencies(a + b, words)
     uses = np.array([document.count(word) for document in a + b])
     rows = counts[uses > 0, own] / np.sqrt(uses[uses > 0, None])
     rows[:, own] = 0
@@ -65,6 +70,13 @@ def effect_and_noise(a, b, words, word, size, meanings):
     contrasts = [contrast(vectors, sizes, it) for it in combinations(range(len(rows)), first)]
     caution = 1 + np.sqrt(1 / first + 1 / (len(rows) - first))
     return contrasts[0] - np.mean(contrasts), np.hypot(np.std(contrasts) * caution, 1e-4)
+
+
+def log_likelihood(counts, lengths, first):
+    """G² of the table of the word against all others, on two sides."""
+    table = np.array([np.add.reduceat(cells, [0, first]) for cells in (counts, lengths - counts)])
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    return 2 * np.sum(table[table > 0] * np.log(table[table > 0] / expected[table > 0]))
 
 
 def rate_z(counts, lengths, first):

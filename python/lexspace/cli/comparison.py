@@ -1,5 +1,6 @@
 """Commands that compare corpora and put intervals on scores."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,13 @@ import click
 
 from .. import comparison
 from .._base.results import Table
+from ..comparison.keyness import STATISTICS, Statistic
 from ..comparison.overlap import overlap
 from ..errors import InputError
 from ..text.corpus import Corpus
 from ..text.terms import Terms
 from .counting import context_of_model, is_unset, model_settings, terms_of_model, terms_options
-from .options import list_option, options_of, seed_option, take
+from .options import Command, list_option, options, options_of, seed_option, take
 from .output import emit, format_options, wants_csv
 from .reading import (
     corpus_options,
@@ -27,19 +29,32 @@ from .writing import Writing, is_forced, output_option
 _compare_option = options_of(comparison.compare)
 _bootstrap_option = options_of(comparison.bootstrap)
 _window_option = click.option("--window", default=5, help="Words on each side.")
+_independent_option = click.option(
+    "--independent", is_flag=True, help="Count every document, copies and parts of one work too."
+)
+_SHOWN = 25
+
+
+def _phrases_options(default: bool) -> Callable[[Command], Command]:
+    return options(
+        click.option("--phrases/--no-phrases", default=default, help="Find the text's phrases."),
+        click.option("--phrase-list", metavar="FILE", help="Use these phrases, one a line."),
+    )
 
 
 @click.command(cls=Writing)
 @click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
 @click.option("--by", metavar="FIELD", help="Compare the documents by this field's values.")
 @click.option("--step", type=click.IntRange(1), help="Group a number such as the year in steps.")
-@list_option("--order", metavar="VALUE,...", help="The values of --by in order of time.")
+@list_option(
+    "--order", metavar="VALUE,...", help="The groups in order of time, if they have names."
+)
 @click.option("--before", multiple=True, metavar="FIELD=VALUE", help="One side's documents.")
 @click.option("--after", multiple=True, metavar="FIELD=VALUE", help="The other side's documents.")
 @click.option(
     "--select", "conditions", multiple=True, metavar="FIELD=VALUE", help="Use only these documents."
 )
-@click.option("--word", help="Show this word's collocates, neighbours and lines.")
+@click.option("--word", help="Show this word's or phrase's collocates, neighbours and lines.")
 @click.option(
     "--show",
     type=click.Choice(["collocates", "neighbors", "lines"]),
@@ -47,6 +62,10 @@ _window_option = click.option("--window", default=5, help="Words on each side.")
 )
 @output_option("--plot", help="Save a picture of --word.")
 @click.option("--keyness", is_flag=True, help="List change in frequency instead of in use.")
+@click.option("--side", metavar="LABEL", help="Only the key words of this group, before or after.")
+@click.option(
+    "--sort", type=click.Choice(STATISTICS), help="Their order.  [default: log_likelihood]"
+)
 @click.option("--unscored", is_flag=True, help="List the words that have no score, and why.")
 @click.option(
     "-n",
@@ -57,8 +76,10 @@ _window_option = click.option("--window", default=5, help="Words on each side.")
 )
 @_compare_option("--min-count", help="Occurrences that a word needs on each side.")
 @_compare_option("--min-documents", help="Documents that it needs on each side.")
+@_independent_option
 @_compare_option("--fdr", help="The false discovery rate.")
 @_compare_option("--shuffles", help="How often documents are dealt out anew.")
+@_phrases_options(default=False)
 @_window_option
 @terms_options
 @seed_option
@@ -70,17 +91,20 @@ def compare(
     show: str | None,
     plot: Path | None,
     keyness: bool,
+    side: str | None,
+    sort: Statistic | None,
     unscored: bool,
     limit: int | None,
     window: int,
     as_json: bool,
     **others: Any,
 ) -> None:
-    """Rank words by their change in use.
+    """Rank words and phrases by their change in use.
 
     \b
     lexspace compare old/ new/
     lexspace compare books/ --metadata dates.csv --by year --step 10
+    lexspace compare speeches/ --metadata speakers.csv --by party --keyness
     lexspace compare books/ --metadata dates.csv --before year=..1899 --after year=1900..
     """
     _at_most_one(word=word, keyness=keyness, unscored=unscored)
@@ -90,17 +114,17 @@ def compare(
         raise click.UsageError("with --word, -n needs --show and a number above 0")
     if word and wants_csv() and not show:
         raise click.UsageError("a CSV holds one table: add --show collocates, neighbors or lines")
+    if (side or sort) and not keyness:
+        raise click.UsageError(f"--{'side' if side else 'sort'} needs --keyness")
     how = take_reading_options(others)
-    division = take(others, "conditions", "by", "step", "before", "after")
-    series = _series(sources, how, **division)
-    if not division["by"]:
-        if others["order"]:
-            raise click.UsageError("--order needs --by")
-        others["order"] = list(series)
+    text = _text(sources, how, others["by"], **take(others, "conditions", "before", "after"))
     built = model_settings()
+    others["order"] = others["order"] or None
     others["context"] = context_of_model(window, built)
     others["terms"] = terms_of_model(others["terms"], built)
-    change = comparison.compare(series, threads=how["threads"], **others)
+    others["phrases"] = others.pop("phrase_list") or others["phrases"]
+    words = [word] if word else None
+    change = comparison.compare(text, words=words, threads=how["threads"], **others)
 
     if word:
         explanation = change.explain(word)
@@ -108,13 +132,21 @@ def compare(
             explanation.plot(plot, force=is_forced())
         emit(getattr(explanation, show)(*filter(None, [limit])) if show else explanation, as_json)
         return
+    for_reading = not (as_json or wants_csv())
+    tables: list[Table[Any]]
     if unscored:
-        table: Table[Any] = Table(("word", "reason"), change.unscored.items(), "Unscored words")
+        tables = [Table(("word", "reason"), change.unscored.items(), "Unscored words")]
+    elif keyness:
+        sides = _each_side(change) if for_reading and not side else [side]
+        tables = [change.keyness(side=name, sort=sort or "log_likelihood") for name in sides]
     else:
-        table = change.keyness() if keyness else change.table()
+        tables = [change.table()]
     if limit is None:
-        limit = 0 if as_json or wants_csv() else 25
-    emit(table[: limit or None], as_json)
+        limit = _SHOWN * for_reading
+    for number, table in enumerate(tables):
+        if number:
+            click.echo()
+        emit(table[: limit or None], as_json)
 
 
 @click.command()
@@ -130,6 +162,8 @@ def compare(
 @_bootstrap_option("--min-count", help="Leave out words that occur less often.")
 @_bootstrap_option("--replicates", help="How many random halves to score.")
 @click.option("--level", default=0.95, help="The intervals' confidence level.")
+@_independent_option
+@_phrases_options(default=False)
 @_window_option
 @terms_options
 @seed_option
@@ -152,6 +186,7 @@ def bootstrap(
     """
     if bool(pairs) == bool(word):
         raise click.UsageError("give either --pair WORD WORD or --neighbors WORD")
+    others["phrases"] = others.pop("phrase_list") or others["phrases"]
     if built := model_settings():
         if built.get("max_contexts") or built.get("fixed") or "selected" in built:
             raise InputError("a model with chosen words or contexts cannot be resampled")
@@ -170,29 +205,29 @@ def bootstrap(
         emit(replicates.score_pairs(pairs, measure, level=level), as_json)
 
 
-def _series(
+def _each_side(change: comparison.Comparison) -> list[Any]:
+    """A name for each side whose key words get a table of their own."""
+    return [change.labels[0], change.labels[-1]] if change.ordered else change.labels
+
+
+def _text(
     sources: tuple[str, ...],
     how: dict[str, Any],
-    conditions: tuple[str, ...],
     by: str | None,
-    step: int | None,
+    conditions: tuple[str, ...],
     before: tuple[str, ...],
     after: tuple[str, ...],
-) -> dict[Any, Corpus]:
-    """The corpora to compare: by a field, by two selections, or else one for each source."""
+) -> Corpus | dict[Any, Corpus]:
+    """What to compare: a corpus to divide by a field, two selections, or else each source."""
     _at_most_one(by=by, before=before)
     if bool(before) != bool(after):
         raise click.UsageError("--before and --after go together")
-    if step and not by:
-        raise click.UsageError("--step needs --by")
     if not (by or before):
         if len(set(sources)) < max(len(sources), 2):
             raise click.UsageError("give two different TEXTs, or --by, or --before and --after")
         return {source: select(open_corpus([source], how), conditions) for source in sources}
     corpus = select(open_corpus(sources, how), conditions)
-    if by is None:
-        return _sides(corpus, before, after)
-    return corpus.group_by(by) if step is None else comparison.periods(corpus, by, step)
+    return corpus if by else _sides(corpus, before, after)
 
 
 def _sides(corpus: Corpus, before: tuple[str, ...], after: tuple[str, ...]) -> dict[Any, Corpus]:

@@ -1,28 +1,36 @@
 """The evidence for one word's change."""
 
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from .. import _core
 from .._base.arrays import Floats
-from .._base.options import Path, whole
-from .._base.results import Table
+from .._base.figures import save_figure
+from .._base.options import Path, resources, whole
+from .._base.results import Table, shown
 from .._base.vocabulary import Vocabulary
+from ..counting.counts import Counts
+from ..text.copies import Ints
+from .periods import Period, span
 from .plot import plot_change
-from .series import Series
-from .statistics import compare_rates
+from .statistics import Usage, compare_rates, q_values
+from .study import Changes, Study
 
 # Neighbours are compared among this many times as many as are asked for.
 _DEPTH = 3
+# They are sought among this many words, each with so many contexts and occurrences.
+_RIVALS, _CONTEXTS, _EACH = 6000, 10_000, 300
 # How many collocates of each side a plot follows.
 _PLOTTED = 3
+# A context in fewer documents cannot be sure, so it need not count against those that can.
+_FEWEST_HOLDERS = 4
 _LINE = ("corpus", "near", "left", "word", "right", "source")
 
 
 class ChangeEvidence:
-    """How one word is used before and after its cut. `Comparison.explain` makes one.
+    """How one word is used on the two sides of its division. `Comparison.explain` makes one.
 
     Attributes:
         word: The word as it was counted.
@@ -30,69 +38,67 @@ class ChangeEvidence:
     """
 
     def __init__(
-        self,
-        series: Series,
-        index: _core.DocumentIndex,
-        facts: dict[str, Any],
-        cut: int,
-        effects: Floats,
+        self, study: Study, facts: dict[str, Any], changes: Changes, row: int, fdr: float
     ) -> None:
-        from scipy.sparse import csr_array
-
         self.word: str = facts["word"]
         self.facts = facts
-        self._series, self._cut, self._effects = series, cut, effects
-        documents, columns, ends, shares = index.row(Vocabulary(index.words()).id(self.word))
-        contexts = Vocabulary(index.contexts())
+        self._study, self._id, self._fdr = study, int(changes.ids[row]), fdr
+        self._division, self._effects = int(changes.divisions[row]), changes.effects[row]
+        self._sizes = np.bincount(study.unit_groups, changes.lengths)
+        self._is_second = study.groups.second_side(self._division)
+        self._verdicts = ("lost", "gained") if study.groups.ordered else ("avoided", "favoured")
+
+        documents, columns, ends, shares = study.index.row(self._id)
+        contexts = Vocabulary(study.index.contexts())
         self._contexts = contexts.names(columns)
         self._background = contexts.frequencies[columns] / contexts.frequencies.sum()
-        # These have a column for each document that has the word.
-        self._documents = documents[::2]
-        self._groups = np.searchsorted(series.starts, self._documents, side="right")
-        self._uses = documents[1::2].astype(np.float64)
-        self._counts = csr_array(
-            (shares[1::2], shares[::2], np.r_[0, ends]), shape=(len(columns), len(self._uses))
-        )
+        # The documents that have the word, and its uses in each.
+        self._documents, self._uses = documents.astype(np.int64).reshape(-1, 2).T
+        self._groups = study.groups.of_document[self._documents]
+        # For each context and document that it shares with the word: their places, and its count.
+        self._columns = np.repeat(np.arange(len(ends)), np.diff(np.r_[0, ends]).tolist())
+        self._places, self._counts = shares.astype(np.int64).reshape(-1, 2).T
 
     def collocates(self, k: int = 10) -> Table[tuple[str, str, float, float, float, int]]:
         """Up to `k` contexts gained and `k` lost, with their counts in 100 uses on each side.
 
-        They are ranked by `z`, the change in standard errors over documents, times their PMI with
-        the word on the side that has more of them. `documents` counts those there with both.
+        Only changes that pass the false discovery rate are listed. They are ranked by `z`, the
+        change in standard errors over documents, times their PMI with the word on the side that
+        has more of them. `documents` counts those there with both.
         """
-        first = int(np.searchsorted(self._groups, self._cut, side="right"))
-        counts, rates, z, _ = compare_rates(self._counts, self._uses, first)
-        eligible = (np.diff(self._counts.indptr) > 1) & (np.array(self._contexts) != self.word)
-        rows = []
-        for change, side, sign in (("gained", 1, 1), ("lost", 0, -1)):
-            ratio = counts[side] / max(counts[side].sum(), 1) / self._background
-            strength = sign * z * np.log(np.maximum(ratio, 1)) * eligible
-            best = np.argsort(-strength, kind="stable")[: whole(k, "k")]
-            for at in best[strength[best] > 0]:
-                before, after = (100 * float(rate[at]) for rate in rates)
-                documents = len(self._holders(self._contexts[at], side))
-                rows.append((self._contexts[at], change, before, after, float(z[at]), documents))
+        sides, z, _ = self._tested
+        rows = [
+            (
+                self._contexts[at],
+                self._verdicts[side],
+                100 * float(sides[0].rates[at]),
+                100 * float(sides[1].rates[at]),
+                float(z[at]),
+                int(sides[side].documents[at]),
+            )
+            for side in (1, 0)
+            for at in self._favoured(side)[: whole(k, "k")]
+        ]
         title = f"Collocates in 100 uses of {self.word}"
-        return Table(("context", "change", "before", "after", "z", "documents"), rows, title)
+        title += "" if rows else ": none differs by more than chance explains"
+        names = self._study.groups.side_names
+        return Table(("context", "change", *names, "z", "documents"), rows, title)
 
     def neighbors(self, k: int = 10) -> Table[tuple[str, str, int | None, int | None]]:
-        """The `k` nearest words on each side, with their ranks on both, by PPMI cosine.
+        """The `k` nearest common words on each side, with their ranks on both, by PPMI cosine.
 
         One is gained or lost if the other side's nearest `3 * k` lack it. This is a description,
-        not a test: `bootstrap` shows how stable neighbours are. The first call counts both sides.
+        not a test: `bootstrap` shows how stable neighbours are.
         """
-        depth, threads = _DEPTH * whole(k, "k"), self._series.threads
-        rankings = (
-            space.neighbors(self.word, depth, threads=threads).words
-            for space in self._series.spaces(self._cut)
-        )
-        before, after = ({word: rank for rank, word in enumerate(it, 1)} for it in rankings)
-        changes = {word: "gained" for word in islice(after, k) if word not in before}
-        changes |= {word: "lost" for word in islice(before, k) if word not in after}
+        before, after = (self._ranks(side, _DEPTH * whole(k, "k")) for side in (0, 1))
+        lost, gained = self._verdicts
+        changes = {word: gained for word in islice(after, k) if word not in before}
+        changes |= {word: lost for word in islice(before, k) if word not in after}
         for word in (*islice(after, k), *islice(before, k)):
             changes.setdefault(word, "kept")
-        rows = [(word, it, before.get(word), after.get(word)) for word, it in changes.items()]
-        return Table(("word", "change", "before", "after"), rows, f"Neighbours of {self.word}")
+        rows = [(word, kind, before.get(word), after.get(word)) for word, kind in changes.items()]
+        names = self._study.groups.side_names
+        return Table(("word", "change", *names), rows, f"Neighbours of {self.word}")
 
     def lines(self, k: int = 5, *, width: int = 8) -> Table[tuple[Any, ...]]:
         """Up to `k` lines from each side, with their documents' metadata.
@@ -100,92 +106,138 @@ class ChangeEvidence:
         Each is from another document, and has another collocate that its side favours, as far as
         there are such.
         """
-        collocates = self.collocates(2 * whole(k, "k"))
-        records: list[dict[str, Any]] = []
-        for side, wanted in enumerate(("lost", "gained")):
-            found: dict[int, dict[str, Any]] = {}
-            contexts = [context for context, change, *_ in collocates if change == wanted]
-            for near in [*contexts, *[None] * k]:
-                place = next((it for it in self._holders(near, side) if it not in found), None)
-                if len(found) == k or place is None:
-                    continue
-                if line := self._line(place, near, width):
-                    found[place] = line
-            records += found.values()
+        chosen: dict[int, str | None] = {}
+        for side in (0, 1):
+            for column in [*self._favoured(side)[: whole(k, "k")], *[None] * k][:k]:
+                others = (place for place in self._holders(column, side) if place not in chosen)
+                if (document := next(others, None)) is not None:
+                    chosen[document] = None if column is None else self._contexts[column]
+        records = [self._line(document, near, width) for document, near in chosen.items()]
+        records = list(filter(None, records))
         columns = dict.fromkeys([*_LINE, *(name for record in records for name in record)])
         rows = (tuple(map(record.get, columns)) for record in records)
         return Table(columns, rows, f"Lines with {self.word}")
 
     def plot(self, path: Path | None = None, *, force: bool = False) -> Any:
-        """A matplotlib figure of the word's change, collocates and frequency along the series.
+        """A matplotlib figure of the word's change, collocates and frequency in each group.
 
         With `path`, it is also saved.
         """
-        series = self._series
-        belongs = self._groups[:, None] == np.arange(len(series.labels))
-        uses = self._uses @ belongs
-        curves: dict[tuple[str, str], Floats] = {}
-        for context, change, *_ in self.collocates(_PLOTTED):
-            counts = (self._counts[[self._contexts.index(context)]] @ belongs)[0]
-            curves[context, change] = 100 * counts / np.where(uses > 0, uses, np.nan)
-        tokens = [max(corpus.info()["tokens"], 1) for corpus in series.corpora.values()]
-        frequencies = 1e6 * uses / tokens
-        return plot_change(
-            self._headline(),
-            series.labels,
-            self._cut,
-            self._effects,
-            curves,
-            frequencies,
-            path,
-            force,
-        )
+        count = len(self._study.groups.labels)
+        uses = np.bincount(self._groups, self._uses, count)
+        curves: list[dict[str, Floats]] = [{}, {}]
+        for side, verdict in enumerate(self._verdicts):
+            for column in self._favoured(side)[:_PLOTTED]:
+                own = self._columns == column
+                counts = np.bincount(self._groups[self._places[own]], self._counts[own], count)
+                name = f"{verdict}: {self._contexts[column]}"
+                curves[side][name] = 100 * counts / np.where(uses > 0, uses, np.nan)
+        scores, frequencies = np.divide(*self._effects.T), 1e6 * uses / self._sizes.clip(1)
+        groups = self._study.groups
+        figure = plot_change(self._headline(), groups, self._division, scores, curves, frequencies)
+        save_figure(figure, path, force)
+        return figure
 
     def to_dict(self) -> dict[str, Any]:
         """The facts and the three tables, as plain values."""
         return self.facts | {
+            "copies": self._study.units.copies,
             "collocates": self.collocates().to_records(),
             "neighbors": self.neighbors().to_records(),
             "lines": self.lines().to_records(),
         }
 
     def __repr__(self) -> str:
-        parts = (self._headline(), self.collocates(), self.neighbors(), self.lines())
-        return "\n\n".join(map(str, parts))
+        headline = self._headline() + self._study.units.note
+        return "\n\n".join(map(str, (headline, self.collocates(), self.neighbors(), self.lines())))
 
     def _headline(self) -> str:
-        facts = self.facts
-        verdict = "changed" if facts["changed"] else "no sure change"
-        return (
-            f"{self.word}, {self._series.from_to(self._cut)}: {verdict} "
+        facts, groups = self.facts, self._study.groups
+        verdicts = (
+            ("no sure change", "changed") if groups.ordered else ("no sure difference", "differs")
+        )
+        return shown(
+            f"{self.word}, {groups.describe(self._division)}: {verdicts[facts['changed']]} "
             f"(effect {facts['effect']:.3f}, q {facts['q']:.2g})"
         )
 
-    def _holders(self, context: str | None, side: int) -> list[int]:
-        """A side's documents that have the word near `context`, or at all: most often first."""
-        counts = self._uses
-        if context is not None:
-            counts = self._counts[[self._contexts.index(context)]].toarray()[0].astype(np.float64)
-        (found,) = np.nonzero((counts > 0) & ((self._groups > self._cut) == side))
-        return list(map(int, self._documents[found[np.argsort(-counts[found], kind="stable")]]))
+    @cached_property
+    def _tested(self) -> tuple[list[Usage], Floats, Floats]:
+        """How each side uses the contexts beside the word, and each one's z and q."""
+        study, width = self._study, len(self._contexts)
+        units = study.units.of_document[self._documents]
+        uses = np.bincount(units, self._uses, study.units.size)
+        cells, joined = np.unique(
+            self._columns * len(uses) + units[self._places], return_inverse=True
+        )
+        (columns, holders), counts = np.divmod(cells, len(uses)), np.bincount(joined, self._counts)
+        sides = []
+        for side in (0, 1):
+            belongs = self._is_second[study.unit_groups] == side
+            n = counts * belongs[holders]
+            sums = [
+                np.bincount(columns, terms, width) for terms in (n, n > 0, n * n, n * uses[holders])
+            ]
+            sides.append(Usage.of(np.column_stack(sums), uses[belongs & (uses > 0)]))
+        z, p = compare_rates(*sides)
+        tested = sides[0].documents + sides[1].documents >= _FEWEST_HOLDERS
+        tested &= np.array(self._contexts) != self.word
+        q = np.ones(width)
+        # The division was chosen from among several for how much the contexts differ there.
+        q[tested] = q_values(p[tested]) * np.count_nonzero(np.isfinite(self._effects[:, 0]))
+        return sides, z, q
 
-    def _line(self, place: int, near: str | None, width: int) -> dict[str, Any] | None:
+    def _favoured(self, side: int) -> Ints:
+        """The contexts that one side surely has more of, the most telling first."""
+        sides, z, q = self._tested
+        ratio = sides[side].counts / max(sides[side].counts.sum(), 1) / self._background
+        strength = (z if side else -z) * np.log(np.maximum(ratio, 1)) * (q <= self._fdr)
+        return np.argsort(-strength, kind="stable")[: np.count_nonzero(strength > 0)]
+
+    def _ranks(self, side: int, depth: int) -> dict[str, int]:
+        """The rank of each of the word's nearest on one side."""
+        study = self._study
+        counts = study.index.sample(
+            {"rows": _RIVALS, "columns": _CONTEXTS, "each": _EACH, "whole": self._id},
+            self._is_second[study.groups.of_document] == side,
+            resources(study.threads),
+        )
+        space = Counts(counts).weight("ppmi", context_power=0.75, threads=study.threads)
+        own = self.word.split()
+        nearest = space.neighbors(self.word, depth + len(own), threads=study.threads).words
+        others = [word for word in nearest if word not in own][:depth]
+        return {word: rank for rank, word in enumerate(others, 1)}
+
+    def _holders(self, column: int | None, side: int) -> list[int]:
+        """A side's documents that have the word near a context, or at all: most often first."""
+        places, counts = np.arange(len(self._uses)), self._uses
+        if column is not None:
+            places, counts = (
+                cells[self._columns == column] for cells in (self._places, self._counts)
+            )
+        places = places[np.argsort(-counts, kind="stable")]
+        found: list[int] = self._documents[
+            places[self._is_second[self._groups[places]] == side]
+        ].tolist()
+        return found
+
+    def _line(self, place: int, near: str | None, width: int) -> dict[str, Any]:
         """A document's first line with the word near `near`, if one line has both."""
-        (label, own), window = self._series.locate(place), self._series.window._settings()
-        document = self._series.corpora[label].select([own])
+        groups, window = self._study.groups, self._study.window._settings()
+        document = groups.corpus.select([place])
         lines = document.concordance(
             self.word,
             near=near,
             window=max(window["left"], window["right"]),
             width=width,
             limit=1,
-            terms=self._series.terms,
+            terms=self._study.terms,
         )
         if not lines:
-            return None
-        line = dict(zip(_LINE, (label, near or "", *lines[0][:4]), strict=True))
-        if not document._core.files()[document._core.document_files()[0]]:
-            line["source"] = f"document {own}"
+            return {}
+        label = groups.labels[groups.of_document[place]]
+        name = span([label]) if isinstance(label, Period) else label
+        line = dict(zip(_LINE, (name, near or "", *lines[0][:4]), strict=True))
         # The source names the file already.
         fields = (name for name in document.metadata if name not in (*_LINE, "file"))
         return line | {name: document.metadata[name][0] for name in fields}

@@ -8,23 +8,27 @@ import numpy as np
 
 from .. import _core, measures
 from .._base.arrays import Floats, Mask
-from .._base.options import resources, whole
+from .._base.options import flag, resources, several, whole
 from .._base.progress import Bar
 from .._base.results import Table
 from .._base.vocabulary import Vocabulary
 from ..counting.contexts import WINDOW, Context, Documents, Window
 from ..counting.counts import Counts
+from ..errors import LimitError
 from ..measures import Measure
 from ..space.space import Space
+from ..text.copies import FEWEST, Units, independent_units
 from ..text.corpus import Corpus, checked_corpus
+from ..text.phrases import Phrases
 from ..text.terms import Terms
-from .documents import FEWEST, index_documents, too_few
+from .documents import index_documents, phrases_among, phrases_for, too_few
 from .intervals import intervals, reach, steps
 
 # Replicates that are held at once.
 _BATCH = 16
 # A word's nearest `k` compete with this many times as many.
 _RIVALS = 20
+_MOST_REPLICATES = 100_000
 
 
 def bootstrap(
@@ -33,8 +37,10 @@ def bootstrap(
     *,
     terms: Terms | None = None,
     min_count: int = 5,
+    phrases: Phrases = False,
     weight: str = "ppmi",
     replicates: int = 100,
+    independent: bool = False,
     seed: int = 0,
     threads: int | None = None,
     **weighting: Any,
@@ -45,65 +51,88 @@ def bootstrap(
         context, terms, min_count: As for `Corpus.count`. A `Window` without decay, mark or
             subsample is quick, as only the rows that a question needs are counted; with others
             each half is counted in full.
+        phrases: Phrases that may be neighbours, as for `Corpus.count`. Any phrase in the text can
+            be asked about without this.
         weight, weighting: As for `Counts.weight`, such as `context_power=0.75`.
-        replicates: How many halves are scored. Each split gives two.
+        replicates: How many halves are scored. Each split gives two. At most 100,000.
+        independent: Take every document as evidence of its own, copies and parts of one work too.
         seed: The seed for splitting. Every question is put to the same replicates.
         threads: How many threads to use. The default is one for each core.
     """
-    if len(checked_corpus(corpus)) < FEWEST:
-        raise too_few("the corpus", len(corpus), "resample")
     counting = {"context": context, "terms": terms, "min_count": whole(min_count, "min_count", 0)}
     replicates, seed = whole(replicates, "replicates", 2), whole(seed, "seed", 0)
-    return Bootstrap(corpus, counting, {"name": weight, **weighting}, replicates, seed, threads)
+    if replicates > _MOST_REPLICATES:
+        raise LimitError(f"replicates must be at most {_MOST_REPLICATES:,}, not {replicates:,}")
+    as_given = flag(independent, "independent")
+    units = independent_units(checked_corpus(corpus), as_given=as_given, threads=threads)
+    if units.size < FEWEST:
+        raise too_few("the corpus", units.size, "resample", units.note)
+    if units.copies:
+        corpus = corpus.select(units.of_document >= 0)
+    names, weighting = phrases_for(phrases, corpus, terms, threads), {"name": weight, **weighting}
+    return Bootstrap(corpus, units, names, counting, weighting, replicates, seed, threads)
 
 
 class Bootstrap:
-    """A corpus's replicates. `bootstrap` makes one."""
+    """A corpus's replicates. `bootstrap` makes one.
+
+    Attributes:
+        copies: How many documents were left out as copies.
+    """
 
     def __init__(
         self,
         corpus: Corpus,
+        units: Units,
+        phrases: list[str],
         counting: dict[str, Any],
         weighting: dict[str, Any],
         replicates: int,
         seed: int,
         threads: int | None,
     ) -> None:
-        self._corpus, self._threads = corpus, threads
+        """`corpus` is without its copies, which `units` still lists."""
+        self._corpus, self._units, self._phrases, self._threads = corpus, units, phrases, threads
         self._counting = {**counting, "threads": threads}
         self._weighting = {**weighting, "threads": threads}
-        self.replicates, self.seed = replicates, seed
-        quick = _is_plain(counting["context"])
-        self._index = index_documents(corpus, **self._counting) if quick else None
+        self.replicates, self.seed, self.copies = replicates, seed, units.copies
+        self._index = None
+        if _is_plain(counting["context"]):
+            self._index = index_documents(corpus, np.arange(len(corpus)), phrases, **self._counting)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        settings = self._counting, self._weighting, self.replicates, self.seed, self._threads
-        return type(self), (self._corpus, *settings)
+        return type(self), self._arguments(self._phrases)
 
     def __repr__(self) -> str:
-        return f"<Bootstrap: {self.replicates:,} replicates of {len(self._corpus):,} documents>"
+        size, note = self._units.size, self._units.note
+        return f"<Bootstrap: {self.replicates:,} replicates of {size:,} documents{note}>"
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        """The words that can be asked about."""
+        """The words that can be asked about. So can any phrase in the text."""
         return self.space.vocabulary if self._index is None else Vocabulary(self._index.words())
 
     @cached_property
     def space(self) -> Space:
-        """The space of the corpus as it is, counted on first use."""
+        """The space of the whole corpus, counted on first use."""
         return self._counts.weight(**self._weighting)
 
     def half(self, replicate: int) -> Mask:
-        """Whether each document is in a replicate. An odd one has what the one before lacks."""
+        """Whether each document is in a replicate. A copy is in none.
+
+        Each odd-numbered half is the complement of the one before it.
+        """
         split, side = divmod(replicate, 2)
-        places = np.random.default_rng([self.seed, split]).permutation(len(self._corpus))
-        return np.asarray(places % 2 == side)
+        places = np.random.default_rng([self.seed, split]).permutation(self._units.size)
+        units = self._units.of_document
+        return np.asarray((places % 2 == side)[units] & (units >= 0))
 
     def samples(
         self, pairs: Iterable[Sequence[str]], measure: Measure, *, top: int | None = None
     ) -> Floats:
         """Each pair's score: in the first row in the corpus itself, then in each replicate."""
-        return self._scores(self._named(pairs), measure, top)[0]
+        able, named = self._knowing(pairs)
+        return able._scores(named, measure, top)[0]
 
     def score_pairs(
         self,
@@ -117,13 +146,14 @@ class Bootstrap:
 
         The interval is for the mean score of corpora of this kind and size.
         """
-        named, errors = self._named(pairs), reach(level, len(self._corpus), self.replicates)
-        figures = intervals(*self._scores(named, measure, top), errors, measure)
+        errors = reach(level, self._units.size, self.replicates)
+        able, named = self._knowing(pairs)
+        figures = intervals(*able._scores(named, measure, top), errors, measure)
         name = measures.name_of(measure)
         return Table(
             ("first", "second", name, "low", "high", "error"),
             [(u, v, *row) for (u, v), row in zip(named, figures.tolist(), strict=True)],
-            f"{100 * level:g}% intervals from {self.replicates:,} replicates",
+            f"{100 * level:g}% intervals from {self.replicates:,} replicates{self._units.note}",
         )
 
     def score(
@@ -141,8 +171,9 @@ class Bootstrap:
         That is the share of replicates that keep it among the best `k` of the nearest `20 * k`.
         They get no intervals, which being chosen for a high score would bias.
         """
-        rivals = self.space.neighbors(word, _RIVALS * whole(k, "k"), measure, threads=self._threads)
-        samples, _ = self._scores(self._named((word, it) for it in rivals.words), measure, None)
+        able, ((word, _),) = self._knowing([(word, word)])
+        rivals = able.space.neighbors(word, _RIVALS * whole(k, "k"), measure, threads=self._threads)
+        samples, _ = able._scores([[word, rival] for rival in rivals.words], measure, None)
         distances = samples[1:] if measures.is_distance(measure) else -samples[1:]
         ranks = np.argsort(np.argsort(distances, axis=1, kind="stable"), axis=1)
         # A replicate that lacks either word has no such neighbour.
@@ -151,15 +182,29 @@ class Bootstrap:
         return Table(
             ("word", rivals.measure, "stability"),
             zip(rivals.words[:k], samples[0].tolist(), stability.tolist(), strict=False),
-            f"{rivals.title}, in {self.replicates:,} replicates",
+            f"{rivals.title}, in {self.replicates:,} replicates{self._units.note}",
         )
 
     @cached_property
     def _counts(self) -> Counts:
-        return self._corpus.count(**self._counting)
+        return self._corpus.count(**self._counting, phrases=self._phrases)
 
-    def _named(self, pairs: Iterable[Sequence[str]]) -> list[list[str]]:
-        return [self.vocabulary.names(pair) for pair in self.vocabulary.pair_ids(pairs)]
+    def _arguments(self, phrases: list[str]) -> tuple[Any, ...]:
+        settings = self._counting, self._weighting, self.replicates, self.seed, self._threads
+        return self._corpus, self._units, phrases, *settings
+
+    def _knowing(self, pairs: Iterable[Sequence[str]]) -> tuple["Bootstrap", list[list[str]]]:
+        """The same replicates with a row for each phrase in `pairs`, and the pairs as counted."""
+        listed = np.asarray(pairs).tolist() if hasattr(pairs, "columns") else pairs
+        pairs, able = list(several(listed, "pairs")), self
+        unknown = np.argwhere(self.vocabulary.pair_ids(pairs, missing="nan") < 0)
+        queries = dict.fromkeys(pairs[row][place] for row, place in unknown)
+        if phrases := phrases_among(queries, self._corpus, self._counting["terms"]):
+            able = Bootstrap(*self._arguments(self._phrases + phrases))
+        return able, [able.vocabulary.names(pair) for pair in able.vocabulary.pair_ids(pairs)]
+
+    def _counted_half(self, replicate: int) -> Mask:
+        return self.half(replicate)[self._units.of_document >= 0]
 
     def _scores(
         self, pairs: list[list[str]], measure: Measure, top: int | None
@@ -173,8 +218,8 @@ class Bootstrap:
         try:
             space = next(matrices).weight(**self._weighting)
             rows = [space.score_pairs(pairs, measure, top=top, threads=self._threads)]
-            for it in matrices:
-                half = it.weight(**self._weighting)
+            for counts in matrices:
+                half = counts.weight(**self._weighting)
                 rows.append(half.score_pairs(pairs, measure, top=top, threads=self._threads))
                 bar.show("resampling", len(rows) - 1, self.replicates)
         finally:
@@ -189,7 +234,7 @@ class Bootstrap:
         resampler = _core.Resampler(self._index, ids.tolist(), using)
         for start in range(-1, self.replicates, _BATCH):
             batch = range(start, min(start + _BATCH, self.replicates))
-            kept = [self.half(it) if it >= 0 else itself for it in batch]
+            kept = [self._counted_half(number) if number >= 0 else itself for number in batch]
             yield from map(Counts, resampler.replicates(np.hstack(kept, dtype=np.uint32), using))
 
     def _recounts(self) -> Iterator[Counts]:
@@ -202,7 +247,7 @@ class Bootstrap:
         least, contexts = self._counting["min_count"] - 0.5, self._counts.context_vocabulary
         needed = least * self._counts.to_scipy(copy=False).sum(axis=0, dtype=np.float64)
         for replicate in range(self.replicates):
-            half = self._corpus.select(np.flatnonzero(self.half(replicate)))
+            half = self._corpus.select(self._counted_half(replicate))
             counts = half.count(**self._counting, vocabulary=self._counts)
             if least > 1 and not isinstance(self._counting["context"], Documents):
                 cells = counts.to_scipy()

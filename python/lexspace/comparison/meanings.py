@@ -1,34 +1,27 @@
 """A short vector for each context, so that different contexts of like meaning count as alike."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from .._base.arrays import Floats
-from .._core import MEANING_DIMENSIONS
-from ..counting.contexts import Window
+from .. import _core
+from .._base.arrays import Floats, Mask
+from .._base.options import resources
+from ..counting.counts import Counts
 from ..embedding.vectors import unit_rows
-from ..text.corpus import Corpus
-from ..text.terms import Terms, terms_or_default
 
 # Rough vectors serve as well as exact ones, and the commonest contexts are enough to make them.
-_COLUMNS, _TOLERANCE = 3000, 0.05
+_SAMPLING: "_core.Sampling" = {"rows": None, "columns": 3000, "each": 300, "whole": None}
+_TOLERANCE = 0.05
 
 
-def meanings(
-    corpus: Corpus, window: Window, terms: Terms | None, min_count: int, threads: int | None
-) -> Floats:
-    """A unit row for each word that is a context, from the SVD of the corpus's PPMI.
+def meanings(index: _core.DocumentIndex, counted: Mask, threads: int | None) -> Floats:
+    """A unit row for each context, from the SVD of the PPMI of the `counted` documents.
 
     They come from all sides together, so they favour no division of the documents over another.
     """
-    terms = terms_or_default(terms)
-    terms = replace(terms, target_pos=terms.context_pos, context_pos=())
-    space = corpus.count(
-        window, terms=terms, min_count=min_count, max_contexts=_COLUMNS, threads=threads
-    ).weight("ppmi", context_power=0.75, threads=threads)
-    rows = np.zeros((len(space), MEANING_DIMENSIONS), np.float32)
+    counts = Counts(index.sample(_SAMPLING, counted, resources(threads)))
+    space = counts.weight("ppmi", context_power=0.75, threads=threads)
+    rows = np.zeros((len(space), _core.MEANING_DIMENSIONS), np.float32)
     if space.nnz:
-        found = space.svd(MEANING_DIMENSIONS, tolerance=_TOLERANCE, threads=threads)
+        found = space.svd(_core.MEANING_DIMENSIONS, tolerance=_TOLERANCE, threads=threads)
         rows[:, : found.dim] = unit_rows(found.vectors)
     return rows

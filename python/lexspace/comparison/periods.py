@@ -7,6 +7,7 @@ from typing import Any
 
 from .._base.options import several, whole
 from ..errors import InputError
+from ..text import selection
 from ..text.corpus import Corpus, checked_corpus
 from ..text.metadata.values import typed, why_text
 
@@ -14,52 +15,71 @@ _SHOWN = 8
 
 
 class Period(int):
-    """A period's first year, or other number, which also knows its `last`."""
+    """A period's first year, or other number. Its data runs from `first` to `last`."""
 
+    first: int
     last: int
 
 
 def periods(corpus: Corpus, field: str, step: int) -> dict[int, Corpus]:
     """A series for `compare`: the documents by a number or a date's year, in steps such as 10."""
-    step, values = whole(step, "step"), checked_corpus(corpus)._field(field)
-    if any(isinstance(it, str) for it in values):
+    groups = divide(corpus, field, whole(step, "step"))
+    return {period: corpus.select(places) for period, places in groups.items()}
+
+
+def divide(corpus: Corpus, field: str, step: int | None) -> dict[Any, list[int]]:
+    """The places of the documents with each value of a field, or in each period of `step`."""
+    metadata = checked_corpus(corpus)._metadata
+    if step is None:
+        return selection.group_by(metadata, field, None)
+    size, values = whole(step, "step"), corpus._field(field)
+    if any(isinstance(value, str) for value in values):
         raise InputError(
             f"periods need numbers or dates in the field {field!r}, but {why_text(values)}"
         )
-    groups = corpus.group_by(field, lambda it: Period(getattr(it, "year", it) // step * step))
+    groups = selection.group_by(metadata, field, lambda value: Period(_year(value) // size * size))
+    years = [_year(value) for value in set(values) if value is not None]
     for period in groups:
-        period.last = period + step - 1
+        period.first, period.last = max(int(period), min(years)), min(period + size - 1, max(years))
     return groups
 
 
 def span(labels: Sequence[Any]) -> str:
     """A name for these labels together, such as `1850..1899`. It includes both ends."""
-    first, last = labels[0], labels[-1]
-    last = last.last if isinstance(last, Period) else last
+    first = labels[0].first if isinstance(labels[0], Period) else labels[0]
+    last = labels[-1].last if isinstance(labels[-1], Period) else labels[-1]
     return str(first) if first == last else f"{first}..{last}"
 
 
-def in_order(labels: Sequence[Any], order: Iterable[Any] | None) -> list[Any]:
-    """A series' labels as they follow in time. The alphabet is not taken for that order."""
-    names = {str(label): label for label in labels}
-    if order is not None:
-        given = [str(label) for label in several(order, "order")]
-        if sorted(given) != sorted(map(str, labels)):
-            raise InputError(f"the order must name each of these once: {_listed(labels)}")
-        return [names[name] for name in given]
-    texts = [it for it in labels if not isinstance(it, numbers.Real | datetime.date)]
-    if len(labels) < 3 or not texts or not all(isinstance(it, str) for it in texts):
-        return list(labels)
-    # `group_by` puts text last, by the alphabet. Any other order is the caller's own.
-    if list(labels[-len(texts) :]) != sorted(texts):
-        return list(labels)
-    if len(texts) < len(labels) or any(typed([it]) != [it] for it in texts):
-        raise InputError(f"a series needs numbers or dates for its order, but {why_text(labels)}")
-    raise InputError(
-        "a series is read in order of time, but these groups stand by the alphabet "
-        f"({_listed(labels)}): list them in order= (--order)"
-    )
+def is_series(labels: Sequence[Any]) -> bool:
+    """Whether the labels have an order of their own, as numbers and dates do and names do not."""
+    names = [label for label in labels if not isinstance(label, numbers.Real | datetime.date)]
+    texts = [label for label in names if isinstance(label, str)]
+    values = len(labels) - len(names) + sum(map(_is_value, texts))
+    if texts and 2 * values >= len(labels) and not all(map(_is_value, texts)):
+        raise InputError(
+            f"a series needs numbers or dates for its order, but {why_text(labels)}: "
+            "mend that, or list the labels in order="
+        )
+    return not names
 
 
-def _listed(labels: Sequence[Any]) -> str:
+def in_order(labels: Sequence[Any], order: Iterable[Any]) -> list[Any]:
+    """The labels as `order` lists them."""
+    names, given = {str(label): label for label in labels}, list(map(str, several(order, "order")))
+    if sorted(given) != sorted(map(str, labels)):
+        raise InputError(f"the order must name each of these once: {listed(labels)}")
+    return [names[name] for name in given]
+
+
+def listed(labels: Sequence[Any]) -> str:
+    """The first few labels, for a message."""
     return ", ".join(map(str, labels[:_SHOWN])) + ", ..." * (len(labels) > _SHOWN)
+
+
+def _year(value: Any) -> int:
+    return int(getattr(value, "year", value) // 1)
+
+
+def _is_value(text: str) -> bool:
+    return typed([text]) != [text]

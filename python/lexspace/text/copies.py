@@ -28,11 +28,13 @@ class Units(NamedTuple):
     """A corpus's documents, joined into the units that chance acts on.
 
     Attributes:
-        of_document: Each document's unit, or -1 for a copy. Units are numbered by group, and in a
-            group by their first document.
+        of_document: Each document's unit, or -1 for a copy or one in no group. Units are numbered
+            by group, and in a group by their first document.
+        copies: How many documents repeat an earlier one.
     """
 
     of_document: Ints
+    copies: int
 
     @property
     def size(self) -> int:
@@ -40,14 +42,9 @@ class Units(NamedTuple):
         return int(self.of_document.max(initial=-1)) + 1
 
     @property
-    def copies(self) -> int:
-        """How many documents repeat an earlier one."""
-        return int(np.count_nonzero(self.of_document < 0))
-
-    @property
     def note(self) -> str:
         """What was done, as sentences to follow a title. Empty if each document is a unit."""
-        note, documents = "", len(self.of_document) - self.copies
+        note, documents = "", np.count_nonzero(self.of_document >= 0)
         if self.copies:
             note += f". Left out {self.copies:,} {'copy' if self.copies == 1 else 'copies'}"
         if self.size < documents:
@@ -73,22 +70,26 @@ def independent_units(
     groups: Ints | None = None,
     *,
     needed: int = FEWEST,
+    as_given: bool = False,
     threads: int | None = None,
 ) -> Units:
     """Count copies once, and join the neighbouring parts of a file as far as they are alike.
 
     Args:
-        groups: A number for each document. No unit is in two groups, and a text that several
-            have counts once in each.
+        groups: A number for each document, -1 for none. No unit is in two groups, and a text that
+            several have counts once in each.
         needed: A group with fewer files than this still gets several units from each.
+        as_given: Take each document for a unit.
     """
     places = np.arange(len(corpus))
     groups = np.zeros_like(places) if groups is None else groups
-    is_kept = originals(corpus, groups, threads) == places
+    is_kept = groups >= 0
+    if not as_given:
+        is_kept &= originals(corpus, groups, threads) == places
     kept = places[is_kept][np.argsort(groups[is_kept], kind="stable")]
     files = _files(corpus)
     leaders = places.copy()
-    if len(np.unique(files[kept])) < len(kept):
+    if not as_given and len(np.unique(files[kept])) < len(kept):
         links = _core.link_documents(corpus._core, is_kept).reshape(-1, 2)
         links = links[groups[links[:, 0]] == groups[links[:, 1]]]
         links = links[np.argsort(groups[links[:, 0]], kind="stable")]
@@ -99,9 +100,9 @@ def independent_units(
             strict=True,
         ):
             leaders[members] = members[_runs(files[members], np.searchsorted(members, own), needed)]
-    numbers = np.empty_like(places)
+    numbers = np.zeros_like(places)
     numbers[kept] = np.cumsum(leaders[kept] == kept) - 1
-    return Units(np.where(is_kept, numbers[leaders], -1))
+    return Units(np.where(is_kept, numbers[leaders], -1), int(np.sum(groups >= 0)) - len(kept))
 
 
 def _files(corpus: "Corpus") -> Ints:

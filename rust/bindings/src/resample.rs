@@ -10,7 +10,8 @@ use crate::corpus::PyCorpus;
 use crate::counts::PyCounts;
 use crate::vocabulary::PyVocabulary;
 
-type Changes<'py> = (Vector<'py, u64>, Vector<'py, f32>, Vector<'py, i64>, Vector<'py, f32>);
+type Changes<'py> =
+    (Vector<'py, f64>, Vector<'py, f32>, Vector<'py, i64>, Vector<'py, f32>, Vector<'py, f64>);
 
 #[pyclass(frozen, name = "DocumentIndex", module = "lexspace._core")]
 pub struct PyIndex(Index);
@@ -22,10 +23,18 @@ impl PyIndex {
         py: Python<'_>,
         corpus: &PyCorpus,
         counting: &Plain<'_>,
+        phrases: Vec<String>,
+        units: Given<'_, u32>,
         resources: Resources,
     ) -> PyResult<Self> {
-        let counting = options(counting)?;
-        run_with(py, resources, |job| Index::new(&corpus.0, &counting, job)).map(Self)
+        let (counting, units) = (options(counting)?, units.as_slice()?.to_vec());
+        let phrases = phrases.iter().map(String::as_str).collect();
+        run_with(py, resources, |job| Index::new(&corpus.0, &counting, &phrases, units, job))
+            .map(Self)
+    }
+
+    fn word_count(&self) -> usize {
+        self.0.word_count()
     }
 
     fn words(&self) -> PyVocabulary {
@@ -36,23 +45,42 @@ impl PyIndex {
         PyVocabulary(self.0.contexts.clone())
     }
 
-    /// The words' sizes, effects, best cuts (-1 for none) and scores, each as one flat array.
+    /// The words' usage, effects, best divisions (-1 for none) and scores, each as one flat array,
+    /// and the units' lengths.
     fn changes<'py>(
         &self,
-        py: Python<'py>,
         design: &Plain<'_>,
+        words: Given<'py, u32>,
         meanings: Given<'py, f32>,
         resources: Resources,
     ) -> PyResult<Changes<'py>> {
+        let (py, words) = (words.py(), words.as_slice()?);
         let (design, meanings) = (options(design)?, meanings.as_slice()?.as_chunks().0);
-        let changes = run_with(py, resources, |job| self.0.changes(&design, meanings, job))?;
+        let (changes, lengths) =
+            run_with(py, resources, |job| self.0.changes(&design, words, meanings, job))?;
         let cut = |change: &Change| change.cut.map_or(-1, i64::from);
         Ok((
-            PyArray1::from_iter(py, changes.iter().flat_map(|it| it.sizes.concat())),
-            PyArray1::from_iter(py, changes.iter().flat_map(|it| it.effects.concat())),
+            PyArray1::from_iter(py, changes.iter().flat_map(|change| change.usage.concat())),
+            PyArray1::from_iter(py, changes.iter().flat_map(|change| change.effects.concat())),
             PyArray1::from_iter(py, changes.iter().map(cut)),
-            PyArray1::from_iter(py, changes.into_iter().flat_map(|it| it.scores)),
+            PyArray1::from_iter(py, changes.into_iter().flat_map(|change| change.scores)),
+            PyArray1::from_vec(py, lengths),
         ))
+    }
+
+    fn capitals<'py>(&self, design: &Plain<'py>) -> PyResult<Vector<'py, u32>> {
+        let (py, design) = (design.py(), options(design)?);
+        Ok(PyArray1::from_vec(py, run(py, |job| self.0.capitals(&design, job))?))
+    }
+
+    fn sample(
+        &self,
+        sampling: &Plain<'_>,
+        chosen: Given<'_, bool>,
+        resources: Resources,
+    ) -> PyResult<PyCounts> {
+        let (py, sampling, chosen) = (chosen.py(), options(sampling)?, chosen.as_slice()?);
+        run_with(py, resources, |job| self.0.sample(&sampling, chosen, job)).map(PyCounts)
     }
 
     /// A word's documents, columns, ends and shares, each as one flat array.
@@ -60,7 +88,7 @@ impl PyIndex {
         let row = run(py, |job| self.0.split_rows(&[word], job))?.remove(0);
         let arrays =
             [row.documents.into_flattened(), row.columns, row.ends, row.shares.into_flattened()];
-        Ok(arrays.map(|it| PyArray1::from_vec(py, it)))
+        Ok(arrays.map(|array| PyArray1::from_vec(py, array)))
     }
 }
 

@@ -3,8 +3,8 @@
 use super::index::Index;
 use super::row::SplitRow;
 use super::totals::by_document;
-use crate::count::Counts;
 use crate::count::cells::Total;
+use crate::count::{Counts, Settings};
 use crate::runtime::cpu::{prefetch, vectorized};
 use crate::runtime::{Access, Job};
 use crate::storage::{Rows, Sparse, SparseWriter};
@@ -25,6 +25,8 @@ pub struct Resampler {
     words: Vocabulary,
     contexts: Vocabulary,
     rows: Vec<SplitRow>,
+    /// With phrases, how many of the last rows are theirs.
+    settings: Option<Settings>,
     /// A row for each document.
     totals: Sparse<u64>,
     /// For each context, the least that its total in a replicate times its frequency may be.
@@ -35,10 +37,23 @@ impl Resampler {
     /// `words` must be in increasing order.
     pub fn new(index: &Index, words: &[u32], job: &Job) -> Result<Self> {
         let rows = index.split_rows(words, job)?;
-        let names = words.iter().map(|&id| index.words.words().get(id as usize)).chain([OTHERS]);
-        let words = Vocabulary::from_words(names.collect(), None)?;
+        let mut names =
+            Vec::from_iter(words.iter().map(|&id| index.words.words().get(id as usize)));
+        let single = words.partition_point(|&id| (id as usize) < index.word_count());
+        names.insert(single, OTHERS);
+        let settings = (single < words.len()).then(|| Settings {
+            options: index.options.clone(),
+            split: index.corpus.split,
+            fixed: true,
+            pruned: true,
+            exact: true,
+            phrases: words.len() - single,
+            phrase_list: 0,
+        });
+        let words = Vocabulary::from_words(names.into_iter().collect(), None)?;
         let (totals, mut needed) = (by_document(index, job)?, vec![0.0; index.contexts.len()]);
-        let least = if index.min_count > 1 { index.min_count as f64 - 0.5 } else { 0.0 };
+        let least =
+            if index.options.min_count > 1 { index.options.min_count as f64 - 0.5 } else { 0.0 };
         for documents in totals.pattern.blocks(BLOCK) {
             job.check()?;
             for document in documents {
@@ -47,12 +62,12 @@ impl Resampler {
                 }
             }
         }
-        Ok(Self { words, contexts: index.contexts.clone(), rows, totals, needed })
+        Ok(Self { words, contexts: index.contexts.clone(), rows, settings, totals, needed })
     }
 
     /// The counts of each replicate. `copies` has a row for each, of how often each document stands.
     ///
-    /// A last row holds the sum of all other words, so the totals that weights need are exact.
+    /// A row after the words' holds the sum of all other words, so the totals that weights need are exact.
     /// A context is left out where its share of its frequency rounds to less than `min_count`.
     pub fn replicates(&self, copies: &[u32], job: &Job) -> Result<Vec<Counts>> {
         let documents = self.totals.pattern.height();
@@ -60,7 +75,7 @@ impl Resampler {
         let block = |copies: &[u32]| {
             let mut lanes = vec![[0.0; LANES]; documents];
             for (lane, copies) in copies.chunks(documents).enumerate() {
-                lanes.iter_mut().zip(copies).for_each(|(it, &copies)| it[lane] = copies.into());
+                lanes.iter_mut().zip(copies).for_each(|(own, &copies)| own[lane] = copies.into());
             }
             let mut totals = job.zeros::<Lanes>(Access::Random, self.contexts.len())?;
             vectorized(
@@ -98,7 +113,8 @@ impl Resampler {
         let frequencies = self.contexts.frequencies().verified();
         for ((totals, &frequency), &needed) in totals.iter_mut().zip(frequencies).zip(&self.needed)
         {
-            *totals = totals.map(|it| if it * frequency as f64 >= needed { it } else { 0.0 });
+            *totals =
+                totals.map(|total| if total * frequency as f64 >= needed { total } else { 0.0 });
         }
     }
 
@@ -118,34 +134,53 @@ impl Resampler {
             lanes.try_for_each(|(lane, matrix)| matrix.append(without_zeros(columns, cells, lane)))
         };
         let (mut own, mut cells) = (Vec::new(), Vec::new());
-        for row in &self.rows {
-            job.check()?;
+        let phrases = self.settings.as_ref().map_or(0, |settings| settings.phrases);
+        let (words, phrases) = self.rows.split_at(self.rows.len() - phrases);
+        let totals = if phrases.is_empty() { Vec::new() } else { others.to_vec() };
+        let mut sum_row = |row: &SplitRow, cells: &mut Vec<Lanes>| {
             own.clear();
             own.extend(row.documents.iter().map(|&[document, _]| copies[document as usize]));
             cells.resize(row.columns.len(), [0.0; LANES]);
             vectorized(
                 #[inline(always)]
                 || {
-                    for (cell, (column, shares)) in cells.iter_mut().zip(row.cells()) {
+                    for (cell, (_, shares)) in cells.iter_mut().zip(row.cells()) {
                         let mut sum = [0.0; LANES];
                         for &[place, count] in shares {
                             add(&mut sum, count.into(), own[place as usize]);
                         }
-                        // No cell exceeds what is left of its column, unless that was pruned.
-                        let left = &mut others[column as usize];
-                        for lane in 0..LANES {
-                            cell[lane] = sum[lane].min(left[lane]);
-                            left[lane] -= cell[lane];
-                        }
+                        *cell = sum;
                     }
                 },
             );
+            job.check()
+        };
+        // No cell exceeds what is left of its column, unless that was pruned.
+        for row in words {
+            sum_row(row, &mut cells)?;
+            for (cell, &column) in cells.iter_mut().zip(&row.columns) {
+                let left = &mut others[column as usize];
+                *cell = std::array::from_fn(|lane| cell[lane].min(left[lane]));
+                *left = std::array::from_fn(|lane| left[lane] - cell[lane]);
+            }
             append(&row.columns, &cells)?;
         }
         append(&Vec::from_iter(0..others.len() as u32), others)?;
+        for row in phrases {
+            sum_row(row, &mut cells)?;
+            for (cell, &column) in cells.iter_mut().zip(&row.columns) {
+                let total = totals[column as usize];
+                *cell =
+                    std::array::from_fn(|lane| if total[lane] > 0.0 { cell[lane] } else { 0.0 });
+            }
+            append(&row.columns, &cells)?;
+        }
         let finish = |matrix: SparseWriter<T>| {
             let (pattern, values) = matrix.into_parts(self.contexts.len());
-            Counts::new(self.words.clone(), self.contexts.clone(), pattern, T::cells(values))
+            let mut counts =
+                Counts::new(self.words.clone(), self.contexts.clone(), pattern, T::cells(values))?;
+            counts.settings.clone_from(&self.settings);
+            Ok(counts)
         };
         matrices.into_iter().map(finish).collect()
     }

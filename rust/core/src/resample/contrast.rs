@@ -4,7 +4,7 @@
 //! contexts in it. The contrast is half the squared distance between the two sides' means, worked
 //! out from pairs of different documents only, so sparse or bursty counts do not push it up from 0.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Range};
 
 use super::background::Background;
 use super::row::SplitRow;
@@ -91,23 +91,28 @@ impl Vectors {
         );
     }
 
-    /// Appends, for each of `ends`, the contrast between that many documents of `order` and the rest.
+    /// Appends, for each of `sides`, the contrast between those documents of `order` and the rest.
     ///
-    /// The first side only grows, so a long series costs little more than one cut.
-    pub fn contrasts(&self, order: &[u32], ends: &[usize], contrasts: &mut Vec<f32>) {
+    /// A side that starts where the last did only adds to it, so a long series costs little more
+    /// than one cut.
+    pub fn contrasts(&self, order: &[u32], sides: &[Range<usize>], contrasts: &mut Vec<f32>) {
         vectorized(
             #[inline(always)]
             || {
                 let (mut sum, mut first) = ([0.0; DIMENSIONS], [0.0; 3]);
-                let (mut start, mut contrast) = (0, 0.0);
-                for &end in ends {
+                let (mut summed, mut contrast) = (0..0, 0.0);
+                for side in sides {
+                    if side.start != summed.start {
+                        (sum, first) = ([0.0; DIMENSIONS], [0.0; 3]);
+                        summed = side.start..side.start;
+                    }
                     // Most words are missing from most groups of a long series.
-                    if end > start {
-                        for &document in &order[std::mem::replace(&mut start, end)..end] {
+                    if side.end > summed.end {
+                        for &document in &order[summed.end..side.end] {
                             sum = plus(sum, self.sums[document as usize]);
                             first = plus(first, self.moments[document as usize]);
                         }
-                        contrast = self.contrast(sum, first);
+                        (summed.end, contrast) = (side.end, self.contrast(sum, first));
                     }
                     contrasts.push(contrast);
                 }
@@ -131,7 +136,7 @@ impl Vectors {
 
 /// By value, so that a running sum stays in registers.
 #[inline(always)]
-fn plus<T: AddAssign + Copy, const N: usize>(mut a: [T; N], b: [T; N]) -> [T; N] {
+pub(super) fn plus<T: AddAssign + Copy, const N: usize>(mut a: [T; N], b: [T; N]) -> [T; N] {
     for place in 0..N {
         a[place] += b[place];
     }

@@ -8,12 +8,16 @@ mod background;
 mod bootstrap;
 mod change;
 mod contrast;
+mod design;
 mod index;
 mod row;
 mod totals;
+mod uses;
 
 pub use bootstrap::Resampler;
-pub use change::{Change, Design};
+pub use change::Change;
 pub use contrast::{DIMENSIONS, Meaning};
+pub use design::Design;
 pub use index::Index;
 pub use row::SplitRow;
+pub use uses::Sampling;

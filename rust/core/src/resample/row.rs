@@ -1,9 +1,10 @@
 //! One word's row of counts, with each cell split by document.
 
 use super::index::{Index, Occurrences};
+use crate::count::Slots;
 use crate::count::positions::AHEAD;
 use crate::count::rows::Surroundings;
-use crate::count::sides::Sides;
+use crate::count::sides::{Sides, Windowed};
 use crate::count::tally::{Addends, Tally};
 use crate::runtime::Job;
 use crate::storage::Rows;
@@ -45,9 +46,9 @@ impl Splitter {
     /// Counts the contexts of these occurrences into `self.row`, by a counting sort on the column.
     pub fn split(&mut self, index: &Index, found: &Occurrences, job: &Job) -> Result<()> {
         let around = index.contexts_around();
-        let (width, additions) = (around.width(), found.positions.len() as u64 * around.reach());
+        let (width, additions) = (around.width(), found.spans.len() as u64 * around.reach());
         ensure!(additions < 1 << 32, Limit, "a word has over 2^32 contexts: narrow the window");
-        let windows = Windows { around: &around, positions: &found.positions, job };
+        let windows = Windows { around: &around, spans: &found.spans, job };
         let mut totals = Rows::with_capacity(width.min(additions as usize) + 64);
         Tally::reuse(&mut self.tally, width, job)?.row(windows, additions, &mut totals)?;
 
@@ -60,7 +61,7 @@ impl Splitter {
         self.places.resize(self.places.len().max(additions as usize), 0);
         let places = &mut self.places[..];
         for (place, (_, span)) in (0..).zip(&found.documents) {
-            Windows { positions: &found.positions[span.clone()], ..windows }.add_to(
+            Windows { spans: &found.spans[span.clone()], ..windows }.add_to(
                 #[inline(always)]
                 |column, _| {
                     let slot = &mut next[width.min(column as usize)];
@@ -94,19 +95,19 @@ impl Splitter {
 #[derive(Clone, Copy)]
 struct Windows<'a> {
     around: &'a Sides<'a>,
-    positions: &'a [usize],
+    spans: &'a [Slots],
     job: &'a Job,
 }
 
 impl Addends<u32> for Windows<'_> {
     #[inline(always)]
     fn add_to(self, mut add: impl FnMut(u32, u32)) -> Result<()> {
-        for (place, &position) in self.positions.iter().enumerate() {
+        for (place, slots) in self.spans.iter().enumerate() {
             if place % 1024 == 1023 {
                 self.job.check()?;
             }
-            self.around.prefetch(*self.positions.get(place + AHEAD).unwrap_or(&position));
-            self.around.visit(position, &mut add);
+            self.around.prefetch(self.spans.get(place + AHEAD).unwrap_or(slots).range().start);
+            self.around.visit_around(slots.range().start, slots.range().end, &mut add);
         }
         Ok(())
     }

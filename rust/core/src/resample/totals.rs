@@ -15,7 +15,7 @@ const BLOCK: u64 = 1 << 16;
 
 /// Each document's column totals.
 pub(super) fn by_document(index: &Index, job: &Job) -> Result<Sparse<u64>> {
-    let (width, starts) = (index.contexts.len(), &index.starts);
+    let width = index.contexts.len();
     job.begin("summing by document", index.targets.len() as u64);
     let mut matrix = SparseWriter::new(index.targets.len(), job)?;
     let block = |tally: &mut Option<Tally<u64>>, documents: Range<usize>| {
@@ -23,7 +23,7 @@ pub(super) fn by_document(index: &Index, job: &Job) -> Result<Sparse<u64>> {
         vectorized(
             #[inline(always)]
             || {
-                for span in documents.map(|document| starts[document]..starts[document + 1]) {
+                for span in documents.map(|document| index.span(document)) {
                     let length = span.len() as u64;
                     job.advance(length);
                     tally.row(Columns { index, span, job }, length, &mut rows)?;
@@ -32,7 +32,7 @@ pub(super) fn by_document(index: &Index, job: &Job) -> Result<Sparse<u64>> {
             },
         )
     };
-    let cost = |document: usize| (starts[document + 1] - starts[document]) as u64;
+    let cost = |document: usize| index.span(document).len() as u64;
     let blocks = chunks_by_cost(0..index.document_count(), BLOCK, cost);
     job.ordered_with(blocks, || None, block, |rows| matrix.append(rows))?;
     Ok(matrix.finish(width))
@@ -53,7 +53,7 @@ impl Addends<u64> for Columns<'_> {
             if piece > 0 {
                 self.job.check()?;
             }
-            for position in positions.filter(|&it| contexts.stream[it] < contexts.gap) {
+            for position in positions.filter(|&at| contexts.stream[at] < contexts.gap) {
                 let mut count = 0;
                 words.visit(position, &mut |word, _: u32| count += u64::from(word < words.gap));
                 if count > 0 {

@@ -1,0 +1,102 @@
+"""The groups of documents that are compared, and the two sides that each division of them makes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._base.arrays import Mask
+from ..errors import InputError, UsageError
+from ..text.copies import FEWEST, Ints
+from ..text.corpus import Corpus, checked_corpus
+from .overlap import check_apart
+from .periods import divide, in_order, is_series, listed, span
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Labelled parts of one corpus.
+
+    Attributes:
+        of_document: Each document's place in `labels`, or -1 if it is in no group.
+        ordered: In a series, division `i` is a cut after group `i`. Otherwise it sets that group
+            against all others.
+    """
+
+    corpus: Corpus
+    labels: list[Any]
+    of_document: Ints
+    ordered: bool
+
+    @property
+    def divisions(self) -> range:
+        """The number of each division."""
+        return range(len(self.labels) - self.ordered)
+
+    @property
+    def side_names(self) -> tuple[str, str]:
+        """What tables call the two sides."""
+        return ("before", "after") if self.ordered else ("others", "own")
+
+    @property
+    def scope(self) -> str:
+        """All groups in words, such as `over 1850..1919`."""
+        if len(self.labels) == 2:
+            return self.describe(0)
+        if self.ordered:
+            return f"over {span(self.labels)}"
+        return f"among {listed(self.labels)}"
+
+    def second_side(self, division: Any) -> Mask:
+        """Whether each group is on the second side of a division, or of each in an array."""
+        places, division = np.arange(len(self.labels)), np.asarray(division)[..., None]
+        return np.asarray(places > division if self.ordered else places == division)
+
+    def label_at(self, division: int) -> Any:
+        """The first label of a division's second side."""
+        return self.labels[division + self.ordered]
+
+    def sides(self, division: int) -> tuple[str, str]:
+        """A name for each side."""
+        if self.ordered:
+            return span(self.labels[: division + 1]), span(self.labels[division + 1 :])
+        return "the others", str(self.labels[division])
+
+    def describe(self, division: int) -> str:
+        """A division in words, such as `from 1850..1899 to 1900..1919`."""
+        form = "from {0} to {1}" if self.ordered else "in {1} against {0}"
+        return form.format(*self.sides(division))
+
+
+def grouped(
+    a: Corpus | Mapping[Any, Corpus],
+    b: Corpus | None,
+    by: str | None,
+    step: int | None,
+    order: Iterable[Any] | None,
+) -> Groups:
+    """The groups that these arguments of `compare` name."""
+    if isinstance(a, Mapping) + (b is not None) + (by is not None) != 1:
+        raise UsageError("give two corpora, one corpus and by=, or a dict of corpora")
+    if step is not None and by is None:
+        raise UsageError("step= needs by=")
+    parts: Mapping[Any, Any] = a if isinstance(a, Mapping) else {"a": a, "b": b}
+    if by is not None:
+        parts = divide(checked_corpus(a), by, step)
+    labels = list(parts) if order is None else in_order(list(parts), order)
+    if len(labels) < 2:
+        raise InputError(f"comparing needs at least two groups, but the labels are {labels}")
+    ordered = order is not None or len(labels) == 2 or is_series(labels)
+    if by is None:
+        corpora = {label: checked_corpus(parts[label]) for label in labels}
+        sizes = list(map(len, corpora.values()))
+        # Too few documents is the more basic fault, and is reported later.
+        if sum(sizes) - max(sizes) >= FEWEST:
+            check_apart(corpora)
+        of_document = np.repeat(np.arange(len(labels)), sizes)
+        return Groups(Corpus.concat(corpora.values()), labels, of_document, ordered)
+    of_document = np.full(len(a), -1)
+    for place, label in enumerate(labels):
+        of_document[parts[label]] = place
+    return Groups(checked_corpus(a), labels, of_document, ordered)
