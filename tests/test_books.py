@@ -106,16 +106,16 @@ def test_divided_words_are_rejoined(hyphen, wrapped):
     assert counted(text, wrapped=wrapped) == counted(PROSE)
 
 
-def test_compounds_that_break_at_their_hyphens_stay_apart():
+def test_compounds_that_break_at_their_hyphens_keep_them():
     paragraphs = [re.sub(r"(\w{3,}) (\w{3,}) ", r"\1-\2 ", it) for it in PARAGRAPHS]
     text = "\n\n".join(textwrap.fill(it, 70) for it in paragraphs)
     assert text.count("-\n") > 20
-    assert counted(text) == counted(PROSE)
+    assert counted(text) == counted("\n\n".join(paragraphs))
 
 
 def test_only_whole_words_show_that_words_are_divided():
     text = "reformation and cooperation, re-\nform and co-\nop"
-    assert {"re", "form", "co", "op"} <= {word for word, _ in counted(text, wrapped=True)}
+    assert {"re-form", "co-op"} <= {word for word, _ in counted(text, wrapped=True)}
 
 
 def test_a_longer_compound_is_never_joined():

@@ -16,6 +16,8 @@ use crate::corpus::Corpus;
 use crate::runtime::Job;
 use crate::{Error, Result, ensure};
 
+const NO_COLUMNS: &str = "columns= is for vertical files: name a text column with text=";
+
 /// Reads files, in the order given. `-` is standard input. A path may go on inside an archive,
 /// with a folder, a file or a pattern.
 pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
@@ -26,7 +28,7 @@ pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Co
         paths.iter().map(|path| options.format.map_or_else(|| Format::named_by(path), Ok));
     let formats = formats.collect::<Result<Vec<_>>>()?;
     let mut reading =
-        Reading::new(options, formats.first().is_some_and(|it| it.is_annotated()), job);
+        Reading::new(options, formats.first().is_some_and(|first| first.is_annotated()), job);
     match reading.all(paths) {
         // Only the first file itself can tell whether the corpus is annotated.
         Err(_) if reading.guessed_wrong => {
@@ -40,6 +42,7 @@ struct Reading<'a> {
     options: &'a Options,
     annotated: bool,
     guessed_wrong: bool,
+    has_vertical: bool,
     /// The files so far, each after the number of the path that led to it.
     files: Vec<(usize, String)>,
     inner_keys: Option<json::InnerKeys>,
@@ -49,14 +52,23 @@ struct Reading<'a> {
 impl<'a> Reading<'a> {
     fn new(options: &'a Options, annotated: bool, job: &'a Job) -> Self {
         let inner_keys = options.fields.is_none().then(json::InnerKeys::default);
-        Self { options, annotated, guessed_wrong: false, files: Vec::new(), inner_keys, job }
+        Self {
+            options,
+            annotated,
+            guessed_wrong: false,
+            has_vertical: false,
+            files: Vec::new(),
+            inner_keys,
+            job,
+        }
     }
 
     fn all(&mut self, paths: &[PathBuf]) -> Result<(Corpus, Metadata)> {
         let Self { options, job, .. } = *self;
         let (paths, selections): (Vec<_>, Vec<_>) =
             paths.iter().map(|path| Selection::split(path)).unzip();
-        let bytes = paths.iter().filter_map(|path| path.metadata().ok()).map(|it| it.len()).sum();
+        let bytes =
+            paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum();
         job.begin("reading", bytes);
         let material = if self.annotated { Material::Annotated } else { options.split };
         let layout = Layout { material, document: options.document, wrapped: options.wrapped };
@@ -74,6 +86,7 @@ impl<'a> Reading<'a> {
                 })
             })
         })?;
+        ensure!(options.columns.is_none() || self.has_vertical, Input, "{NO_COLUMNS}");
         if let Some(keys) = &self.inner_keys {
             keys.settle(&mut metadata.fields);
         }
@@ -130,13 +143,9 @@ impl<'a> Reading<'a> {
             "text= names a column, key or element, but {name} is not read as a table, JSON or \
              XML: set format="
         );
-        let has_columns = columns.is_none() || format.is_annotated();
         if format.is_annotated() == self.annotated {
-            ensure!(
-                has_columns,
-                Input,
-                "columns= is for vertical files: name a text column with text="
-            );
+            self.has_vertical |= format == Format::Vertical;
+            ensure!(columns.is_none() || self.annotated, Input, "{NO_COLUMNS}");
             return Ok(());
         }
         let Some((_, first)) = self.files.first() else {

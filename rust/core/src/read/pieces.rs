@@ -25,9 +25,9 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
         return Ok(Vec::new());
     }
     let Options { split: material, document, wrapped, .. } = *options;
+    let layout = Layout { material, document, wrapped };
     let beginning = source.stretch(true)?.filter(|_| format == Format::Text);
-    let wrapping =
-        beginning.and_then(|it| Wrapping::of(it, Layout { material, document, wrapped }));
+    let wrapping = beginning.and_then(|text| Wrapping::of(text, layout));
 
     let unit = match (unit, document) {
         (_, Document::Line) => Unit::Line,
@@ -38,7 +38,7 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
     let by_line = matches!(unit, Unit::Sentence | Unit::Line);
     let blank: fn(&[u8]) -> bool = |line| line.starts_with(b"\n") || line.starts_with(b"\r\n");
     let can_begin = match format {
-        _ if !source.can_be_cut() || wrapping.is_some_and(|it| it.double_spaced) => {
+        _ if !source.can_be_cut() || wrapping.is_some_and(|found| found.double_spaced) => {
             return Ok(Vec::new());
         }
         Format::Text if by_line && wrapping.is_none() => |_: &[u8]| true,
@@ -55,6 +55,11 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
     let (mut pieces, mut start) = (Vec::new(), 0);
     while start < length {
         file.seek(SeekFrom::Start(length.min(start + size))).map_err(&failed)?;
+        // A file may be wrapped here, though it is not at its beginning.
+        let ahead = look_ahead(&mut file, 1 << 14).map_err(&failed)?;
+        let ahead = String::from_utf8_lossy(&ahead);
+        let is_wrapped = format == Format::Text && Wrapping::of(&ahead, layout).is_some();
+        let can_begin = if is_wrapped { blank } else { can_begin };
         while !next_line(&mut file)
             .map(|line| line.is_empty() || can_begin(&line))
             .map_err(&failed)?
@@ -71,8 +76,12 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
 /// Moves to the start of the next line, and returns its first bytes.
 fn next_line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
     file.skip_until(b'\n')?;
-    let mut start = Vec::new();
-    file.by_ref().take(8).read_to_end(&mut start)?;
-    file.seek_relative(-(start.len() as i64))?;
-    Ok(start)
+    look_ahead(file, 8)
+}
+
+fn look_ahead(file: &mut BufReader<File>, length: u64) -> io::Result<Vec<u8>> {
+    let mut next = Vec::new();
+    file.by_ref().take(length).read_to_end(&mut next)?;
+    file.seek_relative(-(next.len() as i64))?;
+    Ok(next)
 }

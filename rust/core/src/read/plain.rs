@@ -2,7 +2,8 @@
 
 use super::source::{Source, count_lines};
 use super::wrapping::{Wrapping, parts};
-use super::{Sink, markup};
+use super::{Material, Sink, markup};
+use crate::words::without_markup;
 use crate::{Result, ensure};
 
 /// `known` is the wrapping to begin with, where the text is a piece from the middle of a file.
@@ -38,7 +39,11 @@ pub fn read_wikiextractor(mut source: Source, sink: &mut Sink) -> Result<()> {
             inside = false;
         } else if inside {
             // Lines come one by one, and are paragraphs: there is nothing to unwrap.
-            sink.append(&markup::without_tags(line))?;
+            match sink.layout().material {
+                // The tokeniser takes the markup out of raw text.
+                Material::Unicode => sink.append(line)?,
+                _ => sink.append(&String::from_utf8_lossy(&without_markup(line.as_bytes())))?,
+            }
             sink.append("\n")?;
         } else {
             ensure!(

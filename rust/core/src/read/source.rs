@@ -224,6 +224,16 @@ impl Stream<'_, '_> {
         self.error.take().map_or_else(|| Ok(self.source.line()), Err)
     }
 
+    /// The text before the next of these ASCII characters, if there is any and it is all at hand.
+    #[inline]
+    pub fn take_until(&mut self, one: u8, other: u8) -> Option<&str> {
+        let Source { text, taken, .. } = &mut *self.source;
+        let rest = text.get(*taken..)?;
+        let length = memchr::memchr2(one, other, rest.as_bytes()).filter(|&length| length > 0)?;
+        *taken += length;
+        Some(&rest[..length])
+    }
+
     #[cold]
     fn refill(&mut self) -> Result<()> {
         let Source { name, line, .. } = &self.source;

@@ -15,9 +15,8 @@ const ROLES: [&str; 3] = ["word", "pos", "lemma"];
 
 /// The names in a `<!-- #vrt positional-attributes: ... -->` comment.
 fn declared_columns(start: &str) -> Option<&str> {
-    let comments = lines(start).take(20).filter_map(|line| line.trim().strip_prefix("<!--"));
-    let mut comments = comments.map(|comment| comment.trim_start().trim_start_matches("#vrt "));
-    comments.find_map(|comment| comment.strip_prefix("positional-attributes:")?.strip_suffix("-->"))
+    let mut comments = lines(start).take(20).filter(|line| line.trim_start().starts_with("<!--"));
+    comments.find_map(|comment| comment.split_once("positional-attributes:")?.1.split("-->").next())
 }
 
 pub fn is_declared(start: &str) -> bool {
@@ -130,7 +129,7 @@ impl Columns {
         let lemmas = pairs.iter().filter(|(form, lemma)| could_be_lemma(form, lemma)).count();
         // A few irregular words, such as `was` and `be`, prove nothing.
         let is_few =
-            pairs.len() < 5 && pairs.iter().all(|(_, it)| it.starts_with(char::is_lowercase));
+            pairs.len() < 5 && pairs.iter().all(|(_, third)| third.starts_with(char::is_lowercase));
         if let Some((form, third)) =
             pairs.first().filter(|_| is_assumed && !is_few && lemmas * 4 < pairs.len())
         {
@@ -239,6 +238,7 @@ impl Records {
 
 /// The name of the tag that a line is, and whether it closes. `<unk>` with its columns is a token.
 fn tag(line: &str) -> Option<(&str, bool)> {
-    let (name, closing, _) = markup::tag(line).filter(|_| line.ends_with('>'))?;
+    let (name, closing, _) =
+        markup::tag(line).filter(|_| line.ends_with('>') || line.starts_with("<!-- "))?;
     (!line.contains('\t') || line.contains("=\"")).then_some((name, closing))
 }

@@ -20,7 +20,7 @@ pub fn parts(
 ) -> [(&str, Option<Wrapping>); 3] {
     let whole = |wrapping| [(text, wrapping), ("", None), ("", None)];
     let of = |part: &str| {
-        Some(part).filter(|it| it.len() >= PROBE).and_then(|it| Wrapping::of(it, layout))
+        if part.len() < PROBE { None } else { Wrapping::of(part, layout) }
     };
     let probed = || {
         let head = (PROBE..text.len()).find_map(|end| text.get(..end))?;
@@ -37,14 +37,17 @@ pub fn parts(
         return whole(now.filter(|now| expected.is_none() || differs(now)).or(expected));
     };
     let (head, tail) = (&text[..start], &text[end..]);
-    let head_wrapping = expected.filter(|_| has_held).or_else(|| of(head));
+    // A part that is too short to be tested goes with the greater part of the stretch.
+    let usual = expected.filter(|_| (end - start) * 2 < text.len());
+    let of_side = |part: &str| if part.len() < PROBE { usual } else { of(part) };
+    let head_wrapping = expected.filter(|_| has_held).or_else(|| of_side(head));
     // Lines that are too long for one width may be wrapped at another.
     let middle = &text[start..end];
-    let wider = of(middle).filter(|it| it.width.is_some_and(|it| it * 4 > width * 5));
-    [(head, head_wrapping), (middle, wider), (tail, wider.or_else(|| of(tail)))]
+    let wider = of(middle).filter(|found| found.width.is_some_and(|other| other * 4 > width * 5));
+    [(head, head_wrapping), (middle, wider), (tail, wider.or_else(|| of_side(tail)))]
 }
 
-/// From the first line that is far longer than `width` to the last, if they hold much of that.
+/// From the first line that is far longer than `width` to the last, if they hold half of that.
 fn unwrapped_span(text: &str, width: usize) -> Option<Range<usize>> {
     let (mut span, mut count, mut bytes, mut start) = (None::<Range<usize>>, 0, 0, 0);
     let longest = width * 3 / 2;
@@ -55,5 +58,5 @@ fn unwrapped_span(text: &str, width: usize) -> Option<Range<usize>> {
         }
         start = end;
     }
-    span.filter(|span| count >= FEWEST_LONG && bytes * 3 >= span.len())
+    span.filter(|span| count >= FEWEST_LONG && bytes * 2 >= span.len())
 }

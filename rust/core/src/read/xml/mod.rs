@@ -34,7 +34,8 @@ impl Tag<'_> {
         let mut attributes = self.start.attributes();
         // The check for repeated names takes quadratic time.
         attributes.with_checks(false);
-        let attributes = attributes.flatten().filter(|it| it.key.as_namespace_binding().is_none());
+        let attributes =
+            attributes.flatten().filter(|pair| pair.key.as_namespace_binding().is_none());
         attributes.map(|attribute| {
             let value = html_escape::decode_html_entities(&attribute.value);
             (attribute.key.local_name().into_inner(), value.into_owned())
@@ -63,7 +64,6 @@ pub fn root(start: &str) -> Option<String> {
 /// Shows a document to a visitor. Errors get the file and the line.
 fn walk(source: &mut Source, visitor: &mut impl Visitor) -> Result<()> {
     let mut reader = Reader::from_reader(source.stream());
-    reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
     let (mut buffer, mut walk) = (Vec::new(), Walk::default());
     loop {
@@ -71,12 +71,20 @@ fn walk(source: &mut Source, visitor: &mut impl Visitor) -> Result<()> {
         let event = reader.read_event_into(&mut buffer);
         let stream = reader.get_mut();
         let line = stream.end_item()?;
+        let is_tag = matches!(event, Ok(Event::Start(_) | Event::End(_) | Event::Empty(_)));
         let outcome = match event {
             Ok(Event::Eof) if walk.depth == 0 => return Ok(()),
             Ok(event) => walk.take(&event, line, visitor),
             Err(error) => Err(Error::Input(format!("this is not well-formed XML ({error})"))),
         };
         outcome.map_err(|error| locate(error, stream.name(), line))?;
+        // The parser would copy the text after a tag, and check once more that it is UTF-8.
+        if is_tag
+            && let Some(text) = stream.take_until(b'<', b'&')
+            && walk.is_reading()
+        {
+            visitor.text(text);
+        }
     }
 }
 
@@ -89,28 +97,38 @@ struct Walk {
 }
 
 impl Walk {
+    fn is_reading(&self) -> bool {
+        self.skipped.is_none() && self.depth > 0
+    }
+
+    fn open(&mut self, start: &BytesStart, line: u64, visitor: &mut impl Visitor) -> Result<()> {
+        self.depth += 1;
+        let fits = self.depth <= MAX_DEPTH;
+        ensure!(fits, Limit, "elements are nested more than {MAX_DEPTH} deep, the limit");
+        let tag = Tag { name: start.local_name().into_inner(), start };
+        if self.skipped.is_none() && !visitor.open(&tag, line)? {
+            self.skipped = Some(self.depth);
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, line: u64, visitor: &mut impl Visitor) -> Result<()> {
+        if self.skipped.is_none() {
+            visitor.close(line)?;
+        }
+        self.skipped.take_if(|depth| *depth == self.depth);
+        self.depth -= 1;
+        Ok(())
+    }
+
     #[inline]
     fn take(&mut self, event: &Event, line: u64, visitor: &mut impl Visitor) -> Result<()> {
         match event {
-            Event::Start(start) => {
-                self.depth += 1;
-                let too_deep = self.depth > MAX_DEPTH;
-                ensure!(
-                    !too_deep,
-                    Limit,
-                    "elements are nested more than {MAX_DEPTH} deep, the limit"
-                );
-                let tag = Tag { name: start.local_name().into_inner(), start };
-                if self.skipped.is_none() && !visitor.open(&tag, line)? {
-                    self.skipped = Some(self.depth);
-                }
-            }
-            Event::End(_) => {
-                if self.skipped.is_none() {
-                    visitor.close(line)?;
-                }
-                self.skipped.take_if(|depth| *depth == self.depth);
-                self.depth -= 1;
+            Event::Start(start) => self.open(start, line, visitor)?,
+            Event::End(_) => self.close(line, visitor)?,
+            Event::Empty(start) => {
+                self.open(start, line, visitor)?;
+                self.close(line, visitor)?;
             }
             Event::Eof => {
                 return Err(Error::Input(
@@ -118,7 +136,7 @@ impl Walk {
                 ));
             }
             Event::DocType(declarations) => self.entities.declare(declarations),
-            _ if self.skipped.is_some() || self.depth == 0 => {}
+            _ if !self.is_reading() => {}
             Event::Text(text) => visitor.text(text),
             Event::CData(text) => visitor.text(text),
             Event::GeneralRef(name) => visitor.text(&self.entities.text_of(name)?),

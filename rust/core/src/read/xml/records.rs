@@ -25,7 +25,7 @@ pub fn read(mut source: Source, element: Option<&str>, sink: &mut Sink) -> Resul
         return outcome;
     }
     if records.sizes.is_empty() || matches!(outcome, Err(Error::Interrupted)) {
-        outcome?;
+        return outcome;
     }
     let mut names: Vec<_> = records.sizes.into_iter().collect();
     names.sort_by(|(name, size), (other, other_size)| (other_size, name).cmp(&(size, other)));

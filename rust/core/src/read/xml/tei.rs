@@ -158,7 +158,7 @@ impl Tei<'_, '_> {
         });
         let before = self.prose.text.trim_ascii_end();
         let hyphenated =
-            before.strip_suffix(HYPHENS).is_some_and(|it| it.ends_with(char::is_alphabetic));
+            before.strip_suffix(HYPHENS).is_some_and(|word| word.ends_with(char::is_alphabetic));
         let joined = seam == Seam::WithinWord || hyphenated && !next.is_empty();
         if joined {
             let length = stump(before, next).unwrap_or(before).len();

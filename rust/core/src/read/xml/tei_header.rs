@@ -100,7 +100,7 @@ impl Header {
             Some(Place::Title) if self.title.is_none() => self.title = value(),
             Some(Place::Author) => self.authors.extend(value()),
             Some(Place::Date(dated)) => {
-                value().into_iter().for_each(|it| self.note_date(dated, it))
+                value().into_iter().for_each(|date| self.note_date(dated, date))
             }
             _ => {}
         }
