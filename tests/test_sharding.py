@@ -13,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 import lexspace as lx
+from files import zipped
 from lexspace.cli import main
 
 SAMPLE = (Path(lx.__file__).parent / "text" / "sample.txt").read_text(encoding="utf-8")
@@ -182,10 +183,26 @@ def test_process_pool(files):
     assert_same(counts, lx.Corpus.read(files / "plain.txt").count(min_count=2))
 
 
-@pytest.mark.parametrize("context", [lx.Documents(), lx.Window(2, subsample=1e-3)])
-def test_what_shards_cannot_count_is_refused_before_any_work(files, context):
+@pytest.mark.parametrize("close_gaps", [False, True])
+@pytest.mark.parametrize("split_hyphens", [False, True])
+def test_shards_are_subsampled_and_cut_as_the_whole_text_is(files, close_gaps, split_hyphens):
+    path = files / "a.txt"
+    path.write_text(FILES["gaps.txt"].replace(" of ", "-of-"), encoding="utf-8")
+    window = lx.Window(2, subsample=1e-3, close_gaps=close_gaps)
+    terms = lx.Terms(split_hyphens=split_hyphens)
+    expected = lx.Corpus.read(path).count(window, terms=terms, min_count=2)
+    assert_same(sharded(path, window, files / "shards", terms=terms), expected)
+
+
+def test_a_part_of_an_archive_is_a_shard(files):
+    (files / "a.zip").write_bytes(zipped(FILES))
+    expected = lx.Corpus.read(files / "plain.txt").count(min_count=2)
+    assert_same(sharded(files / "a.zip" / "p*.txt", lx.Window(5), files / "shards"), expected)
+
+
+def test_what_shards_cannot_count_is_refused_before_any_work(files):
     with pytest.raises(lx.InputError, match="count on one machine"):
-        sharded(files / "plain.txt", context, files / "shards")
+        sharded(files / "plain.txt", lx.Documents(), files / "shards")
     assert not (files / "shards").exists()
 
 

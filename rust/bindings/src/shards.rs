@@ -40,11 +40,12 @@ impl Shards {
         py: Python<'_>,
         paths: Vec<PathBuf>,
         reading: &Plain<'_>,
+        terms: &Plain<'_>,
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        let reading = options(reading)?;
-        run_with(py, resources, |job| shards::read(&paths, &reading, &output, job))
+        let (reading, terms) = (options(reading)?, options(terms)?);
+        run_with(py, resources, |job| shards::read(&paths, &reading, &terms, &output, job))
     }
 
     #[staticmethod]
@@ -70,14 +71,20 @@ impl Shards {
     }
 
     #[staticmethod]
+    fn length(py: Python<'_>, corpus: PathBuf) -> PyResult<usize> {
+        run(py, |_| shards::length(&corpus))
+    }
+
+    #[staticmethod]
     fn count(
         py: Python<'_>,
         corpus: PathBuf,
+        start: usize,
         frame: PathBuf,
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        run_with(py, resources, |job| shards::count(&corpus, &frame, &output, job))
+        run_with(py, resources, |job| shards::count(&corpus, start, &frame, &output, job))
     }
 
     #[staticmethod]

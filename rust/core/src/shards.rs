@@ -9,16 +9,23 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::corpus::{Corpus, Layers};
-use crate::count::{Context, Counts, Fixed, Options};
+use crate::corpus::{Corpus, Layers, Terms};
+use crate::count::{Context, Counts, Fixed, Options, Part};
 use crate::runtime::{Access, Job};
 use crate::storage::{Record, Store};
 use crate::words::Interner;
 use crate::{Error, Result, ensure, read};
 
-/// Reads a shard and saves its corpus with the frequencies of its types.
-pub fn read(paths: &[PathBuf], options: &read::Options, output: &Path, job: &Job) -> Result<()> {
+/// Reads a shard and saves its corpus, cut as `terms` need it, with the frequencies of its types.
+pub fn read(
+    paths: &[PathBuf],
+    options: &read::Options,
+    terms: &Terms,
+    output: &Path,
+    job: &Job,
+) -> Result<()> {
     let record = read::read_files(paths, options, job).and_then(|(corpus, _)| {
+        let corpus = corpus.cut_for(terms, job)?;
         Ok(corpus.store().with_array("frequencies", corpus.type_frequency_array(job)?))
     });
     save(record, output, job)
@@ -46,13 +53,19 @@ pub fn census(corpora: &[PathBuf], job: &Job) -> Result<Corpus> {
     Corpus { types: types.finish(), ..first.select(&[], job)? }.with_type_frequencies(totals.into())
 }
 
-/// Counts a shard's corpus over the words and contexts of the frame.
-pub fn count(corpus: &Path, frame: &Path, output: &Path, job: &Job) -> Result<()> {
+/// How many tokens a shard's corpus has.
+pub fn length(corpus: &Path) -> Result<usize> {
+    Ok(open_corpus(corpus)?.map_or(0, |corpus| corpus.tokens.len()))
+}
+
+/// Counts a shard's corpus, which begins at token `start`, over the frame's words and contexts.
+pub fn count(corpus: &Path, start: usize, frame: &Path, output: &Path, job: &Job) -> Result<()> {
     let frame = Counts::restore(&Record::open(frame)?)?;
     let options = &frame.settings.as_ref().ok_or_else(|| Record::invalid("settings"))?.options;
     // Which dependency contexts are common enough is known only once all have been added up.
     let options = Options { min_count: 1, max_contexts: None, ..options.clone() };
-    let fixed = Fixed::like(&frame);
+    let frequencies = frame.words.frequencies().get(0..frame.word_count())?.to_vec();
+    let fixed = Fixed { part: Some(Part { start, frequencies }), ..Fixed::like(&frame) };
     // The frame has shown that the text as a whole has the lemmas and tags that the terms need.
     let tagged = Layers { lemma: true, pos: true, dependencies: false };
     let corpus = open_corpus(corpus)?.map(|it| Corpus { layers: it.layers.union(tagged), ..it });
@@ -77,7 +90,6 @@ pub fn finish(counts: &[PathBuf], frame: &Path, job: &Job) -> Result<Counts> {
 pub fn check(options: &Options) -> Result<()> {
     let cause = match &options.context {
         Context::Documents => "documents as contexts",
-        Context::Window(window) if window.subsample.is_some() => "subsampling",
         Context::Dependencies { .. } if options.terms.stem.is_some() => "dependencies of stems",
         _ => "",
     };
