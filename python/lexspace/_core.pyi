@@ -134,6 +134,12 @@ class CountOptions(TypedDict):
     phrases: NotRequired[list[str]]
 
 @type_check_only
+class CandidateOptions(TypedDict):
+    terms: TermsOptions
+    min_count: int
+    words: bool
+
+@type_check_only
 class Weighting(TypedDict):
     name: str
     context_power: float
@@ -360,6 +366,7 @@ class Counts:
     ) -> Counts: ...
     @staticmethod
     def sum(parts: Sequence[Counts], approximate: bool, resources: _Resources) -> Counts: ...
+    def of_phrase(self, corpus: Corpus, phrase: str) -> Counts: ...
     def weight(self, weighting: Weighting, resources: _Resources) -> Space: ...
     def weight_other(
         self, other: Counts, weighting: Weighting
@@ -409,6 +416,23 @@ class Shards:
 
 @final
 class Phrases:
+    @staticmethod
+    def candidates(
+        corpus: Corpus, how: CandidateOptions, resources: _Resources
+    ) -> tuple[list[str], NDArray[np.int64], dict[str, NDArray[np.float64]]]: ...
+    @staticmethod
+    def in_passages(
+        corpus: Corpus,
+        names: Sequence[str],
+        weights: Sequence[float],
+        share: float,
+        terms: TermsOptions,
+        resources: _Resources,
+    ) -> NDArray[np.uint64]: ...
+    @staticmethod
+    def join(
+        corpus: Corpus, phrases: Sequence[str], terms: TermsOptions
+    ) -> tuple[Corpus, list[str], list[int]]: ...
     @staticmethod
     def locate(
         corpus: Corpus, phrases: Sequence[str], terms: TermsOptions, resources: _Resources

@@ -20,6 +20,8 @@ _COMMANDS = {
     "info": "inspection",
     "concordance": "inspection",
     "frequencies": "inspection",
+    "phrases": "phrases",
+    "terms": "phrases",
     "score": "queries",
     "neighbors": "queries",
     "broader": "queries",

@@ -17,7 +17,7 @@ from ..errors import UsageError
 from . import copies, reading, selection
 from .metadata import Metadata
 from .paths import on_disk
-from .phrases import Phrases, phrase_list
+from .phrases import Phrases, find_phrases, phrase_list
 from .reading import Document, Format, Split
 from .terms import Terms, terms_or_default
 
@@ -242,6 +242,48 @@ class Corpus(Stored):
         return Table(
             ("word", "frequency"), zip(words.names(range(len(counts))), counts, strict=True)
         )
+
+    def phrases(
+        self,
+        k: int | None = None,
+        *,
+        terms: Terms | None = None,
+        min_count: int | None = None,
+        threads: int | None = None,
+    ) -> Table[tuple[str, int, int, float]]:
+        """The terms of two to five words, best first: `(phrase, frequency, documents, score)`.
+
+        Args:
+            k: How many to return, or `None` for all.
+            terms: How tokens become words. Its stop words count as function words.
+            min_count: By default 2 in a short text, 3 in a million words and 13 in 60 million.
+        """
+        terms = terms_or_default(terms)
+        text, k = terms._text(self._core), whole_or_none(k, "k")
+        return find_phrases(text, k, terms._settings(text), min_count, resources(threads))
+
+    def key_terms(
+        self,
+        reference: Any = None,
+        k: int | None = 100,
+        *,
+        terms: Terms | None = None,
+        min_count: int | None = None,
+        threads: int | None = None,
+    ) -> Table[tuple[str, int, int, float]]:
+        """What the text is about, best first: `(term, frequency, documents, score)`.
+
+        Args:
+            reference: General text to compare with. A corpus or a model is best; a frequency list
+                may be a file, a mapping or a table.
+            k: How many words and phrases to return, or `None` for all.
+            min_count: By default 1 in a text of up to 300,000 words, and then as for `phrases`.
+        """
+        from .key_terms import key_terms
+
+        terms = terms_or_default(terms)
+        text, k = terms._text(self._core), whole_or_none(k, "k")
+        return key_terms(text, reference, k, terms, min_count, resources(threads))
 
     def concordance(
         self,
