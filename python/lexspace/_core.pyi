@@ -205,11 +205,19 @@ class SenseOptions(TypedDict):
 
 @type_check_only
 class Design(TypedDict):
-    cuts: list[int]
+    starts: list[int]
+    ordered: bool
     min_count: int
     min_documents: int
     shuffles: int
     seed: int
+
+@type_check_only
+class Sampling(TypedDict):
+    rows: int | None
+    columns: int
+    each: int
+    whole: int | None
 
 @final
 class Record:
@@ -620,12 +628,34 @@ def link_documents(corpus: Corpus, counted: NDArray[np.bool_]) -> NDArray[np.uin
 
 @final
 class DocumentIndex:
-    def __new__(cls, corpus: Corpus, counting: CountOptions, resources: _Resources) -> Self: ...
+    def __new__(
+        cls,
+        corpus: Corpus,
+        counting: CountOptions,
+        phrases: Sequence[str],
+        units: NDArray[np.uint32],
+        resources: _Resources,
+    ) -> Self: ...
+    def word_count(self) -> int: ...
     def words(self) -> Vocabulary: ...
     def contexts(self) -> Vocabulary: ...
     def changes(
-        self, design: Design, meanings: NDArray[np.float32], resources: _Resources
-    ) -> tuple[NDArray[np.uint64], NDArray[np.float32], NDArray[np.int64], NDArray[np.float32]]: ...
+        self,
+        design: Design,
+        words: NDArray[np.uint32],
+        meanings: NDArray[np.float32],
+        resources: _Resources,
+    ) -> tuple[
+        NDArray[np.float64],
+        NDArray[np.float32],
+        NDArray[np.int64],
+        NDArray[np.float32],
+        NDArray[np.float64],
+    ]: ...
+    def capitals(self, design: Design) -> NDArray[np.uint32]: ...
+    def sample(
+        self, sampling: Sampling, chosen: NDArray[np.bool_], resources: _Resources
+    ) -> Counts: ...
     def row(self, word: int) -> list[NDArray[np.uint32]]: ...
 
 @final

@@ -57,7 +57,7 @@ pub struct Slots(u64);
 impl Slots {
     const LENGTH_BITS: u32 = 16;
 
-    fn new(start: usize, length: usize) -> Self {
+    pub(crate) fn new(start: usize, length: usize) -> Self {
         Self((start as u64) << Self::LENGTH_BITS | length as u64)
     }
 

@@ -6,9 +6,9 @@ use super::rows::Counter;
 use super::sides::{Marks, Sides, Spans, Weighted, Windowed};
 use super::stream::{MAX_PAD, Slots, Stream, Subsample};
 use super::{Cells, Counted, Plan, Selection};
-use crate::corpus::{NO_SLOT, Unit};
+use crate::corpus::{Corpus, NO_SLOT, Unit};
 use crate::phrases::Occurrence;
-use crate::runtime::{Access, Buffer};
+use crate::runtime::{Access, Buffer, Job};
 use crate::storage::{Array, Pattern, Strings};
 use crate::{Result, ensure};
 
@@ -105,8 +105,8 @@ impl Window {
         let columns = plan.context_words(unmarked.as_ref().or(named))?;
         let same = std::ptr::eq(rows.of_type.verified(), columns.of_type.verified());
 
-        let (stream, spans) = self.stream(plan, &columns, rows, plan.occurrences())?;
-        let targets = if same { stream.clone() } else { self.stream(plan, rows, &columns, &[])?.0 };
+        let Streams { targets, contexts: stream, spans, .. } =
+            self.streams(plan.corpus, rows, &columns, plan.occurrences(), job)?;
         let targets = targets.verified();
         let (left, right) = (self.left as usize, self.right as usize);
         let sides =
@@ -137,37 +137,54 @@ impl Window {
         })
     }
 
-    /// The stream of `own` ids. It lines up with the stream of the `other` selection.
-    fn stream(
+    /// The corpus as this window sees it, with the slots of the phrases' `occurrences`.
+    pub(crate) fn streams(
         &self,
-        plan: &Plan,
-        own: &Selection,
-        other: &Selection,
+        corpus: &Corpus,
+        rows: &Selection,
+        columns: &Selection,
         occurrences: &[Occurrence],
-    ) -> Result<(Array<u32>, Buffer<Slots>)> {
-        let (job, gap, of_type) = (plan.job, own.vocabulary.len() as u32, own.of_type.verified());
-        let mut closed =
-            job.zeros(Access::Random, if self.close_gaps { of_type.len() } else { 0 })?;
-        let other_gap = other.vocabulary.len() as u32;
-        for ((slot, &id), &other_id) in closed.iter_mut().zip(of_type).zip(other.of_type.verified())
-        {
-            *slot = if id == gap && other_id == other_gap { NO_SLOT } else { id };
-        }
-        let chances = self.subsample.map(|threshold| chances(plan, threshold)).transpose()?;
-        let bounds = plan.corpus.bounds(self.within, job)?;
-        let stream = Stream {
-            of_type: if self.close_gaps { &closed } else { of_type },
-            gap,
-            bounds: bounds.verified(),
-            pad: (self.left.max(self.right) as usize).min(MAX_PAD),
-            subsample: chances.as_deref().map(|chances| Subsample {
-                chances,
-                seed: self.seed,
-                close_gaps: self.close_gaps,
-            }),
+        job: &Job,
+    ) -> Result<Streams> {
+        let chances = self.subsample.map(|threshold| chances(rows, threshold, job)).transpose()?;
+        let bounds = corpus.bounds(self.within, job)?;
+        let write = |own: &Selection, other: &Selection, occurrences| {
+            let [gap, other_gap] = [own, other].map(|words| words.vocabulary.len() as u32);
+            let of_type = own.of_type.verified();
+            let mut closed =
+                job.zeros(Access::Random, if self.close_gaps { of_type.len() } else { 0 })?;
+            for ((slot, &id), &other_id) in
+                closed.iter_mut().zip(of_type).zip(other.of_type.verified())
+            {
+                *slot = if id == gap && other_id == other_gap { NO_SLOT } else { id };
+            }
+            let stream = Stream {
+                of_type: if self.close_gaps { &closed } else { of_type },
+                gap,
+                bounds: bounds.verified(),
+                pad: (self.left.max(self.right) as usize).min(MAX_PAD),
+                subsample: chances.as_deref().map(|chances| Subsample {
+                    chances,
+                    seed: self.seed,
+                    close_gaps: self.close_gaps,
+                }),
+            };
+            stream.write_with(corpus, occurrences, job)
         };
-        stream.write_with(plan.corpus, occurrences, job)
+        let (contexts, spans) = write(columns, rows, occurrences)?;
+        let same = std::ptr::eq(rows.of_type.verified(), columns.of_type.verified());
+        let targets = if same { contexts.clone() } else { write(rows, columns, &[])?.0 };
+        Ok(Streams { targets, contexts, spans, bounds })
     }
+}
+
+/// A corpus as the ids of its words and of its contexts, which line up.
+pub(crate) struct Streams {
+    pub targets: Array<u32>,
+    pub contexts: Array<u32>,
+    pub spans: Buffer<Slots>,
+    /// The token bounds of what windows stay within.
+    pub bounds: Array<u64>,
 }
 
 /// The rows of the words in `targets`, and then of the phrases, whose occurrences take `spans`.
@@ -183,11 +200,11 @@ fn count(
 }
 
 /// The chance that subsampling keeps each type. Only words that have a row are ever dropped.
-fn chances(plan: &Plan, threshold: f64) -> Result<Buffer<f32>> {
+fn chances(rows: &Selection, threshold: f64, job: &Job) -> Result<Buffer<f32>> {
     let (frequencies, of_type) =
-        (plan.rows.vocabulary.frequencies().verified(), plan.rows.of_type.verified());
+        (rows.vocabulary.frequencies().verified(), rows.of_type.verified());
     let total = frequencies.iter().sum::<u64>() as f64;
-    let mut chances = plan.job.zeros(Access::Random, of_type.len())?;
+    let mut chances = job.zeros(Access::Random, of_type.len())?;
     for (chance, &id) in chances.iter_mut().zip(of_type) {
         *chance = frequencies
             .get(id as usize)
