@@ -6,6 +6,7 @@ file is named after everything that it depends on, which is what makes reusing i
 
 import contextlib
 import hashlib
+import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +17,7 @@ from .. import _core
 from .._base.options import Path, Resources, byte_size, resources
 from .._base.progress import Bar
 from ..errors import FileError, InputError, UsageError
-from ..text.paths import find_files
+from ..text.paths import find_files, on_disk
 from ..text.phrases import Phrases, listed_phrases
 from ..text.reading import reading_options
 from ..text.terms import Terms, terms_or_default
@@ -80,7 +81,8 @@ def count_sharded(
     steps = _Steps(executor, folder, resources(threads, memory, scratch))
     own = resources(None, memory, scratch)
 
-    corpora = steps.run("read", [(paths, how) for paths, how in shards], map(_stamps, shards))
+    cutting = Terms(split_hyphens=terms_or_default(terms).split_hyphens)._plain_settings()
+    corpora = steps.run("read", [(*shard, cutting) for shard in shards], map(_stamps, shards))
     census = _core.Shards.census(corpora, own)
     unfinished["terms"] = terms_or_default(terms)._settings(census)
     counting, rows, columns = fixed_axes(census, unfinished, vocabulary, contexts)
@@ -89,7 +91,8 @@ def count_sharded(
     _core.Shards.frame(census, counting, *axes, frame, own)
     del census
 
-    parts = steps.run("count", [(corpus, frame) for corpus in corpora])
+    starts = itertools.accumulate(map(_core.Shards.length, corpora), initial=0)
+    parts = steps.run("count", list(zip(corpora, starts, itertools.repeat(frame))))
     while len(parts) > _FAN_IN:
         parts = steps.run(
             "add", [(parts[at : at + _FAN_IN],) for at in range(0, len(parts), _FAN_IN)]
@@ -110,17 +113,17 @@ def _shards(
     group: list[str] = []
     total = 0
     for path in find_files(source):
-        if not os.path.isfile(path):
+        if not os.path.isfile(file := on_disk(path)):
             raise InputError(
                 f"workers cannot read {path!r}: counting in shards needs ordinary files"
             )
-        path, length = os.path.abspath(path), os.path.getsize(path)
+        path, length = os.path.abspath(path), os.path.getsize(file)
         if group and total + length > size:
             yield group, how
             group, total = [], 0
         # Pieces of equal size, so that the last is not a sliver.
         share = length // -(-length // size) if length > size else 0
-        pieces = share and json.loads(_core.Shards.cut(path, how, unit, share))
+        pieces = share and json.loads(_core.Shards.cut(file, how, unit, share))
         if pieces:
             for piece in pieces:
                 yield [path], {**how, "piece": piece}
@@ -133,7 +136,8 @@ def _shards(
 
 def _stamps(shard: _Shard) -> list[tuple[int, int, int]]:
     """What changes whenever one of a shard's files does."""
-    return [(it.st_size, it.st_mtime_ns, it.st_ctime_ns) for it in map(os.stat, shard[0])]
+    stats = map(os.stat, map(on_disk, shard[0]))
+    return [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
 
 
 class _Steps:

@@ -56,18 +56,18 @@ class Corpus(Stored):
         memory: int | str | None = None,
         scratch: Path | None = None,
     ) -> Self:
-        """Read files, plain or compressed (gz, bz2, xz, zst).
+        """Read text, tables, JSON, XML, HTML, Word, subtitles or treebanks, compressed or not.
 
         Args:
             source: A path, a folder, a pattern such as `"wiki/*.txt"`, `"-"` for standard input,
-                or a list of them.
+                or a list of them. A zip or tar archive is read as a folder: `"novels.zip/*.xml"`.
             format: The files' format, if their extensions do not say.
             encoding: The files' encoding, if it is not UTF-8 and they have no byte-order mark.
             split: `"whitespace"` for text that is already tokenised.
             document: What a document is: a `"record"` (a row, an object, a `<doc>`; in plain text,
                 the file), a `"file"`, a `"block"` between blank lines, or a `"line"`.
             wrapped: Whether the text is hard-wrapped, if that is not to be detected.
-            text: The column or key that holds a record's text.
+            text: The column, key or XML element that holds a record's text.
             fields: The other columns or keys to keep as metadata, if not all.
             columns: The leading columns of a vertical file: `"word"`, `"pos"`, `"lemma"` or `"_"`.
             names: Metadata in the names of files and folders, such as `"{author}_{year}.txt"`.

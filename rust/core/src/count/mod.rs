@@ -31,7 +31,7 @@ pub use cells::Cells;
 pub use counts::{Counts, Marginals};
 pub use dependencies::Scheme;
 pub use selection::Selection;
-pub use settings::{Context, Fixed, Options, Settings};
+pub use settings::{Context, Fixed, Options, Part, Settings};
 pub use stream::{Slots, Stream, Subsample};
 pub use window::{Decay, Mark, Window};
 

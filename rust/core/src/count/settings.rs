@@ -39,6 +39,16 @@ pub struct Fixed {
     /// Phrases that get rows after the words'. With fixed `words` they are taken as they are
     /// named and in their order, and otherwise as a user typed them and if they occur enough.
     pub phrases: Strings,
+    /// Where the corpus is in a longer text, if it is a shard of one.
+    pub part: Option<Part>,
+}
+
+/// What a shard must know to be subsampled as the whole text would be.
+pub struct Part {
+    /// How many tokens come before it.
+    pub start: usize,
+    /// Of the fixed words, in the whole text.
+    pub frequencies: Vec<u64>,
 }
 
 /// How counts were made.
@@ -73,6 +83,7 @@ impl Fixed {
             words: Some(names.iter().take(words).collect()),
             contexts: Some(counts.contexts.words().clone()).filter(|contexts| !contexts.is_empty()),
             phrases: names.iter().skip(words).collect(),
+            part: None,
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Subsample<'a> {
     /// For each type, the chance that a token is kept.
     pub chances: &'a [f32],
     pub seed: u64,
+    /// The position of the first token in the whole text.
+    pub start: usize,
     pub close_gaps: bool,
 }
 
@@ -43,8 +45,8 @@ impl Subsample<'_> {
 
     #[inline]
     fn keeps(&self, type_id: usize, position: usize) -> bool {
-        let random =
-            xxhash_rust::xxh3::xxh3_64_with_seed(&(position as u64).to_le_bytes(), self.seed);
+        let position = (self.start + position) as u64;
+        let random = xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), self.seed);
         (random >> 40) as f32 / ((1 << 24) as f32) < self.chances[type_id]
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::rows::Counter;
 use super::sides::{Marks, Sides, Spans, Weighted, Windowed};
 use super::stream::{MAX_PAD, Slots, Stream, Subsample};
-use super::{Cells, Counted, Plan, Selection};
+use super::{Cells, Counted, Part, Plan, Selection};
 use crate::corpus::{Corpus, NO_SLOT, Unit};
 use crate::phrases::Occurrence;
 use crate::runtime::{Access, Buffer, Job};
@@ -105,8 +105,14 @@ impl Window {
         let columns = plan.context_words(unmarked.as_ref().or(named))?;
         let same = std::ptr::eq(rows.of_type.verified(), columns.of_type.verified());
 
-        let Streams { targets, contexts: stream, spans, .. } =
-            self.streams(plan.corpus, rows, &columns, plan.occurrences(), job)?;
+        let Streams { targets, contexts: stream, spans, .. } = self.streams(
+            plan.corpus,
+            rows,
+            &columns,
+            plan.occurrences(),
+            plan.fixed.part.as_ref(),
+            job,
+        )?;
         let targets = targets.verified();
         let (left, right) = (self.left as usize, self.right as usize);
         let sides =
@@ -144,9 +150,11 @@ impl Window {
         rows: &Selection,
         columns: &Selection,
         occurrences: &[Occurrence],
+        part: Option<&Part>,
         job: &Job,
     ) -> Result<Streams> {
-        let chances = self.subsample.map(|threshold| chances(rows, threshold, job)).transpose()?;
+        let chances =
+            self.subsample.map(|threshold| chances(rows, part, threshold, job)).transpose()?;
         let bounds = corpus.bounds(self.within, job)?;
         let write = |own: &Selection, other: &Selection, occurrences| {
             let [gap, other_gap] = [own, other].map(|words| words.vocabulary.len() as u32);
@@ -166,6 +174,7 @@ impl Window {
                 subsample: chances.as_deref().map(|chances| Subsample {
                     chances,
                     seed: self.seed,
+                    start: part.map_or(0, |part| part.start),
                     close_gaps: self.close_gaps,
                 }),
             };
@@ -200,9 +209,15 @@ fn count(
 }
 
 /// The chance that subsampling keeps each type. Only words that have a row are ever dropped.
-fn chances(rows: &Selection, threshold: f64, job: &Job) -> Result<Buffer<f32>> {
+fn chances(
+    rows: &Selection,
+    part: Option<&Part>,
+    threshold: f64,
+    job: &Job,
+) -> Result<Buffer<f32>> {
     let (frequencies, of_type) =
         (rows.vocabulary.frequencies().verified(), rows.of_type.verified());
+    let frequencies = part.map_or(frequencies, |part| &part.frequencies);
     let total = frequencies.iter().sum::<u64>() as f64;
     let mut chances = job.zeros(Access::Random, of_type.len())?;
     for (chance, &id) in chances.iter_mut().zip(of_type) {

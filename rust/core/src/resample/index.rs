@@ -87,7 +87,7 @@ impl Index {
             if same { rows.clone() } else { select(&terms.context_pos, options.max_contexts)? };
         let list = PhraseList::typed(&corpus, phrases, &table.terms, job)?;
         let located = list.rows(&corpus, &rows.vocabulary, options.min_count, job)?;
-        let streams = window.streams(&corpus, &rows, &columns, &located.occurrences, job)?;
+        let streams = window.streams(&corpus, &rows, &columns, &located.occurrences, None, job)?;
 
         let (targets, gap) = (streams.targets.verified(), rows.vocabulary.len() as u32);
         let starts = starts(targets, gap, streams.bounds.verified(), documents.verified());
