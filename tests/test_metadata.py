@@ -54,6 +54,8 @@ def test_columns_get_their_types(texts, values):
         ["1e999"],
         ["."],
         ["e5"],
+        ["2021-02-29 10:00:00"],
+        ["2021-02-28 25:00:00"],
     ],
 )
 def test_nothing_is_guessed(texts):
@@ -303,7 +305,9 @@ def test_written_whole_numbers_are_read_exactly(numbers):
 @given(
     st.lists(st.datetimes(datetime(1000, 1, 1)), max_size=4),
     st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%b %d, %Y", "%d %B %Y"]),
-    st.sampled_from([" %H:%M", " %I:%M:%S %p", "T%H:%M:%S.%f", " %H:%M:%S-0930", "T%H:%M:%SZ"]),
+    st.sampled_from(
+        [" %H:%M", " %H:%M:%S", " %I:%M:%S %p", "T%H:%M:%S.%f", " %H:%M:%S-0930", "T%H:%M:%SZ"]
+    ),
 )
 def test_moments_are_read_as_strptime_reads_them(moments, calendar, clock):
     texts = [moment.strftime(calendar + clock) for moment in [*moments, datetime(2020, 12, 25)]]

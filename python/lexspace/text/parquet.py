@@ -84,7 +84,10 @@ def _opened(path: str) -> Iterator[Any]:
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     try:
         # A path would be tried as a web address too.
-        with arrow.OSFile(path) as bytes_, parquet.ParquetFile(bytes_, pre_buffer=False) as file:
+        with (
+            arrow.OSFile(path) as bytes_,
+            parquet.ParquetFile(bytes_, pre_buffer=False, buffer_size=_BATCH_BYTES) as file,
+        ):
             yield file
     except InputError as error:
         raise error if str(error).startswith(path) else InputError(f"{path}: {error}") from None

@@ -10,6 +10,7 @@ use crate::storage::{Array, Record, Store};
 const END: u8 = 0xFF;
 /// Cells are gathered into this many bytes before the memory budget is asked for room.
 const STAGED: usize = 1 << 13;
+const SHORT: usize = 16;
 
 /// What a value is. Its text is in the form that the comment gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,7 +105,7 @@ impl CellsWriter {
     }
 
     /// Adds text as a file has it, where empty text is a missing value.
-    #[inline]
+    #[inline(always)]
     pub fn push_written(&mut self, text: &str) -> Result<()> {
         self.push_encoded(text.as_bytes())
     }
@@ -118,20 +119,46 @@ impl CellsWriter {
         self.push_written(text)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_encoded(&mut self, cell: &[u8]) -> Result<()> {
-        self.staged.extend_from_slice(cell);
-        self.staged.push(END);
-        self.len += 1;
-        if self.staged.len() >= STAGED {
-            self.bytes.extend(&self.staged)?;
-            self.staged.clear();
+        let start = self.staged.len();
+        if cell.len() < SHORT {
+            self.staged.extend_from_slice(&[END; SHORT]);
+            copy_short(cell, &mut self.staged[start..start + cell.len()]);
+            self.staged.truncate(start + cell.len() + 1);
+        } else {
+            self.staged.extend_from_slice(cell);
+            self.staged.push(END);
         }
-        Ok(())
+        self.len += 1;
+        if start >= STAGED { self.flush() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) -> Result<()> {
+        self.bytes.extend(&self.staged).map(|()| self.staged.clear())
     }
 
     pub fn finish(mut self) -> Result<Cells> {
-        self.bytes.extend(&self.staged)?;
+        self.flush()?;
         Ok(Cells { bytes: self.bytes.into(), len: self.len })
+    }
+}
+
+/// Copies under [`SHORT`] bytes as two pieces that may overlap. A call of `memcpy` takes longer.
+#[inline(always)]
+fn copy_short(from: &[u8], to: &mut [u8]) {
+    #[inline(always)]
+    fn ends<const N: usize>(from: &[u8], to: &mut [u8]) {
+        let last = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[last..last + N].copy_from_slice(&from[last..last + N]);
+    }
+    match from.len() {
+        8.. => ends::<8>(from, to),
+        4.. => ends::<4>(from, to),
+        2.. => ends::<2>(from, to),
+        1 => ends::<1>(from, to),
+        0 => {}
     }
 }

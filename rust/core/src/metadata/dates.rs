@@ -1,7 +1,7 @@
 //! Dates and times as programs and people write them.
 
 use chrono::format::{Item, Parsed, StrftimeItems, parse, parse_and_remainder};
-use chrono::{Datelike, Timelike};
+use chrono::{Datelike, NaiveDate, Timelike};
 
 use super::Kind;
 use super::typing::Reader;
@@ -30,10 +30,41 @@ const CLOCKS: [&str; 6] =
 pub fn readers() -> Vec<Reader> {
     let items = |format| StrftimeItems::new(format).collect::<Vec<_>>();
     let reader = |calendar| -> Reader {
+        let is_iso = calendar == CALENDARS[0];
         let (calendar, clocks) = (items(calendar), CLOCKS.map(items));
-        Box::new(move |text, value| write(&parsed(text, &calendar, &clocks)?, text, value))
+        Box::new(move |text, value| {
+            let copied = if is_iso { copy_iso(text, value) } else { None };
+            copied.or_else(|| write(&parsed(text, &calendar, &clocks)?, text, value))
+        })
     };
     CALENDARS.map(reader).into()
+}
+
+/// The usual time stamp, which need only be checked. Parsing it takes several times as long.
+fn copy_iso(text: &str, value: &mut String) -> Option<Kind> {
+    let (stamp, zone) = text.as_bytes().split_first_chunk::<19>()?;
+    let pair = |at: usize| {
+        let [tens, units] =
+            [stamp[at], stamp[at + 1]].map(|byte| u32::from(byte.wrapping_sub(b'0')));
+        (tens < 10 && units < 10).then_some(10 * tens + units)
+    };
+    let year = Some(100 * pair(0)? + pair(2)?).filter(|&year| year > 0)?;
+    NaiveDate::from_ymd_opt(year as i32, pair(5)?, pair(8)?)?.and_hms_opt(
+        pair(11)?,
+        pair(14)?,
+        pair(17)?,
+    )?;
+    let marks = [stamp[4], stamp[7], stamp[10], stamp[13], stamp[16]];
+    let fits = matches!((marks, zone), ([b'-', b'-', b' ' | b'T', b':', b':'], [] | [b'Z']));
+    fits.then(|| {
+        value.extend([
+            &text[..10],
+            "T",
+            &text[11..19],
+            if zone.is_empty() { "" } else { "+00:00" },
+        ]);
+        Kind::Moment
+    })
 }
 
 fn parsed(text: &str, calendar: &[Item], clocks: &[Vec<Item>]) -> Option<Parsed> {

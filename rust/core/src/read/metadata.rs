@@ -25,33 +25,26 @@ pub struct Metadata {
 pub(super) struct FieldsWriter {
     fields: Vec<(String, CellsWriter)>,
     places: HashMap<String, usize>,
-    /// The place after that of the field that was set last.
-    next: usize,
     given: usize,
     missing: usize,
 }
 
 impl FieldsWriter {
-    /// Sets a field of the newest record. The first value stands if it is set twice.
-    #[inline]
+    /// Sets a field of the newest record by its name.
+    #[allow(dead_code)]
     pub fn set(&mut self, record: usize, name: &str, value: &str, job: &Job) -> Result<()> {
-        // Most records have their fields in one order, which spares the hashing. Names are too short
-        // to repay the call of `memcmp` that `==` makes.
-        let is_next = self.fields.get(self.next).is_some_and(|(next, _)| {
-            next.len() == name.len() && next.bytes().zip(name.bytes()).all(|(a, b)| a == b)
-        });
-        let place = if is_next { self.next } else { self.place(name, job)? };
-        self.next = if place + 1 < self.fields.len() { place + 1 } else { 0 };
+        let place = self.place(name, job)?;
+        self.set_at(record, place, value)
+    }
+
+    /// Sets the field at this [`place`](Self::place) of the newest record. The first value stands if
+    /// it is set twice.
+    #[inline(always)]
+    pub fn set_at(&mut self, record: usize, place: usize, value: &str) -> Result<()> {
         let values = &mut self.fields[place].1;
         self.given += 1;
         if values.count() < record {
-            self.missing += record - values.count();
-            ensure!(
-                self.missing <= MAX_MISSING.max(MAX_MISSING_PER_VALUE * self.given),
-                Limit,
-                "nearly all metadata values are missing, and they take room too: name the fields to keep with `fields`"
-            );
-            (values.count()..record).try_for_each(|_| values.push(None))?;
+            return self.set_after_gap(record, place, value);
         }
         if values.count() == record { values.push_written(value) } else { Ok(()) }
     }
@@ -60,7 +53,21 @@ impl FieldsWriter {
         self.fields.into_iter().map(|(name, values)| Ok((name, values.finish()?))).collect()
     }
 
-    fn place(&mut self, name: &str, job: &Job) -> Result<usize> {
+    #[cold]
+    fn set_after_gap(&mut self, record: usize, place: usize, value: &str) -> Result<()> {
+        let values = &mut self.fields[place].1;
+        self.missing += record - values.count();
+        ensure!(
+            self.missing <= MAX_MISSING.max(MAX_MISSING_PER_VALUE * self.given),
+            Limit,
+            "nearly all metadata values are missing, and they take room too: name the fields to keep with `fields`"
+        );
+        (values.count()..record).try_for_each(|_| values.push(None))?;
+        values.push_written(value)
+    }
+
+    /// The place of a field, which is added if it is new.
+    pub fn place(&mut self, name: &str, job: &Job) -> Result<usize> {
         let place = *self.places.entry_ref(name).or_insert(self.fields.len());
         if place == self.fields.len() {
             ensure!(

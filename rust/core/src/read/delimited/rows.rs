@@ -29,9 +29,9 @@ pub struct Row<'t> {
 }
 
 impl Row<'_> {
-    /// The cells without surrounding space, or the byte-order mark of a file that was appended.
+    /// The cells, each [`trimmed`].
     pub fn trimmed(&self) -> impl Iterator<Item = &str> + Clone {
-        self.cells.iter().map(|cell| cell.trim_start_matches('\u{FEFF}').trim())
+        self.cells.iter().map(|cell| trimmed(cell))
     }
 
     /// How many cells are not empty.
@@ -45,6 +45,14 @@ impl Row<'_> {
         while texts.pop_if(|text| text.is_empty()).is_some() {}
         texts
     }
+}
+
+/// A cell without surrounding space, or the byte-order mark of a file that was appended.
+#[inline(always)]
+pub fn trimmed(cell: &str) -> &str {
+    let is_plain = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+    let is_bare = is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last());
+    if is_bare { cell } else { cell.trim_start_matches('\u{FEFF}').trim() }
 }
 
 /// Why there is no further row.
@@ -64,11 +72,15 @@ pub struct Rows<'t> {
     /// Whether a quoted cell has gone on after its closing mark.
     pub irregular: bool,
     dialect: Dialect,
+    /// Whether any cell could be guarded, which it is only in what spreadsheets open as CSV.
+    has_apostrophes: bool,
 }
 
 impl<'t> Rows<'t> {
     pub fn new(text: &'t str, line: u64, dialect: Dialect) -> Self {
-        Self { rest: text, line, irregular: false, dialect }
+        let has_apostrophes =
+            matches!(dialect.separator, b',' | b';') && may_be_guarded(text.as_bytes());
+        Self { rest: text, line, irregular: false, dialect, has_apostrophes }
     }
 
     /// The rows that are not empty, up to the first stop.
@@ -85,7 +97,7 @@ impl<'t> Rows<'t> {
         if self.rest.is_empty() {
             return Err(Stop::End);
         }
-        let (text, separator) = (self.rest, self.dialect.separator);
+        let text = self.rest;
         row.cells.clear();
         (row.line, row.is_comment) = (self.line, (self.dialect.is_comment)(text));
         let quoted = self.dialect.quoted && !row.is_comment;
@@ -108,7 +120,7 @@ impl<'t> Rows<'t> {
             }
         }
         at = text.len().min(at + usize::from(text[at - 1..].starts_with("\r\n")));
-        if matches!(separator, b',' | b';') && may_be_guarded(&text.as_bytes()[..at]) {
+        if self.has_apostrophes && may_be_guarded(&text.as_bytes()[..at]) {
             for cell in &mut row.cells {
                 if let Some(plain) = unguarded(cell) {
                     *cell = plain.into();
@@ -168,7 +180,7 @@ impl<'t> Rows<'t> {
     }
 
     /// The next separator or line end.
-    #[inline]
+    #[inline(always)]
     fn cell_end(&self, from: usize) -> usize {
         let (bytes, separator) = (self.rest.as_bytes(), self.dialect.separator);
         let mut at = from;
@@ -186,7 +198,7 @@ impl<'t> Rows<'t> {
 }
 
 /// The next separator or control character up to CR. Cells are too short to repay a call of `memchr`.
-#[inline]
+#[inline(always)]
 fn next_candidate(bytes: &[u8], mut at: usize, separator: u8) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let below =
@@ -202,7 +214,7 @@ fn next_candidate(bytes: &[u8], mut at: usize, separator: u8) -> usize {
     at
 }
 
-/// Whether a row has an apostrophe that is not inside a word.
-fn may_be_guarded(row: &[u8]) -> bool {
-    memchr::memchr_iter(b'\'', row).any(|at| at == 0 || !row[at - 1].is_ascii_alphanumeric())
+/// Whether text has an apostrophe that is not inside a word.
+fn may_be_guarded(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'\'', text).any(|at| at == 0 || !text[at - 1].is_ascii_alphanumeric())
 }
