@@ -125,14 +125,23 @@ impl<'a> Sink<'a> {
 
     /// Sets a metadata field of the current record.
     pub fn field(&mut self, name: &str, value: &str) -> Result<()> {
+        self.field_place(name)?.map_or(Ok(()), |place| self.field_at(place, value))
+    }
+
+    /// Where a field is kept, if it is. A table looks up its columns once, and not for each cell.
+    pub fn field_place(&mut self, name: &str) -> Result<Option<usize>> {
         let wanted = self
             .wanted
             .as_ref()
             .is_none_or(|all| all.iter().any(|it| it.eq_ignore_ascii_case(name)));
-        if wanted && self.layout.document != Document::File {
-            self.fields.set(self.records - 1, name, value, self.job)?;
-        }
-        Ok(())
+        let kept = wanted && self.layout.document != Document::File;
+        kept.then(|| self.fields.place(name, self.job)).transpose()
+    }
+
+    /// [`field`](Self::field) by its [place](Self::field_place).
+    #[inline(always)]
+    pub fn field_at(&mut self, place: usize, value: &str) -> Result<()> {
+        self.fields.set_at(self.records - 1, place, value)
     }
 
     /// Adds text, which continues any that came before.
