@@ -48,7 +48,8 @@ def count(
         from ..counting.sharding import count_sharded
 
         how: dict[str, Any] = {**text.how, "threads": text.how["threads"] or 1}
-        if how.pop("metadata") or how.pop("on") != "file" or text.conditions:
+        described = how.pop("metadata") or how.pop("names") or how.pop("on") != "file"
+        if described or text.conditions:
             raise click.UsageError(
                 "--scheduler counts whole files: it takes no metadata or --select"
             )
