@@ -35,33 +35,6 @@ def info(model: Path, as_json: bool) -> None:
 
 @click.command()
 @corpus_options
-@click.argument("word")
-@click.option("--near", metavar="WORD", help="Only where this word is close by.")
-@click.option("--window", default=5, help="How close, in words.")
-@click.option("--width", default=8, help="Words to show on each side.")
-@click.option("-n", "--limit", default=25, help="Lines to show.")
-@terms_options
-@format_options
-def concordance(
-    corpus: Corpus,
-    word: str,
-    near: str | None,
-    window: int,
-    width: int,
-    limit: int,
-    terms: Terms,
-    as_json: bool,
-) -> None:
-    """Show WORD in context. TEXT may be text files, a saved corpus or a model folder."""
-    terms = terms_of_model(terms, model_settings())
-    emit(
-        corpus.concordance(word, near=near, window=window, width=width, limit=limit, terms=terms),
-        as_json,
-    )
-
-
-@click.command()
-@corpus_options
 @click.option("-n", "--limit", default=25, type=click.IntRange(0), help="Words to show; 0 for all.")
 @terms_options
 @format_options

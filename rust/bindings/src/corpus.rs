@@ -1,6 +1,6 @@
 //! Corpora as data. Making one is in `read`, counting in `counts`.
 
-use lexspace::corpus::{Corpus, Query, Terms};
+use lexspace::corpus::{Corpus, Terms};
 use lexspace::storage::Store;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -11,9 +11,6 @@ use crate::record::PyRecord;
 
 #[pyclass(frozen, name = "Corpus", module = "lexspace._core")]
 pub struct PyCorpus(pub Corpus);
-
-/// Left, word, right, source, document.
-type Line = (String, String, String, String, usize);
 
 #[pymethods]
 impl PyCorpus {
@@ -66,13 +63,8 @@ impl PyCorpus {
         })
     }
 
-    fn concordance(&self, py: Python<'_>, query: &Plain<'_>) -> PyResult<Vec<Line>> {
-        let query: Query = options(query)?;
-        let hits = run(py, |job| self.0.concordance(&query, job))?;
-        Ok(hits
-            .into_iter()
-            .map(|hit| (hit.left, hit.word, hit.right, hit.source, hit.document))
-            .collect())
+    fn document_numbers(&self, py: Python<'_>) -> PyResult<Vec<u64>> {
+        run(py, |_| (0..self.0.document_count()).map(|place| self.0.number_of(place)).collect())
     }
 
     fn store(&self) -> PyRecord {

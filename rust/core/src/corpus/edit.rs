@@ -21,10 +21,12 @@ impl Corpus {
         for &document in documents {
             copy.document(self, document, |type_id| type_id as u32, 0)?;
         }
-        Ok(copy.finish(self.clone()))
+        let numbers = documents.iter().map(|&document| self.number_of(document));
+        let numbers = numbers.collect::<Result<Vec<_>>>()?.into();
+        Ok(copy.finish(Self { numbers, ..self.clone() }))
     }
 
-    /// The corpora one after another.
+    /// The corpora one after another. Selections from one corpus keep their documents' numbers.
     pub fn concat(corpora: &[&Self], job: &Job) -> Result<Self> {
         ensure!(!corpora.is_empty(), Input, "give at least one corpus to join");
         let first = corpora[0];
@@ -41,7 +43,16 @@ impl Corpus {
         }
         let wrapped = corpora.iter().map(|corpus| corpus.wrapped).sum();
         let (types, files) = (types.finish(), files.into_iter().collect());
-        Ok(copy.finish(Self { types, files, wrapped, ..first.clone() }))
+        let is_selection = |corpus: &&Self| {
+            !corpus.numbers.is_empty() && corpus.types == first.types && corpus.files == first.files
+        };
+        let mut numbers = Vec::new();
+        if corpora.iter().all(is_selection) {
+            corpora
+                .iter()
+                .try_for_each(|corpus| corpus.numbers.all().map(|own| numbers.extend(own)))?;
+        }
+        Ok(copy.finish(Self { types, files, wrapped, numbers: numbers.into(), ..first.clone() }))
     }
 
     /// The same lines and documents with other tokens, one for each old one.

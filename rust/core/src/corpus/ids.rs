@@ -45,6 +45,7 @@ impl Corpus {
             lines: lines.into(),
             document_files: vec![0; documents.len() - 1].into(),
             documents: documents.into(),
+            numbers: Array::default(),
             files: [""].into_iter().collect(),
             wrapped: 0,
             cache: Arc::default(),

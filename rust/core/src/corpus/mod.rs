@@ -1,9 +1,9 @@
 //! Text that has been read once into token ids. Every later job runs on these ids.
 
-mod concordance;
 mod edit;
 mod frequencies;
 mod ids;
+mod quote;
 mod table;
 mod tags;
 mod terms;
@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use concordance::{Hit, Query};
+pub use quote::Quote;
 pub use table::{NO_SLOT, STOPPED, TermTable};
 pub use tags::tag_letter;
 pub(crate) use terms::Namer;
@@ -98,6 +98,8 @@ pub struct Corpus {
     pub documents: Array<u64>,
     /// Each document's place in `files`.
     pub document_files: Array<u32>,
+    /// In a selection, each document's number in the corpus as it was read. Otherwise empty.
+    pub numbers: Array<u64>,
     /// An empty name stands for text that came from no file.
     pub files: Strings,
     /// How many files or records were hard-wrapped prose, whose paragraphs became lines.
@@ -148,6 +150,11 @@ impl Corpus {
         Ok(self.documents.all()?.partition_point(|&start| start <= line as u64) - 1)
     }
 
+    /// The number that a document keeps through any selection.
+    pub fn number_of(&self, document: usize) -> Result<u64> {
+        Ok(self.numbers.all()?.get(document).copied().unwrap_or(document as u64))
+    }
+
     /// The lines of a document.
     pub fn lines_of(&self, document: usize) -> Result<Range<usize>> {
         let bounds = self.documents.get(document..document + 2)?;
@@ -177,6 +184,7 @@ impl Store for Corpus {
             .with_array("paragraphs", &self.paragraphs)
             .with_array("documents", &self.documents)
             .with_array("document_files", &self.document_files)
+            .with_array("numbers", &self.numbers)
     }
 
     fn restore(record: &Record) -> Result<Self> {
@@ -195,6 +203,8 @@ impl Store for Corpus {
             paragraphs: record.array("paragraphs")?,
             documents: record.array("documents")?,
             document_files: record.array("document_files")?,
+            // Files of format version 1 have none.
+            numbers: record.array("numbers").unwrap_or_default(),
             cache: Arc::default(),
         })
     }

@@ -8,7 +8,7 @@ use crate::runtime::Job;
 
 impl Corpus {
     /// For a word of a token such as "du": that token if it is the first word, and else nothing.
-    fn multiword(&self, token: u32) -> Option<&str> {
+    pub(crate) fn multiword(&self, token: u32) -> Option<&str> {
         let annotated = (self.split == Split::Annotated).then(|| self.types.get(type_of(token)));
         annotated?.split('\t').nth(4)
     }
@@ -31,7 +31,7 @@ impl Corpus {
 
     /// Tokens as they were written, with one space for each run of white space.
     pub fn text(&self, tokens: Range<usize>) -> Result<String> {
-        let mut text = String::new();
+        let mut text = String::with_capacity(8 * tokens.len());
         for &token in self.tokens.get(tokens)? {
             let multiword = self.multiword(token);
             if token & SPACED != 0 && !text.is_empty() && multiword != Some("") {
@@ -52,7 +52,7 @@ impl Corpus {
     pub fn source(&self, line: usize) -> Result<String> {
         let document = self.document_of(line)?;
         Ok(match self.files.get(self.document_files.all()?[document] as usize) {
-            "" => format!("document {document}"),
+            "" => format!("document {}", self.number_of(document)?),
             file => format!("{file}:{}", self.line_numbers.get(line..line + 1)?[0]),
         })
     }

@@ -1,0 +1,55 @@
+"""The words that go with a query."""
+
+from typing import TYPE_CHECKING, Any
+
+from ... import _core
+from ..._base.options import one_of, whole, whole_or_none
+from ..._base.results import Table
+from ...errors import UsageError
+from .search import counted
+
+if TYPE_CHECKING:
+    from ..corpus import Corpus
+
+
+def association_measures() -> list[str]:
+    """The weights that depend on one pair's counts alone."""
+    return [name for name in _core.weights() if name not in ("tf_idf", "log_entropy")]
+
+
+def collocates(
+    corpus: "Corpus",
+    search: "_core.SearchOptions",
+    around: "_core.Neighbourhood",
+    *,
+    k: int | None,
+    measure: str,
+    relation: bool | str,
+    min_count: int | None,
+    min_documents: int,
+) -> Table[tuple[Any, ...]]:
+    """The work of `Corpus.collocates`."""
+    if not isinstance(relation, bool | str):
+        raise UsageError(f"relation must be True or a name such as 'obj', not {relation!r}")
+    options: _core.CollocationOptions = {
+        "around": around,
+        "by_relation": relation is not False,
+        "relation": relation if isinstance(relation, str) else None,
+        "measure": one_of(measure, "measure", association_measures()),
+        "k": whole_or_none(k, "k"),
+        "min_count": whole_or_none(min_count, "min_count", 0),
+        "min_documents": whole(min_documents, "min_documents", 0),
+    }
+    hits = _core.Hits(corpus._core, search, None)
+    rows, total, least = hits.collocates(options)
+    title = (
+        f"{search['query']} ({counted(len(hits), 'hit')}): "
+        + (f"the top {len(rows):,} of " if len(rows) < total else "")
+        + counted(total, "collocate")
+        + (f" seen at least {least} times" if least > 1 else "")
+    )
+    figures = (measure, "count", "documents", "frequency")
+    if relation is not False:
+        return Table(("collocate", "relation", *figures), rows, title)
+    span = f", {around['left']} left and {around['right']} right"
+    return Table(("collocate", *figures), ((word, *rest) for word, _, *rest in rows), title + span)

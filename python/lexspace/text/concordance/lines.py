@@ -1,0 +1,201 @@
+"""A query's hits as lines of text."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, repeat
+from json.encoder import encode_basestring
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import _core
+from ..._base.options import Path, flag, several, whole, whole_or_none
+from ..._base.outputs import write_output
+from ..._base.results import CSV_ENCODING, Table
+from ..metadata import sort_key
+from .search import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..corpus import Corpus
+
+Line: TypeAlias = tuple[Any, ...]
+Limit: TypeAlias = int | Literal["auto"] | None
+
+COLUMNS = ("left", "word", "right", "source", "document")
+_CONTEXTS = COLUMNS[:3]
+_USUAL_LIMIT = 100
+# An export holds about this many words at a time.
+_WORDS_AT_ONCE = 1 << 17
+
+
+class Concordance(Table[Line]):
+    """Lines `(left, word, right, source, document)`, followed by any metadata that was asked for.
+
+    `Corpus.concordance` makes one. A line's text is put together only when it is needed.
+    """
+
+    def __init__(
+        self,
+        corpus: "Corpus",
+        search: "_core.SearchOptions",
+        *,
+        width: int,
+        limit: Limit,
+        first: bool,
+        seed: int,
+        sort: str | Iterable[str],
+        show: str | Iterable[str],
+    ) -> None:
+        self._corpus, self._search, self._width = corpus, search, whole(width, "width", 0)
+        self._keys = [_sort_key(corpus, name) for name in _names(sort, "sort")]
+        self._fields = {name: corpus._metadata.column(name) for name in _names(show, "show")}
+        self.columns = (
+            *COLUMNS,
+            *(f"{name}_" if name in COLUMNS else name for name in self._fields),
+        )
+        self._exports_all = limit == "auto"
+        size = _USUAL_LIMIT if limit == "auto" else whole_or_none(limit, "limit", 0)
+        self._first, seed = flag(first, "first"), whole(seed, "seed", 0)
+        if size is None:
+            self._hits = self._sorted(self._all)
+        elif first:
+            hits = self._sorted(self._all) if self._keys else _core.Hits(corpus._core, search, size)
+            self._hits = hits.take(range(min(size, len(hits))))
+        else:
+            self._hits = self._sorted(self._all.sample(size, seed))
+        self._chosen = len(self._hits)
+
+    @property
+    def total(self) -> int:
+        """How many hits the corpus has, however many are shown."""
+        return len(self._all)
+
+    @cached_property
+    def documents(self) -> int:
+        """How many documents have a hit."""
+        return int(np.count_nonzero(self._all.per_document()))
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        """The totals, and which of the lines these are."""
+        query, near = self._search["query"], self._search["near"]
+        choice = "the first" if self._first else "a sample of"
+        return (
+            f"{query}{'' if near is None else f' near {near}'}: {counted(self.total, 'hit')} in "
+            f"{self.documents:,} of {counted(len(self._corpus), 'document')}"
+            + (f"; {choice} {self._chosen:,}" if self._chosen < self.total else "")
+        )
+
+    def __len__(self) -> int:
+        return len(self._hits)
+
+    @overload
+    def __getitem__(self, index: int) -> Line: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Line | Self:
+        if not isinstance(index, slice):
+            return self._rows[index]
+        return self._with(self._hits.take(range(len(self))[index]))
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """One dict for each hit: all of them, unless a limit was given."""
+        return Table.to_records(self._exported())
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A data frame with a row for each hit: all of them, unless a limit was given."""
+        return Table.to_pandas(self._exported())
+
+    def to_csv(self, path: Path | None = None, *, force: bool = False) -> str:
+        """CSV for a spreadsheet, with all the hits unless a limit was given.
+
+        With a `path`, the lines go to that file as they are made, and the result is empty.
+        """
+        if path is None:
+            return b"".join(self._pieces("csv")).decode(CSV_ENCODING)
+        write_output(path, self._pieces("csv"), force)
+        return ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A pickle holds the lines, and not the corpus behind them.
+        return Table, (self.columns, self._rows, self.title)
+
+    @cached_property
+    def _all(self) -> _core.Hits:
+        return _core.Hits(self._corpus._core, self._search, None)
+
+    @cached_property
+    def _rows(self) -> list[Line]:  # type: ignore[override]
+        return [line for part in self._parts() for line in part]
+
+    def _sorted(self, hits: _core.Hits) -> _core.Hits:
+        return hits.sorted(self._keys) if self._keys else hits
+
+    def _with(self, hits: _core.Hits) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _hits=hits, _exports_all=False)
+        vars(other).pop("_rows", None)
+        return other
+
+    def _exported(self) -> Self:
+        return self._with(self._sorted(self._all)) if self._exports_all else self
+
+    def _lines(self, start: int, stop: int) -> list[Line]:
+        lines, places = self._hits.lines(start, stop, self._width)
+        if not self._fields:
+            return lines
+        columns = (
+            column.take(np.array(places, np.uint32)).to_list() for column in self._fields.values()
+        )
+        return [line + more for line, more in zip(lines, zip(*columns, strict=True), strict=True)]
+
+    def _parts(self) -> Iterator[Table[Line]]:
+        """The lines, some thousands at a time. There is always a first part."""
+        size = max(_WORDS_AT_ONCE // (2 * self._width + 1), 100)
+        for start in range(0, max(len(self), 1), size):
+            yield Table(self.columns, self._lines(start, start + size))
+
+    def _pieces(self, format: Literal["text", "csv", "json"]) -> Iterator[bytes]:
+        """What is printed or exported, as UTF-8 and in pieces, so that its size does not matter."""
+        for number, part in enumerate((self if format == "text" else self._exported())._parts()):
+            if format == "json":
+                yield f"{', ' if number else '['}{_json_records(part)}".encode()
+            elif format == "csv":
+                yield (
+                    _core.csv_lines(part).encode() if number else part.to_csv().encode(CSV_ENCODING)
+                )
+            elif number:
+                yield str(part).partition("\n")[2].encode() + b"\n"
+            else:
+                yield f"{Table(part.columns, part, self.title)}\n".encode()
+        if format == "json":
+            yield b"]\n"
+
+
+def _json_records(lines: Table[Line]) -> str:
+    """What `json.dumps` gives for the records, in a third of the time: no dicts are made."""
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    record = (
+        "{" + ", ".join(f"{encode(name).replace('%', '%%')}: %s" for name in lines.columns) + "}"
+    )
+    encoders = chain([encode_basestring] * 4, [str], repeat(encode))
+    columns = map(map, encoders, zip(*lines, strict=True))
+    return ", ".join(map(record.__mod__, zip(*columns, strict=True)))
+
+
+def _names(names: str | Iterable[str], option: str) -> list[str]:
+    return [names] if isinstance(names, str) else list(several(names, option))
+
+
+def _sort_key(corpus: "Corpus", name: str) -> str | NDArray[np.uint32]:
+    """A context's name, or each document's rank by a field. Missing values come last."""
+    if name in _CONTEXTS:
+        return name
+    column = corpus._metadata.column(name)
+    values = column.values
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values) - {None}, key=sort_key))}
+    return np.array([ranks.get(value, len(ranks)) for value in values], np.uint32)[column.codes]

@@ -1,0 +1,1 @@
+"""How often some queries occur in each period or group, and in what company."""

@@ -1,0 +1,165 @@
+"""A profile as a table, with its evidence, its figure and its page."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from ... import _core
+from ..._base.figures import save_figure
+from ..._base.options import Path, flag, several, whole
+from ..._base.outputs import write_output
+from ..._base.results import Table
+from ...errors import InputError, LimitError
+from ..concordance.search import counted, neighbourhood, search_options
+from ..terms import Terms
+from .axes import interval_text, rounded
+from .groups import Step, divide
+from .page import page
+from .usage import Design, Quote, Usage
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from ..corpus import Corpus
+
+MOST_ROWS = 100_000
+
+_FIGURES = ("frequency", "per_million", "low", "high", "documents", "all_documents", "words")
+
+
+class Profile(Table[tuple[Any, ...]]):
+    """A row for each query and group. `Corpus.profile` makes one.
+
+    The columns are `term`, `group`, `label`, `frequency`, `per_million`, its 95% interval `low` and
+    `high`, the `documents` that have the term, `all_documents`, `words` and `collocates`.
+
+    Attributes:
+        by: The field that gives the groups.
+        copies: How many documents repeat another of their group, and so add no evidence.
+    """
+
+    def __init__(self, usages: dict[str, list[Usage]], by: str, copies: int, window: int) -> None:
+        self._usages, self._window, self.by, self.copies = usages, window, by, copies
+        rows = [
+            (
+                query,
+                usage.group.value,
+                usage.group.label,
+                *(getattr(usage, name) for name in _FIGURES),
+                ", ".join(companion.word for companion in usage.distinctive),
+            )
+            for query, usage in self._each()
+        ]
+        groups = next(iter(usages.values()))
+        title = (
+            f"by {by}: {counted(sum(usage.all_documents for usage in groups), 'document')}, "
+            f"{counted(sum(usage.words for usage in groups), 'word')}"
+            + (
+                f"; {copies:,} {'copy' if copies == 1 else 'copies'} counted once as evidence"
+                if copies
+                else ""
+            )
+        )
+        super().__init__(("term", "group", "label", *_FIGURES, "collocates"), rows, title)
+
+    @property
+    def collocates(self) -> Table[tuple[str, Any, str, int, float, float]]:
+        """The evidence for each collocate that sets a group apart.
+
+        `documents` have it near the term, where `expected` would if the groups were alike. `p` is
+        the chance of that, multiplied by the number of tests.
+        """
+        rows = [
+            (query, usage.group.value, found.word, found.documents, found.expected, found.p)
+            for query, usage in self._each()
+            for found in usage.distinctive
+        ]
+        return Table(("term", "group", "collocate", "documents", "expected", "p"), rows)
+
+    @property
+    def lines(self) -> Table[tuple[Any, ...]]:
+        """Lines of each term in each group, drawn at random."""
+        rows = [
+            (query, usage.group.value, *line)
+            for query, usage in self._each()
+            for line in usage.lines
+        ]
+        return Table(("term", "group", *Quote._fields), rows)
+
+    def plot(self, path: Path | None = None, *, force: bool = False) -> "Figure":
+        """A figure with a panel for each term, also saved to any `path` (PDF, SVG or PNG)."""
+        from ...plot.profile import profile_figure
+
+        figure = profile_figure(self._usages, self.by)
+        save_figure(figure, path, force)
+        return figure
+
+    def to_html(self, path: Path | None = None, *, force: bool = False) -> str:
+        """A page that needs no other file and no network, also written to any `path`."""
+        text = page(self._usages, self.by, self.copies, self._window)
+        if path is not None:
+            write_output(path, text.encode(), force)
+        return text
+
+    def __str__(self) -> str:
+        return str(self._readable())
+
+    def _repr_html_(self) -> str:
+        return self._readable()._repr_html_()
+
+    def _readable(self) -> Table[Any]:
+        def right_aligned(name: str, cells: list[str]) -> list[str]:
+            width = max(map(len, [name, *cells]))
+            return [cell.rjust(width) for cell in [name, *cells]]
+
+        rows = self.to_records()
+        columns = [
+            ["term", *self.column("term")],
+            [self.by, *self.column("label")],
+            ["frequency", *self.column("frequency")],
+            right_aligned("per million", [rounded(row["per_million"]) for row in rows]),
+            right_aligned("95% interval", [interval_text(row["low"], row["high"]) for row in rows]),
+            right_aligned(
+                "documents", [f"{r['documents']:,} of {r['all_documents']:,}" for r in rows]
+            ),
+            ["collocates that set it apart", *self.column("collocates")],
+        ]
+        names, *cells = zip(*columns, strict=True)
+        return Table(names, cells, self.title)
+
+    def _each(self) -> Iterable[tuple[str, Usage]]:
+        return ((query, usage) for query, usages in self._usages.items() for usage in usages)
+
+
+def profile(
+    corpus: "Corpus",
+    queries: str | Iterable[str],
+    by: str,
+    *,
+    step: Step,
+    ordered: bool | None,
+    window: int,
+    within: str,
+    k: int,
+    lines: int,
+    seed: int,
+    deduplicate: bool,
+    terms: Terms | None,
+) -> Profile:
+    """The work of `Corpus.profile`."""
+    queries = [queries] if isinstance(queries, str) else list(several(queries, "queries"))
+    if not queries:
+        raise InputError("give at least one word or phrase to profile")
+    searches = {query: search_options(corpus, query, terms, within) for query in queries}
+    sizes = whole(k, "k", 0), whole(lines, "lines", 0), whole(seed, "seed", 0)
+    groups, membership = divide(by, corpus._metadata.column(by), step, ordered)
+    if len(groups) * len(searches) > MOST_ROWS:
+        raise LimitError(
+            f"a profile has at most {MOST_ROWS:,} rows, but {by!r} gives {len(groups):,} groups "
+            "for each term: choose a longer step, or select some documents"
+        )
+    hits = {query: _core.Hits(corpus._core, search, None) for query, search in searches.items()}
+    settings = searches[queries[0]]["terms"]
+    around = neighbourhood(corpus, settings, window)
+    design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"))
+    usages = {query: design.usages(found, around, *sizes) for query, found in hits.items()}
+    return Profile(usages, by, design.copies, window)

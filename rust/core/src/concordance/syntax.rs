@@ -1,0 +1,224 @@
+//! The query language, apart from any corpus.
+//!
+//! Alternatives are multiplied out as text, as a shell does with braces, so that one rule serves
+//! inside a word, for a word and for a phrase. Each alternative is then a row of items.
+
+use crate::{Error, Result, ensure};
+
+const MOST_ALTERNATIVES: usize = 1000;
+const MOST_NESTED: usize = 10;
+const LONGEST_QUERY: usize = 20_000;
+/// Matching tries each length of each gap, so the product of their ranges is limited.
+const MOST_GAP_LENGTHS: usize = 1000;
+const LONGEST_GAP: usize = 100;
+
+/// Stand for the wildcards, which leaves `*` and `?` to be themselves. Both are noncharacters.
+pub const ANY_LETTERS: char = '\u{FDD0}';
+pub const ONE_LETTER: char = '\u{FDD1}';
+pub const WILDCARDS: [char; 2] = [ANY_LETTERS, ONE_LETTER];
+
+#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+pub enum Item {
+    /// What stands between spaces. It may be several tokens.
+    Text(String),
+    /// One word, each of whose layers has one of the values.
+    Layers(Vec<(Layer, Vec<String>)>),
+    Gap {
+        least: usize,
+        most: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+pub enum Layer {
+    Word,
+    Lemma,
+    Pos,
+    Relation,
+}
+
+/// Each alternative's items.
+pub fn parse(query: &str) -> Result<Vec<Vec<Item>>> {
+    ensure!(query.len() <= LONGEST_QUERY, Limit, "a query has at most {LONGEST_QUERY} bytes");
+    let mut symbols = symbols(query).into_iter();
+    let texts = expand(&mut symbols, 0)?;
+    texts.iter().map(|text| items(text)).collect()
+}
+
+/// The query as plain text, in which no character has a meaning.
+pub fn literal(query: &str) -> Vec<Vec<Item>> {
+    let items: Vec<_> = query.split_whitespace().map(|piece| Item::Text(piece.into())).collect();
+    Vec::from_iter(Some(items).filter(|items| !items.is_empty()))
+}
+
+/// Whether `text` fits a pattern that may have wildcards.
+pub fn fits(pattern: &str, text: &str) -> bool {
+    let (mut pattern, mut text) = (pattern.chars(), text.chars());
+    // Where to go on if the last `*` has to take one more letter.
+    let mut retry = None;
+    loop {
+        match pattern.next() {
+            Some(ANY_LETTERS) if pattern.as_str().is_empty() => return true,
+            Some(ANY_LETTERS) => retry = Some((pattern.clone(), text.clone())),
+            wanted => match (wanted, text.next()) {
+                (None, None) => return true,
+                (Some(wanted), Some(found)) if wanted == found || wanted == ONE_LETTER => {}
+                _ => {
+                    let Some((after_star, untaken)) = &mut retry else { return false };
+                    if untaken.next().is_none() {
+                        return false;
+                    }
+                    (pattern, text) = (after_star.clone(), untaken.clone());
+                }
+            },
+        }
+    }
+}
+
+/// A pattern as it was typed.
+pub fn as_typed(pattern: &str) -> String {
+    pattern.replace(ANY_LETTERS, "*").replace(ONE_LETTER, "?")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Symbol {
+    Letter(char),
+    /// A character that has a meaning, and no backslash before it.
+    Mark(char),
+}
+
+use Symbol::{Letter, Mark};
+
+fn symbols(query: &str) -> Vec<Symbol> {
+    let (mut letters, mut symbols) = (query.chars(), Vec::new());
+    let mut in_brackets = false;
+    while let Some(letter) = letters.next() {
+        symbols.push(match letter {
+            '\\' => Letter(letters.next().unwrap_or('\\')),
+            '*' => Letter(ANY_LETTERS),
+            '?' => Letter(ONE_LETTER),
+            '[' | ']' => {
+                in_brackets = letter == '[';
+                Mark(letter)
+            }
+            _ if in_brackets => Letter(letter),
+            '(' | '|' | ')' | '{' => Mark(letter),
+            _ if letter.is_whitespace() => Mark(' '),
+            _ => Letter(letter),
+        });
+    }
+    symbols
+}
+
+/// The alternatives up to the bracket that closes this `depth`.
+fn expand(symbols: &mut impl Iterator<Item = Symbol>, depth: usize) -> Result<Vec<Vec<Symbol>>> {
+    ensure!(depth <= MOST_NESTED, Limit, "a query nests at most {MOST_NESTED} brackets");
+    let (mut done, mut open) = (Vec::new(), vec![Vec::new()]);
+    loop {
+        let mut endings = vec![Vec::new()];
+        match symbols.next() {
+            None if depth > 0 => return Err(unpaired('(')),
+            Some(Mark(')')) if depth == 0 => return Err(unpaired(')')),
+            None | Some(Mark(')')) => return Ok([done, open].concat()),
+            Some(Mark('|')) => done.append(&mut std::mem::replace(&mut open, vec![Vec::new()])),
+            Some(Mark('(')) => endings = expand(symbols, depth + 1)?,
+            Some(symbol) => {
+                open.iter_mut().for_each(|text| text.push(symbol));
+                continue;
+            }
+        }
+        open = product(&open, &endings, done.len())?;
+    }
+}
+
+/// Each of `starts` followed by each of `endings`, unless with the `others` these are too many.
+pub fn product<T: Clone>(
+    starts: &[Vec<T>],
+    endings: &[Vec<T>],
+    others: usize,
+) -> Result<Vec<Vec<T>>> {
+    ensure!(
+        others + starts.len() * endings.len() <= MOST_ALTERNATIVES,
+        Limit,
+        "a query has at most {MOST_ALTERNATIVES} alternatives, once brackets are multiplied out"
+    );
+    let pairs = starts.iter().flat_map(|start| endings.iter().map(move |ending| (start, ending)));
+    Ok(pairs.map(|(start, ending)| [&start[..], ending].concat()).collect())
+}
+
+fn unpaired(bracket: char) -> Error {
+    Error::Input(format!(
+        "the query has an unpaired {bracket}: write \\{bracket} to find the character itself"
+    ))
+}
+
+fn items(text: &[Symbol]) -> Result<Vec<Item>> {
+    let pieces = text.split(|&symbol| symbol == Mark(' ')).filter(|piece| !piece.is_empty());
+    let items: Vec<_> = pieces.map(item).collect::<Result<_>>()?;
+    ensure!(!items.is_empty(), Input, "the query, or one of its alternatives, is empty");
+    let lengths = |item: &Item| match item {
+        Item::Gap { least, most } => Some(most - least + 1),
+        _ => None,
+    };
+    let inside = lengths(&items[0]).or(lengths(&items[items.len() - 1])).is_none();
+    ensure!(inside, Input, "a gap stands between two words, as in: take {{0,3}} account");
+    ensure!(
+        items.iter().filter_map(lengths).fold(1, usize::saturating_mul) <= MOST_GAP_LENGTHS,
+        Limit,
+        "a query's gaps may have at most {MOST_GAP_LENGTHS} combinations of lengths: narrow them"
+    );
+    Ok(items)
+}
+
+fn item(piece: &[Symbol]) -> Result<Item> {
+    let text = |symbols: &[Symbol]| -> String {
+        symbols.iter().map(|&(Letter(letter) | Mark(letter))| letter).collect()
+    };
+    match piece {
+        [Letter(ANY_LETTERS)] | [Mark('['), Mark(']')] => Ok(Item::Layers(Vec::new())),
+        [Mark('{'), range @ .., Letter('}')]
+        | [Letter(ANY_LETTERS), Mark('{'), range @ .., Letter('}')]
+        | [Mark('['), Mark(']'), Mark('{'), range @ .., Letter('}')] => gap(&text(range)),
+        [Mark('['), inner @ .., Mark(']')] if inner.contains(&Letter('=')) => layers(&text(inner)),
+        _ if piece.contains(&Mark('{')) => gap(""),
+        _ => Ok(Item::Text(text(piece))),
+    }
+}
+
+fn gap(range: &str) -> Result<Item> {
+    let (least, most) = range.split_once(',').unwrap_or((range, range));
+    match (least.parse(), most.parse()) {
+        (Ok(least), Ok(most)) if least <= most => {
+            ensure!(most <= LONGEST_GAP, Limit, "a gap has at most {LONGEST_GAP} words");
+            Ok(Item::Gap { least, most })
+        }
+        _ => Err(Error::Input(
+            "write a gap like {0,3}, with spaces around it and none inside, or \\{ to find the \
+             character itself"
+                .into(),
+        )),
+    }
+}
+
+/// Also reads the `&` and the quotation marks of CQL.
+fn layers(conditions: &str) -> Result<Item> {
+    let condition = |text: &str| {
+        let (name, values) = text.split_once('=').unwrap_or_default();
+        let layer = match name {
+            "word" => Layer::Word,
+            "lemma" => Layer::Lemma,
+            "pos" | "tag" => Layer::Pos,
+            "relation" => Layer::Relation,
+            _ => {
+                return Err(Error::Input(format!(
+                    "cannot read {:?} in the query: write word=, lemma=, pos= or relation= and a \
+                     value, as in [lemma=run pos=VERB]",
+                    as_typed(text)
+                )));
+            }
+        };
+        Ok((layer, values.trim_matches('"').split('|').map(str::to_owned).collect()))
+    };
+    let conditions = conditions.split_whitespace().filter(|&text| text != "&");
+    conditions.map(condition).collect::<Result<_>>().map(Item::Layers)
+}

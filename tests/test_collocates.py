@@ -1,0 +1,115 @@
+"""The words that go with a query."""
+
+import math
+from collections import Counter
+from itertools import chain
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexspace as lx
+from lexspace.errors import InputError
+from lexspace.text.concordance.collocates import association_measures
+from reference import concordance as reference
+from strategies import WORDS, corpora
+from test_cli import SAMPLE, as_json
+from test_concordance import queries, typed
+
+PARSED = """\
+1\tWe\twe\tPRON\t_\t_\t2\tnsubj\t_\t_
+2\tdefend\tdefend\tVERB\t_\t_\t0\troot\t_\t_
+3\tbasic\tbasic\tADJ\t_\t_\t5\tamod\t_\t_
+4\thuman\thuman\tADJ\t_\t_\t5\tamod\t_\t_
+5\trights\tright\tNOUN\t_\t_\t2\tobj\t_\t_
+6\tof\tof\tADP\t_\t_\t7\tcase\t_\t_
+7\twomen\twoman\tNOUN\t_\t_\t5\tnmod\t_\t_
+8\t.\t.\tPUNCT\t_\t_\t5\tpunct\t_\t_
+
+"""
+
+
+@given(corpora(max_length=40), queries, st.integers(0, 4), st.integers(0, 4))
+def test_counts_and_log_dice_match_the_reference(lines, query, left, right):
+    lines = [*lines, WORDS]
+    hits = reference.hits(lines, query)
+    seen, frequencies = reference.neighbours(lines, hits, left, right), Counter(chain(*lines))
+    counts, documents = Counter(word for _, word in seen.elements()), Counter(w for _, w in seen)
+    found = lx.Corpus.from_tokens(lines).collocates(
+        typed(query), None, left=left, right=right, min_count=1, function_words=True
+    )
+    assert {word: tuple(figures) for word, _, *figures in found} == {
+        word: (count, documents[word], frequencies[word]) for word, count in counts.items()
+    }
+    scores = [14 + math.log2(2 * n / (len(hits) + whole)) for _, _, n, _, whole in found]
+    assert found.column("log_dice") == pytest.approx(scores, abs=1e-5)
+    assert found.column("log_dice") == sorted(found.column("log_dice"), reverse=True)
+
+
+@pytest.mark.parametrize("measure", sorted(set(association_measures()) - {"log_dice"}))
+def test_a_measure_is_the_weight_of_the_table_of_all_words(measure):
+    corpus = lx.Corpus.from_tokens([list("baxbc"), list("ccbbdx"), list("dddccab")])
+    # In the windows of x and outside them: a, b, c, d and x itself.
+    table = np.array([[1, 3, 1, 1, 0], [1, 2, 4, 3, 2]])
+    space = lx.Counts.from_matrix(table, ["near", "far"], list("abcdx")).weight(measure)
+    expected = dict(zip("abcd", space.to_scipy().toarray()[0], strict=False))
+    found = corpus.collocates("x", window=2, measure=measure, min_count=1, function_words=True)
+    assert {word: score for word, score, *_ in found} == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_default_leaves_out_function_words_and_rare_pairs():
+    corpus = lx.sample_corpus()
+    found = corpus.collocates("dog", None)
+    assert found.columns == ("collocate", "log_dice", "count", "documents", "frequency")
+    assert min(found.column("count")) == 3
+    assert not {"the", "a", "and", "will"} & set(found.column("collocate"))
+    assert "the" in corpus.collocates("dog", function_words=True).column("collocate")
+    best = found[0][0]
+    stopped = corpus.collocates("dog", None, terms=lx.Terms(stop_words=[best.upper()]))
+    assert stopped == found[1:]
+    assert f"the top 2 of {len(found)} collocates" in corpus.collocates("dog", 2).title
+
+
+def test_spread_can_be_required():
+    corpus = lx.Corpus.from_tokens([["x", "p"] * 9, ["x", "q"], ["q", "x"]])
+    assert corpus.collocates("x").column("collocate") == ["p"]
+    assert corpus.collocates("x", min_documents=2).column("collocate") == ["q"]
+
+
+def test_relations_are_named_as_in_counting(tmp_path):
+    (tmp_path / "a.conllu").write_text(PARSED * 3)
+    corpus = lx.Corpus.read(tmp_path)
+    found = corpus.collocates("rights", relation=True)
+    counted = corpus.count(lx.Dependencies("arcs"), min_count=1).weight("frequency")
+    assert {f"{relation}:{word}": count for word, relation, _, count, *_ in found} == {
+        context: count for context, _, count in counted.top_contexts("rights")
+    }
+    assert corpus.collocates("human rights", relation="amod") == [("basic", "amod", 14, 3, 1, 3)]
+    assert corpus.collocates("rights", terms=lx.Terms(context_pos="v")).column("collocate") == [
+        "defend"
+    ]
+    with pytest.raises(InputError, match=r"commonest are amod, obj\^-1, prep_of"):
+        corpus.collocates("rights", relation="object")
+    with pytest.raises(InputError, match="no dependency layer"):
+        lx.sample_corpus().collocates("dog", relation=True)
+
+
+@pytest.mark.parametrize("context", [lx.Window(3), lx.Window(3, mark="side")])
+def test_a_model_s_contexts_are_ranked_by_log_dice(context):
+    model = lx.build(lx.sample_corpus(), context)
+    found, frequencies = model.contexts("dog", 99), dict(model.corpus.frequencies())
+    assert "by log_dice" in found.title
+    assert found.column("weight") == sorted(found.column("weight"), reverse=True) != []
+    assert not {"a", "the", "my"} & {name.rpartition(":")[2] for name, *_ in found}
+    for name, weight, count in found if context.mark is None else ():
+        assert 2 ** (weight - 14) == pytest.approx(
+            2 * count / (frequencies["dog"] + frequencies[name])
+        )
+    assert model.collocates("dog") == model.corpus.collocates("dog", terms=model.terms)
+
+
+def test_the_command():
+    expected = lx.Corpus.read(SAMPLE).collocates("dog*", None, left=0, measure="t_score")
+    found = as_json("collocates", SAMPLE, "dog*", "-k", 0, "--left", 0, "-m", "t_score")
+    assert found == expected.to_records() != []

@@ -1,0 +1,179 @@
+"""Frequencies by period or group, their intervals, and the collocates that set a group apart."""
+
+import datetime
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexspace as lx
+from lexspace.errors import InputError
+from reference import concordance as reference
+from test_cli import as_json, run
+
+FILLERS = np.array([f"w{number}" for number in range(300)])
+
+
+def document(random, uses, near=(), length=60):
+    """Random words with `uses` of `x`, the first of which has the words `near` after it."""
+    words = list(random.choice(FILLERS, length))
+    for use in range(uses):
+        words += ["x", *(near if use == 0 else ()), *random.choice(FILLERS, 10)]
+    return list(map(str, words))
+
+
+def profile_of(groups, **options):
+    documents = [words for own in groups.values() for words in own]
+    names = [name for name, own in groups.items() for _ in own]
+    return lx.Corpus.from_tokens(documents, metadata={"g": names}).profile("x", "g", **options)
+
+
+@pytest.fixture(scope="module")
+def speeches():
+    random, years = np.random.default_rng(0), [*range(1946, 1975)] * 3
+    documents = [document(random, 1 + (year > 1959), ["new"] * (year > 1969)) for year in years]
+    metadata = {"year": years, "country": ["FRA"] * 29 + ["IND"] * 29 + ["USA"] * 29}
+    return lx.Corpus.from_tokens(documents, metadata=metadata)
+
+
+def test_the_table_agrees_with_concordances(speeches):
+    frame = speeches.profile(["x", "x new"], by="year", step=10).to_pandas()
+    assert list(frame.label[:4]) == ["1946..1949", "1950..1959", "1960..1969", "1970..1974"]
+    for row in frame.itertuples():
+        part = speeches.select(year=range(row.group, row.group + 10))
+        hits, words = part.concordance(row.term), part.info()["tokens"]
+        assert (row.frequency, row.documents) == (hits.total, hits.documents)
+        assert (row.all_documents, row.words) == (len(part), words)
+        assert row.low <= row.per_million == pytest.approx(1e6 * hits.total / words)
+        assert row.per_million < row.high
+    assert list(frame.collocates[:4]) == ["", "", "", "new"]
+
+
+def test_punctuation_is_not_among_the_words():
+    corpus = lx.Corpus.from_texts(["Yes, yes; the end!"], metadata={"g": ["a"]})
+    (row,) = corpus.profile("yes", "g", terms=lx.Terms(stop_words="english")).to_records()
+    assert (row["words"], row["per_million"], row["low"], row["high"]) == (4, 500_000, None, None)
+
+
+def test_lines_come_from_their_own_group(speeches):
+    lines = speeches.select(country=["IND", "USA"]).profile("x", "country", lines=4).lines
+    assert lines.column("group") == ["IND"] * 4 + ["USA"] * 4
+    assert [speeches.metadata["country"][n] for n in lines.column("document")] == lines.column(
+        "group"
+    )
+
+
+@pytest.mark.parametrize("size", [4, 15, 100])
+def test_intervals_cover_the_rate_of_bursty_documents(size):
+    random = np.random.default_rng(size)
+    uses = random.negative_binomial(0.5, 0.5 / (0.5 + 2), (200, size))
+    groups = {
+        n: [["x"] * count + ["y"] * (80 - count) for count in own] for n, own in enumerate(uses)
+    }
+    found = profile_of(groups, deduplicate=False, lines=0).to_pandas()
+    assert ((found.low <= 25_000) & (found.high >= 25_000)).mean() >= 0.92
+    if size == 100:
+        # The standard error is sqrt(10 / 100) hits in 80 words.
+        assert (found.high - found.low).median() < 1.25 * 3.92 * 0.316 / 80 * 1e6
+
+
+def test_copies_are_counted_but_are_no_evidence():
+    random = np.random.default_rng(1)
+    groups = {name: [document(random, n % 4) for n in range(30)] for name in "ab"}
+    once = profile_of(groups)
+    twice = profile_of({name: own * 2 for name, own in groups.items()})
+    assert (once.copies, twice.copies) == (0, 60)
+    assert "60 copies counted once" in twice.title
+    assert twice.column("frequency") == [2 * count for count in once.column("frequency")]
+    assert twice.column("high") == pytest.approx(once.column("high"))
+    assert twice.column("low") == pytest.approx(once.column("low"))
+
+    post = document(random, 1, ["viral"])
+    groups["a"] += [[f"user{n}", *post] for n in range(40)]
+    assert not profile_of(groups).collocates
+    assert "viral" in profile_of(groups, deduplicate=False, k=99).collocates.column("collocate")
+
+
+def test_one_document_sets_no_group_apart():
+    random = np.random.default_rng(2)
+    groups = {name: [document(random, 2) for _ in range(40)] for name in "ab"}
+    groups["a"].append(["x", "pet"] * 500)
+    assert not profile_of(groups).collocates
+
+
+def test_chance_sets_no_group_apart_even_if_it_uses_the_term_far_more():
+    def has_any(seed):
+        random = np.random.default_rng(seed)
+        uses = {"a": 1, "b": 3, "c": 12}
+        groups = {
+            g: [document(random, random.poisson(n), length=5) for _ in range(40)]
+            for g, n in uses.items()
+        }
+        return bool(profile_of(groups, lines=0).collocates)
+
+    assert sum(map(has_any, range(30))) <= 1
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans(), st.booleans()), max_size=6))
+def test_p_is_the_share_of_all_ways_to_deal_the_documents(extra):
+    units = [(False, True, True)] * 5 + [(False, False, False)] * 5 + extra
+    groups = {"a": [], "b": []}
+    for is_long, in_group, has_word in units:
+        groups["a" if in_group else "b"].append(
+            ["x", "y" if has_word else "0", *["0"] * 2 * is_long]
+        )
+    strata = [[unit[1:] for unit in units if unit[0] == is_long] for is_long in (False, True)]
+    observed = sum(in_group and has_word for _, in_group, has_word in units)
+    p = 2 * reference.chance_in_group(strata, observed)
+    found = profile_of(groups).collocates
+    assert found.column("p") == ([pytest.approx(p)] if p <= 0.05 else [])
+
+
+@pytest.mark.parametrize(
+    ("days", "step", "labels"),
+    [
+        (1, None, ["2019-12-30", "2019-12-31", "2020-01-01", "2020-01-02"]),
+        (31, None, ["2019-12", "2020-01", "2020-03", "2020-04"]),
+        (366, None, ["2019", "2020", "2021", "2023"]),
+        (1, "month", ["2019-12", "2020-01"]),
+        (366, 10, ["2019", "2020..2023"]),
+    ],
+)
+def test_dates_are_divided_by_the_calendar(days, step, labels):
+    dates = [datetime.date(2019, 12, 30) + datetime.timedelta(days * n) for n in range(4)]
+    corpus = lx.Corpus.from_texts(["x"] * 4, metadata={"date": dates})
+    assert corpus.profile("x", "date", step=step).column("label") == labels
+
+
+def test_groups_that_cannot_be_made(speeches):
+    with pytest.raises(InputError, match="periods need numbers or dates"):
+        speeches.profile("x", "country", step=10)
+    with pytest.raises(InputError, match="must be a number"):
+        speeches.profile("x", "year", step="month")
+    corpus = lx.Corpus.from_texts(["x", "x x", ""], metadata={"g": ["a", None, "b"]})
+    with pytest.warns(UserWarning, match="left out 1 of 3"):
+        found = corpus.profile("x", "g")
+    assert (found.column("frequency"), found.column("per_million")) == ([1, 0], [1e6, None])
+    assert "<h2>x" in found.to_html()
+
+
+def test_the_figure_joins_periods_and_nothing_else(speeches):
+    def styles(by, **options):
+        panels = speeches.profile(["x", "new"], by, **options).plot().axes
+        assert [axes.get_title("left") for axes in panels] == ["x", "new"]
+        return {line.get_linestyle() for axes in panels for line in axes.lines}
+
+    assert styles("year", step=10) == {"-"}
+    assert styles("country") == styles("year", step=10, ordered=False) == {"None"}
+
+
+def test_the_command(speeches, tmp_path):
+    saved, page, figure = (tmp_path / name for name in ("a.lex", "a.html", "a.pdf"))
+    speeches.save(saved)
+    expected = speeches.profile(["x", "x new"], "year", step=10)
+    command = ("profile", saved, "-t", "x", "-t", "x new", "--by", "year", "--step", 10)
+    assert as_json(*command) == expected.to_records()
+    assert run(*command, "-o", page, "--plot", figure).stdout == f"{expected}\n"
+    assert page.read_text(encoding="utf-8") == expected.to_html()
+    assert figure.read_bytes().startswith(b"%PDF")
