@@ -53,7 +53,10 @@ def test_searches(command, space, folder):
 
 
 def test_contexts(space, folder):
-    assert answer("contexts", folder, "dog", "-k", 4) == space.top_contexts("dog", 4).to_records()
+    assert (
+        answer("contexts", folder, "dog", "-k", 4)
+        == lx.load(folder).contexts("dog", 4).to_records()
+    )
 
 
 def test_explain_quotes_the_folders_corpus(space, folder):

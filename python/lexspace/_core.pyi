@@ -12,6 +12,7 @@ __all__ = [
     "Counts",
     "DocumentIndex",
     "Embedding",
+    "Hits",
     "Hypernymy",
     "Lock",
     "Observed",
@@ -26,9 +27,11 @@ __all__ = [
     "analogy_scores",
     "check_context",
     "check_terms",
+    "csv_lines",
     "cut_for",
     "find_originals",
     "function_words",
+    "function_words_among",
     "guarded",
     "is_missing",
     "language_of",
@@ -54,6 +57,7 @@ __all__ = [
     "train_sgns",
     "truncated_svd",
     "weights",
+    "words_per_document",
     "write_atomically",
     "write_cooccur",
     "write_triples",
@@ -104,13 +108,28 @@ class TermsOptions(TypedDict, total=False):
     context_pos: list[str]
 
 @type_check_only
-class ConcordanceOptions(TypedDict):
-    word: str
+class SearchOptions(TypedDict):
+    query: str
     near: str | None
     window: int
-    width: int
-    limit: int | None
+    within: str
     terms: TermsOptions
+
+@type_check_only
+class Neighbourhood(TypedDict):
+    left: int
+    right: int
+    stop_words: list[str]
+
+@type_check_only
+class CollocationOptions(TypedDict):
+    around: Neighbourhood
+    by_relation: bool
+    relation: str | None
+    measure: str
+    k: int | None
+    min_count: int | None
+    min_documents: int
 
 @type_check_only
 class ContextOptions(TypedDict, total=False):
@@ -245,7 +264,7 @@ class Lock:
 
 def rename(path: _Path, target: _Path) -> None: ...
 def remove(path: _Path) -> None: ...
-def write_atomically(path: _Path, data: bytes) -> None: ...
+def write_atomically(path: _Path, data: bytes | Iterable[bytes]) -> None: ...
 
 @final
 class Vocabulary:
@@ -299,7 +318,7 @@ class Corpus:
     @staticmethod
     def concat(corpora: Sequence[Corpus], resources: _Resources) -> Corpus: ...
     def term_keys(self, terms: TermsOptions) -> list[str]: ...
-    def concordance(self, query: ConcordanceOptions) -> list[tuple[str, str, str, str, int]]: ...
+    def document_numbers(self) -> list[int]: ...
     def store(self) -> Record: ...
     @staticmethod
     def restore(record: Record) -> Corpus: ...
@@ -354,6 +373,36 @@ def check_terms(terms: TermsOptions) -> None: ...
 def list_words(
     corpus: Corpus, terms: TermsOptions, min_count: int, resources: _Resources
 ) -> Vocabulary: ...
+
+@final
+class Hits:
+    def __new__(cls, corpus: Corpus, search: SearchOptions, enough: int | None) -> Self: ...
+    def __len__(self) -> int: ...
+    def per_document(self) -> NDArray[np.uint64]: ...
+    def take(self, hits: Sequence[int]) -> Hits: ...
+    def sample(self, size: int, seed: int) -> Hits: ...
+    def sorted(self, keys: Sequence[str | NDArray[np.uint32]]) -> Hits: ...
+    def lines(
+        self, start: int, stop: int, width: int
+    ) -> tuple[list[tuple[str, str, str, str, int]], list[int]]: ...
+    def collocates(
+        self, how: CollocationOptions
+    ) -> tuple[list[tuple[str, str, float, int, int, int]], int, int]: ...
+    def sample_groups(
+        self, groups: NDArray[np.uint32], group_count: int, size: int, seed: int
+    ) -> list[Hits]: ...
+    def company(
+        self,
+        groups: NDArray[np.uint32],
+        units: NDArray[np.uint32],
+        group_count: int,
+        around: Neighbourhood,
+        k: int,
+    ) -> list[tuple[list[tuple[str, int, float, float, int]], list[str]]]: ...
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> str: ...
+def function_words_among(commonest: Sequence[tuple[str, int]]) -> list[str]: ...
+def words_per_document(corpus: Corpus, terms: TermsOptions) -> NDArray[np.uint64]: ...
 
 @final
 class Counts:

@@ -46,7 +46,7 @@ def check_kind(path: str, holds: str | None) -> None:
         raise FileError(f"{path} exists and holds {kind}: {_REMEDY}")
 
 
-def write_output(path: Path, data: bytes, force: bool) -> None:
+def write_output(path: Path, data: bytes | Iterable[bytes], force: bool) -> None:
     """Write a file whole or not at all, by the rule."""
     _core.write_atomically(output_path(path, force), data)
 

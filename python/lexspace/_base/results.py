@@ -1,10 +1,8 @@
 """Results that print well in a terminal or a notebook and convert to other forms."""
 
 import copy
-import csv
 import functools
 import html
-import io
 import math
 import re
 import unicodedata
@@ -82,11 +80,10 @@ class Table(Sequence[Row]):
         Words such as `=a1`, `007` or `true` get a leading apostrophe, so that they stay text. For
         a program such as R, use `to_pandas().to_csv()`. Only `force` replaces a file.
         """
-        text = io.StringIO()
-        csv.writer(text).writerows(map(_inert, row) for row in self._with_header())
+        text = _core.csv_lines(self._with_header())
         if path is not None:
-            write_output(path, text.getvalue().encode(CSV_ENCODING), force)
-        return text.getvalue()
+            write_output(path, text.encode(CSV_ENCODING), force)
+        return text
 
     def __str__(self) -> str:
         columns = [_padded(*column) for column in zip(*self._with_header(), strict=True)]
@@ -153,8 +150,8 @@ def shown(value: Any) -> str:
     if isinstance(value, float):
         tiny = math.isfinite(value) and 0 < abs(value) < 1e-3
         return f"{value:.1e}" if tiny else f"{value:.4f}"
-    if isinstance(value, int) and abs(value) >= 10_000:
-        return f"{value:,}"
+    if isinstance(value, int):
+        return f"{value:,}" if abs(value) >= 10_000 else str(value)
     return _CONTROL.sub(" ", str(value))
 
 
@@ -166,17 +163,22 @@ def _html(value: Any) -> str:
 def _padded(name: str, *values: Any) -> list[str]:
     """A column's cells, all of one width."""
     # "left" is a concordance's text before the keyword.
-    right = name == "left" or any(isinstance(value, int | float) for value in values)
-    cells = list(map(shown, (name, *values)))
-    widths, pad = list(map(_width, cells)), str.rjust if right else str.ljust
-    widest = max(widths)
+    kinds = set(map(type, values))
+    right = name == "left" or any(issubclass(kind, int | float) for kind in kinds)
+    # A column can have a million cells, and most need no call of their own.
+    if kinds == {str}:
+        cells = [cell if cell.isprintable() else shown(cell) for cell in (name, *values)]
+    else:
+        cells = list(map(shown, (name, *values)))
+    widths = [len(cell) if cell.isascii() else _width(cell) for cell in cells]
+    widest, pad = max(widths), str.rjust if right else str.ljust
     return [
         pad(cell, widest - width + len(cell)) for cell, width in zip(cells, widths, strict=True)
     ]
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_character_width, text))
+    return sum(map(_character_width, text))
 
 
 @functools.cache
@@ -184,7 +186,3 @@ def _character_width(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
-def _inert(value: Any) -> Any:
-    return _core.guarded(value) if isinstance(value, str) else value

@@ -111,7 +111,7 @@ def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> Non
 )
 @format_options
 def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: bool) -> None:
-    """List the contexts most typical of WORD, with their weights and counts."""
+    """List the contexts most typical of WORD by logDice, without function words."""
     emit(whole_model(model).contexts(word, k, min_count=min_count), as_json)
 
 

@@ -231,6 +231,7 @@ class ChangeEvidence:
             window=max(window["left"], window["right"]),
             width=width,
             limit=1,
+            first=True,
             terms=self._study.terms,
         )
         if not lines:

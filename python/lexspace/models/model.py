@@ -19,13 +19,16 @@ from ..measures import INCLUSION, Measure, name_of
 from ..space.analogies import Method
 from ..space.explanation import Explanation
 from ..space.space import Space
+from ..text.concordance.lines import Concordance
 from ..text.corpus import Corpus
 from ..text.terms import Terms
+from .contexts import typical_contexts
 from .parts import Parts
 from .saving import save_model
 
 if TYPE_CHECKING:
     from ..embedding.embedding import Embedding
+    from ..text.profile.result import Profile
     from .hypernymy import Evidence, Hypernymy
 
 
@@ -163,12 +166,23 @@ class Model(WordModel):
         return why
 
     def contexts(self, word: str, k: int = 10, *, min_count: int | None = None) -> Table[Any]:
-        """The contexts most typical of `word`, with their weights and counts."""
-        return self.space.top_contexts(word, k, min_count=min_count)
+        """The counted contexts most typical of `word`: by logDice, and without function words.
 
-    def concordance(self, word: str, **options: Any) -> Table[Any]:
+        `space.top_contexts` ranks them by the space's own weights.
+        """
+        return typical_contexts(self.space, word, k, min_count)
+
+    def concordance(self, word: str, **options: Any) -> Concordance:
         """`Corpus.concordance`, with words as the model counts them."""
         return self.corpus.concordance(word, **{"terms": self.terms, **options})
+
+    def collocates(self, word: str, k: int | None = 20, **options: Any) -> Table[Any]:
+        """`Corpus.collocates`, with words as the model counts them."""
+        return self.corpus.collocates(word, k, **{"terms": self.terms, **options})
+
+    def profile(self, queries: str | Iterable[str], by: str, **options: Any) -> "Profile":
+        """`Corpus.profile`, with words as the model counts them."""
+        return self.corpus.profile(queries, by, **{"terms": self.terms, **options})
 
     def analogy(
         self,

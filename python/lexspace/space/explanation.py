@@ -143,15 +143,17 @@ def _lines(
     window = _WHOLE_LINE
     if kind["kind"] == "window" and not kind.get("close_gaps"):
         window = max(kind["left"], kind["right"])
-    lines = []
+    lines: list[Line] = []
     for context, *_ in shared[:_ILLUSTRATED]:
         near = _word_in(context, kind, space)
         for word in words:
             try:
-                found = corpus.concordance(word, near=near, window=window, limit=1, terms=terms)
+                found = corpus.concordance(
+                    word, near=near, window=window, limit=1, first=True, terms=terms
+                )
             except UnknownWordError:
                 continue
-            lines += [(context, *line[:4]) for line in found]
+            lines += [(context, left, hit, right, source) for left, hit, right, source, _ in found]
     return Table(("context", "left", "word", "right", "source"), lines, "in the corpus")
 
 

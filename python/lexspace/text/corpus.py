@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from .. import _core
-from .._base.options import Path, resources, several, whole, whole_or_none
+from .._base.options import Path, resources, several, whole
 from .._base.results import Table
 from .._base.stored import Stored
 from .._base.vocabulary import Vocabulary
@@ -15,11 +15,18 @@ from ..counting.count import count, counting_options
 from ..counting.counts import Counts
 from ..errors import UsageError
 from . import copies, reading, selection
+from .concordance.collocates import collocates
+from .concordance.lines import Concordance, Limit
+from .concordance.search import neighbourhood, search_options
 from .metadata import Metadata
 from .paths import on_disk
 from .phrases import Phrases, find_phrases, phrase_list
 from .reading import Document, Format, Split
 from .terms import Terms, terms_or_default
+
+if TYPE_CHECKING:
+    from .profile.groups import Step
+    from .profile.result import Profile
 
 
 class Corpus(Stored):
@@ -164,6 +171,11 @@ class Corpus(Stored):
         """Each field's value for each document, `None` where it is missing."""
         return {name: column.to_list() for name, column in self._metadata.columns.items()}
 
+    @property
+    def numbers(self) -> list[int]:
+        """Each document's number in the corpus as it was read, which a selection keeps."""
+        return self._core.document_numbers()
+
     def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
         """The documents that meet every condition, or those at the given places.
 
@@ -292,29 +304,123 @@ class Corpus(Stored):
         near: str | None = None,
         window: int = 5,
         width: int = 8,
-        limit: int | None = 100,
+        limit: Limit = "auto",
+        first: bool = False,
+        seed: int = 0,
+        sort: str | Iterable[str] = (),
+        show: str | Iterable[str] = (),
+        within: str = "line",
         terms: Terms | None = None,
-    ) -> Table[tuple[str, str, str, str, int]]:
-        """A word's first occurrences as written: `(left, word, right, source, document)`.
+    ) -> Concordance:
+        """A query's hits as written, `(left, word, right, source, document)`, and their `total`.
 
-        `document` is a place in this corpus, so a selection numbers its documents anew.
+        `document` is the number in the corpus as it was read, also in a selection.
 
         Args:
-            near: Keep only those with this other word at most `window` words away in the line.
+            word: A word, or a query such as `human right*`, `(civil|human) rights`,
+                `take {0,3} account` or `[pos=ADJ] [lemma=right]`.
+            near: Keep only the hits with this other query at most `window` words away.
             width: How many words to show on each side.
-            limit: How many to return, or `None` for all.
-            terms: What counts as the word: with a stemmer, `dog` finds `dogs` too.
+            limit: How many lines, or `None` for all. By default 100 are shown, and all exported.
+            first: Take the first lines, in place of a random sample, which `seed` fixes.
+            sort: `"left"`, `"word"`, `"right"` or a field of the metadata, or a list of these.
+            show: The fields of the metadata to add as columns.
+            within: What a hit and its context never leave, as for a `Window`.
+            terms: What counts as a word: with a stemmer, `dog` finds `dogs` too.
         """
-        query: _core.ConcordanceOptions = {
-            "word": word,
-            "near": near,
-            "window": whole(window, "window"),
-            "width": whole(width, "width", 0),
-            "limit": whole_or_none(limit, "limit", 0),
-            "terms": terms_or_default(terms)._settings(self._core),
-        }
-        lines = self._core.concordance(query)
-        return Table(("left", "word", "right", "source", "document"), lines)
+        search = search_options(self, word, terms, within, near, window)
+        return Concordance(
+            self, search, width=width, limit=limit, first=first, seed=seed, sort=sort, show=show
+        )
+
+    def collocates(
+        self,
+        word: str,
+        k: int | None = 20,
+        *,
+        window: int = 5,
+        left: int | None = None,
+        right: int | None = None,
+        within: str = "line",
+        relation: bool | str = False,
+        measure: str = "log_dice",
+        min_count: int | None = None,
+        min_documents: int = 1,
+        function_words: bool = False,
+        terms: Terms | None = None,
+    ) -> Table[tuple[Any, ...]]:
+        """The words that go with a query: `(collocate, score, count, documents, frequency)`.
+
+        Args:
+            word: A word, or any query that `concordance` takes.
+            k: How many to list, or `None` for all.
+            window: How many words to look at on each side, unless `left` or `right` says.
+            within: What the window never leaves, as for a `Window`.
+            relation: In parsed text, `True` for the `k` best in each grammatical relation, in place
+                of a window, or the name of one, such as `"obj"`. It adds the column `relation`.
+            measure: A weight that measures association, such as `"pmi"` or `"log_likelihood"`.
+            min_count: How often a word must be near the query: 3, or less if none is.
+            min_documents: In how many documents it must be.
+            function_words: Whether to list the function words of the corpus's language too.
+            terms: What counts as a word. `context_pos` narrows the collocates.
+        """
+        search = search_options(self, word, terms, within)
+        return collocates(
+            self,
+            search,
+            neighbourhood(self, search["terms"], window, left, right, function_words),
+            k=k,
+            measure=measure,
+            relation=relation,
+            min_count=min_count,
+            min_documents=min_documents,
+        )
+
+    def profile(
+        self,
+        queries: str | Iterable[str],
+        by: str,
+        *,
+        step: "Step" = None,
+        ordered: bool | None = None,
+        window: int = 5,
+        within: str = "line",
+        k: int = 8,
+        lines: int = 5,
+        seed: int = 0,
+        deduplicate: bool = True,
+        terms: Terms | None = None,
+    ) -> "Profile":
+        """How often each query occurs in each period or group, and in what company.
+
+        Args:
+            queries: Words, or any queries that `concordance` takes.
+            by: The field of the metadata that gives the groups.
+            step: The length of a period, such as 10. For dates also `"year"`, `"month"` or `"day"`.
+            ordered: Whether the groups are periods. By default numbers and dates are.
+            window: How many words on each side of a hit are its collocates.
+            within: What a hit and its window never leave, as for a `Window`.
+            k: How many collocates to list for each group, at most.
+            lines: How many lines to draw from each group, at random. `seed` fixes them.
+            deduplicate: Whether copies and near copies count once as evidence.
+            terms: What counts as a word.
+        """
+        from .profile.result import profile
+
+        return profile(
+            self,
+            queries,
+            by,
+            step=step,
+            ordered=ordered,
+            window=window,
+            within=within,
+            k=k,
+            lines=lines,
+            seed=seed,
+            deduplicate=deduplicate,
+            terms=terms,
+        )
 
     @classmethod
     def concat(

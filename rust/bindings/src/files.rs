@@ -3,16 +3,37 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use lexspace::Error;
 use lexspace::storage::{self, Lock};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBytes, PyTuple};
 
 use crate::call::run;
 
+/// `data` is bytes, or an iterable of them for a file that need not fit into memory.
 #[pyfunction]
-pub fn write_atomically(py: Python<'_>, path: PathBuf, data: &[u8]) -> PyResult<()> {
-    let failed = lexspace::Error::io("write", path.display());
-    run(py, |_| storage::write_atomically(&path, |file| file.write_all(data).map_err(&failed)))
+pub fn write_atomically(py: Python<'_>, path: PathBuf, data: &Bound<'_, PyAny>) -> PyResult<()> {
+    let pieces = match data.is_instance_of::<PyBytes>() {
+        true => PyTuple::new(py, [data])?.try_iter()?.unbind(),
+        false => data.try_iter()?.unbind(),
+    };
+    let next = |py: Python<'_>| -> PyResult<Option<PyBackedBytes>> {
+        pieces.bind(py).clone().next().map(|piece| Ok(piece?.extract()?)).transpose()
+    };
+    let mut raised = None;
+    let write = |file: &mut std::fs::File| {
+        let mut stop = |error| {
+            raised = Some(error);
+            Error::Interrupted
+        };
+        while let Some(piece) = Python::attach(next).map_err(&mut stop)? {
+            file.write_all(&piece).map_err(Error::io("write", path.display()))?;
+        }
+        Ok(())
+    };
+    let outcome = run(py, |_| storage::write_atomically(&path, write));
+    raised.map_or(outcome, Err)
 }
 
 #[pyfunction]

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod call;
+mod concordance;
 mod copies;
 mod corpus;
 mod counts;
@@ -22,6 +23,7 @@ mod resample;
 mod senses;
 mod shards;
 mod space;
+mod spreadsheet;
 mod tables;
 mod vocabulary;
 
@@ -31,6 +33,7 @@ mod _core {
 
     #[pymodule_export]
     use crate::{
+        concordance::{PyHits, function_words_among, words_per_document},
         copies::{find_originals, link_documents},
         corpus::PyCorpus,
         counts::{PyCounts, check_context, check_terms, list_words, weights},
@@ -52,6 +55,7 @@ mod _core {
         senses::PySenses,
         shards::Shards,
         space::PySpace,
+        spreadsheet::csv_lines,
         tables::{guarded, read_batches, read_sheet, read_table, text_column},
         vocabulary::{PyVocabulary, cut_for, function_words, language_of, query_words, stop_words},
     };

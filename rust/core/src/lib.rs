@@ -2,10 +2,11 @@
 //! lexical entailment.
 //!
 //! Each module is one stage and uses only the stages before it:
-//! [`runtime`], [`storage`], [`words`], [`corpus`], [`metadata`], [`read`], [`phrases`], [`count`], [`space`],
-//! [`weight`], [`measure`], [`dense`], [`shards`], [`formats`], [`hypernymy`], [`senses`],
-//! [`resample`].
+//! [`runtime`], [`storage`], [`words`], [`corpus`], [`metadata`], [`read`], [`phrases`], [`count`],
+//! [`space`], [`weight`], [`concordance`], [`measure`], [`dense`], [`shards`], [`formats`],
+//! [`hypernymy`], [`senses`], [`resample`].
 
+pub mod concordance;
 pub mod copies;
 pub mod corpus;
 pub mod count;

@@ -121,6 +121,7 @@ def _together(
             window=_NEAR,
             width=_NEAR,
             limit=k,
+            first=True,
             terms=Terms.from_settings(terms),
         )
     except UnknownWordError:

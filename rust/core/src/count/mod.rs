@@ -22,7 +22,7 @@ mod settings;
 pub(crate) mod sides;
 pub(crate) mod stream;
 pub(crate) mod tally;
-mod tree;
+pub(crate) mod tree;
 mod union;
 mod unstored;
 mod window;

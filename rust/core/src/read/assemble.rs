@@ -70,6 +70,7 @@ impl<'j> Assembler<'j> {
             paragraphs: outline.paragraphs.into(),
             documents: outline.documents.into(),
             document_files: outline.document_files.into(),
+            numbers: Default::default(),
             files,
             wrapped,
             cache: Arc::default(),

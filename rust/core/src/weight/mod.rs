@@ -53,6 +53,22 @@ impl Counts {
     }
 }
 
+impl Weighting {
+    /// The weights of one row that is part of no matrix, from its cells and their totals.
+    pub fn of_row(
+        &self,
+        observed: Vec<f64>,
+        column_totals: Vec<f64>,
+        total: f64,
+        grand_total: f64,
+    ) -> Vec<f32> {
+        let (mut weights, width) = (vec![0.0; observed.len()], observed.len());
+        let row = Row { observed, column_totals, total, grand_total, width, ..Row::default() };
+        self.apply(&mut Row { unit: 1.0, smoothed_grand_total: grand_total, ..row }, &mut weights);
+        weights
+    }
+}
+
 struct Weigher {
     weighting: Weighting,
     marginals: Marginals,
