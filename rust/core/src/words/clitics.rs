@@ -24,7 +24,9 @@ const VOWELS: &str = "aeiouyhàáâäæèéêëìíîïòóôöœùúûü";
 
 /// French pronouns that follow a hyphen, and how the verb before each can end. The endings keep
 /// `add-on`, `Shangri-La` and `Jong-il` whole.
-const INVERTED: [(&[&str], &[&str]); 5] = [
+const INVERTED: [(&[&str], &[&str]); 6] = [
+    // No compound ends in these: the hyphen is a typist's dash, as in `all nations-the rich too`.
+    (&["the", "and", "but", "that", "which", "this", "we", "they", "und"], &[""]),
     (&["il", "ils", "elle", "elles", "ce"], &["t", "d"]),
     (&["on"], &["ait", "eut", "oit", "dit", "est"]),
     (&["t", "là"], &[""]),
