@@ -87,8 +87,9 @@ impl TermTable {
         let types = of_type.iter_mut().zip(corpus.type_frequencies(job)?).enumerate();
         for (id, (word, &frequency)) in types.filter(|(_, (word, _))| **word < STOPPED) {
             // STRASSE does not show how the word is spelled.
-            let is_telling =
-                terms.stem.is_some() || corpus.token(id).form.contains(char::is_lowercase);
+            let is_telling = terms.stem.is_some()
+                || frequency < 2
+                || corpus.token(id).form.contains(char::is_lowercase);
             frequencies[*word as usize] += if is_telling { frequency } else { frequency.min(1) };
             *word = stem_of[*word as usize];
         }

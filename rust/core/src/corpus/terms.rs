@@ -50,14 +50,7 @@ impl Terms {
     /// With all that depends on the corpus settled.
     #[must_use]
     pub fn for_corpus(&self, corpus: &Corpus) -> Self {
-        let terms = self.for_split(corpus.split);
-        if corpus.edition.is_first() { Self { edition: Edition::First, ..terms } } else { terms }
-    }
-
-    /// As for a corpus that is read now.
-    #[must_use]
-    pub fn for_split(&self, split: Split) -> Self {
-        let given = split == Split::Given;
+        let given = corpus.split == Split::Given;
         let if_off = |option: Option<bool>| option.filter(|counted| !counted);
         Self {
             lowercase: self.lowercase.or(Some(!given)),
@@ -67,7 +60,7 @@ impl Terms {
             addresses: if_off(self.addresses),
             emoji: if_off(self.emoji),
             // The caller's own tokens mean the same in every release.
-            edition: if given { Edition::First } else { Edition::CURRENT },
+            edition: if given { Edition::First } else { corpus.edition },
             ..self.clone()
         }
     }

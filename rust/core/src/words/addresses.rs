@@ -12,7 +12,7 @@ const EXTENSIONS: [&str; 19] = [
     "xlsx", "jpg", "png", "gif", "exe", "zip",
 ];
 /// How many characters are searched for an `@` or a domain, which keeps the time linear.
-const REACH: usize = 64;
+pub const REACH: usize = 64;
 
 /// The length of the address that `text` begins with.
 pub fn address(text: &str) -> Option<usize> {

@@ -63,7 +63,8 @@ pub fn span(text: &str, passes: impl Fn(char) -> bool) -> usize {
 /// The length of the letters and digits that `text` begins with, with their marks and underscores.
 #[inline]
 pub fn run(text: &str) -> usize {
-    span(text, |character| !matches!(Class::of(character), Class::Unspaced | Class::Other))
+    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    ascii + span(&text[ascii..], |c| !matches!(Class::of(c), Class::Unspaced | Class::Other))
 }
 
 /// White space, and the control characters that are read as it.

@@ -38,6 +38,7 @@ const INVERTED: [(&[&str], &[&str]); 6] = [
 ];
 /// No word here is longer, in characters.
 const LONGEST: usize = 16;
+const LONGEST_PRONOUN: usize = 6;
 
 /// The start of `text` in lower case, with plain apostrophes and hyphens.
 fn lowered(text: &str) -> String {
@@ -66,6 +67,8 @@ pub fn is_elided(text: &str, length: usize) -> bool {
         form.starts_with("D") && run(form) == 1 && first.is_uppercase() && second.is_lowercase();
     // Before a quotation, a bracket or a space too, though not at the end of 'all' or 'cos'.
     let fits = match Class::of(first) {
+        // Spoken French has j'sais.
+        Class::Letter if form.starts_with(['j', 'J']) && first.is_lowercase() => true,
         Class::Letter => first.to_lowercase().all(|letter| VOWELS.contains(letter)),
         Class::Digit => true,
         _ => matches!(first, '«' | '“' | '"' | '(' | '['),
@@ -84,6 +87,9 @@ pub fn enclitic(verb: &str, rest: &str) -> Option<usize> {
 /// Whether the word that `text` begins with has only French pronouns after the hyphen at
 /// `hyphen`: `dit-il`, `a-t-on` and `donnez-le-moi`, but not `Aix-les-Bains`.
 pub fn has_pronouns_after(text: &str, hyphen: usize) -> bool {
+    if run(text[hyphen..].trim_start_matches(is_hyphen)) > LONGEST_PRONOUN {
+        return false;
+    }
     let rest = lowered(&text[hyphen..]);
     let word =
         &rest[..rest.find(|c| !is_hyphen(c) && Class::of(c) == Class::Other).unwrap_or(rest.len())];

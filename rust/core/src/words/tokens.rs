@@ -16,7 +16,7 @@ use icu_segmenter::options::WordBreakInvariantOptions;
 use icu_segmenter::{GraphemeClusterSegmenter, WordSegmenter, WordSegmenterBorrowed};
 use serde::{Deserialize, Serialize};
 
-use super::addresses::{address, file_name};
+use super::addresses::{REACH, address, file_name};
 use super::characters::Class::{Digit, Letter, Mark, Other, Underscore, Unspaced};
 use super::characters::{
     Class, is_hyphen, is_space, is_subscript, is_superscript, plain, run, span, starts_with_emoji,
@@ -117,11 +117,19 @@ fn token_length(before: &str, text: &str, first: char) -> usize {
 
 /// The length of the address, file name or abbreviation that `text` begins with.
 fn dotted(text: &str) -> Option<usize> {
+    // Each has a stop or a colon inside, which rules out most words at once.
+    let rest = &text[run(text)..];
+    if rest.len() < 2 || !rest.bytes().take(REACH).any(|byte| matches!(byte, b'.' | b':')) {
+        return None;
+    }
     address(text).or_else(|| file_name(text)).or_else(|| abbreviation(text))
 }
 
 /// Two or more lone letters with stops between them, and the last stop if it is there.
 fn abbreviation(text: &str) -> Option<usize> {
+    if !text[run(text)..].starts_with('.') {
+        return None;
+    }
     let is_degree = |degree: &&str| {
         text.split_at_checked(degree.len())
             .is_some_and(|(start, rest)| start.eq_ignore_ascii_case(degree) && run(rest) == 0)
