@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 # Code-point order differs here from alphabetical order and from UTF-16 order.
-WORDS = ["a", "b", "c", "d", "ab", "z", "é", "ж", "ｚ", "𐐨"]
+WORDS = ["a", "b", "c", "d", "ab", "z", "é", "ж", "\ufa0e", "𐐨"]
 
 words = st.sampled_from(WORDS)
 
