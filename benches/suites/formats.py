@@ -1,5 +1,6 @@
 """TEI beside lxml, and an archive beside unpacking it first."""
 
+import math
 import subprocess
 import tarfile
 import tempfile
@@ -25,7 +26,8 @@ def run(args):
         "lxml, the text alone, two threads": partial(lxml_texts, folder, 2),
         "lxml, then from_texts": partial(lxml_corpus, folder),
     }
-    results = compare(args, f"TEI to a corpus: five novels, {COPIES} times over", contenders)
+    title = f"TEI to a corpus: five novels, {COPIES} times over"
+    results = compare(args, title, contenders, nearly_equal)
     ours, *others = contenders
     for name in others:
         target(f"against {name}", results[name].seconds / results[ours].seconds, at_least=5)
@@ -38,13 +40,18 @@ def run(args):
 def copy_novels(archive, folder):
     folder.mkdir()
     with tarfile.open(archive) as novels:
-        originals = [novels.extractfile(it).read() for it in novels if it.name.endswith(".xml")]
+        originals = [novels.extractfile(file).read() for file in novels if ".xml" in file.name]
     for number, novel in enumerate(originals * COPIES):
         (folder / f"{number:04}.xml").write_bytes(novel)
 
 
 def size(corpus):
     return len(corpus), corpus.info()["tokens"]
+
+
+def nearly_equal(ours, theirs):
+    """lxml's text keeps a word in two where a page ends at its hyphen."""
+    return ours[0] == theirs[0] and math.isclose(ours[1], theirs[1], rel_tol=1e-4)
 
 
 def read(path):
@@ -60,7 +67,7 @@ def body_text(path):
     body = etree.parse(path).find(f"{TEI}text/{TEI}body")
     etree.strip_elements(body, f"{TEI}note", with_tail=False)
     blocks = body.iter(f"{TEI}head", f"{TEI}p", f"{TEI}l")
-    lines = (etree.tostring(it, method="text", encoding=str, with_tail=False) for it in blocks)
+    lines = map(partial(etree.tostring, method="text", encoding=str, with_tail=False), blocks)
     return "\n".join(line.replace("\n", " ") for line in lines)
 
 
