@@ -53,6 +53,7 @@ impl Counts {
             ),
             contexts: (*context != Context::Documents).then(named),
             phrases: located.names.clone(),
+            part: None,
         };
         let counted =
             text.count(&Options { max_contexts: None, ..settings.options.clone() }, &fixed, job)?;
