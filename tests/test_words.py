@@ -35,6 +35,7 @@ def counted(text, **options):
         ("1914-1918, 2020-03-01, 3-fold", "1914 1918 2020-03-01 3-fold"),
         ("L'eau, qu’il boive l’eau aujourd'hui", "l' eau qu' il boive l' eau aujourd'hui"),
         ("_l'Europe_ l’« eau » quelqu'un j'sais", "l' europe l' eau quelqu'un j' sais"),
+        ("c\u0327'a jour-la\u0300", "ç' a jour là"),
         ("dell'acqua un'altra porta'l", "dell' acqua un' altra porta 'l"),
         ("dit-il, a-t-on, donnez-le-moi", "dit il a t on donnez le moi"),
         ("Aix-les-Bains rendez-vous add-on Jong-il", "aix-les-bains rendez-vous add-on jong-il"),

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use hashbrown::HashSet;
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::characters::{Class, is_hyphen, plain, run};
 
@@ -40,9 +41,15 @@ const INVERTED: [(&[&str], &[&str]); 6] = [
 const LONGEST: usize = 16;
 const LONGEST_PRONOUN: usize = 6;
 
-/// The start of `text` in lower case, with plain apostrophes and hyphens.
+/// The start of `text` in lower case and composed, with plain apostrophes and hyphens.
 fn lowered(text: &str) -> String {
-    text.chars().take(LONGEST).flat_map(char::to_lowercase).map(plain).collect()
+    let start: String =
+        text.chars().take(LONGEST).flat_map(char::to_lowercase).map(plain).collect();
+    if start.is_ascii() {
+        start
+    } else {
+        ComposingNormalizerBorrowed::new_nfc().normalize(&start).into()
+    }
 }
 
 fn is_listed(form: &str) -> bool {
