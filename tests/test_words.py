@@ -197,11 +197,27 @@ PIECES = [
     *"aelDZ19_.,:;'\"-@#+/()[?= é’ßİя²ـ日カ😡🏽🇩\u0301\u200d\ufe0f\xa0\u202f",
     *["www.", ".com", "http://", "-il", "U.S", "qu'", "10.1371/"],
 ]
-MARKUP = ["<", ">", "&", "&amp;", "&lt;", "&gt;", "&#39;", "&#x", "<a ", "</b>", "<!--", "-->", "\n"]
+MARKUP = [
+    "<",
+    ">",
+    "&",
+    "&amp;",
+    "&lt;",
+    "&gt;",
+    "&#39;",
+    "&#x",
+    "<a ",
+    "</b>",
+    "<!--",
+    "-->",
+    "\n",
+]
 
 
 def texts(pieces):
-    return st.lists(st.sampled_from(pieces) | st.characters(codec="utf-8"), max_size=30).map("".join)
+    return st.lists(st.sampled_from(pieces) | st.characters(codec="utf-8"), max_size=30).map(
+        "".join
+    )
 
 
 def visible(text):

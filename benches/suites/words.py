@@ -28,7 +28,7 @@ def run(args):
 
 
 def agreement(path):
-    """F1 against the syntactic words and against the written tokens, and what differs from these."""
+    """F1 against the words and against the written tokens, and our words that are not theirs."""
     texts, words, tokens = zip(*sentences(path), strict=True)
     corpus = lx.Corpus.from_texts([f"{text} x" for text in texts], wrapped=False)
     ours = [found - Counter("x") for found in documents(corpus)]
