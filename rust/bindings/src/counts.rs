@@ -50,7 +50,7 @@ pub fn fixed_with_phrases(
     let phrases =
         how.get_item("phrases").map_or(Ok(Vec::<String>::new()), |list| list.extract())?;
     let [words, contexts] = [words, contexts].map(|axis| axis.map(|axis| axis.0.words().clone()));
-    Ok(Fixed { words, contexts, phrases: phrases.iter().collect() })
+    Ok(Fixed { words, contexts, phrases: phrases.iter().collect(), part: None })
 }
 
 #[derive(FromPyObject)]
