@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from .. import _core
-from .._base.options import Path, resources, several, whole
+from .._base.options import Path, resources, several, whole, whole_or_none
 from .._base.results import Table
 from .._base.stored import Stored
 from .._base.vocabulary import Vocabulary
