@@ -1,6 +1,7 @@
 """Term lists, hypernym discovery and taxonomies, and phrases in gold sets."""
 
 import lzma
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -140,3 +141,12 @@ def test_the_default_measure_is_that_of_search():
 def test_too_many_resamples_are_refused():
     with pytest.raises(lx.LimitError, match="resamples"):
         lx.evaluate(["dog"], ["dog"], resamples=10**9)
+
+
+def test_a_corpus_is_judged_by_its_key_terms(saved):
+    corpus = lx.Corpus.read(SAMPLE)
+    first = corpus.key_terms(k=4)[0][0]
+    gold = saved("terms.txt", f"{first}\nzyzzyva\nwind turbine\nrotor\n")
+    assert lx.evaluate(corpus, gold).metrics["f1"] == 0.25
+    folder = saved("texts/sample.txt", Path(SAMPLE).read_text()).parent
+    assert as_json("evaluate", folder, gold)[0]["metrics"]["f1"] == 0.25

@@ -1,5 +1,6 @@
 """Metadata from the names of files and folders."""
 
+import shutil
 from datetime import date
 
 import pytest
@@ -83,3 +84,9 @@ def test_commands_select_by_name(folder):
     texts = folder("a_1990.txt", "b_1991.txt", "c_2001.txt")
     found = as_json("frequencies", texts, "--names", "{who}_{year}.txt", "--select", "year=..1999")
     assert [row["frequency"] for row in found] == [2, 2]
+
+
+def test_the_members_of_an_archive_have_names_too(folder, tmp_path):
+    archive = shutil.make_archive(tmp_path / "all", "zip", folder("poems/a_1.txt", "plays/b_2.txt"))
+    corpus = lx.Corpus.read(archive, names="{genre}/{who}_{n}.txt")
+    assert fields(corpus.select(n=1)) == {"genre": ["poems"], "who": ["a"], "n": [1]}

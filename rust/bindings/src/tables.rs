@@ -85,12 +85,16 @@ impl RowBatch {
         if *first == 1 {
             sink.file(file)?;
         }
-        let columns: Option<Vec<_>> = fields.iter().map(|(_, column)| column.texts()).collect();
-        let columns = columns.ok_or_else(invalid)?;
+        let mut columns = Vec::new();
+        for (name, column) in fields {
+            if let Some(place) = sink.field_place(name)? {
+                columns.push((place, column.texts().ok_or_else(invalid)?));
+            }
+        }
         for (row, text) in texts.texts().ok_or_else(invalid)?.into_iter().enumerate() {
             sink.record(first + row as u64, false)?;
-            for ((name, _), column) in fields.iter().zip(&columns) {
-                sink.field(name, column[row])?;
+            for (place, column) in &columns {
+                sink.field_at(*place, column[row])?;
             }
             sink.text(text)?;
         }

@@ -30,13 +30,6 @@ pub(super) struct FieldsWriter {
 }
 
 impl FieldsWriter {
-    /// Sets a field of the newest record by its name.
-    #[allow(dead_code)]
-    pub fn set(&mut self, record: usize, name: &str, value: &str, job: &Job) -> Result<()> {
-        let place = self.place(name, job)?;
-        self.set_at(record, place, value)
-    }
-
     /// Sets the field at this [`place`](Self::place) of the newest record. The first value stands if
     /// it is set twice.
     #[inline(always)]

@@ -13,6 +13,7 @@ mod table;
 use std::path::Path;
 
 pub use self::guard::guarded;
+use self::rows::trimmed;
 pub use self::sheet::{Line, Sheet, read_sheet};
 use self::table::Table;
 use super::source::{Source, locate};
@@ -32,6 +33,12 @@ pub fn read(source: Source, usual: u8, text: Option<&str>, sink: &mut Sink) -> R
     let header = table.header.clone();
     let column = text_column(&header.iter().map(String::as_str).collect::<Vec<_>>(), text)
         .map_err(|error| locate(error, &file, table.line))?;
+    let mut fields = Vec::new();
+    for (other, name) in header.iter().enumerate() {
+        if other != column && !name.is_empty() {
+            fields.extend(sink.field_place(name)?.map(|place| (other, place)));
+        }
+    }
     table.each_row(|row| {
         ensure!(
             row.cells.len() > 1 || header.len() == 1,
@@ -39,14 +46,12 @@ pub fn read(source: Source, usual: u8, text: Option<&str>, sink: &mut Sink) -> R
             "the row has one cell: put text that spans lines in quotation marks"
         );
         sink.record(row.line, true)?;
-        for (place, (cell, name)) in row.cells.iter().zip(&header).enumerate() {
-            if place == column {
-                sink.text(cell)?;
-            } else if !name.is_empty() {
-                sink.field(name, cell.trim())?;
+        for &(column, place) in &fields {
+            if let Some(cell) = row.cells.get(column) {
+                sink.field_at(place, trimmed(cell))?;
             }
         }
-        Ok(())
+        row.cells.get(column).map_or(Ok(()), |cell| sink.text(cell))
     })
 }
 

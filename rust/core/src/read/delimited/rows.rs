@@ -106,6 +106,9 @@ impl<'t> Rows<'t> {
             at = text.len() - text.trim_start_matches(['#', ' ']).len();
         }
         loop {
+            if self.dialect.separator != b' ' {
+                at = self.plain_cells(at, &mut row.cells);
+            }
             let first = self.after_blanks(at);
             let (cell, end) = if quoted && text.as_bytes().get(first) == Some(&b'"') {
                 self.quoted_cell(first, &mut breaks)?
@@ -130,6 +133,27 @@ impl<'t> Rows<'t> {
         row.spans_lines = breaks > 0;
         (self.rest, self.line) = (&text[at..], self.line + 1 + breaks);
         Ok(())
+    }
+
+    /// Adds the cells from `start` on that end at a separator and begin with no mark or blank, and
+    /// returns where the next begins. Most are such, and one word of the text may hold several.
+    #[inline(always)]
+    fn plain_cells(&self, mut start: usize, cells: &mut Vec<Cow<'t, str>>) -> usize {
+        let (text, bytes, separator) = (self.rest, self.rest.as_bytes(), self.dialect.separator);
+        let mut at = start;
+        while let Some(&word) = bytes[at..].first_chunk() {
+            let mut found = candidates(word, separator);
+            while found != 0 {
+                let end = at + found.trailing_zeros() as usize / 8;
+                if bytes[end] != separator || matches!(bytes[start], b'"' | b' ') {
+                    return start;
+                }
+                cells.push(Cow::Borrowed(&text[start..end]));
+                (start, found) = (end + 1, found & (found - 1));
+            }
+            at += 8;
+        }
+        start
     }
 
     /// The cell whose opening mark is at `open`, and where it ends. Adds its line ends to `breaks`.
@@ -200,18 +224,24 @@ impl<'t> Rows<'t> {
 /// The next separator or control character up to CR. Cells are too short to repay a call of `memchr`.
 #[inline(always)]
 fn next_candidate(bytes: &[u8], mut at: usize, separator: u8) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let below =
-        |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & ONES << 7;
     while let Some(&word) = bytes[at..].first_chunk() {
-        let word = u64::from_le_bytes(word);
-        let found = below(word ^ (ONES * u64::from(separator)), 1) | below(word, b'\r' + 1);
+        let found = candidates(word, separator);
         if found != 0 {
             return at + found.trailing_zeros() as usize / 8;
         }
         at += 8;
     }
     at
+}
+
+/// The top bit of each of eight bytes that is the separator, or a control character up to CR.
+#[inline(always)]
+fn candidates(bytes: [u8; 8], separator: u8) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    const TOPS: u64 = ONES << 7;
+    let below = |word: u64, limit: u8| !(((word | TOPS) - ONES * u64::from(limit)) | word) & TOPS;
+    let word = u64::from_le_bytes(bytes);
+    below(word ^ (ONES * u64::from(separator)), 1) | below(word, b'\r' + 1)
 }
 
 /// Whether text has an apostrophe that is not inside a word.
