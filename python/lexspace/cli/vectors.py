@@ -1,15 +1,18 @@
-"""Commands for dense vectors and other tools' formats: `analogy`, `sgns` and `export`."""
+"""Commands for dense vectors and other tools' formats: `analogy`, `embed`, `sgns` and `export`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ..embedding import recipe
+from ..embedding.embedding import Embedding
 from ..embedding.sgns import train_sgns
 from ..text.corpus import Corpus
-from .counting import terms_options, within_option
+from .counting import min_count_option, terms_options, within_option
 from .models import model_argument, open_model, part, whole_model
-from .options import method_option, options_of
+from .options import method_option, options, options_of
 from .output import emit, format_options, json_option
 from .reading import corpus_options, resources
 from .writing import Writing, check_output, is_forced, output_option, save
@@ -25,6 +28,20 @@ _FORMATS = {
 
 
 _sgns_option = options_of(train_sgns)
+_training_options = options(
+    _sgns_option("--dim", help="Dimensions."),
+    min_count_option,
+    within_option,
+    _sgns_option("--seed", help="With --threads 1, it fixes the result."),
+    terms_options,
+    output_option(
+        required=True,
+        holds="embedding",
+        dir_okay=True,
+        help="The file to write, or a model folder to put the embedding in.",
+    ),
+    json_option,
+)
 
 
 @click.command()
@@ -40,29 +57,32 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: Any, as_js
 
 @click.command(cls=Writing)
 @corpus_options
-@_sgns_option("--dim", help="Dimensions.")
+@_training_options
+def embed(**given: Any) -> None:
+    """Make the best word vectors that TEXT can give, and save them."""
+    _train(recipe.embed, **given)
+
+
+@click.command(cls=Writing)
+@corpus_options
 @_sgns_option("--window", help="The most words on each side.")
 @_sgns_option("--negatives", help="Random words for each real one.")
 @_sgns_option("--subsample", help="Thin out words commoner than this; 0 keeps all.")
 @_sgns_option("--epochs", help="Passes over the text.")
-@_sgns_option("--min-count", help="Leave out words that occur less often.")
 @_sgns_option("--learning-rate", help="The rate at the start.")
-@within_option
-@_sgns_option("--seed", help="With --threads 1, it fixes the result.")
-@terms_options
-@output_option(
-    required=True,
-    holds="embedding",
-    dir_okay=True,
-    help="The file to write, or a model folder to put the embedding in.",
-)
-@json_option
-def sgns(corpus: Corpus, output: Path, as_json: bool, **options: Any) -> None:
+@_training_options
+def sgns(**given: Any) -> None:
     """Train skip-gram vectors on TEXT, and save them."""
+    _train(train_sgns, **given)
+
+
+def _train(
+    train: Callable[..., Embedding], corpus: Corpus, output: Path, as_json: bool, **given: Any
+) -> None:
     if output.is_dir():
         output = part(output, "embedding")
         check_output(output, "embedding")
-    embedding = train_sgns(corpus, **options, threads=resources()["threads"])
+    embedding = train(corpus, **given, threads=resources()["threads"])
     save(embedding, output)
     emit({"file": str(output), **embedding.info()}, as_json)
 

@@ -1,8 +1,6 @@
 """Orthogonal Procrustes: the rotation that best maps one embedding onto another."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -15,10 +13,13 @@ from .vectors import unit_rows
 if TYPE_CHECKING:
     from .embedding import Embedding
 
-T = TypeVar("T")
 Float = TypeVar("Float", np.float32, np.float64)
 
 _BLOCK_CELLS = 1 << 19
+# Added to the diagonal, so that directions which the words do not fix are left as they are.
+_NUDGE = 1e-13
+# Each step multiplies a small singular value by 1.5, so this is enough for one of 1e-20.
+_MOST_STEPS = 120
 
 
 def rotation(
@@ -39,8 +40,7 @@ def rotation(
     for block in _blocks(len(words), source.dim):
         x, y = unit_rows(source.vectors[ours[block]]), unit_rows(target.vectors[theirs[block]])
         products += x.T @ y
-    left, _, right = _aside(lambda: np.linalg.svd(products))
-    return rotated(left, right)
+    return _nearest_orthogonal(products)
 
 
 def rotated(rows: NDArray[Float], turn: NDArray[np.float64]) -> NDArray[Float]:
@@ -51,21 +51,19 @@ def rotated(rows: NDArray[Float], turn: NDArray[np.float64]) -> NDArray[Float]:
     return result
 
 
-def _aside(work: Callable[[], T]) -> T:
-    """Wait for one long NumPy call in a way that Ctrl-C ends. The call is left to finish alone."""
-    result: Future[T] = Future()
+def _nearest_orthogonal(matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`U @ Vt` of the matrix's SVD, by the Newton-Schulz iteration.
 
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    # An executor's thread would keep the interpreter from exiting.
-    threading.Thread(target=run, daemon=True).start()
-    while not wait([result], timeout=0.1).done:
-        pass
-    return result.result()
+    An SVD is one long call, which Ctrl-C would have to wait for. This takes only products.
+    """
+    identity = np.eye(len(matrix))
+    turn = matrix / (np.linalg.norm(matrix) or 1) + _NUDGE * identity
+    for _ in range(_MOST_STEPS):
+        excess = rotated(turn.T, turn) - identity
+        turn -= rotated(turn, excess / 2)
+        if np.linalg.norm(excess) < 1e-8:
+            break
+    return turn
 
 
 def _blocks(height: int, dim: int) -> Iterator[slice]:

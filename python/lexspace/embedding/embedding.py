@@ -17,6 +17,7 @@ from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary
 from ..errors import InputError, UsageError
 from ..space.analogies import Analogies, Found, Method
+from ..text.corpus import Corpus
 from . import formats, search
 from .alignment import rotated, rotation
 from .search import Measure, Query
@@ -190,6 +191,20 @@ class Embedding(Analogies):
         are found, the rest are -1 and NaN; `k` is cut to the number of words.
         """
         return search.nearest(self, queries, k, measure, among, threads)
+
+    def infer(
+        self, word: str, sentences: Iterable[str] | Corpus | None = None
+    ) -> NDArray[np.float32]:
+        """A vector for a word or phrase that may have none. Pass it to `neighbors`.
+
+        With `sentences` that use it, the vector comes from the words around it there. Without, it
+        comes from its spelling, or a phrase's from its words; a known word keeps its own.
+        """
+        if not isinstance(word, str):
+            raise UsageError(f"expected a word or a phrase, not {word!r}")
+        if not (sentences is None or isinstance(sentences, Corpus)):
+            sentences = Corpus.from_texts(sentences)
+        return self._core.infer(word, None if sentences is None else sentences._core)
 
     def align(self, target: "Embedding", *, on: Iterable[str] | None = None) -> "Embedding":
         """This embedding, rotated to lie as close as it can to `target` (orthogonal Procrustes).

@@ -4,6 +4,7 @@ from .. import _core
 from .._base.options import resources, whole
 from ..counting.contexts import Unit
 from ..text.corpus import Corpus, checked_corpus
+from ..text.phrases import Phrases, phrase_list
 from ..text.terms import Terms, terms_or_default
 from .embedding import Embedding
 
@@ -19,6 +20,7 @@ def train_sgns(
     min_count: int = 5,
     learning_rate: float = 0.035,
     terms: Terms | None = None,
+    phrases: Phrases = False,
     within: Unit = "line",
     seed: int = 0,
     threads: int | None = None,
@@ -36,10 +38,12 @@ def train_sgns(
         subsample: Words that make up more of the text than this are thinned out. 0 keeps all,
             which suits a small corpus.
         learning_rate: The rate at the start. It falls in a straight line to nearly 0.
+        phrases: Phrases that get vectors too, as in `Corpus.count`. The words' stay the same.
         within: What a window never leaves.
         threads: With 1, the same seed always gives the same vectors. With more, they vary.
     """
-    text = checked_corpus(corpus)._core
+    terms, use = terms_or_default(terms), resources(threads)
+    text = terms._text(checked_corpus(corpus)._core)
     options: _core.SgnsOptions = {
         "dim": whole(dim, "dim"),
         "window": whole(window, "window"),
@@ -51,6 +55,6 @@ def train_sgns(
         "within": within,
         "seed": whole(seed, "seed", 0),
     }
-    words = terms_or_default(terms)._settings(text)
-    core = _core.train_sgns(text, words, options, resources(threads))
-    return Embedding._wrap(core)
+    words = terms._settings(text)
+    listed = phrase_list(text, phrases, words, use)
+    return Embedding._wrap(_core.train_sgns(text, words, listed, options, use))

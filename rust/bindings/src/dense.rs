@@ -1,6 +1,6 @@
 //! The ways to make an embedding.
 
-use lexspace::dense::{sgns, svd};
+use lexspace::dense::{embed, sgns, svd};
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
 
@@ -25,11 +25,28 @@ pub fn train_sgns(
     py: Python<'_>,
     corpus: &PyCorpus,
     terms: &Plain<'_>,
+    phrases: Vec<String>,
     settings: &Plain<'_>,
     resources: Resources,
 ) -> PyResult<PyEmbedding> {
     let (terms, settings) = (options(terms)?, options(settings)?);
-    run_with(py, resources, |job| sgns::train(&corpus.0, &terms, settings, job)).map(PyEmbedding)
+    let phrases = phrases.into_iter().collect();
+    run_with(py, resources, |job| sgns::train(&corpus.0, &terms, &phrases, settings, job))
+        .map(PyEmbedding)
+}
+
+/// One embedding from the `parts`, which were made from `corpus` as the `settings` say.
+#[pyfunction]
+pub fn blend(
+    py: Python<'_>,
+    parts: Vec<PyRef<'_, PyEmbedding>>,
+    corpus: &PyCorpus,
+    settings: &Plain<'_>,
+    resources: Resources,
+) -> PyResult<PyEmbedding> {
+    let (parts, settings) =
+        (Vec::from_iter(parts.iter().map(|part| part.0.clone())), options(settings)?);
+    run_with(py, resources, |job| embed::blend(&parts, &corpus.0, settings, job)).map(PyEmbedding)
 }
 
 /// One step of training, in place, for the test against the gradient.

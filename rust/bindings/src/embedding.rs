@@ -7,7 +7,8 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, Vector, owned, slice, view};
-use crate::call::{OrRaise, Plain, Resources, options, run_with};
+use crate::call::{OrRaise, Plain, Resources, options, run, run_with};
+use crate::corpus::PyCorpus;
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
@@ -103,6 +104,19 @@ impl PyEmbedding {
             triples.as_slice()?.as_chunks().0.iter().copied().map(query).collect();
         let search = Search { probes: None, candidates: slice(&candidates)?, k };
         self.search(py, &queries, &search, resources)
+    }
+
+    fn infer<'py>(
+        &self,
+        py: Python<'py>,
+        text: &str,
+        sentences: Option<&PyCorpus>,
+    ) -> PyResult<Vector<'py, f32>> {
+        let vector = run(py, |job| match sentences {
+            None => self.0.infer_from_spelling(text, job),
+            Some(sentences) => self.0.infer_from_use(text, &sentences.0, job),
+        })?;
+        Ok(PyArray1::from_vec(py, vector))
     }
 
     fn store(&self) -> PyRecord {

@@ -4,11 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::vector::length;
+use super::infer::Spellings;
+use super::vector::{add_scaled, length, normalize};
 use crate::runtime::{Job, cpu};
 use crate::storage::{Array, Record, Store, remember};
 use crate::words::Vocabulary;
 use crate::{Result, ensure};
+
+/// So many of the first words, whose vectors are the surest, stand for an embedding as a whole.
+pub(super) const TYPICAL: usize = 20_000;
 
 /// Values are finite. A row of zeros is empty, and searches leave it out.
 #[derive(Clone)]
@@ -21,7 +25,41 @@ pub struct Embedding {
     pub singular_values: Array<f64>,
     /// The settings that made the embedding, for people to read.
     pub settings: Value,
+    /// The map from a word's contexts to its vector, row after row. Empty if none was learnt.
+    pub(super) induction: Array<f32>,
+    pub(super) spellings: Arc<OnceLock<Spellings>>,
     lengths: Arc<OnceLock<Vec<f64>>>,
+    centre: Arc<OnceLock<Centre>>,
+}
+
+/// What the [`TYPICAL`] rows have in common, which tells nothing about any one word.
+pub(super) struct Centre {
+    /// Of the rows at unit length.
+    pub mean: Vec<f32>,
+    /// The rows' mean length.
+    length: f32,
+}
+
+impl Centre {
+    /// Turns a row into its direction from the mean, at unit length. An empty row stays empty.
+    pub fn remove_from(&self, row: &mut [f32]) {
+        if normalize(row) {
+            add_scaled(row, -1.0, &self.mean);
+            normalize(row);
+        }
+    }
+
+    /// A typical row in this `direction` from the mean.
+    pub fn restored(&self, direction: &[f32]) -> Vec<f32> {
+        let spread = (1.0 - length(&self.mean).powi(2)).max(0.0).sqrt() as f32;
+        let cell = |(mean, own): (&f32, &f32)| self.length * (mean + spread * own);
+        self.mean.iter().zip(direction).map(cell).collect()
+    }
+}
+
+/// How many of `rows` are words. The rest are phrases, whose number is in the `settings`.
+pub(super) fn word_count(rows: usize, settings: &Value) -> usize {
+    rows.saturating_sub(settings["phrases"].as_u64().unwrap_or(0) as usize)
 }
 
 impl Embedding {
@@ -38,8 +76,18 @@ impl Embedding {
             vectors.len(),
             words.len()
         );
-        let (singular_values, lengths) = Default::default();
-        Ok(Self { words, vectors, dim, singular_values, settings, lengths })
+        let (singular_values, induction, spellings, lengths, centre) = Default::default();
+        Ok(Self {
+            words,
+            vectors,
+            dim,
+            singular_values,
+            settings,
+            induction,
+            spellings,
+            lengths,
+            centre,
+        })
     }
 
     #[must_use]
@@ -50,6 +98,24 @@ impl Embedding {
     #[inline]
     pub fn row(&self, row: usize) -> Result<&[f32]> {
         self.vectors.get(row * self.dim..(row + 1) * self.dim)
+    }
+
+    pub(super) fn word_count(&self) -> usize {
+        word_count(self.words.len(), &self.settings)
+    }
+
+    pub(super) fn centre(&self, job: &Job) -> Result<&Centre> {
+        remember(&self.centre, || {
+            let lengths = &self.lengths(job)?[..self.word_count().min(TYPICAL)];
+            let (mut sums, count) = (vec![0.0; self.dim], lengths.len().max(1) as f64);
+            for (row, length) in lengths.iter().enumerate().filter(|(_, length)| **length > 0.0) {
+                add_scaled(&mut sums, length.recip(), self.row(row)?);
+            }
+            Ok(Centre {
+                mean: sums.into_iter().map(|sum: f64| (sum / count) as f32).collect(),
+                length: (lengths.iter().sum::<f64>() / count) as f32,
+            })
+        })
     }
 
     /// The length of every row, worked out on first use.
@@ -78,17 +144,26 @@ impl Embedding {
 
 impl Store for Embedding {
     fn store(&self) -> Record {
-        Record::default()
+        let record = Record::default()
             .with_part("words", &self.words)
             .with_array("vectors", &self.vectors)
             .with_value("dim", &self.dim)
             .with_array("singular_values", &self.singular_values)
-            .with_value("settings", &self.settings)
+            .with_value("settings", &self.settings);
+        if self.induction.is_empty() {
+            record
+        } else {
+            record.with_array("induction", &self.induction)
+        }
     }
 
     fn restore(record: &Record) -> Result<Self> {
         let (words, vectors) = (record.part("words")?, record.array("vectors")?);
         let embedding = Self::new(words, vectors, record.value("dim")?, record.value("settings")?)?;
-        Ok(Self { singular_values: record.array("singular_values")?, ..embedding })
+        let induction: Array<f32> = record.array("induction").unwrap_or_default();
+        if ![0, embedding.dim.pow(2)].contains(&induction.len()) {
+            return Err(Record::invalid("induction"));
+        }
+        Ok(Self { singular_values: record.array("singular_values")?, induction, ..embedding })
     }
 }

@@ -1,6 +1,9 @@
-//! Dense vectors: making them, by SVD or by training, and querying them.
+//! Dense vectors: making them, by SVD, by training or by both, and querying them.
 
+mod eigen;
+pub mod embed;
 mod embedding;
+mod infer;
 mod query;
 mod search;
 pub mod sgns;

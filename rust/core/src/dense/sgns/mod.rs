@@ -6,6 +6,7 @@
 
 mod check;
 mod pass;
+mod phrases;
 mod sampler;
 mod step;
 
@@ -25,7 +26,9 @@ use super::Embedding;
 use super::table::Table;
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::Selection;
-use crate::runtime::{Access, Buffer, Job, chunks};
+use crate::phrases::PhraseList;
+use crate::runtime::{Access, Job, chunks};
+use crate::storage::Strings;
 use crate::{Result, ensure};
 
 /// Tokens in a piece. Windows do not cross from one piece to the next.
@@ -51,6 +54,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The learning rate when so much of the `total` work is `done`.
+    fn rate(&self, done: usize, total: usize) -> f64 {
+        self.learning_rate * (1.0 - (1.0 - FINAL_RATE) * done as f64 / total as f64)
+    }
+
     fn check(&self) -> Result<()> {
         let Self { dim, window, negatives, epochs, .. } = *self;
         for (name, value) in
@@ -72,10 +80,16 @@ impl Options {
     }
 }
 
-/// Word vectors trained on the words that occur at least `min_count` times.
+/// Word vectors trained on the words, and then the `phrases`, that occur at least `min_count` times.
 ///
 /// As in word2vec, dropped words give up their slots in a window.
-pub fn train(corpus: &Corpus, terms: &Terms, options: Options, job: &Job) -> Result<Embedding> {
+pub fn train(
+    corpus: &Corpus,
+    terms: &Terms,
+    phrases: &Strings,
+    options: Options,
+    job: &Job,
+) -> Result<Embedding> {
     options.check()?;
     ensure!(
         terms.target_pos == terms.context_pos,
@@ -93,9 +107,23 @@ pub fn train(corpus: &Corpus, terms: &Terms, options: Options, job: &Job) -> Res
         bounds: bounds.all()?,
         frequencies: vocabulary.frequencies().all()?,
     };
-    let (vectors, loss) = fit(&text, &options, job)?;
-    let settings = json!({"terms": table.terms, "sgns": options, "loss": loss});
-    Embedding::new(vocabulary, vectors.into(), options.dim, settings)
+    let list = PhraseList::typed(corpus, phrases, terms, job)?;
+    let found = list.rows(corpus, &vocabulary, options.min_count, job)?;
+    let ([inputs, outputs], loss) = fit(&text, &options, job)?;
+    let of_phrases = phrases::fit(&text, &found, &outputs, &options, job)?;
+    drop(outputs);
+
+    let (entries, dim) = (found.after(&vocabulary)?, options.dim);
+    let mut vectors = job.buffer(Access::Sequential).expecting(entries.len() * dim);
+    for row in inputs.cells().chunks(inputs.width).chain(of_phrases.chunks(dim)) {
+        ensure!(row.iter().fold(true, |all, cell| all & cell.is_finite()), Input, "{DIVERGED}");
+        vectors.extend(&row[..dim])?;
+    }
+    let mut settings = json!({"terms": table.terms, "sgns": options, "loss": loss});
+    if !found.names.is_empty() {
+        settings["phrases"] = found.names.len().into();
+    }
+    Embedding::new(entries, vectors.into(), dim, settings)
 }
 
 /// What is trained on.
@@ -109,6 +137,11 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
+    fn line_at(&self, position: usize) -> Range<usize> {
+        let next = self.bounds.partition_point(|&bound| bound as usize <= position);
+        self.bounds[next - 1] as usize..self.bounds[next] as usize
+    }
+
     /// The parts of lines that lie within `piece`.
     fn lines(&self, piece: Range<usize>) -> Vec<&[u32]> {
         let first = self.bounds.partition_point(|&bound| bound as usize <= piece.start) - 1;
@@ -118,8 +151,8 @@ impl Text<'_> {
     }
 }
 
-/// The input vectors, and each epoch's mean loss for a word and one of its contexts.
-fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Vec<f64>)> {
+/// The input and output vectors, and each epoch's mean loss for a word and one of its contexts.
+fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<([Table<f32>; 2], Vec<f64>)> {
     let (size, dim) = (text.frequencies.len(), options.dim);
     let width = dim.next_multiple_of(LINE);
     let (mut inputs, mut outputs) =
@@ -134,9 +167,7 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
     let sampler = &Sampler::new(text.frequencies, options.subsample);
     let mut pieces: Vec<_> = chunks(0..text.tokens.len(), PIECE).collect();
     let total = options.epochs * text.tokens.len();
-    let rate = |done: usize| {
-        options.learning_rate * (1.0 - (1.0 - FINAL_RATE) * done as f64 / total as f64)
-    };
+    let rate = |done| options.rate(done, total);
     job.begin("training", total as u64);
     let (mut done, mut losses) = (0, Vec::new());
     for _ in 0..options.epochs {
@@ -169,12 +200,5 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<(Buffer<f32>, Ve
         Input,
         "no two words were left in one line to train on: lower min_count, or set subsample to 0"
     );
-
-    drop(outputs);
-    let mut vectors = job.buffer(Access::Sequential).expecting(size * dim);
-    for row in inputs.cells().chunks(width) {
-        ensure!(row.iter().fold(true, |all, it| all & it.is_finite()), Input, "{DIVERGED}");
-        vectors.extend(&row[..dim])?;
-    }
-    Ok((vectors, losses))
+    Ok(([inputs, outputs], losses))
 }

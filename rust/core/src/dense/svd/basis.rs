@@ -8,7 +8,7 @@ use faer::{Mat, MatMut, MatRef};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::eigen::Eigen;
+use crate::dense::eigen::Eigen;
 use crate::dense::table::{Real, Table, convert, multiply, subtract_product};
 use crate::runtime::Job;
 use crate::{Error, Result};

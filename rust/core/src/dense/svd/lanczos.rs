@@ -7,8 +7,8 @@ use faer::Mat;
 
 use super::Options;
 use super::basis::{Basis, Split};
-use super::eigen::Eigen;
 use super::product::{PANEL, product};
+use crate::dense::eigen::Eigen;
 use crate::dense::table::{Real, Table};
 use crate::runtime::Job;
 use crate::storage::Sparse;

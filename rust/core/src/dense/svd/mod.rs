@@ -4,9 +4,9 @@
 //! are sought in single precision, and in double precision where that cannot meet the tolerance.
 
 mod basis;
-mod eigen;
 mod islands;
 mod lanczos;
+mod phrases;
 mod product;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,7 @@ use serde_json::json;
 use self::lanczos::{Gram, Outcome, Spectrum, capacity};
 use self::product::{PANEL, product};
 use super::Embedding;
+use super::embedding::word_count;
 use super::table::{Real, Table};
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::space::Space;
@@ -36,9 +37,12 @@ pub struct Options {
 
 /// The space's rows in at most `dim` dimensions: fewer if its rank is lower.
 ///
-/// In each component, the entry of the largest magnitude is positive.
+/// In each component, the entry of the largest magnitude is positive. The words' vectors are the
+/// same with or without phrases.
 pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embedding> {
-    let (matrix, tolerance) = (&space.matrix, options.tolerance);
+    let (height, tolerance) = (space.words.len(), options.tolerance);
+    let words = word_count(height, &space.settings);
+    let matrix = &phrases::rows_of(&space.matrix, 0..words, job)?;
     let dim = options.dim.min(matrix.pattern.height()).min(matrix.pattern.width);
     ensure!(options.dim > 0, Input, "dim must be at least 1");
     ensure!(dim <= MAX_DIM, Limit, "dim must be at most {MAX_DIM}, not {}", options.dim);
@@ -55,6 +59,11 @@ pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embed
     islands::clear_unreached(&mut vectors, dim, &transposed, least, job)?;
     let factors = singular_values.iter().zip(signs(&vectors, dim));
     let factors: Vec<_> = factors.map(|(value, sign)| sign * value.powf(options.power)).collect();
+    if words < height {
+        let own = phrases::rows_of(&space.matrix, words..height, job)?;
+        let rows = phrases::projected(&own, &transposed, (&singular_values, &vectors), job)?;
+        vectors.extend(&rows)?;
+    }
     job.each(vectors.chunks_mut(dim << 10), |rows| {
         for row in rows.chunks_mut(dim) {
             // Adding zero turns -0 into 0.

@@ -1,0 +1,84 @@
+"""`embed`: the best vectors that a text can give, with no settings to choose."""
+
+import math
+from typing import Any
+
+from .. import _core
+from .._base.options import resources, whole
+from ..counting.contexts import Unit, Window
+from ..errors import InputError
+from ..text.corpus import Corpus, checked_corpus
+from ..text.phrases import Phrases, phrase_list
+from ..text.terms import Terms, terms_or_default
+from .embedding import Embedding
+from .sgns import train_sgns
+
+_LARGE = 16_000_000
+
+
+def embed(
+    corpus: Corpus,
+    dim: int = 300,
+    *,
+    min_count: int = 5,
+    terms: Terms | None = None,
+    phrases: Phrases = False,
+    within: Unit = "line",
+    seed: int = 0,
+    threads: int | None = None,
+) -> Embedding:
+    """Word vectors from this text alone, which join counting, prediction and spelling.
+
+    The recipe follows the text's size, and is in the result's `settings["embed"]`.
+
+    Args:
+        dim: Dimensions. A small text cannot fill them all, and leaves the last ones at 0.
+        min_count: Words that occur less often get no vector. `Embedding.infer` gives them one.
+        phrases: Phrases that get vectors too, as in `Corpus.count`. The words' stay the same.
+        within: What a window never leaves.
+        threads: With 1, the same seed always gives the same vectors. With more, they vary.
+    """
+    terms, use = terms_or_default(terms), resources(threads)
+    text, dim = terms._text(checked_corpus(corpus)._core), whole(dim, "dim")
+    words = terms._settings(text)
+    if set(words["target_pos"]) != set(words["context_pos"]):
+        raise InputError("embed has one vocabulary: give target_pos and context_pos the same value")
+    listed = phrase_list(text, phrases, words, use)
+    shared: dict[str, Any] = {"min_count": min_count, "terms": terms, "phrases": listed}
+    counting, training = _recipe(corpus.info()["tokens"], dim)
+
+    size, subsample = counting["window"], counting["subsample"]
+    window = Window(
+        size, decay="linear", close_gaps=True, within=within, subsample=subsample, seed=seed
+    )
+    space = corpus.count(window, **shared, threads=threads).weight(
+        "ppmi", context_power=0.75, threads=threads
+    )
+    counted = space.without_counts().svd(counting["dim"], power=0, seed=seed, threads=threads)
+    del space
+    trained = train_sgns(corpus, **training, **shared, within=within, seed=seed, threads=threads)
+    options: _core.BlendOptions = {
+        "dim": dim,
+        "within": within,
+        "terms": counted.settings["terms"],
+        "recipe": {"svd": counting, "sgns": training, "min_count": min_count, "seed": seed},
+    }
+    return Embedding._wrap(_core.blend([counted._core, trained._core], text, options, use))
+
+
+def _recipe(tokens: int, dim: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The settings for counting and for training on a text of this size."""
+    # 1 for a text that is large enough, 2 for a 16th of that, 4 for a 256th, and no more.
+    want = min(max(_LARGE / max(tokens, 1), 1) ** 0.25, 4)
+    # Few tokens cannot fill many dimensions, nor spare as many of their common words.
+    rank = min(dim, max(math.isqrt(tokens) // 3, 2))
+    subsample = min(max(1e-4, 100 / max(tokens, 1)), 0.01)
+    counting = {"dim": rank, "window": 10, "subsample": subsample}
+    training = {
+        "dim": math.ceil(rank / min(want, 2)),
+        "window": round(5 * min(want, 2)),
+        "subsample": subsample,
+        "epochs": round(5 * want**0.75),
+        "learning_rate": round(0.035 * min(want, 1.7), 3),
+    }
+    return counting, training

@@ -1,0 +1,174 @@
+"""`embed`, phrases' vectors and `Embedding.infer`."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexspace as lx
+from lexspace import _core
+from reference import blending, dense
+from test_cli import SAMPLE, as_json
+
+seeds = st.integers(0, 999)
+TOPICS = ["pear plum fig kiwi lime", "oak elm ash fir yew", "bus van cab tram ship"]
+PHRASES = ["red cherry", "tall birch"]
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    """Lines on one of three topics. Each of the first two has a phrase."""
+    random = np.random.default_rng(0)
+    choices = [topic.split() + PHRASES[place : place + 1] for place, topic in enumerate(TOPICS)]
+    return lx.Corpus.from_texts(" ".join(random.choice(choices[n % 3], 5)) for n in range(3000))
+
+
+@pytest.fixture(scope="module")
+def embedding(corpus):
+    return lx.embed(corpus, 4, threads=1)
+
+
+def inflected(seed):
+    """Lines, their words, and two embeddings in which the forms of a stem are alike."""
+    random = np.random.default_rng(seed)
+    letters = list("abcdfhjklmnopqrtuvwxyzжяé")
+    stems = sorted({"".join(random.choice(letters, random.integers(3, 6))) for _ in range(22)})
+    forms = [stem + ending for stem in stems for ending in ("", "s", "ing")]
+    lines = [random.choice(forms[:50], 5).tolist() for _ in range(80)]
+    lines += [[form] for form in forms + forms[:50]]
+    lines += [[str(a), forms[0], str(b)] for a, b in random.choice(forms[-8:], (12, 2))]
+    corpus = lx.Corpus.from_tokens(lines)
+    vocabulary = corpus.count(min_count=1).vocabulary
+    rows = [forms.index(word) // 3 for word in vocabulary]
+    parts = [random.normal(size=(22, 6))[rows] + random.normal(size=(len(rows), 6)) for _ in "ab"]
+    return lines, corpus, [lx.Embedding(part, vocabulary) for part in parts]
+
+
+def blended(corpus, parts, dim):
+    options = {"dim": dim, "within": "line", "terms": {}, "recipe": {}}
+    cores = [part._core for part in parts]
+    return lx.Embedding._wrap(_core.blend(cores, corpus._core, options, (None, None, None)))
+
+
+@settings(max_examples=max(settings().max_examples // 5, 1))
+@given(seeds, st.sampled_from([8, 12, 15]))
+def test_blending_matches_the_reference(seed, dim):
+    lines, corpus, parts = inflected(seed)
+    found = blended(corpus, parts, dim).vectors
+    expected = blending.blend([part.vectors for part in parts], parts[0].words, lines, dim)
+    assert found.shape[1] == dim
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
+
+
+@given(seeds, st.sampled_from(["ed", "ings", "ж"]))
+def test_inference_from_spelling_matches_the_reference(seed, ending):
+    _, _, (embedding, _) = inflected(seed)
+    vectors, word = embedding.vectors, embedding.words[seed % 50] + ending + "x"
+    direction = blending.spelling_weights(word, embedding.words) @ blending.centred(vectors)
+    expected = blending.restored(vectors, direction)
+    np.testing.assert_allclose(embedding.infer(word), expected, atol=1e-4)
+
+
+@settings(max_examples=max(settings().max_examples // 5, 1))
+@given(seeds)
+def test_inference_from_sentences_matches_the_reference(seed):
+    random = np.random.default_rng(seed)
+    # No word has more occurrences than the map is learnt from.
+    lines = random.permutation([f"w{n}" for n in range(21)] * 6).reshape(-1, 14).tolist()
+    corpus = lx.Corpus.from_tokens(lines)
+    plain = lx.Embedding(random.normal(size=(21, 5)), corpus.count().vocabulary)
+    uses = [[*lines[0][:12], "new", "unknown", *lines[1]], ["new", "w3"]]
+    frequencies = Counter(word for line in lines for word in line)
+    for embedding in (plain, blended(corpus, [plain], 5)):
+        vectors, words = embedding.vectors, embedding.words
+        shares = [frequencies[word] / frequencies.total() for word in words]
+        direction = blending.context_sum(vectors, words, shares, uses, "new")
+        if embedding is not plain:
+            sums = [blending.context_sum(vectors, words, shares, lines, word) for word in words]
+            direction = direction @ blending.induction(np.array(sums), vectors)
+        found = embedding.infer("New", map(" ".join, uses))
+        np.testing.assert_allclose(found, blending.restored(vectors, direction), atol=1e-4)
+
+
+def test_words_of_a_topic_end_up_together(embedding):
+    for topic in map(str.split, TOPICS):
+        others = set(" ".join(TOPICS).split())
+        assert {topic[0], *embedding.neighbors(topic[0], 4, candidates=others).words} == set(topic)
+    np.testing.assert_allclose(np.linalg.norm(embedding.vectors, axis=1), 1, atol=1e-5)
+
+
+def test_one_thread_is_reproducible(corpus, embedding):
+    again, other = (lx.embed(corpus, 4, seed=seed, threads=1).vectors for seed in (0, 1))
+    assert embedding.vectors.tobytes() == again.tobytes() != other.tobytes()
+
+
+def svd(corpus, dim, phrases=False, threads=None):
+    return corpus.count(phrases=phrases).weight("ppmi").svd(dim, threads=threads)
+
+
+def sgns(corpus, dim, **options):
+    return lx.train_sgns(corpus, dim, subsample=0, **options)
+
+
+@pytest.mark.parametrize("make", [lx.embed, sgns, svd])
+def test_phrases_get_vectors_and_take_nothing_from_words(corpus, make):
+    plain, both = make(corpus, 4, threads=1), make(corpus, 4, phrases=PHRASES, threads=1)
+    assert (sorted(both.words[len(plain) :]), both.settings["phrases"]) == (PHRASES, 2)
+    np.testing.assert_array_equal(both.vectors[: len(plain)], plain.vectors)
+    for phrase, topic in zip(PHRASES, TOPICS, strict=False):
+        found = both.neighbors(phrase, 5, candidates=" ".join(TOPICS).split())
+        assert set(found.words) == set(topic.split())
+
+
+def test_a_phrase_is_projected_onto_the_words_components(corpus):
+    space = corpus.count(phrases=PHRASES).weight("ppmi")
+    weights, found = space.to_scipy().toarray(), space.svd(3, power=1).vectors
+    expected = weights @ np.linalg.svd(weights[:-2])[2][:3].T
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
+
+
+def test_a_new_word_or_phrase_lands_among_the_words_it_is_used_with(embedding, tmp_path):
+    embedding.save(tmp_path / "saved.lex")
+    for new in ("lorry", "night train"):
+        sentences = [f"Bus, {new} and van.", f"A {new} tram."]
+        vector = lx.load(tmp_path / "saved.lex").infer(new, sentences)
+        assert np.array_equal(vector, embedding.infer(new, lx.Corpus.from_texts(sentences)))
+        assert set(embedding.neighbors(vector, 5).words) == set(TOPICS[2].split())
+
+
+def test_spelling_serves_unknown_words_and_only_when_asked(embedding):
+    assert np.array_equal(embedding.infer("Plum"), embedding["plum"])
+    for word in ("plums", "Plums_Pears", "pear plumcake"):
+        assert dense.cosine([embedding.infer(word)], [embedding["plum"]]) > 0.8
+    with pytest.raises(lx.UnknownWordError):
+        embedding["plums"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        (["zzz"], lx.UnknownWordError, "give sentences"),
+        ([""], lx.UnknownWordError, "give sentences"),
+        (["zzz", ["bus van"]], lx.InputError, "does not occur"),
+        (["zzz", ["qqq zzz"]], lx.InputError, "no known word"),
+        (["zzz", "a zzz bus"], lx.UsageError, "bare str"),
+        ([["zzz"]], lx.UsageError, "a word or a phrase"),
+    ],
+)
+def test_what_cannot_be_inferred(embedding, arguments, error, message):
+    with pytest.raises(error, match=message):
+        embedding.infer(*arguments)
+
+
+def test_a_tiny_text_gets_the_dimensions_asked_for():
+    embedding = lx.embed(lx.sample_corpus(), min_count=2, terms=lx.Terms(stem="english"))
+    assert embedding.dim == 300
+    assert embedding.score("poodle", "terrier") > embedding.score("poodle", "cider")
+
+
+def test_the_command_makes_the_same_vectors(tmp_path):
+    as_json("embed", SAMPLE, "--dim", 9, "--threads", 1, "-o", tmp_path / "vectors.lex")
+    expected = lx.embed(lx.Corpus.read(SAMPLE), 9, threads=1)
+    assert np.array_equal(lx.load(tmp_path / "vectors.lex").vectors, expected.vectors)

@@ -1,0 +1,131 @@
+"""A model's thesaurus: its scores against the reference, and what it will and will not list."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexspace as lx
+from reference import thesaurus as reference
+from test_cli import SAMPLE, as_json
+
+texts = st.lists(
+    st.lists(st.sampled_from("qxzvk"), min_size=2, max_size=12), min_size=3, max_size=8
+)
+FRAMES = ["we saw the {} in the yard.", "a young {} eats and sleeps.", "they fed {} there, too."]
+
+
+def framed(*fillers):
+    return lx.Corpus.from_texts([frame.format(word) for word in fillers for frame in FRAMES] * 5)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return lx.build(lx.sample_corpus(), hypernymy=False)
+
+
+@given(texts, st.integers(1, 2), st.booleans())
+def test_scores_and_neighbours_match_the_reference(lines, min_count, stored):
+    phrase = " ".join(lines[0][:2])
+    thesaurus = lx.Thesaurus.fit(
+        lx.Corpus.from_tokens(lines), min_count=min_count, phrases=[phrase] * stored
+    )
+    rows = {name: reference.row(lines, name.split(), min_count) for name in {*thesaurus, phrase}}
+    for query, own in rows.items():
+        expected = {name: reference.score(own, row) for name, row in rows.items()}
+        scores = thesaurus.score_pairs([(query, name) for name in rows])
+        np.testing.assert_allclose(scores, list(expected.values()), atol=1e-6)
+        for name in thesaurus:
+            found = dict(thesaurus.neighbors(query, candidates=[name]))
+            repeats = name in query or query in name
+            assert found.get(name, 0) == pytest.approx(0 if repeats else expected[name], abs=1e-6)
+        ranked = thesaurus.neighbors(query).scores
+        assert ranked == sorted(ranked, reverse=True)
+
+
+def test_counts_and_ids_that_take_several_bytes():
+    lines = [[f"w{n}", "a" if n % 7 else "b", "c"] for n in range(400)] * 2
+    thesaurus = lx.Thesaurus.fit(lx.Corpus.from_tokens(lines), min_count=1)
+    a, b = (reference.row(lines, [word], 1) for word in "ab")
+    assert dict(thesaurus.neighbors("a"))["b"] == pytest.approx(reference.score(a, b))
+
+
+def test_each_word_is_listed_in_one_form_and_never_for_itself():
+    corpus = framed("dog", "dogs", "cat", "cats", "mouse", "mice", "dog team", "polar bear")
+    found = lx.Thesaurus.fit(corpus, phrases=["dog team", "polar bear"]).neighbors("dog", 3)
+    assert sorted(found.words) == ["cat", "mice", "polar bear"]
+
+
+def test_function_words_are_listed_only_for_a_function_word():
+    thesaurus = lx.Thesaurus.fit(framed("dog", "cat", "them", "him"))
+    assert not {"them", "him", ",", "."} & set(thesaurus.neighbors("dog", 99).words)
+    assert "him" in thesaurus.neighbors("them", 3).words
+
+
+def test_french_inflections_and_function_words():
+    lines = [
+        f"il a vu le {word} dans la rue et il est parti" for word in ("chien", "chiens", "chat")
+    ]
+    found = lx.Thesaurus.fit(lx.Corpus.from_texts(lines * 5)).neighbors("chien").words
+    assert found[0] == "chat"
+    assert not {"chiens", "le", "dans"} & set(found)
+
+
+def test_stop_words_are_contexts_but_not_entries():
+    corpus = framed("dog", "cat", "fox")
+    whole = lx.Thesaurus.fit(corpus)
+    stopped = lx.Thesaurus.fit(corpus, terms=lx.Terms(stop_words=["the", "fox"]))
+    assert stopped.score("dog", "cat") == whole.score("dog", "cat")
+    assert "fox" not in stopped.neighbors("dog").words
+    with pytest.raises(lx.UnknownWordError, match="stop list"):
+        stopped.neighbors("fox")
+
+
+def test_a_model_answers_from_its_thesaurus_unless_a_measure_is_named(model):
+    found = model.neighbors("Dog", 4)
+    assert (found.measure, found.title) == ("thesaurus", "neighbors of dog (seen 30 times)")
+    assert found == model.thesaurus.neighbors_many(["cat", "dog"], 4, threads=2)[1]
+    assert found.scores == [model.score("dog", word, "thesaurus") for word in found.words]
+    assert model.neighbors("dog", 4, "cosine") == model.space.neighbors("dog", 4)
+    assert "too seldom" in model.neighbors("cider").title
+
+
+@pytest.mark.parametrize(
+    "chosen", [{"context": lx.Window(2)}, {"weight": "log"}, {"max_contexts": 9}]
+)
+def test_chosen_contexts_or_weights_give_the_neighbours(chosen):
+    model = lx.build(lx.sample_corpus(), hypernymy=False, **chosen)
+    assert model.neighbors("dog") == model.space.neighbors("dog")
+
+
+def test_an_explanation_adds_up_to_the_score(model):
+    why = model.explain("dog", "cat", "thesaurus")
+    assert sum(why.contributions.values()) == pytest.approx(why.score)
+    assert why.score == model.score("dog", "cat", "thesaurus")
+    assert "-1:young" in why.shared.column("context")
+    assert why.lines
+
+
+def test_what_is_unknown_is_an_error(model):
+    with pytest.raises(lx.UnknownWordError, match='did you mean "dog"'):
+        model.neighbors("dogg")
+    with pytest.raises(lx.UnknownWordError, match="does not occur"):
+        model.neighbors("dog cider")
+    assert np.isnan(model.score_pairs([("dog", "dog cider")], "thesaurus", missing="nan")[0])
+
+
+def test_threads_change_no_byte(tmp_path):
+    lines = np.random.default_rng(0).zipf(1.3, (30_000, 10)).clip(max=2000).astype(str).tolist()
+    corpus = lx.Corpus.from_tokens(lines)
+    for threads in (1, 3):
+        lx.Thesaurus.fit(corpus, phrases=["1 2"], threads=threads).save(tmp_path / f"{threads}.lex")
+    assert (tmp_path / "1.lex").read_bytes() == (tmp_path / "3.lex").read_bytes()
+
+
+def test_the_commands_answer_from_a_saved_thesaurus(tmp_path):
+    as_json("build", SAMPLE, "--no-hypernymy", "-o", tmp_path)
+    model = lx.load(tmp_path)
+    for query in ("dog", "a young"):
+        assert as_json("neighbors", tmp_path, query) == model.neighbors(query).to_records()
+    why = as_json("explain", tmp_path, "dog", "cat", "-m", "thesaurus")
+    assert why["score"] == lx.load(tmp_path / "thesaurus.lex").score("dog", "cat")
