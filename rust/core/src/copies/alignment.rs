@@ -9,7 +9,7 @@ pub(super) const SHORTEST: usize = 6;
 /// The fewest words of a text that another repeats with additions.
 const LEAST_QUOTED: usize = 8;
 /// The fewest words that two texts must share if each also has words of its own.
-const LEAST_SHARED: usize = 12;
+const LEAST_SHARED: usize = 10;
 /// Together they may have this many words of their own, and a fifth of the longer's length.
 const LEEWAY: usize = 16;
 /// A filled-in form has a name or number of its own for at least this many shared words.
@@ -58,13 +58,17 @@ impl Aligner {
             places.entry(shingle).and_modify(|seen| *seen = REPEATED).or_insert(place);
         }
         matches.clear();
-        let (mut here, mut matched) = (0, 0);
+        let same = |(a, b): &(&u32, &u32)| a == b;
+        // However short, runs at the two ends are no coincidence.
+        let start = first.iter().zip(&*second).take_while(same).count();
+        let end = first[start..].iter().rev().zip(second.iter().rev()).take_while(same).count();
+        matches.extend((0..start).map(|place| [place, place]));
+        let (mut here, mut matched) = (start, start);
         while let Some(shingle) = first[here..].first_chunk() {
             let Some(&there) = places.get(shingle).filter(|&&there| there != REPEATED) else {
                 here += 1;
                 continue;
             };
-            let same = |(a, b): &(&u32, &u32)| a == b;
             let before = first[matched..here].iter().rev().zip(second[..there].iter().rev());
             let back = before.take_while(same).count();
             let on = first[here..].iter().zip(&second[there..]).take_while(same).count();
@@ -72,11 +76,13 @@ impl Aligner {
             here += on;
             matched = here;
         }
+        let last = 1..=end.min(first.len() - matched);
+        matches.extend(last.rev().map(|back| [first.len() - back, second.len() - back]));
         longest_rise(matches.iter().map(|&[_, there]| there))
     }
 
-    /// How many more uses one text has of the names and numbers that are its subject: those in the
-    /// shared sentences, and those that it repeats. One in a line of credits says nothing.
+    /// How many more uses one text has of what is its subject: names and numbers in the shared
+    /// sentences, and words that it alone repeats. A name in a line of credits says nothing.
     fn slots(&self, texts: &Texts, documents: [u32; 2], side: usize) -> usize {
         let written: Vec<_> = texts.written(documents[side] as usize).collect();
         let places = self.matches.iter().map(|places| places[side]);
@@ -92,10 +98,12 @@ impl Aligner {
         let is_slot = |&(place, &word): &(usize, &u32)| {
             let [own, theirs] = uses.entry(word).or_default();
             *own += 1;
-            let is_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
-            own > theirs
-                && written[place].0.starts_with(is_name)
-                && (*own > 1 || sentences.contains(&place))
+            let is_repeated = *own > 1;
+            if texts.is_name(word) {
+                own > theirs && (is_repeated || sentences.contains(&place))
+            } else {
+                is_repeated && *theirs == 0
+            }
         };
         self.words[side].iter().enumerate().filter(is_slot).count()
     }

@@ -19,13 +19,29 @@ pub(super) struct Texts<'a> {
     tokens: &'a [u32],
     bounds: Array<u64>,
     table: Arc<TermTable>,
+    /// For each word, its uses that start with a capital or a digit, less the others.
+    capitals: Vec<i64>,
 }
 
 impl<'a> Texts<'a> {
     pub fn new(corpus: &'a Corpus, job: &Job) -> Result<Self> {
         ensure!(corpus.document_count() < 1 << 31, Limit, "there are over 2^31 documents");
         let (tokens, bounds) = (corpus.tokens.load(job)?, corpus.bounds(Unit::Document, job)?);
-        Ok(Self { corpus, tokens, bounds, table: corpus.term_table(&Terms::default(), job)? })
+        let table = corpus.term_table(&Terms::default(), job)?;
+        let mut capitals = vec![0; table.keys.len()];
+        let types = table.of_type.verified().iter().zip(corpus.type_frequencies(job)?);
+        for (type_id, (&word, &frequency)) in types.enumerate().filter(|(_, own)| *own.0 < STOPPED)
+        {
+            let marks_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
+            let sign = if corpus.token(type_id).form.starts_with(marks_name) { 1 } else { -1 };
+            capitals[word as usize] += sign * frequency as i64;
+        }
+        Ok(Self { corpus, tokens, bounds, table, capitals })
+    }
+
+    /// Whether a word is usually written as a name or a number.
+    pub fn is_name(&self, word: u32) -> bool {
+        self.capitals[word as usize] > 0
     }
 
     pub fn distinct_words(&self) -> usize {
