@@ -195,7 +195,7 @@ def test_each_cut_of_a_series_is_the_comparison_of_its_sides():
         assert noise == pytest.approx(true_noise, rel=0.06)
 
 
-def test_the_evidence_comes_from_the_right_side(change, sides):
+def test_the_evidence_comes_from_the_right_side(change, corpus, sides):
     cell = change.explain("cell")
     topic = {"lost": "jail", "gained": "phone"}
     counts = [side.count() for side in sides]
@@ -212,9 +212,9 @@ def test_the_evidence_comes_from_the_right_side(change, sides):
     }
     assert cell.lines(3).column("corpus") == ["a"] * 3 + ["b"] * 3
     for label, near, left, word, right, source, year in cell.lines(3):
-        assert left in sides[label == "b"].text(int(source.removeprefix("document ")))
+        assert left in corpus.text(int(source.removeprefix("document ")))
         assert word == "cell"
-        assert (year < 1840) == near.startswith("jail")
+        assert (year < 1840) == near.startswith("jail") == (label == "a")
         assert near in f"{left} {right}".split()
 
 

@@ -40,7 +40,7 @@ def run(args):
 
 def methods(args, a, b):
     """The comparison, and each method's scores for the words that it scores."""
-    change = lx.compare(a, b)
+    change = lx.compare(a, b, phrases=False)
     words, both = list(change.scores), (a + b).vocabulary(min_count=5)
     scores = {"lexspace": np.array(list(change.scores.values()))}
 
@@ -107,7 +107,7 @@ def planted(args, title, text):
     print_table(f"{title}, average precision among {len(words):,} words", ["", *groups], rows)
     found = np.isin(change.changed, names)
     print(f"- flagged: {found.sum()} of {len(names)} planted words, {(~found).sum()} others")
-    target("average precision", precision(scores["lexspace"], names), at_least=0.9, unit="")
+    target("average precision", precision(scores["lexspace"], names), at_least=0.92, unit="")
 
 
 def standardised(values, frequencies):
@@ -122,9 +122,9 @@ def halved(args, title, text):
     articles, rng = Articles.of(text), np.random.default_rng(2)
     _, nouns = draw_nouns(articles, rng)
     a, b = articles.split(1 / 2, rng)
-    change = lx.compare(a.corpus(), b.thin(nouns, rng).corpus())
+    change = lx.compare(a.corpus(), b.thin(nouns, rng).corpus(), phrases=False)
     names = {articles.words[noun] for noun in nouns}
-    key = {row[0] for row in change.keyness() if row[-1] <= 0.05}
+    key = {row[0] for row in change.keyness() if row[5] <= 0.05}
     rows = [
         (kind, len(names & words), len(words - names))
         for kind, words in (("use", set(change.changed)), ("frequency", key))

@@ -79,7 +79,7 @@ def _phrases_options(default: bool) -> Callable[[Command], Command]:
 @_independent_option
 @_compare_option("--fdr", help="The false discovery rate.")
 @_compare_option("--shuffles", help="How often documents are dealt out anew.")
-@_phrases_options(default=False)
+@_phrases_options(default=True)
 @_window_option
 @terms_options
 @seed_option

@@ -14,7 +14,7 @@ from .._base.options import flag, several, whole
 from .._base.results import Table
 from ..counting.contexts import WINDOW, Window
 from ..errors import InputError
-from ..text.copies import FEWEST
+from ..text.copies import FEWEST, Ints
 from ..text.corpus import Corpus
 from ..text.phrases import Phrases
 from ..text.terms import Terms
@@ -39,7 +39,7 @@ def compare(
     step: int | None = None,
     order: Iterable[Any] | None = None,
     words: Iterable[str] | None = None,
-    phrases: Phrases = False,
+    phrases: Phrases = True,
     context: Window = WINDOW,
     terms: Terms | None = None,
     min_count: int = 10,
@@ -123,10 +123,10 @@ class Comparison:
                 f"min_documents={study.min_documents} documents on both sides"
                 f"{study.units.note}: lower them, or {REMEDY}"
             )
-        found = kinds(study, self._changes, scored)
-        order = np.lexsort((-scores, np.where(q <= fdr, found.clip(1), len(KINDS))))
-        self._rows, self._kinds = scored[order], found[order]
-        self._score, self._q = scores[order], q[order]
+        # Kinds take a pass over the text, which one word's explanation can do without.
+        tiers = self._kinds[scored].clip(1) if len(scored) > 1 else 1
+        order = np.lexsort((-scores, np.where(q <= fdr, tiers, len(KINDS))))
+        self._rows, self._score, self._q = scored[order], scores[order], q[order]
         names = self.vocabulary.names(self._changes.ids[self._rows])
         self.scores: dict[str, float] = ByWord(
             zip(names, self._score.tolist(), strict=True),
@@ -136,14 +136,14 @@ class Comparison:
         self.changed: list[str] = list(compress(names, self._q <= fdr))
 
     def table(self) -> Table[tuple[Any, ...]]:
-        """Every scored word, by score. Among the changed, parts, names and numbers come last.
+        """Every scored word, by score. Among the changed, words and phrases precede other kinds.
 
         `effect` is half the squared distance between its mean context vectors on the two sides,
         less what chance gives. `q` is the lowest false discovery rate that would list the word.
         `before` and `after` are its frequencies, and `at` is the first label after its cut. Groups
         without an order have `others`, `own` and `group` instead.
         """
-        columns = self._columns(slice(None))
+        columns = self._columns(slice(None), kind=[KINDS[at] for at in self._kinds[self._rows]])
         title = (
             f"Change in use {self._study.groups.scope}: {len(self.changed):,} of "
             f"{len(self.scores):,} scored words, at a false discovery rate of {100 * self.fdr:g}%"
@@ -212,8 +212,12 @@ class Comparison:
     def _repr_html_(self) -> str:
         return self.table()[:_PREVIEW]._repr_html_()
 
-    def _columns(self, places: slice) -> dict[str, list[Any]]:
-        """Some rows of the table."""
+    @cached_property
+    def _kinds(self) -> Ints:
+        return kinds(self._study, self._changes)
+
+    def _columns(self, places: slice, **more: list[Any]) -> dict[str, list[Any]]:
+        """Some rows of the table, with `more` columns before the frequencies."""
         groups, rows = self._study.groups, self._rows[places]
         divisions, counts = self._changes.divisions[rows], self._changes.sums[rows, :, 0]
         second: Floats = (counts * groups.second_side(divisions)).sum(axis=1)
@@ -223,7 +227,7 @@ class Comparison:
             "effect": self._changes.effects[rows, divisions, 0].tolist(),
             "q": self._q[places].tolist(),
             "changed": (self._q[places] <= self.fdr).tolist(),
-            "kind": [KINDS[kind] for kind in self._kinds[places]],
+            **more,
             groups.side_names[0]: (counts.sum(axis=1) - second).astype(int).tolist(),
             groups.side_names[1]: second.astype(int).tolist(),
         }

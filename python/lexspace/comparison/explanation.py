@@ -21,7 +21,7 @@ from .study import Changes, Study
 # Neighbours are compared among this many times as many as are asked for.
 _DEPTH = 3
 # They are sought among this many words, each with so many contexts and occurrences.
-_RIVALS, _CONTEXTS, _EACH = 6000, 10_000, 300
+_RIVALS, _CONTEXTS, _EACH = 5000, 10_000, 1000
 # How many collocates of each side a plot follows.
 _PLOTTED = 3
 # A context in fewer documents cannot be sure, so it need not count against those that can.
@@ -224,7 +224,7 @@ class ChangeEvidence:
     def _line(self, place: int, near: str | None, width: int) -> dict[str, Any]:
         """A document's first line with the word near `near`, if one line has both."""
         groups, window = self._study.groups, self._study.window._settings()
-        document = groups.corpus.select([place])
+        document = groups.document(place)
         lines = document.concordance(
             self.word,
             near=near,

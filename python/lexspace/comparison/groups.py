@@ -22,12 +22,14 @@ class Groups:
         of_document: Each document's place in `labels`, or -1 if it is in no group.
         ordered: In a series, division `i` is a cut after group `i`. Otherwise it sets that group
             against all others.
+        parts: The groups as corpora, if they came so. Their documents keep their numbers there.
     """
 
     corpus: Corpus
     labels: list[Any]
     of_document: Ints
     ordered: bool
+    parts: tuple[Corpus, ...] = ()
 
     @property
     def divisions(self) -> range:
@@ -47,6 +49,13 @@ class Groups:
         if self.ordered:
             return f"over {span(self.labels)}"
         return f"among {listed(self.labels)}"
+
+    def document(self, place: int) -> Corpus:
+        """One document of `corpus`, numbered as the caller knows it."""
+        if not self.parts:
+            return self.corpus.select([place])
+        group = self.of_document[place]
+        return self.parts[group].select([place - int(np.searchsorted(self.of_document, group))])
 
     def second_side(self, division: Any) -> Mask:
         """Whether each group is on the second side of a division, or of each in an array."""
@@ -95,7 +104,8 @@ def grouped(
         if sum(sizes) - max(sizes) >= FEWEST:
             check_apart(corpora)
         of_document = np.repeat(np.arange(len(labels)), sizes)
-        return Groups(Corpus.concat(corpora.values()), labels, of_document, ordered)
+        joined = Corpus.concat(corpora.values())
+        return Groups(joined, labels, of_document, ordered, tuple(corpora.values()))
     of_document = np.full(len(a), -1)
     for place, label in enumerate(labels):
         of_document[parts[label]] = place

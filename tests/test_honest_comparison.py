@@ -1,0 +1,208 @@
+"""Comparisons that copies, paragraphs, names and chance do not mislead, among any kind of groups."""
+
+import json
+import pickle
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import lexspace as lx
+from lexspace.cli import main
+from lexspace.comparison import significance
+from test_comparison import book
+
+
+def books(seed, count, late=False):
+    rng = np.random.default_rng(seed)
+    return [book(rng, late) for _ in range(count)]
+
+
+def compared(a, b, **options):
+    return lx.compare(lx.Corpus.from_texts(a), lx.Corpus.from_texts(b), **options)
+
+
+@pytest.fixture(scope="module")
+def eras():
+    return books(0, 24), books(1, 24, late=True)
+
+
+@pytest.fixture(scope="module")
+def countries():
+    texts = books(2, 20) + books(3, 20, late=True) + books(4, 20)
+    countries = ["USA"] * 20 + ["CHN"] * 20 + ["RUS"] * 20
+    return lx.Corpus.from_texts(texts, metadata={"country": countries})
+
+
+@pytest.mark.parametrize("form", ["{text}", "says user{n}: {text} read more{n}"])
+def test_reposts_change_nothing_but_the_count_of_copies(form):
+    sides = books(5, 20), books(6, 20)
+    reposted = [
+        side + [form.format(text=text, n=n) for text in side[:4] for n in range(5)] for side in sides
+    ]
+    found, plain = (compared(*texts, phrases=False) for texts in (reposted, sides))
+    assert (found.copies, found.changed) == (40, [])
+    assert "Left out 40 copies" in found.table().title
+    assert found.scores == pytest.approx(plain.scores, abs=1e-2)
+    assert found.keyness() == plain.keyness()
+    assert len(compared(*reposted, independent=True).changed) > 10
+
+
+@pytest.mark.parametrize("files", [1, 12])
+def test_the_paragraphs_of_books_raise_no_alarm(tmp_path, files):
+    sides = []
+    for side in (7, 8):
+        (folder := tmp_path / str(side)).mkdir()
+        for number, part in enumerate(np.array_split(books(side, 36), files)):
+            (folder / f"{number}.txt").write_text("\n".join(part).replace("\n", "\n\n"))
+        sides.append(lx.Corpus.read(folder, document="block"))
+    assert lx.compare(*sides).changed == []
+    assert len(lx.compare(*sides, independent=True).changed) > 10
+
+
+def test_a_corpus_twice_over_has_the_same_intervals(eras):
+    once, twice = (lx.bootstrap(lx.Corpus.from_texts(eras[0] * times)) for times in (1, 2))
+    assert twice.score("cell", "jail1", "cosine") == once.score("cell", "jail1", "cosine")
+    assert twice.half(3).tolist() == once.half(3).tolist() + [False] * 24
+    assert "Left out 24 copies" in twice.score_pairs([("cell", "cow")], "cosine").title
+
+
+def test_too_many_replicates_are_refused_at_once():
+    with pytest.raises(lx.LimitError, match="replicates"):
+        lx.bootstrap(lx.sample_corpus(), replicates=10**9)
+
+
+@pytest.mark.parametrize("context", [lx.Window(3), lx.Window(3, decay="linear")])
+def test_any_phrase_has_the_replicates_of_its_own_counts(eras, context):
+    corpus = lx.Corpus.from_texts(eras[0])
+    replicates = lx.bootstrap(corpus, context, min_count=1, replicates=4)
+    samples = replicates.samples([("The Cell", "jail1")], "cosine")[:, 0]
+    parts = [corpus, *(corpus.select(replicates.half(number)) for number in range(4))]
+    spaces = (part.count(context, min_count=1, phrases=["the cell"]).weight() for part in parts)
+    expected = [space.score("the cell", "jail1", "cosine") for space in spaces]
+    assert samples == pytest.approx(expected, abs=1e-5)
+    assert len(replicates.neighbors("the cell", 3)) == 3
+
+
+def test_unordered_groups_are_each_set_against_the_rest(countries):
+    found = lx.compare(countries, by="country")
+    first = found.table().to_records()[0]
+    assert (first["word"], first["group"], found.ordered) == ("cell", "CHN", False)
+    assert first["own"] == countries.select(country="CHN").count().frequencies[
+        countries.select(country="CHN").vocabulary(min_count=5).id("cell")
+    ]
+    cell = found.explain("cell")
+    assert str(cell).startswith("cell, in CHN against the others: differs")
+    assert {(row[0].rstrip("0123456789"), row[1]) for row in cell.collocates()} == {
+        ("phone", "favoured"),
+        ("jail", "avoided"),
+    }
+    assert found.keyness(side="CHN")[0][0] == found.keyness()[0][0] == "radio"
+    assert lx.compare(countries.group_by("country")).changed[0] == "cell"
+
+
+def test_random_unordered_groups_seldom_differ():
+    corpus, flagged = lx.Corpus.from_texts(books(9, 40)), 0
+    for seed in range(20):
+        parts = np.array_split(np.random.default_rng(seed).permutation(40), 4)
+        groups = {name: corpus.select(part) for name, part in zip("wxyz", parts, strict=True)}
+        flagged += bool(lx.compare(groups, phrases=False).changed)
+    assert flagged <= 3
+
+
+def test_chance_gives_no_collocates():
+    found = compared(books(10, 24), books(11, 24), phrases=False)
+    tables = [found.explain(word).collocates() for word in list(found.scores)[::3]]
+    assert sum(map(bool, tables)) <= 0.1 * len(tables)
+    assert all("chance explains" in table.title for table in tables if not table)
+
+
+@pytest.mark.parametrize(
+    ("written", "kind"), [("Ban", "name"), ("19", "number"), ("forty-eighth", "number")]
+)
+def test_names_and_numbers_follow_the_words_that_changed(eras, written, kind):
+    found = compared(*([text.replace("cell", f"cell {written}") for text in side] for side in eras))
+    rows = {row["word"]: row for row in found.table().to_records()}
+    assert rows[written.lower()]["kind"] == kind
+    assert found.changed.index(written.lower()) > found.changed.index("cell")
+
+
+def test_a_phrase_leads_its_parts_and_changes_no_words_score(eras):
+    sides = [[text.replace("cell", "cell block") for text in side] for side in eras]
+    found, plain = compared(*sides, phrases=["cell block"]), compared(*sides, phrases=False)
+    kinds = dict(zip(found.scores, found.table().column("kind"), strict=True))
+    assert (found.changed[0], kinds["cell block"], kinds["block"]) == ("cell block", "phrase", "part")
+    assert {word: found.scores[word] for word in plain.scores} == plain.scores
+    evidence = plain.explain("Cell Block")
+    assert evidence.facts["effect"] == found.explain("cell block").facts["effect"]
+    assert set(evidence.lines(2).column("word")) == {"cell block"}
+    assert not {"cell", "block"} & set(evidence.neighbors().column("word"))
+
+
+def test_one_word_alone_gets_the_verdict_of_the_whole_list(eras, monkeypatch):
+    monkeypatch.setattr(significance, "_MANY_TOKENS", 0)
+    monkeypatch.setattr(significance, "_PANEL", 20)
+    whole = compared(*eras)
+    for word in list(whole.scores)[:12]:
+        alone = compared(*eras, words=[word])
+        assert list(alone.scores) == [word]
+        facts, expected = alone.explain(word).facts, whole.explain(word).facts
+        assert (facts["effect"], facts["changed"]) == (expected["effect"], expected["changed"])
+    assert pickle.loads(pickle.dumps(alone)).explain("cell").facts["changed"]
+
+
+def test_keyness_takes_one_side_and_one_statistic_at_a_time(eras):
+    found = compared(*eras)
+    later = found.keyness(side="b")
+    assert later == found.keyness(side="after")
+    assert later[0][0] == "radio"
+    assert min(later.column("log_ratio")) > -0.1 > found.keyness(side="a")[0][3]
+    radio = later.to_records()[0]
+    assert radio["simple_maths"] == pytest.approx(radio["pm_after"] + 1)
+    assert radio["docs_after"] == sum("radio" in text for text in eras[1])
+    for statistic in ("log_likelihood", "log_ratio", "simple_maths", "z"):
+        unsure = [row for row in found.keyness(sort=statistic).to_records() if row["q"] > 0.05]
+        values = [abs(row[statistic]) for row in unsure]
+        assert values == sorted(values, reverse=True)
+    with pytest.raises(lx.InputError, match="unknown side"):
+        found.keyness(side="c")
+
+
+def test_the_plots_highest_point_is_the_cut(eras):
+    pytest.importorskip("matplotlib")
+    corpus = lx.Corpus.from_texts(eras[0] + eras[1], metadata={"year": range(1903, 1951)})
+    found = lx.compare(corpus, by="year", step=10, phrases=False)
+    assert "over 1903..1950" in found.table().title
+    for word in list(found.scores)[::30]:
+        evidence = found.explain(word)
+        best = np.nanargmax(evidence.plot().axes[0].lines[0].get_ydata())
+        assert found.labels[best + 1] == evidence.facts["at"]
+
+
+def test_control_characters_stay_text(eras, tmp_path):
+    pytest.importorskip("matplotlib")
+    word, sides = "ce\x1b[2J\u202ell", {}
+    for label, texts in zip(("a\x1b[1m", "b\u202e"), eras, strict=True):
+        marked = (text.replace("cell", word).replace("jail", "j\x1b").split() for text in texts)
+        sides[label] = lx.Corpus.from_tokens(marked)
+    evidence = lx.compare(sides).explain(word)
+    evidence.plot(tmp_path / "plot.svg")
+    ElementTree.parse(tmp_path / "plot.svg")
+    assert not {"\x1b", "\u202e"} & set(str(evidence) + (tmp_path / "plot.svg").read_text("utf-8"))
+
+
+def test_the_command_takes_groups_phrases_and_sides(countries, tmp_path):
+    countries.save(tmp_path / "all.lex")
+
+    def run(command, *arguments):
+        result = CliRunner().invoke(main, [command, str(tmp_path / "all.lex"), *arguments])
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    assert "among CHN, RUS, USA" in run("compare", "--by", "country")
+    assert run("compare", "--by", "country", "--keyness").count("Key words of") == 3
+    key = run("compare", "--by", "country", "--keyness", "--side", "CHN", "--sort", "z", "--json")
+    assert json.loads(key)[0]["word"] == "radio"
+    assert run("compare", "--by", "country", "--word", "the cell").startswith("the cell, in CHN")
+    assert "the cell" in run("bootstrap", "--pair", "the cell", "cow", "--replicates", "4")
