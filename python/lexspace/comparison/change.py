@@ -166,8 +166,9 @@ class Comparison:
     ) -> Table[tuple[Any, ...]]:
         """Change in frequency, for scored and unscored words alike. Those with a sure `q` lead.
 
-        `log_ratio` is log2 of the later rate over the earlier. `z` and `q` take documents as the
-        unit. `pm_` is a rate per million words, and `docs_` the documents that have the word.
+        `log_ratio` is log2 of the later rate over the earlier, or of `side`'s over the other's.
+        `z` and `q` take documents as the unit. `pm_` is a rate per million words, and `docs_` the
+        documents that have the word.
 
         Args:
             at: A series is cut before this label, or else in the middle.

@@ -41,6 +41,8 @@ def keyness(
     if wanted is not None:
         other = names[1 - wanted] if groups.ordered else "the others"
         title = f"Key words of {names[wanted]} against {other}"
+        if groups.ordered and wanted == 0:
+            figures |= {name: -figures[name] for name in ("log_ratio", "z")}
     columns: dict[str, list[Any]] = {"word": study.vocabulary.names(changes.ids[order])}
     for name, values in figures.items():
         columns[name.format(*groups.side_names)] = values[order].tolist()

@@ -9,11 +9,13 @@ from ..text.copies import Ints
 from ..text.terms import function_words, language_of
 from .study import Changes, Study
 
-KINDS = ("word", "phrase", "part", "name", "grammar", "number")
+KINDS = ("word", "phrase", "part", "echo", "name", "grammar", "number")
 """A list gives the first two together, and then each of the others."""
 
 # The share of one side's uses that makes a word a name, or a part of one phrase.
 _MOST = 0.5
+# A phrase only echoes a word of its own that scores this many times as high.
+_ECHO = 1.5
 # Here every noun has a capital.
 _CAPITAL_NOUNS = ("german",)
 # Figures such as 19, 48th and 1914-1918, the letters of lists, and English tens: forty-eighth.
@@ -36,8 +38,14 @@ def kinds(study: Study, changes: Changes) -> Ints:
     for phrase in np.flatnonzero(found & (changes.divisions >= 0)):
         for part in _parts(names[phrase]) & places.keys():
             wholes[places[part]].append(phrase)
+    scores = np.zeros(len(ids))
+    scores[changes.divisions >= 0] = changes.scores[:, 0]
     for place, phrases in wholes.items():
-        if ((counts[phrases] @ sides[place].T) > _MOST * uses[place]).all(axis=1).any():
+        echoes = [phrase for phrase in phrases if scores[place] > _ECHO * scores[phrase]]
+        found[echoes] = KINDS.index("echo")
+    for place, phrases in wholes.items():
+        leading = [phrase for phrase in phrases if found[phrase] != KINDS.index("echo")]
+        if ((counts[leading] @ sides[place].T) > _MOST * uses[place]).all(axis=1).any():
             found[place] = KINDS.index("part")
 
     language = language_of(study.groups.corpus._core)

@@ -9,8 +9,9 @@ from ..counting.counts import Counts
 from ..embedding.vectors import unit_rows
 
 # Rough vectors serve as well as exact ones, and the commonest contexts are enough to make them.
-_SAMPLING: "_core.Sampling" = {"rows": None, "columns": 3000, "each": 300, "whole": None}
-_TOLERANCE = 0.05
+_COLUMNS, _TOLERANCE = 3000, 0.05
+# Each context is counted from an equal share of this many occurrences, but at least from this many.
+_OCCURRENCES, _LEAST = 6_000_000, 300
 
 
 def meanings(index: _core.DocumentIndex, counted: Mask, threads: int | None) -> Floats:
@@ -18,7 +19,9 @@ def meanings(index: _core.DocumentIndex, counted: Mask, threads: int | None) -> 
 
     They come from all sides together, so they favour no division of the documents over another.
     """
-    counts = Counts(index.sample(_SAMPLING, counted, resources(threads)))
+    each = max(_OCCURRENCES // len(index.contexts()), _LEAST)
+    sampling: _core.Sampling = {"rows": None, "columns": _COLUMNS, "each": each, "whole": None}
+    counts = Counts(index.sample(sampling, counted, resources(threads)))
     space = counts.weight("ppmi", context_power=0.75, threads=threads)
     rows = np.zeros((len(space), _core.MEANING_DIMENSIONS), np.float32)
     if space.nnz:

@@ -20,6 +20,8 @@ FEWEST = 4
 _SPARE_RUNS = 4
 # The share of links that runs may cut although longer runs would keep them.
 _CUT_LINKS = 0.05
+# Where no runs keep this share, as among an encyclopedia's articles, twice as many may be cut.
+_WEAK = 0.2
 # Fewer links cannot show that a file's documents are independent.
 _FEWEST_LINKS = 100
 
@@ -140,4 +142,5 @@ def _runs(files: Ints, links: Ints, needed: int) -> Ints:
         return leaders(max(longest, 1))
     lengths = [*(2**power for power in range((longest - 1).bit_length())), longest]
     shares = np.array([kept_links(length) for length in lengths])
-    return leaders(lengths[int(np.argmax(shares >= shares.max() - _CUT_LINKS))])
+    allowed = _CUT_LINKS * (2 if shares.max() < _WEAK and len(sizes) < needed else 1)
+    return leaders(lengths[int(np.argmax(shares >= shares.max() - allowed))])
