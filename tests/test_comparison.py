@@ -88,6 +88,17 @@ def test_effect_and_noise_are_those_of_all_divisions(a, b, size):
     assert explanation._effects[0, 1] == pytest.approx(noise, rel=0.06)
 
 
+@given(documents, st.integers(1, 9), st.integers(1, 5))
+def test_a_sample_with_room_for_all_has_the_counts_of_its_documents(lines, size, columns):
+    counting = {"context": lx.Window(size), "terms": None, "min_count": 1, "threads": None}
+    index = index_documents(lx.Corpus.from_tokens(lines), np.arange(len(lines)), [], **counting)
+    sampling = {"rows": None, "columns": columns, "each": 10**6, "whole": None}
+    chosen = np.arange(len(lines)) % 2 == 0
+    found = lx.Counts(index.sample(sampling, chosen, (None, None, None))).to_scipy().toarray()
+    counts = resampling.by_document(lines, contexts.vocabulary(lines), size)
+    assert found.tolist() == counts[chosen].sum(axis=0)[:, :columns].tolist()
+
+
 def test_a_context_that_spreads_everywhere_counts_less():
     rng = np.random.default_rng(1)
     a = [list(rng.choice(list("abcd"), 40)) for _ in range(5)]

@@ -1,4 +1,4 @@
-"""Comparisons that copies, paragraphs, names and chance do not mislead, among any kind of groups."""
+"""Comparisons that copies, paragraphs, names and chance do not mislead."""
 
 import json
 import pickle
@@ -40,7 +40,8 @@ def countries():
 def test_reposts_change_nothing_but_the_count_of_copies(form):
     sides = books(5, 20), books(6, 20)
     reposted = [
-        side + [form.format(text=text, n=n) for text in side[:4] for n in range(5)] for side in sides
+        side + [form.format(text=text, n=n) for text in side[:4] for n in range(5)]
+        for side in sides
     ]
     found, plain = (compared(*texts, phrases=False) for texts in (reposted, sides))
     assert (found.copies, found.changed) == (40, [])
@@ -91,9 +92,12 @@ def test_unordered_groups_are_each_set_against_the_rest(countries):
     found = lx.compare(countries, by="country")
     first = found.table().to_records()[0]
     assert (first["word"], first["group"], found.ordered) == ("cell", "CHN", False)
-    assert first["own"] == countries.select(country="CHN").count().frequencies[
-        countries.select(country="CHN").vocabulary(min_count=5).id("cell")
-    ]
+    assert (
+        first["own"]
+        == countries.select(country="CHN")
+        .count()
+        .frequencies[countries.select(country="CHN").vocabulary(min_count=5).id("cell")]
+    )
     cell = found.explain("cell")
     assert str(cell).startswith("cell, in CHN against the others: differs")
     assert {(row[0].rstrip("0123456789"), row[1]) for row in cell.collocates()} == {
@@ -134,7 +138,11 @@ def test_a_phrase_leads_its_parts_and_changes_no_words_score(eras):
     sides = [[text.replace("cell", "cell block") for text in side] for side in eras]
     found, plain = compared(*sides, phrases=["cell block"]), compared(*sides, phrases=False)
     kinds = dict(zip(found.scores, found.table().column("kind"), strict=True))
-    assert (found.changed[0], kinds["cell block"], kinds["block"]) == ("cell block", "phrase", "part")
+    assert (found.changed[0], kinds["cell block"], kinds["block"]) == (
+        "cell block",
+        "phrase",
+        "part",
+    )
     assert {word: found.scores[word] for word in plain.scores} == plain.scores
     evidence = plain.explain("Cell Block")
     assert evidence.facts["effect"] == found.explain("cell block").facts["effect"]

@@ -198,9 +198,10 @@ def times(args, title, text):
         "lexspace, 100 replicates of 100 pairs": partial(bootstrap_job, text),
         "NumPy, counting once": partial(numpy_counts, text),
         "lexspace, comparing two halves": partial(compare_job, text),
+        "lexspace, explaining one word": partial(word_job, text),
     }
     results = compare(args, title, contenders)
-    ours, peer, _ = (results[name].seconds for name in contenders)
+    ours, peer, *_ = (results[name].seconds for name in contenders)
     target("of the time of NumPy's count", ours / peer, at_most=1)
 
 
@@ -219,3 +220,10 @@ def compare_job(text):
     corpus = read(text)
     a, b = (corpus.select(range(start, len(corpus), 2)) for start in (0, 1))
     return Job(lambda: lx.compare(a, b))
+
+
+def word_job(text):
+    corpus = read(text)
+    a, b = (corpus.select(range(start, len(corpus), 2)) for start in (0, 1))
+    word = corpus.vocabulary().words[500]
+    return Job(lambda: str(lx.compare(a, b, words=[word]).explain(word)))

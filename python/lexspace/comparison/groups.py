@@ -54,7 +54,7 @@ class Groups:
         """One document of `corpus`, numbered as the caller knows it."""
         if not self.parts:
             return self.corpus.select([place])
-        group = self.of_document[place]
+        group = int(self.of_document[place])
         return self.parts[group].select([place - int(np.searchsorted(self.of_document, group))])
 
     def second_side(self, division: Any) -> Mask:

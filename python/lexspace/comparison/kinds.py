@@ -1,4 +1,4 @@
-"""Telling words and phrases from what would crowd them out of a list: names, numbers and the like."""
+"""Telling words and phrases from names, numbers and whatever else would crowd a list."""
 
 import re
 from collections import defaultdict
