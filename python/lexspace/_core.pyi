@@ -32,7 +32,6 @@ __all__ = [
     "find_originals",
     "function_words",
     "function_words_among",
-    "guarded",
     "is_missing",
     "language_of",
     "link_documents",
@@ -348,7 +347,6 @@ _Fields: TypeAlias = list[tuple[str, Column]]
 _Line: TypeAlias = tuple[int, list[str]]
 
 def is_missing(text: str) -> bool: ...
-def guarded(cell: str) -> str: ...
 def text_column(names: Sequence[str], wanted: str | None) -> int: ...
 def read_table(path: _Path, encoding: str, key: str) -> _Fields: ...
 def read_sheet(

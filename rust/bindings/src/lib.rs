@@ -56,7 +56,7 @@ mod _core {
         shards::Shards,
         space::PySpace,
         spreadsheet::csv_lines,
-        tables::{guarded, read_batches, read_sheet, read_table, text_column},
+        tables::{read_batches, read_sheet, read_table, text_column},
         vocabulary::{PyVocabulary, cut_for, function_words, language_of, query_words, stop_words},
     };
 

@@ -43,11 +43,6 @@ pub fn read_sheet(
 }
 
 #[pyfunction]
-pub fn guarded(cell: &str) -> String {
-    read::guarded(cell)
-}
-
-#[pyfunction]
 pub fn text_column(names: Vec<String>, wanted: Option<&str>) -> PyResult<usize> {
     read::text_column(&names.iter().map(String::as_str).collect::<Vec<_>>(), wanted).or_raise()
 }
