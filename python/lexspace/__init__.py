@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .comparison import bootstrap, compare
     from .counting.sharding import count_sharded
     from .embedding.embedding import Embedding
+    from .embedding.recipe import embed
     from .embedding.sgns import train_sgns
     from .evaluation import Report, compare_models, evaluate, read_gold, sweep
     from .interop.transformer import DocumentVectorizer as DocumentVectorizer
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from .models.loading import load
     from .models.model import Model
     from .models.senses import Senses
+    from .models.thesaurus import Thesaurus
     from .space.explanation import Explanation
     from .wordnet import WordNet
 
@@ -71,6 +73,7 @@ __all__ = [
     "Space",
     "Table",
     "Terms",
+    "Thesaurus",
     "UnknownWordError",
     "UsageError",
     "Vocabulary",
@@ -82,6 +85,7 @@ __all__ = [
     "compare",
     "compare_models",
     "count_sharded",
+    "embed",
     "evaluate",
     "load",
     "read_gold",
@@ -102,12 +106,14 @@ _LAZY = {
     "Model": "models.model",
     "Report": "evaluation",
     "Senses": "models.senses",
+    "Thesaurus": "models.thesaurus",
     "WordNet": "wordnet",
     "bootstrap": "comparison",
     "build": "models.building",
     "compare": "comparison",
     "compare_models": "evaluation",
     "count_sharded": "counting.sharding",
+    "embed": "embedding.recipe",
     "evaluate": "evaluation",
     "load": "models.loading",
     "read_gold": "evaluation",

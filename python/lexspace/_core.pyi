@@ -22,9 +22,11 @@ __all__ = [
     "Senses",
     "Shards",
     "Space",
+    "Thesaurus",
     "Vocabulary",
     "__version__",
     "analogy_scores",
+    "blend",
     "check_context",
     "check_terms",
     "csv_lines",
@@ -193,6 +195,19 @@ class SgnsOptions(TypedDict):
     learning_rate: float
     within: str
     seed: int
+
+@type_check_only
+class BlendOptions(TypedDict):
+    dim: int
+    within: str
+    terms: TermsOptions
+    recipe: Mapping[str, object]
+
+@type_check_only
+class ThesaurusOptions(TypedDict):
+    terms: TermsOptions
+    min_count: int
+    within: str
 
 @type_check_only
 class VectorFileOptions(TypedDict):
@@ -601,13 +616,51 @@ class Embedding:
         k: int,
         resources: _Resources,
     ) -> _Found: ...
+    def infer(self, text: str, sentences: Corpus | None) -> NDArray[np.float32]: ...
     def store(self) -> Record: ...
     @staticmethod
     def restore(record: Record) -> Embedding: ...
 
+@final
+class Thesaurus:
+    @staticmethod
+    def count(
+        corpus: Corpus, how: ThesaurusOptions, phrases: Sequence[str], resources: _Resources
+    ) -> Thesaurus: ...
+    def entries(self) -> Vocabulary: ...
+    def settings(self) -> str: ...
+    def neighbors(
+        self,
+        queries: Sequence[str],
+        corpus: Corpus | None,
+        k: int,
+        candidates: NDArray[np.uint32] | None,
+        resources: _Resources,
+    ) -> list[tuple[str, int, list[tuple[str, float]]]]: ...
+    def score_pairs(
+        self,
+        pairs: Sequence[Sequence[str]],
+        corpus: Corpus | None,
+        strict: bool,
+        resources: _Resources,
+    ) -> list[float]: ...
+    def compare(
+        self, first: str, second: str, corpus: Corpus | None
+    ) -> tuple[tuple[str, str], float, list[tuple[str, float, float, float | None]]]: ...
+    def store(self) -> Record: ...
+    @staticmethod
+    def restore(record: Record) -> Thesaurus: ...
+
 def truncated_svd(space: Space, settings: SvdOptions, resources: _Resources) -> Embedding: ...
 def train_sgns(
-    corpus: Corpus, terms: TermsOptions, settings: SgnsOptions, resources: _Resources
+    corpus: Corpus,
+    terms: TermsOptions,
+    phrases: Sequence[str],
+    settings: SgnsOptions,
+    resources: _Resources,
+) -> Embedding: ...
+def blend(
+    parts: Sequence[Embedding], corpus: Corpus, settings: BlendOptions, resources: _Resources
 ) -> Embedding: ...
 def sgns_step(inputs: NDArray[np.float32], outputs: NDArray[np.float32], rate: float) -> float: ...
 def write_vectors(embedding: Embedding, path: _Path, layout: str) -> None: ...

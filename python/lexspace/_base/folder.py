@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping
 from .. import _core
 from ..errors import DamagedFileError, FileError, LexspaceError, MissingFileError
 
-PARTS = ("corpus", "counts", "space", "embedding", "hypernymy")
+PARTS = ("corpus", "counts", "space", "embedding", "hypernymy", "thesaurus")
 """What a model may hold. Any other file in its folder is left alone."""
 
 # Each part's fingerprint, or None while the file of a part that was dropped is yet to be removed.

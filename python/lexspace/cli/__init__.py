@@ -31,6 +31,7 @@ _COMMANDS = {
     "contexts": "queries",
     "explain": "queries",
     "analogy": "vectors",
+    "embed": "vectors",
     "export": "vectors",
     "sgns": "vectors",
     "evaluate": "evaluation",

@@ -13,13 +13,13 @@ from .options import Decorator, options
 from .output import emit, format_options, json_option
 
 
-def _measure_option(default: str) -> Decorator:
+def _measure_option(default: str, *others: str) -> Decorator:
     return click.option(
         "-m",
         "--measure",
-        type=click.Choice(MEASURES),
+        type=click.Choice([*others, *MEASURES]),
         metavar="NAME",
-        help=f"One of {', '.join(MEASURES)}.  [default: {default}]",
+        help=f"One of {', '.join([*others, *MEASURES])}.  [default: {default}]",
     )
 
 
@@ -27,7 +27,9 @@ def _k_option(what: str) -> Decorator:
     return click.option("-k", default=10, type=click.IntRange(1), help=f"{what} to show.")
 
 
-_entailment_option = _measure_option(f"the folder's hypernymy model, or else {INCLUSION}")
+_ENTAILMENT = f"the folder's hypernymy model, or else {INCLUSION}"
+_entailment_option = _measure_option(_ENTAILMENT)
+_pair_option = _measure_option(_ENTAILMENT, "thesaurus")
 
 
 _search_options = options(
@@ -53,7 +55,7 @@ _search_options = options(
 @model_argument
 @click.argument("narrower")
 @click.argument("broader")
-@_entailment_option
+@_pair_option
 @format_options
 def score(model: Path, narrower: str, broader: str, measure: str | None, as_json: bool) -> None:
     """Score how far NARROWER entails BROADER, and the reverse, or how alike they are."""
@@ -70,9 +72,12 @@ def score(model: Path, narrower: str, broader: str, measure: str | None, as_json
 
 @click.command()
 @_search_options
-@_measure_option("cosine")
+@_measure_option("the folder's thesaurus, or else cosine", "thesaurus")
 def neighbors(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
-    """List the words most like WORD."""
+    """List the words that could stand in WORD's place.
+
+    To see why one is listed: lexspace explain MODEL WORD OTHER -m thesaurus
+    """
     emit(whole_model(model).neighbors(word, k, **_named(given)), as_json)
 
 
@@ -119,7 +124,7 @@ def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: boo
 @model_argument
 @click.argument("narrower")
 @click.argument("broader")
-@_entailment_option
+@_pair_option
 @_k_option("Rows of each kind")
 @click.option(
     "--corpus",

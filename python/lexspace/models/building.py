@@ -1,17 +1,19 @@
 """Building a model from a corpus, with the defaults that give good answers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from .._base.options import Path, flag
 from .._base.stored import Stored
-from ..counting.contexts import WINDOW, Context
+from ..counting.contexts import WINDOW, Context, Window
 from ..errors import InputError
 from ..text.corpus import Corpus, checked_corpus
 from ..text.terms import Terms
 from .hypernymy.model import Hypernymy, Patterns
 from .model import Model
 from .parts import Parts
+from .thesaurus import Thesaurus
 
 CONTEXT_POWER = 0.75
 """Chosen for good neighbours: see docs/weights.md."""
@@ -38,7 +40,8 @@ def build(
 ) -> Model:
     """Learn a `Model` from a corpus, as `lexspace build` does.
 
-    The options not listed here are those of `Corpus.count` and `Counts.weight`.
+    The options not listed here are those of `Corpus.count` and `Counts.weight`. The model
+    has a thesaurus unless you choose its contexts or weights, which then give its `neighbors`.
 
     Args:
         context_power: By default 0.75, for `pmi` and `ppmi`.
@@ -71,5 +74,13 @@ def build(
     if flag(hypernymy, "hypernymy"):
         parts["hypernymy"] = Hypernymy.fit(
             corpus, terms=terms, min_count=min_count, patterns=patterns, **use
+        )
+    counted = counts.settings["terms"]
+    chosen = max_contexts, vocabulary, counted["target_pos"], counted["context_pos"], discount
+    usual = (weight, context_power, shift) == ("ppmi", CONTEXT_POWER, 1) and not any(chosen)
+    if usual and isinstance(context, Window) and context == replace(WINDOW, within=context.within):
+        phrases = counts.words[len(counts) - counts.settings.get("phrases", 0) :]
+        parts["thesaurus"] = Thesaurus.fit(
+            corpus, terms=terms, min_count=min_count, within=context.within, phrases=phrases, **use
         )
     return Model(Parts(parts))

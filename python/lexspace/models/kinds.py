@@ -13,6 +13,7 @@ _CLASSES = {
     "space": ("..space.space", "Space"),
     "embedding": ("..embedding.embedding", "Embedding"),
     "hypernymy": (".hypernymy", "Hypernymy"),
+    "thesaurus": (".thesaurus", "Thesaurus"),
     "senses": (".senses", "Senses"),
     "lexicon": (".lexicon", "Lexicon"),
     "entailment_classifier": (".entailment_classifier", "EntailmentClassifier"),

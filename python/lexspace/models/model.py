@@ -25,6 +25,7 @@ from ..text.terms import Terms
 from .contexts import typical_contexts
 from .parts import Parts
 from .saving import save_model
+from .thesaurus import Thesaurus
 
 if TYPE_CHECKING:
     from ..embedding.embedding import Embedding
@@ -85,6 +86,12 @@ class Model(WordModel):
         return embedding
 
     @cached_property
+    def thesaurus(self) -> Thesaurus:
+        """Which words could stand in each other's place. `measure="thesaurus"` asks it."""
+        corpus = self.corpus if "corpus" in self._parts else None
+        return Thesaurus(self._parts.first("thesaurus")._core, corpus)
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:  # type: ignore[override]
         """The words that were counted."""
         vocabulary: Vocabulary = self._parts.first("space", "embedding", "counts").vocabulary
@@ -107,10 +114,13 @@ class Model(WordModel):
         measure: "Measure | None" = None,
         **options: Unpack[SearchOptions],
     ) -> Ranking:
-        """The words most like `word`, best first.
+        """The words that could stand in `word`'s place, best first: its entry in the thesaurus.
 
+        A model without a thesaurus gives those with the best cosine in its space.
         `candidates`, `min_count` and `max_count` narrow this and the other searches.
         """
+        if measure == "thesaurus" or (measure is None and "thesaurus" in self._parts):
+            return self.thesaurus.neighbors(word, k, **options)
         part = self._parts.first("space", "embedding")
         found: Ranking = part.neighbors(word, k, measure or "cosine", **options)
         return found
@@ -141,7 +151,7 @@ class Model(WordModel):
 
     def score(self, narrower: str, broader: str, measure: "Measure | None" = None) -> float:
         """How far `narrower` is a kind of `broader`; with `"cosine"`, how alike they are."""
-        part, named = self._entailment(measure, "space", "embedding")
+        part, named = self._scorer(measure, "space", "embedding")
         return float(part.score(narrower, broader, *named))
 
     def score_pairs(
@@ -153,14 +163,17 @@ class Model(WordModel):
         threads: int | None = None,
     ) -> NDArray[np.float64]:
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
-        part, named = self._entailment(measure, "space", "embedding")
+        part, named = self._scorer(measure, "space", "embedding")
         return np.asarray(part.score_pairs(pairs, *named, missing=missing, threads=threads))
 
     def explain(
         self, narrower: str, broader: str, measure: "Measure | None" = None, *, k: int = 10
     ) -> "Evidence | Explanation":
-        """The evidence behind `score`, with lines from the text. `k` rows of each kind print."""
-        part, named = self._entailment(measure, "space")
+        """The evidence behind `score`, with lines from the text. `k` rows of each kind print.
+
+        With `"thesaurus"`, the shared contexts that make one word a neighbour of the other.
+        """
+        part, named = self._scorer(measure, "space")
         corpus = self.corpus if "corpus" in self._parts else None
         why: Evidence | Explanation = part.explain(narrower, broader, *named, k=k, corpus=corpus)
         return why
@@ -226,16 +239,22 @@ class Model(WordModel):
         usual: Mapping[str, list[Measure]] = {"space": [INCLUSION], "embedding": ["cosine"]}
         return part, [measure] if measure else usual.get(part._kind, [])
 
+    def _scorer(self, measure: "Measure | None", *others: str) -> tuple[Any, list[Measure]]:
+        """As `_entailment`, for the questions about a pair, which the thesaurus answers too."""
+        return (
+            (self.thesaurus, []) if measure == "thesaurus" else self._entailment(measure, *others)
+        )
+
     def _score_name(self, measure: "Measure | None") -> str:
         """What `score` measures."""
-        part, named = self._entailment(measure, "space", "embedding")
+        part, named = self._scorer(measure, "space", "embedding")
         return name_of(named[0]) if named else str(part._kind)
 
     def _judged(self, task: str, measure: "Measure | None") -> Any:
         """The part that `evaluate` judges on a task."""
         if measure is None and task in ("similarity", "analogy"):
             return self._parts.first("embedding", "space")
-        return self._entailment(measure, "space", "embedding")[0]
+        return self._scorer(measure, "space", "embedding")[0]
 
     def _store(self) -> _core.Record:
         record = _core.Record().with_value("parts", self.parts)

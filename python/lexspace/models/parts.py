@@ -12,6 +12,7 @@ from .kinds import restore
 _REMEDIES = {
     "embedding": "build the model with svd=300",
     "hypernymy": "build the model again, with its hypernymy",
+    "thesaurus": "build the model again, with the default context and weight",
 }
 
 

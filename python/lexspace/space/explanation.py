@@ -1,7 +1,7 @@
 """The contexts and corpus lines behind a score."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,6 +14,7 @@ from ..text.terms import Terms
 from .row import Word
 
 if TYPE_CHECKING:
+    from ..models.thesaurus import Thesaurus
     from .space import Space
 
 Evidence: TypeAlias = tuple[str, float, float, float | None]
@@ -88,9 +89,7 @@ def explain(
     top: int | None,
 ) -> Explanation:
     """See `Space.explain`."""
-    k, score = whole(k, "k"), space.score(narrower, broader, measure, top=top)
-    if corpus is not None:
-        checked_corpus(corpus)
+    scores = {name_of(measure): space.score(narrower, broader, measure, top=top)}
     parts = PARTS[measure] if isinstance(measure, str) else ()
     summed = parts[0] if parts else None
     # Without a sum to show, any measure that sees the same cells will list them.
@@ -101,27 +100,42 @@ def explain(
         (context, u, v, added if summed else None)
         for context, (_, u, v, added) in zip(contexts, found, strict=True)
     ]
+    scores |= {part: space.score(narrower, broader, part) for part in parts if part != measure}
+    u, v = (space._as_row(word).word for word in (narrower, broader))
+    return explanation_of(space, (u, v), scores, summed, rows, k, corpus, not is_distance(measure))
+
+
+def explanation_of(
+    space: "Space | Thesaurus",
+    words: tuple[str, str],
+    scores: dict[str, float],
+    summed: str | None,
+    rows: list[Evidence],
+    k: int,
+    corpus: Corpus | None,
+    by_sum: bool = True,
+) -> Explanation:
+    """`scores` holds the measure and then its parts. A distance's contexts are not shown `by_sum`,
+    since those that add most to it are the least alike."""
 
     def table(chosen: Iterable[Evidence], what: str) -> Table[Evidence]:
-        # Among the shared contexts of a distance, those that add most are the least alike.
-        by_sum = not is_distance(measure)
         order = sorted(chosen, key=lambda it: (-abs((by_sum and it[3]) or 0), -_strength(it)))
         return Table(_COLUMNS, order, f"{len(order):,} context{'s' * (len(order) != 1)} {what}")
 
-    u, v = (space._as_row(word).word for word in (narrower, broader))
+    (u, v), ((measure, score), *parts) = words, scores.items()
     shared = table((row for row in rows if row[1] and row[2]), "shared")
     return Explanation(
         narrower=u,
         broader=v,
-        measure=name_of(measure),
+        measure=measure,
         score=score,
-        parts={it: space.score(narrower, broader, it) for it in parts if it != measure},
+        parts=dict(parts),
         summed=summed,
         shared=shared,
         only_narrower=table((row for row in rows if not row[2]), f"of {u} only"),
         only_broader=table((row for row in rows if not row[1]), f"of {v} only"),
-        lines=None if corpus is None else _lines(space, corpus, (u, v), shared),
-        k=k,
+        lines=None if corpus is None else _lines(space, checked_corpus(corpus), words, shared),
+        k=whole(k, "k"),
     )
 
 
@@ -135,7 +149,7 @@ def _strength(row: Evidence) -> float:
 
 
 def _lines(
-    space: "Space", corpus: Corpus, words: Iterable[str], shared: Table[Evidence]
+    space: "Space | Thesaurus", corpus: Corpus, words: Iterable[str], shared: Table[Evidence]
 ) -> Table[Line]:
     settings = space.settings
     terms = Terms.from_settings(settings["terms"]) if "terms" in settings else None
@@ -157,7 +171,7 @@ def _lines(
     return Table(("context", "left", "word", "right", "source"), lines, "in the corpus")
 
 
-def _word_in(context: str, kind: dict[str, Any], space: "Space") -> str:
+def _word_in(context: str, kind: dict[str, Any], space: Container[str]) -> str:
     """The word to look for near the target, without the marks that a context adds to it."""
     if kind.get("mark"):
         return context.split(":", 1)[-1]

@@ -25,6 +25,7 @@ mod shards;
 mod space;
 mod spreadsheet;
 mod tables;
+mod thesaurus;
 mod vocabulary;
 
 #[pyo3::pymodule]
@@ -37,7 +38,7 @@ mod _core {
         copies::{find_originals, link_documents},
         corpus::PyCorpus,
         counts::{PyCounts, check_context, check_terms, list_words, weights},
-        dense::{sgns_step, train_sgns, truncated_svd},
+        dense::{blend, sgns_step, train_sgns, truncated_svd},
         documents::read_documents,
         embedding::PyEmbedding,
         files::{PyLock, remove, rename, write_atomically},
@@ -57,6 +58,7 @@ mod _core {
         space::PySpace,
         spreadsheet::csv_lines,
         tables::{read_batches, read_sheet, read_table, text_column},
+        thesaurus::PyThesaurus,
         vocabulary::{PyVocabulary, cut_for, function_words, language_of, query_words, stop_words},
     };
 

@@ -4,7 +4,7 @@
 //! Each module is one stage and uses only the stages before it:
 //! [`runtime`], [`storage`], [`words`], [`corpus`], [`metadata`], [`read`], [`phrases`], [`count`],
 //! [`space`], [`weight`], [`concordance`], [`measure`], [`dense`], [`shards`], [`formats`],
-//! [`hypernymy`], [`senses`], [`resample`].
+//! [`hypernymy`], [`thesaurus`], [`senses`], [`resample`].
 
 pub mod concordance;
 pub mod copies;
@@ -24,6 +24,7 @@ pub mod senses;
 pub mod shards;
 pub mod space;
 pub mod storage;
+pub mod thesaurus;
 pub mod weight;
 pub mod words;
 
