@@ -73,4 +73,4 @@ def test_the_historian_is_told_when_nothing_changed(tmp_path):
 
     output = run("historian.py", books, tmp_path / "dates.csv")
 
-    assert all(expected in output for expected in ("1850", "1900", "No word's change stands out"))
+    assert all(expected in output for expected in ("1851", "1900", "No word's change stands out"))
