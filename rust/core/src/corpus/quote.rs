@@ -34,7 +34,7 @@ impl Corpus {
             left: self.text(self.written_span(start)?.start..word.start)?,
             right: self.text(word.end..end.max(word.end))?,
             word: self.text(word)?,
-            source: self.source(line)?,
+            source: self.source_in(document, line)?,
             number: self.number_of(document)?,
             document,
         })

@@ -8,6 +8,7 @@ use crate::runtime::Job;
 
 impl Corpus {
     /// For a word of a token such as "du": that token if it is the first word, and else nothing.
+    #[inline]
     pub(crate) fn multiword(&self, token: u32) -> Option<&str> {
         let annotated = (self.split == Split::Annotated).then(|| self.types.get(type_of(token)));
         annotated?.split('\t').nth(4)
@@ -15,6 +16,9 @@ impl Corpus {
 
     /// The words that were written as one token with the word at `position`.
     pub(super) fn written_span(&self, position: usize) -> Result<Range<usize>> {
+        if self.split != Split::Annotated {
+            return Ok(position..position + 1);
+        }
         let continues = |at: usize| -> Result<bool> {
             Ok(at < self.tokens.len()
                 && self.multiword(self.tokens.get(at..at + 1)?[0]) == Some(""))
@@ -50,10 +54,13 @@ impl Corpus {
 
     /// Where a line came from: `file:line`, or `document N` for text from no file.
     pub fn source(&self, line: usize) -> Result<String> {
-        let document = self.document_of(line)?;
+        self.source_in(self.document_of(line)?, line)
+    }
+
+    pub(super) fn source_in(&self, document: usize, line: usize) -> Result<String> {
         Ok(match self.files.get(self.document_files.all()?[document] as usize) {
             "" => format!("document {}", self.number_of(document)?),
-            file => format!("{file}:{}", self.line_numbers.get(line..line + 1)?[0]),
+            file => [file, ":", &self.line_numbers.get(line..line + 1)?[0].to_string()].concat(),
         })
     }
 }
