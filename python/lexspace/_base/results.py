@@ -168,6 +168,9 @@ def _padded(name: str, *values: Any) -> list[str]:
     # A column can have a million cells, and most need no call of their own.
     if kinds == {str}:
         cells = [cell if cell.isprintable() else shown(cell) for cell in (name, *values)]
+    elif kinds == {int}:
+        texts = {value: shown(value) for value in set(values)}
+        cells = [shown(name), *map(texts.__getitem__, values)]
     else:
         cells = list(map(shown, (name, *values)))
     widths = [len(cell) if cell.isascii() else _width(cell) for cell in cells]
