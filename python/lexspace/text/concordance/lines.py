@@ -156,17 +156,8 @@ class Concordance(Table[Line]):
     def _parts(self) -> Iterator[Table[Line]]:
         """The lines, some thousands at a time. There is always a first part."""
         size = max(_WORDS_AT_ONCE // (2 * self._width + 1), 100)
-        lines = self._lines(0, size)
-        if len(self) > size:
-            from concurrent.futures import ThreadPoolExecutor
-
-            # The core makes the next part while Python formats this one.
-            with ThreadPoolExecutor(1) as worker:
-                for start in range(size, len(self), size):
-                    coming = worker.submit(self._lines, start, start + size)
-                    yield Table(self.columns, lines)
-                    lines = coming.result()
-        yield Table(self.columns, lines)
+        for start in range(0, max(len(self), 1), size):
+            yield Table(self.columns, self._lines(start, start + size))
 
     def _pieces(self, format: Literal["text", "csv", "json"]) -> Iterator[bytes]:
         """What is printed or exported, as UTF-8 and in pieces, so that its size does not matter."""
