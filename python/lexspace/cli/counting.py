@@ -22,7 +22,7 @@ from ..text.corpus import Corpus
 from ..text.terms import Terms
 from ..text.word_lists import read_lemmas, read_single_words
 from .models import open_model, whole_model
-from .options import Command, options, options_of, take
+from .options import Command, Decorator, options, options_of, take
 
 _OTHER_CONTEXTS: dict[str, Context] = {
     "joint": Dependencies("joint"),
@@ -146,6 +146,28 @@ def context_of_model(window: int, built: dict[str, Any]) -> Context:
     """The context of `--window`, or if that is not given, the one among the `model_settings`."""
     inherited = "context" in built and is_unset("window")
     return from_settings(built["context"]) if inherited else Window(window)
+
+
+def phrases_options(default: bool | None = False) -> Decorator:
+    """Add `--phrases` and `--phrase-list`, and pass the command their `phrases`."""
+
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "--phrases/--no-phrases",
+            default=default,
+            help="Give the phrases that `lexspace phrases` finds rows too."
+            + ("  [default: with windows]" if default is None else ""),
+        )
+        @click.option("--phrase-list", metavar="FILE", help="Or these phrases, one on each line.")
+        @functools.wraps(command)
+        def with_phrases(phrases: bool | None, phrase_list: str | None, **others: Any) -> Any:
+            if phrase_list and not is_unset("phrases"):
+                raise click.UsageError("give either --phrase-list or --phrases/--no-phrases")
+            return command(phrases=Path(phrase_list) if phrase_list else phrases, **others)
+
+        return with_phrases
+
+    return decorate
 
 
 def _words_of(path: str) -> list[str]:

@@ -29,8 +29,8 @@ def entailment(
 ) -> Figure:
     """A heat map of how far each row's word entails each column's, with at most 60 of either.
 
-    `model` is a `Space` or an `Embedding`, with a `measure`, or a `Hypernymy` model. The columns
-    are `words` again, unless you give `broader`. A word against itself is left blank.
+    `model` is a `Space` or an `Embedding`, with a `measure`, or a `Model` or `Hypernymy` model.
+    The columns are `words` again, unless you give `broader`. A word against itself is left blank.
     """
     rows = list(several(words, "words"))
     columns = rows if broader is None else list(several(broader, "broader"))

@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from .._base.candidates import SearchOptions
 from .._base.options import several, whole
 from ..embedding.embedding import Embedding
-from ..measures import Measure, name_of
+from ..measures import Measure
+from ..models.model import Model
 from ..space.space import Space
 from .canvas import COLORS, Picture, as_plain_text, check_size, shortened
 from .layout import arrange, place_labels
@@ -21,22 +22,28 @@ _MOST_POINTS = 300
 
 @as_plain_text
 def neighbors(
-    model: Space | Embedding,
+    model: Model | Space | Embedding,
     words: str | Iterable[str],
     k: int = 10,
-    measure: Measure = "cosine",
+    measure: "Measure | None" = None,
     **options: Unpack[SearchOptions],
 ) -> Figure:
     """A map of one or more words and the `k` neighbours of each, at most 300 words in all.
 
     `measure` and the options choose the neighbours. Words then lie the closer the higher their
     cosine, as far as a plane allows. A neighbour has the colour of the word that ranks it best.
+    A `Model` takes any phrase in its text.
     """
     asked = [words] if isinstance(words, str) else list(several(words, "words"))
-    queries = list(dict.fromkeys(model.vocabulary.names(model.vocabulary.ids(asked))))
+    rows = model.vocabulary.find(asked).tolist()
+    names = (model.words[row] if row >= 0 else word for word, row in zip(asked, rows, strict=True))
+    queries = list(dict.fromkeys(names))
     check_size(len(queries) * (whole(k, "k") + 1), _MOST_POINTS, "a map")
     groups = {word: group for group, word in enumerate(queries)}
-    found = model.neighbors_many(queries, k, measure, **options)
+    if isinstance(model, Model):
+        found = [model.neighbors(query, k, measure, **options) for query in queries]
+    else:
+        found = model.neighbors_many(queries, k, measure or "cosine", **options)
     for rank in itertools.zip_longest(*(ranking.words for ranking in found)):
         for group, word in enumerate(rank):
             if word is not None:
@@ -47,7 +54,7 @@ def neighbors(
     figure = Picture(layout="none")
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
-    heading = f"Neighbours of {shortened(', '.join(queries))}, by {name_of(measure)}"
+    heading = f"Neighbours of {shortened(', '.join(queries))}, by {found[0].measure}"
     title = axes.text(0, 0, heading, va="top", fontsize=12)
     labels = [
         axes.text(0, 0, shortened(word), ha="center", va="center", color=color)
@@ -59,7 +66,8 @@ def neighbors(
 
     # The data are in inches. Labels cover about a seventh of the map.
     side = max(3.5, math.sqrt(7 * sizes.prod(axis=1).sum()))
-    points = arrange(model.score_matrix(drawn, drawn, "cosine")) * side
+    cosines = model.score_pairs(itertools.product(drawn, drawn), "cosine")
+    points = arrange(cosines.reshape(len(drawn), len(drawn))) * side
     centers = place_labels(points, sizes)
     corners = np.concatenate([points, centers - sizes / 2, centers + sizes / 2])
     low, high = corners.min(axis=0) - 0.25, corners.max(axis=0) + np.array([0.25, 0.65])

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,13 +68,19 @@ class Candidates:
         names, parts, columns = _core.Phrases.candidates(corpus, how, use)
         return cls(names, words=parts.reshape(len(names), -1 if names else 2), **columns)
 
+    @cached_property
+    def is_word(self) -> NDArray[np.bool_]:
+        """Whether each is a single word."""
+        is_own: NDArray[np.bool_] = self.words[:, 0] == np.arange(len(self.names))
+        return is_own
+
     def evenness(self, documents: int) -> Floats:
         """1 for a candidate whose uses are spread as widely as they could be, and less if not."""
         return self.roots**2 / (self.frequency * np.minimum(self.frequency, documents))
 
     def is_fragment(self) -> NDArray[np.bool_]:
         """Whether each is nearly always part of something longer, as "york times" is."""
-        return (self.whole < 0.15 * self.frequency) | (self.nested > 0.8 * self.frequency)
+        return (self.whole < 0.15 * self.frequency) | (self.nested > 0.75 * self.frequency)
 
     def is_phrase(self) -> NDArray[np.bool_]:
         """Whether each holds together as a term does, and is no fragment."""
@@ -81,9 +88,11 @@ class Candidates:
         holds = np.select(
             [self.joint == PLAIN, is_name, self.joint == LINKED],
             [self.cohesion > 0.2, self.cohesion > 0.35, self.dice > 0.04],
-            self.dice > 0.4,
+            self.dice > 0.3,
         )
-        return holds & (self.cohesion > 0.2) & ~self.is_fragment()
+        # A noun phrase often follows an article or a preposition, and "taking place" never does.
+        is_nominal = is_name | (self.opened + 1 > 0.1 * self.frequency) | (not self.opened.any())
+        return holds & is_nominal & (self.cohesion > 0.2) & ~self.is_fragment()
 
     def best(
         self, scores: Floats, chosen: NDArray[np.bool_], k: int | None
@@ -105,4 +114,5 @@ def token_count(corpus: _core.Corpus) -> int:
 
 def usual_min_count(corpus: _core.Corpus) -> int:
     """The fewest uses that make a phrase: 3 in a million tokens, and 13 in 60 million."""
-    return max(2, round(float(np.cbrt(token_count(corpus))) / 30))
+    tokens = token_count(corpus)
+    return max(2 if tokens < 100_000 else 3, round(float(np.cbrt(tokens)) / 30))

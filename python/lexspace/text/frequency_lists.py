@@ -54,7 +54,7 @@ def is_frequency_list(path: Path) -> bool:
 
 def _read(path: Path) -> list[tuple[str, float]]:
     """A word's frequency is the first number after it, or else the last before it."""
-    sheet = read_sheet(path, width=2, is_header=lambda cells: {None} == set(map(_number, cells)))
+    sheet = read_sheet(path, width=2, is_header=_is_header)
     entries = []
     for row in sheet.rows:
         numbers = list(map(_number, row.cells))
@@ -64,6 +64,10 @@ def _read(path: Path) -> list[tuple[str, float]]:
             raise sheet.error(row, "expected a word and its frequency; read text as a Corpus")
         entries.append((row.cells[word], counts[0]))
     return entries
+
+
+def _is_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(_number(cell) is None for cell in cells)
 
 
 def _number(cell: str) -> float | None:

@@ -54,8 +54,7 @@ def key_terms(
         signs |= reference_signs(found, token_count(corpus), reference, terms, use)
         weights = WITH_REFERENCE
     scores = np.sum([weight * signs[name] for name, weight in weights.items()], axis=0)
-    is_single = found.words[:, 1] < 0
-    chosen = is_single | (found.joint != LOOSE) | found.is_phrase()
+    chosen = (found.joint != LOOSE) | found.is_phrase()
     rows = found.best(scores, chosen, k)
     title = "key terms" + (
         f", the first {k} of {chosen.sum():,}" if len(rows) < chosen.sum() else ""
@@ -74,7 +73,7 @@ def own_signs(found: Candidates, documents: int) -> dict[str, Floats]:
         "whole": np.log1p(found.whole),
         "frequency": np.log(uses),
         "evenness": np.log(found.evenness(documents)),
-        "phrase": (length > 1) * 1.0,
+        "phrase": ~found.is_word * 1.0,
         "long": (length > 2) * 1.0,
         "linked": (found.joint != PLAIN) * 1.0,
         "verbal": found.verbal,
@@ -100,7 +99,7 @@ def reference_signs(
     found: Candidates, tokens: int, reference: Any, terms: Terms, use: Resources
 ) -> dict[str, Floats]:
     """What a comparison with other text shows of each candidate."""
-    singles = int((found.words[:, 1] < 0).sum())
+    singles = int(found.is_word.sum())
     general = np.zeros(len(found.names))
     general[:singles], size = _frequencies(reference, found.names[:singles], terms, use)
     if not general.any():
@@ -117,12 +116,11 @@ def reference_signs(
             text, found.names, weights.tolist(), _NEAREST, terms._settings(text), use
         ).astype(np.float64)
         enriched = np.log((nearby + 0.5) / (general * _NEAREST + 0.5))
-    is_phrase = found.words[:, 1] >= 0
     return {
         "ratio": _of_words(found, ratio),
         "ratioc": _of_words(found, np.minimum(ratio, 5)),
         "enriched": _of_words(found, enriched),
-        "attested": np.log1p(np.minimum(nearby, 10)) * is_phrase,
+        "attested": np.log1p(np.minimum(nearby, 10)) * ~found.is_word,
         "unknown": _of_words(found, general == 0),
     }
 

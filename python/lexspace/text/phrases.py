@@ -31,7 +31,7 @@ def find_phrases(
     """See `Corpus.phrases`."""
     min_count = usual_min_count(corpus) if min_count is None else min_count
     found = Candidates.of(corpus, terms, min_count, use)
-    evidence = found.whole * found.evenness(len(corpus)) ** 0.5 * (1 - found.clutter) ** 2
+    evidence = found.whole * found.evenness(len(corpus)) ** 0.5 * (1 - found.clutter) ** 3
     chosen = found.is_phrase()
     rows = found.best(found.cohesion * np.sqrt(evidence), chosen, k)
     title = f"phrases seen at least {min_count} times" if min_count > 1 else "phrases"

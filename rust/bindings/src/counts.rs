@@ -127,8 +127,15 @@ impl PyCounts {
         run(py, |job| Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip()))
     }
 
-    fn of_phrase(&self, py: Python<'_>, corpus: &PyCorpus, phrase: &str) -> PyResult<Self> {
-        run(py, |job| self.0.of_phrase(&corpus.0, phrase, job)).map(Self)
+    fn of_phrases(
+        &self,
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        phrases: Vec<String>,
+    ) -> PyResult<(Self, Vec<String>)> {
+        let (rows, names) =
+            run(py, |job| self.0.of_phrases(&corpus.0, &phrases.iter().collect(), job))?;
+        Ok((Self(rows), names.iter().map(str::to_owned).collect()))
     }
 
     fn words(&self) -> PyVocabulary {

@@ -11,12 +11,16 @@ use pyo3::prelude::*;
 use crate::arrays::Vector;
 use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
+use crate::vocabulary::PyVocabulary;
 
 #[pyclass(frozen, module = "lexspace._core")]
 pub struct Phrases;
 
 /// The phrases' names, and each occurrence's phrase, first token and number of tokens.
 type Occurrences<'py> = (Vec<String>, Vector<'py, u32>, Vector<'py, u64>, Vector<'py, u32>);
+
+/// The candidates' names, their words, and an array for each other thing that is known of them.
+type Candidates<'py> = (Vec<String>, Vector<'py, i64>, HashMap<&'static str, Vector<'py, f64>>);
 
 #[pymethods]
 impl Phrases {
@@ -41,31 +45,31 @@ impl Phrases {
         ))
     }
 
-    /// The corpus with each phrase as one token, and the phrases' names and frequencies.
+    /// The corpus with each phrase as one token, and `words` followed by the phrases that occur
+    /// and that it lacks.
     #[staticmethod]
     fn join(
         py: Python<'_>,
         corpus: &PyCorpus,
         phrases: Vec<String>,
+        words: &PyVocabulary,
         terms: &Plain<'_>,
-    ) -> PyResult<(PyCorpus, Vec<String>, Vec<u64>)> {
-        let (corpus, terms): (_, Terms) = (&corpus.0, options(terms)?);
+    ) -> PyResult<(PyCorpus, PyVocabulary)> {
+        let (corpus, words, terms): (_, _, Terms) = (&corpus.0, &words.0, options(terms)?);
         run(py, |job| {
             let list = PhraseList::typed(corpus, &phrases.iter().collect(), &terms, job)?;
-            let located = list.locate(corpus, job)?;
-            let names = located.names.iter().map(str::to_owned).collect();
-            Ok((PyCorpus(corpus.joining(&located, job)?), names, located.frequencies))
+            let text = corpus.joining(&list.locate(corpus, job)?, job)?;
+            Ok((PyCorpus(text), PyVocabulary(list.rows(corpus, words, 1, job)?.after(words)?)))
         })
     }
 
-    /// The candidates' names, and an array for each thing that is known of them.
     #[staticmethod]
     fn candidates<'py>(
         py: Python<'py>,
         corpus: &PyCorpus,
         how: &Plain<'_>,
         resources: Resources,
-    ) -> PyResult<(Vec<String>, Vector<'py, i64>, HashMap<&'static str, Vector<'py, f64>>)> {
+    ) -> PyResult<Candidates<'py>> {
         let how = options(how)?;
         let found = run_with(py, resources, |job| corpus.0.candidates(&how, job))?;
         let columns =

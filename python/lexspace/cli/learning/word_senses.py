@@ -57,7 +57,7 @@ def induce(
     text = open_model(corpus or model, "corpus")
     chosen = [*words, *embedding.words[:top]]
     if output and output.exists() and output.stat().st_size and not is_forced():
-        _keep_senses(output, embedding.vocabulary.names(embedding.vocabulary.ids(chosen)))
+        _keep_senses(output, chosen)
     found = Senses.induce(text, embedding, chosen, **options)
     if output:
         save(found, output)
@@ -124,8 +124,9 @@ def _open(path: Path) -> Senses:
 
 def _keep_senses(path: Path, words: list[str]) -> None:
     """Refuse to replace the senses of other words."""
-    wanted = set(words)
-    if lost := [word for word in _open(path).words if word not in wanted]:
+    old = _open(path)
+    wanted = set(old.vocabulary.find(words).tolist())
+    if lost := [word for place, word in enumerate(old.words) if place not in wanted]:
         shown = ", ".join(lost[:_DESCRIBED_WORDS]) + ", ..." * (len(lost) > _DESCRIBED_WORDS)
         raise FileError(
             f"{path} holds the senses of {len(lost):,} other word(s) ({shown}): "

@@ -22,6 +22,7 @@ from ...errors import InputError, UnknownWordError, UsageError
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, language_of, terms_or_default
 from .description import Sense, WordSenses
+from .phrases import extended, joined
 from .plurals import plurals_of
 from .sentences import sides
 from .similarity import MEASURES, Measure
@@ -61,7 +62,7 @@ class Senses(WordModel):
         terms: Terms | None = None,
         threads: int | None = None,
     ) -> Self:
-        """Cluster each word's occurrences by the vectors of the words around them.
+        """Cluster each word's or phrase's occurrences by the vectors of the words around them.
 
         Args:
             senses: How many senses each word gets. By default the data decide.
@@ -75,12 +76,15 @@ class Senses(WordModel):
         if not isinstance(embedding, Embedding):
             kind = type(embedding).__name__
             raise UsageError(f"senses need an Embedding, such as space.svd(), not a {kind}")
-        core = checked_corpus(corpus)._core
+        if terms is None and "terms" in embedding.settings:
+            terms = Terms.from_settings(embedding.settings["terms"])
+        terms, words = terms_or_default(terms), list(several(words, "words"))
+        core = terms._text(checked_corpus(corpus)._core)
+        core, known = joined(core, words, embedding.vocabulary, terms._settings(core))
+        embedding = extended(embedding, known)
         rows = list(dict.fromkeys(embedding.vocabulary.ids(words).tolist()))
         if not rows:
             raise InputError("name at least one word to find the senses of")
-        if terms is None and "terms" in embedding.settings:
-            terms = Terms.from_settings(embedding.settings["terms"])
         options: _core.SenseOptions = {
             "senses": whole_or_none(senses, "senses"),
             "max_senses": whole(max_senses, "max_senses"),
@@ -89,7 +93,7 @@ class Senses(WordModel):
             "window": whole(window, "window"),
             "sample": whole(sample, "sample"),
             "seed": whole(seed, "seed", 0),
-            "terms": terms_or_default(terms)._settings(core),
+            "terms": terms._settings(core),
         }
         return cls(_core.Senses.induce(core, embedding._store(), rows, options, resources(threads)))
 
@@ -226,7 +230,7 @@ class Senses(WordModel):
             sense = span[one_of(sense, "sense", range(1, len(span) + 1)) - 1]
         shown = whole(width, "width", 0), sys.maxsize if limit is None else whole(limit, "limit", 0)
         found = self._core.concordance(
-            checked_corpus(corpus)._core, (places.start, places.stop), sense, *shown
+            self._text(corpus), (places.start, places.stop), sense, *shown
         )
         return Table(
             ("sense", "probability", "left", "word", "right", "source"),
@@ -247,9 +251,9 @@ class Senses(WordModel):
         With `plurals`, "banks" is labelled as "bank" is, unless it has senses of its own. That is
         the default for English text. A stemmer or a lemma layer has already joined the two.
         """
-        text, labeller, terms = checked_corpus(corpus)._core, self._core, self.settings["terms"]
-        joined = terms["stem"] or terms["lemma"]
-        if not joined and (language_of(corpus._core) == "english" if plurals is None else plurals):
+        text, labeller, terms = self._text(corpus), self._core, self.settings["terms"]
+        is_folded = terms["stem"] or terms["lemma"]
+        if not is_folded and (language_of(corpus._core) == "english" if plurals is None else plurals):
             words = {self._forms(place)[0].rpartition("#")[0] for place in range(len(self))}
             lemmas = plurals_of(words, corpus, terms) | terms["lemmas"]
             options = self.settings | {"terms": terms | {"lemmas": lemmas}}
@@ -257,6 +261,12 @@ class Senses(WordModel):
         forms = [form for place in range(len(self)) for form in self._forms(place)]
         core = labeller.relabel(text, forms, resources(threads, memory, scratch))
         return Corpus(core, corpus._metadata)
+
+    def _text(self, corpus: Corpus) -> _core.Corpus:
+        """The corpus with each phrase that has senses as one token."""
+        terms = self.settings["terms"]
+        text = Terms.from_settings(terms)._text(checked_corpus(corpus)._core)
+        return joined(text, self.words, self.vocabulary, terms)[0]
 
     def _in_context(self, queries: list[tuple[int, str]]) -> list[list[float]]:
         """The probabilities of the senses for each `(place of the word, sentence)`."""

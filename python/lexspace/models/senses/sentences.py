@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ... import _core
+from ..._base.vocabulary import Vocabulary
 from ...errors import InputError, UsageError
 from ...text.corpus import Corpus
+from .phrases import joined
 
 _MARKED = re.compile(r"<b>.*?</b>", re.DOTALL | re.IGNORECASE)
 # New text has no annotation. The vocabulary's look-up finds the lemma or tag of a plain word.
@@ -35,7 +37,9 @@ def sides(
     # A corpus needs at least one token, which the sentences may not have.
     texts = [*(text for part in parts for text in part), "."]
     corpus = Corpus.from_texts(texts, split="whitespace" if tokenised else "unicode", wrapped=False)
-    documents = iter(core.documents(corpus._core, terms | _UNANNOTATED))
+    terms = terms | _UNANNOTATED
+    text, _ = joined(corpus._core, [*{word for word, *_ in queries}], Vocabulary.of([]), terms)
+    documents = iter(core.documents(text, terms))
     found = []
     for (word, row, sentence), part in zip(queries, parts, strict=True):
         left, *rest = islice(documents, len(part))

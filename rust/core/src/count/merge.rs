@@ -83,7 +83,7 @@ impl Counts {
     }
 
     /// The single words and the phrases.
-    fn rows_apart(&self) -> (Vocabulary, Vocabulary) {
+    pub(super) fn rows_apart(&self) -> (Vocabulary, Vocabulary) {
         let (all, words) = (&self.words, self.word_count());
         let phrases = all.words().iter().skip(words).collect();
         let frequencies = all.frequencies().verified()[words..].to_vec().into();

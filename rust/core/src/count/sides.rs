@@ -41,8 +41,8 @@ impl Sides<'_> {
                 }
             };
         }
-        let [before, after]: [&[u32; MAX_PAD]; 2] =
-            [start - MAX_PAD, end].map(|first| self.stream[first..].first_chunk().expect("padded"));
+        let before: &[u32; MAX_PAD] = self.stream[..start].last_chunk().expect("padded");
+        let after: &[u32; MAX_PAD] = self.stream[end..].first_chunk().expect("padded");
         step!(0, self.left, 0, before.iter().rev());
         step!(1, self.right, 0, after.iter());
         if self.left.max(self.right) <= MAX_PAD {

@@ -1,4 +1,4 @@
-//! The row that a phrase would have had, if it had been listed when a corpus was counted.
+//! The rows that phrases would have had, if they had been listed when a corpus was counted.
 
 use std::sync::Arc;
 
@@ -10,21 +10,23 @@ use crate::corpus::{Corpus, Unit};
 use crate::phrases::PhraseList;
 use crate::runtime::{Job, chunks};
 use crate::storage::{Pattern, Strings};
-use crate::words::{Lookup, Vocabulary};
 use crate::{Error, Result, ensure};
 
 impl Counts {
-    /// One row, with these counts' columns and totals, so that it weights as a row of theirs does.
-    /// `corpus` is the text that was counted.
-    pub fn of_phrase(&self, corpus: &Corpus, phrase: &str, job: &Job) -> Result<Self> {
+    /// A row for each distinct phrase, with these counts' columns and totals, so that it weights
+    /// as a row of theirs does; and each of `phrases` as it is named. `corpus` is the counted text.
+    pub fn of_phrases(
+        &self,
+        corpus: &Corpus,
+        phrases: &Strings,
+        job: &Job,
+    ) -> Result<(Self, Strings)> {
         let unknown = "only counts that were made from a corpus can give a phrase a row";
         let settings = self.settings.as_ref().ok_or_else(|| Error::Input(unknown.into()))?;
         let Options { context, terms, .. } = &settings.options;
         let corpus = corpus.cut_for(terms, job)?;
-        let list = PhraseList::typed(&corpus, &Strings::from_iter([phrase]), terms, job)?;
-        let located = list.locate(&corpus, job)?;
-        let occurs = !located.occurrences.is_empty();
-        ensure!(occurs, UnknownWord, "the phrase {phrase:?} does not occur in the corpus");
+        let list = PhraseList::typed(&corpus, phrases, terms, job)?;
+        let (names, located) = (list.names.clone(), list.beside(&self.words).locate(&corpus, job)?);
 
         // Most windows need only the lines that have the phrase, and the words in those lines.
         let is_local = matches!(context, Context::Window(window)
@@ -60,28 +62,32 @@ impl Counts {
         let is_own = counted.pattern.width == columns.len();
         ensure!(is_own, Input, "these counts were made from another corpus");
 
-        let span = counted.pattern.span(counted.word_count()..counted.words.len());
+        let (first, phrases) = (counted.word_count(), counted.rows_apart().1);
+        let span = counted.pattern.span(first..counted.words.len());
         let mut cells = Vec::<f64>::new();
         counted.cells.read(span.clone(), &mut cells)?;
         let own = counted
             .pattern
             .columns
-            .get(span)?
+            .get(span.clone())?
             .iter()
             .map(|&column| columns[column as usize] as u32);
+        let offsets =
+            counted.pattern.offsets().all()?[first..].iter().map(|end| end - span.start as u64);
         let pattern = Pattern::new(
-            vec![0, cells.len() as u64].into(),
+            Vec::from_iter(offsets).into(),
             Vec::from_iter(own).into(),
             contexts.len(),
         )?;
+        let sums = (0..phrases.len()).map(|row| cells[pattern.span(row..row + 1)].iter().sum());
         let marginals =
-            Marginals { rows: vec![cells.iter().sum()].into(), ..self.marginals(job)?.clone() };
-        let name = Vocabulary::new(located.names, located.frequencies.into(), Lookup::default());
-        Ok(Self {
+            Marginals { rows: Vec::from_iter(sums).into(), ..self.marginals(job)?.clone() };
+        let rows = Self {
             denominator: self.denominator,
-            settings: Some(Settings { phrases: 1, ..settings.clone() }),
+            settings: Some(Settings { phrases: phrases.len(), ..settings.clone() }),
             marginals: Arc::new(marginals.into()),
-            ..Self::new(name, self.contexts.clone(), pattern, Cells::F64(cells.into()))?
-        })
+            ..Self::new(phrases, self.contexts.clone(), pattern, Cells::F64(cells.into()))?
+        };
+        Ok((rows, names))
     }
 }

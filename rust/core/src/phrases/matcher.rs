@@ -45,7 +45,7 @@ impl<'a> Matcher<'a> {
             shift: 64 - bits.ilog2(),
             alone: Vec::new(),
         };
-        let words = list.words.iter().flatten().max().map_or(0, |&word| word);
+        let words = list.words.iter().flatten().chain(&*list.of_type).max().map_or(0, |&word| word);
         let mut nodes = words;
         for (phrase, path) in (0..).zip(&list.words) {
             let (mut node, path) = match path[..] {

@@ -9,6 +9,8 @@ mod list;
 mod located;
 mod matcher;
 mod passages;
+mod rows;
 
 pub use list::PhraseList;
 pub use located::{Located, Occurrence, joined};
+pub use rows::{underscored, word_count};

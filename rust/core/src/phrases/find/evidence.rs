@@ -11,6 +11,7 @@ use crate::runtime::{Job, chunks, cpu};
 
 /// How many tokens on each side make a use's company.
 const COMPANY: usize = 4;
+const CLUTTER: Role = CAPITAL | NUMBER | EDGE;
 /// A use this few tokens after the last shows that the passage is about the term.
 const PASSAGE: u64 = 200;
 
@@ -46,16 +47,19 @@ impl Evidence {
     }
 
     fn add(&mut self, Use { start, company, .. }: &Use, document_end: u64) {
-        let [whole, closed, opened, capitalized, clutter] = company.map(u64::from);
+        let Company { whole, closed, opened, capitalized, clutter } = *company;
         if document_end != self.document_end {
             self.end_document();
             (self.documents, self.document_end) = (self.documents + 1, document_end);
         }
         self.repeated += u64::from((self.in_document > 0) & (start - self.last_start <= PASSAGE));
         (self.frequency, self.in_document) = (self.frequency + 1, self.in_document + 1);
-        (self.whole, self.closed) = (self.whole + whole, self.closed + closed);
-        (self.opened, self.capitalized) = (self.opened + opened, self.capitalized + capitalized);
-        (self.clutter, self.last_start) = (self.clutter + clutter, *start);
+        self.whole += u64::from(whole);
+        self.closed += u64::from(closed);
+        self.opened += u64::from(opened);
+        self.capitalized += u64::from(capitalized);
+        self.clutter += u64::from(clutter);
+        self.last_start = *start;
     }
 
     fn end_document(&mut self) {
@@ -66,8 +70,17 @@ impl Evidence {
 struct Use {
     start: u64,
     phrase: u32,
-    /// What it adds to `whole`, `closed`, `opened`, `capitalized` and `clutter`.
-    company: [u8; 5],
+    company: Company,
+}
+
+/// What one use adds to the fields of [`Evidence`] that have these names.
+#[derive(Clone, Copy)]
+struct Company {
+    whole: bool,
+    closed: bool,
+    opened: bool,
+    capitalized: bool,
+    clutter: u8,
 }
 
 pub fn gather(
@@ -108,18 +121,19 @@ pub fn gather(
     Ok(evidence)
 }
 
-#[inline]
-fn company(line: &[u32], span: Range<usize>, roles: &[Role]) -> [u8; 5] {
+#[inline(always)]
+fn company(line: &[u32], span: Range<usize>, roles: &[Role]) -> Company {
     let role = |index: usize| line.get(index).map_or(EDGE, |&token| roles[type_of(token)]);
-    let before: [Role; COMPANY] =
-        std::array::from_fn(|step| role(span.start.wrapping_sub(step + 1)));
-    let after: [Role; COMPANY] = std::array::from_fn(|step| role(span.end + step));
-    let is_clutter = |role: &&Role| *role & (CAPITAL | NUMBER | EDGE) != 0;
-    [
-        ((before[0] | after[0]) & NOMINAL == 0).into(),
-        (after[0] & NOMINAL == 0).into(),
-        (before[0] & OPENER != 0).into(),
-        (role(span.start) & role(span.end - 1) & CAPITAL != 0).into(),
-        before.iter().chain(&after).filter(is_clutter).count() as u8,
-    ]
+    let (mut before, mut after, mut clutter) = (EDGE, EDGE, 0);
+    for step in (0..COMPANY).rev() {
+        (before, after) = (role(span.start.wrapping_sub(step + 1)), role(span.end + step));
+        clutter += u8::from(before & CLUTTER != 0) + u8::from(after & CLUTTER != 0);
+    }
+    Company {
+        whole: (before | after) & NOMINAL == 0,
+        closed: after & NOMINAL == 0,
+        opened: before & OPENER != 0,
+        capitalized: role(span.start) & role(span.end - 1) & CAPITAL != 0,
+        clutter,
+    }
 }

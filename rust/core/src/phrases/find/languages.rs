@@ -16,12 +16,17 @@ pub struct Cues {
     pub loose_links: &'static str,
     /// These may follow a link: "rights of *the* child".
     pub articles: &'static str,
-    /// In lower case, these count or point and so belong to no term. They act as determiners.
+    /// These count or point and so belong to no term. They act as determiners.
     pub pointers: &'static str,
     /// Function words that can begin a term.
     pub modifiers: &'static str,
-    /// How adverbs end.
+    /// These follow verbs, and belong to no term.
+    pub after_verbs: &'static str,
+    /// These take the word before them into a term: "in *situ* hybridization".
+    pub bound: &'static str,
+    /// The endings of adverbs and participles, which few nouns share.
     pub adverbs: &'static str,
+    pub participles: &'static str,
 }
 
 const ENGLISH: Cues = Cues {
@@ -30,13 +35,16 @@ const ENGLISH: Cues = Cues {
     before_verbs: "to be is are was were been being has have had not can cannot could may might \
         will would shall should must do does did he she it they we you i who which also",
     links: "of",
-    loose_links: "and & for on in",
+    loose_links: "and & for on",
     articles: "the",
     pointers: "one two three four five six seven eight nine ten twenty thirty forty fifty hundred \
         last next past recent previous following certain various different numerous particular \
         important whole entire",
     modifiers: "least",
+    after_verbs: "that ago together away",
+    bound: "situ vitro vivo silico utero",
     adverbs: "ly",
+    participles: "ed",
 };
 
 const FRENCH: Cues = Cues {
@@ -50,8 +58,8 @@ const FRENCH: Cues = Cues {
     articles: "la l'",
     pointers: "deux trois quatre cinq six sept huit dix douze quinze vingt trente quarante \
         cinquante cent mille certain certaine certains certaines",
-    modifiers: "",
     adverbs: "ment",
+    ..NONE
 };
 
 const NONE: Cues = Cues {
@@ -63,7 +71,10 @@ const NONE: Cues = Cues {
     articles: "",
     pointers: "",
     modifiers: "",
+    after_verbs: "",
+    bound: "",
     adverbs: "",
+    participles: "",
 };
 
 /// A language that has none of these is served by its function words alone.

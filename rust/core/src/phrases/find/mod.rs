@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use serde::Deserialize;
 
 pub use evidence::Evidence;
-use roles::{CONTENT, LINK, LOOSE, NOMINAL, POSSESSIVE, Roles};
+use roles::{ARTICLE, CONTENT, LINK, LOOSE, NOMINAL, POSSESSIVE, Roles};
 
 use super::PhraseList;
 use crate::Result;
@@ -38,7 +38,7 @@ pub enum Joint {
     Plain,
     /// "rule of law"
     Link,
-    /// "Trinidad and Tobago", "Alzheimer's disease"
+    /// "Trinidad and Tobago", "rights of the child", "Alzheimer's disease"
     Loose,
 }
 
@@ -67,7 +67,9 @@ impl Corpus {
         let (terms, roles) =
             (table.of_type.verified(), Roles::new(self, &table, &options.terms, job)?);
         let least = options.min_count.div_ceil(2).clamp(1, u8::MAX.into());
-        let seeds = seeds::seeds(self, terms, &roles.of_type, least as u8, job)?;
+        // In a short text a term may be met only inside a longer one.
+        let inner = options.words && least == 1;
+        let seeds = seeds::seeds(self, terms, &roles.of_type, least as u8, inner, job)?;
 
         let is_listed = |term: &u32| roles.usage[*term as usize][0] >= options.min_count.max(1);
         let single = Vec::from_iter(
@@ -91,7 +93,7 @@ impl Corpus {
         }
         let is_kept = |&entry: &usize| {
             let Evidence { frequency, whole, .. } = evidence[entry];
-            frequency >= options.min_count && (entry < single.len() || whole >= least)
+            frequency >= options.min_count && (inner || entry < single.len() || whole >= least)
         };
         let entries = Vec::from_iter((0..evidence.len()).filter(is_kept));
         let text = Text {
@@ -183,12 +185,12 @@ impl Text<'_> {
             .filter(|&role| role & NOMINAL == 0)
             .fold(0, |all, role| all | role)
         {
-            joints if joints & (LOOSE | POSSESSIVE) != 0 => Joint::Loose,
+            joints if joints & (LOOSE | POSSESSIVE | ARTICLE) != 0 => Joint::Loose,
             joints if joints & LINK != 0 => Joint::Link,
             _ => Joint::Plain,
         };
         let places = Vec::from_iter(
-            (0..path.len()).filter(|&place| roles[place] & (CONTENT | POSSESSIVE) != 0),
+            (0..path.len()).filter(|&place| place == 0 || roles[place] & CONTENT != 0),
         );
         let often = evidence.frequency as f64;
         // A part that is no candidate seldom stands alone, so it has about the phrase's frequency.

@@ -19,7 +19,7 @@ pub const CONTENT: Role = 1;
 pub const NOMINAL: Role = 1 << 1;
 /// A noun phrase follows it.
 pub const OPENER: Role = 1 << 2;
-pub const DETERMINER: Role = 1 << 3;
+const AFTER_VERB: Role = 1 << 3;
 pub const BEFORE_VERB: Role = 1 << 4;
 pub const LINK: Role = 1 << 5;
 pub const LOOSE: Role = 1 << 6;
@@ -32,6 +32,9 @@ pub const MODIFIER: Role = 1 << 11;
 const ADVERB: Role = 1 << 12;
 /// What stands before and after a line.
 pub const EDGE: Role = 1 << 13;
+const PARTICIPLE: Role = 1 << 14;
+/// The word before it belongs to the term too.
+pub const BOUND: Role = 1 << 15;
 
 /// In a language without a stop list, a word that is one in this many is taken for a function word.
 const FUNCTION_WORD: u64 = 400;
@@ -68,9 +71,11 @@ impl Roles {
                     continue;
                 };
                 let is_verb = 10 * verbal > 20 * opened + 3 * uses;
-                let is_adverb = *role & (ADVERB | CAPITAL) == ADVERB && 20 * alone < uses;
-                if is_verb || is_adverb {
+                let is_no_noun = *role & CAPITAL == 0 && 20 * alone < uses;
+                if is_verb || is_no_noun && *role & ADVERB != 0 {
                     *role &= !NOMINAL;
+                } else if is_no_noun && *role & PARTICIPLE != 0 {
+                    *role |= MODIFIER;
                 }
             }
         }
@@ -81,8 +86,8 @@ impl Roles {
 /// The words whose role is known beforehand.
 struct Lexicon {
     listed: HashMap<String, Role>,
-    pointers: Vec<&'static str>,
-    adverbs: &'static str,
+    /// Endings, with the role that each suggests.
+    endings: [(&'static str, Role); 2],
     english: bool,
     /// Whether every noun has a capital.
     capitalizes: bool,
@@ -99,7 +104,10 @@ impl Lexicon {
         };
         let cues = cues(language);
         for (words, role) in [
-            (cues.determiners, DETERMINER | OPENER),
+            (cues.determiners, AFTER_VERB | OPENER),
+            (cues.pointers, OPENER),
+            (cues.after_verbs, AFTER_VERB),
+            (cues.bound, CONTENT | NOMINAL | BOUND),
             (cues.prepositions, OPENER),
             (cues.before_verbs, BEFORE_VERB),
             (cues.links, LINK),
@@ -115,8 +123,7 @@ impl Lexicon {
         let has_capitals = || corpus.types.iter().any(|form| form.starts_with(char::is_uppercase));
         Ok(Self {
             listed,
-            pointers: cues.pointers.split_whitespace().collect(),
-            adverbs: cues.adverbs,
+            endings: [(cues.adverbs, ADVERB), (cues.participles, PARTICIPLE)],
             english: language == Some(Language::ENGLISH),
             capitalizes: language.is_some_and(|language| language.name == "german")
                 && has_capitals(),
@@ -132,19 +139,21 @@ impl Lexicon {
             None | Some(0) if is_letter && capital != 0 => CONTENT | NOMINAL | MODIFIER,
             Some(&role) => role,
             None if is_letter => 0,
-            None if !is_word(&word) || word.contains(['/', '@', ':', '.']) => 0,
+            // Elided, in a name from another language: "Côte d'Ivoire".
+            None if word.len() > 1 && word.len() < 4 && word.ends_with('\'') => LINK | LOOSE,
+            None if !is_word(&word) || word.bytes().any(|byte| b"/@:.".contains(&byte)) => 0,
             None if !word.starts_with(char::is_alphabetic) => {
                 let has_letters = word.chars().filter(|c| c.is_alphabetic()).nth(1).is_some();
                 if has_letters { CONTENT | NOMINAL | MODIFIER } else { NUMBER }
             }
             None if self.english && word.ends_with("'s") => POSSESSIVE | OPENER,
-            None if capital == 0 && self.pointers.contains(&&*word) => OPENER,
             None if !token.pos.is_empty() => self.tagged(token.pos, &word),
             None if self.capitalizes && capital == 0 => CONTENT | NOMINAL | MODIFIER,
-            None if !self.adverbs.is_empty() && word.ends_with(self.adverbs) => {
-                CONTENT | NOMINAL | ADVERB
+            None => {
+                let has =
+                    |(ending, _): &&(&str, Role)| !ending.is_empty() && word.ends_with(ending);
+                CONTENT | NOMINAL | self.endings.iter().find(has).map_or(0, |&(_, role)| role)
             }
-            None => CONTENT | NOMINAL,
         };
         role | capital
     }
@@ -176,6 +185,16 @@ fn commonest(corpus: &Corpus, job: &Job) -> Result<HashMap<String, Role>> {
     Ok(common.map(|(id, _)| (Spelling::PLAIN.fold(corpus.token(id).form).into(), 0)).collect())
 }
 
+/// What a use adds to a [`Usage`], by whether it is opened (1), verbal (2) and closed (4).
+const SEEN: [[u32; 4]; 8] = {
+    let (mut seen, mut signs) = ([[0; 4]; 8], 0);
+    while signs < 8 {
+        seen[signs as usize] = [1, signs & 1, signs >> 1 & 1, signs & signs >> 2];
+        signs += 1;
+    }
+    seen
+};
+
 fn usage(corpus: &Corpus, table: &TermTable, roles: &[Role], job: &Job) -> Result<Buffer<Usage>> {
     let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
     // Each part needs a table of its own, so a part has at least as many tokens as types.
@@ -192,11 +211,13 @@ fn usage(corpus: &Corpus, table: &TermTable, roles: &[Role], job: &Job) -> Resul
                 let (mut before, mut own) = (role(span.start.wrapping_sub(1)), role(span.start));
                 for position in span {
                     let after = role(position + 1);
-                    let opened = before & OPENER != 0;
-                    let verbal = (before & BEFORE_VERB) | (after & DETERMINER) != 0;
-                    let seen = [true, opened, verbal, opened & (after & CONTENT == 0)];
+                    let signs = usize::from(before & OPENER != 0)
+                        | usize::from((before & BEFORE_VERB) | (after & AFTER_VERB) != 0) << 1
+                        | usize::from(after & CONTENT == 0) << 2;
                     let counts = &mut counts[type_of(tokens[position])];
-                    *counts = std::array::from_fn(|sign| counts[sign] + u32::from(seen[sign]));
+                    for sign in 0..4 {
+                        counts[sign] += SEEN[signs][sign];
+                    }
                     (before, own) = (own, after);
                 }
             }

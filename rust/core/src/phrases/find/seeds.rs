@@ -5,12 +5,13 @@ use std::ops::Range;
 use hashbrown::HashSet;
 
 use super::LONGEST;
-use super::roles::{ARTICLE, LINK, MODIFIER, NOMINAL, POSSESSIVE, Role, lines_within};
+use super::roles::{ARTICLE, BOUND, LINK, MODIFIER, NOMINAL, POSSESSIVE, Role, lines_within};
 use crate::Result;
 use crate::corpus::{Corpus, type_of};
 use crate::runtime::{Access, Job, chunks, cpu};
 
 /// One use of each sequence that stands whole at least `least` times, and of a few that do not.
+/// With `inner`, the parts of a run of nominal words count as standing whole too.
 ///
 /// A table of bytes counts the sequences by their hashes, so rare ones take no room of their own.
 pub fn seeds(
@@ -18,6 +19,7 @@ pub fn seeds(
     terms: &[u32],
     roles: &[Role],
     least: u8,
+    inner: bool,
     job: &Job,
 ) -> Result<Vec<Range<usize>>> {
     let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
@@ -27,7 +29,7 @@ pub fn seeds(
         let mut found = Vec::with_capacity(run.len() / 4);
         for (_, span) in lines_within(lines, run) {
             let line = &tokens[span.clone()];
-            whole_sequences(line, roles, edges, |sequence| {
+            whole_sequences(line, roles, inner, edges, |sequence| {
                 let words = line[sequence.clone()].iter().map(|&token| terms[type_of(token)]);
                 found.push((hash(words), span.start + sequence.start..span.start + sequence.end));
             });
@@ -65,6 +67,7 @@ fn hash(words: impl Iterator<Item = u32>) -> u64 {
 fn whole_sequences(
     line: &[u32],
     roles: &[Role],
+    inner: bool,
     edges: &mut Vec<u32>,
     mut each: impl FnMut(Range<usize>),
 ) {
@@ -89,10 +92,15 @@ fn whole_sequences(
         };
         let linked = previous.filter(is_linked).map(|before| before.start);
         previous = Some(start..end);
+        let lasts = if inner { start + 1..end } else { 0..0 };
+        for last in lasts.filter(|&last| role(last) & MODIFIER == 0) {
+            (start.max(last.saturating_sub(2))..last).for_each(|first| each(first..last + 1));
+        }
         if role(end - 1) & MODIFIER != 0 {
             continue;
         }
         for first in [Some(start), linked].into_iter().flatten() {
+            let first = first.saturating_sub(usize::from(role(first) & BOUND != 0));
             if (2..=LONGEST).contains(&(end - first)) {
                 each(first..end);
             }

@@ -1,0 +1,155 @@
+"""Finding a text's phrases and key terms."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexspace as lx
+from lexspace.cli import main
+from reference import phrases as reference
+
+FRAMES = [
+    "We saw the {} on a {} with a {}.",
+    "The {} is in a {}, and it was near the {}.",
+    "They wrote about the {} for a {} at the {}.",
+]
+FILLERS = [f"{first}{last}" for first in ("ba", "ko", "mi", "tu") for last in ("nk", "rp", "lt")]
+
+
+def sentences(terms, count, seed=0):
+    draw = random.Random(seed)
+    nouns = lambda: (draw.choice(terms), *draw.sample(FILLERS, 2))  # noqa: E731
+    return [draw.choice(FRAMES).format(*nouns()) for _ in range(count)]
+
+
+@pytest.fixture(scope="module")
+def city():
+    terms = ["Statue of Liberty", "New York Times", "ice cream", "United Nations"]
+    lines = sentences(terms, 200) + ["They live in New York.", "It was cold, wet."] * 20
+    return lx.Corpus.from_texts(lines)
+
+
+def test_terms_are_found_and_their_fragments_are_not(city):
+    table = city.phrases()
+    assert table.columns == ("phrase", "frequency", "documents", "score")
+    assert set(table.column("phrase")) == {
+        *("statue of liberty", "new york times", "new york", "ice cream", "united nations")
+    }
+    assert table.column("score") == sorted(table.column("score"), reverse=True)
+    assert city.phrases(2) == table[:2] == city.phrases(2, threads=1)
+
+
+def test_found_phrases_get_rows_with_their_frequencies(city):
+    counts = city.count(phrases=True)
+    stored = dict(zip(counts.words, counts.frequencies.tolist(), strict=True))
+    found = {phrase: frequency for phrase, frequency, *_ in city.phrases()}
+    assert {word: often for word, often in stored.items() if " " in word} == found
+    assert city.count(phrases=city.phrases()).words == counts.words
+
+
+@given(st.lists(st.lists(st.sampled_from(["the", "of", ",", "ice", "age", "cap"])), min_size=1))
+def test_frequencies_and_spread_match_the_reference(lines):
+    lines = [*lines, ["the", "ice", "age", "of", "the", ","], ["the", "ice", "age"]]
+    corpus = lx.Corpus.from_tokens(lines)
+    for term, frequency, documents, _ in corpus.key_terms(k=None):
+        if " " in term:
+            uses = [number for _, number, *_ in reference.occurrences(lines, [term])]
+        else:
+            uses = [number for number, line in enumerate(lines) for word in line if word == term]
+        assert (frequency, documents) == (len(uses), len(set(uses)))
+        assert "," not in term
+
+
+def test_verbs_end_a_phrase():
+    lines = sentences(["hair cell"], 100)
+    lines += ["The hair cell showed a bank.", "It showed the kolt.", "We showed that."] * 20
+    assert lx.Corpus.from_texts(lines).phrases().column("phrase") == ["hair cell"]
+
+
+def test_french_terms_keep_their_elision():
+    frames = ["Il a vu le {} dans la {}.", "Le {} est sur une {}.", "Elle parle du {} et de la {}."]
+    terms = ["chemin de fer", "maître d'école"]
+    lines = [frame.format(term, noun) for frame in frames for term in terms for noun in FILLERS]
+    corpus = lx.Corpus.from_texts(lines)
+    assert set(corpus.phrases().column("phrase")) == set(terms)
+    assert set(terms) < set(corpus.count(phrases=True).words)
+
+
+def test_tags_decide_where_the_corpus_has_them(tmp_path):
+    tagged = [("the", "DET"), ("red", "ADJ"), ("fox", "NOUN"), ("hunts", "VERB"), ("mice", "NOUN")]
+    rows = (f"{n}\t{word}\t_\t{tag}\t_\t_\t0\tdep\t_\t_\n" for n, (word, tag) in enumerate(tagged, 1))
+    (tmp_path / "t.conllu").write_text(("".join(rows) + "\n") * 10)
+    assert lx.Corpus.read(tmp_path / "t.conllu").phrases().column("phrase") == ["red fox"]
+
+
+def test_a_text_without_phrases_has_none():
+    corpus = lx.Corpus.from_texts(["the dog, the cat"])
+    assert corpus.phrases() == []
+    assert corpus.count(min_count=1, phrases=True).words == corpus.count(min_count=1).words
+
+
+@pytest.fixture(scope="module")
+def papers():
+    def paper(number):
+        lines = sentences(["hair cell", "cochlea"], 12, number)
+        hobby = sentences(["zither"], 150, number) if number == 3 else []
+        return "\n".join(["Abstract", *lines, *hobby, "It was 42, 42 and 42.", "References"])
+
+    return lx.Corpus.from_texts(map(paper, range(20)))
+
+
+@pytest.fixture(scope="module")
+def general():
+    return lx.Corpus.from_texts(sentences(["town", "river", "cell", "hair"], 3000))
+
+
+@pytest.mark.parametrize("kind", ["corpus", "model", "counts", "table", "mapping", "file"])
+def test_key_terms_are_the_subject_whatever_the_reference(papers, general, kind, tmp_path):
+    (tmp_path / "list.csv").write_text(general.frequencies().to_csv())
+    reference = {
+        "corpus": lambda: general,
+        "model": lambda: lx.build(general, hypernymy=False),
+        "counts": general.count,
+        "table": general.frequencies,
+        "mapping": lambda: Counter(dict(general.frequencies())),
+        "file": lambda: tmp_path / "list.csv",
+    }[kind]()
+    found = papers.key_terms(reference=reference, k=None).column("term")
+    assert set(found[:2]) == {"hair cell", "cochlea"}
+    assert "42" not in found
+    assert not {"abstract", "references"} & set(found[:3])
+
+
+def test_without_a_reference_neither_a_hobby_nor_a_heading_leads(papers):
+    assert not {"zither", "abstract", "references"} & set(papers.key_terms(k=5).column("term"))
+
+
+@pytest.mark.parametrize("reference", [3, ["dog"], {"dog": -1}, {"dog": float("nan")}, {}])
+def test_a_bad_reference_is_refused(papers, reference):
+    with pytest.raises(lx.LexspaceError, match="reference"):
+        papers.key_terms(reference)
+
+
+def test_the_commands(city, general, tmp_path):
+    def run(*arguments):
+        result = CliRunner().invoke(main, [*map(str, arguments), "--json"])
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    city.save(text := tmp_path / "city.lex")
+    (listed := tmp_path / "list.txt").write_text(
+        "".join(f"{word} {often}\n" for word, often in general.frequencies())
+    )
+    assert "statue of liberty" in run("phrases", text)
+    assert "ice cream" in run("terms", text, "--reference", listed, "-k", 8)
+    (own := tmp_path / "own.txt").write_text("the ice\nof liberty\n")
+    facts = run("count", text, "--phrase-list", own, "-o", tmp_path / "counts.lex")
+    assert json.loads(facts)["phrases"] == 2
+    run("build", text, "-o", tmp_path / "model")
+    assert "ice cream" in lx.load(tmp_path / "model").words
+    assert "united nations" in run("neighbors", tmp_path / "model", "York Times", "-m", "cosine")

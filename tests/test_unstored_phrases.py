@@ -1,0 +1,114 @@
+"""Any phrase in the text can be asked about, and answers as it would if it were stored."""
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+import lexspace as lx
+import lexspace.plot
+from lexspace.measures import MEASURES
+from reference import contexts
+from test_phrase_rows import corpora, phrase_lists, stop_lists, windows
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return lx.sample_corpus()
+
+
+@settings(max_examples=5 * settings().max_examples)
+@given(
+    corpora,
+    phrase_lists,
+    windows,
+    stop_lists,
+    st.none() | st.integers(1, 3),
+    st.sampled_from([{}, {"subsample": 0.1}, {"within": "document"}]),
+    st.sampled_from(["ppmi", "log_likelihood", "frequency"]),
+)
+def test_a_row_is_the_stored_one(lines, phrases, window, dropped, max_contexts, more, weight):
+    assume(contexts.vocabulary(lines, 2, dropped))
+    corpus = lx.Corpus.from_tokens(lines)
+    options = {"terms": lx.Terms(stop_words=dropped), "min_count": 2, "max_contexts": max_contexts}
+    plain, rich = (
+        corpus.count(lx.Window(**window, **more), phrases=listed, **options).weight(weight)
+        for listed in (False, phrases)
+    )
+    for phrase in rich.words[len(plain) :]:
+        assert plain.phrase(phrase, corpus).to_dict() == rich.row(phrase).to_dict()
+
+
+@pytest.mark.parametrize("terms", [lx.Terms(), lx.Terms(stem="english", stop_words="english")])
+def test_a_model_answers_as_if_it_were_stored(corpus, terms):
+    plain, rich = (
+        lx.build(corpus, terms=terms, phrases=listed, hypernymy=False)
+        for listed in (False, ["the dog"])
+    )
+    assert "the dog" in rich.words
+    assert plain.neighbors("The Dog", measure="cosine") == rich.neighbors("the dog", measure="cosine")
+    assert plain.contexts("the dog") == rich.contexts("the dog")
+    assert plain.broader("the dog") == rich.broader("the dog")
+    assert plain.explain("the dog", "cat").to_dict() == rich.explain("the dog", "cat").to_dict()
+    for measure in MEASURES:
+        assert plain.score("the dog", "cat", measure) == rich.score("the dog", "cat", measure)
+        assert plain.score("dog", "cat", measure) == rich.score("dog", "cat", measure)
+
+
+def test_pairs_may_mix_words_phrases_and_unknowns(corpus):
+    model = lx.build(corpus, hypernymy=False)
+    pairs = [("the dog", "a cat"), ("dog", "cat"), ("cat", "dog the dog"), ("zzz", "the dog")]
+    expected = [model.score(*pair, "cosine") for pair in pairs[:2]] + [np.nan] * 2
+    assert np.array_equal(model.score_pairs(pairs, "cosine", missing="nan"), expected, True)
+    with pytest.raises(lx.UnknownWordError, match="'dog the dog' does not occur"):
+        model.score_pairs(pairs, "cosine")
+
+
+def test_a_selected_space_selects_the_row(corpus):
+    plain, rich = (
+        corpus.count(phrases=listed).weight().select(most_frequent=40, strongest=5)
+        for listed in (False, ["the dog"])
+    )
+    assert plain.top_contexts(plain.phrase("the dog", corpus)) == rich.top_contexts("the dog")
+
+
+def test_neighbours_leave_out_the_same_text():
+    lines = [f"we love {place} today" for place in ("new york city", "new york", "new jersey")]
+    phrases = ["new york", "new york city", "new jersey", "love new york"]
+    space = lx.Corpus.from_texts(lines).count(min_count=1, phrases=phrases).weight("frequency")
+    found = space.neighbors("new york", 20).words
+    assert "new jersey" in found
+    assert not {"new", "york", "new york city", "love new york"} & set(found)
+    assert "new york" not in space.neighbors("york", 20).words
+    assert space.neighbors("new york", candidates=["york"]).words == ["york"]
+
+
+def test_a_phrase_has_senses(corpus):
+    embedding = corpus.count().weight().svd(10)
+    senses = lx.Senses.induce(corpus, embedding, ["The dog", "cat"], senses=2)
+    assert senses.words == ["the dog", "cat"]
+    assert senses.pick("the dog", "Then the dog barks at night.").startswith("the dog#")
+    lines = senses.concordance(corpus, "the dog", limit=None)
+    assert len(lines) == corpus.count(phrases=["the dog"]).frequencies[-1]
+    assert "the dog#1" in senses.relabel(corpus).vocabulary().words
+
+
+def test_plots_take_a_models_phrases(corpus):
+    model = lx.build(corpus, hypernymy=False)
+    labels = [text.get_text() for text in lx.plot.neighbors(model, "the dog", 3).axes[0].texts]
+    assert labels[1:] == ["the dog", *model.neighbors("the dog", 3).words]
+    axes = lx.plot.entailment(model, ["the dog", "cat"], "weeds_prec").axes[0]
+    assert len(axes.texts) == 2
+
+
+def test_export_spells_a_phrase_with_underscores(corpus, tmp_path):
+    counts = corpus.count(phrases=["the dog"])
+    embedding = counts.weight().svd(5)
+    embedding.to_word2vec(tmp_path / "vectors.txt")
+    vectors = KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
+    assert np.array_equal(vectors["the_dog"], embedding["the dog"])
+    counts.to_glove(tmp_path / "cooccur.bin", tmp_path / "vocab.txt")
+    assert (tmp_path / "vocab.txt").read_text().splitlines()[-1].startswith("the_dog ")
+    counts.to_triples(tmp_path / "triples.tsv")
+    assert lx.Counts.from_triples(tmp_path / "triples.tsv")["the dog", "a"] == counts["the dog", "a"]
