@@ -82,7 +82,9 @@ def test_french_terms_keep_their_elision():
 
 def test_tags_decide_where_the_corpus_has_them(tmp_path):
     tagged = [("the", "DET"), ("red", "ADJ"), ("fox", "NOUN"), ("hunts", "VERB"), ("mice", "NOUN")]
-    rows = (f"{n}\t{word}\t_\t{tag}\t_\t_\t0\tdep\t_\t_\n" for n, (word, tag) in enumerate(tagged, 1))
+    rows = (
+        f"{n}\t{word}\t_\t{tag}\t_\t_\t0\tdep\t_\t_\n" for n, (word, tag) in enumerate(tagged, 1)
+    )
     (tmp_path / "t.conllu").write_text(("".join(rows) + "\n") * 10)
     assert lx.Corpus.read(tmp_path / "t.conllu").phrases().column("phrase") == ["red fox"]
 
@@ -105,7 +107,7 @@ def papers():
 
 @pytest.fixture(scope="module")
 def general():
-    return lx.Corpus.from_texts(sentences(["town", "river", "cell", "hair"], 3000))
+    return lx.Corpus.from_texts(sentences(["town", "river"] * 20 + ["cell", "hair"], 3000))
 
 
 @pytest.mark.parametrize("kind", ["corpus", "model", "counts", "table", "mapping", "file"])

@@ -47,7 +47,9 @@ def test_a_model_answers_as_if_it_were_stored(corpus, terms):
         for listed in (False, ["the dog"])
     )
     assert "the dog" in rich.words
-    assert plain.neighbors("The Dog", measure="cosine") == rich.neighbors("the dog", measure="cosine")
+    assert plain.neighbors("The Dog", measure="cosine") == rich.neighbors(
+        "the dog", measure="cosine"
+    )
     assert plain.contexts("the dog") == rich.contexts("the dog")
     assert plain.broader("the dog") == rich.broader("the dog")
     assert plain.explain("the dog", "cat").to_dict() == rich.explain("the dog", "cat").to_dict()
@@ -111,4 +113,6 @@ def test_export_spells_a_phrase_with_underscores(corpus, tmp_path):
     counts.to_glove(tmp_path / "cooccur.bin", tmp_path / "vocab.txt")
     assert (tmp_path / "vocab.txt").read_text().splitlines()[-1].startswith("the_dog ")
     counts.to_triples(tmp_path / "triples.tsv")
-    assert lx.Counts.from_triples(tmp_path / "triples.tsv")["the dog", "a"] == counts["the dog", "a"]
+    assert (
+        lx.Counts.from_triples(tmp_path / "triples.tsv")["the dog", "a"] == counts["the dog", "a"]
+    )

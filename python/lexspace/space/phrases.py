@@ -40,7 +40,9 @@ def phrase_rows(space: "Space", corpus: Corpus, phrases: Sequence[str]) -> list[
     counts, weighted = Counts(core), core.weight(space.settings["weight"], resources())
     counted, weights = _cells(core), _cells(weighted)
     rows = {}
-    for name, frequency, own, cells in zip(counts, counts.frequencies, counted, weights, strict=True):
+    for name, frequency, own, cells in zip(
+        counts, counts.frequencies, counted, weights, strict=True
+    ):
         row = Row(space, name, *selected_cells(space, counts, *cells))
         is_selected = "selected" in space.settings
         columns = counts.context_vocabulary.ids(row.contexts) if is_selected else row.columns
@@ -69,7 +71,9 @@ def score_pairs(
 ) -> NDArray[np.float64]:
     """`Space.score_pairs`, where any phrase in the corpus is known."""
     strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
-    listed = list(np.asarray(pairs).tolist() if hasattr(pairs, "columns") else several(pairs, "pairs"))
+    listed = list(
+        np.asarray(pairs).tolist() if hasattr(pairs, "columns") else several(pairs, "pairs")
+    )
     ids = space.vocabulary.pair_ids(listed, "nan")
     scores = scoring.score_pairs(space, ids, measure, None, resources(threads))
     absent = list(dict.fromkeys(listed[pair][side] for pair, side in np.argwhere(ids < 0)))

@@ -14,25 +14,48 @@ from .candidates import LOOSE, PLAIN, Candidates, Floats, token_count, usual_min
 from .frequency_lists import frequency_list, list_key
 from .terms import Terms
 
-# The weights of a logistic regression on the ACTER term lists: see docs/phrases.md.
+# A score is a weighted sum of signs. The weights of "hobby", "fragment" and "label" are chosen to
+# keep the head of a list clean. The rest come from a logistic regression on term lists, which
+# `python -m benches phrases` repeats.
 WITH_REFERENCE = {
-    "whole": 0.63,
-    "ratio": 0.4,
-    "phrase": -0.5,
-    "long": -0.7,
-    "attested": 0.5,
-    "enriched": 0.6,
-    "verbal": -3,
-    "short": -1.4,
-    "clutter": -1.5,
-    "evenness": 0.3,
+    "whole": 0.5,
+    "cohesion": 1.5,
+    "phrase": -1.2,
+    "long": -0.65,
+    "linked": -1.15,
+    "verbal": -2.4,
+    "short": -1.5,
+    "clutter": -1.3,
+    "name": -0.5,
+    "hobby": 2.0,
+    "fragment": -1.5,
+    "label": -6.0,
+    "ratio": 0.45,
+    "enriched": 0.65,
+    "attested": 0.65,
 }
-WITHOUT_REFERENCE = {"whole": 0.6, "verbal": -3, "short": -1.4, "clutter": -1.5, "topical": 2}
+WITHOUT_REFERENCE = {
+    "whole": 0.5,
+    "long": -0.7,
+    "linked": -1.2,
+    "verbal": -3.0,
+    "short": -1.3,
+    "clutter": -1.6,
+    "name": -0.3,
+    "hobby": 2.0,
+    "fragment": -1.5,
+    "label": -6.0,
+    "topical": 2.3,
+}
 
 # Up to this many tokens, a term that occurs only once can be among the best.
 _SHORT_TEXT = 300_000
 # The share of a reference corpus that is taken as being nearest to the text's subject.
 _NEAREST = 0.02
+# A term whose uses are spread less evenly than this belongs to a few documents, not to the text.
+_EVEN_ENOUGH = 0.22
+# Fewer uses than this show nothing about a term's habits.
+_FEW = 10
 
 
 def key_terms(
@@ -64,34 +87,23 @@ def key_terms(
 
 def own_signs(found: Candidates, documents: int) -> dict[str, Floats]:
     """What the text itself shows of each candidate."""
-    length, uses = (found.words >= 0).sum(axis=1), found.frequency
-    letters = np.array([len(name) for name in found.names], np.float64)
-    # How many phrases each word is in.
-    pairs = found.words[(length > 1) & (found.joint == PLAIN)]
-    family = np.bincount(pairs[pairs >= 0], minlength=len(uses)).astype(np.float64)
+    uses = found.frequency
+    is_short = np.array([len(name) < 3 for name in found.names])
     return {
-        "whole": np.log1p(found.whole),
-        "frequency": np.log(uses),
-        "evenness": np.log(found.evenness(documents)),
+        "whole": np.log1p(_with_plurals(found, found.whole)),
+        "cohesion": found.cohesion,
         "phrase": ~found.is_word * 1.0,
-        "long": (length > 2) * 1.0,
+        "long": (found.words[:, 2] >= 0) * 1.0,
         "linked": (found.joint != PLAIN) * 1.0,
         "verbal": found.verbal,
-        "nominal": np.log(found.nominal + 0.02),
-        "short": (_of_words(found, letters < 3) > 0) * 1.0,
-        "clutter": found.clutter,
-        "capitalized": found.capitalized / (uses + 0.3),
-        "closed": (found.closed + 0.5) / (uses + 1),
-        "opened": (found.opened + 0.3) / (uses + 1),
-        "nested": np.maximum(found.nested - 1, 0) / uses,
-        "cohesion": found.cohesion,
-        "repeated": found.repeated / (uses + 1),
+        "short": (_of_words(found, is_short) > 0) * 1.0,
+        "clutter": _of_words(found, found.clutter),
+        "name": _of_words(found, found.capitalized / (uses + 0.3)),
+        "hobby": np.minimum(np.log(found.evenness(documents) / _EVEN_ENOUGH), 0),
+        "fragment": ((found.nested > 0.75 * uses) & (uses >= _FEW)) * 1.0,
+        "label": np.maximum(found.clutter - np.average(found.clutter, weights=uses), 0)
+        * (uses >= _FEW),
         "topical": _of_words(found, found.repeated / (uses + 1)),
-        "family": _of_words(found, np.log1p(family)),
-        "letters": _of_words(found, np.log(letters)),
-        "wordfreq": _of_words(found, np.log(uses)),
-        "wordeven": _of_words(found, np.log(found.evenness(documents))),
-        "wordclutter": _of_words(found, found.clutter),
     }
 
 
@@ -118,11 +130,21 @@ def reference_signs(
         enriched = np.log((nearby + 0.5) / (general * _NEAREST + 0.5))
     return {
         "ratio": _of_words(found, ratio),
-        "ratioc": _of_words(found, np.minimum(ratio, 5)),
         "enriched": _of_words(found, enriched),
         "attested": np.log1p(np.minimum(nearby, 10)) * ~found.is_word,
-        "unknown": _of_words(found, general == 0),
     }
+
+
+def _with_plurals(found: Candidates, counts: Floats) -> Floats:
+    """`counts`, added up over the candidates that differ only by a final s.
+
+    The rarer of two such forms gets only a few, so that the head of a list has each term once.
+    """
+    groups: dict[str, int] = {}
+    group = [groups.setdefault(name.removesuffix("s"), len(groups)) for name in found.names]
+    joint = np.bincount(group, counts)[group].astype(np.float64)
+    is_rarer = 2 * found.frequency < np.bincount(group, found.frequency)[group]
+    return np.where(is_rarer, np.minimum(joint, _FEW), joint)
 
 
 def _of_words(found: Candidates, values: Any) -> Floats:

@@ -253,7 +253,9 @@ class Senses(WordModel):
         """
         text, labeller, terms = self._text(corpus), self._core, self.settings["terms"]
         is_folded = terms["stem"] or terms["lemma"]
-        if not is_folded and (language_of(corpus._core) == "english" if plurals is None else plurals):
+        if not is_folded and (
+            language_of(corpus._core) == "english" if plurals is None else plurals
+        ):
             words = {self._forms(place)[0].rpartition("#")[0] for place in range(len(self))}
             lemmas = plurals_of(words, corpus, terms) | terms["lemmas"]
             options = self.settings | {"terms": terms | {"lemmas": lemmas}}
