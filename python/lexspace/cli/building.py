@@ -13,7 +13,7 @@ from ..models import building
 from ..models.building import CONTEXT_POWER
 from ..models.saving import check_folder
 from ..text.paths import find_files, on_disk
-from .counting import counting_options
+from .counting import counting_options, phrases_options
 from .models import is_saved, part
 from .output import emit, json_option
 from .reading import Text, resources, text_options
@@ -23,6 +23,7 @@ from .writing import Writing, inputs, is_forced, output_option, save
 @click.command(cls=Writing)
 @text_options
 @counting_options
+@phrases_options()
 @click.option("--scheduler", metavar="ADDRESS", help="Count in shards on this Dask cluster.")
 @click.option(
     "--shards",
@@ -35,6 +36,7 @@ from .writing import Writing, inputs, is_forced, output_option, save
 def count(
     text: Text,
     counting: dict[str, Any],
+    phrases: bool | Path,
     scheduler: str | None,
     shards: str | None,
     shard_size: str,
@@ -42,6 +44,7 @@ def count(
     as_json: bool,
 ) -> None:
     """Count each word's contexts in TEXT, and save the counts."""
+    counting["phrases"] = phrases
     if scheduler is None:
         counts = text.open().count(**counting, **resources())
     else:
@@ -70,6 +73,7 @@ def count(
 @click.command(cls=Writing)
 @text_options
 @counting_options
+@phrases_options(None)
 @click.option(
     "--weight", type=click.Choice(WEIGHTS), default="ppmi", help="How to weight the counts."
 )

@@ -9,6 +9,7 @@ from .._base.stored import Stored
 from ..counting.contexts import WINDOW, Context, Window
 from ..errors import InputError
 from ..text.corpus import Corpus, checked_corpus
+from ..text.phrases import Phrases
 from ..text.terms import Terms
 from .hypernymy.model import Hypernymy, Patterns
 from .model import Model
@@ -27,6 +28,7 @@ def build(
     min_count: int = 5,
     max_contexts: int | None = None,
     vocabulary: Iterable[str] | None = None,
+    phrases: Phrases = None,
     weight: str = "ppmi",
     context_power: float | None = None,
     shift: float = 1.0,
@@ -44,6 +46,8 @@ def build(
     has a thesaurus unless you choose its contexts or weights, which then give its `neighbors`.
 
     Args:
+        phrases: By default those that `Corpus.phrases` finds, if the context is a window and there
+            is no `vocabulary`. Any other phrase can be asked about, but is never an answer.
         context_power: By default 0.75, for `pmi` and `ppmi`.
         svd: Also make dense vectors of this many dimensions, such as 300.
         hypernymy: Whether to learn which words are kinds of which.
@@ -58,6 +62,7 @@ def build(
         min_count=min_count,
         max_contexts=max_contexts,
         vocabulary=vocabulary,
+        phrases=isinstance(context, Window) and vocabulary is None if phrases is None else phrases,
         **use,
     )
     space = counts.weight(

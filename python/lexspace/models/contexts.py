@@ -8,13 +8,14 @@ import numpy as np
 from .. import _core
 from .._base.options import whole
 from .._base.results import Table
+from ..space.row import Word
 from ..space.space import Space
 
 # How many of the commonest words tell the language.
 _COMMONEST = 300
 
 
-def typical_contexts(space: Space, word: str, k: int, min_count: float | None) -> Table[Any]:
+def typical_contexts(space: Space, word: Word, k: int, min_count: float | None) -> Table[Any]:
     """The space's contexts of `word` by logDice, without function words.
 
     A space's own weights serve to compare words, and tend to put the rarest contexts first.
@@ -35,10 +36,9 @@ def typical_contexts(space: Space, word: str, k: int, min_count: float | None) -
     function_words = set(_core.function_words_among(list(evidence)))
 
     cells = space.top_contexts(word, max(len(contexts), 1), min_count=min_count)
-    totals = (
-        contexts.frequencies[contexts.ids(cells.column("context"))]
-        + words.frequencies[words.id(word)]
-    )
+    row = space._as_row(word)
+    own = (row.frequency or 0) if row.id is None else words.frequencies[row.id]
+    totals = contexts.frequencies[contexts.ids(cells.column("context"))] + own
     rows = [
         (context, 14 + math.log2(2 * count / total), count)
         for (context, _, count), total in zip(cells, totals.tolist(), strict=True)

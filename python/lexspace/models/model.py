@@ -1,9 +1,9 @@
 """All the stages of one text, and the questions that they answer together."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Self, TypeGuard, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,10 @@ from .._base.vocabulary import Missing, Vocabulary
 from .._base.word_model import WordModel
 from ..counting.counts import Counts
 from ..measures import INCLUSION, Measure, name_of
+from ..space import phrases
 from ..space.analogies import Method
 from ..space.explanation import Explanation
+from ..space.row import Row
 from ..space.space import Space
 from ..text.concordance.lines import Concordance
 from ..text.corpus import Corpus
@@ -32,12 +34,16 @@ if TYPE_CHECKING:
     from ..text.profile.result import Profile
     from .hypernymy import Evidence, Hypernymy
 
+# How many rows of phrases that were asked about are remembered.
+_KEPT_PHRASES = 64
+
 
 class Model(WordModel):
     """A text with all that was learned from it. `lexspace.build` makes one; `load` opens one.
 
     Its methods are the questions of the command line, with the same answers. Each is answered by
-    the part that suits it best, unless you name a `measure`, which asks the space.
+    the part that suits it best, unless you name a `measure`, which asks the space. Wherever one
+    takes a word, it takes any phrase in the text.
 
     >>> import lexspace as lx
     >>> model = lx.build(lx.sample_corpus())
@@ -122,7 +128,7 @@ class Model(WordModel):
         if measure == "thesaurus" or (measure is None and "thesaurus" in self._parts):
             return self.thesaurus.neighbors(word, k, **options)
         part = self._parts.first("space", "embedding")
-        found: Ranking = part.neighbors(word, k, measure or "cosine", **options)
+        found: Ranking = part.neighbors(self._asked(part, word), k, measure or "cosine", **options)
         return found
 
     def broader(
@@ -134,7 +140,7 @@ class Model(WordModel):
     ) -> Ranking:
         """What `word` is a kind of, best first."""
         part, named = self._entailment(measure, "space")
-        found: Ranking = part.broader(word, k, *named, **options)
+        found: Ranking = part.broader(self._asked(part, word), k, *named, **options)
         return found
 
     def narrower(
@@ -146,13 +152,13 @@ class Model(WordModel):
     ) -> Ranking:
         """The kinds of `word`, best first."""
         part, named = self._entailment(measure, "space")
-        found: Ranking = part.narrower(word, k, *named, **options)
+        found: Ranking = part.narrower(self._asked(part, word), k, *named, **options)
         return found
 
     def score(self, narrower: str, broader: str, measure: "Measure | None" = None) -> float:
         """How far `narrower` is a kind of `broader`; with `"cosine"`, how alike they are."""
         part, named = self._scorer(measure, "space", "embedding")
-        return float(part.score(narrower, broader, *named))
+        return float(part.score(self._asked(part, narrower), self._asked(part, broader), *named))
 
     def score_pairs(
         self,
@@ -164,6 +170,8 @@ class Model(WordModel):
     ) -> NDArray[np.float64]:
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
         part, named = self._scorer(measure, "space", "embedding")
+        if self._takes_phrases(part):
+            return phrases.score_pairs(part, self.corpus, pairs, named[0], missing, threads)
         return np.asarray(part.score_pairs(pairs, *named, missing=missing, threads=threads))
 
     def explain(
@@ -175,7 +183,8 @@ class Model(WordModel):
         """
         part, named = self._scorer(measure, "space")
         corpus = self.corpus if "corpus" in self._parts else None
-        why: Evidence | Explanation = part.explain(narrower, broader, *named, k=k, corpus=corpus)
+        pair = self._asked(part, narrower), self._asked(part, broader)
+        why: Evidence | Explanation = part.explain(*pair, *named, k=k, corpus=corpus)
         return why
 
     def contexts(self, word: str, k: int = 10, *, min_count: int | None = None) -> Table[Any]:
@@ -183,7 +192,7 @@ class Model(WordModel):
 
         `space.top_contexts` ranks them by the space's own weights.
         """
-        return typical_contexts(self.space, word, k, min_count)
+        return typical_contexts(self.space, self._asked(self.space, word), k, min_count)
 
     def concordance(self, word: str, **options: Any) -> Concordance:
         """`Corpus.concordance`, with words as the model counts them."""
@@ -244,6 +253,20 @@ class Model(WordModel):
         return (
             (self.thesaurus, []) if measure == "thesaurus" else self._entailment(measure, *others)
         )
+
+    def _asked(self, part: object, word: str) -> Any:
+        """`word` as `part` takes it: a space gets the row of a phrase that it does not store."""
+        if isinstance(word, str) and self._takes_phrases(part) and word not in part:
+            return self._phrase_row(part, word)
+        return word
+
+    def _takes_phrases(self, part: object) -> TypeGuard[Space]:
+        return isinstance(part, Space) and "corpus" in self._parts and phrases.can_count(part)
+
+    @cached_property
+    def _phrase_row(self) -> Callable[[Space, str], Row]:
+        corpus = self.corpus
+        return lru_cache(_KEPT_PHRASES)(lambda space, phrase: space.phrase(phrase, corpus))
 
     def _score_name(self, measure: "Measure | None") -> str:
         """What `score` measures."""

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
+from .._base.arrays import Ids
 from .._base.vocabulary import Vocabulary
 from ..counting.contexts import Documents, Window, from_settings
 from ..counting.counts import Counts
@@ -25,15 +27,23 @@ def infer(space: "Space", word: str, sentences: Iterable[str] | Corpus) -> Row:
     counts = count_row(totals, word, sentences)
     cells = totals._core.weight_other(counts._core, settings["weight"]) if counts else ([], [])
     columns, weights = np.array(cells[0], np.uint32), np.array(cells[1], np.float32)
-    if "selected" in settings:
-        names = Vocabulary.of([word])._core, totals.context_vocabulary._core
-        pattern = np.array([0, len(columns)], np.uint64), columns
-        alone = type(space)(_core.Space(*names, pattern, weights, {}))
-        chosen = alone.select(space.contexts, strongest=settings["selected"]["strongest"])
-        columns, weights = chosen._scorer.row(0)
+    columns, weights = selected_cells(space, totals, columns, weights)
     if len(columns) == 0:
         raise InputError(f"{word!r} has no context that this space weights: give more sentences")
     return Row(space, word, columns, weights)
+
+
+def selected_cells(
+    space: "Space", counts: Counts, columns: Ids, weights: NDArray[np.float32]
+) -> tuple[Ids, NDArray[np.float32]]:
+    """What `Space.select` would have left in `space` of a row with the columns of `counts`."""
+    if "selected" not in space.settings:
+        return columns, weights
+    names = Vocabulary.of([""])._core, counts.context_vocabulary._core
+    pattern = np.array([0, len(columns)], np.uint64), columns
+    alone = type(space)(_core.Space(*names, pattern, weights, {}))
+    chosen = alone.select(space.contexts, strongest=space.settings["selected"]["strongest"])
+    return chosen._scorer.row(0)
 
 
 def count_row(like: Counts, word: str, sentences: Iterable[str] | Corpus) -> Counts | None:

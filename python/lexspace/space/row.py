@@ -20,6 +20,11 @@ class Row:
     A row can stand in for a word in any query of its space.
     """
 
+    frequency: int | None = None
+    """For a phrase that the space does not store: how often it occurs."""
+    counts: list[float] | None = None
+    """For such a phrase: how often it occurs with each of its contexts."""
+
     def __init__(
         self,
         space: "Space",

@@ -15,6 +15,7 @@ from .._base.candidates import Role, SearchOptions, candidate_rows, describe_bou
 from .._base.options import Resources, resources, whole
 from .._base.results import Ranking
 from ..measures import Measure, call, checked, is_distance, name_of
+from .phrases import without_overlaps
 from .row import Query, Row, Word
 
 if TYPE_CHECKING:
@@ -32,14 +33,27 @@ def neighbors(
     space: "Space", words: list[Word], k: int, measure: Measure, options: SearchOptions
 ) -> list[Ranking]:
     """See `Space.neighbors_many`."""
-    search = partial(_search, space, k=k, measure=measure, role="narrower", title="neighbors of {}")
-    inferred = [isinstance(word, Row) and word.id is None for word in words]
+    search = partial(_neighbors, space, k=k, measure=measure)
+    inferred = [isinstance(word, Row) and word.id is None and not word.frequency for word in words]
     if not (any(inferred) and _wants_bounds(space, options)):
         return search(words, options=options)
     bounded: SearchOptions = {**options, "min_count": space._tokens // _FAMILIAR_WORD}
     new = iter(search(list(compress(words, inferred)), options=bounded))
     known = iter(search(list(compress(words, map(not_, inferred))), options=options))
     return [next(new if is_new else known) for is_new in inferred]
+
+
+def _neighbors(
+    space: "Space", words: list[Word], k: int, measure: Measure, options: SearchOptions
+) -> list[Ranking]:
+    search = partial(
+        _search, space, measure=measure, role="narrower", title="neighbors of {}", options=options
+    )
+    has_phrases = space.settings.get("phrases") or any(getattr(w, "frequency", 0) for w in words)
+    if not has_phrases or options.get("candidates") is not None:
+        return search(words, k)
+    names = [word.word if isinstance(word, Row) else _held_as(space, word) for word in words]
+    return without_overlaps(search, words, names, k)
 
 
 def entailments(
@@ -58,6 +72,7 @@ def _with_default_bounds(
         return options
     query = space._query(word)
     own = int(space.frequencies[query]) if isinstance(query, int) else 0
+    own = own or getattr(word, "frequency", None) or 0
     if role == "narrower":
         most = max(space._tokens // _FUNCTION_WORD, 2 * own)
         return {**options, "min_count": own, "max_count": most}

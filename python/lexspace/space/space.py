@@ -17,8 +17,8 @@ from ..counting.counts import Counts
 from ..counting.matrix import Matrix, incoming
 from ..errors import DamagedFileError, InputError, UsageError
 from ..measures import INCLUSION, Measure
-from ..text.corpus import Corpus
-from . import inference, scoring, search, sparse_analogies
+from ..text.corpus import Corpus, checked_corpus
+from . import inference, phrases, scoring, search, sparse_analogies
 from .analogies import Analogies, Found, Method
 from .explanation import Explanation, explain
 from .row import Query, Row, Word
@@ -160,19 +160,18 @@ class Space(Matrix[_core.Space], Analogies):
         return search.entailments(self, word, k, measure, "broader", options)
 
     def top_contexts(
-        self, word: str, k: int = 10, *, min_count: float | None = None
+        self, word: Word, k: int = 10, *, min_count: float | None = None
     ) -> Table[tuple[str, float, float | None]]:
         """A word's collocates, as `(context, weight, count)`, the strongest first.
 
         `count` is how often the pair was seen, or None if the space has no counts. Pairs seen less
         than `min_count` times are left out. The default is 3, unless the word has no such pair.
         """
-        k, id = whole(k, "k"), self.vocabulary.id(word)
-        row = self._row(id)
+        k, row = whole(k, "k"), self._as_row(word)
         order, title = np.argsort(row.ranks), f"contexts of {row.word}"
         counts: list[Any] = [None] * len(row)
-        if self._observed is not None or min_count:
-            counts = self._source().row(id)
+        if (self._observed is not None or min_count) and (row.counts or row.id is not None):
+            counts = row.counts or self._source().row(row.id or 0)
             counts = list(map(int, counts)) if self._source().is_whole() else counts
             if min_count is None:
                 min_count = _OFTEN_ENOUGH * (max(counts, default=0) >= _OFTEN_ENOUGH)
@@ -200,6 +199,10 @@ class Space(Matrix[_core.Space], Analogies):
         contexts of each kind it prints.
         """
         return explain(self, narrower, broader, measure, k, corpus, top)
+
+    def phrase(self, phrase: str, corpus: Corpus) -> Row:
+        """The row that any phrase in `corpus`, the counted text, would have if it were stored."""
+        return phrases.phrase_row(self, checked_corpus(corpus), phrase)
 
     def infer(self, word: str, sentences: Iterable[str] | Corpus) -> Row:
         """A row for an unseen word, from a few sentences that use it. Ask it for `neighbors()`.
@@ -281,7 +284,7 @@ class Space(Matrix[_core.Space], Analogies):
 
     @cached_property
     def _tokens(self) -> int:
-        return int(self.frequencies.sum())
+        return int(self.frequencies[: len(self) - self.settings.get("phrases", 0)].sum())
 
     @cached_property
     def _has_negative_weights(self) -> bool:

@@ -9,6 +9,7 @@ use std::path::Path;
 use super::Entries;
 use super::output::{PIECE, check_unspaced, write_rows};
 use crate::count::Counts;
+use crate::phrases::underscored;
 use crate::read::{Source, decompressed};
 use crate::runtime::{Job, chunks};
 use crate::storage::StringsWriter;
@@ -24,7 +25,8 @@ pub fn write_cooccur(
     vocabulary_path: &Path,
     job: &Job,
 ) -> Result<()> {
-    let (words, pattern) = (counts.words.words(), &counts.pattern);
+    let (words, pattern) =
+        (&underscored(counts.words.words(), counts.word_count())?, &counts.pattern);
     check_unspaced(words, "GloVe's vocabulary file")?;
     let line_of = |context| {
         words.position(context).map(|row| row + 1).ok_or_else(|| {

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::output::{PIECE, check_unspaced, push_number, write_rows};
 use crate::dense::Embedding;
+use crate::phrases::{underscored, word_count};
 use crate::read::{Source, decompressed};
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::words::{Interner, Vocabulary};
@@ -41,7 +42,8 @@ pub struct ReadOptions {
 }
 
 pub fn write_vectors(embedding: &Embedding, path: &Path, layout: Layout, job: &Job) -> Result<()> {
-    let (words, dim) = (embedding.words.words(), embedding.dim);
+    let (names, dim) = (embedding.words.words(), embedding.dim);
+    let words = &underscored(names, word_count(names.len(), &embedding.settings))?;
     let glove = layout == Layout::Glove;
     check_unspaced(words, if glove { "GloVe's format" } else { "word2vec's format" })?;
     let header = if glove { String::new() } else { format!("{} {dim}\n", words.len()) };

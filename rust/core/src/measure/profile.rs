@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::formula::{Measure, Name, Summary};
 use crate::Result;
+use crate::phrases::word_count;
 use crate::runtime::Job;
 use crate::space::Space;
 use crate::storage::{Row, remember};
@@ -117,7 +118,7 @@ impl Profiles {
     fn column_entropies(&self, job: &Job) -> Result<Vec<f64>> {
         let matrix = &self.space.matrix;
         let mut sums = vec![(0_u32, 0.0, 0.0); matrix.pattern.width];
-        for row in 0..matrix.pattern.height() {
+        for row in 0..word_count(matrix.pattern.height(), &self.space.settings) {
             job.check()?;
             for (column, weight) in matrix.row(row)?.cells().filter(|&(_, weight)| weight > 0.0) {
                 let (weight, sum) = (f64::from(weight), &mut sums[column as usize]);
