@@ -17,6 +17,7 @@ analogy_file = written(table(': all', draw(words, 1000, 4)))
 labels = {'a': words[0:400:2], 'b': words[1:400:2]}
 labels_file = written(table('word label', [(it, key) for key in labels for it in labels[key]]))
 corpus_file = written(corpus.save)
+model_folder = written(model.save)
 counts_file = written(counts.save)
 space_file = written(space.save)
 embedding_file = written(embedding.save)
@@ -56,6 +57,40 @@ lx.Corpus.from_texts(frame)
 lx.Corpus.from_tokens(tokens)
 lx.Corpus.from_ids(ids, numbering)
 lx.Corpus.from_spacy(spacy_docs)
+""",
+    "Models": """
+model = lx.build(corpus, min_count=least)
+    $ build {corpus} --min-count {least} -o {out}
+model.save(out)
+lx.load(model_folder)
+model.info()
+    $ info {model_folder}
+model.neighbors(word)
+    $ neighbors {model_folder} {word}
+model.broader(word)
+    $ broader {model_folder} {word}
+model.narrower(word)
+model.score(word, other)
+model.score_pairs(pairs, missing='nan')
+model.explain(word, other)
+    $ explain {model_folder} {word} {other}
+model.contexts(word)
+model.concordance(word)
+model.collocates(word)
+model.profile(three, 'year', step=10)
+model.analogy(*three)
+""",
+    "Phrases, collocates and profiles": """
+corpus.phrases()
+    $ phrases {corpus}
+corpus.key_terms()
+    $ terms {corpus}
+corpus.count(phrases=True, min_count=least)
+corpus.collocates(word)
+    $ collocates {corpus} {word}
+corpus.profile(three, by='year', step=10)
+    $ profile {corpus} --term {word} --by year --step 10
+corpus.deduplicate()
 """,
     "Corpora": """
 corpus.info()
@@ -143,6 +178,9 @@ embedding = space.svd(50)
     $ build {txt} --min-count {least} --svd 50 -o {out}
 lx.train_sgns(corpus, dim=50, epochs=1, min_count=least)
     $ sgns {corpus} --dim 50 --epochs 1 --min-count {least} -o {out}
+lx.embed(corpus, min_count=least)
+    $ embed {corpus} --min-count {least} -o {out}
+embedding.infer(word + 's')
 embedding.info()
 embedding.score(word, other)
     $ score {embedding} {word} {other}
@@ -172,7 +210,7 @@ hypernymy.broader(word)
     $ broader {hypernymy} {word}
 hypernymy.narrower(word)
     $ narrower {hypernymy} {word}
-hypernymy.explain(word, other, corpus)
+hypernymy.explain(word, other, corpus=corpus)
     $ explain {hypernymy} {word} {other} --corpus {corpus}
 hypernymy.links()
 classifier = lx.EntailmentClassifier.fit([space], gold_file)
