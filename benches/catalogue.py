@@ -89,7 +89,7 @@ corpus.count(phrases=True, min_count=least)
 corpus.collocates(word)
     $ collocates {corpus} {word}
 corpus.profile(three, by='year', step=10)
-    $ profile {corpus} --term {word} --by year --step 10
+    $ profile {corpus} -t {word} --by year --step 10
 corpus.deduplicate()
 """,
     "Corpora": """

@@ -127,21 +127,50 @@ def test_an_open_model_outlasts_a_rebuild(old):
     assert contents(opened) == before
 
 
-def test_a_part_from_another_build_is_refused(tmp_path):
-    OLD.save(tmp_path / "old")
-    NEW.save(tmp_path / "new")
-    shutil.copy(tmp_path / "new" / "space.lex", tmp_path / "old")
-    with pytest.raises(lx.DamagedFileError, match=r"space\.lex is not from the same build"):
-        _ = lx.load(tmp_path / "old").space
-
-
-def test_a_part_is_saved_over_only_by_force(tmp_path):
-    OLD.save(tmp_path)
-    space = OLD.counts.weight("log_dice")
+@pytest.mark.parametrize(("part", "source", "target"), [("space", NEW, OLD), ("hypernymy", OLD, NEW)])
+def test_a_part_from_another_build_is_refused(part, source, target, tmp_path):
+    source.save(tmp_path / "source")
+    target.save(tmp_path / "target")
     with pytest.raises(lx.FileError, match="part of a model"):
-        space.save(tmp_path / "space.lex")
-    space.save(tmp_path / "space.lex", force=True)
-    assert lx.load(tmp_path).settings == space.settings
+        getattr(source, part).save(tmp_path / "target" / f"{part}.lex")
+    shutil.copy(tmp_path / "source" / f"{part}.lex", tmp_path / "target")
+    with pytest.raises(lx.DamagedFileError, match=rf"{part}\.lex is not from the same build"):
+        getattr(lx.load(tmp_path / "target"), part)
+
+
+def test_a_lost_part_is_an_error_and_a_damaged_one_is_built_again(tmp_path):
+    OLD.save(tmp_path)
+    (tmp_path / "hypernymy.lex").unlink()
+    with pytest.raises(lx.MissingFileError, match=r"hypernymy\.lex"):
+        lx.load(tmp_path).score("cat", "pets")
+    (tmp_path / "space.lex").write_bytes(b"damaged")
+    OLD.save(tmp_path)
+    assert contents(lx.load(tmp_path)) == contents(OLD)
+
+
+@unix
+def test_a_part_is_saved_over_only_by_force(old, tmp_path):
+    space, before = OLD.counts.weight("log_dice"), contents(lx.load(old))
+    (tmp_path / "link.lex").symlink_to(old / "space.lex")
+    for path in (old / "space.lex", tmp_path / "link.lex"):
+        with pytest.raises(lx.FileError, match="part of a model"):
+            space.save(path)
+    space.save(old / "space.lex", force=True)
+    assert contents(lx.load(old)) == before | {"space": space._record().to_bytes()}
+
+
+def test_files_that_only_have_the_names_of_parts_are_saved_again(tmp_path):
+    for name in ("corpus", "counts", "space") * 2:
+        getattr(OLD, name).save(tmp_path / f"{name}.lex")
+    assert len(files(tmp_path)) == 3
+
+
+def test_a_selection_does_not_replace_the_corpus_that_it_is_from(tmp_path):
+    lx.build(lx.sample_corpus()).save(tmp_path)
+    with pytest.raises(lx.FileError, match="one of the inputs"):
+        lx.build(lx.load(tmp_path).corpus.select(range(9))).save(tmp_path)
+    lx.build(lx.load(tmp_path).corpus, hypernymy=False).save(tmp_path)
+    assert len(lx.load(tmp_path).corpus) == 19
 
 
 def test_a_damaged_manifest_is_an_error_until_a_forced_save(tmp_path):

@@ -16,7 +16,7 @@ from sklearn.preprocessing import normalize
 
 import lexspace as lx
 from lexspace.cli import main
-from lexspace.models.lexicon import read_labels, read_words
+from lexspace.lexicon import read_labels, read_words
 
 # The lecture's PMI of each word with "excellent" and with "terrible".
 BAD = {"awful": (-0.69, 1.13), "terrible": (-0.13, 3.09), "lame": (-1.0, 0.69)}

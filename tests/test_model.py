@@ -65,7 +65,7 @@ def test_a_measure_asks_the_space(model, folder):
     assert model.explain(*PAIRS[0], "lin").score == model.score(*PAIRS[0], "lin")
     plain = lx.build(model.corpus, min_count=2, hypernymy=False)
     assert plain.score(*PAIRS[0]) == model.space.score(*PAIRS[0], "clarke_de")
-    with pytest.raises(lx.InputError, match="needs embedding: build the model with svd="):
+    with pytest.raises(lx.InputError, match="needs embedding: add one with"):
         _ = plain.embedding
 
 
@@ -119,6 +119,7 @@ KINDS = {
     "space": lambda model: model.space,
     "embedding": lambda model: model.embedding,
     "hypernymy": lambda model: model.hypernymy,
+    "thesaurus": lambda model: model.thesaurus,
     "senses": lambda model: lx.Senses.induce(model.corpus, model.embedding, ["dog", "cider"]),
     "lexicon": lambda model: lx.Lexicon.from_seeds(model.space, ["dog"], ["cider"]),
     "classifier": lambda model: lx.EntailmentClassifier.fit(

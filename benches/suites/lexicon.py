@@ -6,7 +6,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import normalize
 
 import lexspace as lx
-from lexspace.models.lexicon import read_words
+from lexspace.lexicon import read_words
 
 from .. import texts, trained
 from ..harness import print_table, target, wanted

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from .models.building import build
     from .models.entailment_classifier import EntailmentClassifier
     from .models.hypernymy import Hypernymy
-    from .models.lexicon import Lexicon
+    from .lexicon import Lexicon
     from .models.loading import load
     from .models.model import Model
     from .models.senses import Senses
@@ -102,7 +102,7 @@ _LAZY = {
     "EntailmentClassifier": "models.entailment_classifier",
     "Explanation": "space.explanation",
     "Hypernymy": "models.hypernymy",
-    "Lexicon": "models.lexicon",
+    "Lexicon": "lexicon",
     "Model": "models.model",
     "Report": "evaluation",
     "Senses": "models.senses",

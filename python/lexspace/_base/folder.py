@@ -33,10 +33,16 @@ def is_model_folder(path: str | os.PathLike[str]) -> bool:
 
 def place_of(path: str) -> tuple[str, str] | None:
     """The folder and the name of the part, if `path` is where a saved model keeps one."""
-    folder, file = os.path.split(os.path.abspath(path))
-    name, extension = os.path.splitext(file)
-    belongs = extension == ".lex" and name in PARTS
-    return (folder, name) if belongs and os.path.isfile(part_path(folder, "manifest")) else None
+    for folder, file in map(os.path.split, (os.path.abspath(path), os.path.realpath(path))):
+        name, extension = os.path.splitext(file)
+        if extension == ".lex" and name in PARTS and _was_saved_whole(folder):
+            return folder, name
+    return None
+
+
+def listed_parts(folder: str) -> list[str]:
+    """The parts that the folder's manifest names."""
+    return [name for name, fingerprint in _read_manifest(folder).items() if fingerprint]
 
 
 def open_parts(folder: str) -> dict[str, _core.Record | LexspaceError]:
@@ -50,8 +56,9 @@ def open_parts(folder: str) -> dict[str, _core.Record | LexspaceError]:
         for name in PARTS:
             try:
                 parts[name] = _open_part(folder, name, manifest)
-            except MissingFileError:
-                pass
+            except MissingFileError as error:
+                if manifest.get(name):
+                    parts[name] = error
             except LexspaceError as error:
                 parts[name] = error
         if manifest == (manifest := _read_manifest(folder)):
@@ -78,11 +85,13 @@ def save_parts(
             try:
                 _settle(folder)
             except DamagedFileError:
+                if "corpus" not in parts:
+                    raise
                 _core.remove(part_path(folder, "manifest"))
             try:
                 others = (name for name in PARTS if os.path.lexists(part_path(folder, name)))
                 dropped = (name for name in others if name not in parts and not keep(name))
-                manifest = _read_manifest(folder) | dict.fromkeys(dropped)
+                manifest = (_read_manifest(folder) or _found(folder)) | dict.fromkeys(dropped)
                 for name, record in parts.items():
                     path = part_path(folder, name)
                     record.save(_waiting(path), _permissions_source(folder, name))
@@ -98,14 +107,14 @@ def save_parts(
 
 def _open_part(folder: str, name: str, manifest: _Manifest) -> _core.Record:
     path = part_path(folder, name)
-    if name not in manifest:
-        return _core.Record.open(path)
-    if manifest[name] is None:
+    if name in manifest and manifest[name] is None:
         raise MissingFileError(f"{path} is no longer part of its model")
-    if (record := _waiting_part(path, manifest[name])) is not None:
+    if (record := _waiting_part(path, manifest.get(name))) is not None:
         return record
     record = _core.Record.open(path)
-    if record.fingerprint() != manifest[name]:
+    # Vectors from anywhere may be put in a folder that has none.
+    is_free = not manifest or (name == "embedding" and name not in manifest)
+    if not is_free and record.fingerprint() != manifest.get(name):
         raise DamagedFileError(
             f"{path} is not from the same build as the rest of its model: "
             "restore it or build the model again"
@@ -145,6 +154,20 @@ def _permissions_source(folder: str, name: str) -> str:
     """A file that is new to the folder is as private as the model's text."""
     path = part_path(folder, name)
     return path if os.path.exists(path) else part_path(folder, "corpus")
+
+
+def _was_saved_whole(folder: str) -> bool:
+    """Whether the folder holds a model, and not just files that have the names of parts."""
+    with contextlib.suppress(LexspaceError):
+        has_manifest = os.path.isfile(part_path(folder, "manifest"))
+        return has_manifest or _core.Record.open(part_path(folder, "corpus")).version() == 1
+    return False
+
+
+def _found(folder: str) -> _Manifest:
+    """The manifest for a folder that has none."""
+    parts = open_parts(folder).items()
+    return {name: part.fingerprint() for name, part in parts if isinstance(part, _core.Record)}
 
 
 def _read_manifest(folder: str) -> _Manifest:

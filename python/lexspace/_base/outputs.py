@@ -22,14 +22,15 @@ def output_path(
     path, force = file_path(path), flag(force, "force")
     if not os.path.isdir(folder := os.path.dirname(path.rstrip(os.sep)) or "."):
         raise MissingFileError(f"cannot write {path}: the folder {folder} does not exist")
-    if not os.path.isfile(path):
+    place, exists = place_of(path), os.path.isfile(path)
+    if not exists and (place is None or place[1] == "embedding"):
         return path
     inputs = list(inputs)
     if is_among(path, inputs):
         raise FileError(f"{path} is one of the inputs: choose another output")
     if not force:
         check_kind(path, holds)
-        if (place := place_of(path)) and not is_among(part_path(place[0], "corpus"), inputs):
+        if place and not is_among(part_path(place[0], "corpus"), inputs):
             raise FileError(f"{path} is part of a model: {_REMEDY}")
     return path
 

@@ -96,13 +96,9 @@ def build(
     **options: Any,
 ) -> None:
     """Turn TEXT into a model folder that the other commands query."""
-    texts = [name for name in text.sources if not (is_saved(name) or name == "-")]
-    check_folder(
-        output, is_forced(), map(on_disk, find_files(texts)) if texts else (), bool(options["svd"])
-    )
-    if text.conditions and is_among(corpus := part(output, "corpus"), inputs()):
-        # Only then does the new corpus lack some of the old one.
-        raise FileError(f"{corpus} is one of the inputs: choose another output")
+    names = [name for name in text.sources if not (is_saved(name) or name == "-")]
+    texts = list(map(on_disk, find_files(names))) if names else []
+    check_folder(output, is_forced(), texts, bool(options["svd"]))
     model = building.build(
         text.open(), **counting, **options, patterns=patterns or None, **resources()
     )

@@ -15,7 +15,7 @@ from ..counting.counts import Counts
 from ..text.copies import Ints
 from .periods import Period, span
 from .plot import plot_change
-from .statistics import Usage, compare_rates, q_values
+from .statistics import Sums, compare_rates, q_values
 from .study import Changes, Study
 
 # Neighbours are compared among this many times as many as are asked for.
@@ -162,7 +162,7 @@ class ChangeEvidence:
         )
 
     @cached_property
-    def _tested(self) -> tuple[list[Usage], Floats, Floats]:
+    def _tested(self) -> tuple[list[Sums], Floats, Floats]:
         """How each side uses the contexts beside the word, and each one's z and q."""
         study, width = self._study, len(self._contexts)
         units = study.units.of_document[self._documents]
@@ -178,7 +178,7 @@ class ChangeEvidence:
             sums = [
                 np.bincount(columns, terms, width) for terms in (n, n > 0, n * n, n * uses[holders])
             ]
-            sides.append(Usage.of(np.column_stack(sums), uses[belongs & (uses > 0)]))
+            sides.append(Sums.of(np.column_stack(sums), uses[belongs & (uses > 0)]))
         z, p = compare_rates(*sides)
         tested = sides[0].documents + sides[1].documents >= _FEWEST_HOLDERS
         tested &= np.array(self._contexts) != self.word

@@ -8,7 +8,7 @@ from .._base.arrays import Floats
 from .._base.options import one_of
 from .._base.results import Table
 from ..errors import UsageError
-from .statistics import Usage, compare_rates, q_values
+from .statistics import Sums, compare_rates, q_values
 from .study import Changes, Study
 
 Statistic = Literal["log_likelihood", "log_ratio", "simple_maths", "z"]
@@ -51,7 +51,7 @@ def keyness(
     return Table(columns, zip(*columns.values(), strict=True), title)
 
 
-def log_likelihood(first: Usage, second: Usage) -> Floats:
+def log_likelihood(first: Sums, second: Sums) -> Floats:
     """Dunning's G², over the four cells of each word's table."""
     from scipy.special import xlogy
 

@@ -26,7 +26,7 @@ def pooled_p(scores: Floats) -> Floats:
     return (pool.size - np.searchsorted(pool, scores[:, 0])) / pool.size
 
 
-class Usage(NamedTuple):
+class Sums(NamedTuple):
     """How the documents of one side use some words. A document of length l has a word n times.
 
     Attributes:
@@ -42,7 +42,7 @@ class Usage(NamedTuple):
     lengths: Floats
 
     @classmethod
-    def of(cls, sums: Floats, lengths: Floats) -> "Usage":
+    def of(cls, sums: Floats, lengths: Floats) -> "Sums":
         """`sums` has a row of the four for each word."""
         return cls(sums[:, 0], sums[:, 1], sums[:, 2], sums[:, 3], lengths)
 
@@ -61,7 +61,7 @@ class Usage(NamedTuple):
         return self.squares - 2 * rates * self.products + rates**2 * (self.lengths @ self.lengths)
 
 
-def compare_rates(first: Usage, second: Usage) -> tuple[Floats, Floats]:
+def compare_rates(first: Sums, second: Sums) -> tuple[Floats, Floats]:
     """The z and p of each word's second rate less its first.
 
     The variance comes from how far documents stray from the rate, so one document that is full of

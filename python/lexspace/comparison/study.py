@@ -16,7 +16,7 @@ from ..text.terms import Terms
 from .documents import index_documents, too_few
 from .groups import Groups
 from .meanings import meanings
-from .statistics import Usage
+from .statistics import Sums
 
 
 class Changes(NamedTuple):
@@ -24,7 +24,7 @@ class Changes(NamedTuple):
 
     Attributes:
         ids: The words, in increasing order. Every other array but `lengths` has a row for each.
-        sums: For each group, the four sums of a `Usage`.
+        sums: For each group, the four sums of a `Sums`.
         effects: For each division, the effect and its noise.
         divisions: The one with the highest score, or -1 where the word is too rare for any.
         scores: Only for the words with such a division: that score, and then each shuffle's.
@@ -92,9 +92,9 @@ class Study:
             lengths[: self.units.size],
         )
 
-    def usage(self, changes: Changes, side: Any) -> Usage:
+    def usage(self, changes: Changes, side: Any) -> Sums:
         """How the groups that `side` marks use the words."""
-        return Usage.of(side @ changes.sums, changes.lengths[side[self.unit_groups]])
+        return Sums.of(side @ changes.sums, changes.lengths[side[self.unit_groups]])
 
     def capitals(self) -> Floats:
         """For each word and group, the uses that have a capital."""

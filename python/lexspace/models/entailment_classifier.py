@@ -24,7 +24,7 @@ from ..evaluation.metrics import AveragePrecision
 from ..evaluation.reading import GoldSource
 from ..measures import MEASURES
 from ..space.space import Space
-from .predictor import Classifier, Predictor, Training, fold_count, rounded
+from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 
 Pairs = list[tuple[str, str]]
 

@@ -15,7 +15,7 @@ _CLASSES = {
     "hypernymy": (".hypernymy", "Hypernymy"),
     "thesaurus": (".thesaurus", "Thesaurus"),
     "senses": (".senses", "Senses"),
-    "lexicon": (".lexicon", "Lexicon"),
+    "lexicon": ("..lexicon", "Lexicon"),
     "entailment_classifier": (".entailment_classifier", "EntailmentClassifier"),
 }
 

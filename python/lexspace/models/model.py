@@ -233,7 +233,7 @@ class Model(WordModel):
         return {name: self._parts.first(name).info() for name in self._parts}
 
     def __repr__(self) -> str:
-        return f"<Model: {len(self):,} words; {', '.join(self.parts)}>"
+        return f"<Model: {', '.join(self.parts)}>"
 
     @cached_property
     def _by_local_mi(self) -> Space:

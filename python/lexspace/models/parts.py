@@ -10,7 +10,7 @@ from ..errors import DamagedFileError, InputError, LexspaceError
 from .kinds import restore
 
 _REMEDIES = {
-    "embedding": "build the model with svd=300",
+    "embedding": "add one with `lexspace embed MODEL -o MODEL`, or build with `svd=300`",
     "hypernymy": "build the model again, with its hypernymy",
     "thesaurus": "build the model again, with the default context and weight",
 }

@@ -6,9 +6,9 @@ import pathlib
 import warnings
 from collections.abc import Iterable
 
-from .._base.folder import PARTS, open_file, part_path, save_parts
-from .._base.options import Path, file_path
-from .._base.outputs import check_kind, output_path
+from .._base.folder import PARTS, listed_parts, open_file, part_path, save_parts
+from .._base.options import Path, file_path, flag
+from .._base.outputs import check_kind, is_among, output_path
 from ..errors import FileError, InputError
 from .parts import Parts
 
@@ -40,16 +40,20 @@ def check_folder(path: Path, force: bool, texts: Iterable[str], new_embedding: b
         return folder
     if not os.path.isdir(folder):
         raise FileError(f"{folder} is a file, and a model is saved as a folder: choose another")
-    real = pathlib.Path(folder).resolve()
-    for parent, file in {os.path.dirname(file): file for file in texts if file}.items():
+    real, texts = pathlib.Path(folder).resolve(), list(texts)
+    if is_among(corpus := part_path(folder, "corpus"), texts):
+        raise FileError(f"{corpus} is one of the inputs: choose another output")
+    for parent, file in {os.path.dirname(file): file for file in texts if file and not file.endswith(".lex")}.items():
         if os.path.exists(file) and pathlib.Path(parent).resolve().is_relative_to(real):
             raise InputError(
                 f"{folder} holds the text {file}, which a model there would hide: "
                 f"choose a folder of its own, such as {real.name}-model"
             )
-    if not force:
-        for name in (*PARTS, "manifest"):
-            if name != "embedding" or new_embedding:
+    if not flag(force, "force"):
+        check_kind(part_path(folder, "manifest"), "manifest")
+        damaged = [name for name in listed_parts(folder) if not _fingerprint(folder, name)]
+        for name in PARTS:
+            if name not in damaged and (name != "embedding" or new_embedding):
                 check_kind(part_path(folder, name), name)
         if new_embedding and _is_trained(folder):
             raise FileError(

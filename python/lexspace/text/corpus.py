@@ -1,5 +1,6 @@
 """Text that has been read once, and can then be counted, searched and divided in any way."""
 
+import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -41,6 +42,9 @@ class Corpus(Stored):
     def __init__(self, core: _core.Corpus, metadata: Metadata) -> None:
         self._core = core
         self._metadata = metadata
+        # The saved file that this was opened from, and those that it is only a selection from.
+        self._file: str | None = None
+        self._wholes: list[str] = []
 
     @classmethod
     def read(
@@ -460,17 +464,21 @@ class Corpus(Stored):
         return self._metadata.column(name).to_list()
 
     def _take(self, places: list[int]) -> Self:
-        return type(self)(self._core.select(places), self._metadata.take(places))
+        part = type(self)(self._core.select(places), self._metadata.take(places))
+        part._wholes = [self._file] if self._file else self._wholes
+        return part
 
     def _sources(self) -> Iterable[str]:
-        return map(on_disk, self._core.files())
+        return itertools.chain(self._wholes, map(on_disk, self._core.files()))
 
     def _store(self) -> _core.Record:
         return self._core.store().with_part("metadata", self._metadata.store())
 
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
-        return cls(_core.Corpus.restore(record), Metadata.restore(record.part("metadata")))
+        corpus = cls(_core.Corpus.restore(record), Metadata.restore(record.part("metadata")))
+        corpus._file = record.path()
+        return corpus
 
 
 def checked_corpus(corpus: object) -> Corpus:

@@ -1,5 +1,6 @@
 //! Saved records, from which every object is opened and unpickled.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use lexspace::storage::{Record, Store};
@@ -48,7 +49,15 @@ impl PyRecord {
     }
 
     fn fingerprint(&self) -> Option<String> {
-        self.0.fingerprint().map(|hash| format!("{hash:016x}"))
+        self.0.origin.as_ref().map(|origin| format!("{:016x}", origin.fingerprint))
+    }
+
+    fn version(&self) -> Option<u64> {
+        self.0.origin.as_ref().map(|origin| origin.version)
+    }
+
+    fn path(&self) -> Option<&OsStr> {
+        Some(self.0.origin.as_ref()?.path.as_ref()?.as_os_str())
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {

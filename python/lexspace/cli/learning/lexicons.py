@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..._base.results import Table
-from ...models.lexicon import Lexicon, read_labels, read_words
+from ...lexicon import Lexicon, read_labels, read_words
 from ..models import file_argument, model_argument, open_model
 from ..options import list_option, options, table_options, take
 from ..output import emit, format_options, json_option

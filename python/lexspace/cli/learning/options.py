@@ -2,7 +2,7 @@
 
 import click
 
-from ...models.lexicon import Lexicon
+from ...lexicon import Lexicon
 from ...models.predictor import CLASSIFIERS
 from ..options import options, options_of, seed_option
 

@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::array::BLOCK;
 use super::atomic::{replace, sync};
 use super::mapping::Mapping;
+use super::record::Origin;
 use super::{Array, Record};
 use crate::runtime::{Job, chunks};
 use crate::{Error, Result, ensure};
@@ -143,7 +144,8 @@ impl Record {
         let start = 8 + length;
         let span = |info: &TensorInfo| start + info.data_offsets.0..start + info.data_offsets.1;
         let sums = &bytes[span(metadata.info(CHECKSUMS).ok_or_else(damaged)?)];
-        let fingerprint = Some(xxh3_64(sums));
+        let path = mapping.map(|file| file.path.clone());
+        let origin = Some(Origin { path, version, fingerprint: xxh3_64(sums) });
         let mut sums: &[u64] = bytemuck::try_cast_slice(sums).map_err(|_| damaged())?;
         if sums.split_off_first() != Some(&xxh3_64(&bytes[..start])) {
             return Err(damaged());
@@ -159,7 +161,7 @@ impl Record {
             );
         }
         let values = serde_json::from_value(own["values"].take()).map_err(|_| damaged())?;
-        Ok(Self { values, arrays, fingerprint })
+        Ok(Self { values, arrays, origin })
     }
 }
 

@@ -20,6 +20,7 @@ impl Lock {
     pub fn take(path: &Path, job: &Job) -> Result<Self> {
         let failed = Error::io("write", path.display());
         loop {
+            job.check()?;
             let file = File::options().create(true).append(true).read(true).open(path);
             let file = file.and_then(Handle::from_file).map_err(&failed)?;
             while let Err(TryLockError::WouldBlock) = file.as_file().try_lock() {

@@ -29,7 +29,7 @@ pub fn begin_call() {
 
 pub(super) struct Mapping {
     pub bytes: Mmap,
-    path: PathBuf,
+    pub path: PathBuf,
     file: Option<File>,
     identity: u64,
     modified: Option<SystemTime>,

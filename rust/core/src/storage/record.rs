@@ -1,6 +1,7 @@
 //! What is saved of an object: named values and named arrays.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use safetensors::Dtype;
 use serde::Serialize;
@@ -21,8 +22,18 @@ pub trait Store: Sized {
 pub struct Record {
     pub(super) values: BTreeMap<String, Value>,
     pub(super) arrays: BTreeMap<String, (Dtype, Array<u8>)>,
-    /// Of a whole file that was opened: the hash of all its checksums.
-    pub(super) fingerprint: Option<u64>,
+    /// Only for the whole of what was opened.
+    pub origin: Option<Origin>,
+}
+
+/// The file that a record was opened from.
+#[derive(Clone)]
+pub struct Origin {
+    /// None for a pickle.
+    pub path: Option<PathBuf>,
+    pub version: u64,
+    /// The hash of all its checksums, which tells it from any file with other contents.
+    pub fingerprint: u64,
 }
 
 impl Record {
@@ -73,12 +84,7 @@ impl Record {
         }
         let prefix = format!("{name}.");
         let (values, arrays) = (within(&self.values, &prefix), within(&self.arrays, &prefix));
-        T::restore(&Self { values, arrays, fingerprint: None })
-    }
-
-    /// What tells the file that this was opened from apart from any with other contents.
-    pub fn fingerprint(&self) -> Option<u64> {
-        self.fingerprint
+        T::restore(&Self { values, arrays, origin: None })
     }
 
     /// The error for an entry that is missing or does not fit the rest.

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._base.arrays import Floats
-from .._base.extras import require
-from .._base.options import one_of, whole
+from .arrays import Floats
+from .extras import require
+from .options import one_of, whole
 from ..errors import InputError, LimitError
 
 Classifier: TypeAlias = Literal["logistic", "network"]
@@ -64,8 +64,9 @@ class Predictor:
         """The opposite of `store`."""
         layers = []
         for place in range(json.loads(record.value("layers"))):
-            biases = record.array(f"biases{place}")
-            layers.append((record.array(f"weights{place}").reshape(-1, len(biases)), biases))
+            biases = record.array(f"biases{place}").copy()
+            weights = record.array(f"weights{place}").reshape(-1, len(biases)).copy()
+            layers.append((weights, biases))
         return cls(tuple(layers))
 
 

@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..._base.options import Path, several
-from ..._base.results import Table
-from ..._base.vocabulary import Vocabulary
-from ...errors import InputError, UsageError
-from ...evaluation.labels import VALUE_COLUMNS, key
-from ...text.delimited import Sheet, read_sheet, to_number
-from ...text.word_lists import WORD_COLUMNS
+from .._base.options import Path, several
+from .._base.results import Table
+from .._base.vocabulary import Vocabulary
+from ..errors import InputError, UsageError
+from ..evaluation.labels import VALUE_COLUMNS, key
+from ..text.delimited import Sheet, read_sheet, to_number
+from ..text.word_lists import WORD_COLUMNS
 
 Label: TypeAlias = str | int | float
 Labels: TypeAlias = Mapping[Any, Any] | Iterable[tuple[str, Label]] | Path

@@ -9,16 +9,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _core
-from ..._base.options import one_of, several, whole
-from ..._base.results import Ranking, Table
-from ..._base.vocabulary import Vocabulary
-from ..._base.word_model import WordModel
-from ...embedding.embedding import Embedding
-from ...errors import InputError, LimitError, UsageError
-from ...measures import is_distance
-from ...space.space import Space
-from ..predictor import Classifier, Predictor, Training, fold_count, rounded
+from .. import _core
+from .._base.options import one_of, several, whole
+from .._base.results import Ranking, Table
+from .._base.vocabulary import Vocabulary
+from .._base.word_model import WordModel
+from ..embedding.embedding import Embedding
+from ..errors import InputError, LimitError, UsageError
+from ..measures import is_distance
+from ..space.space import Space
+from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 from .labels import Examples, Label, Labels, as_pairs
 from .validation import cross_validate
 
@@ -261,7 +261,7 @@ class Lexicon(WordModel):
         vocabulary = Vocabulary(_core.Vocabulary.restore(record.part("words")))
         predictor = Predictor.restore(record.part("predictor"))
         hidden = Embedding._restore(record.part("hidden")) if len(predictor.layers) > 1 else None
-        scores = record.array("scores").reshape(len(vocabulary), -1)
+        scores = record.array("scores").reshape(len(vocabulary), -1).copy()
         return cls(vocabulary, scores, json.loads(bytes(record.array("facts"))), predictor, hidden)
 
 

@@ -1,6 +1,6 @@
 """Growing a lexicon from a few labelled words."""
 
-from ...text.word_lists import read_words
+from ..text.word_lists import read_words
 from .labels import read_labels
 from .model import Lexicon
 
