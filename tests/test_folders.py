@@ -127,7 +127,9 @@ def test_an_open_model_outlasts_a_rebuild(old):
     assert contents(opened) == before
 
 
-@pytest.mark.parametrize(("part", "source", "target"), [("space", NEW, OLD), ("hypernymy", OLD, NEW)])
+@pytest.mark.parametrize(
+    ("part", "source", "target"), [("space", NEW, OLD), ("hypernymy", OLD, NEW)]
+)
 def test_a_part_from_another_build_is_refused(part, source, target, tmp_path):
     source.save(tmp_path / "source")
     target.save(tmp_path / "target")
@@ -204,3 +206,9 @@ def test_a_model_does_not_go_over_a_file_or_among_its_texts(tmp_path):
     with pytest.raises(lx.InputError, match="holds the text"):
         model.save(tmp_path)
     assert list(files(tmp_path)) == ["a.txt"]
+
+
+def test_a_model_among_other_texts_says_that_it_hides_them(tmp_path):
+    (tmp_path / "a.txt").write_text("zebras")
+    with pytest.warns(UserWarning, match="holds other files"):
+        NEW.save(tmp_path)

@@ -220,7 +220,7 @@ def test_numbers_and_faults_in_files(tmp_path):
             read_labels(path)
     path.write_bytes(";;;;\n; A comment\n\nnaïve\r\nice cream\n".encode("latin-1"))
     assert read_words(path, encoding="latin-1") == ["naïve", "ice cream"]
-    with pytest.raises(lx.InputError, match="--encoding"):
+    with pytest.raises(lx.InputError, match="encoding="):
         read_words(path)
 
 

@@ -119,3 +119,10 @@ main()"""
             env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
         )
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+
+
+def test_a_corpus_is_not_saved_over_its_table_even_by_force(tmp_path):
+    (tmp_path / "a.txt").write_text("dogs bark")
+    (table := tmp_path / "dates.csv").write_text("file,year\na,1\n")
+    with pytest.raises(lx.FileError, match="one of the inputs"):
+        lx.Corpus.read(tmp_path / "a.txt", metadata=table).save(table, force=True)

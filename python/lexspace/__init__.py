@@ -34,10 +34,10 @@ if TYPE_CHECKING:
     from .embedding.sgns import train_sgns
     from .evaluation import Report, compare_models, evaluate, read_gold, sweep
     from .interop.transformer import DocumentVectorizer as DocumentVectorizer
+    from .lexicon import Lexicon
     from .models.building import build
     from .models.entailment_classifier import EntailmentClassifier
     from .models.hypernymy import Hypernymy
-    from .lexicon import Lexicon
     from .models.loading import load
     from .models.model import Model
     from .models.senses import Senses

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from ..errors import InputError, LimitError
 from .arrays import Floats
 from .extras import require
 from .options import one_of, whole
-from ..errors import InputError, LimitError
 
 Classifier: TypeAlias = Literal["logistic", "network"]
 

@@ -6,18 +6,16 @@ from typing import Any
 import click
 
 from .._base.extras import require
-from .._base.outputs import is_among
 from ..counting.counts import WEIGHTS
-from ..errors import FileError
 from ..models import building
 from ..models.building import CONTEXT_POWER
 from ..models.saving import check_folder
 from ..text.paths import find_files, on_disk
 from .counting import counting_options, phrases_options
-from .models import is_saved, part
+from .models import is_saved
 from .output import emit, json_option
 from .reading import Text, resources, text_options
-from .writing import Writing, inputs, is_forced, output_option, save
+from .writing import Writing, is_forced, output_option, save
 
 
 @click.command(cls=Writing)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from .._base.predictor import sklearn
 from ..embedding.embedding import Embedding
 from ..space.space import Space
-from .._base.predictor import sklearn
 
 # Of a space's contexts, a network sees only this many: those that most labelled words have.
 _NETWORK_CONTEXTS = 5000

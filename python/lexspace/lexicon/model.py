@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.options import one_of, several, whole
+from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 from .._base.results import Ranking, Table
 from .._base.vocabulary import Vocabulary
 from .._base.word_model import WordModel
@@ -18,7 +19,6 @@ from ..embedding.embedding import Embedding
 from ..errors import InputError, LimitError, UsageError
 from ..measures import is_distance
 from ..space.space import Space
-from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 from .labels import Examples, Label, Labels, as_pairs
 from .validation import cross_validate
 

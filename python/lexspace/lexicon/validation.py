@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..evaluation.metrics import Spearman
 from .._base.predictor import Predictor, sklearn
+from ..evaluation.metrics import Spearman
 from .labels import Label
 
 Fit = Callable[[Any, NDArray[Any]], Predictor]

@@ -81,7 +81,13 @@ def build(
             corpus, terms=terms, min_count=min_count, patterns=patterns, **use
         )
     counted = counts.settings["terms"]
-    chosen = max_contexts, counts.settings["fixed"], counted["target_pos"], counted["context_pos"], discount
+    chosen = (
+        max_contexts,
+        counts.settings["fixed"],
+        counted["target_pos"],
+        counted["context_pos"],
+        discount,
+    )
     usual = (weight, context_power, shift) == ("ppmi", CONTEXT_POWER, 1) and not any(chosen)
     if usual and isinstance(context, Window) and context == replace(WINDOW, within=context.within):
         phrases = counts.words[len(counts) - counts.settings.get("phrases", 0) :]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.arrays import Floats, Mask
 from .._base.options import one_of, several, whole
+from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 from .._base.results import Ranking
 from .._base.stored import Stored
 from .._base.vocabulary import Missing
@@ -24,7 +25,6 @@ from ..evaluation.metrics import AveragePrecision
 from ..evaluation.reading import GoldSource
 from ..measures import MEASURES
 from ..space.space import Space
-from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 
 Pairs = list[tuple[str, str]]
 

@@ -6,7 +6,7 @@ import pathlib
 import warnings
 from collections.abc import Iterable
 
-from .._base.folder import PARTS, listed_parts, open_file, part_path, save_parts
+from .._base.folder import PARTS, is_model_folder, listed_parts, open_file, part_path, save_parts
 from .._base.options import Path, file_path, flag
 from .._base.outputs import check_kind, is_among, output_path
 from ..errors import FileError, InputError
@@ -21,6 +21,9 @@ def save_model(parts: Parts, path: Path, force: bool) -> None:
     is_same = mark is not None and mark == _fingerprint(file_path(path), "embedding")
     folder = check_folder(path, force, texts, "embedding" in records and not is_same)
 
+    if os.path.isdir(folder) and not is_model_folder(folder) and _has_text(folder):
+        message = f"{folder} holds other files, but commands now take it for this model alone"
+        warnings.warn(message, stacklevel=3)
     before, text = _saved_files(folder), _fingerprint(folder, "corpus")
     save_parts(folder, records, keep=lambda name: name == "embedding" and _is_trained(folder))
     after = _saved_files(folder)
@@ -43,7 +46,9 @@ def check_folder(path: Path, force: bool, texts: Iterable[str], new_embedding: b
     real, texts = pathlib.Path(folder).resolve(), list(texts)
     if is_among(corpus := part_path(folder, "corpus"), texts):
         raise FileError(f"{corpus} is one of the inputs: choose another output")
-    for parent, file in {os.path.dirname(file): file for file in texts if file and not file.endswith(".lex")}.items():
+    for parent, file in {
+        os.path.dirname(file): file for file in texts if file and not file.endswith(".lex")
+    }.items():
         if os.path.exists(file) and pathlib.Path(parent).resolve().is_relative_to(real):
             raise InputError(
                 f"{folder} holds the text {file}, which a model there would hide: "
@@ -61,6 +66,10 @@ def check_folder(path: Path, force: bool, texts: Iterable[str], new_embedding: b
                 "move it first, or replace it with force=True"
             )
     return folder
+
+
+def _has_text(folder: str) -> bool:
+    return any(map(_core.is_visible, os.listdir(folder)))
 
 
 def _saved_files(folder: str) -> set[str]:

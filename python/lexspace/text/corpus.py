@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from .. import _core
-from .._base.options import Path, resources, several, whole, whole_or_none
+from .._base.options import Path, file_path, resources, several, whole, whole_or_none
 from .._base.results import Table
 from .._base.stored import Stored
 from .._base.vocabulary import Vocabulary
@@ -42,9 +42,9 @@ class Corpus(Stored):
     def __init__(self, core: _core.Corpus, metadata: Metadata) -> None:
         self._core = core
         self._metadata = metadata
-        # The saved file that this was opened from, and those that it is only a selection from.
+        # The saved file that this was opened from, and its inputs other than texts.
         self._file: str | None = None
-        self._wholes: list[str] = []
+        self._inputs: list[str] = []
 
     @classmethod
     def read(
@@ -97,7 +97,9 @@ class Corpus(Stored):
             columns=columns,
         )
         use = resources(threads, memory, scratch)
-        return cls(*reading.read_files(source, how, names, metadata, on, metadata_encoding, use))
+        corpus = cls(*reading.read_files(source, how, names, metadata, on, metadata_encoding, use))
+        corpus._inputs = [file_path(metadata)] if isinstance(metadata, str | os.PathLike) else []
+        return corpus
 
     @classmethod
     def from_texts(
@@ -465,11 +467,11 @@ class Corpus(Stored):
 
     def _take(self, places: list[int]) -> Self:
         part = type(self)(self._core.select(places), self._metadata.take(places))
-        part._wholes = [self._file] if self._file else self._wholes
+        part._inputs = [self._file] if self._file else self._inputs
         return part
 
     def _sources(self) -> Iterable[str]:
-        return itertools.chain(self._wholes, map(on_disk, self._core.files()))
+        return itertools.chain(self._inputs, map(on_disk, self._core.files()))
 
     def _store(self) -> _core.Record:
         return self._core.store().with_part("metadata", self._metadata.store())

@@ -1,10 +1,8 @@
 //! Distributional semantics: count words' contexts, weight them, and score similarity and
 //! lexical entailment.
 //!
-//! Each module is one stage and uses only the stages before it:
-//! [`runtime`], [`storage`], [`words`], [`corpus`], [`metadata`], [`read`], [`phrases`], [`count`],
-//! [`space`], [`weight`], [`concordance`], [`measure`], [`dense`], [`shards`], [`formats`],
-//! [`hypernymy`], [`thesaurus`], [`senses`], [`resample`].
+//! Each module is one stage and uses only the stages before it, in the order of the table in
+//! docs/architecture.md.
 
 pub mod concordance;
 pub mod copies;

@@ -3,7 +3,7 @@
 import click
 
 from ...lexicon import Lexicon
-from ...models.predictor import CLASSIFIERS
+from ..._base.predictor import CLASSIFIERS
 from ..options import options, options_of, seed_option
 
 _option = options_of(Lexicon.grow)
