@@ -9,7 +9,7 @@ import lexspace as lx
 from lexspace.cli.writing import Writing
 from test_cli import SAMPLE, as_json, commands, run
 
-BUILD = "build", "books/a.txt", "--no-hypernymy"
+BUILD = "build", "books/a.txt", "--no-hypernymy", "--no-phrases"
 
 
 @pytest.fixture(autouse=True)
