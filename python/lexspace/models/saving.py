@@ -6,6 +6,7 @@ import pathlib
 import warnings
 from collections.abc import Iterable
 
+from .. import _core
 from .._base.folder import PARTS, is_model_folder, listed_parts, open_file, part_path, save_parts
 from .._base.options import Path, file_path, flag
 from .._base.outputs import check_kind, is_among, output_path
