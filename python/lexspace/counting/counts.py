@@ -57,7 +57,7 @@ class Counts(Matrix[_core.Counts]):
 
     @property
     def total(self) -> float:
-        """The sum of all cells."""
+        """The sum of the single words' cells. Phrases add nothing to it."""
         total = self._core.total()
         if not self._core.is_whole():
             return total
