@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use hashbrown::HashSet;
+
 use super::Thesaurus;
 use crate::Result;
 use crate::corpus::Terms;
@@ -32,17 +34,13 @@ impl<'a> Answers<'a> {
     /// repeats the query or an earlier answer: another form of it, a part of it or an extension.
     pub fn to(&self, query: &str) -> impl FnMut(&str) -> bool {
         let wants_content = !self.function_words.contains(&*self.bare(query));
-        let mut listed = vec![self.stems(query)];
+        let mut listed = Listed::default();
+        listed.add(self.stems(query));
         move |entry| {
-            let (bare, stems) = (self.bare(entry), self.stems(entry));
-            let within = |long: &[String], short: &[String]| {
-                long.windows(short.len().max(1)).any(|run| run == short)
-            };
-            let is_new = is_word(&bare)
+            let bare = self.bare(entry);
+            is_word(&bare)
                 && !(wants_content && self.function_words.contains(&*bare))
-                && !listed.iter().any(|other| within(other, &stems) || within(&stems, other));
-            listed.extend(is_new.then_some(stems));
-            is_new
+                && listed.add(self.stems(entry))
         }
     }
 
@@ -58,5 +56,25 @@ impl<'a> Answers<'a> {
             self.spelling.stem(&word).into_owned()
         };
         self.bare(entry).split(' ').map(stem).collect()
+    }
+}
+
+/// The stems of the entries so far: of each whole one, and of each run of its words.
+#[derive(Default)]
+struct Listed {
+    wholes: HashSet<Vec<String>>,
+    runs: HashSet<Vec<String>>,
+}
+
+impl Listed {
+    /// Adds an entry unless it holds an earlier one or lies within one, and says whether it did.
+    fn add(&mut self, stems: Vec<String>) -> bool {
+        let runs = || (1..=stems.len()).flat_map(|length| stems.windows(length));
+        let is_new = !self.runs.contains(&stems) && runs().all(|run| !self.wholes.contains(run));
+        if is_new {
+            self.runs.extend(runs().map(<[String]>::to_vec));
+            self.wholes.insert(stems);
+        }
+        is_new
     }
 }

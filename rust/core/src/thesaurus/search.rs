@@ -58,7 +58,9 @@ impl Entry {
 impl Thesaurus {
     /// A word or phrase as typed. A phrase that has no stored row is counted in `corpus`.
     pub fn entry(&self, text: &str, corpus: Option<&Corpus>, job: &Job) -> Result<Entry> {
-        let Some(corpus) = corpus.filter(|_| self.entries.find(text).is_none()) else {
+        let may_be_phrase = !text.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let Some(corpus) = corpus.filter(|_| may_be_phrase && self.entries.find(text).is_none())
+        else {
             let id = self.entries.id(text)? as usize;
             ensure!(
                 !self.is_dropped(id),
