@@ -169,6 +169,22 @@ def test_a_tiny_text_gets_the_dimensions_asked_for():
 
 
 def test_the_command_makes_the_same_vectors(tmp_path):
-    as_json("embed", SAMPLE, "--dim", 9, "--threads", 1, "-o", tmp_path / "vectors.lex")
-    expected = lx.embed(lx.Corpus.read(SAMPLE), 9, threads=1)
+    (listed := tmp_path / "phrases.txt").write_text("runs after\n")
+    options = "--dim", 9, "--threads", 1, "--min-count", 2, "--phrase-list", listed
+    as_json("embed", SAMPLE, *options, "-o", tmp_path / "vectors.lex")
+    expected = lx.embed(lx.Corpus.read(SAMPLE), 9, min_count=2, phrases=listed, threads=1)
+    assert expected.words[-1] == "runs after"
     assert np.array_equal(lx.load(tmp_path / "vectors.lex").vectors, expected.vectors)
+
+
+@pytest.mark.parametrize(
+    ("options", "error"),
+    [
+        ({"dim": 10**9}, lx.LimitError),
+        ({"min_count": 10**6}, lx.InputError),
+        ({"terms": lx.Terms(target_pos="n")}, lx.InputError),
+    ],
+)
+def test_bad_options(corpus, options, error):
+    with pytest.raises(error):
+        lx.embed(corpus, **options)

@@ -1,12 +1,14 @@
 """`embed` beside our SVD and skip-gram and beside fastText, for time and for quality.
 
-fastText is any build that installs as `fasttext`; `--skip fastText` leaves it out. Constants were
+fastText is `fasttext-new`, or else any other build; `--skip fastText` leaves it out. Constants were
 chosen on the odd items of each gold set, so the even ones are scored apart as "held out".
 """
 
+import importlib
 import os
 import sys
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -65,8 +67,7 @@ def with_lexspace(text, data, name):
 
 
 def with_fasttext(text, data):
-    import fasttext
-
+    fasttext = importlib.import_module("fasttext_new" if find_spec("fasttext_new") else "fasttext")
     path = str(text.tokenised())
     return Job(
         lambda: fasttext.train_unsupervised(path, dim=300, thread=os.cpu_count(), verbose=0),

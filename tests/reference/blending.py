@@ -1,7 +1,6 @@
 """The steps of `embed` after its SVD and skip-gram, and inference, from their definitions."""
 
 import itertools
-import os
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -30,7 +29,7 @@ def blend(parts, words, lines, dim):
 def from_endings(vectors, words):
     rules = defaultdict(list)
     for a, b in itertools.permutations(range(len(words)), 2):
-        stem = len(os.path.commonprefix([words[a], words[b]]))
+        stem = max(n for n in range(len(words[a]) + 1) if words[b].startswith(words[a][:n]))
         endings = words[a][stem:], words[b][stem:]
         if stem >= 3 and max(map(len, endings)) <= 5:
             rules[endings].append((a, b))

@@ -10,7 +10,7 @@ from ..embedding import recipe
 from ..embedding.embedding import Embedding
 from ..embedding.sgns import train_sgns
 from ..text.corpus import Corpus
-from .counting import min_count_option, terms_options, within_option
+from .counting import min_count_option, phrases_options, terms_options, within_option
 from .models import model_argument, open_model, part, whole_model
 from .options import method_option, options, options_of
 from .output import emit, format_options, json_option
@@ -34,6 +34,7 @@ _training_options = options(
     within_option,
     _sgns_option("--seed", help="With --threads 1, it fixes the result."),
     terms_options,
+    phrases_options(),
     output_option(
         required=True,
         holds="embedding",

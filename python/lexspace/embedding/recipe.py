@@ -6,7 +6,7 @@ from typing import Any
 from .. import _core
 from .._base.options import resources, whole
 from ..counting.contexts import Unit, Window
-from ..errors import InputError
+from ..errors import InputError, LimitError
 from ..text.corpus import Corpus, checked_corpus
 from ..text.phrases import Phrases, phrase_list
 from ..text.terms import Terms, terms_or_default
@@ -14,6 +14,7 @@ from .embedding import Embedding
 from .sgns import train_sgns
 
 _LARGE = 16_000_000
+_MOST_DIMENSIONS = 5000
 
 
 def embed(
@@ -40,6 +41,8 @@ def embed(
     """
     terms, use = terms_or_default(terms), resources(threads)
     text, dim = terms._text(checked_corpus(corpus)._core), whole(dim, "dim")
+    if dim > _MOST_DIMENSIONS:
+        raise LimitError(f"dim must be at most {_MOST_DIMENSIONS}, not {dim}")
     words = terms._settings(text)
     if set(words["target_pos"]) != set(words["context_pos"]):
         raise InputError("embed has one vocabulary: give target_pos and context_pos the same value")
@@ -47,15 +50,23 @@ def embed(
     shared: dict[str, Any] = {"min_count": min_count, "terms": terms, "phrases": listed}
     counting, training = _recipe(corpus.info()["tokens"], dim)
 
-    size, subsample = counting["window"], counting["subsample"]
     window = Window(
-        size, decay="linear", close_gaps=True, within=within, subsample=subsample, seed=seed
+        counting["window"],
+        decay="linear",
+        close_gaps=True,
+        within=within,
+        subsample=counting["subsample"],
+        seed=seed,
     )
-    space = corpus.count(window, **shared, threads=threads).weight(
-        "ppmi", context_power=0.75, threads=threads
+    space = (
+        corpus.count(window, **shared, threads=threads)
+        .weight("ppmi", context_power=0.75, threads=threads)
+        .without_counts()
     )
-    counted = space.without_counts().svd(counting["dim"], power=0, seed=seed, threads=threads)
-    del space
+    if not space.nnz:
+        raise InputError("no word has a context that tells it from the others: give more text")
+    counted = space.svd(counting["dim"], power=counting["power"], seed=seed, threads=threads)
+    del space  # It is larger than all that follows.
     trained = train_sgns(corpus, **training, **shared, within=within, seed=seed, threads=threads)
     options: _core.BlendOptions = {
         "dim": dim,
@@ -73,12 +84,14 @@ def _recipe(tokens: int, dim: int) -> tuple[dict[str, Any], dict[str, Any]]:
     # Few tokens cannot fill many dimensions, nor spare as many of their common words.
     rank = min(dim, max(math.isqrt(tokens) // 3, 2))
     subsample = min(max(1e-4, 100 / max(tokens, 1)), 0.01)
-    counting = {"dim": rank, "window": 10, "subsample": subsample}
+    # Only in a large text are the later components sure enough to be given more than their due.
+    power = round(0.15 * (min(want, 2) - 2), 3)
+    counting = {"dim": rank, "window": 10, "subsample": subsample, "power": power}
     training = {
         "dim": math.ceil(rank / min(want, 2)),
-        "window": round(5 * min(want, 2)),
+        "window": 5,
         "subsample": subsample,
-        "epochs": round(5 * want**0.75),
+        "epochs": round(5 * want),
         "learning_rate": round(0.035 * min(want, 1.7), 3),
     }
     return counting, training
