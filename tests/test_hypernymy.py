@@ -41,8 +41,8 @@ def check_scores(lines):
     scores = fitted.score_pairs(product(names, names))
     np.testing.assert_allclose(scores, reference.score(**parts).ravel(), rtol=1e-4, atol=1e-7)
     evidence = fitted.explain(names[-1], names[0]).to_dict()
-    for name, values in parts.items():
-        assert evidence[name] == pytest.approx(values[-1, 0], rel=1e-4, abs=1e-7)
+    for name in ("stated", "support", "reverse", "generality", "inclusion", "commonness"):
+        assert evidence[name] == pytest.approx(parts[name][-1, 0], rel=1e-4, abs=1e-7)
     assert fitted.info()["links"] == np.count_nonzero(parts["stated"])
     for u, v, _ in fitted.links()[:5]:
         evidence = fitted.explain(u, v)
@@ -66,13 +66,14 @@ def test_searches_give_the_best_pair_scores(text, stated, k):
     word, *others = fitted.words[::-1]
     for search, order in ((fitted.broader, 1), (fitted.narrower, -1)):
         scores = {other: fitted.score(*(word, other)[::order]) for other in others}
-        found = search(word, k)
+        found = search(word, k, min_score=0)
         assert found.scores == [scores[other] for other in found.words]
         assert found.scores == pytest.approx(sorted(filter(None, scores.values()))[::-1][:k])
+        assert search(word, k) == [row for row in found if row[1] >= 0.3]
 
 
 def test_a_poodle_is_a_dog(model):
-    assert model.broader("Poodles").words[:2] == ["dog", "animal"]
+    assert model.broader("Poodles", min_score=0.1).words[:2] == ["dog", "animal"]
     assert model.score("poodle", "dog") > 10 * model.score("dog", "poodle")
     assert set(model.narrower("dog", 3).words) <= {"poodle", "terrier", "spaniel", "collie"}
     assert model.broader("poodle", candidates=["fruit", "animal"]).words == ["animal", "fruit"]
@@ -82,7 +83,7 @@ def test_a_word_inherits_from_those_used_like_it():
     text = "The {0} barks at night. We walk the {0} daily. "
     text = text.format("pug") + text.format("collie") + "The collie is a dog. The oak is a tree."
     fitted = lx.Hypernymy.fit(lx.Corpus.from_texts([text]), min_count=1)
-    assert fitted.broader("pug").words[0] == "dog"
+    assert fitted.broader("pug", min_score=0).words[0] == "dog"
     evidence = fitted.explain("pug", "dog")
     assert (evidence.matches, evidence.routes[0][:2]) == (0, ("similar", "collie"))
     assert evidence.sentences == [("collie", "dog", "The collie is a dog.", "document 0")]
@@ -149,10 +150,11 @@ def test_rare_words_are_kept_only_if_a_pattern_matches_them():
 def test_without_patterns_it_says_so_and_ranks_by_inclusion():
     text = ["Pudel bellt laut", "Hund bellt laut", "Hund frisst gern", "Hund schläft viel"]
     fitted = lx.Hypernymy.fit(lx.Corpus.from_texts(text), min_count=1)
-    assert fitted.broader("Pudel").words[0] == "hund"
+    assert fitted.broader("Pudel", min_score=0).words[0] == "hund"
     assert fitted.score("pudel", "hund") > fitted.score("hund", "pudel") > 0
     assert "does not look English" in fitted.info()["lacking"][0]
-    assert "inclusion alone" in fitted.broader("pudel").title
+    assert not fitted.broader("pudel")
+    assert "(no pattern matched in this text): not known" in str(fitted.broader("pudel"))
     english = lx.Hypernymy.fit(lx.Corpus.from_texts(["the dog barks"]), min_count=1)
     assert "No pattern matched" in repr(english)
 
@@ -183,7 +185,7 @@ def test_threads_memory_and_pickling_change_nothing(tmp_path):
     assert pickle.dumps(fit(lines, threads=3)) == saved
     assert pickle.dumps(fit(lines, memory="64MB", scratch=tmp_path)) == saved
     assert not list(tmp_path.iterdir())
-    assert pickle.loads(saved).narrower("w1") == plain.narrower("w1")
+    assert pickle.loads(saved).narrower("w1", min_score=0) == plain.narrower("w1", min_score=0)
 
 
 def test_evaluation_takes_the_model(model):

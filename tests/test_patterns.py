@@ -25,7 +25,7 @@ def links(corpus, **options):
     if isinstance(corpus, str):
         corpus = lx.Corpus.from_texts([corpus])
     model = lx.Hypernymy.fit(corpus, min_count=1, **options)
-    return " ".join(sorted(f"{u}>{v}" for u, v, _ in model.links()))
+    return " ".join(sorted(f"{u}>{v}" for u, v, _ in model.links() if " " not in v))
 
 
 def tagged(tmp_path, text):
@@ -87,8 +87,8 @@ def test_matches_agree_with_the_reference(lines):
         ("Rex is a Kent Labrador.", "rex > labrador"),
         ("Rex is a guard dog.", "rex > dog"),
         ("Rex is a police dog-like robot.", "rex > robot"),
-        ("Rex is a house sheep-herding dog.", "rex > dog"),
-        ("Rex is a dog-like.", ""),
+        ("Rex is a famous sheep-herding dog.", "rex > dog"),
+        ("Rex is a well-known.", ""),
         ("Rex is a famous, loyal dog.", "rex > dog"),
         ("Rex is a famous and lovely dog.", "rex > dog"),
         ("Rex is a dog of Kent.", "rex > dog"),
@@ -120,9 +120,9 @@ def test_matches_agree_with_the_reference(lines):
 def test_english(text, expected):
     model = lx.Hypernymy.fit(lx.Corpus.from_texts([text]), min_count=1, english=True)
     narrower, _, broader = expected.partition(">")
-    found = model.vocabulary.pair_ids(link[:2] for link in model.links())
+    heads = {(u.split()[-1], v) for u, v, _ in model.links() if " " not in v}
     wanted = model.vocabulary.pair_ids(product(narrower.split(), broader.split()))
-    assert sorted(found.tolist()) == sorted(wanted.tolist())
+    assert sorted(model.vocabulary.pair_ids(heads).tolist()) == sorted(wanted.tolist())
 
 
 def test_the_corpus_tells_adjectives_from_nouns():
@@ -168,7 +168,7 @@ def test_some_modifiers_stand_alone_and_are_no_nouns(word):
     ("text", "pair", "weight"),
     [
         ("The lion is a seal.", "lion seal", 1),
-        ("The sea lion is a seal.", "lion seal", 0.5),
+        ("Threats such as the spread of flu.", "spread threat", 0.25),
         ("The famous lion is a seal.", "lion seal", 1),
         ("The poet is an Italian.", "poet italian", 0.25),
         ("Italians such as the poet.", "poet italian", 1),
@@ -180,6 +180,13 @@ def test_some_modifiers_stand_alone_and_are_no_nouns(word):
 def test_a_doubtful_match_counts_for_less(text, pair, weight):
     model = lx.Hypernymy.fit(lx.Corpus.from_texts([text]), english=True)
     assert model.explain(*pair.split()).stated == pytest.approx(log(1 + weight))
+
+
+def test_what_is_stated_of_a_phrase_only_hints_at_its_head():
+    model = lx.Hypernymy.fit(lx.Corpus.from_texts(["The sea lion is a seal."]), english=True)
+    whole, head = model.explain("sea lion", "seal"), model.explain("lion", "seal")
+    assert (whole.stated, head.stated, head.matches) == (pytest.approx(log(2)), 0, 0)
+    assert head.support == pytest.approx(0.3 * log(1.5) / (log(1.5) + 2))
 
 
 def test_a_list_is_read_to_twenty_items():
@@ -268,8 +275,8 @@ def test_own_patterns_extend_the_english_ones():
     [
         (["Y, such as X"], InputError, "one X .* and one Y"),
         (["X and X or Y"], InputError, "one X .* and one Y"),
-        (["Y wie|z.B. X"], InputError, r"write 'z\.B \.' in a pattern of its own"),
-        (["Y wie z.B.? X"], InputError, "is 2 tokens"),
+        (["Y wie|etwa: X"], InputError, "write 'etwa :' in a pattern of its own"),
+        (["Y wie etwa:? X"], InputError, "is 2 tokens"),
         (["X ,? Y"], InputError, "a fixed word between"),
         ({"Y wie X": 0}, InputError, "weight"),
         ([3], InputError, "patterns"),

@@ -24,8 +24,12 @@ def _matrix(model):
     from scipy import sparse
 
     narrower, broader, matches = zip(*model.links(), strict=True)
-    cells = model.vocabulary.ids(narrower), model.vocabulary.ids(broader)
-    return sparse.csr_array((np.array(matches), cells), shape=(len(model), len(model)))
+    # A match has one link to a broader word. What it states of a phrase counts for the last word.
+    rows = model.vocabulary.find(term.rpartition(" ")[2] for term in narrower)
+    columns = model.vocabulary.find(broader)
+    kept = (rows >= 0) & (columns >= 0) & (rows != columns)
+    cells = np.array(matches)[kept], (rows[kept], columns[kept])
+    return sparse.csr_array(cells, shape=(len(model), len(model)))
 
 
 def _by_words(model, score):

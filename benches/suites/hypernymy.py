@@ -20,7 +20,10 @@ HYPERLEX = {
     "HyperLex verbs": {"where": {"pos": "V"}},
 }
 INCLUSION = ("weeds_prec", "clarke_de", "invcl", "bal_prec", "cos_weeds", "apinc", "balapinc")
-NOUNS, COMMON, TOP, STEPS = 500, 10_000, 5, 3
+NOUNS, COMMON, TOP, STEPS = 200, 10_000, 5, 3
+# No constant was chosen on the samples that these draw.
+SEEDS = (1, 2, 3)
+CUT = 0.3
 LECTURE = (
     "poodle dog mammal",
     "run move",
@@ -118,8 +121,9 @@ def gold_sets(data, title, model, space):
     cells = [[name, *map(short, figures)] for name, figures in rows.items()]
     print_table(title, ["", *SETS, "mean", *HYPERLEX], cells)
     mean, nouns = rows["**`Hypernymy`**"][len(SETS) : len(SETS) + 2]
-    target("mean average precision", mean, at_least=0.71, unit="")
-    target("HyperLex nouns", nouns, at_least=0.6, unit="")
+    target("mean average precision", mean, at_least=0.744, unit="")
+    target("HyperLex nouns", nouns, at_least=0.666, unit="")
+    target("HyperLex verbs", rows["**`Hypernymy`**"][-1], at_least=0.35, unit="")
 
 
 def untuned(model, golds):
@@ -138,36 +142,40 @@ def ancestors(title, model, space):
     import lexspace as lx
 
     wordnet = lx.WordNet()
-
-    def is_noun(word):
-        senses = len(wordnet.synsets(word, "n"))
-        mostly = 2 * senses > len(wordnet.synsets(word))
-        return len(word) > 2 and mostly and wordnet.related(word, "hypernym", "n", senses=1)
-
-    common = list(filter(is_noun, space.words[:COMMON]))
-    nouns = np.random.default_rng(0).permutation(common)[:NOUNS].tolist()
-    above = [set(wordnet.related(noun, "hypernym", "n", steps=STEPS)) for noun in nouns]
-
-    def share(rankings):
-        pairs = zip(above, rankings, strict=True)
-        return np.mean([not known.isdisjoint(ranking.words) for known, ranking in pairs])
-
-    ours = share(model.broader(noun, TOP) for noun in nouns)
-    shares = {
-        name: [share(space.neighbors_many(nouns, TOP, name, min_count=it)) for it in (0, 1000)]
-        for name in INCLUSION
+    common = [word for word in space.words[:COMMON] if is_noun(wordnet, word)]
+    samples = [np.random.default_rng(seed).permutation(common)[:NOUNS].tolist() for seed in SEEDS]
+    above = {
+        noun: set(wordnet.related(noun, "hypernym", "n", steps=STEPS))
+        for sample in samples
+        for noun in sample
     }
-    rows = [[f"`{name}`", *map(short, both)] for name, both in shares.items()]
-    header = ["", "among all words", "among words seen 1,000 times"]
-    print_table(title, header, [["**`Hypernymy`**", short(ours), ""], *rows])
-    target("against the best inclusion measure", ours / np.max([*shares.values()]), at_least=2)
+
+    def shares(ask):
+        found = {noun: not known.isdisjoint(dict(ask(noun))) for noun, known in above.items()}
+        return [np.mean([found[noun] for noun in sample]) for sample in samples]
+
+    ours = cache(partial(model.broader, k=TOP, min_score=0))
+    rows = {
+        "**`Hypernymy`**, `min_score=0`": shares(ours),
+        "with the default cut": shares(lambda noun: (row for row in ours(noun) if row[1] >= CUT)),
+        # `Space.broader` leaves out the words that are rarer than the query, and the commonest.
+        **{f"`{name}`": shares(partial(space.broader, k=TOP, measure=name)) for name in INCLUSION},
+    }
+    cells = [[name, *map(short, [*found, np.mean(found)])] for name, found in rows.items()]
+    print_table(title, ["", *(f"sample {seed}" for seed in SEEDS), "mean"], cells)
+
+
+def is_noun(wordnet, word):
+    """Whether WordNet has the word mostly as a common noun."""
+    mostly = 2 * len(wordnet.synsets(word, "n")) > len(wordnet.synsets(word))
+    return len(word) > 2 and mostly and wordnet.related(word, "hypernym", "n", senses=1)
 
 
 def lecture(title, model, _):
     rows = []
     for u, v in (pair for chain in LECTURE for pair in pairwise(chain.split())):
         forward, reverse = model.score_pairs([(u, v), (v, u)], missing="nan")
-        found = model.broader(u, len(model)).words if u in model else []
+        found = model.broader(u, len(model), min_score=0).words if u in model else []
         rank = f"{found.index(v) + 1:,}" if v in found else "none"
         direction = "right" if forward > reverse else "**wrong**"
         scores = map("{:.4f}".format, (forward, reverse))

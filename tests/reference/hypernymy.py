@@ -1,4 +1,4 @@
-"""The pattern matcher for untagged text that is not English, and the hypernymy score."""
+"""The pattern matcher for untagged text that is not English, and the scores."""
 
 from collections import Counter
 
@@ -109,16 +109,86 @@ def parts(lines, links, not_nouns=()):
     return words, {
         "stated": stated,
         "support": support,
+        "lent": alike @ shares @ (own + onward),
         "reverse": support.T,
         "generality": np.tile(generality, (len(words), 1)),
         "inclusion": measures.score_matrix(rows, "bal_prec"),
         "commonness": often / (often[:, None] + often),
+        "as_member": as_member,
+        "as_kind": as_kind,
+        "frequency": often,
     }
 
 
-def score(stated, support, reverse, generality, inclusion, commonness):
-    inferred = np.sqrt(support * generality / np.sqrt(1 + reverse / 0.0003))
+def score(stated, support, lent, generality, inclusion, commonness, **words):
+    """The matrix of scores for single words without capitals."""
+    member, kind, often = (1 + words[name] for name in ("as_member", "as_kind", "frequency"))
+    lenders = np.count_nonzero(words["as_member"])
+    trust = lenders / (lenders + 500)
+    support, lent = np.maximum(support - lent, 0) + trust * lent, trust * lent
+    reverse = support.T
     direction = support / np.where(support > 0, support + 3 * reverse, 1)
-    confirmed = 120 * stated * support * np.sqrt(inclusion) * direction**2
-    odds = inferred + confirmed + 0.1 * inclusion * commonness**2
+    related = (
+        np.exp(-2.77)
+        * (support + 1e-12) ** 0.02
+        * (1 + reverse / 0.0003) ** -0.08
+        * generality**0.78
+        * (inclusion + 0.02) ** 0.15
+    )
+    inferred = (
+        np.exp(-0.89)
+        * support**0.52
+        * (1 + lent / 0.001) ** 0.17
+        * direction**0.66
+        * (inclusion + 0.02) ** 0.22
+        * generality**0.72
+        * (member**0.39 / kind**0.28)
+        * np.outer(often, often) ** 0.04
+    )
+    confirmed = (
+        np.exp(0.68)
+        * stated**1.75
+        * direction**1.93
+        * (inclusion + 0.01 + 1 / (1 + often[:, None])) ** 0.76
+        * (often**-0.11 * member**-0.17)[:, None]
+        * generality**-0.47
+    )
+    evidence = related + 0.003 * commonness**4 + inferred + confirmed
+    odds = np.where(support + inclusion > 0, 3.3 * evidence**1.6, 0)
     return odds / (1 + odds)
+
+
+def verb_parts(clauses, pairs, narrower, broader):
+    """The parts for two verbs, from `(verb, preposition or None, object)` and `(verb, link, verb)`.
+
+    A clause is the text "they VERB [PREPOSITION] the OBJECT", and a pair "they VERB LINK VERB".
+    """
+    frames = Counter((verb, link or "the") for verb, link, _ in clauses)
+    frames.update((verb, link) for verb, link, _ in pairs)
+    objects = Counter((verb, (bool(link), noun)) for verb, link, noun in clauses)
+    # The verb before a conjunction stands where the second verb's subject would.
+    subjects = Counter((second, ("subject", first)) for first, _, second in pairs)
+    partners = Counter(cell for u, _, v in pairs for cell in ((u, v), (v, u)))
+    rivals = [(u, v) for u, link, v in pairs if link == "or"]
+
+    def included(cells):
+        """The share of the narrower verb's PPMI that the broader has, and the share by chance."""
+        verbs = sorted({narrower, broader, *(verb for verb, _ in cells)})
+        columns = list({context for _, context in cells})
+        if not columns:
+            return 0, 0
+        counts = np.array([[float(cells[verb, column]) for column in columns] for verb in verbs])
+        ppmi = weights.weight(counts, "ppmi", context_power=0.75)
+        u, v = ppmi[verbs.index(narrower)], ppmi[verbs.index(broader)] > 0
+        return u[v].sum() / (u.sum() or 1), ppmi[:, v].sum() / (ppmi.sum() or 1)
+
+    def lift(cells):
+        share, chance = included(cells)
+        return (share + 0.01) / (chance + 0.01)
+
+    return {
+        "arguments": lift(frames + objects + subjects),
+        "frames": lift(frames),
+        "partners": included(partners)[0],
+        "alternatives": rivals.count((narrower, broader)) + rivals.count((broader, narrower)),
+    }

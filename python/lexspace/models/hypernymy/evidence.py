@@ -2,37 +2,43 @@
 
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ... import _core
 from ..._base.results import Table
 from ...errors import UnknownWordError
 from ...text.corpus import Corpus
 from ...text.terms import Terms
 
-if TYPE_CHECKING:
-    from .model import Hypernymy
-
-# How far apart a line's two words may be.
+# How far apart the two words of a corpus line may be.
 _NEAR = 10
 _PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
+_VERB_PARTS = ("arguments", "frames", "partners", "alternatives")
+
+Route = tuple[str, str | None, float]
+Sentence = tuple[str, str, str, str]
 
 
 @dataclass(frozen=True, repr=False)
 class Evidence:
-    """Why one word is, or is not, taken for a kind of another.
+    """Why one term is, or is not, taken for a kind of another.
 
     Attributes:
-        stated: The strength of the link between these very words: ln(1 + its matches' weights).
-        support: What patterns say for the pair, directly and by other words.
+        stated: The strength of the link between these very terms: ln(1 + its matches' weights).
+        support: What patterns say for the pair, directly and by other terms.
         reverse: The same for the pair in reverse, which lowers the score.
-        generality: Below 1 if patterns name the broader word more as a member than as a kind.
-        inclusion: How far the narrower word's strongest contexts are the broader's too.
-        commonness: The broader word's share of the two words' occurrences.
-        matches: How often a pattern links these very words.
+        generality: Below 1 if patterns name the broader term more as a member than as a kind.
+        inclusion: How far the narrower head's strongest contexts are the broader's too.
+        commonness: The broader head's share of the two heads' occurrences.
+        head: If the broader term is a shorter form of the narrower, how far that alone is trusted.
+        verbs: If the two are read as verbs, the parts that then make the score.
+        matches: How many sentences state the pair.
+        documents: How many documents those are in, if the model knows.
         routes: `(route, via, support)` for the largest parts of `support`. A route is `stated`,
-            a `chain` through a word in between, or through a `similar` word.
+            a `chain` through a term in between, through a `similar` word, or through a `part`
+            of the phrase.
         sentences: `(narrower, broader, sentence, source)` for the pair and then for its routes.
-        together: The corpus's first lines with both words, if a corpus was given.
+        together: The corpus's first lines with both terms, if a corpus was given.
         lacking: The evidence that is missing, in plain sentences.
     """
 
@@ -45,27 +51,34 @@ class Evidence:
     generality: float
     inclusion: float
     commonness: float
+    head: float | None
+    verbs: dict[str, float] | None
     matches: int
-    routes: Table[tuple[str, str | None, float]]
-    sentences: Table[tuple[str, str, str, str]]
+    documents: int | None
+    routes: Table[Route]
+    sentences: Table[Sentence]
     together: Table[tuple[str, str]]
     lacking: list[str]
 
     def to_dict(self) -> dict[str, Any]:
         """Everything as plain data."""
         plain = {
-            k: it.to_records() if isinstance(it, Table) else it for k, it in vars(self).items()
+            name: value.to_records() if isinstance(value, Table) else value
+            for name, value in vars(self).items()
         }
         return {"measure": "hypernymy", **plain}
 
     def __repr__(self) -> str:
-        facts = [(name, getattr(self, name)) for name in _PARTS]
+        facts = {name: getattr(self, name) for name in _PARTS} if self.verbs is None else self.verbs
+        facts = facts | {"head": self.head, "matches": self.matches, "documents": self.documents}
         title = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
-        parts = Table(("part", "value"), [*facts, ("matches", self.matches)], title)
+        title += "" if self.verbs is None else ", as verbs"
         quoted = [(f"{u} > {v}", f"{text} ({source})") for u, v, text, source in self.sentences]
         lines = [(f"{text} ({source})",) for text, source in self.together]
         tables = (
-            parts,
+            Table(
+                ("part", "value"), (fact for fact in facts.items() if fact[1] is not None), title
+            ),
             self.routes,
             Table(("link", "sentence"), quoted),
             Table(("together",), lines),
@@ -74,55 +87,65 @@ class Evidence:
 
 
 def gather(
-    model: "Hypernymy", narrower: str, broader: str, k: int, corpus: Corpus | None
+    core: _core.Hypernymy,
+    narrower: str,
+    broader: str,
+    k: int,
+    together: list[tuple[str, str]],
+    lacking: list[str],
 ) -> Evidence:
-    """The evidence for a pair."""
-    u, v = model.vocabulary.ids([narrower, broader]).tolist()
-    facts = json.loads(model._core.explain([u, v]))
-
-    def name(word: int) -> str:
-        return model.vocabulary.names([word])[0]
-
-    def quotes(*link: int) -> list[tuple[str, str, str, str]]:
-        return [(name(link[0]), name(link[1]), *it) for it in model._core.quotes(link)[1]]
-
-    routes, sentences = [], quotes(u, v)
-    for route, support in facts["routes"][:k]:
-        via = route.get("via")
-        routes.append((route["kind"], None if via is None else name(via), support))
-        if via is not None:
-            sentences += quotes(u, via)[: route["kind"] == "chain"] + quotes(via, v)[:1]
-    matches = model._core.quotes([u, v])[0]
-    rest = "other words and inclusion" if routes else "inclusion alone"
-    unstated = [] if matches else [f"No sentence states this pair: its score rests on {rest}."]
-    lines = (
-        [] if corpus is None else _together(corpus, name(u), name(v), model._settings["terms"], k)
-    )
+    """The evidence for two terms as the model names them, with `k` routes."""
+    [facts] = json.loads(core.parts(core.read([narrower, broader], False)))
+    parts = facts["parts"]
+    verbs = {name: parts["verbs"][name] for name in _VERB_PARTS} if facts["as_verbs"] else None
+    routes = [] if verbs else core.routes(narrower, broader)[:k]
+    matches, documents, _ = core.quotes(narrower, broader)
+    if not matches:
+        grounds = {"the phrase's head": facts["form"], "other words": routes, "inclusion": True}
+        rest = (
+            "what the verbs are used with" if verbs else " and ".join(filter(grounds.get, grounds))
+        )
+        lacking = [f"No sentence states this pair: its score rests on {rest}.", *lacking]
     return Evidence(
-        name(u),
-        name(v),
+        narrower,
+        broader,
         facts["score"],
-        **facts["parts"],
+        **{name: parts[name] for name in _PARTS},
+        head=facts["form"],
+        verbs=verbs,
         matches=matches,
+        documents=documents,
         routes=Table(("route", "via", "support"), routes),
-        sentences=Table(("narrower", "broader", "sentence", "source"), dict.fromkeys(sentences)),
-        together=Table(("line", "source"), lines),
-        lacking=unstated + model.lacking,
+        sentences=Table(
+            ("narrower", "broader", "sentence", "source"), quote(core, narrower, broader, routes)
+        ),
+        together=Table(("line", "source"), together),
+        lacking=lacking,
     )
 
 
-def _together(
-    corpus: Corpus, word: str, near: str, terms: dict[str, Any], k: int
+def quote(
+    core: _core.Hypernymy, narrower: str, broader: str, routes: list[Route]
+) -> list[Sentence]:
+    """The sentences that state a pair, and then one for each step of its routes."""
+
+    def stating(u: str, v: str) -> list[Sentence]:
+        return [(u, v, sentence, source) for sentence, source in core.quotes(u, v)[2]]
+
+    sentences = stating(narrower, broader)
+    for route, via, _ in routes:
+        if via is not None:
+            sentences += stating(narrower, via)[: route == "chain"] + stating(via, broader)[:1]
+    return list(dict.fromkeys(sentences))
+
+
+def lines_with_both(
+    corpus: Corpus, term: str, near: str, terms: Terms, limit: int
 ) -> list[tuple[str, str]]:
+    """The first lines of a corpus in which two terms are close, with their sources."""
     try:
         hits = corpus.concordance(
-            word,
-            near=near,
-            window=_NEAR,
-            width=_NEAR,
-            limit=k,
-            first=True,
-            terms=Terms.from_settings(terms),
+            term, near=near, window=_NEAR, width=_NEAR, limit=limit, first=True, terms=terms
         )
     except UnknownWordError:
         return []  # Another corpus than the model's need not have both words.

@@ -9,26 +9,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._base.candidates import Role, SearchOptions, candidate_rows, describe_bounds
-from ..._base.options import Path, one_of, resources, several, whole
-from ..._base.results import Ranking, Table
+from ..._base.candidates import Role, SearchOptions, check_options, describe_bounds
+from ..._base.options import Path, flag, one_of, resources, several, whole
+from ..._base.results import Table
 from ..._base.vocabulary import Missing, Vocabulary
 from ..._base.word_model import WordModel
-from ...errors import UsageError
+from ...errors import InputError, UsageError
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, terms_or_default
-from .evidence import Evidence, gather
+from .answers import Answers, least_score, search
+from .arranging import arrange, distinct, groups_above, kinds_below
+from .evidence import Evidence, gather, lines_with_both
 from .gaps import lacking
 from .literals import tokenised
+from .taxonomy import Taxonomy
 
 Patterns = Iterable[str] | Mapping[str, float]
 
 
 class Hypernymy(WordModel):
-    """Scores how far one word is a kind of another. Make one with `Hypernymy.fit`.
+    """Scores how far one word or phrase is a kind of another. Make one with `Hypernymy.fit`.
 
-    It finds statements such as "poodles and other dogs", lets each word inherit what is stated of
-    words that are used like it, and ranks by the inclusion of contexts where nothing is stated.
+    It finds statements such as "poodles and other dogs", and lets each word inherit what is stated
+    of words that are used like it, and each phrase what is stated of its head.
     """
 
     _kind = "hypernymy"
@@ -36,6 +39,7 @@ class Hypernymy(WordModel):
     def __init__(self, core: _core.Hypernymy) -> None:
         self._core = core
         self.vocabulary = Vocabulary(core.words())
+        self._candidates: tuple[list[str], _core.TermList] | None = None
 
     @classmethod
     def fit(
@@ -69,9 +73,10 @@ class Hypernymy(WordModel):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
-        text = checked_corpus(corpus)._core
+        terms = terms_or_default(terms)
+        text = terms._text(checked_corpus(corpus)._core)
         options: _core.HypernymyOptions = {
-            "terms": terms_or_default(terms)._settings(text),
+            "terms": terms._settings(text),
             "min_count": whole(min_count, "min_count", 0),
             "patterns": None if patterns is None else _weighted(patterns, corpus),
             "english": english,
@@ -87,7 +92,7 @@ class Hypernymy(WordModel):
         return dict(_core.Hypernymy.english_patterns())
 
     def score(self, narrower: str, broader: str) -> float:
-        """How far `narrower` is a kind of `broader`, from 0 to 1. It is not a probability."""
+        """How far `narrower` is a kind of `broader`, from 0 to 1."""
         return float(self.score_pairs([(narrower, broader)])[0])
 
     def score_pairs(
@@ -101,43 +106,98 @@ class Hypernymy(WordModel):
 
         With `missing="nan"` a pair with an unknown word gets NaN instead of raising an error.
         """
-        ids = self.vocabulary.pair_ids(pairs, missing)
-        known = (ids >= 0).all(axis=1)
-        scores = np.full(len(ids), np.nan)
-        chosen = ids[known].astype(np.uint32).ravel()
-        scores[known] = self._core.score_pairs(chosen, resources(threads))
+        strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
+        texts, places = self._number(pairs)
+        terms = self._core.read(texts, strict)
+        known = np.array(terms.known(), dtype=bool)[places].all(axis=1)
+        scores = np.full(len(places), np.nan)
+        scores[known] = self._core.score_pairs(terms, places[known].ravel(), resources(threads))
         return scores
 
-    def broader(self, word: str, k: int = 10, **options: Unpack[SearchOptions]) -> Ranking:
-        """What `word` is a kind of: the words with the best `score(word, other)` above 0.
+    def broader(
+        self,
+        word: str,
+        k: int = 10,
+        *,
+        min_score: float | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Answers:
+        """What a word or any noun phrase is a kind of: up to `k` answers with their evidence.
 
-        `candidates`, `min_count` and `max_count` narrow the search.
+        Answers that are probably wrong are left out, unless you lower `min_score` or give
+        `candidates`, which are all ranked. `min_count` and `max_count` narrow the search.
         """
-        return self._search(word, k, "narrower", "broader than", options)
+        return self._search(word, k, "narrower", min_score, options)
 
-    def narrower(self, word: str, k: int = 10, **options: Unpack[SearchOptions]) -> Ranking:
-        """The kinds of `word`: the words with the best `score(other, word)` above 0."""
-        return self._search(word, k, "broader", "narrower than", options)
+    def narrower(
+        self,
+        word: str,
+        k: int = 10,
+        *,
+        min_score: float | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Answers:
+        """The kinds of a word or phrase. It takes the options of `broader`."""
+        return self._search(word, k, "broader", min_score, options)
+
+    def taxonomy(
+        self,
+        terms: Iterable[str] | Table[Any] | None = None,
+        *,
+        root: str | None = None,
+        k: int = 100,
+        connect: bool = False,
+        min_score: float | None = None,
+    ) -> Taxonomy:
+        """Arrange terms by what is a kind of what.
+
+        Args:
+            terms: Words and phrases, or a table with them in its first column.
+            root: A term that is to have nothing above it. Without `terms`, its kinds are arranged.
+            k: How many kinds of `root` to look for.
+            connect: Whether to add broader terms that group two or more of the others.
+            min_score: The least score of an edge. By default, those that are probably wrong go.
+        """
+        core, least = self._core, least_score(self._core, min_score)
+        tops = [] if root is None else _texts([root], "root")
+        if terms is not None:
+            given = _texts(
+                (row[0] for row in terms) if isinstance(terms, Table) else terms, "terms"
+            )
+            if not given:
+                raise InputError("a taxonomy needs at least one term")
+        elif root is not None:
+            given = kinds_below(core, root, k, least)
+        else:
+            raise UsageError("give terms, such as corpus.key_terms(), or a root")
+        groups = groups_above(core, given, least) if flag(connect, "connect") else []
+        # Terms that the model has chosen itself do not vouch for one another.
+        is_listed = min_score is None and terms is not None and not connect
+        every = distinct(core, [*tops, *given, *groups])
+        return arrange(core, every, root, None if is_listed else least)
 
     def explain(
         self, narrower: str, broader: str, *, k: int = 5, corpus: Corpus | None = None
     ) -> Evidence:
         """What a score is made of, with the sentences that support it.
 
-        The model keeps those sentences itself. A `corpus` adds lines that hold both words. `k` is
+        The model keeps those sentences itself. A `corpus` adds lines that hold both terms. `k` is
         the most routes, and lines, that are shown.
         """
+        u, v = self._core.read(_texts([narrower, broader], "words"), True).names()
+        k, together = whole(k, "k"), []
         if corpus is not None:
-            checked_corpus(corpus)
-        return gather(self, narrower, broader, whole(k, "k"), corpus)
+            terms = Terms.from_settings(self._settings["terms"])
+            together = lines_with_both(checked_corpus(corpus), u, v, terms, k)
+        return gather(self._core, u, v, k, together, self.lacking)
 
     def links(self) -> Table[tuple[str, str, int]]:
         """`(narrower, broader, matches)` for each pair that a pattern links, most matches first."""
-        links = self._core.links().reshape(-1, 3).astype(np.int64)
-        narrower, broader, matches = links[np.argsort(-links[:, 2], kind="stable")].T
-        names = self.vocabulary.names
-        rows = zip(names(narrower), names(broader), matches.tolist(), strict=True)
-        return Table(("narrower", "broader", "matches"), rows)
+        links = sorted(self._core.links(), key=lambda link: -link[2])
+        return Table(("narrower", "broader", "matches"), links)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._core.read([word], False).known()[0]
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -161,10 +221,11 @@ class Hypernymy(WordModel):
         return {
             "kind": self._kind,
             "words": len(self),
+            "phrases": self._core.phrase_count(),
             "patterns": len(settings["patterns"]),
             "matches": sum(settings["matches"]),
             "links": self._core.link_count(),
-            **{it: settings[it] for it in ("linked_words", "tokens", "english", "tagged")},
+            **{name: settings[name] for name in ("linked_words", "tokens", "english", "tagged")},
             "min_count": settings["min_count"],
             "stem": settings["terms"]["stem"],
             "lacking": self.lacking,
@@ -174,21 +235,46 @@ class Hypernymy(WordModel):
         size = f"<Hypernymy: {len(self):,} words, {self._core.link_count():,} links from patterns>"
         return "\n".join([size, *self.lacking])
 
-    def _search(self, word: str, k: int, role: Role, title: str, options: SearchOptions) -> Ranking:
+    def _search(
+        self, word: str, k: int, role: Role, min_score: float | None, options: SearchOptions
+    ) -> Answers:
+        check_options(options)
         if options.get("top") is not None:
             raise UsageError("top= belongs to a space's measures slqs and apsyn")
-        row = self.vocabulary.id(word)
-        title += f" {self.vocabulary.names([row])[0]}"
-        hits = self._core.search(
-            row,
-            role,
-            whole(k, "k"),
-            candidate_rows(self.vocabulary, options),
-            resources(options.get("threads")),
-        )
+        query, candidates = self._core.read(_texts([word], "word"), True), options.get("candidates")
+        listed = None if candidates is None else self._listed(candidates)
+        least = least_score(self._core, 0 if listed and min_score is None else min_score)
+        [found] = search(self._core, query, role, k, least, listed, options)
+        title = f"{'broader' if role == 'narrower' else 'narrower'} than {query.names()[0]}"
+        title += describe_bounds(options)
         if not any(self._settings["matches"]):
-            title += ", by inclusion alone (no pattern matched)"
-        return Ranking(hits, "hypernymy", title + describe_bounds(options))
+            title += " (no pattern matched in this text)"
+        if not found:
+            title += ": not known" + ("; min_score=0 shows the guesses" if least else "")
+        return Answers(found, title)
+
+    def _listed(self, candidates: Iterable[str]) -> "_core.TermList":
+        """The distinct candidates. The last are kept, since a long list is often given again."""
+        texts, last = list(several(candidates, "candidates")), self._candidates
+        if last is None or last[0] != texts:
+            terms = self._core.read(distinct(self._core, _texts(texts, "candidates")), False)
+            last = self._candidates = (texts, terms)
+        return last[1]
+
+    def _number(self, pairs: Iterable[Sequence[str]]) -> tuple[list[str], NDArray[np.uint32]]:
+        """The distinct terms of some pairs, and each pair's places among them."""
+        rows = (
+            np.asarray(pairs).tolist()
+            if hasattr(pairs, "columns")
+            else list(several(pairs, "pairs"))
+        )
+        ids = self.vocabulary.pair_ids(rows, "nan")
+        words, places = np.unique(ids, return_inverse=True)
+        texts = {word: place for place, word in enumerate(self.vocabulary.names(words[words >= 0]))}
+        places -= (ids < 0).any()
+        for row, side in np.argwhere(ids < 0).tolist():
+            places[row, side] = texts.setdefault(tuple(rows[row])[side], len(texts))
+        return _texts(texts, "words"), places.astype(np.uint32)
 
     def _store(self) -> _core.Record:
         return self._core.store()
@@ -196,6 +282,13 @@ class Hypernymy(WordModel):
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
         return cls(_core.Hypernymy.restore(record))
+
+
+def _texts(texts: Iterable[str], name: str) -> list[str]:
+    texts = list(several(texts, name))
+    if wrong := [text for text in texts if not isinstance(text, str)]:
+        raise UsageError(f"{name}: a term must be a string, not {wrong[0]!r}")
+    return texts
 
 
 def _weighted(patterns: Patterns, corpus: Corpus) -> list[tuple[str, float]]:

@@ -1,23 +1,26 @@
 //! From a corpus to a model.
 
-use std::collections::BTreeSet;
-
-use serde::{Deserialize, Serialize};
-
-use super::grammar::{Grammar, english, is_english};
+use super::compounds::{Compounds, Numbering};
+use super::grammar::{Classifier, Grammar, Text, english};
+use super::lexicon::{Lexicon, Traits};
+use super::links::Links;
 use super::matcher::{Match, Matcher};
 use super::matrix::{Cell, build};
-use super::quotes::Quotes;
+use super::model::Hypernymy;
+use super::settings::{Options, Settings};
+use super::sightings::{self, Found};
+use super::similar::{MODELS, similar_words};
+use super::statements::statements;
 use super::usage::{Usage, usages};
-use super::{Hypernymy, links, similar::similar_words};
+use super::verbs::{Verbs, find_forms};
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::{self, Context, Decay, Fixed, Selection, Window};
 use crate::measure::Scorer;
 use crate::runtime::Job;
 use crate::space::Space;
-use crate::storage::keep_largest;
+use crate::storage::{Array, keep_largest};
 use crate::weight::{Weight, Weighting};
-use crate::words::{Lookup, Stem, Vocabulary};
+use crate::words::{Language, Lookup, Stem, Vocabulary};
 use crate::{Result, ensure};
 
 /// A narrow window finds words of the same kind, where a wide one finds words on the same topic.
@@ -25,46 +28,13 @@ const WINDOW: u32 = 2;
 const CONTEXTS: usize = 20_000;
 /// How many of its strongest contexts each word keeps.
 const STRONGEST: usize = 200;
-/// The most words whose statements others inherit: the commonest of those that have any.
-const MODELS: usize = 40_000;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Options {
-    pub terms: Terms,
-    pub min_count: u64,
-    /// Each pattern with the weight of one match. `None` is the English ones, for English text.
-    pub patterns: Option<Vec<(String, f32)>>,
-    /// Whether the text is English. `None` lets the text decide.
-    pub english: Option<bool>,
-    /// Words that are no part of a noun phrase, although they may open one.
-    pub function_words: BTreeSet<String>,
-    /// Whether a phrase's head is its first noun, as in French, and not its last.
-    pub head_first: bool,
-}
-
-/// How a model was made, with every choice settled, and what was found.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Settings {
-    #[serde(flatten)]
-    pub options: Options,
-    pub tokens: usize,
-    pub tagged: bool,
-    /// How many matches each pattern had.
-    pub matches: Vec<u64>,
-    /// How many words a pattern states a broader word for.
-    pub linked_words: usize,
-}
-
-impl Options {
-    /// The built-in patterns, each with the weight of one match.
-    pub fn english_patterns() -> Vec<(String, f32)> {
-        english::PATTERNS.iter().map(|&(text, weight)| (text.to_owned(), weight)).collect()
-    }
-}
 
 impl Hypernymy {
     pub fn fit(corpus: &Corpus, mut options: Options, job: &Job) -> Result<Self> {
-        let english = options.english.map_or_else(|| is_english(corpus, job), Ok)?;
+        let english = match options.english {
+            Some(english) => english,
+            None => corpus.language(job)? == Some(Language::ENGLISH),
+        };
         let built_in = || if english { Options::english_patterns() } else { Vec::new() };
         let matcher = Matcher::new(options.patterns.get_or_insert_with(built_in))?;
         let terms = &mut options.terms;
@@ -78,61 +48,118 @@ impl Hypernymy {
         let all = Selection::new(corpus, &table, &table.terms.target_pos, 1, None, None, job)?;
         let Options { function_words, head_first, .. } = &options;
         let grammar = Grammar { english, function_words, head_first: *head_first };
-        let classes = matcher.classify(corpus, &grammar, job)?;
+        let (mut classes, cues) =
+            Classifier::new(&grammar, matcher.literals()).classify(corpus, job)?;
+        let forms = find_forms(corpus, &all, &cues, &mut classes)?;
         let usages = usages(&all, &classes, corpus.type_frequencies(job)?)?;
-        let mut matches = matcher.find(corpus, &grammar, &classes, &all, &usages, job)?;
-        let kept = keep_words(&all.vocabulary, &mut matches, options.min_count)?;
-        let words = subset(&all.vocabulary, &kept, &table.terms);
-        links::sort(&mut matches);
-        let totals = links::totals(&matches, words.len());
-        let (sums, _) = totals.verified().as_chunks();
-        let stated = links::stated(&matches, sums, job)?;
-        let space = strongest_contexts(corpus, &table.terms, words, &kept, job)?;
+        let text = Text::new(corpus, &grammar, &classes, &all, job)?;
+        let matches = matcher.find(corpus, &text, &usages, &forms.infinitives, job)?;
+        let frequencies = all.vocabulary.frequencies().all()?;
+        let phrases = sightings::find(&text, &matches, frequencies, options.min_count, job)?;
 
-        let linked = (0..kept.len() as u32).filter(|&word| sums[word as usize][0] > 0.0);
-        let models: Vec<_> = linked.clone().take(MODELS).collect();
-        let usage = |(&word, sums): (&u32, &[f32; 2])| {
+        let heads = phrases.iter().map(|phrase| text.word_at(phrase.head));
+        let needed = matches.iter().flat_map(|found| found.words).chain(heads);
+        let kept =
+            keep_words(frequencies, needed.chain(forms.verbs.iter().copied()), options.min_count)?;
+        let numbering = Numbering::new(&text, &kept, &phrases);
+        let terms = kept.len() + phrases.len();
+        let statements = statements(&matches, &matcher, &numbering, &usages, job)?;
+        let links = Links::new(corpus, &statements, (kept.len(), terms), job)?;
+        drop(statements);
+        let verbs = forms.verbs.iter().filter_map(|&verb| numbering.word(verb)).collect();
+        let verbs = Verbs::new(&text, &forms, verbs, job)?;
+
+        let is_linked = |word: u32| links.totals(word)[0] > 0.0;
+        let usage = |(&word, number): (&u32, u32)| {
             let usage = usages[word as usize];
-            Usage { noun: usage.noun || sums[0] > 0.0, ..usage }
+            Usage { noun: usage.noun || is_linked(number), ..usage }
         };
-        let usages: Vec<_> = kept.iter().zip(sums).map(usage).collect();
-        let similar = similar_words(&space.matrix, &models, &usages, job)?;
+        let usages: Vec<_> = kept.iter().zip(0..).map(usage).collect();
+        let mut lexicon = Lexicon {
+            words: subset(&all.vocabulary, &kept, &table.terms),
+            compounds: Compounds::new(corpus, &phrases, &numbering, &all.vocabulary, job)?,
+            traits: Array::default(),
+        };
+        lexicon.traits = traits(&lexicon, english, &usages, &phrases, &links)?;
 
-        let mut counts = vec![0; matcher.patterns()];
-        matches.iter().for_each(|it| counts[it.pattern as usize] += 1);
-        let (tokens, tagged) = (corpus.tokens.len(), corpus.layers.pos);
+        let space = strongest_contexts(corpus, &table.terms, lexicon.words.clone(), &kept, job)?;
+        let linked: Vec<_> = (0..kept.len() as u32).filter(|&word| is_linked(word)).collect();
+        let models = &linked[..linked.len().min(MODELS)];
+        let similar = similar_words(&space.matrix, models, &usages, terms, job)?;
         Ok(Self {
             settings: Settings {
                 options,
-                tokens,
-                tagged,
-                matches: counts,
-                linked_words: linked.count(),
+                tokens: corpus.tokens.len(),
+                tagged: corpus.layers.pos,
+                matches: count_by_pattern(&matches, matcher.patterns()),
+                linked_words: linked.len(),
+                calibrated: true,
             },
-            inward: links::inward(&stated, &similar, sums, job)?,
-            quotes: Quotes::new(corpus, &matches, job)?,
+            inward: links.inward(&similar, job)?,
             contexts: Scorer::new(space),
-            stated,
+            lexicon,
+            links,
             similar,
-            totals,
+            verbs,
         })
     }
 }
 
-/// The words that occur `min_count` times or in a match. The matches are renumbered to suit.
-fn keep_words(all: &Vocabulary, matches: &mut [Match], min_count: u64) -> Result<Vec<u32>> {
-    let mut wanted: Vec<_> = all.frequencies().all()?.iter().map(|&it| it >= min_count).collect();
-    matches.iter().flat_map(|it| it.words).for_each(|word| wanted[word as usize] = true);
-    let kept: Vec<u32> = (0..).zip(wanted).filter(|it| it.1).map(|it| it.0).collect();
+fn count_by_pattern(matches: &[Match], patterns: usize) -> Vec<u64> {
+    let mut counts = vec![0; patterns];
+    matches.iter().for_each(|found| counts[found.pattern as usize] += 1);
+    counts
+}
+
+/// The words that occur `min_count` times or are `needed`.
+fn keep_words(
+    frequencies: &[u64],
+    needed: impl Iterator<Item = u32>,
+    min_count: u64,
+) -> Result<Vec<u32>> {
+    let mut wanted: Vec<_> = frequencies.iter().map(|&uses| uses >= min_count).collect();
+    needed.for_each(|word| wanted[word as usize] = true);
+    let kept: Vec<u32> =
+        (0..).zip(wanted).filter_map(|(word, wanted)| wanted.then_some(word)).collect();
     ensure!(
         !kept.is_empty(),
         Input,
         "no word occurs min_count={min_count} times or in a pattern: lower min_count"
     );
-    for word in matches.iter_mut().flat_map(|it| &mut it.words) {
-        *word = kept.partition_point(|other| other < word) as u32;
-    }
     Ok(kept)
+}
+
+/// The [`Traits`] of the words, which have these `usages`, and then of the phrases.
+fn traits(
+    lexicon: &Lexicon,
+    is_english: bool,
+    usages: &[Usage],
+    phrases: &[Found],
+    links: &Links,
+) -> Result<Array<f32>> {
+    let is_vague = |word: u32| is_english && english::is_vague(lexicon.name(word));
+    let of_word = |(usage, word): (&Usage, u32)| Traits {
+        capitals: usage.capitals,
+        sortal: (usage.noun && !is_vague(word)).into(),
+        ..Traits::default()
+    };
+    let mut traits: Vec<_> = usages.iter().zip(0..).map(of_word).collect();
+    for (phrase, term) in phrases.iter().zip(usages.len() as u32..) {
+        let head = lexicon.entry(term).head.expect("a phrase has a head");
+        let own = Traits {
+            capitals: phrase.capitals,
+            sortal: (!(phrase.loose && is_vague(head))).into(),
+            for_head: phrase.echoed,
+            against_head: phrase.repeated,
+        };
+        if own.is_name() && links.totals(term)[0] > 0.0 {
+            let is_one = links.stated([term, head])? > 0.0;
+            traits[head as usize].for_head += f32::from(is_one);
+            traits[head as usize].against_head += f32::from(!is_one);
+        }
+        traits.push(own);
+    }
+    Ok(bytemuck::cast_slice::<Traits, f32>(&traits).to_vec().into())
 }
 
 /// The words kept, which remember the others as too rare.

@@ -1,79 +1,181 @@
-//! Adding matches up into links between words.
+//! Adding statements up into links between terms.
 
-use std::cmp::Reverse;
+use std::sync::OnceLock;
 
-use super::matcher::Match;
+use serde::Serialize;
+
 use super::matrix::{Cell, build};
+use super::quotes::{Quote, Quotes};
+use super::statements::{Statement, by_link};
 use crate::Result;
+use crate::corpus::Corpus;
 use crate::runtime::Job;
-use crate::storage::{Array, Sparse};
+use crate::storage::{Array, Sparse, remember};
 
-/// Added to a word's total before its shares are taken, so that one match is not the whole truth.
+/// Added to a term's total before its shares are taken, so that one match is not the whole truth.
 pub const DOUBT: f32 = 2.0;
 /// The weight of a second step. It is above 1 because shares thin out with each step.
 const ONWARD: f32 = 2.0;
 /// The weight with which a broader word gets the support of those that are used like it.
 const SIDEWAYS: f32 = 0.5;
 
-/// Orders matches by their pair of words, then the most trusted first, then by place in the text.
-pub fn sort(matches: &mut [Match]) {
-    matches.sort_unstable_by_key(|it| (it.words, Reverse(it.weight.to_bits()), it.places));
+pub struct Links {
+    /// A cell for each link: its share of its narrower term's total.
+    pub shares: Sparse<f32>,
+    /// For each term, the summed strength of its links to words, as the narrower and the broader.
+    pub totals: Array<f32>,
+    /// For each link, the strength of the statements about its very terms.
+    pub direct: Array<f32>,
+    /// For each link, how many documents those statements are in, or 0 if that is not known.
+    pub documents: Array<u32>,
+    pub quotes: Quotes,
+    /// What [`kinds`](Self::kinds) gives, once it has been asked for.
+    pub kinds: OnceLock<Vec<bool>>,
 }
 
-/// The runs of sorted matches that have the same pair of words.
-pub fn links(matches: &[Match]) -> impl Iterator<Item = &[Match]> {
-    matches.chunk_by(|a, b| a.words == b.words)
+/// How much of the text states a pair.
+#[derive(Clone, Copy, Serialize)]
+pub struct Tally {
+    pub sentences: u32,
+    /// A model of format version 1 did not count them.
+    pub documents: Option<u32>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { sentences: 0, documents: Some(0) }
+    }
 }
 
 /// The logarithm, so that a phrase that is repeated in a thousand articles does not drown the rest.
-fn strength(link: &[Match]) -> f32 {
-    link.iter().map(|it| it.weight).sum::<f32>().ln_1p()
+fn strength(link: &[Statement], weight: fn(&Statement) -> f32) -> f32 {
+    link.iter().map(weight).sum::<f32>().ln_1p()
 }
 
-/// For each word, the summed strength of its links as the narrower word and as the broader.
-pub fn totals(matches: &[Match], words: usize) -> Array<f32> {
-    let mut totals = vec![0.0; 2 * words];
-    for link in links(matches) {
-        let [narrower, broader] = link[0].words;
-        totals[2 * narrower as usize] += strength(link);
-        totals[2 * broader as usize + 1] += strength(link);
-    }
-    totals.into()
-}
-
-/// A cell for each link: its share of its narrower word's total.
-pub fn stated(matches: &[Match], totals: &[[f32; 2]], job: &Job) -> Result<Sparse<f32>> {
-    let fill = |(): &mut (), word: usize, cells: &mut Vec<Cell>| {
-        let rest = &matches[matches.partition_point(|it| (it.words[0] as usize) < word)..];
-        let own = links(rest).take_while(|link| link[0].words[0] as usize == word);
-        cells.extend(own.map(|it| (it[0].words[1], strength(it) / (totals[word][0] + DOUBT))));
-        Ok(())
-    };
-    build((totals.len(), totals.len()), job, || (), fill)
-}
-
-/// How much of each broader word's support passes on to a word: because it is stated to be a kind
-/// of that word (dog to animal), or because the two are used alike (animal to creature).
-pub fn inward(
-    stated: &Sparse<f32>,
-    similar: &Sparse<f32>,
-    totals: &[[f32; 2]],
-    job: &Job,
-) -> Result<Sparse<f32>> {
-    let kinds = stated.transposed(job)?;
-    let fill = |(): &mut (), word: usize, cells: &mut Vec<Cell>| {
-        cells.extend(kinds.row(word)?.cells().map(|(kind, share)| (kind, ONWARD * share)));
-        if !cells.is_empty() {
-            cells.extend(similar.row(word)?.cells().map(|(it, weight)| (it, SIDEWAYS * weight)));
+impl Links {
+    /// `statements` must be sorted. The first `words` of the `terms` are single words.
+    pub fn new(
+        corpus: &Corpus,
+        statements: &[Statement],
+        (words, terms): (usize, usize),
+        job: &Job,
+    ) -> Result<Self> {
+        let mut totals = vec![[0.0; 2]; terms];
+        let (mut direct, mut documents, mut seen) = (Vec::new(), Vec::new(), Vec::new());
+        for link in by_link(statements) {
+            // A match has just one link between words, so none is counted twice.
+            let [narrower, broader] = link[0].terms.map(|term| term as usize);
+            let whole = strength(link, |statement| statement.weight);
+            totals[narrower][0] += if broader < words { whole } else { 0.0 };
+            totals[broader][1] += if narrower < words { whole } else { 0.0 };
+            direct.push(strength(link, |statement| statement.direct));
+            seen.clear();
+            seen.extend(
+                link.iter().filter(|it| it.direct > 0.0).map(|statement| statement.document),
+            );
+            seen.sort_unstable();
+            seen.dedup();
+            documents.push(seen.len() as u32);
         }
-        cells.retain(|&(other, _)| other as usize != word && totals[other as usize][1] > 0.0);
-        cells.sort_by_key(|cell| cell.0);
-        cells.dedup_by(|next, cell| {
-            let same = next.0 == cell.0;
-            cell.1 += if same { next.1 } else { 0.0 };
-            same
-        });
-        Ok(())
-    };
-    build((totals.len(), totals.len()), job, || (), fill)
+        let fill = |next: &mut usize, term: usize, cells: &mut Vec<Cell>| {
+            if statements.get(*next).is_some_and(|statement| (statement.terms[0] as usize) < term) {
+                *next =
+                    statements.partition_point(|statement| (statement.terms[0] as usize) < term);
+            }
+            for link in
+                by_link(&statements[*next..]).take_while(|link| link[0].terms[0] as usize == term)
+            {
+                let whole = strength(link, |statement| statement.weight);
+                cells.push((link[0].terms[1], whole / (totals[term][0] + DOUBT)));
+                *next += link.len();
+            }
+            Ok(())
+        };
+        Ok(Self {
+            shares: build((terms, terms), job, || 0, fill)?,
+            totals: totals.into_flattened().into(),
+            direct: direct.into(),
+            documents: documents.into(),
+            quotes: Quotes::new(corpus, statements, job)?,
+            kinds: OnceLock::new(),
+        })
+    }
+
+    /// A term's total strength as the narrower term and as the broader.
+    #[inline]
+    pub fn totals(&self, term: u32) -> [f32; 2] {
+        self.totals.verified().as_chunks().0[term as usize]
+    }
+
+    /// Whether each term is the broader one of any link.
+    pub fn kinds(&self) -> Result<&Vec<bool>> {
+        remember(&self.kinds, || {
+            let (mut kinds, pattern) =
+                (vec![false; self.shares.pattern.width], &self.shares.pattern);
+            pattern.columns.all()?.iter().for_each(|&term| kinds[term as usize] = true);
+            Ok(kinds)
+        })
+    }
+
+    fn find(&self, [narrower, broader]: [u32; 2]) -> Result<Option<usize>> {
+        self.shares.pattern.find(narrower as usize, broader)
+    }
+
+    /// Whether two terms are linked. Damage that hides a link is reported when its row is summed.
+    pub fn has(&self, pair: [u32; 2]) -> bool {
+        matches!(self.find(pair), Ok(Some(_)))
+    }
+
+    /// The strength of what is stated of these very terms.
+    pub fn stated(&self, pair: [u32; 2]) -> Result<f32> {
+        self.find(pair)?.map_or(Ok(0.0), |link| Ok(self.direct.get(link..link + 1)?[0]))
+    }
+
+    pub fn tally(&self, pair: [u32; 2]) -> Result<Tally> {
+        let Some(link) = self.find(pair)? else { return Ok(Tally::default()) };
+        let (sentences, documents) =
+            (self.quotes.entry(link)?[0], self.documents.get(link..link + 1)?[0]);
+        Ok(Tally { sentences, documents: (documents > 0 || sentences == 0).then_some(documents) })
+    }
+
+    /// The best sentences that state a pair or, if there are none, one that hints at it.
+    pub fn quotes(&self, pair: [u32; 2]) -> Result<Vec<Quote>> {
+        self.find(pair)?.map_or(Ok(Vec::new()), |link| self.quotes.of(link))
+    }
+
+    /// `[narrower, broader, sentences]` for each pair that is stated, in order.
+    pub fn list(&self) -> Result<Vec<[u32; 3]>> {
+        let mut links = Vec::with_capacity(self.shares.pattern.cells());
+        for narrower in 0..self.shares.pattern.height() {
+            for &broader in self.shares.row(narrower)?.columns {
+                links.push([narrower as u32, broader, self.quotes.entry(links.len())?[0]]);
+            }
+        }
+        links.retain(|link| link[2] > 0);
+        Ok(links)
+    }
+
+    /// How much of each broader term's support passes on to a term: because it is stated to be a
+    /// kind of that term (dog to animal), or because the two are used alike (animal to creature).
+    pub fn inward(&self, similar: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
+        let (kinds, terms) = (self.shares.transposed(job)?, self.shares.pattern.height());
+        let fill = |(): &mut (), term: usize, cells: &mut Vec<Cell>| {
+            cells.extend(kinds.row(term)?.cells().map(|(kind, share)| (kind, ONWARD * share)));
+            cells.retain(|cell| cell.1 > 0.0);
+            if !cells.is_empty() {
+                cells.extend(
+                    similar.row(term)?.cells().map(|(other, weight)| (other, SIDEWAYS * weight)),
+                );
+            }
+            cells.retain(|&(other, _)| other as usize != term && self.totals(other)[1] > 0.0);
+            cells.sort_by_key(|cell| cell.0);
+            cells.dedup_by(|next, cell| {
+                let same = next.0 == cell.0;
+                cell.1 += if same { next.1 } else { 0.0 };
+                same
+            });
+            Ok(())
+        };
+        build((terms, terms), job, || (), fill)
+    }
 }

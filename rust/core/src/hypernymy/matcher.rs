@@ -5,23 +5,26 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::grammar::template::{Literals, Slot, Step, Template};
-use super::grammar::{Class, Classifier, Grammar, Line, Phrase, Place, Word};
+use super::grammar::{Class, Extent, Line, Phrase, Place, Text, Word};
 use super::usage::Usage;
 use crate::corpus::{Corpus, type_of};
-use crate::count::Selection;
-use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
+use crate::runtime::{Access, Buffer, Job};
 use crate::{Result, ensure};
 
-/// One statement that a word is a kind of another.
+/// One place where a pattern says that a phrase is a kind of another. The narrower comes first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Match {
-    /// The positions of the narrower and the broader word in the corpus.
+    /// The positions of their heads in the corpus.
     pub places: [u64; 2],
-    /// Their ids, which differ.
+    /// The words of those heads. A verb stands for its infinitive.
     pub words: [u32; 2],
+    pub extents: [Extent; 2],
     pub pattern: u32,
+    pub document: u32,
     pub weight: f32,
+    /// How far what is said of the narrower phrase holds for its head alone.
+    pub head_share: f32,
 }
 
 pub struct Matcher {
@@ -55,58 +58,61 @@ impl Matcher {
         })
     }
 
-    /// What the patterns need to know of each type.
-    pub fn classify(
-        &self,
-        corpus: &Corpus,
-        grammar: &Grammar<'_>,
-        job: &Job,
-    ) -> Result<Buffer<Word>> {
-        Classifier::new(grammar, &self.literals).classify(corpus, job)
+    pub fn literals(&self) -> &Literals {
+        &self.literals
     }
 
     pub fn patterns(&self) -> usize {
         self.templates.len()
     }
 
-    /// Every match between two different words of `selection`, in the order of the text.
+    pub fn links_verbs(&self, pattern: u32) -> bool {
+        self.templates[pattern as usize].left.is_verb()
+    }
+
+    /// Every match between two different terms, in the order of the text. `infinitives` has the
+    /// word of each type that is a verb.
     pub fn find(
         &self,
         corpus: &Corpus,
-        grammar: &Grammar<'_>,
-        words: &[Word],
-        selection: &Selection,
+        text: &Text<'_>,
         usages: &[Usage],
+        infinitives: &[u32],
         job: &Job,
     ) -> Result<Buffer<Match>> {
         let mut matches = job.buffer(Access::Random);
-        let (of_type, known) = (selection.of_type.verified(), selection.vocabulary.len() as u32);
-        let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
-        job.begin("matching patterns", tokens.len() as u64);
+        job.begin("matching patterns", text.tokens.len() as u64);
         let work = |run: Range<usize>| {
             let mut found = Vec::new();
-            for bounds in lines[run.start..=run.end].windows(2) {
-                let line = Line {
-                    tokens: &tokens[bounds[0] as usize..bounds[1] as usize],
-                    words,
-                    knows_nouns: grammar.english || corpus.layers.pos,
-                    head_first: grammar.head_first,
-                };
+            for number in run {
+                let line = text.line(number);
                 self.scan(&line, job, |phrases, pattern, index| {
-                    let places = phrases.map(|it| bounds[0] + it.head as u64);
-                    let words @ [u, v] = places.map(|it| of_type[type_of(tokens[it as usize])]);
-                    if u != v && u.max(v) < known {
-                        let trust = trust(&line, phrases, usages[u as usize], index);
-                        let weight = self.weights[pattern as usize] * trust;
-                        found.push(Match { places, words, pattern, weight });
+                    let places = phrases.map(|phrase| line.start + phrase.head as u64);
+                    let (words, extents) = if self.links_verbs(pattern) {
+                        (places.map(|at| infinitives[text.type_at(at)]), [Extent::NONE; 2])
+                    } else {
+                        let extents = phrases.map(|phrase| text.extent(&line, phrase.head));
+                        (places.map(|at| text.word_at(at)), extents)
+                    };
+                    let [u, v] = words;
+                    if u.max(v) < text.known && (u != v || extents[0].longest() > 0) {
+                        found.push(Match {
+                            places,
+                            words,
+                            extents,
+                            pattern,
+                            document: corpus.document_of(number)? as u32,
+                            weight: self.weights[pattern as usize] * trust(&line, phrases, index),
+                            head_share: head_share(&line, phrases[0], usages[u as usize]),
+                        });
                     }
+                    Ok(())
                 })?;
+                job.advance(line.tokens.len() as u64);
             }
-            job.advance(lines[run.end] - lines[run.start]);
             Ok(found)
         };
-        let runs = chunks_by_cost(0..corpus.line_count(), 1 << 17, |it| lines[it + 1] - lines[it]);
-        job.ordered(runs, work, |found| matches.extend(&found))?;
+        job.ordered(text.runs(), work, |found| matches.extend(&found))?;
         Ok(matches)
     }
 
@@ -115,7 +121,7 @@ impl Matcher {
         &self,
         line: &Line<'_>,
         job: &Job,
-        mut report: impl FnMut([Phrase; 2], u32, usize),
+        mut report: impl FnMut([Phrase; 2], u32, usize) -> Result<()>,
     ) -> Result<()> {
         let mut sides = [Vec::new(), Vec::new()];
         for (place, &token) in (0..).zip(line.tokens) {
@@ -131,7 +137,7 @@ impl Matcher {
             let flipped = usize::from(template.left.is_broader());
             for &narrower in &sides[flipped] {
                 for (index, &broader) in sides[1 - flipped].iter().enumerate() {
-                    report([narrower, broader], pattern, index);
+                    report([narrower, broader], pattern, index)?;
                 }
             }
         }
@@ -139,21 +145,32 @@ impl Matcher {
     }
 }
 
-/// How far a match speaks of the two words themselves. `index` counts the broader phrases.
-fn trust(line: &Line<'_>, [narrower, broader]: [Phrase; 2], usage: Usage, index: usize) -> f32 {
-    let (x, y) = (line.at(narrower.head), line.at(broader.head));
-    let doubts = [
-        // "bands such as the Eagles"
-        (!usage.name && x.has(Word::CAPITAL) && !line.is(narrower.head - 1, Class::Stop), 0.2),
-        // "a sea lion is a seal"
-        (narrower.start < narrower.head && line.at(narrower.head - 1).is(Class::Noun), 0.5),
+/// How far a match says what a thing is a kind of. `index` counts the broader phrases.
+fn trust(line: &Line<'_>, [narrower, broader]: [Phrase; 2], index: usize) -> f32 {
+    let head = line.at(broader.head);
+    product([
         // "he is an Italian", and titles
-        (y.has(Word::CAPITAL) && !line.at(broader.head - 1).is(Class::Stop), 0.25),
+        (head.has(Word::CAPITAL) && !line.at(broader.head - 1).is(Class::Stop), 0.25),
         // "a wheel is a part of a car"
-        (y.has(Word::RELATIONAL), 0.25),
+        (head.has(Word::RELATIONAL), 0.25),
+        // "threats such as the spread of disease"
+        (line.at(narrower.end).has(Word::OF), 0.25),
         // "it is a dog, and cats fear it"
         (index > 0, 0.5),
-    ];
+    ])
+}
+
+fn head_share(line: &Line<'_>, narrower: Phrase, usage: Usage) -> f32 {
+    let (before, head) = (line.at(narrower.head - 1), line.at(narrower.head));
+    product([
+        // "bands such as the Eagles"
+        (!usage.is_name() && head.has(Word::CAPITAL) && !before.is(Class::Stop), 0.2),
+        // "a sea lion is a seal"
+        (narrower.start < narrower.head && before.is(Class::Noun), 0.5),
+    ])
+}
+
+fn product<const N: usize>(doubts: [(bool, f32); N]) -> f32 {
     doubts.iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).product()
 }
 
@@ -173,14 +190,20 @@ fn fill(
         Slot::Narrower => line.phrase_before(end),
         Slot::Subject => line.subject(end),
         Slot::Broader | Slot::Plural => line.kind_before(end),
+        Slot::NarrowerVerb | Slot::Gerund | Slot::BroaderVerb => line.verb(end - 1),
     }?);
-    right.push(if template.right.is_broader() {
+    right.push(if template.right.is_verb() {
+        line.verb(start)
+    } else if template.right.is_broader() {
         line.kind_after(start)
     } else {
         line.item_after(start)
     }?);
     for (slot, phrase) in [(template.left, left[0]), (template.right, right[0])] {
-        if slot == Slot::Plural && !line.at(phrase.head).has(Word::PLURAL) {
+        let head = line.at(phrase.head);
+        if slot == Slot::Plural && !head.has(Word::PLURAL)
+            || slot == Slot::Gerund && !head.has(Word::GERUND)
+        {
             return None;
         }
     }

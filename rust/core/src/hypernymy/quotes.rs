@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::links::links;
-use super::matcher::Match;
+use super::statements::{Statement, by_link};
 use crate::Result;
 use crate::corpus::{Corpus, SPACED, type_of};
 use crate::runtime::{Access, Job};
@@ -22,7 +21,7 @@ pub struct Quote {
 
 /// The text is not `Strings`, which would be read and checked in full on opening.
 pub struct Quotes {
-    /// For each link, its number of matches and then [`KEPT`] quotes or [`NONE`].
+    /// For each link, how many sentences state it, and then [`KEPT`] quotes or [`NONE`].
     links: Array<u32>,
     /// Quote `i` has its sentence at `bounds[2i]..bounds[2i + 1]`, and then its source.
     bounds: Array<u64>,
@@ -30,15 +29,17 @@ pub struct Quotes {
 }
 
 impl Quotes {
-    /// `matches` must be sorted.
-    pub fn new(corpus: &Corpus, matches: &[Match], job: &Job) -> Result<Self> {
+    /// `statements` must be sorted.
+    pub fn new(corpus: &Corpus, statements: &[Statement], job: &Job) -> Result<Self> {
         job.begin("quoting", 0);
         let mut table = job.buffer(Access::Random);
         // The places of each match to be quoted, and its place in the table.
         let mut wanted = job.buffer::<[u64; 3]>(Access::Random);
-        for link in links(matches) {
-            table.push(u32::try_from(link.len()).unwrap_or(u32::MAX))?;
-            for (Match { places: [a, b], .. }, slot) in link.iter().take(KEPT).zip(table.len()..) {
+        for link in by_link(statements) {
+            let direct = link.partition_point(|statement| statement.direct > 0.0);
+            table.push(u32::try_from(direct).unwrap_or(u32::MAX))?;
+            let quoted = link.iter().take(direct.clamp(1, KEPT));
+            for (Statement { places: [a, b], .. }, slot) in quoted.zip(table.len()..) {
                 wanted.push([*a.min(b), *a.max(b), slot as u64])?;
             }
             table.extend(&[NONE; KEPT])?;
@@ -47,8 +48,12 @@ impl Quotes {
         wanted.sort_unstable();
 
         let work = |run: &[[u64; 3]]| {
-            let (mut quotes, mut last) = (Vec::new(), 0..0);
+            let (mut quotes, mut last, mut places) = (Vec::new(), 0..0, None);
             for &[first, second, slot] in run {
+                if places.replace([first, second]) == Some([first, second]) {
+                    quotes.push((slot as usize, None));
+                    continue;
+                }
                 let line = corpus.line_at(first as usize)?;
                 let span = sentence(corpus, line, first as usize..second as usize + 1)?;
                 let is_new = std::mem::replace(&mut last, span.clone()) != span;
@@ -73,13 +78,12 @@ impl Quotes {
         Ok(Self { links: table.into(), bounds: bounds.into(), text: text.into() })
     }
 
-    /// A link's number of matches, and then the numbers of its quotes.
+    /// A link's number of sentences, and then the numbers of its quotes.
     pub fn entry(&self, link: usize) -> Result<&[u32]> {
         self.links.get(link * (KEPT + 1)..(link + 1) * (KEPT + 1))
     }
 
-    /// A link's number of matches, and its quotes.
-    pub fn of(&self, link: usize) -> Result<(u32, Vec<Quote>)> {
+    pub fn of(&self, link: usize) -> Result<Vec<Quote>> {
         let entry = self.entry(link)?;
         let part = |index: usize| -> Result<String> {
             let bounds = self.bounds.get(index..index + 2)?;
@@ -91,7 +95,7 @@ impl Quotes {
         let quote = |&id: &u32| {
             Ok(Quote { sentence: part(2 * id as usize)?, source: part(2 * id as usize + 1)? })
         };
-        Ok((entry[0], quotes.into_iter().map(quote).collect::<Result<_>>()?))
+        quotes.into_iter().map(quote).collect()
     }
 }
 

@@ -10,6 +10,10 @@ use crate::runtime::Job;
 use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
 use crate::storage::{Row, Sparse, keep_largest};
 
+/// The most words whose statements others inherit: the commonest of those that have any.
+pub const MODELS: usize = 40_000;
+/// A sum for each model. With room for any `u16`, the inner loop needs no bounds check.
+type Sums = [f32; 1 << 16];
 /// How many similar words are kept.
 const NEIGHBORS: usize = 50;
 /// How many words are kept for each context.
@@ -20,19 +24,24 @@ const OWN: f32 = 0.3;
 const UNLIKE: f32 = 0.25;
 
 /// Each word's weights for itself and for its neighbours among `models`, which ascend.
-/// Only nouns get neighbours, since patterns speak of nothing else.
+/// Only nouns get neighbours. The rows after the words', up to `terms`, have the term itself.
 pub fn similar_words(
     contexts: &Sparse<f32>,
     models: &[u32],
     usages: &[Usage],
+    terms: usize,
     job: &Job,
 ) -> Result<Sparse<f32>> {
     let words = contexts.pattern.height();
     job.begin("finding similar words", 0);
     let index = index(contexts, models, job)?;
-    job.begin("finding similar words", words as u64);
-    let state = || vec![0.0f32; models.len().next_multiple_of(64)];
-    build((words, words), job, state, |sums, word, cells| {
+    job.begin("finding similar words", terms as u64);
+    let state = || Box::new([0.0; 1 << 16]);
+    build((terms, terms), job, state, |sums, word, cells| {
+        if word >= words {
+            cells.push((word as u32, 1.0));
+            return Ok(());
+        }
         if !usages[word].noun {
             return Ok(());
         }
@@ -42,10 +51,10 @@ pub fn similar_words(
         if let Ok(own) = models.binary_search(&(word as u32)) {
             sums[own] = 0.0;
         }
-        take_largest(sums, cells);
+        take_largest(&mut sums[..models.len().next_multiple_of(64)], cells);
         for (other, weight) in cells.iter_mut() {
             *other = models[*other as usize];
-            let alike = usages[*other as usize].name == usages[word].name;
+            let alike = usages[*other as usize].is_name() == usages[word].is_name();
             *weight = weight.powi(2) * if alike { 1.0 } else { UNLIKE };
         }
         let total: f32 = cells.iter().map(|cell| cell.1).sum();
@@ -57,9 +66,9 @@ pub fn similar_words(
 
 /// Most of a fit's time is spent here.
 #[inline(never)]
-fn add_scaled(sums: &mut [f32], row: Row<'_, f32>, weight: f32) {
+fn add_scaled(sums: &mut Sums, row: Row<'_, f32>, weight: f32) {
     for (&model, &value) in row.columns.iter().zip(row.values) {
-        sums[model as usize] += weight * value;
+        sums[usize::from(model as u16)] += weight * value;
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::cues::find_nouns;
+use super::cues::{Cues, count_cues, find_loose_words, find_nouns};
 use super::english;
 use super::template::Literals;
 use super::word::{Class, Word};
@@ -18,15 +18,6 @@ use crate::words::{Spelling, is_word, singular};
 const CONJUNCTIONS: &str =
     "und oder sowie et ou y o e en och eller og i lub oraz и или और या 和 或 及 与";
 
-/// Whether the corpus is in English.
-pub fn is_english(corpus: &Corpus, job: &Job) -> Result<bool> {
-    let uses = corpus.type_frequencies(job)?.iter().enumerate();
-    let telltales: f64 =
-        uses.map(|(id, &it)| it as f64 * english::telltale(corpus.token(id).form)).sum();
-    // English prose has about 10%.
-    Ok(telltales >= 0.02 * corpus.tokens.len() as f64)
-}
-
 /// How the text's phrases are built.
 pub struct Grammar<'a> {
     pub english: bool,
@@ -38,6 +29,7 @@ pub struct Classifier<'a> {
     english: bool,
     literals: &'a Literals,
     closed: HashMap<&'a str, Class>,
+    marks: HashMap<&'a str, u16>,
     transparent: HashSet<&'a str>,
     relational: HashSet<&'a str>,
 }
@@ -56,34 +48,43 @@ impl<'a> Classifier<'a> {
         }
         let transparent = english::TRANSPARENT.split(' ').collect();
         let relational = english::RELATIONAL.split(' ').collect();
-        Self { english, literals, closed, transparent, relational }
+        let marks = english::listed_marks().collect();
+        Self { english, literals, closed, marks, transparent, relational }
     }
 
-    /// A [`Word`] for each type.
-    pub fn classify(&self, corpus: &Corpus, job: &Job) -> Result<Buffer<Word>> {
+    /// A [`Word`] for each type and, if the text is English, the cues to how it is used.
+    pub fn classify(&self, corpus: &Corpus, job: &Job) -> Result<(Buffer<Word>, Buffer<Cues>)> {
         job.begin("classing words", 0);
         let mut words = job.buffer(Access::Random).expecting(corpus.types.len());
         let work =
             |run: Range<usize>| Ok(run.map(|id| self.word(corpus.token(id))).collect::<Vec<_>>());
         job.ordered(chunks(0..corpus.types.len(), 1 << 13), work, |it| words.extend(&it))?;
-        if self.english && !corpus.layers.pos {
-            find_nouns(corpus, &mut words, job)?;
+        if !self.english {
+            return Ok((words, job.buffer(Access::Random)));
         }
-        Ok(words)
+        let cues = count_cues(corpus, &words, job)?;
+        if !corpus.layers.pos {
+            find_nouns(corpus, &cues, &mut words, job)?;
+        }
+        find_loose_words(corpus, &cues, &mut words, job)?;
+        Ok((words, cues))
     }
 
     fn word(&self, token: Token<'_>) -> Word {
         let folded = Spelling::PLAIN.fold(token.form);
         let base = singular(&folded);
         let listed = self.closed.get(&*folded).copied();
-        let participle = self.english && english::is_participle(&folded);
-        let class = match &*tag_letter(token.pos) {
+        let participle = self.english && english::is_participle(english::last_part(&folded));
+        let last = english::last_part(&folded);
+        let ends_like_no_noun = || last != folded && self.closed.contains_key(last);
+        let tag = tag_letter(token.pos);
+        let class = match &*tag {
             _ if listed.is_none() && !is_word(token.form) => punctuation(&folded),
             "n" => Class::Noun,
             "v" if participle => listed.unwrap_or(Class::Modifier),
             _ if !token.pos.is_empty() => listed.unwrap_or_else(|| tagged(token.pos)),
             _ if folded.starts_with(char::is_numeric) => Class::Modifier,
-            _ if self.english && english::ends_like_modifier(&folded) => {
+            _ if self.english && (english::ends_like_modifier(&folded) || ends_like_no_noun()) => {
                 listed.unwrap_or(Class::Modifier)
             }
             _ => listed.unwrap_or(Class::Noun),
@@ -94,12 +95,12 @@ impl<'a> Classifier<'a> {
             (Word::GERUND, folded.ends_with("ing")),
             (Word::TRANSPARENT, self.transparent.contains(&*base)),
             (Word::RELATIONAL, self.relational.contains(&*base)),
-            (Word::OF, folded == "of"),
-            (Word::ARTICLE, ["the", "a", "an"].contains(&&*folded)),
+            (self.marks.get(&*folded).copied().unwrap_or(0), true),
+            (Word::VERB, tag == "v" && listed.is_none()),
             (Word::PARTICIPLE, participle),
         ];
-        let marks =
-            marks.iter().filter(|(_, set)| self.english && *set).map(|(mark, _)| mark).sum();
+        let marks = marks.iter().filter(|(_, set)| self.english && *set);
+        let marks = marks.fold(0, |all, (mark, _)| all | mark);
         Word::new(class, marks, self.literals.number(&folded))
     }
 }

@@ -1,9 +1,11 @@
-//! Telling English nouns from other content words without a tagger.
+//! Telling English nouns, verbs and gradable adjectives apart by the words that they stand next to.
 //!
 //! A noun is often a whole phrase, as in "the *dog* is" or "of *water*.". Adjectives and verbs
 //! hardly ever are. Rare words keep the class that their ending suggests.
 
 use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
 
 use super::english;
 use super::word::{Class, Word};
@@ -16,9 +18,41 @@ const NOUN_SHARE: f64 = 0.012;
 /// How often a word must occur for a low share to say more than its ending does.
 const ENOUGH_USES: u64 = 100;
 
+/// A word that follows `very` in this share of its uses is gradable.
+const GRADED_SHARE: f64 = 0.01;
+/// A word that an article follows in this share of its uses is a verb.
+const OBJECT_SHARE: f64 = 0.08;
+
+#[derive(Clone, Copy)]
+pub enum Cue {
+    /// "the *dog* is"
+    Alone,
+    /// "very *old*"
+    AfterDegree,
+    /// "more *loyal*"
+    AfterMore,
+    /// "can *bark*"
+    AfterModal,
+    /// "the *dog*"
+    AfterArticle,
+    /// "*chase* the"
+    BeforeArticle,
+}
+
+/// How often a type has each [`Cue`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Cues([u32; 6]);
+
+impl Cues {
+    pub fn of(self, cue: Cue) -> u64 {
+        self.0[cue as usize].into()
+    }
+}
+
 /// Settles the class of each content word.
-pub fn find_nouns(corpus: &Corpus, words: &mut [Word], job: &Job) -> Result<()> {
-    let (alone, uses) = (count_alone(corpus, words, job)?, corpus.type_frequencies(job)?);
+pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job) -> Result<()> {
+    let uses = corpus.type_frequencies(job)?;
     // The type that is spelled so, if it is not much rarer than the type `id`.
     let rival = |spelling: &str, id: usize| {
         let other = corpus.types.position(spelling)? as usize;
@@ -29,19 +63,30 @@ pub fn find_nouns(corpus: &Corpus, words: &mut [Word], job: &Job) -> Result<()> 
         if !word.is_content() || !form.starts_with(char::is_lowercase) {
             continue;
         }
-        let often_alone = alone[id] as f64 >= NOUN_SHARE * uses[id] as f64;
+        let often_alone = cues[id].of(Cue::Alone) as f64 >= NOUN_SHARE * uses[id] as f64;
         // "the smallest of them" has no noun, and "smaller" gives it away.
         let comparative = form.strip_suffix("est").and_then(|it| rival(&format!("{it}er"), id));
         if comparative.is_some() || !often_alone && uses[id] >= ENOUGH_USES {
             word.set(Class::Modifier);
-        } else if often_alone && !word.is(Class::Noun) && !english::is_listed_modifier(form) {
+        } else if often_alone
+            && !word.is(Class::Noun)
+            && !english::is_listed_modifier(english::last_part(form))
+        {
             word.set(Class::Noun);
         }
     }
     job.check()?;
-    // A capital at the start of a sentence changes nothing; one that a word mostly has makes a name.
     for id in 0..words.len() {
-        if words[id].is_content() && words[id].has(Word::CAPITAL) {
+        let form = corpus.token(id).form;
+        let last = english::last_part(form);
+        if words[id].is_content() && last != form && last.starts_with(char::is_lowercase) {
+            // "well-known" and "dog-like" are no nouns, since "known" and "like" are none.
+            let last = corpus.types.position(last).map(|last| words[last as usize]);
+            if last.is_some_and(|last| !last.is(Class::Noun)) && cues[id].of(Cue::Alone) == 0 {
+                words[id].set(Class::Modifier);
+            }
+        } else if words[id].is_content() && words[id].has(Word::CAPITAL) {
+            // A capital at the start of a sentence changes nothing; a usual one makes a name.
             let lower = rival(&corpus.token(id).form.to_lowercase(), id);
             let is_noun = lower.is_none_or(|lower| words[lower].is(Class::Noun));
             words[id].set(if is_noun { Class::Noun } else { Class::Modifier });
@@ -50,27 +95,80 @@ pub fn find_nouns(corpus: &Corpus, words: &mut [Word], job: &Job) -> Result<()> 
     Ok(())
 }
 
-/// How often each type is a whole phrase.
-fn count_alone(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<u64>> {
+/// Marks the words that seldom make a term with the noun after them.
+pub fn find_loose_words(
+    corpus: &Corpus,
+    cues: &[Cues],
+    words: &mut [Word],
+    job: &Job,
+) -> Result<()> {
+    let uses = corpus.type_frequencies(job)?;
+    let is_loose = |id: usize, word: Word| {
+        let form = corpus.token(id).form;
+        let often = |count: u64, share: f64| count > 1 && count as f64 >= share * uses[id] as f64;
+        let modifies = word.is(Class::Modifier);
+        let graded =
+            cues[id].of(Cue::AfterDegree) + cues[id].of(Cue::AfterMore) * u64::from(modifies) / 4;
+        let superlative = || form.strip_suffix("est").is_some_and(|stem| stem.len() > 2);
+        often(graded, GRADED_SHARE)
+            || often(cues[id].of(Cue::BeforeArticle), OBJECT_SHARE)
+            || form.starts_with(char::is_numeric)
+            || ["'s", "’s"].iter().any(|ending| form.ends_with(ending))
+            || modifies && (word.has(Word::PARTICIPLE) || form.ends_with("ly") || superlative())
+            || modifies && often(cues[id].of(Cue::AfterModal), OBJECT_SHARE)
+    };
+    for id in 0..words.len() {
+        if words[id].is_content() && !words[id].has(Word::LOOSE) {
+            // A capital at the start of a sentence changes nothing.
+            let lower = || corpus.types.position(&corpus.token(id).form.to_lowercase());
+            let lower = words[id].has(Word::CAPITAL).then(lower).flatten();
+            let usual = lower.map(|id| id as usize).filter(|&lower| uses[lower] > uses[id]);
+            let loose = is_loose(usual.unwrap_or(id), words[usual.unwrap_or(id)]);
+            words[id].mark(Word::LOOSE, loose);
+            if words[id].is(Class::Modifier) && corpus.token(id).form.ends_with("ly") {
+                words[id].mark(Word::POINTING, true);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The cues of each type.
+pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<Cues>> {
+    const OPENERS: u16 = Word::ARTICLE | Word::OF | Word::DEGREE | Word::MORE | Word::MODAL;
     let tokens = corpus.tokens.load(job)?;
     let work = |run: Range<usize>| {
-        let (mut found, mut before, mut word) = (Vec::new(), Word::EDGE, Word::EDGE);
-        for at in run.start.saturating_sub(2)..run.end {
-            let after = words[type_of(tokens[at])];
-            if before.has(Word::ARTICLE | Word::OF) && is_alone(before, word, after) {
-                found.push(type_of(tokens[at - 1]));
+        let word_at = |at: usize| tokens.get(at).map_or(Word::EDGE, |&token| words[type_of(token)]);
+        let (mut before, mut word) = (word_at(run.start.wrapping_sub(1)), word_at(run.start));
+        let mut found = Vec::new();
+        for at in run {
+            let after = word_at(at + 1);
+            if before.has(OPENERS) || after.has(Word::ARTICLE) {
+                let seen = [
+                    before.has(Word::ARTICLE | Word::OF) && is_alone(before, word, after),
+                    before.has(Word::DEGREE),
+                    before.has(Word::MORE),
+                    before.has(Word::MODAL),
+                    before.has(Word::ARTICLE),
+                    after.has(Word::ARTICLE),
+                ];
+                found.push((type_of(tokens[at]) as u32, seen));
             }
             (before, word) = (word, after);
         }
         Ok(found)
     };
-    let mut alone = job.zeros(Access::Random, words.len())?;
-    let add = |found: Vec<usize>| {
-        found.into_iter().for_each(|id| alone[id] += 1);
+    let mut cues = job.zeros::<Cues>(Access::Random, words.len())?;
+    let add = |found: Vec<(u32, [bool; 6])>| {
+        for (id, seen) in found {
+            for (count, seen) in cues[id as usize].0.iter_mut().zip(seen) {
+                *count = count.saturating_add(seen.into());
+            }
+        }
         Ok(())
     };
     job.ordered(chunks(0..tokens.len(), 1 << 18), work, add)?;
-    Ok(alone)
+    Ok(cues)
 }
 
 fn is_alone(before: Word, word: Word, after: Word) -> bool {

@@ -1,6 +1,10 @@
 //! What the matcher knows of English: its patterns, its closed word classes and a few endings.
 
-use super::word::Class;
+use std::sync::LazyLock;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::word::{Class, Word};
 
 /// Each pattern with the weight of one match: 1 if it nearly always states a kind, less if not.
 pub const PATTERNS: &[(&str, f32)] = &[
@@ -16,6 +20,9 @@ pub const PATTERNS: &[(&str, f32)] = &[
     ("Ys other than X", 1.0),
     ("Ys ,? except for? X", 0.5),
     ("like|unlike many|most|all|some? other Ys , S", 1.0),
+    ("Xing is a|one way|method|means|form|kind|type of|to Yv", 1.0),
+    ("to Xv is|means to Yv", 1.0),
+    ("Xv ,? or|and otherwise Yv", 1.0),
     ("S is|was also|now|still? a|an Y", 1.0),
     ("S is|was|are also? one|any|some|among of? Y", 1.0),
     ("S are also? a|an Y", 1.0),
@@ -47,7 +54,7 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she we me him us them itself himsel
     always sometimes still now just only even too already ever again once here there is are was \
     were be been being am has have had having do does did can could may might must shall should \
     will would cannot such etc others something someone anything anyone everything nothing much \
-    well together instead rather either neither else today 's n't it's don't doesn't";
+    perhaps namely indeed none alone well together instead rather either neither else today 's n't it's don't doesn't";
 
 /// Nouns that pass the role of head on to what follows `of`: a poodle is a breed of *dog*.
 pub const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
@@ -56,7 +63,18 @@ pub const TRANSPARENT: &str = "kind type sort form variety species subspecies ge
 
 /// Nouns that describe a sentence's subject without classing it: a wheel is a *part* of a car.
 pub const RELATIONAL: &str = "part result example name term word way lot bit number thing kind type \
-    sort member case use";
+    sort member case use variety range amount majority instance aspect rest";
+
+/// Nouns that say what role a thing has in a sentence's argument. Anything can be a *factor*.
+const SHELLS: &str = "fact matter issue question reason cause factor feature source option step \
+    concern means";
+
+/// Whether a noun says nothing of what kind of thing something is.
+pub fn is_vague(word: &str) -> bool {
+    static VAGUE: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| [RELATIONAL, SHELLS].iter().flat_map(|words| words.split(' ')).collect());
+    VAGUE.contains(word)
+}
 
 /// Common participles that do not end in `ed`.
 const PARTICIPLES: &str = "made found known born built held written given taken seen grown kept \
@@ -65,9 +83,67 @@ const PARTICIPLES: &str = "made found known born built held written given taken 
 /// Adjectives that often stand without their noun.
 const ADJECTIVES: &str = "first second third last next same best worst former latter following";
 
+/// Adjectives that point to a thing, where others say what kind of thing it is.
+const POINTING: &str = "different particular specific similar possible own only whole entire \
+    multiple related current recent actual typical famous important notable additional further \
+    main distinct existing previous";
+
+/// Adjectives that mostly judge or measure a thing, but also make a few terms.
+const JUDGING: &str = "major new common general key good single individual small smaller large \
+    larger big little young old great strong high higher low lower hot cold";
+
+/// The marks that a word gets by being in a list.
+pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u16)> {
+    [
+        ("of", Word::OF),
+        ("or", Word::OR),
+        ("the a an", Word::ARTICLE),
+        ("very too quite", Word::DEGREE),
+        ("more most", Word::MORE),
+        ("to can could may might must shall should will would cannot", Word::MODAL),
+        ("i you he she it we they who which that not", Word::SUBJECT),
+        (JUDGING, Word::LOOSE),
+        (POINTING, Word::LOOSE | Word::POINTING),
+        (ADJECTIVES, Word::LOOSE | Word::POINTING),
+    ]
+    .into_iter()
+    .flat_map(|(words, mark)| words.split_whitespace().map(move |word| (word, mark)))
+}
+
+/// What tells the class of a word such as `well-known`.
+pub fn last_part(word: &str) -> &str {
+    word.rsplit('-').next().unwrap_or(word)
+}
+
+/// What is left of `walked` or `walking`, but not of `bed`, `need` or `bring`.
+pub fn participle_stem(word: &str) -> Option<&str> {
+    let past = word.strip_suffix("ed").filter(|stem| !stem.ends_with('e'));
+    past.or(word.strip_suffix("ing")).filter(|stem| stem.contains(['a', 'e', 'i', 'o', 'u', 'y']))
+}
+
+/// The spellings that the infinitive of a regular participle can have.
+pub fn infinitives(participle: &str) -> Vec<String> {
+    let Some(stem) = participle_stem(participle) else { return Vec::new() };
+    let mut spellings = vec![stem.to_owned(), format!("{stem}e")];
+    match stem.as_bytes() {
+        [.., b'i'] => spellings.push(format!("{}y", &stem[..stem.len() - 1])),
+        [.., before, last] if before == last && last.is_ascii() => {
+            spellings.push(stem[..stem.len() - 1].to_owned());
+        }
+        _ => {}
+    }
+    spellings
+}
+
 pub fn is_participle(word: &str) -> bool {
-    let is_irregular = || word.len() < 8 && PARTICIPLES.split(' ').any(|it| it == word);
-    word.ends_with("ed") || word.ends_with("ing") || is_irregular()
+    let is_irregular = || word.len() < 8 && PARTICIPLES.split(' ').any(|listed| listed == word);
+    participle_stem(word).is_some() || is_irregular()
+}
+
+/// Whether a word is one of a closed class.
+pub fn is_of_class(word: &str, class: Class) -> bool {
+    static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| closed_classes().collect());
+    CLASSES.get(word) == Some(&class)
 }
 
 pub fn is_listed_modifier(word: &str) -> bool {
@@ -86,18 +162,6 @@ pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {
     ]
     .into_iter()
     .flat_map(|(words, class)| words.split_whitespace().map(move |word| (word, class)))
-}
-
-/// How strongly a word suggests English. Dutch has `is` and `of` too.
-pub fn telltale(word: &str) -> f64 {
-    let among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-    if among(&["the", "and", "are", "that", "with", "such", "other", "including", "like"]) {
-        1.0
-    } else if among(&["is", "of"]) {
-        0.25
-    } else {
-        0.0
-    }
 }
 
 pub const UNMARKED_PLURALS: &[&str] = &["people", "species", "fish", "sheep", "cattle", "bacteria"];

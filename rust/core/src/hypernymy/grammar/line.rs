@@ -16,7 +16,10 @@ pub struct Phrase {
     pub end: Place,
 }
 
+#[derive(Clone, Copy)]
 pub struct Line<'a> {
+    /// The position of its first token in the corpus.
+    pub start: u64,
     pub tokens: &'a [u32],
     pub words: &'a [Word],
     /// Whether nouns can be told from other content words. If not, a phrase is one word.
@@ -36,7 +39,7 @@ impl Line<'_> {
     }
 
     /// Whether the token stands between the parts of a word such as `meat-eating`.
-    fn joins(&self, place: Place) -> bool {
+    pub fn joins(&self, place: Place) -> bool {
         self.is(place, Class::Hyphen)
     }
 
@@ -52,6 +55,12 @@ impl Line<'_> {
     pub fn skip_padding(&self, place: Place, step: Place) -> Place {
         let mut places = (0..LONGEST_PHRASE).map(|steps| place + steps * step);
         places.find(|&it| !self.is_padding(it)).unwrap_or(place)
+    }
+
+    /// The verb at `place`, as a phrase of one word.
+    pub fn verb(&self, place: Place) -> Option<Phrase> {
+        let is_verb = self.at(place).has(Word::VERB) && !self.is(place - 1, Class::Determiner);
+        is_verb.then_some(Phrase { start: place, head: place, end: place + 1 })
     }
 
     /// The phrase that starts at `from`.
@@ -98,7 +107,8 @@ impl Line<'_> {
     /// An entry of a list. Any content word can be one on its own: "colours such as *red*,".
     pub fn item_after(&self, from: Place) -> Option<Phrase> {
         let ends = [Class::Comma, Class::Conjunction, Class::Stop, Class::Close];
-        let alone = self.is(from, Class::Modifier) && ends.iter().any(|&it| self.is(from + 1, it));
+        let can_be = self.is(from, Class::Modifier) && !self.at(from).has(Word::POINTING);
+        let alone = can_be && ends.iter().any(|&it| self.is(from + 1, it));
         if alone {
             Some(Phrase { start: from, head: from, end: from + 1 })
         } else {

@@ -4,10 +4,15 @@ mod classes;
 mod clauses;
 mod cues;
 pub mod english;
+mod extent;
 mod line;
 pub mod template;
+mod text;
 mod word;
 
-pub use classes::{Classifier, Grammar, is_english};
+pub use classes::{Classifier, Grammar};
+pub use cues::{Cue, Cues};
+pub use extent::{Extent, LONGEST_TERM};
 pub use line::{Line, Phrase, Place};
+pub use text::Text;
 pub use word::{Class, Word};

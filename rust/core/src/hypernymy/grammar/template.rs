@@ -36,6 +36,12 @@ pub enum Slot {
     Broader,
     /// `Ys`: the broader phrase, in the plural.
     Plural,
+    /// `Xv`: the narrower verb.
+    NarrowerVerb,
+    /// `Xing`: the narrower verb, ending in `ing`.
+    Gerund,
+    /// `Yv`: the broader verb.
+    BroaderVerb,
 }
 
 impl Slot {
@@ -45,12 +51,19 @@ impl Slot {
             "S" => Some(Self::Subject),
             "Y" => Some(Self::Broader),
             "Ys" => Some(Self::Plural),
+            "Xv" => Some(Self::NarrowerVerb),
+            "Xing" => Some(Self::Gerund),
+            "Yv" => Some(Self::BroaderVerb),
             _ => None,
         }
     }
 
     pub fn is_broader(self) -> bool {
-        matches!(self, Self::Broader | Self::Plural)
+        matches!(self, Self::Broader | Self::Plural | Self::BroaderVerb)
+    }
+
+    pub fn is_verb(self) -> bool {
+        matches!(self, Self::NarrowerVerb | Self::Gerund | Self::BroaderVerb)
     }
 }
 
@@ -90,6 +103,11 @@ impl Template {
             Input,
             "the pattern {text:?} needs one X (the narrower word) and one Y (the broader word), \
              with spaces around them, as in \"Y such as X\""
+        );
+        ensure!(
+            slots[0].is_verb() == slots[1].is_verb(),
+            Input,
+            "the pattern {text:?} links a noun with a verb: use Yv with Xv or Xing"
         );
         let [before, between, after] = std::array::from_fn(|run| std::mem::take(&mut runs[run]));
         let anchor = between.iter().position(|step| !step.optional).ok_or_else(|| {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, PartialEq)]
-#[repr(u8)]
+#[repr(u16)]
 pub enum Class {
     Noun,
     /// Any other content word: it can stand in a noun phrase but not head it.
@@ -27,48 +27,67 @@ pub enum Class {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Word {
-    class: u8,
+    class: u16,
     /// For English only.
-    marks: u8,
+    marks: u16,
     /// Its number among the patterns' fixed words, or 0.
     pub literal: u16,
 }
 
 impl Word {
-    pub const PLURAL: u8 = 1;
-    pub const CAPITAL: u8 = 2;
+    pub const PLURAL: u16 = 1;
+    pub const CAPITAL: u16 = 2;
     /// It ends in `ing`, so it can name an activity.
-    pub const GERUND: u8 = 4;
-    pub const TRANSPARENT: u8 = 8;
-    pub const RELATIONAL: u8 = 16;
-    pub const OF: u8 = 32;
+    pub const GERUND: u16 = 4;
+    pub const TRANSPARENT: u16 = 8;
+    pub const RELATIONAL: u16 = 16;
+    pub const OF: u16 = 32;
     /// `the`, `a` or `an`.
-    pub const ARTICLE: u8 = 64;
-    pub const PARTICIPLE: u8 = 128;
+    pub const ARTICLE: u16 = 64;
+    pub const PARTICIPLE: u16 = 128;
+    /// `very` or `too`, which only a gradable word follows.
+    pub const DEGREE: u16 = 1 << 8;
+    /// `more` or `most`, which a gradable word or a noun follows.
+    pub const MORE: u16 = 1 << 9;
+    /// `to` or a modal verb, which an infinitive follows.
+    pub const MODAL: u16 = 1 << 10;
+    /// A word such as `they` or `who`, which a verb follows.
+    pub const SUBJECT: u16 = 1 << 11;
+    pub const OR: u16 = 1 << 12;
+    /// Before a noun it seldom makes a term: a *famous* lion, to *hunt* lions.
+    pub const LOOSE: u16 = 1 << 13;
+    /// It never does: a *different* lion, a *really* old one.
+    pub const POINTING: u16 = 1 << 15;
+    /// It is a form of a verb, whatever else it can be.
+    pub const VERB: u16 = 1 << 14;
 
     /// What stands before and after a line.
-    pub const EDGE: Self = Self { class: Class::Stop as u8, marks: 0, literal: 0 };
+    pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
 
-    pub fn new(class: Class, marks: u8, literal: u16) -> Self {
-        Self { class: class as u8, marks, literal }
+    pub fn new(class: Class, marks: u16, literal: u16) -> Self {
+        Self { class: class as u16, marks, literal }
     }
 
     #[inline]
     pub fn is(self, class: Class) -> bool {
-        self.class == class as u8
+        self.class == class as u16
     }
 
     pub fn set(&mut self, class: Class) {
-        self.class = class as u8;
+        self.class = class as u16;
+    }
+
+    pub fn mark(&mut self, mark: u16, set: bool) {
+        self.marks = if set { self.marks | mark } else { self.marks & !mark };
     }
 
     #[inline]
     pub fn is_content(self) -> bool {
-        self.class <= Class::Modifier as u8
+        self.class <= Class::Modifier as u16
     }
 
     #[inline]
-    pub fn has(self, mark: u8) -> bool {
+    pub fn has(self, mark: u16) -> bool {
         self.marks & mark != 0
     }
 }

@@ -1,0 +1,55 @@
+"""The command that arranges terms in a hierarchy."""
+
+from pathlib import Path
+
+import click
+
+from .._base.figures import save_figure
+from ..text.word_lists import read_words
+from .models import model_argument, whole_model
+from .output import emit, format_options, wants_csv
+from .writing import Writing, is_forced, output_option
+
+
+@click.command(cls=Writing)
+@model_argument
+@click.argument("words", nargs=-1, metavar="[TERM]...")
+@click.option(
+    "--terms", "listed", type=click.Path(path_type=Path), help="A file with a term on each line."
+)
+@click.option("--root", help="The term at the top. Alone, it gives the kinds of that term.")
+@click.option("-k", default=100, type=click.IntRange(1), help="Terms to find, if none are given.")
+@click.option(
+    "--connect/--no-connect",
+    default=None,
+    help="Add broader terms that group the others.  [default: only for key terms]",
+)
+@click.option("--min-score", type=click.FloatRange(0, 1), help="Leave out edges that score less.")
+@output_option("--skos", help="Write SKOS, in Turtle, to this file.")
+@output_option("--plot", help="Draw the tree in this file.")
+@format_options
+def taxonomy(
+    model: Path,
+    words: tuple[str, ...],
+    listed: Path | None,
+    root: str | None,
+    k: int,
+    connect: bool | None,
+    min_score: float | None,
+    skos: Path | None,
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    """Arrange terms by what is a kind of what.
+
+    With no TERM, --terms or --root, it arranges the text's key terms.
+    """
+    terms = [*words, *(read_words(listed) if listed else ())] or None
+    found = whole_model(model).taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
+    if plot:
+        from ..plot import taxonomy as draw
+
+        save_figure(draw(found), plot, is_forced())
+    if skos:
+        found.to_skos(skos, force=is_forced())
+    emit(found.edges if wants_csv() else found, as_json)

@@ -1,0 +1,89 @@
+"""Searching a model, and the answers with their evidence."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, Self, overload
+
+from ... import _core
+from ..._base.candidates import Role, SearchOptions
+from ..._base.options import resources, whole, whole_or_none
+from ..._base.results import Ranking
+from ...errors import InputError
+
+
+class Found(NamedTuple):
+    """One answer of a search."""
+
+    name: str
+    place: int
+    """Its place among the candidates, if any were given."""
+    score: float
+    evidence: Literal["stated", "head", "inferred"]
+    sentences: int
+    documents: int | None
+    """`None` if the model does not know, as those of format version 1 do not."""
+
+
+class Answers(Ranking):
+    """`(word, score)` pairs, best first, which print and export with their evidence.
+
+    `column("evidence")` says of each that sentences have `stated` it, that it follows from the
+    `head` of a phrase, or that it is `inferred`. `column("sentences")` and `column("documents")`
+    count where it is stated.
+    """
+
+    def __init__(self, found: Iterable[Found], title: str) -> None:
+        rows: list[Any] = [(row.name, *row[2:]) for row in found]
+        super().__init__(rows, "hypernymy", title)
+        self.columns += ("evidence", "sentences", "documents")
+
+    def __iter__(self) -> Iterator[tuple[str, float]]:
+        return (row[:2] for row in self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[str, float]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> tuple[str, float] | Self:
+        return super().__getitem__(index) if isinstance(index, slice) else self._rows[index][:2]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __str__(self) -> str:
+        return super().__str__() if self else super().__str__().partition("\n")[0]
+
+
+def search(
+    core: _core.Hypernymy,
+    queries: "_core.TermList",
+    role: Role,
+    k: int,
+    min_score: float,
+    candidates: "_core.TermList | None",
+    options: SearchOptions,
+) -> list[list[Found]]:
+    """The best `k` answers to each query."""
+    least = whole(options.get("min_count") or 0, "min_count", 0)
+    how: _core.HypernymySearch = {
+        "role": role,
+        "k": whole(k, "k"),
+        "min_score": min_score,
+        "min_count": least,
+        "max_count": whole_or_none(options.get("max_count"), "max_count", least),
+    }
+    found = json.loads(core.search(queries, how, candidates, resources(options.get("threads"))))
+    return [[Found(**row) for row in rows] for rows in found]
+
+
+def least_score(core: _core.Hypernymy, min_score: float | None) -> float:
+    """`min_score`, checked, or else the score below which an answer is probably wrong."""
+    if min_score is None:
+        return core.min_score()
+    if (
+        isinstance(min_score, bool)
+        or not isinstance(min_score, int | float)
+        or not 0 <= min_score <= 1
+    ):
+        raise InputError(f"min_score must be a number from 0 to 1, not {min_score!r}")
+    return float(min_score)

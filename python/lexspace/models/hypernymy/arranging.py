@@ -1,0 +1,121 @@
+"""From a model's answers to a hierarchy."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from ... import _core
+from ..._base.candidates import Role
+from .answers import Found, search
+from .evidence import quote
+from .taxonomy import Edge, Taxonomy
+
+# How many broader terms are weighed for each term.
+_CHOICES = 8
+# A term moves down to a nearer parent that has at least this share of its best parent's score.
+_NEARER = 0.8
+# A list is one field's if this share of its terms have a likely parent in it.
+_ONE_FIELD = 1 / 3
+# With this many branches below it, a parent's score counts half.
+_BRANCHES = 8
+# An edge with this score is worth having, however far up it leads.
+_SURE = 0.6
+
+
+def distinct(core: _core.Hypernymy, terms: Sequence[str]) -> list[str]:
+    """The terms, without those that repeat an earlier one in another spelling or number."""
+    first: dict[str, str] = {}
+    for key, term in zip(core.read(terms, False).keys(), terms, strict=True):
+        first.setdefault(key or term, term)
+    return list(first.values())
+
+
+def kinds_below(core: _core.Hypernymy, root: str, k: int, min_score: float) -> list[str]:
+    """The `k` likeliest kinds of `root`."""
+    core.read([root], True)
+    return [row.name for row in _answers(core, [root], "broader", k, min_score)[0]]
+
+
+def groups_above(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
+    """Each term that is the best answer to what at least two of `terms` are kinds of."""
+    best = Counter(rows[0].name for rows in _answers(core, terms, "narrower", 1, min_score) if rows)
+    return [term for term, kinds in best.most_common() if kinds > 1]
+
+
+def arrange(
+    core: _core.Hypernymy, terms: Sequence[str], root: str | None, min_score: float | None
+) -> Taxonomy:
+    """Give each of some distinct terms its nearest likely parent among the others.
+
+    Without `min_score`, a list that is largely placed is taken for one field's terms. The rest
+    then probably have their parents in it too, so that less evidence will do.
+    """
+    listed, likely = core.read(terms, False), core.min_score()
+    least = likely / 3 if min_score is None else min_score
+    choices = search(core, listed, "narrower", _CHOICES, least, listed, {})
+    if root is not None:
+        choices[terms.index(root)] = []
+    parents = choose_parents(choices, likely if min_score is None else min_score)
+    if min_score is None and len(parents) >= _ONE_FIELD * len(terms):
+        parents = choose_parents(choices, least, _branches(parents))
+    edges = (_edge(core, terms[term], terms[row.place], row) for term, row in parents.items())
+    return Taxonomy(terms, edges)
+
+
+def choose_parents(
+    choices: Sequence[Sequence[Found]], least: float, branches: Mapping[int, int] | None = None
+) -> dict[int, Found]:
+    """One of each term's choices, the surest first, such that no term comes to be below itself.
+
+    A term with many `branches` below it is an ancestor of most, and so seldom the nearest.
+    """
+
+    def merit(row: Found) -> float:
+        below = (branches or {}).get(row.place, 0) if row.evidence != "head" else 0
+        return row.score / (1 + (below / _BRANCHES) ** 2)
+
+    parents: dict[int, Found] = {}
+    offers = [
+        (term, row)
+        for term, rows in enumerate(choices)
+        for row in rows
+        if merit(row) >= least or row.score >= max(least, _SURE)
+    ]
+    offers.sort(key=lambda offer: -merit(offer[1]))
+    for term, row in offers:
+        if term not in parents and term not in _lineage(parents, row.place):
+            parents[term] = row
+    # A poodle is surely an animal, but belongs under dog if dog is under animal.
+    best = {term: merit(row) for term, row in parents.items()}
+    for term, row in offers:
+        if term in parents and merit(row) >= _NEARER * best[term]:
+            above = list(_lineage(parents, row.place))
+            if parents[term].place in above[1:] and term not in above:
+                parents[term] = row
+    return parents
+
+
+def _lineage(parents: Mapping[int, Found], term: int) -> Iterator[int]:
+    yield term
+    while term in parents:
+        yield (term := parents[term].place)
+
+
+def _branches(parents: Mapping[int, Found]) -> Counter[int]:
+    """For each term, how many terms below it have kinds of their own."""
+    groups = {row.place for row in parents.values()}
+    return Counter(above for group in groups for above in list(_lineage(parents, group))[1:])
+
+
+def _answers(
+    core: _core.Hypernymy, terms: Sequence[str], role: Role, k: int, min_score: float
+) -> list[list[Found]]:
+    return search(core, core.read(terms, False), role, k, min_score, None, {})
+
+
+def _edge(core: _core.Hypernymy, narrower: str, broader: str, row: Found) -> Edge:
+    routes = core.routes(narrower, broader)[:3] if row.evidence == "inferred" else []
+    quoted = quote(core, narrower, broader, routes) if row.evidence != "head" else []
+    example, source = quoted[0][2:] if quoted else (None, None)
+    return Edge(
+        narrower, broader, row.score, row.evidence, row.sentences, row.documents, example, source
+    )

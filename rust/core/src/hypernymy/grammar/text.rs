@@ -1,0 +1,77 @@
+//! A corpus as lines of classed words.
+
+use std::ops::Range;
+
+use super::classes::Grammar;
+use super::extent::Extent;
+use super::line::{Line, Place};
+use super::word::Word;
+use crate::Result;
+use crate::corpus::{Corpus, type_of};
+use crate::count::Selection;
+use crate::runtime::{Job, chunks_by_cost};
+
+pub struct Text<'a> {
+    pub tokens: &'a [u32],
+    /// How many words there are. A token whose word is not below this is not counted.
+    pub known: u32,
+    /// Whether terms of several words can be read off it.
+    pub has_compounds: bool,
+    lines: &'a [u64],
+    of_type: &'a [u32],
+    /// What all lines have in common.
+    blank: Line<'a>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(
+        corpus: &'a Corpus,
+        grammar: &Grammar<'_>,
+        words: &'a [Word],
+        selection: &'a Selection,
+        job: &Job,
+    ) -> Result<Self> {
+        let Grammar { english, head_first, .. } = *grammar;
+        let knows_nouns = english || corpus.layers.pos;
+        Ok(Self {
+            tokens: corpus.tokens.load(job)?,
+            known: selection.vocabulary.len() as u32,
+            has_compounds: english && !head_first,
+            lines: corpus.lines.load(job)?,
+            of_type: selection.of_type.verified(),
+            blank: Line { start: 0, tokens: &[], words, knows_nouns, head_first },
+        })
+    }
+
+    /// The lines, in runs of about equal work.
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let lines = self.lines;
+        chunks_by_cost(0..lines.len() - 1, 1 << 17, move |line| lines[line + 1] - lines[line])
+    }
+
+    #[inline]
+    pub fn line(&self, number: usize) -> Line<'a> {
+        let (start, end) = (self.lines[number], self.lines[number + 1]);
+        Line { start, tokens: &self.tokens[start as usize..end as usize], ..self.blank }
+    }
+
+    #[inline]
+    pub fn type_at(&self, position: u64) -> usize {
+        type_of(self.tokens[position as usize])
+    }
+
+    #[inline]
+    pub fn word_at(&self, position: u64) -> u32 {
+        self.of_type[self.type_at(position)]
+    }
+
+    #[inline]
+    pub fn has_mark(&self, position: u64, mark: u16) -> bool {
+        self.blank.words[self.type_at(position)].has(mark)
+    }
+
+    #[inline]
+    pub fn extent(&self, line: &Line<'_>, head: Place) -> Extent {
+        if self.has_compounds { line.extent(head) } else { Extent::NONE }
+    }
+}

@@ -1,0 +1,109 @@
+//! The terms that a model knows, numbered: its words, and then its phrases.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::compounds::Compounds;
+use super::usage::Usage;
+use crate::storage::Array;
+use crate::words::Vocabulary;
+
+pub struct Lexicon {
+    pub words: Vocabulary,
+    pub compounds: Compounds,
+    /// The [`Traits`] of each term.
+    pub traits: Array<f32>,
+}
+
+/// How the text uses a term.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Traits {
+    /// From 0 for a common noun to 1 for a name.
+    pub capitals: f32,
+    /// 1 if it can name a kind of thing, and 0 if it is no noun or as vague as *example*.
+    pub sortal: f32,
+    /// For a phrase: how often its head comes next without it, as *the storm* after *a tropical
+    /// storm*. For a word: how many names that end in it are stated to be one, as *Hudson River*.
+    pub for_head: f32,
+    /// For a phrase: how often it comes next whole. For a word: how many other names end in it.
+    pub against_head: f32,
+}
+
+impl Traits {
+    pub fn is_name(self) -> bool {
+        self.capitals > Usage::NAME
+    }
+}
+
+/// Where a term that may never have been seen stands among those that are known.
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    /// The term itself.
+    pub own: Option<u32>,
+    /// Its longest shorter form.
+    pub shorter: Option<u32>,
+    /// Its head, or the term itself if that is a word.
+    pub head: Option<u32>,
+    /// In a phrase that was never seen: the first word of a name, or the word before `and`.
+    pub first: Option<u32>,
+}
+
+impl Lexicon {
+    pub fn len(&self) -> usize {
+        self.words.len() + self.compounds.shorter.len()
+    }
+
+    /// A term's place among the phrases, unless it is a word.
+    #[inline]
+    pub fn phrase(&self, term: u32) -> Option<usize> {
+        (term as usize).checked_sub(self.words.len())
+    }
+
+    pub fn name(&self, term: u32) -> &str {
+        match self.phrase(term) {
+            Some(phrase) => self.compounds.names.get(phrase),
+            None => self.words.words().get(term as usize),
+        }
+    }
+
+    #[inline]
+    pub fn frequency(&self, term: u32) -> u64 {
+        match self.phrase(term) {
+            Some(phrase) => self.compounds.frequencies.verified()[phrase],
+            None => self.words.frequencies().verified()[term as usize],
+        }
+    }
+
+    #[inline]
+    pub fn traits(&self, term: u32) -> Traits {
+        bytemuck::cast(self.traits.verified().as_chunks::<4>().0[term as usize])
+    }
+
+    /// A term and then each of its shorter forms, down to its head.
+    #[inline]
+    pub fn forms(&self, term: Option<u32>) -> impl Iterator<Item = u32> {
+        std::iter::successors(term, |&term| {
+            Some(self.compounds.shorter.verified()[self.phrase(term)?])
+        })
+    }
+
+    #[inline]
+    pub fn entry(&self, term: u32) -> Entry {
+        let forms = || self.forms(Some(term));
+        Entry { own: Some(term), shorter: forms().nth(1), head: forms().last(), first: None }
+    }
+
+    /// False if `key` is certainly not that of a shorter form of `term`.
+    #[inline]
+    pub fn may_contain(&self, term: u32, key: &str) -> bool {
+        match self.phrase(term) {
+            Some(phrase) => self.compounds.keys.get(phrase).contains(key),
+            None => self.name(term).contains(key),
+        }
+    }
+
+    /// The phrase with this key.
+    pub fn find_phrase(&self, key: &str) -> Option<u32> {
+        Some(self.compounds.keys.position(key)? + self.words.len() as u32)
+    }
+}

@@ -1,0 +1,232 @@
+//! From the evidence for a pair to its score.
+//!
+//! The weights were fitted by logistic regression, so that a score is roughly the chance that an
+//! answer is right. docs/entailment.md says on what.
+
+use serde::Serialize;
+
+use super::verbs::VerbParts;
+
+/// Support for the reverse counts once it is about this large.
+const NOISE: f64 = 3e-4;
+/// The weight of the inclusion of contexts in a model of format version 1.
+const INCLUDED: f64 = 0.1;
+/// No pair without support has more evidence than this.
+const UNSUPPORTED: f64 = 0.04;
+/// With this many linked words, what similar words lend counts half.
+const FEW_LENDERS: f64 = 500.0;
+/// Two words are read as verbs if the product of their shares of verb uses is at least this.
+pub const AS_VERBS: f64 = 0.25;
+
+/// What a pair's score is made of.
+#[derive(Clone, Copy, Serialize)]
+pub struct Parts {
+    /// The strength of the link between these very terms.
+    pub stated: f64,
+    pub support: f64,
+    /// The part of `support` that comes from similar words.
+    pub lent: f64,
+    /// The support for the pair in reverse.
+    pub reverse: f64,
+    /// The part of `reverse` that comes from similar words.
+    pub reverse_lent: f64,
+    /// Below 1 if patterns name the broader term more as a member than as a kind.
+    pub generality: f64,
+    /// How far the contexts of the narrower head are the broader's too.
+    pub inclusion: f64,
+    /// The broader head's share of the two heads' occurrences.
+    pub commonness: f64,
+    pub narrower: Side,
+    pub broader: Side,
+    /// If the broader term is a shorter form of the narrower.
+    pub form: Option<FormParts>,
+    /// If both can be verbs.
+    pub verbs: Option<VerbParts>,
+    /// How many words have links to lend.
+    #[serde(skip)]
+    pub(super) lenders: f64,
+    #[serde(skip)]
+    pub(super) calibrated: bool,
+}
+
+/// What is known of one of the two terms.
+#[derive(Clone, Copy, Serialize)]
+pub struct Side {
+    pub frequency: f64,
+    pub head_frequency: f64,
+    /// The summed strength of its links as the narrower term.
+    pub as_member: f64,
+    /// The same as the broader term.
+    pub as_kind: f64,
+    pub capitals: f64,
+    pub phrase: bool,
+}
+
+/// The evidence on whether a term is a kind of its shorter form.
+#[derive(Clone, Copy, Serialize)]
+pub struct FormParts {
+    /// The shorter form is only the last letters of a word.
+    pub letters: bool,
+    /// It has several words.
+    pub phrase: bool,
+    /// The model knows it.
+    pub seen: bool,
+    /// The whole term is a name.
+    pub named: bool,
+    pub frequency: f64,
+    pub head_capitals: f64,
+    /// How many names with this head are stated to be one, and how many are not.
+    pub names_of_kind: f64,
+    pub other_names: f64,
+    /// How often the head next comes without the phrase, and how often with it.
+    pub echoed: f64,
+    pub repeated: f64,
+    /// The strength of what the phrase is stated to be, if that is never its head.
+    pub rivals: f64,
+}
+
+fn probability(odds: f64) -> f64 {
+    odds / (1.0 + odds)
+}
+
+/// The odds that this much evidence gives.
+fn calibrate(evidence: f64) -> f64 {
+    3.3 * evidence.powf(1.6)
+}
+
+impl FormParts {
+    fn log_odds(&self) -> f64 {
+        let record = if self.named {
+            0.3 + 0.5 * ((self.names_of_kind + 0.1) / (self.other_names + 2.0)).ln()
+        } else {
+            // Writers shorten "the tropical storm" to "the storm", but a sea lion stays one.
+            ((self.echoed + 1.5) / (self.repeated + 1.5)).ln().min(0.3)
+        };
+        1.1 + record + 0.08 * self.frequency.ln_1p()
+            - 0.4 * self.rivals.ln_1p()
+            - 1.5 * self.head_capitals
+            - 3.5 * f64::from(self.letters)
+            - 0.4 * f64::from(self.phrase)
+            - 0.6 * f64::from(!self.seen)
+    }
+
+    /// The score that the form alone would give.
+    pub fn trust(&self) -> f64 {
+        probability(self.log_odds().exp())
+    }
+}
+
+impl Parts {
+    /// From 0 to 1.
+    pub fn score(&self) -> f64 {
+        probability(match self.as_verbs() {
+            Some(verbs) => self.verb_odds(&verbs),
+            None => self.noun_odds() + self.form_odds(),
+        })
+    }
+
+    /// The highest score that the inclusion of contexts can give on its own.
+    pub(super) fn most_by_inclusion(calibrated: bool) -> f64 {
+        probability(if calibrated { calibrate(UNSUPPORTED) } else { INCLUDED })
+    }
+
+    /// The verbs' parts, if the two are read as verbs.
+    pub fn as_verbs(&self) -> Option<VerbParts> {
+        self.verbs.filter(|verbs| verbs.shares[0] * verbs.shares[1] >= AS_VERBS)
+    }
+
+    /// Whether the form gives most of the score.
+    pub fn by_form(&self) -> bool {
+        self.as_verbs().is_none() && self.form_odds() > self.noun_odds()
+    }
+
+    fn form_odds(&self) -> f64 {
+        self.form.map_or(0.0, |form| {
+            // A mushroom is no room: letters need the support of patterns.
+            let letters = if form.letters { 0.6 * (self.support / 1e-3).ln_1p() } else { 0.0 };
+            (form.log_odds() + letters + 0.3 * (self.support / 1e-2).ln_1p()).exp()
+        })
+    }
+
+    fn verb_odds(&self, verbs: &VerbParts) -> f64 {
+        let shared = verbs.arguments.ln() + 0.35 * verbs.frames.ln() + 2.0 * verbs.partners.sqrt();
+        let general = 1.2 * self.inclusion.sqrt() + 0.3 * verbs.uses[1].ln_1p();
+        (shared + general + 4.0 * self.stated - 1.1 * verbs.alternatives.ln_1p() - 7.0).exp()
+    }
+
+    /// They never fall as `inclusion` rises or `reverse` falls, which searches rely on.
+    fn noun_odds(&self) -> f64 {
+        if !self.calibrated {
+            self.ranking_odds()
+        } else if self.support > 0.0 || self.inclusion > 0.0 {
+            calibrate(self.doubting_neighbors().evidence())
+        } else {
+            0.0
+        }
+    }
+
+    /// Among a few linked words, the most similar are not very similar.
+    fn doubting_neighbors(&self) -> Self {
+        let trust = self.lenders / (self.lenders + FEW_LENDERS);
+        let lower = |all: f64, lent: f64| (all - lent).max(0.0) + trust * lent;
+        Self {
+            support: lower(self.support, self.lent),
+            lent: trust * self.lent,
+            reverse: lower(self.reverse, self.reverse_lent),
+            ..*self
+        }
+    }
+
+    fn direction(&self) -> f64 {
+        if self.support > 0.0 { self.support / (self.support + 3.0 * self.reverse) } else { 0.0 }
+    }
+
+    /// The sum of four log-linear terms. The first two order the pairs that have no support.
+    fn evidence(&self) -> f64 {
+        let Self { stated, support, lent, reverse, narrower: u, broader: v, .. } = *self;
+        let (generality, inclusion) = (self.generality.ln(), (self.inclusion + 0.02).ln());
+        let related = -2.77 + 0.02 * (support + 1e-12).ln() - 0.08 * (reverse / NOISE).ln_1p()
+            + 0.78 * generality
+            + 0.15 * inclusion
+            - 1.86 * v.capitals;
+        let background = related.exp() + 0.003 * self.commonness.powi(4);
+        if support == 0.0 {
+            return background;
+        }
+
+        let (direction, frequency) = (self.direction().ln(), u.frequency.ln_1p());
+        let phrase = f64::from(v.phrase);
+        // Support counts for less where the broader term is said of everything.
+        let inferred = -0.89
+            + 0.52 * support.ln()
+            + 0.17 * (lent / 1e-3).ln_1p()
+            + 0.66 * direction
+            + 0.22 * inclusion
+            + 0.72 * generality
+            + 0.39 * v.as_member.ln_1p()
+            - 0.28 * v.as_kind.ln_1p()
+            + 0.04 * (frequency + v.frequency.ln_1p())
+            + 0.59 * phrase
+            + 0.8 * u.capitals
+            - 0.88 * v.capitals;
+        // One match among many uses may be an accident. A rare word has no contexts to confirm it.
+        let benefit = 1.0 / (2.0 + u.head_frequency);
+        let confirmed = 0.68
+            + 1.75 * stated.ln()
+            + 1.93 * direction
+            + 0.76 * (self.inclusion + 0.01 + benefit).ln()
+            - 0.11 * frequency
+            - 0.17 * u.as_member.ln_1p()
+            - 0.47 * generality
+            + 0.21 * phrase;
+        background + inferred.exp() + confirmed.exp()
+    }
+
+    /// The odds in a model of format version 1.
+    fn ranking_odds(&self) -> f64 {
+        let Self { stated, support, reverse, generality, inclusion, commonness, .. } = *self;
+        let inferred = (support * generality / (1.0 + reverse / NOISE).sqrt()).sqrt();
+        let confirmed = 120.0 * stated * support * inclusion.sqrt() * self.direction().powi(2);
+        inferred + confirmed + INCLUDED * inclusion * commonness.powi(2)
+    }
+}

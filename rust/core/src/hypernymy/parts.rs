@@ -1,0 +1,141 @@
+//! Gathering the evidence for a pair of terms.
+
+use super::lexicon::{Entry, Traits};
+use super::model::Hypernymy;
+use super::odds::{FormParts, Parts, Side};
+use super::support::Support;
+use super::term::{Shortening, Term};
+use crate::Result;
+use crate::measure::{Measure, Name};
+use crate::runtime::Job;
+
+const INCLUSION: Measure = Measure { name: Name::BalPrec, top: None };
+
+impl Hypernymy {
+    /// The parts of each `[narrower, broader]` pair's score.
+    pub fn parts(&self, pairs: &[[&Term; 2]], job: &Job) -> Result<Vec<Parts>> {
+        let forward: Vec<_> = pairs.iter().map(|[u, v]| (u.entry, v.entry.own)).collect();
+        self.complete(pairs, self.supports(&forward, job)?, job)
+    }
+
+    /// The same, where each pair's support is known.
+    pub(super) fn complete(
+        &self,
+        pairs: &[[&Term; 2]],
+        supports: Vec<Support>,
+        job: &Job,
+    ) -> Result<Vec<Parts>> {
+        let heads = |[u, v]: &[&Term; 2]| Some([u.entry.head?, v.entry.head?]);
+        let known: Vec<_> = pairs.iter().filter_map(heads).collect();
+        let mut inclusions = self.contexts.score_pairs(&known, INCLUSION, job)?.into_iter();
+        let is_kind = |term: &u32| self.links.totals(*term)[1] > 0.0;
+        let backward: Vec<_> =
+            pairs.iter().map(|[u, v]| (v.entry, u.entry.own.filter(is_kind))).collect();
+        let reverses = self.supports(&backward, job)?;
+
+        let gather =
+            |(pair @ [u, v], (support, [own, lent])): (&[&Term; 2], (Support, Support))| {
+                let shortening = u.shortened_to(v, self.settings.head());
+                let shortening = shortening
+                    .filter(|&how| self.settings.calibrated || how != Shortening::Letters);
+                let words = u.entry.own.zip(v.entry.own);
+                Ok(Parts {
+                    reverse: own + lent,
+                    reverse_lent: lent,
+                    inclusion: heads(pair).and_then(|_| inclusions.next()).unwrap_or(0.0),
+                    form: shortening.map(|how| self.form(u.entry, v.entry, how)),
+                    verbs: words.map_or(Ok(None), |(u, v)| self.verbs.parts([u, v]))?,
+                    ..self.best_case(u.entry, v.entry, support)?
+                })
+            };
+        pairs.iter().zip(supports.into_iter().zip(reverses)).map(gather).collect()
+    }
+
+    /// The parts of two nouns' score, with those that are expensive to compute at their best.
+    #[inline]
+    pub(super) fn best_case(&self, u: Entry, v: Entry, [own, lent]: Support) -> Result<Parts> {
+        let stated = u.own.zip(v.own).map_or(Ok(0.0), |(u, v)| self.links.stated([u, v]))?;
+        let (narrower, broader) = (self.side(u), self.side(v));
+        let [as_member, as_kind] = [broader.as_member, broader.as_kind].map(|total| 1.0 + total);
+        let uses = narrower.head_frequency + broader.head_frequency;
+        Ok(Parts {
+            stated: stated.into(),
+            support: own + lent,
+            lent,
+            reverse: 0.0,
+            reverse_lent: 0.0,
+            generality: (as_kind / as_member / as_member.sqrt()).sqrt().min(1.0),
+            inclusion: 1.0,
+            commonness: broader.head_frequency / uses.max(1.0),
+            narrower,
+            broader,
+            form: None,
+            verbs: None,
+            lenders: self.settings.linked_words as f64,
+            calibrated: self.settings.calibrated,
+        })
+    }
+
+    #[inline]
+    fn side(&self, entry: Entry) -> Side {
+        let frequency =
+            |term: Option<u32>| term.map_or(0.0, |term| self.lexicon.frequency(term) as f64);
+        let [as_member, as_kind] =
+            entry.own.map_or([0.0; 2], |term| self.links.totals(term).map(f64::from));
+        Side {
+            frequency: frequency(entry.own),
+            head_frequency: frequency(entry.head),
+            as_member,
+            as_kind,
+            capitals: self.traits(entry.own.or(entry.head).or(entry.first)).capitals.into(),
+            phrase: entry.own.is_none() || entry.shorter.is_some(),
+        }
+    }
+
+    #[inline]
+    fn traits(&self, term: Option<u32>) -> Traits {
+        term.map_or_else(Traits::default, |term| self.lexicon.traits(term))
+    }
+
+    /// The evidence on whether a term is a kind of its shorter form.
+    fn form(&self, whole: Entry, shorter: Entry, how: Shortening) -> FormParts {
+        // The text says whether a sea lion is a lion, and so whether a young sea lion is.
+        let forms = self.lexicon.forms(whole.own.or(whole.shorter));
+        let phrase = forms.take_while(|&term| self.lexicon.phrase(term).is_some()).last();
+        let judged = phrase.filter(|_| how == Shortening::Head);
+        let is_rivalled =
+            |&phrase: &u32| !shorter.own.is_some_and(|head| self.links.has([phrase, head]));
+        let own = self.traits(judged);
+        let head = self.traits(if how == Shortening::Phrase { whole.head } else { shorter.own });
+        FormParts {
+            letters: how == Shortening::Letters,
+            phrase: how == Shortening::Phrase,
+            seen: shorter.own.is_some(),
+            named: whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term)).is_name()
+                || self.traits(whole.first).is_name(),
+            head_capitals: head.capitals.into(),
+            frequency: whole.own.map_or(0.0, |term| self.lexicon.frequency(term) as f64),
+            rivals: judged
+                .filter(is_rivalled)
+                .map_or(0.0, |phrase| self.links.totals(phrase)[0].into()),
+            names_of_kind: head.for_head.into(),
+            other_names: head.against_head.into(),
+            echoed: own.for_head.into(),
+            repeated: own.against_head.into(),
+        }
+    }
+
+    /// How far what is stated of a phrase's shorter form holds for the phrase.
+    #[inline]
+    pub(super) fn inheritance(&self, phrase: u32) -> f64 {
+        let entry = self.lexicon.entry(phrase);
+        // What is said of other Smiths is a fair guess for Adam Smith, who is no smith.
+        match entry
+            .head
+            .filter(|&head| entry.shorter == Some(head) && !self.lexicon.traits(head).is_name())
+        {
+            Some(head) => self.form(entry, self.lexicon.entry(head), Shortening::Head).trust(),
+            None => 1.0,
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Finding the terms of several words: those that patterns speak of, and those that recur.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::grammar::{Class, LONGEST_TERM, Line, Place, Text, Word};
+use super::matcher::Match;
+use crate::Result;
+use crate::runtime::{Access, Buffer, Job};
+
+/// Sightings are kept in this many piles, which are sorted in parallel.
+const PILES: usize = 16;
+/// How many tokens on a phrase's head is looked for again.
+const MEMORY: u64 = 200;
+/// A phrase with a loose first word needs this share of the geometric mean of its ends' frequencies.
+const COHESION: f64 = 0.01;
+/// It also needs this many uses, since in a small text any phrase has that share.
+const LOOSE_USES: u64 = 20;
+/// How many matches a phrase with `of` needs.
+const WITH_OF: u64 = 3;
+
+/// The tokens of a phrase in the corpus.
+pub type Span = Range<u64>;
+
+/// One use of a phrase.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Sighting {
+    key: u64,
+    /// Its position, its length in 4 bits and its flags in 8, so that millions sort quickly.
+    packed: u64,
+}
+
+impl Sighting {
+    /// It is a side of a match. All others are whole phrases anywhere in the text.
+    const MATCHED: u8 = 1;
+    const LOOSE: u8 = 2;
+    const WITH_OF: u8 = 4;
+    const PLURAL: u8 = 8;
+    /// The next mention of its head has another word before it: "a storm", "these cells".
+    const ECHOED: u8 = 16;
+    /// The next mention of its head has the same word before it.
+    const REPEATED: u8 = 32;
+    const NAMED: u8 = 64;
+    /// Its first word has a capital.
+    const CAPITAL: u8 = 128;
+
+    fn new(text: &Text<'_>, span: Span, mut flags: u8) -> Option<Self> {
+        let head = if flags & Self::WITH_OF == 0 { span.end - 1 } else { span.start };
+        flags |= Self::PLURAL * u8::from(text.has_mark(head, Word::PLURAL));
+        flags |= Self::NAMED * u8::from(text.has_mark(head, Word::CAPITAL));
+        flags |= Self::CAPITAL * u8::from(text.has_mark(span.start, Word::CAPITAL));
+        let packed = span.start << 12 | (span.end - span.start) << 8 | u64::from(flags);
+        Some(Self { key: key(text, span)?, packed })
+    }
+
+    fn span(self) -> Span {
+        let start = self.packed >> 12;
+        start..start + (self.packed >> 8 & 0xf)
+    }
+
+    fn has(self, flags: u8) -> bool {
+        self.packed as u8 & flags != 0
+    }
+}
+
+/// What the text shows of a phrase that is kept.
+pub struct Found {
+    pub key: u64,
+    /// A use that spells it in the usual way.
+    pub span: Span,
+    pub head: u64,
+    pub uses: u64,
+    pub loose: bool,
+    /// 1 for a name, 0.5 if only its first word has a capital, and between if its uses differ.
+    pub capitals: f32,
+    pub echoed: f32,
+    pub repeated: f32,
+}
+
+/// A fingerprint of the words in a span, if all of them are counted.
+pub fn key(text: &Text<'_>, span: Span) -> Option<u64> {
+    let mut words = [u32::MAX; LONGEST_TERM];
+    for (word, position) in words.iter_mut().zip(span) {
+        *word = Some(text.word_at(position)).filter(|&word| word < text.known)?;
+    }
+    Some(xxh3_64(bytemuck::bytes_of(&words)))
+}
+
+impl Match {
+    /// The phrases that its narrower side may be, the longest first.
+    pub fn narrower_spans(&self) -> impl Iterator<Item = Span> {
+        let (head, extent) = (self.places[0], self.extents[0]);
+        (extent.firm.max(1)..=extent.longest())
+            .rev()
+            .map(move |back| head - u64::from(back)..head + 1)
+    }
+
+    /// The phrases that its broader side is an instance of, each with its flags.
+    fn broader_forms(&self, text: &Text<'_>) -> impl Iterator<Item = (Span, u8)> {
+        let (head, extent) = (self.places[1], self.extents[1]);
+        let capital = move |back: u8| text.has_mark(head - u64::from(back), Word::CAPITAL);
+        // A name is not cut in two.
+        let is_whole =
+            move |&back: &u8| back >= extent.firm || !(capital(back) && capital(back + 1));
+        let endings = (1..=extent.longest().min(2)).filter(is_whole).map(move |back| {
+            (head - u64::from(back)..head + 1, Sighting::LOOSE * u8::from(back > extent.firm))
+        });
+        let starts = [(extent.opens, 0), (extent.closes, 2)].into_iter().filter(|side| side.0 > 0);
+        endings
+            .chain(starts.map(move |(_, back)| (head - back..head - back + 3, Sighting::WITH_OF)))
+    }
+
+    pub fn broader_spans(&self, text: &Text<'_>) -> impl Iterator<Item = Span> {
+        self.broader_forms(text).map(|(span, _)| span)
+    }
+}
+
+/// The phrases to keep, the commonest first. `frequencies` are those of the words.
+pub fn find(
+    text: &Text<'_>,
+    matches: &[Match],
+    frequencies: &[u64],
+    min_count: u64,
+    job: &Job,
+) -> Result<Vec<Found>> {
+    if !text.has_compounds {
+        return Ok(Vec::new());
+    }
+    job.begin("finding phrases", text.tokens.len() as u64);
+    let mut piles: Vec<Buffer<Sighting>> = (0..PILES).map(|_| job.buffer(Access::Random)).collect();
+    let mut add = |sighting: Sighting| piles[sighting.key as usize % PILES].push(sighting);
+    let state = || vec![0; text.known as usize];
+    let work =
+        |mentions: &mut Vec<u64>, run: Range<usize>| Ok(whole_phrases(text, run, mentions, job));
+    job.ordered_with(text.runs(), state, work, |found| found.into_iter().try_for_each(&mut add))?;
+    for found in matches {
+        let narrower = found.narrower_spans().last().filter(|_| found.extents[0].firm > 0);
+        for (span, flags) in found.broader_forms(text).chain(narrower.map(|span| (span, 0))) {
+            Sighting::new(text, span, flags | Sighting::MATCHED).map_or(Ok(()), &mut add)?;
+        }
+    }
+
+    let kept = job.map(piles.iter_mut().map(|pile| &mut **pile), |pile: &mut [Sighting]| {
+        pile.sort_unstable_by_key(|sighting| sighting.key);
+        let phrases = pile.chunk_by(|a, b| a.key == b.key);
+        Ok(phrases.filter_map(|all| judge(text, all, frequencies, min_count)).collect::<Vec<_>>())
+    })?;
+    let mut kept: Vec<_> = kept.into_iter().flatten().collect();
+    kept.sort_unstable_by_key(|found| (Reverse(found.uses), found.span.start, found.span.end));
+    Ok(kept)
+}
+
+/// Each phrase in a run of lines. They are read backwards, so that `mentions` holds the position
+/// of each noun's next use; what other runs left there lies outside this one.
+fn whole_phrases(
+    text: &Text<'_>,
+    run: Range<usize>,
+    mentions: &mut [u64],
+    job: &Job,
+) -> Vec<Sighting> {
+    let last = text.line(run.end - 1);
+    let (mut found, end) = (Vec::new(), last.start + last.tokens.len() as u64);
+    for line in run.rev().map(|number| text.line(number)) {
+        job.advance(line.tokens.len() as u64);
+        for place in
+            (0..line.tokens.len() as Place).rev().filter(|&place| ends_phrase(&line, place))
+        {
+            let head = line.start + place as u64;
+            let Some(mention) = mentions.get_mut(text.word_at(head) as usize) else { continue };
+            let next = std::mem::replace(mention, head);
+            if !line.at(place - 1).is_content() {
+                continue;
+            }
+            let echo = if !(head + 1..end.min(head + MEMORY)).contains(&next) {
+                0
+            } else if text.word_at(next - 1) == text.word_at(head - 1) {
+                Sighting::REPEATED
+            } else {
+                Sighting::ECHOED
+            };
+            let extent = text.extent(&line, place);
+            for back in extent.firm.max(1)..=extent.longest() {
+                let flags = echo | (Sighting::LOOSE * u8::from(back > extent.firm));
+                found.extend(Sighting::new(text, head - u64::from(back)..head + 1, flags));
+            }
+        }
+    }
+    found
+}
+
+#[inline]
+fn ends_phrase(line: &Line<'_>, place: Place) -> bool {
+    let word = line.at(place);
+    if !word.is_content() {
+        return false;
+    }
+    let after = line.at(place + 1);
+    if word.has(Word::CAPITAL) {
+        // "Deep Purple", but not "the Latin American states"
+        return if word.is(Class::Noun) { !after.has(Word::CAPITAL) } else { !after.is_content() };
+    }
+    let goes_on = after.is(Class::Noun) && !after.has(Word::LOOSE | Word::CAPITAL);
+    word.is(Class::Noun) && !word.has(Word::LOOSE) && !goes_on && !after.is(Class::Hyphen)
+}
+
+/// What all the sightings of one phrase show, if that is enough to keep it.
+fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64) -> Option<Found> {
+    let count = |flags: u8| all.iter().filter(|sighting| sighting.has(flags)).count() as u64;
+    let (matched, total) = (count(Sighting::MATCHED), all.len() as u64);
+    let uses = (total - matched).max(matched);
+    if matched == 0 && uses < min_count.max(2) {
+        return None;
+    }
+    let named = count(Sighting::NAMED) * 2 > total;
+    let plural = named && count(Sighting::PLURAL) * 2 > total;
+    let unusual = |sighting: &&Sighting| {
+        (
+            sighting.has(Sighting::NAMED) != named,
+            sighting.has(Sighting::PLURAL) != plural,
+            sighting.packed,
+        )
+    };
+    let usual = all.iter().min_by_key(unusual)?;
+    let (span, with_of) = (usual.span(), usual.has(Sighting::WITH_OF));
+
+    let is_firm =
+        |sighting: &Sighting| sighting.has(Sighting::MATCHED) && !sighting.has(Sighting::LOOSE);
+    let loose = count(Sighting::LOOSE) * 2 > total && !all.iter().any(is_firm);
+    let [first, last] =
+        [span.start, span.end - 1].map(|at| frequencies[text.word_at(at) as usize] as f64);
+    let coheres =
+        uses >= min_count.max(LOOSE_USES) && uses as f64 >= COHESION * (first * last).sqrt();
+    if loose && !coheres || with_of && matched < WITH_OF {
+        return None;
+    }
+    Some(Found {
+        key: usual.key,
+        head: if with_of { span.start } else { span.end - 1 },
+        span,
+        uses,
+        loose,
+        capitals: (count(Sighting::NAMED) + count(Sighting::CAPITAL)) as f32 / (2 * total) as f32,
+        echoed: count(Sighting::ECHOED) as f32,
+        repeated: count(Sighting::REPEATED) as f32,
+    })
+}

@@ -1,0 +1,100 @@
+//! What each match says of which terms.
+//!
+//! "The sea lion is a marine mammal" states that a sea lion is a marine mammal and a mammal. It
+//! also hints that a lion is, which helps inference but is never shown as stated.
+
+use std::cmp::Reverse;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::compounds::Numbering;
+use super::grammar::Word;
+use super::matcher::{Match, Matcher};
+use super::usage::Usage;
+use crate::Result;
+use crate::runtime::{Access, Buffer, Job};
+
+/// How far what is said of a name holds for its first word, which tells a Mary from a Mount.
+const FIRST_NAME: f32 = 0.25;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Statement {
+    /// The positions of the two heads in the corpus.
+    pub places: [u64; 2],
+    /// The narrower and the broader term, which differ.
+    pub terms: [u32; 2],
+    /// Its weight in inference, which is 0 for verbs.
+    pub weight: f32,
+    /// Its weight as a statement about these very terms, which is 0 for a hint.
+    pub direct: f32,
+    pub document: u64,
+}
+
+/// All statements: by their pair of terms, then the most trusted first, then by place in the text.
+/// `usages` are those of the text's words.
+pub fn statements(
+    matches: &[Match],
+    matcher: &Matcher,
+    numbering: &Numbering<'_>,
+    usages: &[Usage],
+    job: &Job,
+) -> Result<Buffer<Statement>> {
+    let mut all = job.buffer::<Statement>(Access::Random);
+    let work = |run: &[Match]| {
+        let mut found = Vec::new();
+        for matched in run {
+            let inferable = f32::from(!matcher.links_verbs(matched.pattern));
+            let subjects = subjects(matched, numbering, usages);
+            let compounds =
+                matched.broader_spans(numbering.text).filter_map(|span| numbering.compound(span));
+            for broader in numbering.word(matched.words[1]).into_iter().chain(compounds) {
+                for (narrower, share, direct) in subjects.into_iter().flatten() {
+                    let weight = matched.weight * share;
+                    found.push(Statement {
+                        places: matched.places,
+                        terms: [narrower, broader],
+                        weight: weight * inferable,
+                        direct: weight * f32::from(direct),
+                        document: matched.document.into(),
+                    });
+                }
+            }
+        }
+        found.retain(|statement| statement.terms[0] != statement.terms[1]);
+        Ok(found)
+    };
+    job.ordered(matches.chunks(1 << 13), work, |found| all.extend(&found))?;
+    all.sort_unstable_by_key(|statement| {
+        let trust = Reverse([statement.direct, statement.weight].map(f32::to_bits));
+        (statement.terms, trust, statement.places)
+    });
+    Ok(all)
+}
+
+/// The narrower terms of a match, each with its share of the weight and whether it is meant itself.
+fn subjects(
+    matched: &Match,
+    numbering: &Numbering<'_>,
+    usages: &[Usage],
+) -> [Option<(u32, f32, bool)>; 3] {
+    let text = numbering.text;
+    let whole =
+        matched.narrower_spans().find_map(|span| Some((span.start, numbering.compound(span)?)));
+    let head = numbering.word(matched.words[0]).filter(|_| matched.words[0] != matched.words[1]);
+    let first = whole
+        .filter(|_| text.has_mark(matched.places[0], Word::CAPITAL))
+        .map(|(start, _)| text.word_at(start))
+        .filter(|&word| usages[word as usize].is_name())
+        .and_then(|word| numbering.word(word));
+    [
+        whole.map(|(_, term)| (term, 1.0, true)),
+        head.map(|term| (term, matched.head_share, whole.is_none())),
+        first.map(|term| (term, FIRST_NAME, false)),
+    ]
+}
+
+/// The runs of sorted statements that have the same pair of terms.
+pub fn by_link(statements: &[Statement]) -> impl Iterator<Item = &[Statement]> {
+    statements.chunk_by(|a, b| a.terms == b.terms)
+}

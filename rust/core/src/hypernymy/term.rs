@@ -1,0 +1,190 @@
+//! Any word or phrase that a user asks about, and its shorter forms.
+
+use std::borrow::Cow;
+
+use super::grammar::{Class, english};
+use super::lexicon::{Entry, Lexicon};
+use super::settings::Head;
+use crate::words::{Vocabulary, is_word};
+
+/// The most words in a shorter form that is offered as an answer.
+const LONGEST_FORM: usize = 6;
+/// The fewest letters in the head of a compound that is written as one word, and before it.
+const ENDING: usize = 4;
+const PREFIX: usize = 3;
+
+#[derive(Clone)]
+pub struct Term {
+    pub name: String,
+    /// Whether the model knows it, or at least one of its several words.
+    pub known: bool,
+    pub(super) entry: Entry,
+    /// The stems of its words, between spaces.
+    pub key: String,
+    /// How much of `key` is left without what follows its head: "*history* of science".
+    core: usize,
+}
+
+/// How one term is a shorter form of another.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shortening {
+    /// "hair *cell*"
+    Head,
+    /// "inner *hair cell*"
+    Phrase,
+    /// "bio*chemistry*", "full-*length*"
+    Letters,
+}
+
+impl Term {
+    pub(super) fn read(text: &str, lexicon: &Lexicon, head: Head) -> Self {
+        if let Some(word) = lexicon.words.find(text) {
+            return Self::numbered(word, lexicon, head);
+        }
+        let (words, spelling) = (&lexicon.words, &lexicon.words.lookup().spelling);
+        let mut tokens = cut(text, words);
+        let opens = |token: &str| {
+            ["the", "a", "an"].iter().any(|article| article.eq_ignore_ascii_case(token))
+        };
+        if head == Head::English && tokens.len() > 1 && opens(&tokens[0]) {
+            tokens.remove(0);
+        }
+        let ids: Vec<_> = tokens.iter().map(|token| words.find(token)).collect();
+        let counted = |(token, id): (&String, &Option<u32>)| match id {
+            Some(word) => lexicon.name(*word).to_owned(),
+            None => spelling.fold(token).into_owned(),
+        };
+        let stem = |word: String| spelling.stem(&word).into_owned();
+        let stems: Vec<_> = tokens.iter().zip(&ids).map(counted).map(stem).collect();
+        let find = |start: usize, end: usize| match end - start {
+            1 => ids[start],
+            _ => lexicon.find_phrase(&stems[start..end].join(" ")),
+        };
+        if let Some(term) = find(0, stems.len()) {
+            return Self::numbered(term, lexicon, head);
+        }
+
+        let key = stems.join(" ");
+        let core = core_length(&key, head);
+        let end = key[..core].split(' ').count().min(stems.len());
+        let own_head = match head {
+            Head::English | Head::Last => ids[..end].last().copied().flatten(),
+            Head::First => ids.first().copied().flatten(),
+            Head::Unknown => None,
+        };
+        let ending = || (end.saturating_sub(LONGEST_FORM)..end).find_map(|start| find(start, end));
+        let is_name = |word: &u32| lexicon.traits(*word).is_name();
+        let entry = Entry {
+            own: None,
+            shorter: (head == Head::English).then(ending).flatten().or(own_head),
+            head: own_head,
+            first: match stems.iter().position(|stem| is_conjunction(stem)) {
+                Some(conjunction) => ids[..conjunction].last().copied().flatten(),
+                None => (ids.first().copied().flatten())
+                    .filter(|first| is_name(first) && own_head.as_ref().is_none_or(is_name)),
+            },
+        };
+        let name = tokens.iter().map(|token| spelling.fold(token)).collect::<Vec<_>>().join(" ");
+        Self { name, known: ids.iter().any(Option::is_some), entry, key, core }
+    }
+
+    pub(super) fn numbered(term: u32, lexicon: &Lexicon, head: Head) -> Self {
+        let key = key_of(term, lexicon).into_owned();
+        let (name, core) = (lexicon.name(term).to_owned(), core_length(&key, head));
+        Self { name, known: true, entry: lexicon.entry(term), key, core }
+    }
+
+    /// Its number, if the model has it.
+    pub fn number(&self) -> Option<u32> {
+        self.entry.own
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.entry.own == other.entry.own && self.key == other.key
+    }
+
+    /// How `other` is a shorter form of this term, if it is one.
+    pub(super) fn shortened_to(&self, other: &Self, head: Head) -> Option<Shortening> {
+        let (core, ending) = (&self.key[..self.core], other.key.as_str());
+        if ending.is_empty() || ending.len() >= self.key.len() {
+            return None;
+        }
+        let boundary = match head {
+            Head::English | Head::Last => core.strip_suffix(ending)?.chars().next_back(),
+            Head::First => core.strip_prefix(ending)?.chars().next(),
+            Head::Unknown => return None,
+        };
+        let first = ending.split(' ').next()?;
+        // "bread and butter" is no kind of butter.
+        let before = core.strip_suffix(ending).and_then(|rest| rest.split(' ').nth_back(1));
+        if before.into_iter().chain([first]).any(is_conjunction) {
+            return None;
+        }
+        match (boundary, first == ending) {
+            (None | Some(' '), true) => Some(Shortening::Head),
+            (None | Some(' '), false) => Some(Shortening::Phrase),
+            (Some(_), true) if head == Head::English => {
+                let word = core.rsplit(' ').next()?;
+                (ending.len() >= ENDING && word.len() >= ending.len() + PREFIX)
+                    .then_some(Shortening::Letters)
+            }
+            _ => None,
+        }
+    }
+
+    /// Its shorter forms, among some other terms.
+    pub(super) fn shorter_forms(&self, lexicon: &Lexicon, head: Head) -> Vec<Self> {
+        let words: Vec<_> =
+            self.name.split(' ').take(self.key[..self.core].split(' ').count()).collect();
+        let lengths = 1..=words.len().min(LONGEST_FORM);
+        let shorter = lengths.map(|length| match head {
+            Head::First => words[..length].join(" "),
+            _ => words[words.len() - length..].join(" "),
+        });
+        let last = self.key[..self.core].rsplit(' ').next().unwrap_or("");
+        let endings = last.char_indices().rev().take(30).map(|(start, _)| &last[start..]);
+        let known = endings.filter_map(|ending| lexicon.words.find(ending));
+        let known = known.map(|word| Self::numbered(word, lexicon, head));
+        shorter.map(|text| Self::read(&text, lexicon, head)).chain(known).collect()
+    }
+}
+
+/// The words of a query, cut as the text was. An unknown word is also cut at its hyphens.
+fn cut(text: &str, words: &Vocabulary) -> Vec<String> {
+    let is_known = |token: &str| words.find(token).is_some();
+    let mut tokens = Vec::new();
+    for piece in text.split_whitespace() {
+        if is_known(piece) {
+            tokens.push(piece.to_owned());
+            continue;
+        }
+        for (token, _) in words.lookup().spelling.cut(piece) {
+            let whole = is_known(&token);
+            let parts = token.split(|letter| letter == '-' && !whole);
+            tokens.extend(parts.filter(|part| is_word(part)).map(str::to_owned));
+        }
+    }
+    tokens
+}
+
+fn is_conjunction(word: &str) -> bool {
+    english::is_of_class(word, Class::Conjunction)
+}
+
+fn key_of(term: u32, lexicon: &Lexicon) -> Cow<'_, str> {
+    match lexicon.phrase(term) {
+        Some(phrase) => lexicon.compounds.keys.get(phrase).into(),
+        None => lexicon.words.lookup().spelling.stem(lexicon.name(term)),
+    }
+}
+
+/// An English phrase has its head before its first preposition.
+fn core_length(key: &str, head: Head) -> usize {
+    let mut spaces = key.match_indices(' ').map(|(at, _)| at).filter(|_| head == Head::English);
+    let ends = |&at: &usize| {
+        key[at + 1..]
+            .split_once(' ')
+            .is_some_and(|(word, _)| english::is_of_class(word, Class::Preposition))
+    };
+    spaces.find(ends).unwrap_or(key.len())
+}

@@ -1,0 +1,70 @@
+//! Finding the English verbs of a text, and the infinitive of each of their forms.
+
+use crate::Result;
+use crate::corpus::Corpus;
+use crate::count::Selection;
+use crate::hypernymy::grammar::{Cue, Cues, Word, english};
+
+/// In [`Forms::infinitives`]: a type that is no verb.
+pub const NO_VERB: u32 = u32::MAX;
+/// The most verbs, so that a verb and a context fit in 32 bits.
+pub const MOST_VERBS: usize = 1 << 15;
+/// How often a verb must follow `to` or a modal verb.
+const INFINITIVE_USES: u64 = 2;
+
+pub struct Forms {
+    /// The words that are verbs, in order.
+    pub verbs: Vec<u32>,
+    /// How often each of them follows an article, as a noun does.
+    pub after_article: Vec<u64>,
+    /// For each type, the word of its infinitive or [`NO_VERB`].
+    pub infinitives: Vec<u32>,
+}
+
+/// A verb is a word that is seen as an infinitive and as a participle. Its types get the mark.
+pub fn find_forms(
+    corpus: &Corpus,
+    all: &Selection,
+    cues: &[Cues],
+    words: &mut [Word],
+) -> Result<Forms> {
+    let (of_type, known) = (all.of_type.all()?, all.vocabulary.len());
+    let may_be_verb = |id: &usize| {
+        let word = words[*id];
+        (word.is_content() || word.has(Word::VERB))
+            && !word.has(Word::CAPITAL)
+            && (of_type[*id] as usize) < known
+    };
+    let types: Vec<_> = (0..cues.len()).filter(may_be_verb).collect();
+    let mut counts = vec![[0; 2]; known];
+    for &id in types.iter().filter(|&&id| !words[id].has(Word::PARTICIPLE)) {
+        let [as_infinitive, as_noun] = &mut counts[of_type[id] as usize];
+        *as_infinitive += cues[id].of(Cue::AfterModal);
+        *as_noun += cues[id].of(Cue::AfterArticle);
+    }
+
+    let (mut infinitives, mut verbs) = (vec![NO_VERB; words.len()], Vec::new());
+    for &id in types.iter().filter(|&&id| words[id].has(Word::PARTICIPLE)) {
+        let spellings = english::infinitives(corpus.token(id).form);
+        let spelled = spellings.iter().filter_map(|spelling| all.vocabulary.find(spelling));
+        // A stemmer or lemmas have already made the participle its infinitive's word.
+        let best = spelled.chain([of_type[id]]).max_by_key(|&word| counts[word as usize][0]);
+        if let Some(verb) = best.filter(|&word| counts[word as usize][0] >= INFINITIVE_USES) {
+            infinitives[id] = verb;
+            verbs.push(verb);
+        }
+    }
+    verbs.sort_unstable();
+    verbs.dedup();
+    verbs.truncate(MOST_VERBS);
+    for &id in &types {
+        let verb = if words[id].has(Word::PARTICIPLE) { infinitives[id] } else { of_type[id] };
+        infinitives[id] = if verbs.binary_search(&verb).is_ok() { verb } else { NO_VERB };
+    }
+    words
+        .iter_mut()
+        .zip(&infinitives)
+        .for_each(|(word, &verb)| word.mark(Word::VERB, verb != NO_VERB));
+    let after_article = verbs.iter().map(|&verb| counts[verb as usize][1]).collect();
+    Ok(Forms { verbs, after_article, infinitives })
+}

@@ -1,0 +1,253 @@
+"""Phrases on both sides of a pair, the evidence in a ranking, and verbs."""
+
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexspace as lx
+from lexspace.errors import InputError, UnknownWordError, UsageError
+from reference import hypernymy as reference
+
+MUSIC = [
+    "The guitar is a musical instrument. Musical instruments such as the flute and the drum.",
+    "The guitar is a stringed musical instrument. The cello is a famous musical instrument.",
+    "The bass guitar is here. A bass guitar is long.",
+]
+
+
+def fit(*texts, **options):
+    return lx.Hypernymy.fit(
+        lx.Corpus.from_texts(texts), **{"min_count": 1, "english": True, **options}
+    )
+
+
+@pytest.fixture(scope="module")
+def music():
+    return fit(*MUSIC)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The sea lion is a marine mammal.", "sea lion>mammal, sea lion>marine mammal"),
+        ("The famous lion is a different cat.", "lion>cat"),
+        ("A poet such as John Keats can.", "john keats>poet"),
+        ("The Rolling Stones are a band.", "rolling stones>band"),
+        ("A hair cell or any other sensory cell.", "hair cell>cell, hair cell>sensory cell"),
+        ("Rex is a New York dog.", "rex>dog, rex>new york dog"),
+        ("Threats such as, perhaps, none.", ""),
+        ("A bay is a body of water. " * 3, "bay>body, bay>body of water"),
+        ("A bay is a body of water. " * 2, "bay>body"),
+    ],
+)
+def test_patterns_take_whole_phrases(text, expected):
+    assert ", ".join(sorted(f"{u}>{v}" for u, v, _ in fit(text).links())) == expected
+
+
+def test_an_answer_may_be_a_phrase(music):
+    assert {"instrument", "musical instrument"} <= set(music.broader("guitar").words)
+    assert {"guitar", "flute", "drum", "cello"} <= set(music.narrower("Musical Instruments").words)
+
+
+def test_a_phrase_is_a_kind_of_its_head_and_of_what_that_is(music):
+    for phrase in ("bass guitar", "the Electric Guitars", "guitar of my aunt", "lap-guitar"):
+        answers = music.broader(phrase, min_score=0)
+        assert answers.to_records()[0]["evidence"] == "head"
+        assert answers.words[0] == "guitar"
+        assert "musical instrument" in answers.words
+    assert music.explain("electric guitar", "instrument").routes[0][:2] == ("part", "guitar")
+    assert music.narrower("guitar").words == ["bass guitar"]
+
+
+def test_a_shorter_form_need_not_have_been_seen(music):
+    assert set(music.broader("long steel zither").words) == {"steel zither", "zither"}
+    assert music.score("long steel zither", "long zither") == 0
+    assert "long zither" in music
+    with pytest.raises(UnknownWordError, match="steel zither"):
+        music.broader("steel zither")
+
+
+def test_a_hyphenated_word_is_not_taken_for_a_kind_of_its_last_part():
+    assert not fit("The full-length one has the length.").broader("full-length")
+
+
+def test_two_terms_joined_by_and_draw_on_both(music):
+    assert music.explain("flute and drum", "drum").head is None
+    assert music.explain("flute and zither", "instrument").routes[0][:2] == ("part", "flute")
+
+
+def test_the_text_can_overrule_a_head():
+    seals = "The sea lion is a seal. " + "A sea lion can swim. " * 12
+    storms = "The ice storm is a hazard. " + "An ice storm came. The storm has gone. " * 12
+    model = fit(seals + "so " * 200, "The lion is a cat.", storms)
+    assert model.broader("sea lion").words == ["seal"]
+    assert "lion" not in model.broader("young sea lion").words
+    assert "storm" in model.broader("ice storm").words
+    assert "seal" not in model.broader("lion").words
+
+
+def test_a_name_is_a_kind_of_its_head_only_if_such_names_are():
+    rivers = [
+        f"The {name} River is a river. A river runs, as a river will."
+        for name in ("Ay", "Bee", "Cee")
+    ]
+    smiths = [f"{name} Smith is a poet." for name in ("Ann", "Bob", "Cy")]
+    model = fit(*rivers, *smiths)
+    assert model.broader("Dee River").words[0] == "river"
+    assert model.broader("Dee Smith", min_score=0).words[0] == "poet"
+    assert "smith" not in model.broader("Dee Smith").words
+
+
+def test_no_head_is_guessed_in_a_language_without_tags():
+    model = fit("le chien de chasse court", english=False)
+    assert not model.broader("chien de chasse", min_score=0)
+    assert (
+        fit("le chien de chasse", english=False, head="first").broader("chien de chasse").words[0]
+        == "chien"
+    )
+
+
+def test_rows_are_pairs_that_print_their_evidence(music):
+    answers = music.broader("guitar", candidates=["musical instrument", "Musical instruments"])
+    [(word, score)] = answers
+    assert (word, score) == answers[0] == ("musical instrument", music.score("guitar", word))
+    assert answers == answers[:1] == list(dict(answers).items())
+    assert answers.to_records() == [
+        {"word": word, "hypernymy": score, "evidence": "stated", "sentences": 2, "documents": 2}
+    ]
+    assert str(answers).split()[-3:] == ["stated", "2", "2"]
+    assert pickle.loads(pickle.dumps(answers)).column("documents") == [2]
+
+
+def test_vague_words_are_no_answers():
+    model = fit(
+        "The pug is an example. The pug is a factor. The pug is a dog. Dogs such as a number."
+    )
+    assert model.broader("pug", min_score=0).words[0] == "dog"
+    assert {"example", "factor"}.isdisjoint(model.broader("pug", min_score=0).words)
+    assert model.narrower("dog").words == ["pug"]
+    assert model.broader("pug", candidates=["example"]).words == ["example"]
+
+
+def test_one_match_among_many_uses_is_not_trusted():
+    uses = [f"The security of w{n} is here." for n in range(300)]
+    model = fit(*uses, "So security is a calumny.")
+    assert model.explain("security", "calumny").matches == 1
+    assert (
+        str(model.broader("security"))
+        == "broader than security: not known; min_score=0 shows the guesses"
+    )
+    assert model.broader("security", min_score=0).words[0] == "calumny"
+
+
+def test_searches_give_the_best_pair_scores_among_phrases():
+    model = lx.Hypernymy.fit(lx.sample_corpus())
+    terms = sorted({term for link in model.links() for term in link[:2]})
+    for query in ("poodle", "toy poodle", "animal", "eat"):
+        for search, order in ((model.broader, 1), (model.narrower, -1)):
+            scores = model.score_pairs([(query, term)[::order] for term in terms if term != query])
+            assert search(query, 5, candidates=terms).scores == sorted(scores[scores > 0])[::-1][:5]
+            found = search(query, 5, min_score=0)
+            assert found == search(query, 10_000, min_score=0)[:5]
+
+
+def test_pairs_of_words_and_phrases_mix(music):
+    pairs = [
+        ("guitar", "instrument"),
+        ("xx", "guitar"),
+        ("bass guitar", "guitar"),
+        ("xx yy", "drum"),
+    ]
+    scores = music.score_pairs(iter(pairs), missing="nan")
+    assert np.isnan(scores).tolist() == [False, True, False, True]
+    assert scores[::2].tolist() == [music.score(*pair) for pair in pairs[::2]]
+    assert music.score_pairs([]).shape == (0,)
+
+
+@pytest.mark.parametrize(
+    "text", ["", " ", "?!", "the", "of", "guitar " * 5000, "é́ ß İ guitar", "-"]
+)
+def test_any_text_is_answered_or_unknown(music, text):
+    if text in music:
+        assert all(0 < score <= 1 for score in music.broader(text, min_score=0).scores)
+    else:
+        with pytest.raises(UnknownWordError):
+            music.broader(text)
+
+
+def test_bad_options(music):
+    with pytest.raises(InputError, match="min_score must be"):
+        music.broader("guitar", min_score=30)
+    with pytest.raises(UsageError, match="must be a string"):
+        music.broader("guitar", candidates=[3])
+
+
+def test_a_model_of_version_1_gives_its_old_answers():
+    saved = Path(__file__).parent / "saved" / "v1"
+    model = lx.load(saved / "hypernymy.lex")
+    for opened in (model, pickle.loads(pickle.dumps(model))):
+        broader = {
+            "dog": 0.9212191830102219,
+            "animal": 0.3599379726929561,
+            "drink": 0.0772992397594736,
+        }
+        narrower = {
+            "poodle": 0.9212191830102219,
+            "bark": 0.3341789896837282,
+            "cat": 0.2277982019575192,
+        }
+        assert dict(opened.broader("poodle", 3)) == pytest.approx(broader, rel=1e-12)
+        assert dict(opened.narrower("dog", 3)) == pytest.approx(narrower, rel=1e-12)
+        assert opened.broader("poodle").column("documents")[0] is None
+
+
+VERBS = ["walk", "stroll", "paint", "cook"]
+verbs = st.sampled_from(VERBS)
+clauses = st.tuples(
+    verbs, st.sampled_from([None, "along", "with"]), st.sampled_from(["road", "wall", "meal"])
+)
+lists = st.tuples(verbs, st.sampled_from(["and", "or"]), verbs)
+# Each verb is seen as an infinitive and as a participle, where it has no arguments.
+FORMS = [f"can {verb}" for verb in VERBS * 2] + [f"{verb}ed" for verb in VERBS]
+
+
+@given(st.lists(clauses, min_size=1, max_size=20), st.lists(lists, max_size=8))
+def test_verbs_agree_with_the_reference(clauses, pairs):
+    lines = [f"they {verb} {link or ''} the {noun}" for verb, link, noun in clauses]
+    model = fit(*FORMS, *lines, *(f"they {' '.join(pair)}" for pair in pairs))
+    expected = reference.verb_parts(clauses, pairs, "stroll", "walk")
+    assert model.explain("stroll", "walk").verbs == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_verb_entails_one_that_has_all_its_arguments():
+    lines = ["they stroll along the road", "they walked along the road", "they walk to the wall"]
+    model = fit(*FORMS, *lines * 3, *["they paint the wall", "they cook the meal"] * 3)
+    assert model.broader("stroll", candidates=VERBS).words[0] == "walk"
+    assert model.score("stroll", "walk") > model.score("walk", "stroll")
+    evidence = model.explain("stroll", "walk")
+    assert ", as verbs" in str(evidence)
+    assert json.loads(json.dumps(evidence.to_dict()))["verbs"]["arguments"] > 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To stroll is to walk.",
+        "So strolling is a way of walking.",
+        "They stroll or otherwise walk.",
+    ],
+)
+def test_verbs_have_patterns_of_their_own(text):
+    model = fit(*FORMS, text)
+    assert model.links() == [("stroll", "walk", 1)]
+    assert model.explain("stroll", "walk").sentences[0][2] == text
+
+
+def test_a_pattern_links_two_nouns_or_two_verbs():
+    with pytest.raises(InputError, match="links a noun with a verb"):
+        fit("The end.", patterns=["Xv means Y"])

@@ -1,0 +1,173 @@
+"""Hierarchies of terms: how they are built, printed and exported."""
+
+import json
+
+import pytest
+import rdflib
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from rdflib.namespace import RDF, SKOS
+
+import lexspace as lx
+from lexspace.cli import main
+from lexspace.errors import FileError, InputError, UnknownWordError, UsageError
+from lexspace.models.hypernymy.answers import Found
+from lexspace.models.hypernymy.arranging import choose_parents
+
+TEXTS = [
+    "The poodle is a dog. The pug is a dog. The dog is an animal. The cat is an animal.",
+    "The poodle is a dog. The poodle is an animal. The oak is a tree. The elm is a tree.",
+]
+TERMS = ["Animals", "dog", "poodle", "toy poodle", "cat", "xylophone", "dogs"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return lx.build(lx.Corpus.from_texts(TEXTS), min_count=1)
+
+
+def pairs(taxonomy):
+    return {edge[:2] for edge in taxonomy.edges}
+
+
+def test_each_term_goes_under_its_nearest_parent(model):
+    taxonomy = model.hypernymy.taxonomy(TERMS)
+    assert taxonomy.edges.columns[:3] == ("narrower", "broader", "score")
+    assert [edge[:2] for edge in taxonomy.edges] == [
+        ("dog", "Animals"),
+        ("poodle", "dog"),
+        ("toy poodle", "poodle"),
+        ("cat", "Animals"),
+    ]
+    assert (taxonomy.roots, taxonomy.unplaced) == (["Animals"], ["xylophone"])
+    stated = ("stated", 2, 2, "The poodle is a dog.", "document 0")
+    assert taxonomy.edges[1][2:] == (model.score("poodle", "dog"), *stated)
+
+
+def test_it_prints_as_a_tree(model):
+    lines = str(model.taxonomy(TERMS)).splitlines()
+    assert [line.partition("  (")[0] for line in lines] == [
+        "Animals",
+        "├─ dog",
+        "│  └─ poodle",
+        "│     └─ toy poodle",
+        "└─ cat",
+        "Not placed, for lack of evidence: xylophone",
+    ]
+    assert lines[2].endswith(", 2 sentences in 2 documents)")
+    assert lines[3].endswith(", head)")
+
+
+def test_below_a_root(model):
+    assert pairs(model.taxonomy(root="tree")) == {("oak", "tree"), ("elm", "tree")}
+    assert {("poodle", "dog"), ("dog", "animal")} <= pairs(model.taxonomy(root="animal"))
+    assert pairs(model.taxonomy(["poodle", "animal"], root="dog")) == {("poodle", "dog")}
+    with pytest.raises(UnknownWordError):
+        model.taxonomy(root="xylophone")
+
+
+def test_connecting_adds_the_terms_that_group_others(model):
+    assert not model.taxonomy(["oak", "elm", "cat"]).edges
+    connected = model.taxonomy(["oak", "elm", "cat"], connect=True)
+    assert (pairs(connected), connected.unplaced) == ({("oak", "tree"), ("elm", "tree")}, ["cat"])
+
+
+def test_in_one_fields_list_less_evidence_will_do(model):
+    terms = ["toy poodle", "dog", "animal"]
+    assert 0.1 < model.score("toy poodle", "dog") < 0.3
+    assert ("toy poodle", "dog") in pairs(model.taxonomy(terms))
+    assert "toy poodle" in model.taxonomy([*terms, "zither"]).unplaced
+    assert "toy poodle" in model.taxonomy(terms, min_score=0.3).unplaced
+
+
+def test_a_parent_with_many_branches_gives_way_to_another():
+    choices = [[Found("", 1, 0.5, "stated", 1, 1), Found("", 2, 0.3, "inferred", 0, 0)], [], []]
+    assert [choose_parents(choices, 0.1, {1: count})[0].place for count in (0, 8)] == [1, 2]
+
+
+def test_by_default_it_arranges_the_key_terms(model):
+    assert ("poodle", "dog") in pairs(model.taxonomy())
+    assert model.taxonomy(k=3).terms[:3] == model.corpus.key_terms(k=3).column("term")
+
+
+offers = st.dictionaries(st.integers(0, 6), st.sampled_from([0.2, 0.4, 0.5, 0.9]), max_size=4)
+
+
+@given(st.lists(offers, min_size=7, max_size=7))
+def test_parents_never_form_a_cycle_and_none_is_missed(offered):
+    choices = [
+        [
+            Found("", place, score, "stated", 1, 1)
+            for place, score in scores.items()
+            if place != term
+        ]
+        for term, scores in enumerate(offered)
+    ]
+    parents = choose_parents(choices, 0, {0: 3})
+
+    def top(term):
+        for _ in choices:
+            term = parents[term].place if term in parents else term
+        return term
+
+    for term, rows in enumerate(choices):
+        assert top(term) not in parents
+        assert (
+            parents[term] in rows
+            if term in parents
+            else all(top(row.place) == term for row in rows)
+        )
+
+
+def test_skos_is_read_back_whatever_the_terms(model, tmp_path):
+    odd = ['a "quoted" \\ <dog>', "ünï\ncode dog", "..", "100% #1 dog"]
+    taxonomy = model.taxonomy([*TERMS, *odd])
+    taxonomy.to_skos(tmp_path / "t.ttl", language="en")
+    graph = rdflib.Graph().parse(tmp_path / "t.ttl")
+    label = {concept: str(text) for concept, text in graph.subject_objects(SKOS.prefLabel)}
+    assert sorted(label.values()) == sorted(taxonomy.terms)
+    assert set(graph.subjects(RDF.type, SKOS.Concept)) == set(label)
+    assert {(label[u], label[v]) for u, v in graph.subject_objects(SKOS.broader)} == pairs(taxonomy)
+    assert any("The poodle is a dog." in note for note in graph.objects(None, SKOS.editorialNote))
+    with pytest.raises(FileError, match="exists"):
+        taxonomy.to_skos(tmp_path / "t.ttl")
+    for wrong in ({"base": "https://a.org/> <b"}, {"language": "en ."}):
+        with pytest.raises(InputError, match="must be"):
+            taxonomy.to_skos(**wrong)
+
+
+def test_the_picture_has_each_placed_term_and_no_labels_collide(model):
+    from lexspace import plot
+
+    taxonomy = model.taxonomy([*TERMS, "oak", "tree", "$x$ tree"])
+    [axes] = plot.taxonomy(taxonomy).axes
+    assert [text.get_text() for text in axes.texts] == [term for _, term in taxonomy.walk()]
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+
+
+def test_the_command(model, tmp_path):
+    model.save(tmp_path / "model")
+    (tmp_path / "terms.txt").write_text("\n".join(TERMS))
+
+    def run(*arguments):
+        return CliRunner().invoke(main, ["taxonomy", *map(str, (tmp_path / "model", *arguments))])
+
+    listed = ("--terms", tmp_path / "terms.txt")
+    assert run(*listed).output == run(*TERMS).output == f"{model.taxonomy(TERMS)}\n"
+    assert json.loads(run("--json").output)["roots"] == model.taxonomy().roots
+    assert "oak,tree," in run("--root", "tree", "--csv").output
+    assert run(*listed, "--skos", tmp_path / "t.ttl", "--plot", tmp_path / "t.svg").exit_code == 0
+    assert (tmp_path / "t.ttl").read_text() == model.taxonomy(TERMS).to_skos()
+    assert "<svg" in (tmp_path / "t.svg").read_text()
+    assert "one of the inputs" in run(*listed, "--skos", listed[1], "--force").output
+
+
+def test_bad_input(model):
+    with pytest.raises(UsageError, match="bare str"):
+        model.taxonomy("dog")
+    with pytest.raises(UsageError, match="give terms"):
+        model.hypernymy.taxonomy()
+    with pytest.raises(InputError, match="at least one term"):
+        model.taxonomy([])
