@@ -28,11 +28,16 @@ class SearchOptions(TypedDict, total=False):
     threads: int | None
 
 
-def candidate_rows(vocabulary: Vocabulary, options: SearchOptions) -> Ids | None:
-    """The rows to search, in order. `None` is all of them."""
+def check_options(options: SearchOptions) -> None:
+    """Refuse an option that no search has."""
     if unknown := options.keys() - SearchOptions.__annotations__.keys():
         choices = ", ".join(SearchOptions.__annotations__)
         raise UsageError(f"a search has no option {min(unknown)!r}: it has {choices}")
+
+
+def candidate_rows(vocabulary: Vocabulary, options: SearchOptions) -> Ids | None:
+    """The rows to search, in order. `None` is all of them."""
+    check_options(options)
     words = options.get("candidates")
     least, most = options.get("min_count"), options.get("max_count")
     if words is None and not least and most is None:

@@ -28,6 +28,7 @@ _COMMANDS = {
     "neighbors": "queries",
     "broader": "queries",
     "narrower": "queries",
+    "taxonomy": "taxonomy",
     "contexts": "queries",
     "explain": "queries",
     "analogy": "vectors",

@@ -30,6 +30,11 @@ def _k_option(what: str) -> Decorator:
 _ENTAILMENT = f"the folder's hypernymy model, or else {INCLUSION}"
 _entailment_option = _measure_option(_ENTAILMENT)
 _pair_option = _measure_option(_ENTAILMENT, "thesaurus")
+_min_score_option = click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    help="Only answers that score this much.  [default: leave out those that are probably wrong]",
+)
 
 
 _search_options = options(
@@ -84,6 +89,7 @@ def neighbors(model: Path, word: str, k: int, as_json: bool, **given: Any) -> No
 @click.command()
 @_search_options
 @_entailment_option
+@_min_score_option
 def broader(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List what WORD may be a kind of.
 
@@ -96,6 +102,7 @@ def broader(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None
 @click.command()
 @_search_options
 @_entailment_option
+@_min_score_option
 def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List what may be kinds of WORD.
 

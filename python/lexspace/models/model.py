@@ -15,6 +15,7 @@ from .._base.results import Ranking, Table
 from .._base.vocabulary import Missing, Vocabulary
 from .._base.word_model import WordModel
 from ..counting.counts import Counts
+from ..errors import UsageError
 from ..measures import INCLUSION, Measure, name_of
 from ..space import phrases
 from ..space.analogies import Method
@@ -32,7 +33,7 @@ from .thesaurus import Thesaurus
 if TYPE_CHECKING:
     from ..embedding.embedding import Embedding
     from ..text.profile.result import Profile
-    from .hypernymy import Evidence, Hypernymy
+    from .hypernymy import Evidence, Hypernymy, Taxonomy
 
 # How many rows of phrases that were asked about are remembered.
 _KEPT_PHRASES = 64
@@ -136,24 +137,43 @@ class Model(WordModel):
         word: str,
         k: int = 10,
         measure: "Measure | None" = None,
+        *,
+        min_score: float | None = None,
         **options: Unpack[SearchOptions],
     ) -> Ranking:
-        """What `word` is a kind of, best first."""
-        part, named = self._entailment(measure, "space")
-        found: Ranking = part.broader(self._asked(part, word), k, *named, **options)
-        return found
+        """What `word` is a kind of, best first.
+
+        Answers that are probably wrong are left out, unless you lower `min_score`.
+        """
+        return self._search("broader", word, k, measure, min_score, options)
 
     def narrower(
         self,
         word: str,
         k: int = 10,
         measure: "Measure | None" = None,
+        *,
+        min_score: float | None = None,
         **options: Unpack[SearchOptions],
     ) -> Ranking:
         """The kinds of `word`, best first."""
-        part, named = self._entailment(measure, "space")
-        found: Ranking = part.narrower(self._asked(part, word), k, *named, **options)
-        return found
+        return self._search("narrower", word, k, measure, min_score, options)
+
+    def taxonomy(
+        self,
+        terms: Iterable[str] | Table[Any] | None = None,
+        *,
+        root: str | None = None,
+        k: int = 100,
+        connect: bool | None = None,
+        min_score: float | None = None,
+    ) -> "Taxonomy":
+        """`Hypernymy.taxonomy`. With no `terms` or `root`, it connects the text's `k` key terms."""
+        hypernymy, by_key_terms = self.hypernymy, terms is None and root is None
+        if by_key_terms:
+            terms = self.corpus.key_terms(k=k)
+        connect = by_key_terms if connect is None else connect
+        return hypernymy.taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
 
     def score(self, narrower: str, broader: str, measure: "Measure | None" = None) -> float:
         """How far `narrower` is a kind of `broader`; with `"cosine"`, how alike they are."""
@@ -267,6 +287,23 @@ class Model(WordModel):
     def _phrase_row(self) -> Callable[[Space, str], Row]:
         corpus = self.corpus
         return lru_cache(_KEPT_PHRASES)(lambda space, phrase: space.phrase(phrase, corpus))
+
+    def _search(
+        self,
+        question: str,
+        word: str,
+        k: int,
+        measure: "Measure | None",
+        min_score: float | None,
+        options: SearchOptions,
+    ) -> Ranking:
+        part, named = self._entailment(measure, "space")
+        search = getattr(part, question)
+        if not named:
+            return search(word, k, min_score=min_score, **options)  # type: ignore[no-any-return]
+        if min_score:
+            raise UsageError("min_score= applies to the hypernymy model, not to a measure")
+        return search(self._asked(part, word), k, *named, **options)  # type: ignore[no-any-return]
 
     def _score_name(self, measure: "Measure | None") -> str:
         """What `score` measures."""

@@ -10,6 +10,7 @@ require("matplotlib", "plot")
 
 from .bar_chart import explanation  # noqa: E402
 from .heat_map import entailment  # noqa: E402
+from .tree_diagram import taxonomy  # noqa: E402
 from .word_map import neighbors  # noqa: E402
 
-__all__ = ["entailment", "explanation", "neighbors"]
+__all__ = ["entailment", "explanation", "neighbors", "taxonomy"]
