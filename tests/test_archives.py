@@ -1,6 +1,5 @@
 """Zip and tar archives, read as the folders that they hold."""
 
-import contextlib
 import gzip
 import io
 import tarfile
@@ -28,13 +27,14 @@ ARCHIVES = {
     "x.tar.bz2": tarred(MEMBERS, "bz2"),
     "x.TAR.XZ": tarred(MEMBERS, "xz"),
 }
+WORDS = ["asps", "ants", "apes", "bees", "cats", "dogs"]
 SENTENCE = "1\tdogs\tdog\tNOUN\t_\t_\t0\troot\t_\t_\n"
 
 
 @pytest.mark.parametrize("name", ARCHIVES)
 def test_an_archive_is_read_as_its_folder(tmp_path, name):
     corpus = read(tmp_path, name, ARCHIVES[name])
-    assert lines(corpus) == [[word] for word in ["asps", "ants", "apes", "bees", "cats", "dogs"]]
+    assert lines(corpus) == [[word] for word in WORDS]
     assert fields(corpus) == {"n": [None, 1, 2, None, None, None]}
     assert corpus.metadata["file"][3] == str(tmp_path / name / "b" / "é.txt")
 
@@ -65,6 +65,21 @@ def test_a_treebank_in_an_archive(tmp_path):
 def test_the_later_of_two_files_with_one_name_stands(tmp_path):
     corpus = read(tmp_path, "x.tar", tarred([("a.txt", "old"), ("a.txt", "new")]))
     assert dict(corpus.frequencies()) == {"new": 1}
+
+
+def test_names_that_are_not_utf8_stay_apart(tmp_path):
+    names = [
+        name.encode("cp1251").decode(errors="surrogateescape") for name in ("кот", "пёс", "рак")
+    ]
+    names += ["\udce0", "\ufffdE0"]
+    corpus = read(tmp_path, "x.tar", tarred({f"{name}.txt": "word" for name in names}))
+    assert len(set(corpus.metadata["file"])) == len(corpus) == 5
+
+
+def test_word_documents_share_their_archive_s_limit(tmp_path):
+    blank = docx(f"<!--{' ' * 2**20}-->" * 90)
+    with pytest.raises(lx.LimitError, match=r"x\.zip unpacks to over 256MB"):
+        read(tmp_path, "x.zip", zipped(dict.fromkeys(["a.docx", "b.docx", "c.docx"], blank)))
 
 
 def test_links_are_not_followed_and_nothing_is_written(tmp_path):
@@ -107,6 +122,14 @@ def test_a_damaged_archive_is_read_or_refused(tmp_path_factory, name, data):
     places = st.integers(0, min(len(damaged), 6000) - 1)
     for at, byte in data.draw(st.lists(st.tuples(places, st.integers(0, 255)), max_size=3)):
         damaged[at] = byte
-    with contextlib.suppress(lx.InputError, lx.FileError):
+    try:
         corpus = read(tmp_path_factory.getbasetemp(), name, bytes(damaged))
-        assert {len(values) for values in corpus.metadata.values()} == {len(lines(corpus))}
+    except (lx.InputError, lx.FileError):
+        return
+    assert {len(values) for values in corpus.metadata.values()} == {len(lines(corpus))}
+    # A tar has no checksum for its files' contents, nor a zip for its list of them.
+    if name == "x.tar":
+        assert b"bees\0" not in damaged or "bees" in corpus.vocabulary()
+        assert {"cats", "dogs"} <= set(corpus.vocabulary())
+    elif name == "x.tgz" or damaged.endswith(ARCHIVES[name][ARCHIVES[name].index(b"PK\1\2") :]):
+        assert lines(corpus) == [[word] for word in WORDS]

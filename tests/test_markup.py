@@ -1,6 +1,6 @@
 """TEI, other XML, HTML and Word."""
 
-import contextlib
+import re
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexspace as lx
-from files import docx, fields, lines, read, tei
+from files import docx, fields, lines, read, tei, zipped
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +34,16 @@ def folder(tmp_path_factory):
         ("<p>Ge<pb/>schichte und<pb/> mehr</p>", ["Geschichte und mehr"]),
         ('<p>Ge\n <lb break="no"/>\n schichte</p>', ["Geschichte"]),
         ("<p>Ge-<lb/>\n<fw>3</fw><pb/>schichte</p>", ["Geschichte"]),
+        ("<p>self-<lb/>rule, Self-rule</p>", ["self-rule, Self-rule"]),
+        ("<p>peut-être, peut-<pb/>être</p>", ["peut-être, peut-être"]),
+        ("<p>well-<lb break='yes'/>known</p>", ["well-known"]),
+        ("<p>Ein-<lb/>und Kin⸗<lb/>der</p>", ["Ein- und Kinder"]),
+        ("<p>mid-<lb/><choice><sic>nite</sic><corr>night</corr></choice></p>", ["midnight"]),
+        ("<p>at<lb/><choice><sic>nite</sic><corr>night</corr></choice></p>", ["at night"]),
+        ("<p><choice><sic>mit</sic><corr>mid-<lb/></corr></choice>night</p>", ["midnight"]),
+        ("<p>one<note>no</note>two<note>no</note>.</p>", ["one two."]),
+        ("<p><quote>word</quote><bibl>Milton</bibl>'s</p>", ["word Milton's"]),
+        ("<p>treaty<hi rend='sup'>1</hi> M<hi rend='sup'>me</hi></p>", ["treaty¹ Mme"]),
         ("<p><s><w>dogs</w><w>bark</w><pc>.</pc></s></p>", ["dogs bark."]),
         ("<sp><speaker>ANN</speaker><l>Go</l><stage>Exit</stage></sp>", ["Go", "Exit"]),
         ("<p>caf&#233; caf&eacute; <![CDATA[a < b]]><!-- no --></p>", ["café café a < b"]),
@@ -97,6 +107,11 @@ def test_entities_come_only_from_the_file_itself(folder):
     assert lines(read(folder, "a.xml", included)) == [["a"]]
 
 
+def test_an_entity_is_not_declared_in_a_comment(folder):
+    declared = """<!-- <!ENTITY a "old"> --><!ENTITY b "<!ENTITY a 'inner'>"><!ENTITY a "new">"""
+    assert lines(read(folder, "a.xml", with_entities(declared, "&a;"))) == [["new"]]
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -116,7 +131,8 @@ def test_nesting_has_limits(folder, content):
     ("name", "content", "saved_as"),
     [
         ("a.xml", tei("<p>żółw</p>").replace("UTF-8", "ISO-8859-2"), "iso-8859-2"),
-        ("a.xml", tei("<p>żółw</p>").replace("UTF-8", "ISO-8859-2"), "utf-8"),
+        ("a.xml", tei("<p>żółw</p>"), "utf-32"),
+        ("a.txt", "\ufeffżółw", "utf-32-be"),
         ("a.xml", tei("<p>żółw</p>"), "utf-16"),
         ("a.txt", tei("<p>żółw</p>"), "utf-8"),
         ("a.html", "<meta charset=windows-1250><p>żółw", "cp1250"),
@@ -125,6 +141,25 @@ def test_nesting_has_limits(folder, content):
 )
 def test_a_declared_encoding_is_used(folder, name, content, saved_as):
     assert lines(read(folder, name, content.encode(saved_as))) == [["żółw"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+def test_a_named_encoding_overrides_a_declaration(folder, encoding):
+    content = tei("<p>żółwś</p>").replace("UTF-8", "ISO-8859-2").encode(encoding)
+    assert lines(read(folder, "a.xml", content, encoding=encoding)) == [["żółwś"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("<subject>Hello</subject>world", "Hello world"),
+        ("one<lb/>two<name>Ann</name>'s", "one two Ann's"),
+        ("<b>W</b>ord mid<lb break='no'/>night m<sup>2</sup>", "Word midnight m²"),
+    ],
+)
+def test_elements_part_words_unless_they_style_them(folder, content, expected):
+    corpus = read(folder, "a.xml", f"<a><by>by<n>Ann</n>Lee</by><t>{content}</t></a>", text="t")
+    assert (lines(corpus), fields(corpus)["by"]) == ([[expected]], ["by Ann Lee"])
 
 
 POSTS = """<forum name="pets">
@@ -155,7 +190,7 @@ def test_fields_may_come_before_or_after_each_text(folder, layout):
         (POSTS, {}, r'not TEI: .*text=.*\["body"'),
         (POSTS, {"text": "message"}, r'no <message>.*\["body"'),
         (POSTS, {"format": "tei"}, "no <TEI>"),
-        (tei("<p>a</hi>"), {}, "line 5: .*not well-formed"),
+        (tei("<p>a</hi>"), {}, "line 5: .*not well-formed.*</p>.*</hi>"),
         (tei("<p>a</p>").removesuffix("</TEI>\n"), {}, "cut short"),
     ],
 )
@@ -182,6 +217,19 @@ def test_html_loses_no_text_to_a_missing_end_tag(folder):
     assert lines(read(folder, "a.html", "<nav>Home<p>dogs<script>cut")) == [["Home", "dogs"]]
 
 
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<p><ruby>A<rt>a<rt>b</ruby> kept</p><p><ruby>B</ruby></p>", ["A kept", "B"]),
+        ("<p><ruby>A<rp>(<rt>a<rp>)<rb>B<rt>b<p>kept<p><ruby>C</ruby>", ["AB", "kept", "C"]),
+        ("treaty<sup><a>1</a></sup> m<sup>2</sup> 1<sup>st</sup>", ["treaty¹ m² 1st"]),
+        ("<div>a<div hidden><div>no</div>no</div>b</div><input hidden>c", ["a", "b", "c"]),
+    ],
+)
+def test_html_glosses_footnotes_and_hidden_text(folder, page, expected):
+    assert lines(read(folder, "a.html", page)) == [expected]
+
+
 def run(text):
     return f"<w:r><w:t>{text}</w:t></w:r>"
 
@@ -198,6 +246,12 @@ def test_word_documents_have_their_changes_accepted(folder):
     assert (lines(corpus), fields(corpus)) == ([["Dogs bark", "on", "cats"]], {"author": ["Ann"]})
 
 
+def test_only_the_main_part_of_a_word_document_is_its_text(folder):
+    parts = {"word/documenttasks/documenttasks1.xml": "task", "word/document2.xml": "dogs"}
+    packed = zipped({name: f"<w:p>{run(text)}</w:p>" for name, text in parts.items()})
+    assert lines(read(folder, "a.docx", packed)) == [["dogs"]]
+
+
 INLINE = st.recursive(
     st.text("abé猫 \n<&", max_size=6).map(escape),
     lambda inner: st.tuples(st.sampled_from(["hi", "name", "note"]), st.lists(inner)).map(
@@ -208,13 +262,18 @@ INLINE = st.recursive(
 
 
 def without_notes(element):
-    inner = (("" if it.tag == "note" else without_notes(it)) + (it.tail or "") for it in element)
-    return (element.text or "") + "".join(inner)
+    """The text, with `|` for each note."""
+    parts = [element.text or ""]
+    for child in element:
+        parts += ["|" if child.tag == "note" else without_notes(child), child.tail or ""]
+    return "".join(parts)
 
 
 @given(st.lists(st.lists(INLINE).map(lambda parts: f"<p>x {''.join(parts)}</p>"), min_size=1))
 def test_tei_agrees_with_elementtree(folder, paragraphs):
-    texts = [" ".join(without_notes(ElementTree.fromstring(it)).split()) for it in paragraphs]
+    marked = (without_notes(ElementTree.fromstring(paragraph)) for paragraph in paragraphs)
+    parted = (re.sub(r"(?<=\w)\|+(?=\w)", " ", text).replace("|", "") for text in marked)
+    texts = [" ".join(text.split()) for text in parted]
     expected = lx.Corpus.from_texts(["\n".join(texts)], wrapped=False)
     assert lines(read(folder, "a.xml", tei("".join(paragraphs)))) == lines(expected)
 
@@ -235,15 +294,39 @@ TREES = st.recursive(
 )
 
 
+@given(st.lists(TREES, min_size=1, max_size=3))
+def test_no_element_takes_the_text_after_it(folder, trees):
+    body = "".join(f"<p>{tree}</p><p>kept</p>" for tree in trees).replace("&e;", "e")
+    ways = [
+        ("a.xml", tei(body), None),
+        ("a.xml", f"<all>{body}</all>", "all"),
+        ("a.html", body.replace("title", "h1"), None),
+        ("a.docx", docx(body.replace("kept", "<t>kept</t>")), None),
+    ]
+    for name, written, text in ways:
+        assert dict(read(folder, name, written, text=text).frequencies())["kept"] == len(trees)
+
+
+@given(st.lists(st.sampled_from(["<rt>no", "<rp>no", "<rt>no</rt>", "<rb>"]), max_size=4))
+def test_ruby_takes_only_its_glosses(folder, glosses):
+    page = f"<p><ruby>base{''.join(glosses)}</ruby> kept</p>" * 3
+    assert lines(read(folder, "a.html", page)) == [["base kept"] * 3]
+
+
 @settings(max_examples=max(150, settings.default.max_examples))
 @given(
     TREES, st.text("é&;<>#1 e", max_size=8), st.integers(0, 600), st.sampled_from(["", *"<>'\0"])
 )
 def test_any_markup_is_read_or_refused(folder, tree, entity, at, damage):
-    content = f'<!DOCTYPE TEI [<!ENTITY e "{entity}">]><TEI><text><body>{tree}</body></text></TEI>'
-    content = content[:at] + damage + content[at:]
+    body = f"<p>first</p>{tree}<p>last</p>"
+    whole = f'<!DOCTYPE TEI [<!ENTITY e "{entity}">]><TEI><text><body>{body}</body></text></TEI>'
+    content = whole[:at] + damage + whole[at:]
     ways = [("a.xml", content, None), ("a.xml", content, "p"), ("a.html", content, None)]
     for name, written, text in [*ways, ("a.docx", docx(tree), None)]:
-        with contextlib.suppress(lx.InputError, lx.LimitError):
+        try:
             corpus = read(folder, name, written, text=text)
-            assert {len(values) for values in corpus.metadata.values()} == {len(lines(corpus))}
+        except (lx.InputError, lx.LimitError):
+            continue
+        assert {len(values) for values in corpus.metadata.values()} == {len(lines(corpus))}
+        if name == "a.xml" and "<body><p>first</p>" in content and "<p>last</p>" in content:
+            assert {"first", "last"} <= set(corpus.vocabulary())

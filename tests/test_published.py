@@ -8,6 +8,7 @@ import random
 import struct
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -127,6 +128,7 @@ def test_an_object_may_span_batches(folder, shift):
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: .*cut short"),
         ("a.json", '["a"]', "expected an object"),
         ("a.json", '[{"text": "a"},\n\n{"text": b}]', "line 3: .*JSON"),
+        ("a.json", '{"data": [{"text": "a"}]}', "save that list"),
         ("a.srt", "dogs bark", "no `-->`"),
         ("a.vrt", "Dogs\tNNS\tNOUN\nran\tVBD\tVERB\n", "not the lemma.*columns="),
         ("a.vrt", "Dogs\tdog\tNNS\nran\trun\tVBD\n", "not the lemma.*columns="),
@@ -195,6 +197,17 @@ def test_zstd_may_have_a_window_of_2gb(folder):
 def test_any_encoding_that_python_has(folder, encoding, text):
     corpus = read(folder, "a.txt", (f"{text}\n" * 70_001).encode(encoding), encoding=encoding)
     assert dict(corpus.frequencies()) == dict.fromkeys(text.split(), 70_001)
+
+
+def test_tags_and_sounds_in_subtitles_part_words(folder):
+    cue = r"one<br>two\Nthree[sighs]<b>f</b>our <ruby>five<rt>no</rt></ruby>"
+    corpus = read(folder, "a.vtt", f"WEBVTT\n\n00:01.000 --> 00:02.000\n{cue}\n")
+    assert lines(corpus) == [["one two three four five"]]
+
+
+def test_a_model_folder_is_not_text():
+    with pytest.raises(lx.InputError, match=r"lexspace\.load"):
+        lx.Corpus.read(Path(__file__).parent / "saved" / "v1" / "model")
 
 
 def test_faults_in_python_s_encodings(folder):

@@ -60,6 +60,23 @@ def counted(text, **options):
         ("tea &amp; caf&eacute; don&#39;t it&#146;s &amp;gt;", "tea café don't it's"),
         ('AT&amp;T &lt;templatestyles src="a.css" /&gt;', "at&t"),
         ('a<br>b <a href="x y">c</a><!-- d -->', "a b c"),
+        ("<b>W</b>ord inter<wbr>national l'<i>amour</i>", "word international l' amour"),
+        ("<!DOCTYPE html><title>a</title><section>b<img><script><style>c", "a b c"),
+        ("treaty<sup><a href=x>1</a></sup> m<sup>2</sup> 1<sup>st</sup>", "treaty m² 1st"),
+        ("&#55357;&#56832; &amp;#xD83D;&amp;#xDE00; &#55357;", "😀 😀"),
+        ("a &amp b&nbspc it&#39s cut&copy x.org/?a&lt=1", "a b c it's cut copy x.org/?a&lt=1"),
+        (
+            "abc.net.au cbc.ca elpais.es x.co.in lost.it",
+            "abc.net.au cbc.ca elpais.es x.co.in lost it",
+        ),
+        ("www.x.com:8080/a/b, ab.it:80/c", "www.x.com:8080/a/b ab.it:80/c"),
+        ("@a.bsky.social @bo@x.social @bo.Hi", "@a.bsky.social @bo@x.social @bo hi"),
+        ("vent'anni mezz'ora bell'uomo l'FBI", "vent' anni mezz' ora bell' uomo l' fbi"),
+        ("va-t'en donne-m'en est-ce-que", "va t' en donne m' en est ce que"),
+        ("prend-on vient-on jours-ci head-on end-on", "prend on vient on jours ci head-on end-on"),
+        ("l' amour, 'l' and 'that is all' M'CARTHY", "l' amour l and that is all m'carthy"),
+        ("U.S.'s Jr.’s C++'s", "u.s.'s jr.'s c++'s"),
+        ("11,18,20 1,5 1,00,000 1,2,3-triol", "11 18 20 1,5 1,00,000 1,2,3-triol"),
         ("x < y, vector<int>, List<B>, u <v and w> z", "x y vector int list b u v and w z"),
     ],
 )
@@ -77,6 +94,14 @@ def test_an_address_takes_one_slot():
 @pytest.mark.parametrize("tag", ['<a href="x" title="y z">', "&lt;a href=&quot;x&quot; b=c&gt;"])
 def test_tags_are_dropped_wherever_a_long_line_is_cut(tag):
     assert counted(f"word {tag}" * 50_000) == {"word": 50_000}
+
+
+def test_a_word_with_tags_is_whole_wherever_a_long_line_is_cut():
+    assert counted('w<a href="x" title="y z">o<b class="c d">rd ' * 50_000) == {"word": 50_000}
+
+
+def test_a_long_run_of_near_addresses():
+    assert counted("ab.cde/" * 100_000) == {"ab": 100_000, "cde": 100_000}
 
 
 def test_given_tokens_stay_as_they_are():
@@ -239,9 +264,8 @@ def test_a_text_as_a_query_has_the_words_that_were_counted(text):
 @given(texts(PIECES + MARKUP))
 def test_every_listed_word_can_be_asked_for(text):
     corpus = corpus_of(f"x {text}")
-    for place, word in enumerate(words := corpus.vocabulary()):
-        assert words.id(word) == place
-        assert word.strip()
+    for word, frequency in corpus.frequencies():
+        assert corpus.concordance(word).total == frequency
 
 
 @given(st.lists(st.sampled_from([*PIECES, "<", ">", "&", "<b>"]), max_size=30).map("".join))

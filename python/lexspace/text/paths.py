@@ -7,6 +7,7 @@ import pathlib
 from collections.abc import Iterable, Iterator
 
 from .. import _core
+from .._base.folder import is_model_folder
 from .._base.options import Path
 from ..errors import FileError, InputError, MissingFileError, UsageError
 
@@ -29,6 +30,8 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
         found = [source] if named else sorted(_expand(source)) or _in_archives(source)
         real = _real_paths(found)
         found = [path for path in found if named or real[path] != skipped]
+        if not found and is_model_folder(source):
+            raise InputError(f"{source} is a saved model: open it with lexspace.load")
         if not found:
             what = "has no files" if os.path.isdir(source) else "matches no file"
             shown = source if len(source) < 200 else f"{source[:60]!r}... (use from_texts for text)"

@@ -43,7 +43,7 @@ Contents: TypeAlias = tuple[_core.Corpus, Metadata]
 def reading_options(
     *,
     format: Format | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     split: Split = "unicode",
     document: Document = "record",
     wrapped: bool | None = None,

@@ -94,9 +94,10 @@ impl Allowance {
     }
 }
 
-type Visit<'v> = &'v mut dyn FnMut(&Path, Bytes) -> Result<()>;
+type Visit<'v> = &'v mut dyn FnMut(&Path, Bytes, &Allowance) -> Result<()>;
 
-/// Calls `visit` with each selected file of an archive on disk, as `archive/folder/file`.
+/// Calls `visit` with each selected file of an archive on disk, as `archive/folder/file`, and
+/// with the allowance under which to unpack it further.
 pub fn each_member(
     path: &Path,
     bytes: Bytes,
@@ -140,6 +141,18 @@ pub fn held(mut bytes: impl Read, name: &str, job: &Job) -> Result<Cursor<Buffer
     }
 }
 
+/// A member's name as text. A byte that is not UTF-8 becomes U+FFFD and its number, as do the bytes
+/// of U+FFFD itself, so that no two names become one.
+fn name_of(bytes: &[u8]) -> String {
+    const MARK: &str = "\u{FFFD}";
+    let escaped = |bytes: &[u8]| {
+        Vec::from_iter(bytes.iter().map(|byte| format!("{MARK}{byte:02X}"))).concat()
+    };
+    let mark = escaped(MARK.as_bytes());
+    let parts = bytes.utf8_chunks();
+    parts.flat_map(|part| [part.valid().replace(MARK, &mark), escaped(part.invalid())]).collect()
+}
+
 struct Walk<'a> {
     root: &'a Path,
     selection: &'a Selection,
@@ -166,7 +179,9 @@ impl Walk<'_> {
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(failed)?;
             // Many programs write names in UTF-8 without saying so.
-            let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
+            let is_old = str::from_utf8(entry.name_raw()).is_err()
+                && !entry.name().contains(char::REPLACEMENT_CHARACTER);
+            let name = if is_old { entry.name().into() } else { name_of(entry.name_raw()) };
             if entry.is_file() {
                 members.push((name.replace('\\', "/"), index));
             }
@@ -195,7 +210,7 @@ impl Walk<'_> {
             if !kind.is_gnu_sparse() {
                 end = entry.raw_file_position().saturating_add(entry.size()).div_ceil(BLOCK);
             }
-            let member = self.wanted(path, &String::from_utf8_lossy(&entry.path_bytes()));
+            let member = self.wanted(path, &name_of(&entry.path_bytes()));
             if let Some(member) = member.filter(|_| kind.is_file() || kind.is_gnu_sparse()) {
                 self.member(&member, &mut entry)?;
             }
@@ -221,7 +236,7 @@ impl Walk<'_> {
         let mut bytes = self.allowance.counting(unpacked);
         if !is_archive(path) {
             self.found = true;
-            return (self.visit)(path, Box::new(bytes));
+            return (self.visit)(path, Box::new(bytes), self.allowance);
         }
         ensure!(
             self.depth < MAX_DEPTH,

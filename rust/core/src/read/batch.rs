@@ -128,7 +128,7 @@ impl<'a> Batcher<'a> {
     pub fn append(&mut self, mut text: &str) -> Result<()> {
         while let Some(cut) = self.cut_in(text) {
             self.batch.text.extend_from_slice(&text.as_bytes()[..cut]);
-            // A tag has spaces, and has to be seen whole.
+            // A tag has spaces, and has to be seen whole, as has a word with a tag in it.
             let full = &mut self.batch.text;
             let end = open_tag(full).filter(|&at| self.raw && at > 1).unwrap_or(full.len());
             let (tag, is_spaced) = (full.split_off(end), full[end - 1] <= b' ');

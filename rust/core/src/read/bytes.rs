@@ -23,6 +23,9 @@ const DECODER: usize = 1 << 26;
 /// Reddit's dumps are compressed with a window of 2GB, which zstd refuses unless it is asked.
 const ZSTD_WINDOW_BITS: u32 = 31;
 
+/// The extensions of compressed files.
+pub const COMPRESSIONS: [&str; 5] = ["gz", "bz2", "xz", "zst", "zstd"];
+
 pub type Bytes<'j> = Box<dyn Read + 'j>;
 type SendBytes<'j> = Box<dyn Read + Send + 'j>;
 
@@ -44,15 +47,11 @@ pub fn extension(path: &Path) -> String {
 /// The compression that a file's name gives, and whether the name also says that it is a tar.
 fn compression(path: &Path) -> Option<(&'static str, bool)> {
     Some(match &*extension(path) {
-        "gz" => ("gz", false),
-        "bz2" => ("bz2", false),
-        "xz" => ("xz", false),
-        "zst" | "zstd" => ("zst", false),
         "tgz" => ("gz", true),
         "tbz" | "tbz2" => ("bz2", true),
         "txz" => ("xz", true),
         "tzst" => ("zst", true),
-        _ => return None,
+        other => (COMPRESSIONS.into_iter().find(|&known| known == other)?, false),
     })
 }
 

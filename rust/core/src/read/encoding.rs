@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{DecoderResult, Encoding};
 use memchr::memmem;
 
 use crate::{Error, Result};
@@ -28,13 +28,17 @@ impl Decoder {
         })
     }
 
-    /// Defers to what a file's first bytes say: a byte-order mark, or XML's or HTML's declaration.
-    pub fn heed(&mut self, start: &[u8]) {
+    /// Defers to a file's byte-order mark and, unless the encoding `is_named` by the user, to XML's
+    /// or HTML's declaration.
+    pub fn heed(&mut self, start: &[u8], is_named: bool) -> Result<()> {
+        let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
         // UTF-32's mark begins like UTF-16's.
-        let marked = Encoding::for_bom(start).filter(|_| !start.starts_with(b"\xFF\xFE\0\0"));
-        if let Some(encoding) = marked.map(|(encoding, _)| encoding).or_else(|| declared(start)) {
+        if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
+            *self = Self::named("utf-32")?;
+        } else if let Some(encoding) = marked.or_else(|| declared(start).filter(|_| !is_named)) {
             *self = Self::Web(encoding.new_decoder());
         }
+        Ok(())
     }
 
     pub fn web(&self) -> Option<&'static Encoding> {
@@ -82,8 +86,7 @@ fn labelled(name: &str) -> Option<&'static Encoding> {
     labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()))
 }
 
-/// What an XML declaration or an HTML `<meta>` names. Editors change a file's encoding without
-/// changing that, so it gives way to bytes that can only be UTF-8, and never vouches for UTF-8.
+/// What an XML declaration or an HTML `<meta>` names.
 fn declared(start: &[u8]) -> Option<&'static Encoding> {
     let head = &start[..start.len().min(4096)];
     head.trim_ascii_start().starts_with(b"<").then_some(())?;
@@ -95,9 +98,5 @@ fn declared(start: &[u8]) -> Option<&'static Encoding> {
         let after = &tag[memmem::find(tag, key.as_bytes())? + key.len()..];
         after.split(|byte| b"=\"' ;/>".contains(byte)).find(|part| !part.is_empty())
     })?;
-    // The bytes may end within a character.
-    let is_utf8 = !start.is_ascii()
-        && str::from_utf8(start).map_or_else(|error| error.error_len().is_none(), |_| true);
-    let named = Encoding::for_label_no_replacement(label)?.output_encoding();
-    if is_utf8 { Some(UTF_8) } else { Some(named).filter(|&named| named != UTF_8) }
+    Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
 }

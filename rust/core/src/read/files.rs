@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Selection};
+use super::archive::{self, Allowance, Selection};
 use super::bytes::{Bytes, each_file};
 use super::format::Format;
 use super::options::{Options, Piece};
@@ -78,12 +78,18 @@ impl<'a> Reading<'a> {
             each_file(&paths, job, |path, bytes| {
                 let (number, selection) = selections.next().expect("one for each path");
                 let Some(selection) = selection else {
-                    return self.file(number, path, bytes, sink);
+                    return self.file(number, path, bytes, None, sink);
                 };
                 let bytes = bytes.map_err(Error::io("read", path.display()))?;
-                archive::each_member(path, bytes, selection, job, &mut |member, bytes| {
-                    self.file(number, member, Ok(bytes), sink)
-                })
+                archive::each_member(
+                    path,
+                    bytes,
+                    selection,
+                    job,
+                    &mut |member, bytes, allowance| {
+                        self.file(number, member, Ok(bytes), Some(allowance), sink)
+                    },
+                )
             })
         })?;
         ensure!(options.columns.is_none() || self.has_vertical, Input, "{NO_COLUMNS}");
@@ -98,12 +104,13 @@ impl<'a> Reading<'a> {
         number: usize,
         path: &Path,
         bytes: io::Result<Bytes>,
+        allowance: Option<&Allowance>,
         sink: &mut Sink,
     ) -> Result<()> {
         let Options { format, ref encoding, document, ref text, ref columns, piece, .. } =
             *self.options;
         let text = text.as_deref();
-        let mut source = Source::new(path, bytes, encoding, self.job)?;
+        let mut source = Source::new(path, bytes, encoding.as_deref(), self.job)?;
         let format = match piece {
             Some(Piece { start, end, format, .. }) => {
                 source = source.only(path, start..end)?;
@@ -128,7 +135,7 @@ impl<'a> Reading<'a> {
             Format::Tei => xml::tei::read(source, sink),
             Format::Xml => xml::records::read(source, text, sink),
             Format::Html => html::read(source, sink),
-            Format::Docx => xml::docx::read(source, sink),
+            Format::Docx => xml::docx::read(source, allowance, sink),
             Format::Subtitles => subtitles::read(source, document, sink),
         }
     }

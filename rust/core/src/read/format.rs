@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::bytes::inner_extension;
 use super::source::{Source, lines};
-use super::{conllu, gutenberg, markup, subtitles, vertical, xml};
+use super::{conllu, gutenberg, subtitles, vertical, xml};
+use crate::words::elements;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -91,7 +92,7 @@ impl Format {
         let begins = |prefix: &str| {
             start.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix))
         };
-        let is_tag = |line: &str| markup::tag(line).is_some();
+        let is_tag = |line: &str| elements::tag(line).is_some();
         let rows: Vec<&str> = (lines(start).take(200))
             .filter(|line| !(line.is_empty() || line.starts_with('#') || is_tag(line)))
             .take(5)

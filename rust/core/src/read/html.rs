@@ -6,14 +6,20 @@ use super::Sink;
 use super::batch::Break;
 use super::prose::{Prose, break_at, tidied};
 use super::source::{Source, count_lines, lines};
+use crate::words::elements::raised;
 use crate::{Result, ensure};
 
 const MAX_PAGE: usize = 1 << 28;
 /// Elements that hold no part of the page's text.
-const LEFT_OUT: [&str; 14] = [
+const LEFT_OUT: [&str; 15] = [
     "script", "style", "noscript", "template", "title", "nav", "svg", "math", "iframe", "noembed",
-    "noframes", "select", "textarea", "rt",
+    "noframes", "select", "textarea", "rt", "rp",
 ];
+/// Elements that are left out if `hidden`. Each must have an end tag, so its extent is certain.
+const HIDEABLE: [&str; 10] =
+    ["div", "span", "section", "article", "aside", "form", "table", "ul", "ol", "a"];
+/// How many open elements an end tag is compared with, which keeps the time linear.
+const REACH: usize = 64;
 /// The names of `<meta>` elements, and the fields that they give.
 const META: [(&str, &str); 6] = [
     ("author", "author"),
@@ -78,14 +84,22 @@ struct Reader {
     /// The open elements that are to be left out, and where each begins in `waiting`.
     left_out: Vec<(&'static str, usize)>,
     preformatted: bool,
+    /// Whether no text has come since a `<sup>` opened.
+    raising: bool,
 }
 
 impl Reader {
     fn open(&mut self, tag: &StartTag<usize>, sink: &mut Sink) -> Result<()> {
         let name = &*String::from_utf8_lossy(&tag.name);
+        self.end_annotation(name);
+        self.raising |= name == "sup";
         self.waiting.extend(break_at(name).map(|level| Part::End(level, self.line)));
         self.preformatted |= name == "pre";
-        if let Some(&name) = LEFT_OUT.iter().find(|&&known| known == name && !tag.self_closing) {
+        // One that is inside a hidden one of its name must not be taken for that one's end.
+        let is_hidden =
+            tag.attributes.contains_key(b"hidden".as_slice()) || self.depth_of(name).is_some();
+        let mut left_out = LEFT_OUT.iter().chain(HIDEABLE.iter().filter(|_| is_hidden));
+        if let Some(&name) = left_out.find(|&&known| known == name && !tag.self_closing) {
             self.left_out.push((name, self.waiting.len()));
         }
         let value = |key: &str| Some(String::from_utf8_lossy(tag.attributes.get(key.as_bytes())?));
@@ -101,11 +115,9 @@ impl Reader {
 
     fn close(&mut self, name: &str, sink: &mut Sink) -> Result<()> {
         self.preformatted &= name != "pre";
-        // The end tag of a ruby annotation is optional.
-        let closed = if name == "ruby" { "rt" } else { name };
-        let open = self.left_out.iter().rev().take(16).position(|(open, _)| *open == closed);
-        if let Some(from_last) = open {
-            let depth = self.left_out.len() - 1 - from_last;
+        self.raising &= name != "sup";
+        self.end_annotation(name);
+        if let Some(depth) = self.depth_of(name) {
             let start = self.left_out[depth].1;
             if let ("title", 0, [Part::Text(title)]) = (name, depth, &self.waiting[start..]) {
                 sink.field("title", &tidied(title))?;
@@ -117,7 +129,24 @@ impl Reader {
         Ok(())
     }
 
+    /// The place of the innermost element of this name among those that are left out.
+    fn depth_of(&self, name: &str) -> Option<usize> {
+        (0..self.left_out.len()).rev().take(REACH).find(|&depth| self.left_out[depth].0 == name)
+    }
+
+    /// The end tag of a ruby annotation is optional: it ends at the next tag of a ruby or a block.
+    fn end_annotation(&mut self, name: &str) {
+        if let Some(&("rt" | "rp", start)) = self.left_out.last()
+            && (matches!(name, "ruby" | "rb" | "rt" | "rp" | "rtc")
+                || name != "br" && break_at(name).is_some())
+        {
+            self.left_out.pop();
+            self.waiting.truncate(start);
+        }
+    }
+
     fn text(&mut self, text: &str) {
+        let text = if std::mem::take(&mut self.raising) { raised(text) } else { text.into() };
         let text = text.replace('\0', "");
         if !self.preformatted {
             return self.waiting.push(Part::Text(text));

@@ -15,7 +15,6 @@ mod format;
 mod gutenberg;
 mod html;
 mod json;
-mod markup;
 mod metadata;
 mod options;
 mod pieces;
@@ -35,6 +34,7 @@ mod xml;
 use serde::Deserialize;
 
 pub use archive::{is_archive, is_visible};
+pub use bytes::COMPRESSIONS;
 pub(crate) use bytes::{decompressed, extension, inner_extension};
 pub use delimited::{Line, Sheet, guarded, read_sheet, read_table, text_column};
 pub use encoding::{Decode, OTHER_ENCODINGS};

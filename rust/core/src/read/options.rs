@@ -11,7 +11,8 @@ use super::{Document, Material};
 pub struct Options {
     /// `None`: by each file's extension.
     pub format: Option<Format>,
-    pub encoding: String,
+    /// `None`: what each file declares, or else UTF-8.
+    pub encoding: Option<String>,
     /// How to split the formats that hold running text.
     pub split: Material,
     pub document: Document,

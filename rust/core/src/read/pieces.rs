@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::archive::is_archive;
+use super::bytes::decompressed;
 use super::format::Format;
 use super::options::{Options, Piece};
 use super::source::Source;
@@ -19,7 +20,7 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
     if is_archive(path) {
         return Ok(Vec::new());
     }
-    let mut source = Source::open(path, &options.encoding, job)?;
+    let mut source = Source::new(path, decompressed(path, job), options.encoding.as_deref(), job)?;
     let format = Format::of(&mut source, path, options.format, options.text.as_deref())?;
     if format == Format::Docx || conllu::declared_columns(source.peek()?).is_some() {
         return Ok(Vec::new());

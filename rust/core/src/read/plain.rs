@@ -2,8 +2,8 @@
 
 use super::source::{Source, count_lines};
 use super::wrapping::{Wrapping, parts};
-use super::{Material, Sink, markup};
-use crate::words::without_markup;
+use super::{Material, Sink};
+use crate::words::{elements, without_markup};
 use crate::{Result, ensure};
 
 /// `known` is the wrapping to begin with, where the text is a piece from the middle of a file.
@@ -33,7 +33,8 @@ pub fn read_wikiextractor(mut source: Source, sink: &mut Sink) -> Result<()> {
         if line.starts_with("<doc ") {
             inside = true;
             sink.record(number + 1, true)?;
-            return markup::attributes(line).try_for_each(|(name, value)| sink.field(name, &value));
+            return elements::attributes(line)
+                .try_for_each(|(name, value)| sink.field(name, &value));
         }
         if line.trim_end() == "</doc>" {
             inside = false;

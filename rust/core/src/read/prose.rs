@@ -56,6 +56,15 @@ impl Prose {
     }
 }
 
+/// Adds a space to `text` if `next`, from across an element's edge, would run into its last word.
+pub fn separate(text: &mut String, next: &str) {
+    if next.starts_with(char::is_alphanumeric)
+        && text.ends_with(|c: char| c.is_alphanumeric() || ".,:;!?".contains(c))
+    {
+        text.push(' ');
+    }
+}
+
 /// Text on one line, with single spaces, as a metadata field has it.
 pub fn tidied(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -19,6 +19,8 @@ pub struct Source<'j> {
     pub name: String,
     bytes: Bytes<'j>,
     decoder: Decoder,
+    /// Whether the caller chose the encoding.
+    is_named: bool,
     raw: Vec<u8>,
     text: String,
     /// How much of `text` has been handed out.
@@ -37,19 +39,20 @@ pub struct Source<'j> {
 }
 
 impl<'j> Source<'j> {
-    /// Opens a file, or standard input for `-`. What the file declares overrides the encoding.
+    /// Opens a file, or standard input for `-`. A byte-order mark overrides the encoding.
     pub fn open(path: &Path, encoding: &str, job: &'j Job) -> Result<Self> {
-        Self::new(path, bytes::decompressed(path, job), encoding, job)
+        Self::new(path, bytes::decompressed(path, job), Some(encoding), job)
     }
 
-    /// [`open`](Self::open), given the outcome of opening the file.
+    /// [`open`](Self::open), given the outcome of opening the file. Without an encoding, it is
+    /// what the file declares, or else UTF-8.
     pub fn new(
         path: &Path,
         bytes: io::Result<Bytes<'j>>,
-        encoding: &str,
+        encoding: Option<&str>,
         job: &'j Job,
     ) -> Result<Self> {
-        let decoder = Decoder::named(encoding)?;
+        let decoder = Decoder::named(encoding.unwrap_or("utf-8"))?;
         let seekable = decoder.web().filter(|_| !bytes::is_compressed(path) && path.is_file());
         let stdin = path == Path::new("-");
         let name = if stdin { "standard input".to_owned() } else { path.display().to_string() };
@@ -59,6 +62,7 @@ impl<'j> Source<'j> {
             name,
             bytes,
             decoder,
+            is_named: encoding.is_some(),
             raw,
             text,
             taken: 0,
@@ -176,7 +180,7 @@ impl<'j> Source<'j> {
 
         let (old, at_start) = (self.text.len(), std::mem::take(&mut self.at_start));
         if at_start {
-            self.decoder.heed(&self.raw);
+            self.decoder.heed(&self.raw, self.is_named)?;
         }
         let valid = self.decoder.decode(&self.raw, &mut self.text, self.ended, self.stand_in);
         let signed =

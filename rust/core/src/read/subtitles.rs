@@ -5,6 +5,7 @@ use super::prose::Prose;
 use super::source::{Source, lines};
 use super::wrapping::ends_sentence;
 use super::{Document, Sink};
+use crate::words::elements::{is_inline, tag};
 use crate::{Result, ensure};
 
 /// Whether a text begins as only subtitles do.
@@ -88,25 +89,34 @@ impl Speech {
 /// A line without its `<tags>`, `{\styles}` and `[sounds]`.
 fn spoken(line: &str) -> String {
     let (mut kept, mut rest) = (String::new(), line);
-    while let Some(at) = rest.find(['<', '{', '[']) {
-        let (opener, after) = (rest.as_bytes()[at], &rest[at + 1..]);
-        let is_timestamp = after.get(..2).is_some_and(is_number) && after[2..].starts_with(':');
-        let closer = match opener {
-            b'<' if is_timestamp
-                || after.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic()) =>
-            {
-                b'>'
-            }
-            b'{' if after.starts_with('\\') || after.get(1..2) == Some(":") => b'}',
-            b'[' => b']',
-            _ => opener,
-        };
-        let end = memchr::memchr2(opener, closer, after.as_bytes());
-        let end = end.filter(|&end| after.as_bytes()[end] != opener);
-        kept.push_str(&rest[..at + usize::from(end.is_none())]);
-        rest = end.map_or(after, |end| &after[end + 1..]);
+    while let Some(at) = rest.find(['<', '{', '[', '\\']) {
+        let (left, length) = unspoken(&rest[at..]).unwrap_or((&rest[at..=at], 1));
+        kept.extend([&rest[..at], left]);
+        rest = &rest[at + length..];
     }
     html_escape::decode_html_entities(&(kept + rest)).into_owned()
+}
+
+/// What stands for the markup or the sound that `text` begins with, and its length.
+fn unspoken(text: &str) -> Option<(&'static str, usize)> {
+    if let Some((name, closing, length)) = tag(text) {
+        // WebVTT writes classes after a stop, and has `<c>` to hold them.
+        let name = name.split('.').next()?;
+        let left = if matches!(name, "c" | "ruby" | "rt") || is_inline(name) { "" } else { " " };
+        let is_gloss = name == "rt" && !closing;
+        let gloss = if is_gloss { text[length..].find('<').unwrap_or(0) } else { 0 };
+        return text[..length].ends_with('>').then_some((left, length + gloss));
+    }
+    let (left, closer) = match text.as_bytes() {
+        [b'\\', b'N', ..] => return Some((" ", 2)),
+        [b'<', b'0'..=b'9', b'0'..=b'9', b':', ..] => ("", b'>'),
+        [b'{', b'\\', ..] | [b'{', _, b':', ..] => ("", b'}'),
+        [b'[', ..] => (" ", b']'),
+        _ => return None,
+    };
+    let (opener, after) = text.as_bytes().split_first()?;
+    let end = memchr::memchr2(*opener, closer, after)?;
+    (after[end] == closer).then_some((left, end + 2))
 }
 
 fn is_number(text: &str) -> bool {

@@ -7,8 +7,9 @@ use html_escape::decode_html_entities;
 use super::conllu::given;
 use super::source::{Source, lines};
 use super::tabbed::{self, Parser, Row};
-use super::{Annotation, Sink, markup};
+use super::{Annotation, Sink};
 use crate::corpus::Token;
+use crate::words::elements;
 use crate::{Error, Result, ensure};
 
 const ROLES: [&str; 3] = ["word", "pos", "lemma"];
@@ -212,7 +213,7 @@ impl Records {
             // The first value of a field stands, so the innermost element goes first.
             for element in self.open.iter_mut().rev() {
                 element.has_record = true;
-                markup::attributes(&element.tag)
+                elements::attributes(&element.tag)
                     .try_for_each(|(name, value)| sink.field(name, &value))?;
             }
         }
@@ -239,6 +240,6 @@ impl Records {
 /// The name of the tag that a line is, and whether it closes. `<unk>` with its columns is a token.
 fn tag(line: &str) -> Option<(&str, bool)> {
     let (name, closing, _) =
-        markup::tag(line).filter(|_| line.ends_with('>') || line.starts_with("<!-- "))?;
+        elements::tag(line).filter(|_| line.ends_with('>') || line.starts_with("<!-- "))?;
     (!line.contains('\t') || line.contains("=\"")).then_some((name, closing))
 }

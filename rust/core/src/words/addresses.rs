@@ -2,11 +2,14 @@
 
 use super::characters::{Class, span};
 
-/// What shows a name to be an address without `www.` or a path. None is a common word.
-const DOMAINS: [&str; 16] = [
-    "com", "org", "net", "edu", "gov", "mil", "int", "info", "io", "uk", "fr", "de", "nl", "ru",
-    "jp", "cn",
+/// What shows a name to be an address without `www.` or a path. None is a common English word.
+const DOMAINS: [&str; 42] = [
+    "com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "tv", "eu", "ar", "au",
+    "br", "ca", "ch", "cl", "cn", "cz", "de", "dk", "es", "fi", "fr", "gr", "hk", "hu", "jp", "kr",
+    "mx", "nl", "nz", "pl", "pt", "ro", "ru", "tr", "tw", "ua", "uk", "za",
 ];
+/// After one of these, any two letters are a country, as in `co.in`.
+const SECOND_LEVEL: [&str; 7] = ["com", "org", "net", "edu", "gov", "co", "ac"];
 const EXTENSIONS: [&str; 19] = [
     "js", "py", "php", "txt", "pdf", "htm", "html", "xml", "json", "csv", "doc", "docx", "xls",
     "xlsx", "jpg", "png", "gif", "exe", "zip",
@@ -33,17 +36,38 @@ pub fn address(text: &str) -> Option<usize> {
             return Some(start.len() + 1 + host.len());
         }
     }
-    let (first, ending) = (start.split_once('.')?.0, start.rsplit_once('.')?.1);
-    let is_short_link = ending.len() == 2 && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+    let (first, (name, ending)) = (start.split_once('.')?.0, start.rsplit_once('.')?);
+    let is_country = ending.len() == 2 && ending.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_doi =
         first == "10" && ending.len() > 3 && ending.bytes().all(|byte| byte.is_ascii_digit());
-    let has_path = rest.starts_with('/') && path(rest) > 1;
-    let host = if first.eq_ignore_ascii_case("www") || (is_short_link || is_doi) && has_path {
-        start.len()
-    } else {
-        up_to_ending(start, &DOMAINS)?
+    let has_level = || name.rsplit_once('.').is_some_and(|(_, last)| SECOND_LEVEL.contains(&last));
+    // A path is measured only if it will then be taken, which keeps the time linear.
+    let has_path = || {
+        let rest = &rest[port(rest)..];
+        rest.starts_with('/') && path(rest) > 1
     };
-    Some(host + path(&text[host..]))
+    let is_host = first.eq_ignore_ascii_case("www")
+        || is_country && has_level()
+        || (is_country || is_doi) && has_path();
+    let host = if is_host { start.len() } else { up_to_ending(start, &DOMAINS)? };
+    let end = host + port(&text[host..]);
+    Some(end + path(&text[end..]))
+}
+
+/// The length of the account, such as `ann.bsky.social` or `ann@x.org`, that `text` begins with.
+pub fn account(text: &str) -> Option<usize> {
+    let name = &text[..dotted(text, &['-', '_'])];
+    match text[name.len()..].strip_prefix('@') {
+        Some(_) => address(text),
+        None => up_to_ending(name, &DOMAINS).or_else(|| up_to_ending(name, &["social"])),
+    }
+}
+
+/// The length of the port, such as `:8080`, that `text` begins with.
+fn port(text: &str) -> usize {
+    let Some(rest) = text.strip_prefix(':') else { return 0 };
+    let digits = span(rest, |c| c.is_ascii_digit());
+    if (2..=5).contains(&digits) && !rest[digits..].starts_with(is_name) { 1 + digits } else { 0 }
 }
 
 /// The length of the name such as `Node.js` or `notes.txt` that `text` begins with.

@@ -78,7 +78,7 @@ pub fn is_space(character: char) -> bool {
 pub fn plain(character: char) -> char {
     match character {
         '’' | '‘' | 'ʼ' | '＇' | '´' | '`' => '\'',
-        '\u{2010}' | '\u{2011}' | '﹣' | '－' => '-',
+        '\u{2010}' | '\u{2011}' | '⸗' | '﹣' | '－' => '-',
         _ => character,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use hashbrown::HashSet;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::characters::{Class, is_hyphen, plain, run};
+use super::characters::{Class, is_hyphen, is_space, plain, run};
 
 /// By language code: what loses its vowel, and takes an apostrophe, before the next word.
 pub const ELIDED: [(&str, &str); 3] = [
@@ -19,18 +19,33 @@ pub const ELIDED: [(&str, &str); 3] = [
     ("ca", "l' d' m' n' s' t' 'l 'ls 'm 'n 'ns 't"),
 ];
 
+/// Italian elides these too, but they are no function words.
+const ELIDED_CONTENT: &str = "bell' brav' buon' grand' pover' mezz' molt' tant' vent' trent' \
+    quarant' cinquant' sessant' settant' ottant' novant' cent' diciott' dev'";
+/// Before a space, these are more often English words at the end of a quotation.
+const ENGLISH: [&str; 9] =
+    ["all'", "com'", "cos'", "quest'", "bell'", "grand'", "vent'", "cent'", "dev'"];
+
 /// They look elided, and are one word.
-const WHOLE: [&str; 6] = ["d'you", "d'ye", "d'ya", "l'il", "c'est-à-dire", "rendez-vous"];
+const WHOLE: [&str; 7] = ["d'you", "d'ye", "d'ya", "l'il", "c'est-à-dire", "rendez-vous", "end-on"];
 const VOWELS: &str = "aeiouyhàáâäæèéêëìíîïòóôöœùúûü";
 
 /// French pronouns that follow a hyphen, and how the verb before each can end. The endings keep
 /// `add-on`, `Shangri-La` and `Jong-il` whole.
-const INVERTED: [(&[&str], &[&str]); 6] = [
+const INVERTED: [(&[&str], &[&str]); 7] = [
     // No compound ends in these: the hyphen is a typist's dash, as in `all nations-the rich too`.
     (&["the", "and", "but", "that", "which", "this", "we", "they", "und"], &[""]),
     (&["il", "ils", "elle", "elles", "ce"], &["t", "d"]),
-    (&["on"], &["ait", "eut", "oit", "dit", "est"]),
-    (&["t", "là"], &[""]),
+    (
+        &["on"],
+        &[
+            "ait", "aît", "eut", "oit", "dit", "est", "end", "ond", "erd", "ent", "int", "art",
+            "ert", "ort", "urt", "met", "fit", "lit", "mit", "rit", "uit", "vit", "fut", "ût",
+        ],
+    ),
+    (&["t", "là", "ci"], &[""]),
+    // Only after another pronoun, as in `est-ce-que`.
+    (&["que", "qu"], &[]),
     (&["je"], &["s", "x", "i", "é"]),
     (
         &["tu", "nous", "vous", "moi", "toi", "lui", "leur", "le", "la", "les", "en", "y"],
@@ -53,8 +68,10 @@ fn lowered(text: &str) -> String {
 }
 
 fn is_listed(form: &str) -> bool {
-    static FORMS: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| ELIDED.iter().flat_map(|(_, forms)| forms.split_whitespace()).collect());
+    static FORMS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let lists = ELIDED.iter().map(|(_, forms)| *forms).chain([ELIDED_CONTENT]);
+        lists.flat_map(str::split_whitespace).collect()
+    });
     FORMS.contains(form)
 }
 
@@ -64,7 +81,7 @@ fn is_whole(text: &str) -> bool {
 }
 
 /// Whether the first `length` bytes of `text`, which end in an apostrophe, are an elided word.
-pub fn is_elided(text: &str, length: usize) -> bool {
+pub fn is_elided(before: &str, text: &str, length: usize) -> bool {
     let (form, next) =
         (text[..length].trim_start_matches('_'), text[length..].trim_start_matches('_'));
     let mut letters = next.chars();
@@ -72,12 +89,22 @@ pub fn is_elided(text: &str, length: usize) -> bool {
     // D'Angelo and D'Arcy, but L'Europe and d'Europe.
     let is_name =
         form.starts_with("D") && run(form) == 1 && first.is_uppercase() && second.is_lowercase();
-    // Before a quotation, a bracket or a space too, though not at the end of 'all' or 'cos'.
     let fits = match Class::of(first) {
         // Spoken French has j'sais.
         Class::Letter if form.starts_with(['j', 'J']) && first.is_lowercase() => true,
+        // l'FBI, but not M'CARTHY.
+        Class::Letter
+            if first.is_uppercase()
+                && second.is_uppercase()
+                && (form.starts_with('L') || form.contains(char::is_lowercase)) =>
+        {
+            true
+        }
         Class::Letter => first.to_lowercase().all(|letter| VOWELS.contains(letter)),
         Class::Digit => true,
+        _ if is_space(first) => {
+            !before.ends_with(|mark| plain(mark) == '\'') && !ENGLISH.contains(&&*lowered(form))
+        }
         _ => matches!(first, '«' | '“' | '"' | '(' | '['),
     };
     fits && !is_name && is_listed(&lowered(form)) && !is_whole(text)
@@ -98,6 +125,10 @@ pub fn has_pronouns_after(text: &str, hyphen: usize) -> bool {
         return false;
     }
     let rest = lowered(&text[hyphen..]);
+    // `va-t'en`, `donne-m'en` and `mène-l'y`.
+    if let Some(next) = ["-t'", "-m'", "-l'"].iter().find_map(|form| rest.strip_prefix(form)) {
+        return matches!(&next[..run(next)], "en" | "y" | "il" | "elle" | "on");
+    }
     let word =
         &rest[..rest.find(|c| !is_hyphen(c) && Class::of(c) == Class::Other).unwrap_or(rest.len())];
     let word = word.trim_end_matches(['-', '_']);

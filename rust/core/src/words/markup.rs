@@ -1,34 +1,68 @@
-//! HTML that is left over in text: entities are decoded, and tags become spaces.
+//! HTML that is left over in text: entities are decoded, and tags are dropped.
 
 use std::borrow::Cow;
 
 use html_escape::decode_html_entities;
 use memchr::memchr2_iter;
 
+use super::elements::{self, are_attributes, is_inline, raised};
+
 /// No tag is longer, in bytes as written.
 const MAX_TAG: usize = 2048;
 const MAX_ENTITY: usize = 40;
 
 /// The elements of HTML and MediaWiki that texts have without attributes.
-const ELEMENTS: &str = "a abbr b bdi big blockquote body br caption ce center chem cite code dd del \
-    dfn div dl dt em figcaption figure font gallery h1 h2 h3 h4 h5 h6 hiero hr html i imagemap \
-    includeonly ins kbd li mark math noinclude nowiki ol onlyinclude p poem pre q rb ref references \
-    rp rt ruby s samp score small source span strike strong sub sup syntaxhighlight table tbody td \
-    th thead timeline tr tt u ul var wbr";
+const ELEMENTS: &str = "a abbr address article aside audio b bdi bdo big blockquote body br button \
+    canvas caption ce center chem cite code col colgroup dd del details dfn div dl dt em fieldset \
+    figcaption figure font footer form gallery h1 h2 h3 h4 h5 h6 head header hiero hr html i iframe \
+    imagemap img includeonly input ins kbd label legend li link main mark math meta nav nobr \
+    noinclude noscript nowiki ol onlyinclude option p picture poem pre q rb ref references rp rt \
+    ruby s samp score script section select small source span strike strong style sub summary sup \
+    svg syntaxhighlight table tbody td textarea tfoot th thead time timeline title tr tt u ul var \
+    video wbr";
+/// The names that are entities even without a semicolon. Browsers know more, but some are words.
+const UNENDED: [&str; 5] = ["amp", "nbsp", "lt", "gt", "quot"];
+
+/// What a tag leaves in its place.
+#[derive(Clone, Copy, PartialEq)]
+enum Trace {
+    Space,
+    Nothing,
+    /// Nothing, but the next text is raised.
+    Raising,
+}
 
 /// `text` without its markup. Line ends, and bytes that are not UTF-8, stay and end any tag.
 pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
     let (mut plain, mut done) = (Vec::new(), 0);
+    // Where the text of an open `<sup>` begins in `plain`.
+    let mut sup = None;
     for at in memchr2_iter(b'<', b'&', text) {
         if at < done {
             continue;
         }
-        let tag = || tag_length(&text[..at], &text[at..]).map(|length| (" ".into(), length));
-        if let Some((replacement, length)) = tag().or_else(|| entity(&text[at..])) {
+        let mut keep = |length: usize| {
             plain.reserve(text.len() - done);
             plain.extend_from_slice(&text[done..at]);
-            plain.extend_from_slice(replacement.as_bytes());
             done = at + length;
+        };
+        if let Some((trace, length)) = leftover_tag(&text[..at], &text[at..]) {
+            keep(length);
+            if let Some(start) = sup.take_if(|start| *start < plain.len())
+                && let Ok(written) = str::from_utf8(&plain[start..])
+                && !written.contains(char::is_whitespace)
+                && let Cow::Owned(number) = raised(written)
+            {
+                plain.splice(start.., number.into_bytes());
+            }
+            match trace {
+                Trace::Space => plain.push(b' '),
+                Trace::Raising => sup = Some(plain.len()),
+                Trace::Nothing => {}
+            }
+        } else if let Some((decoded, length)) = entity(&text[at..]) {
+            keep(length);
+            plain.extend_from_slice(decoded.as_bytes());
         }
     }
     if done == 0 {
@@ -38,8 +72,24 @@ pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
     plain.into()
 }
 
-/// Where a tag may begin that `text` does not finish.
+/// If `text` may end within a tag, where the word that has this tag begins.
 pub fn open_tag(text: &[u8]) -> Option<usize> {
+    let last = unfinished_tag(text)?;
+    let (floor, mut start) = (last.saturating_sub(MAX_TAG), last);
+    let is_gap = |&byte: &u8| byte <= b' ' || ends_line(byte);
+    while let Some(gap) = text.get(floor..start).and_then(|part| part.iter().rposition(is_gap)) {
+        let word = floor + gap + 1;
+        // The space may be inside an earlier tag of the same word.
+        let is_tag = |&at: &usize| tag(&text[at..]).is_some();
+        match unfinished_tag(&text[..word]).filter(is_tag) {
+            Some(earlier) => start = earlier,
+            None => return Some(word),
+        }
+    }
+    Some(last)
+}
+
+fn unfinished_tag(text: &[u8]) -> Option<usize> {
     let start = text.len().saturating_sub(MAX_TAG);
     let line =
         text[start..].iter().rposition(|&byte| ends_line(byte)).map_or(start, |at| start + at);
@@ -52,24 +102,58 @@ fn ends_line(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r' | 0xFF)
 }
 
-/// The text and the length of the entity that `text` begins with. Text that has been through
-/// several programs is often escaped more than once, as in `&amp;gt;`.
+/// The text and the length of the entity that `text` begins with.
 fn entity(text: &[u8]) -> Option<(String, usize)> {
+    let escapes = ampersand(text)?;
+    let named = || {
+        let (name, length) = entity_name(text)?;
+        if let Some(first) = surrogate(name) {
+            // Programs that hold text as UTF-16 write an emoji as two numbers.
+            let pair = entity_name(&text[length..]).and_then(|(name, more)| {
+                Some((String::from_utf16(&[first, surrogate(name)?]).ok()?, length + more))
+            });
+            return pair.or_else(|| Some((char::REPLACEMENT_CHARACTER.into(), length)));
+        }
+        let written = format!("&{name};");
+        let decoded = decode_html_entities(&written);
+        (decoded != written).then(|| (decoded.chars().map(as_browsers_show).collect(), length))
+    };
+    named().or_else(|| (escapes > 1).then(|| ("&".into(), escapes)))
+}
+
+/// The length of the `&` that `text` begins with. Text that has been through several programs is
+/// often escaped more than once, as in `&amp;gt;`.
+fn ampersand(text: &[u8]) -> Option<usize> {
     let mut rest = text.strip_prefix(b"&")?;
     while let Some(inner) = rest.strip_prefix(b"amp;") {
         rest = inner;
     }
-    let escapes = text.len() - rest.len();
-    let named = || {
-        let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'#';
-        let length = rest.iter().take(MAX_ENTITY).take_while(is_name).count() + 1;
-        let name = rest.get(..length).filter(|name| name.ends_with(b";"))?;
-        let written = format!("&{}", str::from_utf8(name).ok()?);
-        let decoded = decode_html_entities(&written);
-        (decoded != written)
-            .then(|| (decoded.chars().map(as_browsers_show).collect(), escapes + length))
-    };
-    named().or_else(|| (escapes > 1).then(|| ("&".into(), escapes)))
+    Some(text.len() - rest.len())
+}
+
+/// The name of what may be an entity at the start of `text`, and the length of it all.
+fn entity_name(text: &[u8]) -> Option<(&str, usize)> {
+    let start = ampersand(text)?;
+    let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'#';
+    let end = start + text[start..].iter().take(MAX_ENTITY).take_while(is_name).count();
+    let name = str::from_utf8(&text[start..end]).ok()?;
+    match text.get(end) {
+        Some(b';') => Some((name, end + 1)),
+        // A parameter of a web address.
+        Some(b'=') => None,
+        _ if name.starts_with("nbsp") => Some((&name[..4], start + 4)),
+        _ if name.starts_with('#') => {
+            let length = 1 + name[1..].bytes().take_while(u8::is_ascii_digit).count();
+            Some((&name[..length], start + length))
+        }
+        _ => UNENDED.contains(&name).then_some((name, end)),
+    }
+}
+
+fn surrogate(name: &str) -> Option<u16> {
+    let number = name.strip_prefix('#')?;
+    let (digits, base) = number.strip_prefix(['x', 'X']).map_or((number, 10), |hex| (hex, 16));
+    u16::from_str_radix(digits, base).ok().filter(|unit| (0xD800..0xE000).contains(unit))
 }
 
 /// HTML reads the numbers 128 to 159 as Windows-1252, and a line end as a space.
@@ -90,66 +174,48 @@ fn character(text: &[u8]) -> (u8, usize) {
     entity(text).map_or((text[0], 1), |(decoded, length)| (decoded.as_bytes()[0], length))
 }
 
-/// What is between the angle brackets that `text` begins with, and the length of it all.
+/// The angle brackets that `text` begins with and what is between them, unescaped, and their
+/// length as written.
 fn tag(text: &[u8]) -> Option<(String, usize)> {
     let text = &text[..text.len().min(MAX_TAG)];
     let (b'<', mut end) = character(text) else { return None };
-    let mut inside = Vec::new();
+    let mut plain = vec![b'<'];
     while end < text.len() {
         let (byte, length) = character(&text[end..]);
         end += length;
+        plain.push(byte);
         match byte {
-            b'>' => return Some((String::from_utf8_lossy(&inside).into(), end)),
+            b'>' => return Some((String::from_utf8_lossy(&plain).into(), end)),
             _ if byte == b'<' || ends_line(byte) => break,
-            _ => inside.push(byte),
+            _ => {}
         }
     }
     None
 }
 
-/// The length of the tag that `text` begins with. `<y and z>`, `<int>` and `List<B>` are text.
-fn tag_length(before: &[u8], text: &[u8]) -> Option<usize> {
-    let (inside, length) = tag(text)?;
-    if inside.starts_with("!--") {
-        return inside.ends_with("--").then_some(length);
+/// What the tag that `text` begins with leaves, and its length. `<y and z>`, `<int>` and `List<B>`
+/// are text.
+fn leftover_tag(before: &[u8], text: &[u8]) -> Option<(Trace, usize)> {
+    let (plain, length) = tag(text)?;
+    if plain.starts_with("<!--") {
+        return plain.ends_with("-->").then_some((Trace::Space, length));
     }
-    let bare = inside.strip_prefix('/').or_else(|| inside.strip_suffix('/')).unwrap_or(&inside);
-    let (name, attributes) = bare.split_once(' ').unwrap_or((bare, ""));
-    let is_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, ':' | '-');
-    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_name) {
-        return None;
-    }
+    let (name, closing, _) = elements::tag(&plain)?;
+    let rest = &plain[1 + usize::from(closing) + name.len()..plain.len() - 1];
+    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, ':' | '-'));
     let is_parameter = name.len() == 1
         && name.starts_with(char::is_uppercase)
         && before.last().is_some_and(u8::is_ascii_alphanumeric);
     let is_known = || ELEMENTS.split(' ').any(|known| known.eq_ignore_ascii_case(name));
-    let is_tag = match attributes.trim() {
-        "" => bare.len() < inside.len() || is_known() && !is_parameter,
+    let is_tag = match rest.strip_suffix('/').unwrap_or(rest).trim() {
+        _ if !is_name => name.eq_ignore_ascii_case("!doctype"),
+        "" => closing || rest.ends_with('/') || is_known() && !is_parameter,
         attributes => are_attributes(attributes),
     };
-    is_tag.then_some(length)
-}
-
-/// Whether `text` is `name=value` pairs. After a quoted value, names such as `hidden` may be bare.
-fn are_attributes(mut text: &str) -> bool {
-    let mut quoted = false;
-    while !text.is_empty() {
-        let rest =
-            text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_:".contains(c));
-        if rest.len() == text.len() {
-            return false;
-        }
-        text = match rest.trim_start().strip_prefix('=').map(str::trim_start) {
-            Some(value) if value.starts_with(['"', '\'']) => {
-                let Some((_, after)) = value[1..].split_once(&value[..1]) else { return false };
-                quoted = true;
-                after
-            }
-            Some(value) => value.trim_start_matches(|c| c != ' '),
-            None if quoted => rest,
-            None => return false,
-        }
-        .trim_start();
-    }
-    true
+    let trace = match is_inline(name) {
+        true if !closing && name.eq_ignore_ascii_case("sup") => Trace::Raising,
+        true => Trace::Nothing,
+        false => Trace::Space,
+    };
+    is_tag.then_some((trace, length))
 }

@@ -3,6 +3,7 @@
 mod addresses;
 mod characters;
 mod clitics;
+pub mod elements;
 mod function_words;
 mod interner;
 mod kinds;

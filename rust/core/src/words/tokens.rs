@@ -16,7 +16,7 @@ use icu_segmenter::options::WordBreakInvariantOptions;
 use icu_segmenter::{GraphemeClusterSegmenter, WordSegmenter, WordSegmenterBorrowed};
 use serde::{Deserialize, Serialize};
 
-use super::addresses::{REACH, address, file_name};
+use super::addresses::{REACH, account, address, file_name};
 use super::characters::Class::{Digit, Letter, Mark, Other, Underscore, Unspaced};
 use super::characters::{
     Class, is_hyphen, is_space, is_subscript, is_superscript, plain, run, span, starts_with_emoji,
@@ -96,13 +96,19 @@ fn token_length(before: &str, text: &str, first: char) -> usize {
     let sign_and_marks = || sign.len() + span(rest, |c| Class::of(c) == Mark);
     let after = before.chars().next_back().map_or(Other, Class::of);
     match (first, Class::of(first), Class::of_first(rest)) {
-        (_, Letter | Digit, _) => dotted(text).unwrap_or_else(|| word(text)),
-        (_, Underscore, _) => word(text),
+        (_, Digit, _) if is_in_list(before, text) => run(text),
+        (_, Letter | Digit, _) => {
+            let length = dotted(text).unwrap_or_else(|| word(before, text));
+            length + possessive(&text[length..]).unwrap_or(0)
+        }
+        (_, Underscore, _) => word(before, text),
         // In Chinese a second # closes the tag.
         ('#' | '＃' | '@' | '＠', _, Letter | Digit | Underscore | Unspaced)
             if after != Unspaced =>
         {
-            let joined = joined(rest);
+            // An account may be named with its server.
+            let account = if first == '@' { account(rest) } else { None };
+            let joined = account.unwrap_or_else(|| joined(rest));
             let name = &rest[..joined + unspaced(&rest[joined..])];
             sign.len() + if name.contains(char::is_alphabetic) { name.len() } else { 0 }
         }
@@ -153,11 +159,32 @@ fn abbreviation(text: &str) -> Option<usize> {
     (letters > 1).then_some(end)
 }
 
-fn word(text: &str) -> usize {
+/// Whether `text` begins with one number of a list such as `11,18,20`. That has several commas,
+/// and no thousands at its end.
+fn is_in_list(before: &str, text: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let starts_list = || {
+        let list = &text[..joined(text)];
+        let mut numbers = list.rsplit(',');
+        numbers.next().is_some_and(|last| last.len() != 3)
+            && numbers.count() > 1
+            && list.chars().all(|c| is_digit(c) || c == ',')
+    };
+    text[run(text)..].starts_with(',')
+        && (before.strip_suffix(',').is_some_and(|list| list.ends_with(is_digit)) || starts_list())
+}
+
+/// The length of the `'s` that `text` begins with, as after `U.S.` or `C++`, or of the `.'s` of `Jr.'s`.
+fn possessive(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix('.').unwrap_or(text).strip_prefix(|mark| plain(mark) == '\'')?;
+    (rest.starts_with(['s', 'S']) && run(rest) == 1).then(|| text.len() - rest.len() + 1)
+}
+
+fn word(before: &str, text: &str) -> usize {
     let stem = run(text);
     if let Some(mark) = text[stem..].chars().next()
         && plain(mark) == '\''
-        && is_elided(text, stem + mark.len_utf8())
+        && is_elided(before, text, stem + mark.len_utf8())
     {
         return stem + mark.len_utf8();
     }

@@ -130,14 +130,25 @@ fn commonest_separator(sample: &str, shape: &Shape) -> Option<u8> {
         let marks = |line: &str| line.trim_matches(' ').matches(char::from(mark)).count();
         voters.iter().filter(|line| marks(line) + 1 >= shape.width.max(2)).count()
     };
-    let marks = || SEPARATORS.into_iter().filter(|&mark| shape.is_list || mark != b' ');
-    // Titles must not outvote the rows of a short file.
+    let is_words = shape.is_list && shape.width == 1;
+    let has_commas = !is_words || voters.iter().any(|line| line.contains(',') && !is_number(line));
+    let is_tried = |&mark: &u8| (shape.is_list || mark != b' ') && (has_commas || mark != b',');
+    let marks = || SEPARATORS.into_iter().filter(is_tried);
+    // Titles must not outvote the rows of a short file, but a list of words may end in phrases.
     let last = &voters[voters.len().saturating_sub(2)..];
-    let clear =
-        marks().find(|&mark| 2 * votes(mark, &voters) > voters.len() || votes(mark, last) == 2);
+    let ends_in_rows = |mark| votes(mark, last) == 2 && !(is_words && mark == b' ');
+    let clear = marks().find(|&mark| 2 * votes(mark, &voters) > voters.len() || ends_in_rows(mark));
     if shape.width == 1 || voters.is_empty() {
         return clear.or(Some(shape.usual));
     }
     let best = marks().min_by_key(|&mark| Reverse(votes(mark, &voters)));
     clear.or(best.filter(|&mark| votes(mark, &voters) > 0))
+}
+
+/// Whether a line is one number with its thousands marked, such as `1,000`.
+fn is_number(line: &str) -> bool {
+    line.trim().split(',').enumerate().all(|(place, group)| {
+        let fits = group.len() == 3 || place == 0 && matches!(group.len(), 1 | 2);
+        fits && group.bytes().all(|byte| byte.is_ascii_digit())
+    })
 }

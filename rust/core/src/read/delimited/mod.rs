@@ -39,7 +39,7 @@ pub fn read(source: Source, usual: u8, text: Option<&str>, sink: &mut Sink) -> R
             fields.extend(sink.field_place(name)?.map(|place| (other, place)));
         }
     }
-    table.each_row(|row| {
+    table.each_row(Some(column), |row| {
         ensure!(
             row.cells.len() > 1 || header.len() == 1,
             Input,
@@ -65,7 +65,7 @@ pub fn read_table(
     let table = Table::open(open(path, encoding, job)?, b',', &[key])?;
     let header = table.header.clone();
     let mut columns: Vec<_> = header.iter().map(|_| CellsWriter::new(job)).collect();
-    table.each_row(|row| {
+    table.each_row(None, |row| {
         let cells = row.trimmed().chain(std::iter::repeat(""));
         columns.iter_mut().zip(cells).try_for_each(|(column, cell)| column.push_written(cell))
     })?;

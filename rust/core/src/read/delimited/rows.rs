@@ -71,6 +71,8 @@ pub struct Rows<'t> {
     pub line: u64,
     /// Whether a quoted cell has gone on after its closing mark.
     pub irregular: bool,
+    /// The column of running text, whose apostrophes are all its own.
+    pub prose: Option<usize>,
     dialect: Dialect,
     /// Whether any cell could be guarded, which it is only in what spreadsheets open as CSV.
     has_apostrophes: bool,
@@ -80,7 +82,7 @@ impl<'t> Rows<'t> {
     pub fn new(text: &'t str, line: u64, dialect: Dialect) -> Self {
         let has_apostrophes =
             matches!(dialect.separator, b',' | b';') && may_be_guarded(text.as_bytes());
-        Self { rest: text, line, irregular: false, dialect, has_apostrophes }
+        Self { rest: text, line, irregular: false, prose: None, dialect, has_apostrophes }
     }
 
     /// The rows that are not empty, up to the first stop.
@@ -124,8 +126,10 @@ impl<'t> Rows<'t> {
         }
         at = text.len().min(at + usize::from(text[at - 1..].starts_with("\r\n")));
         if self.has_apostrophes && may_be_guarded(&text.as_bytes()[..at]) {
-            for cell in &mut row.cells {
-                if let Some(plain) = unguarded(cell) {
+            for (column, cell) in row.cells.iter_mut().enumerate() {
+                if Some(column) != self.prose
+                    && let Some(plain) = unguarded(cell)
+                {
                     *cell = plain.into();
                 }
             }

@@ -42,7 +42,12 @@ impl<'j> Table<'j> {
     }
 
     /// Calls `visit` with each row below the header. Its input errors get the file and the line.
-    pub fn each_row(mut self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+    /// The column `prose` is taken as it is written.
+    pub fn each_row(
+        mut self,
+        prose: Option<usize>,
+        mut visit: impl FnMut(&Row) -> Result<()>,
+    ) -> Result<()> {
         let file = self.source.name.clone();
         // The start of a row that goes on in a later stretch, and its length when last tried.
         let (mut begun, mut tried, mut line) = (String::new(), 0, 1);
@@ -60,6 +65,7 @@ impl<'j> Table<'j> {
                 }
             };
             let (mut rows, mut row) = (Rows::new(text, line, self.dialect), Row::default());
+            rows.prose = prose;
             let stop = loop {
                 match rows.read(&mut row) {
                     Ok(()) if row.line <= self.line => {}

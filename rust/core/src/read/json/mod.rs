@@ -96,11 +96,22 @@ impl Records<'_> {
             }
         };
         let names = || entries.iter().map(|(name, _)| &**name).collect::<Vec<_>>();
+        let is_records =
+            |value: &str| value.strip_prefix('[').is_some_and(|list| is_object(list.trim_start()));
         let place = match &key {
             Some(key) => entries.iter().position(|(name, _)| name == key).ok_or_else(|| {
                 Error::Input(format!("this object has no {key:?}: add one, if only null"))
             })?,
-            None => text_column(&names(), *text)?,
+            None => text_column(&names(), *text).map_err(|error| {
+                let list = entries.iter().find(|(_, value)| is_records(value));
+                list.map_or(error, |(name, _)| {
+                    Error::Input(format!(
+                        "no key of {:?} is the text: name it with text= or, if the records are in \
+                         {name:?}, save that list as a file of its own",
+                        &names()[..entries.len().min(30)]
+                    ))
+                })
+            })?,
         };
         key.get_or_insert_with(|| entries[place].0.to_string());
 

@@ -1,18 +1,19 @@
 //! Prose that is hard-wrapped at a fixed width: making its paragraphs lines.
 
+mod compounds;
 mod detect;
 mod parts;
 
-use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
+pub use self::compounds::Compounds;
 pub use self::parts::parts;
 use super::batch::{Batcher, Break, Start};
 use super::source::lines;
 use crate::Result;
 
-/// The hyphen-minus, the hyphen, the soft hyphen, and the sign that scanning programs put for one.
-pub const HYPHENS: [char; 4] = ['-', '\u{2010}', '\u{AD}', '¬'];
+/// The hyphen-minus, the hyphen, the soft hyphen, Fraktur's, and the sign that scanning programs put for one.
+pub const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{AD}', '⸗', '¬'];
 
 /// How a text is wrapped.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -60,13 +61,14 @@ pub fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
             .strip_prefix(HYPHENS)
             .is_some_and(|it| it.starts_with(char::is_alphabetic));
     let divides = stump.ends_with(char::is_alphabetic) && next.starts_with(char::is_lowercase);
-    (divides && !is_compound).then_some(stump)
+    (divides && !is_compound && !is_conjunction(next)).then_some(stump)
 }
 
-/// The letters on either side of a hyphen.
-fn halves<'a>(before: &'a str, after: &'a str) -> (&'a str, &'a str) {
-    let first = &before[before.trim_end_matches(char::is_alphabetic).len()..];
-    (first, &after[..after.len() - after.trim_start_matches(char::is_alphabetic).len()])
+/// Whether a line begins with a German conjunction, before which a hyphen stays open: `Ein- und`.
+pub fn is_conjunction(next: &str) -> bool {
+    ["und", "oder", "bzw", "sowie"].iter().any(|word| {
+        next.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    })
 }
 
 /// Joins the lines of each paragraph.
@@ -86,10 +88,10 @@ impl Unwrapper {
     }
 
     pub fn feed(&mut self, text: &str, batches: &mut Batcher) -> Result<()> {
-        let hyphens =
-            memchr::memchr_iter(b'-', text.as_bytes()).take_while(|_| self.wrapping.hyphenated);
-        let compounds: HashSet<_> =
-            hyphens.map(|at| halves(&text[..at], &text[at + 1..])).collect();
+        let mut compounds = Compounds::default();
+        if self.wrapping.hyphenated {
+            compounds.learn(text);
+        }
         for line in lines(text).map(str::trim_end) {
             let doubled = self.wrapping.double_spaced && !line.is_empty();
             if !(std::mem::replace(&mut self.spacing, doubled) && line.is_empty()) {
@@ -105,16 +107,10 @@ impl Unwrapper {
         batches.append(self.held.trim_start()).map(|()| self.start.level)
     }
 
-    /// `compounds` are those that the text nearby has within a line. They keep their hyphens.
-    fn add(
-        &mut self,
-        line: &str,
-        compounds: &HashSet<(&str, &str)>,
-        batches: &mut Batcher,
-    ) -> Result<()> {
+    /// `compounds` are those of the text nearby.
+    fn add(&mut self, line: &str, compounds: &Compounds, batches: &mut Batcher) -> Result<()> {
         let (held, next) = (self.held.trim_start(), line.trim_start());
-        let divides =
-            |stump: &&str| self.wrapping.hyphenated && !compounds.contains(&halves(stump, next));
+        let divides = |stump: &&str| self.wrapping.hyphenated && !compounds.has(stump, next);
         if let Some(stump) = stump(held, line).filter(divides) {
             batches.append(stump)?;
         } else {
@@ -145,7 +141,7 @@ impl Unwrapper {
 fn is_tight(line: &str, next: &str) -> bool {
     let is_open =
         line.strip_suffix(HYPHENS).is_some_and(|word| word.ends_with(char::is_alphanumeric));
-    is_open && next.starts_with(char::is_alphanumeric)
+    is_open && next.starts_with(char::is_alphanumeric) && !is_conjunction(next)
         || line.ends_with(is_unspaced) && next.starts_with(is_unspaced)
 }
 

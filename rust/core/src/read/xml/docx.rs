@@ -12,8 +12,9 @@ use crate::read::prose::{Prose, tidied};
 use crate::read::source::Source;
 use crate::{Error, Result};
 
-/// A paragraph's number stands for its line, since the file has none.
-pub fn read(source: Source, sink: &mut Sink) -> Result<()> {
+/// A paragraph's number stands for its line, since the file has none. In an archive, it is
+/// unpacked under the archive's allowance.
+pub fn read(source: Source, allowance: Option<&Allowance>, sink: &mut Sink) -> Result<()> {
     let (name, job) = (source.name.clone(), source.job);
     let refused = |cause: &dyn std::fmt::Display| {
         Error::Input(format!(
@@ -21,18 +22,23 @@ pub fn read(source: Source, sink: &mut Sink) -> Result<()> {
         ))
     };
     let bytes = held(source.into_bytes(), &name, job)?;
-    let allowance = Allowance::for_size(bytes.get_ref().len() as u64);
+    let own = Allowance::for_size(bytes.get_ref().len() as u64);
+    let allowance = allowance.unwrap_or(&own);
     let mut zip = ZipArchive::new(bytes).map_err(|error| refused(&error))?;
     // Word on the web writes `document2.xml`.
-    let is_main = |part: &str| part.starts_with("word/document") && part.ends_with(".xml");
-    let main = zip.file_names().position(is_main);
+    let is_main = |part: &str| {
+        let stem = part.strip_suffix(".xml");
+        stem.is_some_and(|stem| stem.trim_end_matches(char::is_numeric) == "word/document")
+    };
+    let main = zip.file_names().filter(|part| is_main(part)).min();
+    let main = main.and_then(|part| zip.index_for_name(part));
     let main = main.ok_or_else(|| refused(&"it has no main text"))?;
 
     sink.record(1, true)?;
     let mut word = Word { sink, prose: Prose::default(), open: Vec::new(), paragraphs: 0 };
     for index in zip.index_for_name("docProps/core.xml").into_iter().chain([main]) {
         let part = allowance.counting(zip.by_index(index).map_err(|error| refused(&error))?);
-        let mut part = Source::new(Path::new(&name), Ok(Box::new(part)), "utf-8", job)?;
+        let mut part = Source::new(Path::new(&name), Ok(Box::new(part)), None, job)?;
         let outcome = walk(&mut part, &mut word);
         allowance.check(&name).and(outcome)?;
     }

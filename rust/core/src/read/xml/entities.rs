@@ -4,7 +4,7 @@
 use hashbrown::HashMap;
 use html_escape::decode_html_entities;
 
-use crate::read::markup;
+use crate::words::elements;
 use crate::{Error, Result, ensure};
 
 /// How many entities may be inside one another.
@@ -23,13 +23,25 @@ pub struct Entities {
 impl Entities {
     /// Notes each `<!ENTITY name "text">` of a document type declaration.
     pub fn declare(&mut self, declarations: &str) {
-        for declaration in declarations.split("<!ENTITY").skip(1) {
-            if let Some((name, rest)) = declaration.trim_start().split_once(char::is_whitespace)
-                && let Some(quote @ ('"' | '\'')) = rest.trim_start().chars().next()
-                && let Some(text) = rest.split(quote).nth(1)
+        let mut rest = declarations;
+        while let Some(at) = rest.find(['<', '"', '\'']) {
+            let (opener, after) = rest[at..].split_at(1);
+            if let Some(declaration) = after.strip_prefix("!ENTITY")
+                && let Some((name, value)) =
+                    declaration.trim_start().split_once(char::is_whitespace)
+                && let Some(quote @ ('"' | '\'')) = value.trim_start().chars().next()
+                && let Some(text) = value.split(quote).nth(1)
             {
                 self.declared.entry_ref(name).or_insert(text.into());
             }
+            // Nothing is declared inside a comment, an instruction or a quoted text.
+            let closer = match opener {
+                "<" if after.starts_with("!--") => "-->",
+                "<" if after.starts_with('?') => "?>",
+                "<" => "",
+                quote => quote,
+            };
+            rest = after.split_once(closer).map_or("", |(_, rest)| rest);
         }
     }
 
@@ -56,7 +68,7 @@ impl Entities {
             rest = &rest[at..];
             let end =
                 rest[1..].find([';', '&', ' ']).filter(|&end| rest[1 + end..].starts_with(';'));
-            let length = if let Some((.., length)) = markup::tag(rest) {
+            let length = if let Some((.., length)) = elements::tag(rest) {
                 length
             } else if let Some(end) = end.filter(|_| rest.starts_with('&')) {
                 self.expand(&rest[1..=end], depth + 1, added, text)?;

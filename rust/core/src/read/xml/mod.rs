@@ -75,7 +75,8 @@ fn walk(source: &mut Source, visitor: &mut impl Visitor) -> Result<()> {
         let outcome = match event {
             Ok(Event::Eof) if walk.depth == 0 => return Ok(()),
             Ok(event) => walk.take(&event, line, visitor),
-            Err(error) => Err(Error::Input(format!("this is not well-formed XML ({error})"))),
+            Err(quick_xml::Error::IllFormed(cause)) => Err(ill_formed(&cause)),
+            Err(error) => Err(ill_formed(&error)),
         };
         outcome.map_err(|error| locate(error, stream.name(), line))?;
         // The parser would copy the text after a tag, and check once more that it is UTF-8.
@@ -86,6 +87,10 @@ fn walk(source: &mut Source, visitor: &mut impl Visitor) -> Result<()> {
             visitor.text(text);
         }
     }
+}
+
+fn ill_formed(cause: &dyn std::fmt::Display) -> Error {
+    Error::Input(format!("this is not well-formed XML ({cause})"))
 }
 
 #[derive(Default)]

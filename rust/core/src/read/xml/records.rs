@@ -5,8 +5,9 @@ use hashbrown::HashMap;
 use super::{Tag, Visitor, walk};
 use crate::read::Sink;
 use crate::read::batch::Break;
-use crate::read::prose::{break_at, tidied};
+use crate::read::prose::{break_at, separate, tidied};
 use crate::read::source::{Source, lines};
+use crate::words::elements::{is_inline, raised};
 use crate::{Error, Result};
 
 /// An element with more text than this is no field.
@@ -18,8 +19,8 @@ pub fn read(mut source: Source, element: Option<&str>, sink: &mut Sink) -> Resul
     let before = sink.records();
     let wanted =
         element.map(|name| name.trim_matches(['<', '>']).rsplit(':').next().unwrap_or(name));
-    let (open, record, sizes) = Default::default();
-    let mut records = Records { sink, wanted, open, record, sizes };
+    let (open, record, sizes, at_edge) = Default::default();
+    let mut records = Records { sink, wanted, open, record, sizes, at_edge };
     let outcome = walk(&mut source, &mut records);
     if wanted.is_some() && (outcome.is_err() || records.sink.records() > before) {
         return outcome;
@@ -60,10 +61,12 @@ struct Field {
 #[derive(Default)]
 struct Record {
     text: String,
-    /// What each open element in it ends, from the record's own on.
-    open: Vec<Option<Break>>,
+    /// What each open element in it ends, from the record's own on, and whether it parts words.
+    open: Vec<(Option<Break>, bool)>,
     /// Whether an element has just closed.
     after_element: bool,
+    /// Whether no text has come since a `<sup>` opened.
+    raising: bool,
 }
 
 struct Records<'s, 'a> {
@@ -73,6 +76,8 @@ struct Records<'s, 'a> {
     record: Record,
     /// How much text the elements of each name hold.
     sizes: HashMap<String, usize>,
+    /// Whether an element that parts words has opened or closed since the last text.
+    at_edge: bool,
 }
 
 impl Records<'_, '_> {
@@ -99,7 +104,11 @@ impl Records<'_, '_> {
         let Some(parent) = self.open.last_mut().filter(|_| closed.holder.is_none()) else {
             return Ok(());
         };
+        self.at_edge = !is_inline(&closed.name);
         if parent.text.len() <= MAX_VALUE {
+            if self.at_edge {
+                separate(&mut parent.text, &closed.text);
+            }
             parent.text.push_str(&closed.text);
         }
         if parent.holder.as_ref() == Some(&closed.name) {
@@ -154,9 +163,13 @@ impl Visitor for Records<'_, '_> {
                 self.record.text.push(' ');
             }
             self.record.end(level);
-            self.record.open.push(level);
+            let parts_words =
+                !is_inline(tag.name) && tag.get("break").is_none_or(|value| value != "no");
+            self.at_edge |= parts_words;
+            self.record.raising |= tag.name == "sup";
+            self.record.open.push((level, parts_words));
         } else if self.wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(tag.name)) {
-            self.record.open.push(None);
+            self.record.open.push((None, true));
             self.begin_record(tag, line)?;
         } else {
             let attributes = tag.attributes().filter(|(name, _)| *name != "schemaLocation");
@@ -169,9 +182,12 @@ impl Visitor for Records<'_, '_> {
     }
 
     fn close(&mut self, _: u64) -> Result<()> {
-        let Some(level) = self.record.open.pop() else { return self.close_outside() };
+        let Some((level, parts_words)) = self.record.open.pop() else {
+            return self.close_outside();
+        };
         self.record.end(level);
-        self.record.after_element = true;
+        self.at_edge |= parts_words;
+        (self.record.after_element, self.record.raising) = (true, false);
         if self.record.open.is_empty() {
             self.sink.text(std::mem::take(&mut self.record).text.trim())?;
         }
@@ -179,13 +195,21 @@ impl Visitor for Records<'_, '_> {
     }
 
     fn text(&mut self, text: &str) {
+        let at_edge = std::mem::take(&mut self.at_edge);
         if !self.record.open.is_empty() {
             self.record.after_element = false;
-            self.record.push(text);
+            if at_edge {
+                separate(&mut self.record.text, text);
+            }
+            let raising = std::mem::take(&mut self.record.raising);
+            self.record.push(&if raising { raised(text) } else { text.into() });
         } else if let Some(element) = self.open.last_mut() {
             let size = text.trim_ascii().len();
             element.has_own_text |= size > 0;
             if element.text.len() <= MAX_VALUE {
+                if at_edge {
+                    separate(&mut element.text, text);
+                }
                 element.text.push_str(text);
             }
             if size > 0 && self.sizes.len() < MAX_NAMES {

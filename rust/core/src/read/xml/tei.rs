@@ -4,15 +4,18 @@ use super::tei_header::Header;
 use super::{Tag, Visitor, walk};
 use crate::read::Sink;
 use crate::read::batch::Break;
-use crate::read::prose::Prose;
+use crate::read::prose::{Prose, separate};
 use crate::read::source::Source;
-use crate::read::wrapping::{HYPHENS, stump};
+use crate::read::wrapping::{Compounds, HYPHENS, is_conjunction, stump};
+use crate::words::elements::raised;
 use crate::{Result, ensure};
 
 pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
-    let (open, prose, header) = Default::default();
-    let mut tei =
-        Tei { sink, open, prose, header, seam: None, choices: 0, is_tei: false, after_word: false };
+    let (open, prose, header, gap, choices, is_tei, after_word) = Default::default();
+    // A compound may be divided before it is first seen whole.
+    let mut compounds = Compounds::default();
+    compounds.learn(source.peek()?);
+    let mut tei = Tei { sink, open, prose, header, gap, compounds, choices, is_tei, after_word };
     walk(&mut source, &mut tei)?;
     ensure!(tei.is_tei, Input, "{} has no <TEI> element: set format= to \"xml\"", source.name);
     Ok(())
@@ -26,14 +29,19 @@ enum Role {
     Header,
     Block(Break),
     Inline,
+    Raised,
+    /// Runs on in the line, but holds no part of a word outside it.
+    Apart,
     /// Apart from another such element, even with no space between them.
     Word,
     /// Holds parts of a word, with white space between them only for layout.
     Parts,
-    /// Holds alternatives. The text from `start` is the one so far, of this rank.
+    /// Holds alternatives. The text from `start` is the one so far, of this rank. It comes
+    /// after this gap.
     Choice {
         start: usize,
         rank: u8,
+        gap: Gap,
     },
 }
 
@@ -42,7 +50,17 @@ enum Role {
 enum Seam {
     Page,
     Line,
+    /// A hyphen before it is the author's.
+    BetweenWords,
     WithinWord,
+}
+
+/// What has come since the last text.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Gap {
+    seam: Option<Seam>,
+    /// The edge of an element that parts words.
+    has_edge: bool,
 }
 
 struct Tei<'s, 'a> {
@@ -50,8 +68,8 @@ struct Tei<'s, 'a> {
     open: Vec<Role>,
     prose: Prose,
     header: Header,
-    /// The seam that the text so far ends at.
-    seam: Option<Seam>,
+    gap: Gap,
+    compounds: Compounds,
     /// How many choices are open. Their text must stay at hand, so it is not cut into lines.
     choices: usize,
     is_tei: bool,
@@ -68,8 +86,11 @@ fn role_of(name: &str) -> Option<Role> {
         "l" | "item" | "cell" | "label" | "stage" | "salute" | "signed" | "dateline" | "byline"
         | "addrLine" => Role::Block(Break::Line),
         "w" | "s" | "forename" | "surname" | "roleName" | "nameLink" => Role::Word,
+        "quote" | "q" | "said" | "cit" | "bibl" | "author" | "biblScope" | "ref" | "figure" => {
+            Role::Apart
+        }
         "subst" => Role::Parts,
-        "choice" | "app" | "rdgGrp" => Role::Choice { start: 0, rank: 0 },
+        "choice" | "app" | "rdgGrp" => Role::Choice { start: 0, rank: 0, gap: Gap::default() },
         "note" | "noteGrp" | "fw" | "del" | "surplus" | "speaker" | "figDesc" | "desc" | "gap"
         | "formula" | "index" | "metamark" | "wit" | "witDetail" | "front" | "back"
         | "castList" | "binaryObject" | "fs" | "interp" | "interpGrp" | "spanGrp" | "listBibl" => {
@@ -77,6 +98,11 @@ fn role_of(name: &str) -> Option<Role> {
         }
         _ => Role::Inline,
     })
+}
+
+/// Whether a `<hi>` is set above the line.
+fn is_raised(tag: &Tag) -> bool {
+    tag.attributes().any(|(name, value)| name.starts_with("rend") && value.contains("sup"))
 }
 
 /// Which of a choice's alternatives is read: the first of the highest rank.
@@ -116,23 +142,31 @@ impl Tei<'_, '_> {
             _ => None,
         };
         if let Some(seam) = seam {
-            let joins = tag.get("break").is_some_and(|value| value == "no");
-            let seam = Some(if joins { Seam::WithinWord } else { seam });
-            self.seam = if seam > self.seam { seam } else { self.seam };
+            let seam = Some(match tag.get("break").as_deref() {
+                Some("no") => Seam::WithinWord,
+                Some("yes") => Seam::BetweenWords,
+                _ => seam,
+            });
+            self.gap.seam = if seam > self.gap.seam { seam } else { self.gap.seam };
             return None;
         }
-        let role = role_of(tag.name)?;
-        if let Some(Role::Choice { start, rank }) = self.open.last_mut() {
+        let role = role_of(tag.name);
+        // Of what is left out, deletions and running heads may be within a word, but not these.
+        self.gap.has_edge |= role == Some(Role::Apart)
+            || role.is_none() && matches!(tag.name, "note" | "noteGrp" | "speaker" | "formula");
+        let role = if tag.name == "hi" && is_raised(tag) { Role::Raised } else { role? };
+        if let Some(Role::Choice { start, rank, .. }) = self.open.last_mut() {
             *rank = Some(rank_of(tag.name)).filter(|new| new > rank)?;
             self.prose.text.truncate(*start);
+            self.gap = Gap::default();
         }
         if tag.name == "space" || role == Role::Word && self.after_word {
             self.prose.space();
         }
         if let Role::Choice { .. } = role {
-            self.close_seam("");
+            let gap = std::mem::take(&mut self.gap);
             self.choices += 1;
-            return Some(Role::Choice { start: self.prose.text.len(), rank: 0 });
+            return Some(Role::Choice { start: self.prose.text.len(), rank: 0, gap });
         }
         Some(role)
     }
@@ -141,7 +175,7 @@ impl Tei<'_, '_> {
         match role {
             Role::Block(_) if self.choices > 0 => self.prose.space(),
             Role::Block(level) => {
-                self.seam = None;
+                self.gap = Gap::default();
                 self.prose.end(level, line, self.sink)?;
             }
             _ => {}
@@ -149,9 +183,32 @@ impl Tei<'_, '_> {
         Ok(())
     }
 
+    /// Adds text, which is not all white space, after the gap.
+    fn add(&mut self, text: &str) {
+        let (Gap { seam, has_edge }, next) =
+            (std::mem::take(&mut self.gap), text.trim_ascii_start());
+        if seam.is_some_and(|seam| self.close_seam(seam, next)) {
+            return self.prose.push(next);
+        }
+        if has_edge {
+            separate(&mut self.prose.text, text);
+        }
+        self.prose.push(text);
+    }
+
+    /// Only now is it known what text comes after the gap before a choice.
+    fn close_choice(&mut self, start: usize, before: Gap) {
+        self.choices -= 1;
+        let after = std::mem::replace(&mut self.gap, before);
+        if !self.prose.text[start..].trim_ascii().is_empty() {
+            let chosen = self.prose.text.split_off(start);
+            self.add(&chosen);
+            self.gap = after;
+        }
+    }
+
     /// Joins a word that the printer divided, given the text after the seam. Says if it did.
-    fn close_seam(&mut self, next: &str) -> bool {
-        let Some(seam) = self.seam.take() else { return false };
+    fn close_seam(&mut self, seam: Seam, next: &str) -> bool {
         let floor = self.open.iter().rev().find_map(|role| match role {
             Role::Choice { start, .. } => Some(*start),
             _ => None,
@@ -159,11 +216,16 @@ impl Tei<'_, '_> {
         let before = self.prose.text.trim_ascii_end();
         let hyphenated =
             before.strip_suffix(HYPHENS).is_some_and(|word| word.ends_with(char::is_alphabetic));
-        let joined = seam == Seam::WithinWord || hyphenated && !next.is_empty();
+        let joined = seam == Seam::WithinWord || hyphenated && !is_conjunction(next);
         if joined {
-            let length = stump(before, next).unwrap_or(before).len();
+            let is_compound = |stump: &str| {
+                before.ends_with(['-', '\u{2010}', '⸗'])
+                    && (seam == Seam::BetweenWords || self.compounds.has(stump, next))
+            };
+            let length =
+                stump(before, next).filter(|stump| !is_compound(stump)).unwrap_or(before).len();
             self.prose.text.truncate(length.max(floor.unwrap_or(0)));
-        } else if seam == Seam::Line {
+        } else if seam != Seam::Page {
             self.prose.space();
         }
         joined
@@ -186,7 +248,8 @@ impl Visitor for Tei<'_, '_> {
         let role = self.open.pop().expect("only open elements are closed");
         match role {
             Role::Header => return self.header.close(self.sink),
-            Role::Choice { .. } => self.choices -= 1,
+            Role::Choice { start, gap, .. } => self.close_choice(start, gap),
+            Role::Apart => self.gap.has_edge = true,
             Role::Word => self.after_word = true,
             _ => {}
         }
@@ -200,9 +263,10 @@ impl Visitor for Tei<'_, '_> {
             Some(Role::Header) => self.header.text(text),
             Some(Role::Choice { .. } | Role::Parts) if next.is_empty() => {}
             _ if next.is_empty() => self.prose.space(),
-            _ => {
-                let joined = self.close_seam(next);
-                self.prose.push(if joined { next } else { text });
+            role => {
+                let text = if role == Some(&Role::Raised) { raised(text) } else { text.into() };
+                self.compounds.learn(&text);
+                self.add(&text);
                 self.after_word = false;
             }
         }
