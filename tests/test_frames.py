@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import lexspace as lx
+from lexspace.text import parquet
 
 POSTS = {
     "text": ["Dogs bark", None, "Cafés close"],
@@ -91,6 +92,21 @@ def test_parquet_takes_the_options_of_other_tables(tmp_path):
     corpus = lx.Corpus.read(tmp_path, text="post", fields=["user.age"])
     assert (texts(corpus), corpus.metadata["user.age"]) == (["a b", "c"] * 2, [30, None] * 2)
     assert texts(lx.Corpus.read(tmp_path, text="post", document="file")) == ["a b\nc"] * 2
+
+
+def test_parquet_leaves_out_only_what_is_binary(tmp_path):
+    table = {"text": ["a"], "votes": [[{"binary_label": 1}]], "pictures": [[{"bytes": b"x"}]]}
+    pq.write_table(pa.table(table), tmp_path / "a.parquet")
+    assert set(lx.Corpus.read(tmp_path / "a.parquet").metadata) == {"file", "votes"}
+
+
+def test_parquet_batches_stay_small_when_texts_repeat(tmp_path):
+    pq.write_table(pa.table({"text": ["a", *["dog " * 25_000] * 300]}), tmp_path / "a.parquet")
+    sizes = [
+        len(text[1]) for _, _, text, _ in parquet._batches(str(tmp_path / "a.parquet"), None, None)
+    ]
+    assert sum(sizes) == 30_000_001
+    assert max(sizes) <= 2**23
 
 
 def test_parquet_that_cannot_be_read_is_named(tmp_path):

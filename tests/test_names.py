@@ -34,6 +34,8 @@ def fields(corpus):
         ),
         ("{author}_{title}.txt", "Eliot_Adam_Bede.TXT", {"author": "Eliot", "title": "Adam_Bede"}),
         ("{author}_{year}", "St. John_1850.txt", {"author": "St. John", "year": 1850}),
+        ("{author}.{year}", "Eliot.1860.txt", {"author": "Eliot", "year": 1860}),
+        ("{author}.{kind}", "Eliot.txt", {"author": "Eliot", "kind": "txt"}),
         ("{genre}/", "poems/a.txt", {"genre": "poems"}),
         (
             "{genre}\\*_{day}.txt",
@@ -90,3 +92,9 @@ def test_the_members_of_an_archive_have_names_too(folder, tmp_path):
     archive = shutil.make_archive(tmp_path / "all", "zip", folder("poems/a_1.txt", "plays/b_2.txt"))
     corpus = lx.Corpus.read(archive, names="{genre}/{who}_{n}.txt")
     assert fields(corpus.select(n=1)) == {"genre": ["poems"], "who": ["a"], "n": [1]}
+
+
+def test_comparing_padded_numbers_suggests_the_digits_form(folder):
+    corpus = lx.Corpus.read(folder("01.txt", "70.txt"), names="{session}")
+    with pytest.raises(lx.InputError, match=r"leading zero of '01'.*:d\}"):
+        corpus.select(session=70)

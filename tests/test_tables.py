@@ -44,10 +44,7 @@ def test_every_reader_takes_the_apostrophes_off(saved):
     assert lx.read_gold(saved("gold.csv", gold)).pairs == pairs
     assert read_lemmas(saved("lemmas.csv", Table(("word", "lemma"), pairs))) == dict(pairs)
     corpus = lx.Corpus.read(saved("posts.csv", Table(("tag", "text"), pairs)))
-    assert (
-        list(zip(corpus.metadata["tag"], map(corpus.text, range(len(corpus))), strict=True))
-        == pairs
-    )
+    assert corpus.metadata["tag"] == AWKWARD
     table = saved("tags.csv", Table(("tag", "note"), pairs))
     joined = lx.Corpus.read(table.with_name("posts.csv"), metadata=table, on="tag")
     assert joined.metadata["note"] == AWKWARD[::-1]
@@ -68,6 +65,25 @@ def test_frequencies_serve_as_a_vocabulary(saved):
 
 def test_an_apostrophe_in_a_plain_list_is_text(saved):
     assert read_words(saved("list.txt", "'90\n'tis\n")) == ["'90", "'tis"]
+
+
+def test_the_text_of_a_corpus_keeps_its_apostrophes(saved):
+    texts = ["'1984'", "'#metoo' trended"]
+    corpus = lx.Corpus.read(saved("posts.csv", "n,text\n" + "".join(f"1,{t}\n" for t in texts)))
+    assert [corpus.text(0), corpus.text(1)] == texts
+
+
+@pytest.mark.parametrize("above", [["dog"], ["ice cream"], ["dog", "cat", "fox"]])
+@pytest.mark.parametrize("last", [["covid 19", "windows 10"], ["1,000", "2,000"]])
+def test_a_list_may_end_in_numbers(saved, above, last):
+    assert read_words(saved("list.txt", "\n".join(above + last))) == above + last
+
+
+def test_lines_above_a_table_are_dropped_only_if_they_are_headings(saved):
+    assert read_words(saved("list.txt", "Pets\n\ndog,3\ncat,2\n")) == ["dog", "cat"]
+    assert read_words(saved("list.txt", "Pets\n" + "dog 3\n" * 10)) == ["dog"] * 10
+    with pytest.raises(lx.InputError, match="one word on each line"):
+        read_words(saved("list.txt", "fox\ndog,3\ncat,2\n"))
 
 
 def test_a_list_may_hold_hashtags_and_lone_quotation_marks(saved):

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
 from .._base.options import file_path, several
 from ..errors import InputError, MissingFileError, UsageError
 from ..text.delimited import Sheet, SheetRow, read_sheet
@@ -163,7 +164,7 @@ def _vocabulary_file(path: str) -> str | None:
 def _nearby(path: str, folders: Sequence[str], stem: str) -> str | None:
     """The first file `stem.txt`, perhaps compressed, in these folders as seen from `path`."""
     starts = (os.path.join(os.path.dirname(path), folder, f"{stem}.txt") for folder in folders)
-    endings = ("", ".gz", ".bz2", ".xz", ".zst")
+    endings = ["", *(f".{kind}" for kind in _core.COMPRESSIONS)]
     return next(
         (start + end for start in starts for end in endings if os.path.isfile(start + end)), None
     )

@@ -14,6 +14,8 @@ from ..errors import FileError, InputError
 
 # Small enough for the core to tokenise one batch while the next is decoded.
 _BATCH_BYTES = 1 << 20
+# What a batch may grow to if every row repeats the longest value of a dictionary.
+_WORST_BATCH_BYTES = 1 << 23
 
 
 def is_parquet(path: str) -> bool:
@@ -59,15 +61,10 @@ def _batches(path: str, text: str | None, fields: Sequence[str] | None) -> Itera
             column.name
             for column in flat.schema
             if column.name != text and not column.name.startswith("__index_level_")
-            if (
-                "binary" not in str(column.type)
-                if wanted is None
-                else column.name.lower() in wanted
-            )
+            if (not _has_binary(column.type) if wanted is None else column.name.lower() in wanted)
         ]
-        rows, first = file.metadata.num_rows * _BATCH_BYTES // (_size(path) + 1), 1
-        size = min(max(rows, 1), 1 << 14)
-        for batch in file.iter_batches(size, columns=[text, *kept], use_threads=False):
+        first = 1
+        for batch in _decoded(file, path, [text, *kept]):
             table = _flattened(arrow.Table.from_batches([batch]))
             yield (
                 path,
@@ -78,15 +75,52 @@ def _batches(path: str, text: str | None, fields: Sequence[str] | None) -> Itera
             first += len(batch)
 
 
+def _decoded(file: Any, path: str, names: list[str]) -> Iterator[Any]:
+    """Batches of these columns. A file's sizes count a value in a dictionary only once."""
+    strings = {
+        place: column.path
+        for place, column in enumerate(file.schema)
+        if column.path in names and column.physical_type == "BYTE_ARRAY"
+    }
+    with _opened(path, read_dictionary=list(strings.values())) as undecoded:
+        for number in range(file.num_row_groups):
+            group = file.metadata.row_group(number)
+            coded = [
+                name
+                for place, name in strings.items()
+                if any(kind.endswith("DICTIONARY") for kind in group.column(place).encodings)
+            ]
+            rows = min(
+                group.num_rows * _BATCH_BYTES // (group.total_byte_size + 1),
+                _WORST_BATCH_BYTES // (_longest_row(undecoded, number, coded) + 1),
+                1 << 14,
+            )
+            yield from file.iter_batches(max(rows, 1), [number], names, use_threads=False)
+
+
+def _longest_row(file: Any, group: int, names: list[str]) -> int:
+    """The most bytes that a row can take from the dictionaries, which come with the first row."""
+    arrow = require("pyarrow", "parquet")
+    first = next(file.iter_batches(1, [group], names, use_threads=False), None) if names else None
+    columns = [] if first is None else _flattened(arrow.Table.from_batches([first])).columns
+    dictionaries = (
+        column.chunk(0).dictionary for column in columns if arrow.types.is_dictionary(column.type)
+    )
+    lengths = (require("pyarrow.compute", "parquet").binary_length(each) for each in dictionaries)
+    return sum(int(each.to_numpy().max(initial=0)) for each in lengths)
+
+
 @contextmanager
-def _opened(path: str) -> Iterator[Any]:
+def _opened(path: str, **options: Any) -> Iterator[Any]:
     """An open file, in whose errors its name stands."""
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     try:
         # A path would be tried as a web address too.
         with (
             arrow.OSFile(path) as bytes_,
-            parquet.ParquetFile(bytes_, pre_buffer=False, buffer_size=_BATCH_BYTES) as file,
+            parquet.ParquetFile(
+                bytes_, pre_buffer=False, buffer_size=_BATCH_BYTES, **options
+            ) as file,
         ):
             yield file
     except InputError as error:
@@ -102,6 +136,14 @@ def _flattened(table: Any) -> Any:
     while any(str(kind).startswith("struct") for kind in table.schema.types):
         table = table.flatten()
     return table
+
+
+def _has_binary(kind: Any) -> bool:
+    if getattr(kind, "index_type", None):
+        return _has_binary(kind.value_type)
+    if kind.num_fields:
+        return any(_has_binary(kind.field(place).type) for place in range(kind.num_fields))
+    return str(kind).startswith(("binary", "large_binary", "fixed_size_binary"))
 
 
 def _holds_text(kind: Any) -> bool:

@@ -17,6 +17,8 @@ WORD_COLUMNS = frozenset({"word", "words", "term", "phrase", "collocate", "token
 
 # Rows with more cells than this are a running list, not a table that lacks its header.
 _WIDEST_TABLE = 3
+# With this many counted words for each line above them, those lines are a heading.
+_ROWS_PER_HEADING = 10
 
 
 def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
@@ -79,11 +81,18 @@ def _word_column(sheet: Sheet, path: Path) -> list[str]:
             problem = "this could be a header or a list: name the file .csv, or put a word a line"
             raise sheet.error(first, problem)
         return [row.cell(named[0]) for row in rest]
-    return [
-        next(filter(None, row.cells))
-        for row in [first, *rest]
-        if counted and _number(row) is not None
-    ]
+    if not (counted and _has_only_headings_above(sheet)):
+        return []
+    return [next(filter(None, row.cells)) for row in [first, *rest] if _number(row) is not None]
+
+
+def _has_only_headings_above(sheet: Sheet) -> bool:
+    """Whether the lines above the rows that end in numbers cannot be words of the list too."""
+    first = sheet.rows[0]
+    has_header = _number(first) is None
+    if (len(sheet.titles) + has_header) * _ROWS_PER_HEADING <= len(sheet.rows):
+        return True
+    return sheet.separator != " " and (has_header or sheet.titles[-1].line + 1 < first.line)
 
 
 def _listed(sheet: Sheet) -> list[str]:

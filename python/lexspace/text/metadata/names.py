@@ -6,11 +6,11 @@ import unicodedata
 import warnings
 from collections.abc import Sequence
 
+from ... import _core
 from ...errors import InputError, UsageError
 from .columns import Column, Columns, listed
 
 _SLOT = re.compile(r"\{([^{}/:]*)(:d)?\}|\*")
-_COMPRESSION = r"(?:\.(?:gz|bz2|xz|zstd?))?"
 _EXTENSION = r"(?:\.[a-z][a-z0-9]{0,8})?"
 
 
@@ -35,9 +35,9 @@ class NamePattern:
         if not self.fields or re.search("[{}]", "".join(literals)):
             raise InputError(
                 f"cannot read names={pattern!r}: put each field's name in braces, as in "
-                "{author}_{year}.txt"
+                "{author}_{year}.txt, and :d, with no width, after one that is a number"
             )
-        ending = _COMPRESSION if "." in text.rpartition("/")[2] else _EXTENSION + _COMPRESSION
+        ending = _EXTENSION + rf"(?:\.(?:{'|'.join(_core.COMPRESSIONS)}))?"
         self._regex = re.compile("".join(parts) + ending, re.IGNORECASE)
 
     def match(self, path: str) -> tuple[str, ...] | None:

@@ -39,7 +39,13 @@ def why_text(values: Sequence[Any]) -> str:
     """What keeps a column from being numbers or dates, and the remedy."""
     if cause := ambiguity(values):
         return cause
-    texts = (value for value in dict.fromkeys(values) if isinstance(value, str))
+    texts = [value for value in dict.fromkeys(values) if isinstance(value, str)]
+    padded = [text for text in texts if len(text) > 1 and text.startswith("0")]
+    if padded and all(map(str.isdecimal, texts)):
+        return (
+            f"the leading zero of {padded[0]!r} marks a code: remove such zeros or, in names=, "
+            "write the field as {name:d}"
+        )
     named = [*map(repr, islice(filter(_is_odd, texts), _MOST_NAMED + 1))]
     if not named:
         return "its values are not all written in one way: write all as numbers or as YYYY-MM-DD"
