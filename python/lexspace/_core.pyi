@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "COMPRESSIONS",
     "MEANING_DIMENSIONS",
     "Column",
     "Corpus",
@@ -76,7 +77,7 @@ _Pattern: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32]]
 @type_check_only
 class ReadOptions(TypedDict):
     format: str | None
-    encoding: str
+    encoding: str | None
     split: str
     document: str
     wrapped: bool | None
@@ -747,6 +748,7 @@ class Senses:
     @staticmethod
     def restore(record: Record) -> Senses: ...
 
+COMPRESSIONS: list[str]
 MEANING_DIMENSIONS: int
 
 def find_originals(

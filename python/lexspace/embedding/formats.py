@@ -13,7 +13,8 @@ VectorLayout: TypeAlias = Literal["text", "binary", "glove"]
 def word2vec_layout(path: Path, binary: bool | None) -> VectorLayout:
     """Binary if the caller says so or, failing that, if the name does."""
     if binary is None:
-        binary = bool(re.search(r"\.bin(\.(gz|bz2|xz|zstd?))?$", file_path(path), re.IGNORECASE))
+        ending = rf"\.bin(\.({'|'.join(_core.COMPRESSIONS)}))?$"
+        binary = bool(re.search(ending, file_path(path), re.IGNORECASE))
     return "binary" if binary else "text"
 
 

@@ -52,7 +52,7 @@ class Corpus(Stored):
         source: Path | Iterable[Path],
         *,
         format: Format | None = None,
-        encoding: str = "utf-8",
+        encoding: str | None = None,
         split: Split = "unicode",
         document: Document = "record",
         wrapped: bool | None = None,
@@ -73,7 +73,7 @@ class Corpus(Stored):
             source: A path, a folder, a pattern such as `"wiki/*.txt"`, `"-"` for standard input,
                 or a list of them. A zip or tar archive is read as a folder: `"novels.zip/*.xml"`.
             format: The files' format, if their extensions do not say.
-            encoding: The files' encoding, if it is not UTF-8 and they have no byte-order mark.
+            encoding: The files' encoding, if it is not UTF-8 or what they declare.
             split: `"whitespace"` for text that is already tokenised.
             document: What a document is: a `"record"` (a row, an object, a `<doc>`; in plain text,
                 the file), a `"file"`, a `"block"` between blank lines, or a `"line"`.

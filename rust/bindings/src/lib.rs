@@ -70,6 +70,7 @@ mod _core {
         // NumPy's C API loads on first use, and a Ctrl-C at that moment would be a panic.
         module.py().import("numpy")?;
         numpy::PyArray1::<u8>::zeros(module.py(), 0, false);
+        module.add("COMPRESSIONS", lexspace::read::COMPRESSIONS)?;
         module.add("MEANING_DIMENSIONS", lexspace::resample::DIMENSIONS)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
