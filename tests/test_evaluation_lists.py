@@ -112,7 +112,7 @@ def test_a_taxonomy_is_judged_by_its_edges(saved):
 
 def test_a_model_s_hypernyms_are_those_that_it_lists():
     hypernymy = lx.Hypernymy.fit(lx.sample_corpus())
-    best = hypernymy.broader("dog", k=1).words
+    best = hypernymy.broader("dog", k=1, min_score=0).words
     report = lx.evaluate(hypernymy, {"dog": best, "zyzzyva": ["insect"]})
     assert (report.metrics["map"], report.coverage) == (50, 0.5)
 
