@@ -168,7 +168,7 @@ def test_words_that_share_no_context_still_get_an_interval(measure):
 def test_one_word_in_one_document_leaves_a_score_wide_open():
     steady = [["a", "tea", "b", "c"]] * 20
     corpus = lx.Corpus.from_tokens([*steady, ["a", "mead", "b"] * 5])
-    bootstrap = lx.bootstrap(corpus, lx.Window(1), weight="log")
+    bootstrap = lx.bootstrap(corpus, lx.Window(1), weight="log", independent=True)
     assert bootstrap.score("mead", "tea", "cosine")[1:] == (0, 1)
     assert bootstrap.score("mead", "tea", "jensen_shannon")[1:] == pytest.approx((0, np.log(2)))
 

@@ -154,3 +154,42 @@ def test_a_text_counts_once_in_each_group():
     units = independent_units(corpus, np.array([1, 0, 1, 1, 0]))
     assert units.of_document.tolist() == [1, 0, 2, -1, -1]
     assert (units.size, units.copies, units.note) == (3, 2, ". Left out 2 copies")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl"])
+@pytest.mark.parametrize(("rows", "kinds"), [(25, 3000), (40, 3000), (60, 3000), (500, 300)])
+def test_records_stay_apart_without_evidence(tmp_path, suffix, rows, kinds):
+    rng = np.random.default_rng(rows)
+    for number in range(4):
+        texts = [" ".join(words(rng, 8, kinds)) for _ in range(rows)]
+        lines = (
+            [f'{{"text": "{text}"}}' for text in texts] if suffix == "jsonl" else ["text", *texts]
+        )
+        (tmp_path / f"{number}.{suffix}").write_text("\n".join(lines))
+    assert independent_units(lx.Corpus.read(tmp_path)).size == 4 * rows
+
+
+def test_records_that_are_parts_of_articles_are_joined(tmp_path):
+    rows = paragraphs(np.random.default_rng(2), 200, 10)
+    (tmp_path / "parts.csv").write_text("\n".join(["text", *rows]))
+    assert independent_units(lx.Corpus.read(tmp_path)).size <= 100
+
+
+@pytest.mark.parametrize("link", ["", " https://t.co/x{}"])
+def test_a_short_repost_is_evidence_once_but_is_not_removed(link):
+    posts = [f"RT @y: vaccine saves lives{link.format(n)}" for n in range(30)] + ["Yes!"] * 5
+    corpus = lx.Corpus.from_texts(posts)
+    assert (independent_units(corpus).size, len(corpus.deduplicate())) == (6, 35)
+
+
+def test_small_changes_do_not_add_up_to_a_copy():
+    text = [f"w{n}" for n in range(2400)]
+    corpus = lx.Corpus.from_tokens(text[start : start + 100] for start in range(0, 2300, 10))
+    steps_away = np.arange(len(corpus)) - originals(corpus)
+    assert 0 < steps_away.max() <= 2
+
+
+def test_replies_with_one_opening_are_no_copies():
+    opening = "Thank you for contacting our customer support team about your order"
+    endings = ["we refunded it in full", "it was lost at sea", "nothing can be done"]
+    assert len(lx.Corpus.from_texts(f"{opening}, {end}" for end in endings).deduplicate()) == 3

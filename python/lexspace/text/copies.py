@@ -1,11 +1,13 @@
 """Which documents are independent evidence: not the copies, and not each paragraph of one work."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._base.arrays import Mask
 from .._base.options import resources
 
 if TYPE_CHECKING:
@@ -16,6 +18,10 @@ Ints: TypeAlias = NDArray[np.int64]
 FEWEST = 4
 """Four documents on each side can be divided in 35 ways. With fewer, no split is as rare as 5%."""
 
+# Different people often write the same few words, so a shorter text is never removed as a copy,
+_SHORTEST_REMOVED = 6
+# but from this length a repeated one, such as a slogan, is no further evidence.
+_SHORTEST_DISCOUNTED = 3
 # Where there are too few files to be the units, runs are this many times as many as are needed.
 _SPARE_RUNS = 4
 # The share of links that runs may cut although longer runs would keep them.
@@ -24,6 +30,10 @@ _CUT_LINKS = 0.05
 _WEAK = 0.2
 # Fewer links cannot show that a file's documents are independent.
 _FEWEST_LINKS = 100
+# So many standard errors are more than chance.
+_SURE = 3
+# The name of a file of records, which are independent unless links show otherwise.
+_RECORDS = re.compile(r"\.(csv|tsv|tab|jsonl?|ndjson|parquet)(\.\w+)?$", re.IGNORECASE)
 
 
 class Units(NamedTuple):
@@ -33,10 +43,12 @@ class Units(NamedTuple):
         of_document: Each document's unit, or -1 for a copy or one in no group. Units are numbered
             by group, and in a group by their first document.
         copies: How many documents repeat an earlier one.
+        originals: For each document, the one that it repeats, or else itself.
     """
 
     of_document: Ints
     copies: int
+    originals: Ints
 
     @property
     def size(self) -> int:
@@ -54,10 +66,17 @@ class Units(NamedTuple):
         return note
 
 
-def originals(corpus: "Corpus", groups: Ints | None = None, threads: int | None = None) -> Ints:
+def originals(
+    corpus: "Corpus",
+    groups: Ints | None = None,
+    threads: int | None = None,
+    shortest: int = _SHORTEST_REMOVED,
+) -> Ints:
     """For each document, the first of its group that it is a copy of, or else itself."""
     numbers = np.zeros(len(corpus), np.uint32) if groups is None else groups.astype(np.uint32)
-    return _core.find_originals(corpus._core, numbers, resources(threads)).astype(np.int64)
+    return _core.find_originals(corpus._core, numbers, shortest, resources(threads)).astype(
+        np.int64
+    )
 
 
 def first_versions(corpus: "Corpus", threads: int | None = None) -> list[int]:
@@ -85,11 +104,10 @@ def independent_units(
     """
     places = np.arange(len(corpus))
     groups = np.zeros_like(places) if groups is None else groups
-    is_kept = groups >= 0
-    if not as_given:
-        is_kept &= originals(corpus, groups, threads) == places
+    firsts = places if as_given else originals(corpus, groups, threads, _SHORTEST_DISCOUNTED)
+    is_kept = (groups >= 0) & (firsts == places)
     kept = places[is_kept][np.argsort(groups[is_kept], kind="stable")]
-    files = _files(corpus)
+    files, is_record = _files(corpus)
     leaders = places.copy()
     if not as_given and len(np.unique(files[kept])) < len(kept):
         links = _core.link_documents(corpus._core, is_kept).reshape(-1, 2)
@@ -101,25 +119,35 @@ def independent_units(
             np.split(links, np.searchsorted(groups[links[:, 0]], later)),
             strict=True,
         ):
-            leaders[members] = members[_runs(files[members], np.searchsorted(members, own), needed)]
+            runs, is_sure = _runs(files[members], np.searchsorted(members, own), needed)
+            leaders[members] = members[runs]
+            if not is_sure:
+                records = members[is_record[members]]
+                leaders[records] = records
     numbers = np.zeros_like(places)
     numbers[kept] = np.cumsum(leaders[kept] == kept) - 1
-    return Units(np.where(is_kept, numbers[leaders], -1), int(np.sum(groups >= 0)) - len(kept))
+    copies = int(np.sum(groups >= 0)) - len(kept)
+    return Units(np.where(is_kept, numbers[leaders], -1), copies, firsts)
 
 
-def _files(corpus: "Corpus") -> Ints:
-    """A number for each document's file. One that came from no file has a number to itself."""
+def _files(corpus: "Corpus") -> tuple[Ints, Mask]:
+    """A number for each document's file, and whether that is a file of records.
+
+    A document that came from no file has a number to itself.
+    """
     names, files = corpus._core.files(), corpus._core.document_files()
     numbers = {name: number for number, name in enumerate(names) if name}
     found = np.array([numbers.get(name, -1) for name in names])[files]
-    return np.where(found >= 0, found, len(names) + np.arange(len(files)))
+    is_record = np.array([bool(_RECORDS.search(name)) for name in names])[files]
+    return np.where(found >= 0, found, len(names) + np.arange(len(files))), is_record
 
 
-def _runs(files: Ints, links: Ints, needed: int) -> Ints:
+def _runs(files: Ints, links: Ints, needed: int) -> tuple[Ints, bool]:
     """For each document, the first of its run: the shortest runs that keep linked ones together.
 
     Two documents are linked by a word that no other has. Independent documents' links fall within
-    a run by chance alone, so they stay apart.
+    a run by chance alone, so they stay apart. The second result says whether the links surely show
+    that some documents are related.
     """
     order = np.argsort(files, kind="stable")
     _, starts, sizes = np.unique(files[order], return_index=True, return_counts=True)
@@ -139,8 +167,10 @@ def _runs(files: Ints, links: Ints, needed: int) -> Ints:
         return float(np.mean(ends[:, 0] == ends[:, 1]) - by_chance)
 
     if longest <= 1 or len(links) < _FEWEST_LINKS:
-        return leaders(max(longest, 1))
+        return leaders(max(longest, 1)), False
     lengths = [*(2**power for power in range((longest - 1).bit_length())), longest]
     shares = np.array([kept_links(length) for length in lengths])
     allowed = _CUT_LINKS * (2 if shares.max() < _WEAK and len(sizes) < needed else 1)
-    return leaders(lengths[int(np.argmax(shares >= shares.max() - allowed))])
+    # A share's standard error is at most half of one over the root of its number.
+    is_sure = bool(shares.max() > _SURE / 2 / np.sqrt(len(links)))
+    return leaders(lengths[int(np.argmax(shares >= shares.max() - allowed))]), is_sure

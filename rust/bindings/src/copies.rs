@@ -12,10 +12,11 @@ use crate::corpus::PyCorpus;
 pub fn find_originals<'py>(
     corpus: &PyCorpus,
     groups: Given<'py, u32>,
+    shortest: u32,
     resources: Resources,
 ) -> PyResult<Vector<'py, u32>> {
     let (py, groups) = (groups.py(), groups.as_slice()?);
-    let found = run_with(py, resources, |job| copies::originals(&corpus.0, groups, job))?;
+    let found = run_with(py, resources, |job| copies::originals(&corpus.0, groups, shortest, job))?;
     Ok(PyArray1::from_vec(py, found))
 }
 

@@ -4,10 +4,8 @@ use hashbrown::HashMap;
 
 use super::text::{SHINGLE, Texts};
 
-/// Different people often write the same few words, so a shorter text is nobody's copy.
-pub(super) const SHORTEST: usize = 6;
 /// The fewest words of a text that another repeats with additions.
-const LEAST_QUOTED: usize = 8;
+pub(super) const LEAST_QUOTED: usize = 8;
 /// The fewest words that two texts must share if each also has words of its own.
 const LEAST_SHARED: usize = 10;
 /// Together they may have this many words of their own, and a fifth of the longer's length.
@@ -27,13 +25,16 @@ pub(super) struct Aligner {
 }
 
 impl Aligner {
-    /// The first of `documents` must be no longer than the second.
-    pub fn are_copies(&mut self, texts: &Texts, documents: [u32; 2]) -> bool {
+    pub fn are_copies(&mut self, texts: &Texts, mut documents: [u32; 2]) -> bool {
         for (document, words) in documents.into_iter().zip(&mut self.words) {
             texts.read(document as usize, words);
         }
         if self.words[0] == self.words[1] {
             return true;
+        }
+        if self.words[0].len() > self.words[1].len() {
+            self.words.reverse();
+            documents.reverse();
         }
         let [shorter, longer] = [self.words[0].len(), self.words[1].len()];
         let shared = self.shared();
@@ -44,7 +45,7 @@ impl Aligner {
             return shared >= LEAST_QUOTED && 2 * shared >= longer;
         }
         let fills_a_form = |side| WORDS_FOR_A_SLOT * self.slots(texts, documents, side) >= shared;
-        shared >= LEAST_SHARED && 5 * shared >= 3 * longer && !(fills_a_form(0) && fills_a_form(1))
+        shared >= LEAST_SHARED && 4 * shared >= 3 * longer && !(fills_a_form(0) && fills_a_form(1))
     }
 
     /// How many words the texts share in the same order, in runs of at least a shingle.

@@ -4,6 +4,7 @@
 //! family of similar documents is. Only aligning two texts decides that they are copies.
 
 mod alignment;
+mod families;
 mod links;
 mod sketch;
 mod text;
@@ -15,7 +16,8 @@ pub use links::links;
 use crate::corpus::Corpus;
 use crate::runtime::{Access, Buffer, Job};
 use crate::{Result, ensure};
-use alignment::Aligner;
+use alignment::{Aligner, LEAST_QUOTED};
+use families::{Families, around_centres};
 use sketch::{BANDS, Sketch, sketches};
 use text::Texts;
 
@@ -24,14 +26,15 @@ const BLOCK: usize = 1 << 8;
 
 /// For each document, the first one of its group that has the same text or nearly: often itself.
 ///
-/// `groups` has a number for each document. A copy of a copy is a copy of the first.
-pub fn originals(corpus: &Corpus, groups: &[u32], job: &Job) -> Result<Vec<u32>> {
+/// `groups` has a number for each document. A text of under `shortest` words is nobody's copy.
+pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> Result<Vec<u32>> {
     ensure!(groups.len() == corpus.document_count(), Input, "give a group for each document");
     let texts = Texts::new(corpus, job)?;
     let sketches = sketches(&texts, groups, job)?;
-    let mut families = Families(Vec::from_iter(0..groups.len() as u32));
-    let mut rivals = families.0.clone();
-    rivals.retain(|&document| sketches[document as usize].length >= alignment::SHORTEST as u32);
+    let mut families = Families::new(groups.len());
+    let (mut identical, mut similar) = (families.clone(), Vec::new());
+    let mut rivals = Vec::from_iter(0..groups.len() as u32);
+    rivals.retain(|&document| sketches[document as usize].length >= shortest);
     rivals.sort_by_key(|&document| sketches[document as usize].length);
 
     job.begin("finding copies", BANDS as u64);
@@ -52,17 +55,26 @@ pub fn originals(corpus: &Corpus, groups: &[u32], job: &Job) -> Result<Vec<u32>>
             Ok(copies)
         };
         let join = |copies: Vec<[u32; 2]>| {
-            copies.into_iter().for_each(|pair| families.join(pair));
+            similar.extend(copies.into_iter().filter(|&pair| families.join(pair)));
             Ok(())
         };
         job.ordered_with(pairs.chunks(BLOCK), Aligner::default, align, join)?;
         if band == 0 {
             // The first band is the whole text, so these would only repeat their originals' work.
             rivals.retain(|&document| families.first(document) == document);
+            rivals.retain(|&document| sketches[document as usize].length >= LEAST_QUOTED as u32);
+            (identical, similar) = (families.clone(), Vec::new());
         }
         job.advance(1);
     }
-    Ok((0..groups.len() as u32).map(|document| families.first(document)).collect())
+    similar.sort_by_cached_key(|pair| families.first(pair[0]));
+    let trees =
+        Vec::from_iter(similar.chunk_by(|a, b| families.first(a[0]) == families.first(b[0])));
+    let mut copies = identical;
+    for pair in around_centres(&trees, &texts, &sketches, job)? {
+        copies.join(pair);
+    }
+    Ok((0..groups.len() as u32).map(|document| copies.first(document)).collect())
 }
 
 /// Pairs of `rivals`, which are sorted by length, that agree in a band and look alike in the rest.
@@ -86,22 +98,4 @@ fn proposals(rivals: &[u32], sketches: &[Sketch], band: usize, job: &Job) -> Res
         }
     }
     Ok(pairs)
-}
-
-/// Disjoint sets of documents. Each points to an earlier member, and the first to itself.
-struct Families(Vec<u32>);
-
-impl Families {
-    fn first(&mut self, mut document: u32) -> u32 {
-        while self.0[document as usize] != document {
-            self.0[document as usize] = self.0[self.0[document as usize] as usize];
-            document = self.0[document as usize];
-        }
-        document
-    }
-
-    fn join(&mut self, pair: [u32; 2]) {
-        let [a, b] = pair.map(|document| self.first(document));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }

@@ -1,9 +1,8 @@
-//! Documents as their words alone, without case or punctuation.
+//! Documents as their words alone, without case, punctuation or links.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use crate::corpus::{Corpus, STOPPED, TermTable, Terms, Unit, type_of};
+use crate::corpus::{Corpus, STOPPED, Terms, Unit, type_of};
 use crate::runtime::{Job, chunks_by_cost};
 use crate::storage::Array;
 use crate::{Result, ensure};
@@ -18,7 +17,8 @@ pub(super) struct Texts<'a> {
     corpus: &'a Corpus,
     tokens: &'a [u32],
     bounds: Array<u64>,
-    table: Arc<TermTable>,
+    /// Each type's word, as in a term table.
+    of_type: Vec<u32>,
     /// For each word, its uses that start with a capital or a digit, less the others.
     capitals: Vec<i64>,
 }
@@ -29,14 +29,19 @@ impl<'a> Texts<'a> {
         let (tokens, bounds) = (corpus.tokens.load(job)?, corpus.bounds(Unit::Document, job)?);
         let table = corpus.term_table(&Terms::default(), job)?;
         let mut capitals = vec![0; table.keys.len()];
-        let types = table.of_type.verified().iter().zip(corpus.type_frequencies(job)?);
-        for (type_id, (&word, &frequency)) in types.enumerate().filter(|(_, own)| *own.0 < STOPPED)
-        {
+        let mut of_type = table.of_type.verified().to_vec();
+        let types = of_type.iter_mut().zip(corpus.type_frequencies(job)?);
+        for (type_id, (word, &frequency)) in types.enumerate().filter(|(_, own)| *own.0 < STOPPED) {
+            let form = corpus.token(type_id).form;
             let marks_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
-            let sign = if corpus.token(type_id).form.starts_with(marks_name) { 1 } else { -1 };
-            capitals[word as usize] += sign * frequency as i64;
+            let sign = if form.starts_with(marks_name) { 1 } else { -1 };
+            capitals[*word as usize] += sign * frequency as i64;
+            // Each repost may get a short link of its own.
+            if form.starts_with("http://") || form.starts_with("https://") {
+                *word = STOPPED;
+            }
         }
-        Ok(Self { corpus, tokens, bounds, table, capitals })
+        Ok(Self { corpus, tokens, bounds, of_type, capitals })
     }
 
     /// Whether a word is usually written as a name or a number.
@@ -45,7 +50,7 @@ impl<'a> Texts<'a> {
     }
 
     pub fn distinct_words(&self) -> usize {
-        self.table.keys.len()
+        self.capitals.len()
     }
 
     /// All documents, in pieces of work.
@@ -57,7 +62,7 @@ impl<'a> Texts<'a> {
     /// Replaces `words` with a document's.
     #[inline(always)]
     pub fn read(&self, document: usize, words: &mut Vec<u32>) {
-        let (tokens, of_type) = (self.tokens_of(document), self.table.of_type.verified());
+        let (tokens, of_type) = (self.tokens_of(document), &*self.of_type);
         words.resize(tokens.len(), 0);
         let mut filled = 0;
         for &token in tokens {
@@ -71,7 +76,7 @@ impl<'a> Texts<'a> {
     pub fn written(&self, document: usize) -> impl Iterator<Item = (&str, bool)> {
         let mut after_mark = false;
         self.tokens_of(document).iter().filter_map(move |&token| {
-            let is_word = self.table.of_type.verified()[type_of(token)] < STOPPED;
+            let is_word = self.of_type[type_of(token)] < STOPPED;
             let follows_mark = std::mem::replace(&mut after_mark, !is_word);
             is_word.then(|| (self.corpus.token(type_of(token)).form, follows_mark))
         })
