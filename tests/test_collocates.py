@@ -113,3 +113,33 @@ def test_the_command():
     expected = lx.Corpus.read(SAMPLE).collocates("dog*", None, left=0, measure="t_score")
     found = as_json("collocates", SAMPLE, "dog*", "-k", 0, "--left", 0, "-m", "t_score")
     assert found == expected.to_records() != []
+
+
+@pytest.mark.parametrize(
+    ("option", "token", "query"),
+    [
+        ("numbers", "1990", "1990"),
+        ("numbers", "1990", "runs 19*"),
+        ("addresses", "https://example.org/a", "https://example.org/a"),
+        ("emoji", "🙂", "🙂"),
+    ],
+)
+def test_a_dropped_token_is_no_collocate_and_its_option_is_named(option, token, query):
+    corpus = lx.Corpus.from_texts([f"the dog runs {token}"] * 6, metadata={"g": [1, 2] * 3})
+    terms = lx.Terms(**{option: False})
+    assert corpus.collocates("dog", terms=terms).column("collocate") == ["runs"]
+    assert corpus.profile("dog", "g", terms=terms).column("frequency") == [3, 3]
+    for ask in (corpus.concordance, corpus.collocates):
+        with pytest.raises(lx.UnknownWordError, match=option):
+            ask(query, terms=terms)
+
+
+def test_the_title_says_whose_function_words_are_left_out():
+    corpus = lx.sample_corpus()
+    assert "without English function words" in corpus.collocates("dog").title
+    assert "function words" not in corpus.collocates("dog", function_words=True).title
+
+
+def test_one_common_word_does_not_make_a_language():
+    corpus = lx.Corpus.from_texts(["dog cat cat cat cat cat dog dog", "fish swims deep water"] * 5)
+    assert corpus.collocates("dog").column("collocate") == ["cat"]

@@ -272,3 +272,46 @@ def test_the_command(speeches, tmp_path):
     assert run("concordance", saved, "peace", "-o", output).exit_code == 1
     limited = run("concordance", saved, "peace", "-n", 2, "--json")
     assert (len(json.loads(limited.stdout)), "450 hits" in limited.stderr) == (2, True)
+    assert run("concordance", saved, "peace", "-k", 2, "--json").stdout == limited.stdout
+    assert ".csv" in run("concordance", saved, "peace", "-o", tmp_path / "lines.xlsx").stderr
+    assert not (tmp_path / "lines.xlsx").exists()
+
+
+@pytest.mark.parametrize("query", ["Côte d’Ivoire", "côte d'ivoire", "Côte D'Ivoire"])
+@pytest.mark.parametrize("written", [["d’", "d'", "D’"], ["d'"], ["D'"]])
+def test_a_name_is_found_however_its_case_cuts_it(query, written):
+    corpus = lx.Corpus.from_texts(f"We thank Côte {start}Ivoire today." for start in written)
+    assert corpus.concordance(query).total == len(written)
+
+
+@pytest.mark.parametrize(
+    "query", ['[word="terror.*"]', "terror.+", "terroris.*", "wom[ae]n", "war OR terror"]
+)
+def test_a_regular_expression_is_no_silent_zero(query):
+    with pytest.raises(InputError, match="not regular expressions"):
+        lx.Corpus.from_texts(["Terror, war or terrorism? Ask a woman."]).concordance(query)
+
+
+def test_gaps_pass_over_long_runs_of_punctuation():
+    query = "- {0,1} - {0,1} - {0,1} - {0,1} x"
+    corpus = lx.Corpus.from_texts(["x y " + "- " * 400 + "z", "- a - - , b - x"])
+    assert corpus.concordance(query).column("document") == [1]
+
+
+def test_a_slice_says_how_many_lines_it_has(speeches):
+    lines = speeches.concordance("peace")
+    assert lines.title.endswith("a sample of 100")
+    assert lines[:3].title.endswith("showing 3")
+
+
+def test_an_unknown_sort_key_names_the_contexts(speeches):
+    with pytest.raises(InputError, match="left, word, right"):
+        speeches.concordance("peace", sort="R1")
+
+
+def test_an_infinite_number_is_missing():
+    corpus = lx.Corpus.from_texts(["a dog"] * 3, metadata={"y": [1.5, 2.5, float("inf")]})
+    records = json.loads(b"".join(corpus.concordance("dog", show="y")._pieces("json")))
+    assert [record["y"] for record in records] == [1.5, 2.5, None]
+    with pytest.warns(UserWarning, match="left out 1 of 3"):
+        assert corpus.profile("dog", by="y", step=1).column("frequency") == [1, 1]

@@ -126,7 +126,7 @@ def test_p_is_the_share_of_all_ways_to_deal_the_documents(extra):
     strata = [[unit[1:] for unit in units if unit[0] == is_long] for is_long in (False, True)]
     observed = sum(in_group and has_word for _, in_group, has_word in units)
     p = 2 * reference.chance_in_group(strata, observed)
-    found = profile_of(groups).collocates
+    found = profile_of(groups, deduplicate=False).collocates
     assert found.column("p") == ([pytest.approx(p)] if p <= 0.05 else [])
 
 
@@ -177,3 +177,23 @@ def test_the_command(speeches, tmp_path):
     assert run(*command, "-o", page, "--plot", figure).stdout == f"{expected}\n"
     assert page.read_text(encoding="utf-8") == expected.to_html()
     assert figure.read_bytes().startswith(b"%PDF")
+
+
+def test_the_title_and_the_page_say_that_parts_were_joined(tmp_path):
+    random = np.random.default_rng(0)
+    for number in range(8):
+        blocks = (" ".join(document(random, 1)) for _ in range(10))
+        (tmp_path / f"{'ab'[number % 2]}_{number}.txt").write_text("\n\n".join(blocks))
+    corpus = lx.Corpus.read(tmp_path, names="{g}_{n}.txt", document="block")
+    found = corpus.profile("x", "g")
+    assert "joined into 8 documents" in found.title
+    assert "joined into 8 documents" in found.to_html()
+    assert "joined" not in corpus.profile("x", "g", deduplicate=False).title
+    with pytest.raises(lx.UsageError, match="one field"):
+        corpus.profile("x", ["g", "n"])
+
+
+def test_the_page_falls_back_on_typical_collocates_and_not_the_commonest():
+    texts = [["world"] * 200] + [["x", "world", f"w{n}", "largest" if n else "y"] for n in range(6)]
+    page = lx.Corpus.from_tokens(texts, metadata={"g": ["a"] * 7}).profile("x", "g").to_html()
+    assert "typical of it are largest, world" in page

@@ -90,7 +90,7 @@ def test_users_text_stays_text_on_a_narrow_screen(look):
     documents = [["x", word, *MARKUP[:1], "y" * 500] for word in MARKUP for _ in range(9)]
     field = MARKUP[1]
     corpus = lx.Corpus.from_tokens(documents, metadata={field: [words[1] for words in documents]})
-    seen = look(corpus.profile(["x", *MARKUP], field), width=380)
+    seen = look(corpus.profile(["x", *MARKUP], field, deduplicate=False), width=380)
     assert seen["title"] == f"x, {', '.join(MARKUP)} by {field}"
     assert seen["headings"] == ["x", *MARKUP]
     assert {(row[0], row[-1]) for row in seen["rows"][:5]} >= {(word, word) for word in MARKUP[1:]}

@@ -6,17 +6,19 @@ from typing import Any, Literal
 import click
 
 from .._base.outputs import write_output
+from .._base.results import shown
 from ..counting.contexts import UNITS
 from ..text.concordance.collocates import association_measures
 from ..text.corpus import Corpus
 from ..text.terms import Terms
 from .counting import model_settings, terms_of_model, terms_options
-from .options import list_option, options_of, seed_option
+from .options import list_option, options, options_of, seed_option
 from .output import emit, format_options, wants_csv
 from .reading import corpus_options
 from .writing import Writing, is_forced, output_option
 
 _LINES_ON_SCREEN = 25
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".tsv", ".html", ".htm", ".xml", ".docx", ".pdf", ".parquet")
 
 _lines_option = options_of(Corpus.concordance)
 _collocates_option = options_of(Corpus.collocates)
@@ -26,11 +28,28 @@ _within_option = _lines_option(
 )
 
 
+def _step(_: click.Context, __: click.Parameter, step: str | None) -> int | str | None:
+    return int(step) if step and step.lstrip("-").isdecimal() else step
+
+
+period_options = options(
+    click.option(
+        "--step", metavar="N|year|month|day", callback=_step, help="The length of a period."
+    ),
+    click.option(
+        "--ordered/--unordered",
+        default=None,
+        help="Whether the groups are periods.  [default: numbers and dates are]",
+    ),
+)
+
+
 @click.command(cls=Writing)
 @corpus_options
 @click.argument("query")
 @click.option(
     "-n",
+    "-k",
     "--limit",
     type=click.IntRange(0),
     help=f"Lines to give; 0 for all.  [default: {_LINES_ON_SCREEN}; all with --csv, --json or -o]",
@@ -85,13 +104,15 @@ def concordance(
         write_output(output, lines._pieces(format), is_forced())
     # The totals are not among the rows, and a program that reads those needs no more than them.
     if output is not None or (format != "text" and len(lines) < lines.total):
-        click.echo(str(lines[:0]).partition("\n")[0], err=True)
+        click.echo(shown(lines.title), err=True)
 
 
 def _format(output: Path | None, as_json: bool) -> Literal["text", "csv", "json"]:
     if as_json and wants_csv():
         raise click.UsageError("--json and --csv do not go together")
     named = output.suffix.lower() if output else ""
+    if named in _NOT_TEXT:
+        raise click.UsageError(f"cannot write a {named} file: end its name in .csv, .json or .txt")
     asked = ".json" if as_json else ".csv" if wants_csv() else named
     return "json" if asked == ".json" else "csv" if asked == ".csv" else "text"
 
@@ -153,12 +174,7 @@ def collocates(
     help="A word or a query, as for `concordance`; may be repeated.",
 )
 @click.option("--by", required=True, metavar="FIELD", help="The metadata that gives the groups.")
-@click.option("--step", metavar="N|year|month|day", help="The length of a period.")
-@click.option(
-    "--ordered/--unordered",
-    default=None,
-    help="Whether the groups are periods.  [default: numbers and dates are]",
-)
+@period_options
 @output_option(metavar="PAGE.html", help="Write a page that can be sent on.")
 @output_option("--plot", help="Write a figure: PDF, SVG or PNG.")
 @_profile_option("-k", help="Collocates for each group, at most.")
@@ -171,7 +187,6 @@ def collocates(
 @format_options
 def profile(
     corpus: Corpus,
-    step: str | None,
     output: Path | None,
     plot: Path | None,
     keep_copies: bool,
@@ -183,7 +198,6 @@ def profile(
 
     TEXT may be text files, a saved corpus or a model folder.
     """
-    options["step"] = int(step) if step and step.lstrip("-").isdecimal() else step
     terms = terms_of_model(terms, model_settings())
     found = corpus.profile(deduplicate=not keep_copies, terms=terms, **options)
     if output is not None:

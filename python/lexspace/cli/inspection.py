@@ -35,7 +35,9 @@ def info(model: Path, as_json: bool) -> None:
 
 @click.command()
 @corpus_options
-@click.option("-n", "--limit", default=25, type=click.IntRange(0), help="Words to show; 0 for all.")
+@click.option(
+    "-n", "-k", "--limit", default=25, type=click.IntRange(0), help="Words to show; 0 for all."
+)
 @terms_options
 @format_options
 def frequencies(corpus: Corpus, limit: int, terms: Terms, as_json: bool) -> None:

@@ -1,7 +1,7 @@
 //! A query's hits, and what is read from them.
 
 use lexspace::concordance::{self, Companion, Grouping, Hits, SortKey};
-use lexspace::words::Language;
+use lexspace::words::{Language, Spelling};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -103,7 +103,7 @@ impl PyHits {
         Ok(samples.into_iter().map(Self).collect())
     }
 
-    /// Each group's distinctive collocates, and its commonest.
+    /// Each group's distinctive collocates, and its typical ones.
     fn company(
         &self,
         py: Python<'_>,
@@ -120,7 +120,7 @@ impl PyHits {
             words.into_iter().map(|w| (w.word, w.documents, w.expected, w.p, w.example)).collect()
         };
         let found = run(py, |job| self.0.company(&grouping, &around, k, job))?;
-        Ok(found.into_iter().map(|group| (rows(group.distinctive), group.commonest)).collect())
+        Ok(found.into_iter().map(|group| (rows(group.distinctive), group.typical)).collect())
     }
 }
 
@@ -139,4 +139,11 @@ pub fn words_per_document<'py>(
 #[pyfunction]
 pub fn function_words_among(commonest: Vec<(String, u64)>) -> Vec<&'static str> {
     Language::of(&commonest).into_iter().flat_map(Language::function_words).collect()
+}
+
+/// Each word's stem, or the word itself if the language has no stemmer.
+#[pyfunction]
+pub fn stems(words: Vec<String>, language: String) -> Vec<String> {
+    let spelling = Spelling { stem: language.try_into().ok(), ..Spelling::PLAIN };
+    words.into_iter().map(|word| spelling.stem(&word).into_owned()).collect()
 }

@@ -6,6 +6,7 @@ from ... import _core
 from ..._base.options import one_of, whole, whole_or_none
 from ..._base.results import Table
 from ...errors import UsageError
+from ..terms import function_words, language_of
 from .search import counted
 
 if TYPE_CHECKING:
@@ -48,6 +49,9 @@ def collocates(
         + counted(total, "collocate")
         + (f" seen at least {least} times" if least > 1 else "")
     )
+    language = language_of(corpus._core)
+    if language and set(around["stop_words"]).issuperset(function_words(language)):
+        title += f", without {language.title()} function words"
     figures = (measure, "count", "documents", "frequency")
     if relation is not False:
         return Table(("collocate", "relation", *figures), rows, title)

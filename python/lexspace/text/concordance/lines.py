@@ -1,6 +1,7 @@
 """A query's hits as lines of text."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, repeat
@@ -14,6 +15,7 @@ from ... import _core
 from ..._base.options import Path, flag, several, whole, whole_or_none
 from ..._base.outputs import write_output
 from ..._base.results import CSV_ENCODING, Table
+from ...errors import InputError
 from ..metadata import sort_key
 from .search import counted
 
@@ -59,7 +61,8 @@ class Concordance(Table[Line]):
         )
         self._exports_all = limit == "auto"
         size = _USUAL_LIMIT if limit == "auto" else whole_or_none(limit, "limit", 0)
-        self._first, seed = flag(first, "first"), whole(seed, "seed", 0)
+        self._choice = "the first" if flag(first, "first") else "a sample of"
+        seed = whole(seed, "seed", 0)
         if size is None:
             self._hits = self._sorted(self._all)
         elif first:
@@ -67,7 +70,6 @@ class Concordance(Table[Line]):
             self._hits = hits.take(range(min(size, len(hits))))
         else:
             self._hits = self._sorted(self._all.sample(size, seed))
-        self._chosen = len(self._hits)
 
     @property
     def total(self) -> int:
@@ -83,11 +85,10 @@ class Concordance(Table[Line]):
     def title(self) -> str:  # type: ignore[override]
         """The totals, and which of the lines these are."""
         query, near = self._search["query"], self._search["near"]
-        choice = "the first" if self._first else "a sample of"
         return (
             f"{query}{'' if near is None else f' near {near}'}: {counted(self.total, 'hit')} in "
             f"{self.documents:,} of {counted(len(self._corpus), 'document')}"
-            + (f"; {choice} {self._chosen:,}" if self._chosen < self.total else "")
+            + (f"; {self._choice} {len(self):,}" if len(self) < self.total else "")
         )
 
     def __len__(self) -> int:
@@ -100,7 +101,10 @@ class Concordance(Table[Line]):
     def __getitem__(self, index: int | slice) -> Line | Self:
         if not isinstance(index, slice):
             return self._rows[index]
-        return self._with(self._hits.take(range(len(self))[index]))
+        part = self._with(self._hits.take(range(len(self))[index]))
+        if len(part) < len(self):
+            part._choice = "showing"
+        return part
 
     def to_records(self) -> list[dict[str, Any]]:
         """One dict for each hit: all of them, unless a limit was given."""
@@ -138,7 +142,8 @@ class Concordance(Table[Line]):
     def _with(self, hits: _core.Hits) -> Self:
         other = object.__new__(type(self))
         vars(other).update(vars(self), _hits=hits, _exports_all=False)
-        vars(other).pop("_rows", None)
+        for name in ("_rows", "title"):
+            vars(other).pop(name, None)
         return other
 
     def _exported(self) -> Self:
@@ -178,7 +183,11 @@ class Concordance(Table[Line]):
 
 def _json_records(lines: Table[Line]) -> str:
     """What `json.dumps` gives for the records, in a third of the time: no dicts are made."""
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    encoder = json.JSONEncoder(ensure_ascii=False, default=str)
+
+    def encode(cell: Any) -> str:
+        return "null" if cell in (math.inf, -math.inf) else encoder.encode(cell)
+
     record = (
         "{" + ", ".join(f"{encode(name).replace('%', '%%')}: %s" for name in lines.columns) + "}"
     )
@@ -195,7 +204,10 @@ def _sort_key(corpus: "Corpus", name: str) -> str | NDArray[np.uint32]:
     """A context's name, or each document's rank by a field. Missing values come last."""
     if name in _CONTEXTS:
         return name
-    column = corpus._metadata.column(name)
+    try:
+        column = corpus._metadata.column(name)
+    except InputError as error:
+        raise InputError(f"sort by left, word, right or a field: {error}") from None
     values = column.values
     ranks = {value: rank for rank, value in enumerate(sorted(set(values) - {None}, key=sort_key))}
     return np.array([ranks.get(value, len(ranks)) for value in values], np.uint32)[column.codes]

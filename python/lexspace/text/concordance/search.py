@@ -1,5 +1,6 @@
 """What concordances, collocates and profiles share: the search, and the window around a hit."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ... import _core
@@ -31,6 +32,11 @@ def search_options(
         "within": within,
         "terms": terms._settings(terms._text(corpus._core)),
     }
+
+
+def literal(text: str) -> str:
+    """The query that finds this text, whatever marks it has."""
+    return re.sub(r"[\\*?()|\[\]{]", r"\\\g<0>", text)
 
 
 def neighbourhood(

@@ -1,6 +1,7 @@
 """Dividing documents by a field into periods, or into groups without an order."""
 
 import datetime
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -19,6 +20,7 @@ Step: TypeAlias = int | Literal["year", "month", "day"] | None
 LEFT_OUT = np.iinfo(np.uint32).max
 """The group of a document that has no value, as the core takes it."""
 
+_NO_VALUE = frozenset({None, math.inf, -math.inf})
 # Dates are divided by the longest calendar unit that gives this many periods.
 _FEWEST_PERIODS = 4
 _DATE_LENGTHS = {"year": len("2020"), "month": len("2020-03"), "day": len("2020-03-01")}
@@ -38,7 +40,7 @@ def divide(
     field: str, column: Column, step: Step, ordered: bool | None
 ) -> tuple[list[Group], NDArray[np.uint32]]:
     """The groups in order, and each document's place among them."""
-    distinct = sorted(set(column.values) - {None}, key=sort_key)
+    distinct = sorted(set(column.values) - _NO_VALUE, key=sort_key)
     if not distinct:
         raise InputError(f"no document has a value for {field!r}")
     is_dated = all(isinstance(value, datetime.date) for value in distinct)
@@ -46,6 +48,7 @@ def divide(
     if not (is_dated or is_number) and (ordered or step is not None):
         raise InputError(
             f"periods need numbers or dates in the field {field!r}, but {why_text(distinct)}"
+            + ". To take its values as groups, leave out step=" * (step is not None)
         )
     if is_dated:
         group_of = _by_calendar(distinct, step)
@@ -58,7 +61,8 @@ def divide(
 
     groups = sorted(set(group_of.values()), key=lambda group: sort_key(group.value))
     numbers = {group: number for number, group in enumerate(groups)}
-    number_of = {value: numbers[group] for value, group in group_of.items()} | {None: LEFT_OUT}
+    number_of = {value: numbers[group] for value, group in group_of.items()}
+    number_of |= dict.fromkeys(_NO_VALUE, LEFT_OUT)
     membership = np.array([number_of[value] for value in column.values], np.uint32)[column.codes]
     if missing := np.count_nonzero(membership == LEFT_OUT):
         message = f"left out {missing:,} of {len(membership):,} documents, which have no {field!r}"

@@ -28,13 +28,15 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>{style}</style>
 <header><h1>{heading}</h1>
-<p>{size}. Open a row for its evidence and its lines.{cut}</p>
+<p>{scope}. Open a row for its evidence and its lines.{cut}</p>
 <nav>{links}</nav></header>
 <main{unordered}>{sections}</main>
 <footer id="method"><h2>Method</h2>
 <p><b>Frequency</b> is the number of hits per million words of the group. Its 95% interval shows how
 much that could vary with other documents of the same kind. It treats documents, not words, as the
-sample. A group of one document has no interval. {copies}</p>
+sample. A group of one document has no interval. Where the top of this page names copies or
+joined parts of files, all are in the frequencies, but each set is one document for the intervals
+and the collocates.</p>
 <p>A <b>collocate</b> is a word within {window} words of a hit, other than a function word or a
 number. It sets a group apart if it is found near the term in at least three of the group’s
 documents, and in at least twice as many as among documents of the other groups that use the term
@@ -45,12 +47,10 @@ about as often. An exact test, corrected for the number of words and groups, mus
 """
 
 
-def page(usages: Mapping[str, Sequence[Usage]], by: str, copies: int, window: int) -> str:
+def page(usages: Mapping[str, Sequence[Usage]], by: str, scope: str, window: int) -> str:
     """The page, with as many lines and collocates in each row as fit into `MOST_BYTES`."""
     every = [usage for own in usages.values() for usage in own]
-    most = max(
-        max(len(usage.lines), len(usage.distinctive), len(usage.commonest)) for usage in every
-    )
+    most = max(max(len(usage.lines), len(usage.distinctive), len(usage.typical)) for usage in every)
     folder_length = _shared_folder_length(every)
     groups = next(iter(usages.values()))
     names = ", ".join(f"“{_text(query)}”" for query in usages)
@@ -58,15 +58,12 @@ def page(usages: Mapping[str, Sequence[Usage]], by: str, copies: int, window: in
         "title": html.escape(shown(f"{', '.join(usages)} by {by}")[:_LONGEST_TEXT]),
         "heading": f"{names if len(usages) <= 6 else f'{len(usages)} terms'} by {_text(by)}",
         "style": files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
-        "size": f"{counted(sum(usage.all_documents for usage in groups), 'document')}, "
-        f"{counted(sum(usage.words for usage in groups), 'word')}",
+        "scope": scope,
         "links": " ".join(
             [f'<a href="#term{number}">{_text(query)}</a>' for number, query in enumerate(usages)]
             + ['<a href="#method">Method</a>']
         ),
         "unordered": ' class="unordered"' * (groups[0].group.place is None),
-        "copies": f"Copies and near copies ({copies:,} documents) are in the frequencies, but add "
-        "no evidence to the intervals or the collocates." * (copies > 0),
         "window": window,
     }
     for each in (most >> halvings for halvings in range(most.bit_length() + 1)):
@@ -116,7 +113,7 @@ def _section(
 
 
 def _summary(usage: Usage, end: float | None, each: int) -> str:
-    label, commonest = usage.group.label, ", ".join(map(_text, usage.commonest[: min(each, 4)]))
+    label, typical = usage.group.label, ", ".join(map(_text, usage.typical[: min(each, 4)]))
     return _cells(
         [
             _text(label if usage.group.place is None else label.replace("..", "–")),
@@ -126,7 +123,7 @@ def _summary(usage: Usage, end: float | None, each: int) -> str:
             f"{usage.documents:,} <small>of {usage.all_documents:,}</small>",
             *([] if end is None else [dot(usage, end)]),
             ", ".join(_text(companion.word) for companion in usage.distinctive[:each])
-            or (commonest and f"<small>none; its commonest are {commonest}</small>"),
+            or (typical and f"<small>none; typical of it are {typical}</small>"),
         ]
     )
 
@@ -134,6 +131,7 @@ def _summary(usage: Usage, end: float | None, each: int) -> str:
 def _evidence(usage: Usage, each: int, folder_length: int) -> str:
     def quoted(quote: Quote) -> str:
         left, word, right, source, _ = quote
+        left = left.lstrip(" .,;:!?")
         left = left if len(left) <= _LONGEST_TEXT else "…" + left[1 - _LONGEST_TEXT :]
         space = " " * (right[:1] not in ",.;:!?)]”’")
         left, word, right = (_text(part, isolate=False) for part in (left, word, right))
@@ -151,7 +149,7 @@ def _evidence(usage: Usage, each: int, folder_length: int) -> str:
     rows = "".join(map(row, usage.distinctive[:each]))
     parts = {
         "What sets it apart": rows and f"<table>{rows}</table>",
-        "Commonest collocates": ", ".join(map(_text, usage.commonest[:each])),
+        "Typical collocates": ", ".join(map(_text, usage.typical[:each])),
         "Lines drawn at random": "".join(map(quoted, usage.lines[:each])),
     }
     return "".join(f"<h3>{name}</h3>{part}" for name, part in parts.items() if part)

@@ -8,8 +8,8 @@ from ..._base.figures import save_figure
 from ..._base.options import Path, flag, several, whole
 from ..._base.outputs import write_output
 from ..._base.results import Table
-from ...errors import InputError, LimitError
-from ..concordance.search import counted, neighbourhood, search_options
+from ...errors import InputError, LimitError, UsageError
+from ..concordance.search import neighbourhood, search_options
 from ..terms import Terms
 from .axes import interval_text, rounded
 from .groups import Step, divide
@@ -37,8 +37,11 @@ class Profile(Table[tuple[Any, ...]]):
         copies: How many documents repeat another of their group, and so add no evidence.
     """
 
-    def __init__(self, usages: dict[str, list[Usage]], by: str, copies: int, window: int) -> None:
-        self._usages, self._window, self.by, self.copies = usages, window, by, copies
+    def __init__(
+        self, usages: dict[str, list[Usage]], by: str, design: Design, window: int
+    ) -> None:
+        self._usages, self._window, self._scope = usages, window, design.scope
+        self.by, self.copies = by, design.copies
         rows = [
             (
                 query,
@@ -49,16 +52,7 @@ class Profile(Table[tuple[Any, ...]]):
             )
             for query, usage in self._each()
         ]
-        groups = next(iter(usages.values()))
-        title = (
-            f"by {by}: {counted(sum(usage.all_documents for usage in groups), 'document')}, "
-            f"{counted(sum(usage.words for usage in groups), 'word')}"
-            + (
-                f"; {copies:,} {'copy' if copies == 1 else 'copies'} counted once as evidence"
-                if copies
-                else ""
-            )
-        )
+        title = f"by {by}: {self._scope}"
         super().__init__(("term", "group", "label", *_FIGURES, "collocates"), rows, title)
 
     @property
@@ -66,7 +60,8 @@ class Profile(Table[tuple[Any, ...]]):
         """The evidence for each collocate that sets a group apart.
 
         `documents` have it near the term, where `expected` would if the groups were alike. `p` is
-        the chance of that, multiplied by the number of tests.
+        the chance of that, multiplied by the number of tests. Documents that the title says are
+        joined count as one.
         """
         rows = [
             (query, usage.group.value, found.word, found.documents, found.expected, found.p)
@@ -95,7 +90,7 @@ class Profile(Table[tuple[Any, ...]]):
 
     def to_html(self, path: Path | None = None, *, force: bool = False) -> str:
         """A page that needs no other file and no network, also written to any `path`."""
-        text = page(self._usages, self.by, self.copies, self._window)
+        text = page(self._usages, self.by, self._scope, self._window)
         if path is not None:
             write_output(path, text.encode(), force)
         return text
@@ -146,6 +141,8 @@ def profile(
     terms: Terms | None,
 ) -> Profile:
     """The work of `Corpus.profile`."""
+    if not isinstance(by, str):
+        raise UsageError(f"by= takes one field, not {by!r}: select by the other, and profile each")
     queries = [queries] if isinstance(queries, str) else list(several(queries, "queries"))
     if not queries:
         raise InputError("give at least one word or phrase to profile")
@@ -162,4 +159,4 @@ def profile(
     around = neighbourhood(corpus, settings, window)
     design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"))
     usages = {query: design.usages(found, around, *sizes) for query, found in hits.items()}
-    return Profile(usages, by, design.copies, window)
+    return Profile(usages, by, design, window)

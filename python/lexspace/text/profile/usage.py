@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _core
-from ..copies import Ints, independent_units, originals
+from ..concordance.search import counted
+from ..copies import independent_units
 from .groups import LEFT_OUT, Group
 from .rates import intervals
 
@@ -48,7 +49,7 @@ class Usage(NamedTuple):
     all_documents: int
     words: int
     distinctive: list[Companion]
-    commonest: list[str]
+    typical: list[str]
     lines: list[Quote]
 
 
@@ -64,7 +65,10 @@ class Design:
         deduplicate: bool,
     ) -> None:
         self._groups, self._membership = groups, membership
-        units, is_copy = _units(corpus, membership, deduplicate)
+        found = independent_units(corpus, membership.astype(np.int64), as_given=not deduplicate)
+        # A copy is in its original's unit. So its hits are in the frequency, as they are in a
+        # concordance, and yet it is no further evidence.
+        units, is_copy = found.of_document[found.originals], found.of_document < 0
         self._kept = membership != LEFT_OUT
         self._units = units.astype(np.uint32)
         self._unit_groups = np.empty(units.max() + 1, np.uint32)
@@ -75,6 +79,18 @@ class Design:
         self._words, self._sizes = self._per_group(words), self._per_group(self._kept)
         self._unit_words = self._per_unit(words)
         self._repeats = self._unit_words / np.maximum(self._per_unit(words * ~is_copy), 1)
+
+    @property
+    def scope(self) -> str:
+        """How much text there is, and how much of it is independent evidence."""
+        documents, units = sum(self._sizes), len(self._unit_words)
+        scope = f"{counted(documents, 'document')}, {counted(sum(self._words), 'word')}"
+        if self.copies:
+            copies = f"{self.copies:,} {'copy' if self.copies == 1 else 'copies'}"
+            scope += f"; {copies} counted once as evidence"
+        if units < documents - self.copies:
+            scope += f"; related parts of files joined into {units:,} documents as evidence"
+        return scope
 
     def usages(
         self, hits: _core.Hits, around: "_core.Neighbourhood", k: int, lines: int, seed: int
@@ -99,10 +115,10 @@ class Design:
                 self._sizes[place],
                 words,
                 [Companion(*found[:4], _quotes(hits.take([found[4]]))[0]) for found in distinctive],
-                commonest,
+                typical,
                 _quotes(samples[place]),
             )
-            for place, (words, (distinctive, commonest)) in enumerate(
+            for place, (words, (distinctive, typical)) in enumerate(
                 zip(self._words, company, strict=True)
             )
         ]
@@ -114,22 +130,6 @@ class Design:
     def _per_unit(self, counts: NDArray[np.generic]) -> NDArray[np.float64]:
         totals = np.bincount(self._units, counts.astype(np.float64))
         return np.asarray(totals[self._unit_groups != LEFT_OUT], np.float64)
-
-
-def _units(
-    corpus: "Corpus", membership: NDArray[np.uint32], deduplicate: bool
-) -> tuple[Ints, NDArray[np.bool_]]:
-    """Each document's unit, and whether it is a copy.
-
-    A copy is in its original's unit. So its hits are in the frequency, as they are in a
-    concordance, and yet it is no further evidence.
-    """
-    if not deduplicate:
-        return np.arange(len(corpus)), np.zeros(len(corpus), bool)
-    groups = membership.astype(np.int64)
-    units = independent_units(corpus, groups).of_document
-    is_copy = units < 0
-    return units[originals(corpus, groups)] if is_copy.any() else units, is_copy
 
 
 def _per_million(rate: float) -> float | None:

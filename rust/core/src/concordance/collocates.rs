@@ -88,11 +88,7 @@ impl Hits {
             tallies.iter().flat_map(|(_, tally)| tally.seen.values().map(|seen| seen.count));
         let min_count = options.min_count.unwrap_or(USUAL_MIN_COUNT.min(counts.max().unwrap_or(0)));
 
-        let (mut frequencies, mut words) = (vec![0; self.table.keys.len()], 0);
-        for (id, &frequency) in self.corpus.type_frequencies(job)?.iter().enumerate() {
-            words += frequency * u64::from(self.table.of_type.verified()[id] != NO_SLOT);
-            self.context_term(id).into_iter().for_each(|term| frequencies[term] += frequency);
-        }
+        let (frequencies, words) = self.context_frequencies(job)?;
         let mut found = Collocates { strongest: Vec::new(), total: 0, min_count };
         for (relation, tally) in &tallies {
             let seen: Vec<_> =
@@ -122,6 +118,16 @@ impl Hits {
             }));
         }
         Ok(found)
+    }
+
+    /// Each term's frequency as a context in the whole corpus, and the number of all words.
+    pub(super) fn context_frequencies(&self, job: &Job) -> Result<(Vec<u64>, u64)> {
+        let (mut frequencies, mut words) = (vec![0; self.table.keys.len()], 0);
+        for (id, &frequency) in self.corpus.type_frequencies(job)?.iter().enumerate() {
+            words += frequency * u64::from(self.table.of_type.verified()[id] != NO_SLOT);
+            self.context_term(id).into_iter().for_each(|term| frequencies[term] += frequency);
+        }
+        Ok((frequencies, words))
     }
 
     fn tallies(&self, options: &Collocation, job: &Job) -> Result<Vec<(String, Tally)>> {

@@ -4,8 +4,6 @@
 //! document cannot make a difference. A document that uses the query often has more words near it,
 //! so it is compared only with documents that have about as many.
 
-use std::cmp::Reverse;
-
 use hashbrown::HashMap;
 
 use super::chance::{Stratum, upper_tail};
@@ -50,8 +48,8 @@ pub struct Companion {
 pub struct Company {
     /// The surest first.
     pub distinctive: Vec<Companion>,
-    /// Those in the most units, whatever the other groups have.
-    pub commonest: Vec<String>,
+    /// Those with the highest Dice, counting each unit once, whatever the other groups have.
+    pub typical: Vec<String>,
 }
 
 /// A unit that has a term near the query. The order of the fields is that of sorting.
@@ -125,14 +123,19 @@ impl Hits {
             p,
             example: own[own.len() / 2].hit,
         };
+        let frequencies = self.context_frequencies(job)?.0;
         let company = |mut words: Vec<(&[Holder], f64, f64)>| {
-            words.sort_by_key(|(own, ..)| {
-                (Reverse(own.len()), self.table.name(own[0].term as usize))
+            let name = |own: &[Holder]| self.table.name(own[0].term as usize);
+            let dice = |own: &[Holder]| {
+                own.len() as f64 / (self.len() as u64 + frequencies[own[0].term as usize]) as f64
+            };
+            words.sort_by(|(a, ..), (b, ..)| {
+                dice(b).total_cmp(&dice(a)).then_with(|| name(a).cmp(name(b)))
             });
-            let commonest = words.iter().take(k).map(|word| companion(word).word).collect();
+            let typical = words.iter().take(k).map(|word| companion(word).word).collect();
             words.retain(|&(.., p)| p <= LEVEL);
             words.sort_by(|a, b| a.2.total_cmp(&b.2));
-            Company { distinctive: words.iter().take(k).map(companion).collect(), commonest }
+            Company { distinctive: words.iter().take(k).map(companion).collect(), typical }
         };
         Ok(found.into_iter().map(company).collect())
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::pattern::{Pattern, read};
-use super::syntax::{Item, literal};
+use super::syntax::{Item, check_syntax, literal};
 use super::words::{Types, searchable};
 use crate::corpus::{Corpus, Quote, TermTable, Terms, Unit};
 use crate::runtime::cpu::push_set_bits;
@@ -65,7 +65,7 @@ impl Hits {
             let near = search.near.as_deref().map(near).transpose()?;
             Self::scan(corpus, table.clone(), (&pattern, near.as_ref()), search, enough, job)
         };
-        match read(&search.query, types).and_then(scan) {
+        let found = match read(&search.query, types).and_then(scan) {
             Err(error @ (Error::Input(_) | Error::UnknownWord(_))) => {
                 match scan(literal(&search.query)) {
                     Ok(hits) if !hits.is_empty() => Ok(hits),
@@ -74,7 +74,14 @@ impl Hits {
                 }
             }
             found => found,
+        };
+        if found
+            .as_ref()
+            .map_or_else(|error| matches!(error, Error::UnknownWord(_)), Self::is_empty)
+        {
+            check_syntax(&search.query)?;
         }
+        found
     }
 
     fn scan(
@@ -139,7 +146,10 @@ impl Hits {
         if pattern.longest == 1 && near.is_none() {
             return Ok(places.map(|place| pack(first + place, 1)).collect());
         }
-        for place in places {
+        for (tried, place) in places.enumerate() {
+            if tried % (1 << 10) == 0 {
+                job.check()?;
+            }
             let Some(mut length) = pattern.length_at(&tokens[place..]) else { continue };
             let start = first + place;
             if length > 1 || near.is_some() {

@@ -125,7 +125,8 @@ impl Pattern {
     #[inline]
     pub fn length_at(&self, tokens: &[u32]) -> Option<usize> {
         let tokens = &tokens[..tokens.len().min(LONGEST)];
-        self.alternatives.iter().filter_map(|steps| self.end_of(steps, tokens, 0)).max()
+        let end = |steps: &Vec<Step>| self.end_of(steps, tokens, 0, &mut BTreeSet::new());
+        self.alternatives.iter().filter_map(end).max()
     }
 
     /// Whether a match that lies within `tokens` has a token in `range`.
@@ -137,20 +138,33 @@ impl Pattern {
         !range.is_empty() && starts.any(reaches)
     }
 
-    fn end_of(&self, steps: &[Step], tokens: &[u32], mut at: usize) -> Option<usize> {
+    /// Punctuation does not count towards a gap's length, so there may be very many ways to reach
+    /// one mark. `tried` has the steps left, the place and the gap's words for each way so far.
+    fn end_of(
+        &self,
+        steps: &[Step],
+        tokens: &[u32],
+        mut at: usize,
+        tried: &mut BTreeSet<[usize; 3]>,
+    ) -> Option<usize> {
         for (index, step) in steps.iter().enumerate() {
             match step {
                 Step::Token(set) => at += set.has(*tokens.get(at)?).then_some(1)?,
                 &Step::Gap { least, most } => {
                     let mut words = 0;
                     while words <= most {
-                        let rest = || self.end_of(&steps[index + 1..], tokens, at);
+                        let is_mark = self.punctuation.has(*tokens.get(at)?);
+                        if is_mark && !tried.insert([steps.len() - index, at, words]) {
+                            return None;
+                        }
+                        let rest = || self.end_of(&steps[index + 1..], tokens, at, tried);
                         if let Some(end) = (words >= least).then(rest).flatten() {
                             return Some(end);
                         }
-                        let token =
-                            *tokens.get(at).filter(|&&next| !self.sentence_ends.has(next))?;
-                        (words, at) = (words + usize::from(!self.punctuation.has(token)), at + 1);
+                        if self.sentence_ends.has(tokens[at]) {
+                            return None;
+                        }
+                        (words, at) = (words + usize::from(!is_mark), at + 1);
                     }
                     return None;
                 }
@@ -177,10 +191,14 @@ fn readings_of(item: &Item, types: Types) -> Result<Vec<Vec<Step>>> {
     let readings = match item {
         &Item::Gap { least, most } => return Ok(vec![vec![Step::Gap { least, most }]]),
         Item::Layers(conditions) => vec![vec![types.of_layers(conditions)?]],
-        Item::Text(text) => match (types.of_text(text), types.of_contraction(text)?) {
-            (Err(Error::UnknownWord(_)), Some(words)) => vec![words],
-            (tokens, words) => std::iter::once(tokens?).chain(words).collect(),
-        },
+        Item::Text(text) => {
+            let parts = types.of_contraction(text)?.or(types.of_pieces(text)?);
+            match (types.of_text(text), parts) {
+                (Err(Error::UnknownWord(_)), Some(words)) => vec![words],
+                (Ok(tokens), Some(words)) if tokens != words => vec![tokens, words],
+                (tokens, _) => vec![tokens?],
+            }
+        }
     };
     let step = |ids: &Vec<u32>| Step::Token(TypeSet::new(ids).into());
     Ok(readings.iter().map(|tokens| tokens.iter().map(step).collect()).collect())

@@ -51,6 +51,18 @@ pub fn literal(query: &str) -> Vec<Vec<Item>> {
     Vec::from_iter(Some(items).filter(|items| !items.is_empty()))
 }
 
+/// For a query that finds nothing: an error if it seems to be written for another program.
+pub fn check_syntax(query: &str) -> Result<()> {
+    let has_class = query.contains('[') && !query.contains(['=', '\\']) && !query.contains("[]");
+    ensure!(
+        !has_class && ![".*", ".+", "]+", "]*", " OR "].iter().any(|mark| query.contains(mark)),
+        Input,
+        "the query {query} finds nothing, and queries are not regular expressions: write terror* \
+         for any letters, wom?n for one, (human|civil) for alternatives, and {{0,3}} for a gap"
+    );
+    Ok(())
+}
+
 /// Whether `text` fits a pattern that may have wildcards.
 pub fn fits(pattern: &str, text: &str) -> bool {
     let (mut pattern, mut text) = (pattern.chars(), text.chars());

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::Hits;
 use crate::Result;
-use crate::corpus::{NO_SLOT, type_of};
+use crate::corpus::{NO_SLOT, STOPPED, type_of};
 use crate::runtime::Job;
 use crate::words::Spelling;
 
@@ -59,11 +59,11 @@ impl Hits {
         Ok(())
     }
 
-    /// The term of a word's type, if its part of speech may be a context.
+    /// The term of a word's type, unless it is dropped or its part of speech is no context.
     #[inline]
     pub(super) fn context_term(&self, type_id: usize) -> Option<usize> {
         let (term, pos) = (self.table.of_type.verified()[type_id], &self.table.terms.context_pos);
-        let passes = term != NO_SLOT && (pos.is_empty() || self.corpus.token(type_id).has_pos(pos));
+        let passes = term < STOPPED && (pos.is_empty() || self.corpus.token(type_id).has_pos(pos));
         passes.then_some(term as usize)
     }
 

@@ -7,7 +7,7 @@ use super::type_set::TypeSet;
 use crate::corpus::{Corpus, NO_SLOT, STOPPED, Split, TermTable, Terms, Token, Unit, tag_letter};
 use crate::runtime::{Job, chunks, chunks_by_cost};
 use crate::words::Spelling;
-use crate::{Result, ensure};
+use crate::{Error, Result, ensure};
 
 /// A corpus's types, seen through terms. Every list of types ascends.
 #[derive(Clone, Copy)]
@@ -37,17 +37,35 @@ impl Types<'_> {
         let types = |(cut, _): (String, bool)| {
             let token = &pairs.clone().map(|(mark, letter)| (letter, mark)).fold(cut, swap);
             let types = if token == text { Vec::new() } else { self.of_token(token)? };
-            let token = as_typed(token);
-            ensure!(
-                !types.is_empty(),
-                UnknownWord,
-                "the word {token:?} does not occur in the corpus"
-            );
-            Ok(types)
+            if types.is_empty() { Err(self.why_absent(token)?) } else { Ok(types) }
         };
         let tokens = self.corpus.query_tokens(&lettered, self.table);
         ensure!(!tokens.is_empty(), UnknownWord, "the word {text:?} does not occur in the corpus");
         tokens.into_iter().map(types).collect()
+    }
+
+    /// The types of the tokens that a text is elsewhere cut into, though it is one token too.
+    ///
+    /// Case can decide that: `D'Ivoire` stays whole, as a name does, but `d'Ivoire` is two words.
+    pub fn of_pieces(&self, text: &str) -> Result<Option<Vec<Vec<u32>>>> {
+        let spelling = self.table.terms.spelling();
+        let pieces = spelling.cut(&spelling.fold(text));
+        if self.corpus.split != Split::Unicode || text.contains(WILDCARDS) || pieces.len() < 2 {
+            return Ok(None);
+        }
+        let types: Vec<_> =
+            pieces.iter().map(|(piece, _)| self.of_token(piece)).collect::<Result<_>>()?;
+        Ok(Some(types).filter(|types| types.iter().all(|ids| !ids.is_empty())))
+    }
+
+    /// The error for a token that stands for no type. It names the option that drops a match.
+    fn why_absent(&self, token: &str) -> Result<Error> {
+        let (corpus, spelling) = (self.corpus, self.table.terms.spelling());
+        let (folded, form) = (spelling.fold(token), |id: usize| corpus.token(id).form);
+        let dropped =
+            self.filter(|id, term| term == STOPPED && fits(&folded, &spelling.fold(form(id))))?;
+        let word = dropped.first().map_or_else(|| as_typed(token), |&id| form(id as usize).into());
+        corpus.why_absent(&word, self.table, self.job)
     }
 
     /// The types of the first two words of a token such as `du`, if a treebank has taken it apart.
