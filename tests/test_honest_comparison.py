@@ -1,5 +1,6 @@
 """Comparisons that copies, paragraphs, names and chance do not mislead."""
 
+import datetime
 import json
 import pickle
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 import lexspace as lx
 from lexspace.cli import main
 from lexspace.comparison import significance
+from lexspace.comparison.kinds import KINDS, ranking
 from test_comparison import FUNCTION_WORDS, book
 
 
@@ -60,7 +62,9 @@ def test_the_paragraphs_of_books_raise_no_alarm(tmp_path, files):
             (folder / f"{number}.txt").write_text("\n".join(part).replace("\n", "\n\n"))
         sides.append(lx.Corpus.read(folder, document="block"))
     # These sides differ by chance in their mix of topics, which whole books show in such words too.
-    assert set(lx.compare(*sides).changed) <= set(FUNCTION_WORDS)
+    changed = lx.compare(*sides).changed
+    assert set(changed) <= set(FUNCTION_WORDS)
+    assert len(changed) <= len(compared(books(7, 36), books(8, 36)).changed) + 1
     assert len(lx.compare(*sides, independent=True).changed) > 10
 
 
@@ -120,7 +124,7 @@ def test_random_unordered_groups_seldom_differ():
 def test_chance_gives_no_collocates():
     found = compared(books(10, 24), books(11, 24), phrases=False)
     tables = [found.explain(word).collocates() for word in list(found.scores)[::3]]
-    assert sum(map(bool, tables)) <= 0.1 * len(tables)
+    assert sum(map(bool, tables)) <= 0.05 * len(tables)
     assert all("chance explains" in table.title for table in tables if not table)
 
 
@@ -218,3 +222,60 @@ def test_the_command_takes_groups_phrases_and_sides(countries, tmp_path):
     assert json.loads(key)[0]["word"] == "radio"
     assert run("compare", "--by", "country", "--word", "Milk Cow").startswith("milk cow, in")
     assert "milk cow" in run("bootstrap", "--pair", "milk cow", "cell", "--replicates", "4")
+
+
+@pytest.mark.parametrize("length", [3, 5])
+def test_short_reposts_raise_no_alarm(length):
+    rng = np.random.default_rng(length)
+    sides = [
+        [" ".join(f"w{n}" for n in post) for post in rng.integers(300, size=(3000, length))]
+        for _ in "ab"
+    ]
+    found = compared(*(side + side[:300] * 10 for side in sides), phrases=False)
+    assert found.copies >= 6000
+    assert len(found.changed) <= 3
+    assert sum(q <= 0.05 for q in found.keyness().column("q")) <= 3
+
+
+@pytest.mark.parametrize("label", [int, str, "{}/".format, lambda year: datetime.date(year, 1, 1)])
+def test_numbers_and_dates_are_a_series_in_their_own_order(eras, label):
+    texts = {1930: eras[0][12:], 1950: eras[1], 1900: eras[0][:12]}
+    found = lx.compare({label(year): lx.Corpus.from_texts(own) for year, own in texts.items()})
+    assert found.labels == [label(year) for year in sorted(texts)]
+    assert found.explain("cell").facts["at"] == label(1950)
+
+
+def test_codes_can_be_unordered_and_dates_go_by_month(eras):
+    days = [datetime.date(2020, 1 + n // 12, 1 + n % 12) for n in range(48)]
+    fields = {"day": days, "party": [1, 2] * 12 + [3] * 24}
+    corpus = lx.Corpus.from_texts(eras[0] + eras[1], metadata=fields)
+    assert lx.compare(corpus, by="party", ordered=False).explain("cell").facts["group"] == 3
+    months = lx.compare(corpus, by="day", step="month")
+    assert "over 2020-01..2020-04" in months.table().title
+    assert months.explain("cell").facts["at"] == "2020-03"
+
+
+@pytest.mark.parametrize("word", ["f*k", "f?rk", "(fork)", "fork|x", "f\\ork"])
+def test_a_words_lines_do_not_take_it_for_a_query(eras, word):
+    sides = (
+        lx.Corpus.from_tokens(f"fork {text}".replace("cell", word).split() for text in side)
+        for side in eras
+    )
+    assert set(lx.compare(*sides).explain(word).lines().column("word")) == {word}
+
+
+def test_one_form_of_a_word_leads_and_the_others_follow(eras):
+    def inflected(texts):
+        texts = [text.replace("the", "the the the the") for text in texts]
+        return [text.replace("cell", ["cell", "cells"][n % 2]) for n, text in enumerate(texts)]
+
+    table = compared(*map(inflected, eras), phrases=False).table()
+    first, second = (row for row in table.to_records() if row["word"] in ("cell", "cells"))
+    assert (first["kind"], second["kind"]) == ("word", "form")
+    assert first["score"] > second["score"]
+
+
+def test_the_best_phrases_stand_among_the_best_words():
+    kinds = [KINDS.index(kind) for kind in ["name", *["word"] * 6, "phrase", "phrase", "phrase"]]
+    order = ranking(np.arange(10.0, 0, -1), np.array(kinds), np.arange(10) < 9)
+    assert order.tolist() == [1, 2, 7, 3, 4, 5, 6, 8, 0, 9]

@@ -13,6 +13,7 @@ from ..comparison.overlap import overlap
 from ..errors import InputError
 from ..text.corpus import Corpus
 from ..text.terms import Terms
+from .concordances import period_options
 from .counting import context_of_model, is_unset, model_settings, terms_of_model, terms_options
 from .options import Command, list_option, options, options_of, seed_option, take
 from .output import emit, format_options, wants_csv
@@ -45,7 +46,7 @@ def _phrases_options(default: bool) -> Callable[[Command], Command]:
 @click.command(cls=Writing)
 @click.argument("sources", metavar="TEXT...", nargs=-1, required=True)
 @click.option("--by", metavar="FIELD", help="Compare the documents by this field's values.")
-@click.option("--step", type=click.IntRange(1), help="Group a number such as the year in steps.")
+@period_options
 @list_option(
     "--order", metavar="VALUE,...", help="The groups in order of time, if they have names."
 )
@@ -69,6 +70,7 @@ def _phrases_options(default: bool) -> Callable[[Command], Command]:
 @click.option("--unscored", is_flag=True, help="List the words that have no score, and why.")
 @click.option(
     "-n",
+    "-k",
     "--limit",
     type=click.IntRange(0),
     help="Words to show, 0 for all; with --show, rows for each side.  [default: 25 words, but all "

@@ -17,12 +17,13 @@ from ..errors import InputError
 from ..text.copies import FEWEST, Ints
 from ..text.corpus import Corpus
 from ..text.phrases import Phrases
+from ..text.profile.groups import Step
 from ..text.terms import Terms
 from .documents import REMEDY, phrases_among, phrases_for
 from .explanation import ChangeEvidence
 from .groups import grouped
 from .keyness import Statistic, keyness
-from .kinds import KINDS, kinds
+from .kinds import KINDS, kinds, ranking
 from .periods import span
 from .significance import judge
 from .study import Study, enough_units
@@ -36,8 +37,9 @@ def compare(
     b: Corpus | None = None,
     *,
     by: str | None = None,
-    step: int | None = None,
+    step: Step = None,
     order: Iterable[Any] | None = None,
+    ordered: bool | None = None,
     words: Iterable[str] | None = None,
     phrases: Phrases = True,
     context: Window = WINDOW,
@@ -59,8 +61,9 @@ def compare(
         a: The first corpus, a corpus to divide `by` a field, or a dict `{label: corpus}`.
         b: The second corpus. No document may be on two sides.
         by: The field whose values are the groups.
-        step: Join a number or a date's year in periods of this length, such as 10.
+        step: The length of a period: a number such as 10, or `"year"`, `"month"` or `"day"`.
         order: The labels in order of time, which makes a series of groups with names.
+        ordered: `False` for numbers that are only codes, `True` for a series in the order given.
         words: Score only these words and phrases, which is much quicker.
         phrases: Those found in the text, `False` for none, or your own list or file.
         context: A `Window` without decay, mark or subsample.
@@ -77,7 +80,7 @@ def compare(
         raise InputError(f"fdr must be above 0 and below 1, such as 0.05, not {fdr!r}")
     if (whole(shuffles, "shuffles") + 1) * fdr < 1:
         raise InputError(f"{shuffles} shuffles can find nothing at fdr={fdr}: use at least 1/fdr")
-    groups = grouped(a, b, by, step, order)
+    groups = grouped(a, b, by, step, order, ordered)
     units = enough_units(groups, flag(independent, "independent"), threads)
     if words is None:
         asked, listed = None, phrases_for(phrases, groups.corpus, terms, threads)
@@ -124,9 +127,10 @@ class Comparison:
                 f"{study.units.note}: lower them, or {REMEDY}"
             )
         # Kinds take a pass over the text, which one word's explanation can do without.
-        tiers = self._kinds[scored].clip(1) if len(scored) > 1 else 1
-        order = np.lexsort((-scores, np.where(q <= fdr, tiers, len(KINDS))))
-        self._rows, self._score, self._q = scored[order], scores[order], q[order]
+        self._rows, self._score, self._q = scored, scores, q
+        if len(scored) > 1:
+            order = ranking(scores, self._kinds[scored], q <= fdr)
+            self._rows, self._score, self._q = scored[order], scores[order], q[order]
         names = self.vocabulary.names(self._changes.ids[self._rows])
         self.scores: dict[str, float] = ByWord(
             zip(names, self._score.tolist(), strict=True),
@@ -136,7 +140,7 @@ class Comparison:
         self.changed: list[str] = list(compress(names, self._q <= fdr))
 
     def table(self) -> Table[tuple[Any, ...]]:
-        """Every scored word, by score. Among the changed, words and phrases precede other kinds.
+        """Every scored word: the changed words and phrases, other changed kinds, and the rest.
 
         `effect` is half the squared distance between its mean context vectors on the two sides,
         less what chance gives. `q` is the lowest false discovery rate that would list the word.
@@ -215,7 +219,9 @@ class Comparison:
 
     @cached_property
     def _kinds(self) -> Ints:
-        return kinds(self._study, self._changes)
+        scores = np.zeros(len(self._changes.ids))
+        scores[self._rows] = self._score
+        return kinds(self._study, self._changes, scores)
 
     def _columns(self, places: slice, **more: list[Any]) -> dict[str, list[Any]]:
         """Some rows of the table, with `more` columns before the frequencies."""

@@ -12,6 +12,7 @@ from .._base.options import Path, resources, whole
 from .._base.results import Table, shown
 from .._base.vocabulary import Vocabulary
 from ..counting.counts import Counts
+from ..text.concordance.search import literal
 from ..text.copies import Ints
 from .periods import Period, span
 from .plot import plot_change
@@ -98,7 +99,8 @@ class ChangeEvidence:
             changes.setdefault(word, "kept")
         rows = [(word, kind, before.get(word), after.get(word)) for word, kind in changes.items()]
         names = self._study.groups.side_names
-        return Table(("word", "change", *names), rows, f"Neighbours of {self.word}")
+        title = f"Neighbours of {self.word} (not tested: chance alone changes some)"
+        return Table(("word", "change", *names), rows, title)
 
     def lines(self, k: int = 5, *, width: int = 8) -> Table[tuple[Any, ...]]:
         """Up to `k` lines from each side, with their documents' metadata.
@@ -226,8 +228,8 @@ class ChangeEvidence:
         groups, window = self._study.groups, self._study.window._settings()
         document = groups.document(place)
         lines = document.concordance(
-            self.word,
-            near=near,
+            literal(self.word),
+            near=near and literal(near),
             window=max(window["left"], window["right"]),
             width=width,
             limit=1,

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Mask
+from .._base.options import flag
 from ..errors import InputError, UsageError
 from ..text.copies import FEWEST, Ints
 from ..text.corpus import Corpus, checked_corpus
+from ..text.profile.groups import Step
 from .overlap import check_apart
-from .periods import divide, in_order, is_series, listed, span
+from .periods import as_series, divide, in_order, listed, span
 
 
 @dataclass(frozen=True)
@@ -82,21 +84,27 @@ def grouped(
     a: Corpus | Mapping[Any, Corpus],
     b: Corpus | None,
     by: str | None,
-    step: int | None,
+    step: Step,
     order: Iterable[Any] | None,
+    ordered: bool | None,
 ) -> Groups:
     """The groups that these arguments of `compare` name."""
     if isinstance(a, Mapping) + (b is not None) + (by is not None) != 1:
         raise UsageError("give two corpora, one corpus and by=, or a dict of corpora")
     if step is not None and by is None:
         raise UsageError("step= needs by=")
+    if ordered is not None and not flag(ordered, "ordered") and order is not None:
+        raise UsageError("order= and ordered=False do not go together")
     parts: Mapping[Any, Any] = a if isinstance(a, Mapping) else {"a": a, "b": b}
     if by is not None:
         parts = divide(checked_corpus(a), by, step)
     labels = list(parts) if order is None else in_order(list(parts), order)
     if len(labels) < 2:
         raise InputError(f"comparing needs at least two groups, but the labels are {labels}")
-    ordered = order is not None or len(labels) == 2 or is_series(labels)
+    if ordered is None and order is None and step is None and len(labels) > 2:
+        series = as_series(labels)
+        labels, ordered = series or labels, series is not None
+    ordered = ordered is not False or len(labels) == 2
     if by is None:
         corpora = {label: checked_corpus(parts[label]) for label in labels}
         sizes = list(map(len, corpora.values()))

@@ -5,17 +5,21 @@ from collections import defaultdict
 
 import numpy as np
 
+from .. import _core
+from .._base.arrays import Floats, Mask
 from ..text.copies import Ints
 from ..text.terms import function_words, language_of
 from .study import Changes, Study
 
-KINDS = ("word", "phrase", "part", "echo", "name", "grammar", "number")
+KINDS = ("word", "phrase", "form", "part", "echo", "name", "grammar", "number")
 """A list gives the first two together, and then each of the others."""
 
 # The share of one side's uses that makes a word a name, or a part of one phrase.
 _MOST = 0.5
 # A phrase only echoes a word of its own that scores this many times as high.
 _ECHO = 1.5
+# An inflection adds at most this many letters to its stem.
+_ENDING = 3
 # Here every noun has a capital.
 _CAPITAL_NOUNS = ("german",)
 # Figures such as 19, 48th and 1914-1918, the letters of lists, and English tens: forty-eighth.
@@ -25,7 +29,7 @@ _NUMBER = re.compile(
 )
 
 
-def kinds(study: Study, changes: Changes) -> Ints:
+def kinds(study: Study, changes: Changes, scores: Floats) -> Ints:
     """The place in `KINDS` of each scored word of `changes`. Those of the others mean nothing."""
     ids, counts = changes.ids, changes.sums[:, :, 0]
     names = study.vocabulary.names(ids)
@@ -38,8 +42,6 @@ def kinds(study: Study, changes: Changes) -> Ints:
     for phrase in np.flatnonzero(found & (changes.divisions >= 0)):
         for part in _parts(names[phrase]) & places.keys():
             wholes[places[part]].append(phrase)
-    scores = np.zeros(len(ids))
-    scores[changes.divisions >= 0] = changes.scores[:, 0]
     for place, phrases in wholes.items():
         echoes = [phrase for phrase in phrases if scores[place] > _ECHO * scores[phrase]]
         found[echoes] = KINDS.index("echo")
@@ -55,7 +57,43 @@ def kinds(study: Study, changes: Changes) -> Ints:
     grammar = set(function_words(language) if language else ())
     found[[name in grammar for name in names]] = KINDS.index("grammar")
     found[[bool(_NUMBER.fullmatch(name)) for name in names]] = KINDS.index("number")
+    if language:
+        (rivals,) = np.nonzero((found <= KINDS.index("phrase")) & (changes.divisions >= 0))
+        rivals = rivals[np.argsort(-scores[rivals], kind="stable")]
+        found[rivals[_repeats([names[at] for at in rivals], language)]] = KINDS.index("form")
     return found
+
+
+def ranking(scores: Floats, kinds: Ints, changed: Mask) -> Ints:
+    """The order of a list: the changed by kind and then by score, and after them the rest.
+
+    A phrase has fewer senses than a word, and so moves less. One that is in the best tenth of the
+    changed phrases, echoes included, therefore stands in the first tenth of the words and phrases.
+    """
+    phrase, echo = KINDS.index("phrase"), KINDS.index("echo")
+    tiers = np.where(changed, kinds.clip(phrase), len(KINDS))
+    order = np.lexsort((-scores, tiers))
+    leading = order[: np.count_nonzero(tiers == phrase)]
+    places, is_phrase = np.arange(len(leading)) + 0.5, kinds[leading] == phrase
+    rivals = np.sort(-scores[changed & np.isin(kinds, (phrase, echo))])
+    shares = (np.searchsorted(rivals, -scores[leading[is_phrase]]) + 0.5) / len(rivals)
+    places[is_phrase] = np.minimum(places[is_phrase], shares * len(leading))
+    order[: len(leading)] = leading[np.argsort(places, kind="stable")]
+    return order
+
+
+def _repeats(names: list[str], language: str) -> Mask:
+    """Whether each word or phrase is an inflected form of an earlier one."""
+    words = list({word for name in names for word in name.split()})
+    stem_of = {
+        word: stem if len(word) - len(stem) <= _ENDING else word
+        for word, stem in zip(words, _core.stems(words, language), strict=True)
+    }
+    firsts: dict[tuple[str, ...], str] = {}
+    keys = (tuple(stem_of[word] for word in name.split()) for name in names)
+    return np.array(
+        [firsts.setdefault(key, name) != name for key, name in zip(keys, names, strict=True)], bool
+    )
 
 
 def _parts(phrase: str) -> set[str]:
