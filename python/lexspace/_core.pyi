@@ -54,6 +54,7 @@ __all__ = [
     "remove",
     "rename",
     "sgns_step",
+    "stems",
     "stop_words",
     "text_column",
     "train_sgns",
@@ -433,6 +434,7 @@ class Hits:
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> str: ...
 def function_words_among(commonest: Sequence[tuple[str, int]]) -> list[str]: ...
+def stems(words: Sequence[str], language: str) -> list[str]: ...
 def words_per_document(corpus: Corpus, terms: TermsOptions) -> NDArray[np.uint64]: ...
 
 @final
@@ -752,7 +754,7 @@ COMPRESSIONS: list[str]
 MEANING_DIMENSIONS: int
 
 def find_originals(
-    corpus: Corpus, groups: NDArray[np.uint32], resources: _Resources
+    corpus: Corpus, groups: NDArray[np.uint32], shortest: int, resources: _Resources
 ) -> NDArray[np.uint32]: ...
 def link_documents(corpus: Corpus, counted: NDArray[np.bool_]) -> NDArray[np.uint32]: ...
 

@@ -34,7 +34,7 @@ mod _core {
 
     #[pymodule_export]
     use crate::{
-        concordance::{PyHits, function_words_among, words_per_document},
+        concordance::{PyHits, function_words_among, stems, words_per_document},
         copies::{find_originals, link_documents},
         corpus::PyCorpus,
         counts::{PyCounts, check_context, check_terms, list_words, weights},

@@ -88,7 +88,8 @@ impl Language {
         let covered = |language: Self| -> u64 {
             let found: HashMap<_, _> =
                 language.listed().filter_map(|word| evidence.get_key_value(word)).collect();
-            found.into_values().sum()
+            // Any one word, such as "cat", may be a function word in some language or other.
+            if found.len() > 1 || language == Self::ENGLISH { found.into_values().sum() } else { 0 }
         };
         let (best, _, language) = Self::all()
             .map(|language| (covered(language), language == Self::ENGLISH, language))
