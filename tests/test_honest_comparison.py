@@ -13,7 +13,7 @@ import lexspace as lx
 from lexspace.cli import main
 from lexspace.comparison import significance
 from lexspace.comparison.kinds import KINDS, ranking
-from test_comparison import FUNCTION_WORDS, book
+from test_comparison import FUNCTION_WORDS, TOPICS, book
 
 
 def books(seed, count, late=False):
@@ -279,3 +279,13 @@ def test_the_best_phrases_stand_among_the_best_words():
     kinds = [KINDS.index(kind) for kind in ["name", *["word"] * 6, "phrase", "phrase", "phrase"]]
     order = ranking(np.arange(10.0, 0, -1), np.array(kinds), np.arange(10) < 9)
     assert order.tolist() == [1, 2, 7, 3, 4, 5, 6, 8, 0, 9]
+
+
+def test_an_echo_is_one_by_the_scores_in_the_table(eras):
+    phrases = [f"the {word}" for words in TOPICS.values() for word in words]
+    found = compared(*eras, phrases=phrases, min_count=4)
+    rows = [row for row in found.table().to_records() if " " in row["word"]]
+    assert {"echo", "phrase"} <= {row["kind"] for row in rows}
+    for row in rows:
+        best = max(found.scores[word] for word in row["word"].split())
+        assert (row["kind"] == "echo") == (best > 1.5 * row["score"])

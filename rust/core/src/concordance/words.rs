@@ -64,8 +64,13 @@ impl Types<'_> {
         let (folded, form) = (spelling.fold(token), |id: usize| corpus.token(id).form);
         let dropped =
             self.filter(|id, term| term == STOPPED && fits(&folded, &spelling.fold(form(id))))?;
-        let word = dropped.first().map_or_else(|| as_typed(token), |&id| form(id as usize).into());
-        corpus.why_absent(&word, self.table, self.job)
+        let Some(&id) = dropped.first() else {
+            let word = as_typed(token);
+            return Ok(Error::UnknownWord(format!(
+                "the word {word:?} does not occur in the corpus"
+            )));
+        };
+        corpus.why_absent(form(id as usize), self.table, self.job)
     }
 
     /// The types of the first two words of a token such as `du`, if a treebank has taken it apart.
