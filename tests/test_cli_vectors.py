@@ -35,7 +35,9 @@ def test_export_counts(model, tmp_path):
     counts = lx.load(model / "counts.lex")
     files = as_json("export", model, "--format", "cooccur", "-o", tmp_path / "c.bin")
     again = lx.Counts.from_glove(files["file"], files["vocabulary"])
-    assert np.array_equal(again.to_scipy()[:, : counts.shape[1]].toarray(), counts.to_scipy().toarray())
+    assert np.array_equal(
+        again.to_scipy()[:, : counts.shape[1]].toarray(), counts.to_scipy().toarray()
+    )
     as_json("export", model, "--format", "triples", "-o", tmp_path / "t.tsv")
     assert lx.Counts.from_triples(tmp_path / "t.tsv").total == counts.to_scipy().sum()
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._base.results import Ranking, Table
 from ._base.vocabulary import Vocabulary
+from ._base.word_model import PairScorer, WordModel
 from ._core import __version__
 from .counting.contexts import Baskets, Dependencies, Documents, Window
 from .counting.counts import Counts
@@ -20,6 +21,7 @@ from .errors import (
     UnknownWordError,
     UsageError,
 )
+from .space.explanation import Explanation
 from .space.row import Row
 from .space.space import Space
 from .text.corpus import Corpus, sample_corpus
@@ -42,65 +44,24 @@ if TYPE_CHECKING:
     from .models.model import Model
     from .models.senses import Senses
     from .models.thesaurus import Thesaurus
-    from .space.explanation import Explanation
     from .wordnet import WordNet
 
 # Not listed, since they need extras: `plot` and `DocumentVectorizer`.
 __all__ = [
-    "Baskets",
-    "Corpus",
-    "Counts",
-    "DamagedFileError",
-    "Dependencies",
-    "Documents",
-    "Embedding",
-    "EntailmentClassifier",
-    "Explanation",
-    "FileError",
-    "Hypernymy",
-    "InputError",
-    "InternalError",
-    "Lexicon",
-    "LexspaceError",
-    "LimitError",
-    "MissingExtraError",
-    "MissingFileError",
-    "Model",
-    "Ranking",
-    "Report",
-    "Row",
-    "Senses",
-    "Space",
-    "Table",
-    "Terms",
-    "Thesaurus",
-    "UnknownWordError",
-    "UsageError",
-    "Vocabulary",
-    "Window",
-    "WordNet",
-    "__version__",
-    "bootstrap",
-    "build",
-    "compare",
-    "compare_models",
-    "count_sharded",
-    "embed",
-    "evaluate",
-    "load",
-    "read_gold",
-    "sample_corpus",
-    "stop_words",
-    "sweep",
-    "train_sgns",
-]
+    "Baskets", "Corpus", "Counts", "DamagedFileError", "Dependencies", "Documents", "Embedding",
+    "EntailmentClassifier", "Explanation", "FileError", "Hypernymy", "InputError", "InternalError",
+    "Lexicon", "LexspaceError", "LimitError", "MissingExtraError", "MissingFileError", "Model",
+    "PairScorer", "Ranking", "Report", "Row", "Senses", "Space", "Table", "Terms", "Thesaurus",
+    "UnknownWordError", "UsageError", "Vocabulary", "Window", "WordModel", "WordNet", "__version__",
+    "bootstrap", "build", "compare", "compare_models", "count_sharded", "embed", "evaluate", "load",
+    "read_gold", "sample_corpus", "stop_words", "sweep", "train_sgns",
+]  # fmt: skip
 
 # Names that are imported on first use, and their modules.
 _LAZY = {
     "DocumentVectorizer": "interop.transformer",
     "Embedding": "embedding.embedding",
     "EntailmentClassifier": "models.entailment_classifier",
-    "Explanation": "space.explanation",
     "Hypernymy": "models.hypernymy",
     "Lexicon": "lexicon",
     "Model": "models.model",
@@ -129,7 +90,7 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name in ("plot", "comparison", "evaluation"):
+        if name in ("plot", "comparison", "evaluation", "lexicon", "wordnet"):
             return importlib.import_module(f".{name}", __name__)
         if name not in _LAZY:
             raise AttributeError(f"module 'lexspace' has no attribute {name!r}")

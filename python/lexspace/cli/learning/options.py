@@ -2,8 +2,8 @@
 
 import click
 
-from ...lexicon import Lexicon
 from ..._base.predictor import CLASSIFIERS
+from ...lexicon import Lexicon
 from ..options import options, options_of, seed_option
 
 _option = options_of(Lexicon.grow)
