@@ -6,7 +6,7 @@ from typing import Any
 
 def summarize(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings, with the terms' word lists given by their lengths and unused options gone."""
-    summary = dict(settings)
+    summary = {name: value for name, value in settings.items() if name != "phrase_list"}
     if "terms" in summary:
         terms = {
             name: value for name, value in summary["terms"].items() if value not in (None, [], {})

@@ -25,6 +25,11 @@ class WordModel(Stored):
         """How often each word occurs in the corpus."""
         return self.vocabulary.frequencies
 
+    @property
+    def _word_count(self) -> int:
+        """How many rows belong to single words. The rest, which follow them, are phrases."""
+        return len(self) - int(getattr(self, "settings", {}).get("phrases", 0))
+
     def __len__(self) -> int:
         return len(self.vocabulary)
 

@@ -90,7 +90,7 @@ def build(
     )
     usual = (weight, context_power, shift) == ("ppmi", CONTEXT_POWER, 1) and not any(chosen)
     if usual and isinstance(context, Window) and context == replace(WINDOW, within=context.within):
-        phrases = counts.words[len(counts) - counts.settings.get("phrases", 0) :]
+        phrases = counts.words[counts._word_count :]
         parts["thesaurus"] = Thesaurus.fit(
             corpus, terms=terms, min_count=min_count, within=context.within, phrases=phrases, **use
         )
