@@ -42,7 +42,7 @@ def test_each_error_is_also_a_built_in_one(kind):
         ("from_tokens", "one string"),
         ("from_tokens", ["a", "flat", "list"]),
         ("from_tokens", [["a", 1]]),
-        ("from_tokens", [None]),
+        ("from_tokens", [1]),
     ],
 )
 def test_documents_of_the_wrong_kind(make, documents):

@@ -49,7 +49,7 @@ def contents(model):
 
 
 def saved_bytes(model, path):
-    model.save(path)
+    model.save(path, force=True)
     return path.read_bytes()
 
 

@@ -183,7 +183,7 @@ def test_glove_contexts_are_looked_up_among_the_words(tmp_path):
     lx.Counts.from_matrix([[0.5], [0]], ["a", "b"], ["b"]).to_glove(*paths)
     assert cells(lx.Counts.from_glove(*paths)) == {("a", "b"): 0.5}
     with pytest.raises(lx.InputError, match='context "c" is not among the words'):
-        lx.Counts.from_matrix([[1]], ["a"], ["c"]).to_glove(*paths)
+        lx.Counts.from_matrix([[1]], ["a"], ["c"]).to_glove(*paths, force=True)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_saved_files_are_the_same_under_any_budget_and_thread_count(text, tmp_pa
         corpus = lx.Corpus.read(text, **use)
         counts = corpus.count(lx.Window(3, decay="harmonic"), min_count=2, **use)
         for stored in (corpus, counts, counts.weight(**use), counts.weight("pmi", **use)):
-            stored.save(tmp_path / name)
+            stored.save(tmp_path / name, force=True)
             yield (tmp_path / name).read_bytes()
 
     scratch = tmp_path / "scratch"

@@ -329,3 +329,9 @@ def test_a_saved_corpus_reads_only_the_fields_that_are_asked_for(tmp_path):
     assert lx.load(path).select(year=1991).text(0) == "cats"
     with pytest.raises(lx.DamagedFileError):
         lx.load(path).select(who="Bo")
+
+
+def test_a_listed_name_that_no_document_has_is_reported():
+    corpus = lx.Corpus.from_texts(["a", "b"], metadata={"country": ["USA", "CHN"]})
+    with pytest.warns(UserWarning, match="no document has the country 'CHINA'"):
+        assert len(corpus.select(country=["USA", "CHINA"])) == 1

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._base.folder import open_file, open_parts
 from .._base.options import Path, file_path
-from ..errors import MissingFileError
+from ..errors import InputError
 from .kinds import restore
 from .model import Model
 from .parts import Parts
@@ -24,5 +24,5 @@ def load(path: Path) -> Any:
             load(os.path.dirname(path) or ".") if record.kind() == "manifest" else restore(record)
         )
     if not (parts := open_parts(path)):
-        raise MissingFileError(f"{path} is a folder without a model: `lexspace build` makes one")
+        raise InputError(f"{path} is a folder without a model: `lexspace build` makes one")
     return Model(Parts(parts, path))

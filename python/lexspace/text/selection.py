@@ -1,5 +1,6 @@
 """Choosing and grouping a corpus's documents by their metadata."""
 
+import itertools
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from .._base.options import several
 from ..errors import InputError
 from .metadata import Metadata, matching, sort_key
+from .metadata.columns import Column
 
 
 def select(
@@ -24,6 +26,8 @@ def select(
             raise InputError(
                 f"no document is left with {name}={wanted!r}: its values include {some}"
             )
+        if isinstance(wanted, list | tuple | set):
+            _warn_of_absent(name, column, wanted)
     if not len(chosen):
         raise InputError("no document was selected")
     kept: list[int] = chosen.tolist()
@@ -61,6 +65,17 @@ def places(documents: Iterable[int], size: int) -> list[int]:
         raise InputError(f"documents are numbered from 0 to {size - 1}")
     chosen: list[int] = (numbers % size).tolist()
     return chosen
+
+
+def _warn_of_absent(name: str, column: Column, wanted: Iterable[Any]) -> None:
+    """A name in a list that matches nothing is probably mistyped."""
+    if isinstance(column.core.first(), str):
+        held = set(column.values)
+        unlike = (value for value in wanted if isinstance(value, str) and value not in held)
+        absent = (value for value in unlike if not matching(name, column, value).any())
+        if first := list(itertools.islice(absent, 3)):
+            message = f"no document has the {name} {' or '.join(map(repr, first))}"
+            warnings.warn(message, stacklevel=4)
 
 
 def _named(metadata: Metadata, document: int) -> str:
