@@ -1,6 +1,8 @@
 """The `lexspace` command."""
 
+import atexit
 import contextlib
+import gc
 import importlib
 import io
 import re
@@ -107,6 +109,8 @@ def _abandon_unwritten_output() -> None:
 @click.version_option(__version__, prog_name="lexspace")
 def main() -> None:
     """Count words' contexts, and ask what a word is like and what it is a kind of."""
+    # Or else Python searches everything for cycles as it exits, which takes longer than a query.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         # An unbuffered stream, as with PYTHONUNBUFFERED, takes a short write for a whole one.
         if isinstance(sys.stdout.buffer, io.RawIOBase):

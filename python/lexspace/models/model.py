@@ -22,7 +22,6 @@ from ..space.analogies import Method
 from ..space.explanation import Explanation
 from ..space.row import Row
 from ..space.space import Space
-from ..text.concordance.lines import Concordance
 from ..text.corpus import Corpus
 from ..text.terms import Terms
 from .contexts import typical_contexts
@@ -32,6 +31,7 @@ from .thesaurus import Thesaurus
 
 if TYPE_CHECKING:
     from ..embedding.embedding import Embedding
+    from ..text.concordance.lines import Concordance
     from ..text.profile.result import Profile
     from .hypernymy import Evidence, Hypernymy, Taxonomy
 
@@ -214,7 +214,7 @@ class Model(WordModel):
         """
         return typical_contexts(self.space, self._asked(self.space, word), k, min_count)
 
-    def concordance(self, word: str, **options: Any) -> Concordance:
+    def concordance(self, word: str, **options: Any) -> "Concordance":
         """`Corpus.concordance`, with words as the model counts them."""
         return self.corpus.concordance(word, **{"terms": self.terms, **options})
 

@@ -15,17 +15,16 @@ from ..counting.contexts import WINDOW, Context
 from ..counting.count import count, counting_options
 from ..counting.counts import Counts
 from ..errors import UsageError
-from . import copies, reading, selection
-from .concordance.collocates import collocates
-from .concordance.lines import Concordance, Limit
-from .concordance.search import neighbourhood, search_options
+from . import reading, selection
 from .metadata import Metadata
 from .paths import on_disk
 from .phrases import Phrases, find_phrases, phrase_list
 from .reading import Document, Format, Split
 from .terms import Terms, terms_or_default
 
+# What only one method needs is imported in that method, so that commands start quickly.
 if TYPE_CHECKING:
+    from .concordance.lines import Concordance, Limit
     from .profile.groups import Step
     from .profile.result import Profile
 
@@ -205,7 +204,9 @@ class Corpus(Stored):
 
         Texts of under six words are kept, and so are those that fill in one form differently.
         """
-        return self._take(copies.first_versions(self, threads))
+        from .copies import first_versions
+
+        return self._take(first_versions(self, threads))
 
     def count(
         self,
@@ -310,14 +311,14 @@ class Corpus(Stored):
         near: str | None = None,
         window: int = 5,
         width: int = 8,
-        limit: Limit = "auto",
+        limit: "Limit" = "auto",
         first: bool = False,
         seed: int = 0,
         sort: str | Iterable[str] = (),
         show: str | Iterable[str] = (),
         within: str = "line",
         terms: Terms | None = None,
-    ) -> Concordance:
+    ) -> "Concordance":
         """A query's hits as written, `(left, word, right, source, document)`, and their `total`.
 
         `document` is the number in the corpus as it was read, also in a selection.
@@ -334,6 +335,9 @@ class Corpus(Stored):
             within: What a hit and its context never leave, as for a `Window`.
             terms: What counts as a word: with a stemmer, `dog` finds `dogs` too.
         """
+        from .concordance.lines import Concordance
+        from .concordance.search import search_options
+
         search = search_options(self, word, terms, within, near, window)
         return Concordance(
             self, search, width=width, limit=limit, first=first, seed=seed, sort=sort, show=show
@@ -370,6 +374,9 @@ class Corpus(Stored):
             function_words: Whether to list the function words of the corpus's language too.
             terms: What counts as a word. `context_pos` narrows the collocates.
         """
+        from .concordance.collocates import collocates
+        from .concordance.search import neighbourhood, search_options
+
         search = search_options(self, word, terms, within)
         return collocates(
             self,
