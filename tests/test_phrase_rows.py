@@ -1,5 +1,6 @@
 """Phrases get rows of their own, and take nothing from their words."""
 
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,6 +13,8 @@ from lexspace.counting.counts import WEIGHTS
 from reference import contexts, weights
 from reference import phrases as reference
 from tables import cells, row
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*phrases got no row")
 
 words = st.sampled_from("abcd")
 corpora = st.lists(st.lists(words, max_size=25), min_size=1, max_size=5).filter(any)
@@ -77,10 +80,10 @@ def test_phrases_are_weighted_against_the_words_totals(lines, phrases, weight):
     assert counts.weight(weight).to_scipy().toarray() == pytest.approx(expected, abs=1e-5)
 
 
-def test_phrases_that_straddle_pieces_of_work():
+@pytest.mark.parametrize("phrases", [["a b", "a b c", "c c c c", "b a"], ["c c a"]])
+def test_phrases_that_straddle_pieces_of_work(phrases):
     ids = np.random.default_rng(0).integers(3, size=140_000)
     lines = [list(map("abc".__getitem__, part)) for part in np.array_split(ids, 5000)]
-    phrases = ["a b", "a b c", "c c c c", "b a"]
     counts = count(lines, lx.Window(2), phrases=phrases, memory="64MB")
     expected = reference.window(lines, phrases, 2)
     assert {cell: often for cell, often in cells(counts).items() if " " in cell[0]} == expected
@@ -146,3 +149,43 @@ def test_shards_add_up(tmp_path, fixed):
     assert whole.settings["phrases"] >= 2
     assert (sharded.words, cells(sharded)) == (whole.words, cells(whole))
     assert sharded.settings == whole.settings
+
+
+@pytest.mark.parametrize("terms", [lx.Terms(), lx.Terms(stem="plural")])
+@pytest.mark.parametrize("vocabulary", [["we", "love"], ["we", "love", "hair cell"]])
+def test_typed_phrases_beside_a_vocabulary_are_folded_and_distinct(terms, vocabulary):
+    corpus = lx.Corpus.from_texts(["We love hair cell", "we love hair cells"])
+    listed = ["Hair   Cell", "hair cell", "HAIR CELLS"]
+    counts = corpus.count(vocabulary=vocabulary, phrases=listed, terms=terms)
+    expected = {"hair cell": 2} if terms.stem else {"hair cell": 1, "hair cells": 1}
+    assert dict(zip(counts.words[2:], counts.frequencies[2:], strict=True)) == expected
+
+
+def test_listed_phrases_that_get_no_row_are_named():
+    corpus = lx.sample_corpus()
+    with pytest.warns(UserWarning, match=r"2 of 4 phrases got no row \('purple dog', 'the_dog'\)"):
+        corpus.count(phrases=["The Dog", "purple dog", "the_dog", "cat"])
+    with warnings.catch_warnings(action="error"):
+        corpus.count(phrases=True, min_count=10)
+        lx.build(corpus, phrases=["the dog", "THE DOG"], hypernymy=False)
+
+
+@pytest.mark.parametrize("kind", ["triples", "glove"])
+def test_weights_survive_export_and_import(tmp_path, kind):
+    counts = lx.sample_corpus().count(min_count=1, phrases=["the dog", "a cat", "in the"])
+    paths = [tmp_path / "cells", tmp_path / "words"][: 1 + (kind == "glove")]
+    getattr(counts, f"to_{kind}")(*paths)
+    getattr(lx.Counts, f"from_{kind}")(*paths).save(tmp_path / "back.lex")
+    back = lx.load(tmp_path / "back.lex")
+    assert (back.total, (back + back).total) == (counts.total, 2 * counts.total)
+    assert back.weight().settings["phrases"] == 3
+    assert back.weight().row("dog").to_dict() == counts.weight().row("dog").to_dict()
+
+
+def test_a_sweep_counts_its_gold_sets_phrases(tmp_path):
+    corpus = lx.sample_corpus()
+    words = corpus.count().words[5:45]
+    rows = (f"{('the dog', 'a_cat')[n % 2]}\t{word}\t{n / 4}\n" for n, word in enumerate(words))
+    (gold := tmp_path / "gold.tsv").write_text("".join(rows))
+    options = {"contexts": [lx.Window(2)], "task": "similarity", "min_count": 2}
+    assert set(lx.sweep(corpus, gold, **options).model.words[-2:]) == {"the dog", "a cat"}

@@ -137,6 +137,64 @@ def test_a_bad_reference_is_refused(papers, reference):
         papers.key_terms(reference)
 
 
+def test_text_as_a_reference_must_be_read(papers, tmp_path):
+    (path := tmp_path / "text.txt").write_text('He said\n"no more\nand then he left the room\n')
+    with pytest.raises(lx.InputError, match=r"Corpus\.read"):
+        papers.key_terms(path)
+
+
+def test_a_reference_in_another_language_is_doubted(papers):
+    with pytest.warns(UserWarning, match="same language"):
+        papers.key_terms({"le": 90, "chat": 5, "abstract": 1})
+    french = ["Il a vu le bank dans la cochlea, et elle est sur une cell avec des hair."] * 50
+    with pytest.warns(UserWarning) as caught:  # noqa: PT030
+        papers.key_terms(lx.Corpus.from_texts(french))
+    assert "the reference is in French" in str(caught[0].message)
+
+
+@pytest.mark.parametrize("mark", [",", "!", "?", ";", ")", "”", "…", "。"])
+def test_punctuation_on_a_token_ends_a_phrase(mark):
+    lines = sentences([f"hair cell{mark} blood vessel", "ice cream"], 100)
+    corpus = lx.Corpus.from_texts(lines, split="whitespace")
+    listed = corpus.phrases().column("phrase") + corpus.key_terms(k=None).column("term")
+    assert {"ice cream", "blood vessel"} <= set(listed)
+    assert not any(mark in term for term in listed)
+
+
+def test_a_stem_makes_no_function_word_a_term():
+    lines = sentences(["hair cell"], 100) + ["We saw the ins of a bank in the ons."] * 5
+    terms = lx.Corpus.from_texts(lines).key_terms(k=None, terms=lx.Terms(stem="english"))
+    assert "hair cell" in terms.column("term")
+    assert not {"in", "on", "ins", "ons"} & set(terms.column("term"))
+
+
+def test_a_term_that_ends_many_longer_ones_is_found():
+    terms = [f"{kind} stem cells" for kind in ("neural", "adult", "embryonic")]
+    lines = sentences([*terms, "embryonic stem (ES) cells"], 200) + sentences(["stem cells"], 25)
+    found = lx.Corpus.from_texts(lines).phrases().column("phrase")
+    assert {"stem cells", *terms} <= set(found)
+    assert "embryonic stem" not in found
+
+
+def test_a_short_text_has_its_terms_and_not_their_beginnings():
+    text = lx.Corpus.from_texts(
+        [
+            "An air source heat pump is in the yard. The ground source heat pump is in a shed. "
+            "We like the air source heat pump, and the ground source heat pump. It is a heat pump."
+        ]
+    )
+    assert "heat pump" in text.phrases().column("phrase")
+    assert not {"source heat", "ground source"} & set(text.key_terms(k=None).column("term"))
+
+
+def test_labels_citations_and_relational_nouns_follow_the_subject():
+    line = "It is in the presence of the {}, as we saw in the {} (Fig. 2), and so did Bank et al."
+    lines = [line.format(*pair) for pair in [("cochlea", "retina"), ("retina", "cochlea")] * 20]
+    found = lx.Corpus.from_texts(["\n".join(lines)] * 5).key_terms(k=None).column("term")
+    assert set(found[:2]) == {"cochlea", "retina"}
+    assert not any("al" in term.split() for term in found)
+
+
 def test_the_commands(city, general, tmp_path):
     def run(*arguments):
         result = CliRunner().invoke(main, [*map(str, arguments), "--json"])
@@ -147,7 +205,8 @@ def test_the_commands(city, general, tmp_path):
     (listed := tmp_path / "list.txt").write_text(
         "".join(f"{word} {often}\n" for word, often in general.frequencies())
     )
-    assert "statue of liberty" in run("phrases", text)
+    printed = json.loads(run("phrases", text))
+    assert [tuple(row.values()) for row in printed] == list(city.phrases())
     assert "ice cream" in run("terms", text, "--reference", listed, "-k", 8)
     (own := tmp_path / "own.txt").write_text("the ice\nof liberty\n")
     facts = run("count", text, "--phrase-list", own, "-o", tmp_path / "counts.lex")

@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 import lexspace.plot
+from lexspace._base.overlaps import overlap
 from lexspace.measures import MEASURES
 from reference import contexts
 from test_phrase_rows import corpora, phrase_lists, stop_lists, windows
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*phrases got no row")
 
 
 @pytest.fixture(scope="module")
@@ -25,15 +28,17 @@ def corpus():
     windows,
     stop_lists,
     st.none() | st.integers(1, 3),
-    st.sampled_from([{}, {"subsample": 0.1}, {"within": "document"}]),
+    st.sampled_from([{}, {"subsample": 0.1}, {"within": "document"}, None]),
     st.sampled_from(["ppmi", "log_likelihood", "frequency"]),
 )
 def test_a_row_is_the_stored_one(lines, phrases, window, dropped, max_contexts, more, weight):
     assume(contexts.vocabulary(lines, 2, dropped))
     corpus = lx.Corpus.from_tokens(lines)
     options = {"terms": lx.Terms(stop_words=dropped), "min_count": 2, "max_contexts": max_contexts}
+    context = lx.Documents() if more is None else lx.Window(**window, **more)
+    options |= {"max_contexts": None} if more is None else {}
     plain, rich = (
-        corpus.count(lx.Window(**window, **more), phrases=listed, **options).weight(weight)
+        corpus.count(context, phrases=listed, **options).weight(weight)
         for listed in (False, phrases)
     )
     for phrase in rich.words[len(plain) :]:
@@ -101,7 +106,8 @@ def test_plots_take_a_models_phrases(corpus):
     labels = [text.get_text() for text in lx.plot.neighbors(model, "the dog", 3).axes[0].texts]
     assert labels[1:] == ["the dog", *model.neighbors("the dog", 3).words]
     axes = lx.plot.entailment(model, ["the dog", "cat"], "weeds_prec").axes[0]
-    assert len(axes.texts) == 2
+    scores = model.score_pairs([("the dog", "cat"), ("cat", "the dog")], "weeds_prec")
+    assert [float(text.get_text()) for text in axes.texts] == pytest.approx(scores, abs=0.006)
 
 
 def test_export_spells_a_phrase_with_underscores(corpus, tmp_path):
@@ -116,3 +122,82 @@ def test_export_spells_a_phrase_with_underscores(corpus, tmp_path):
     assert (
         lx.Counts.from_triples(tmp_path / "triples.tsv")["the dog", "a"] == counts["the dog", "a"]
     )
+
+
+def test_export_keeps_a_phrase_apart_from_its_joined_spelling(tmp_path):
+    lines = ["the hair cell is here", "a hair_cell was there"] * 5
+    embedding = lx.Corpus.from_texts(lines).count(phrases=["hair cell"]).weight().svd(2)
+    embedding.to_word2vec(tmp_path / "vectors.txt")
+    vectors = KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
+    assert np.array_equal(vectors["hair_cell"], embedding["hair_cell"])
+    assert np.array_equal(vectors["hair__cell"], embedding["hair cell"])
+
+
+@pytest.mark.parametrize("phrases", [None, False, ["sheep dog"]])
+def test_a_default_model_takes_phrases_in_questions_about_kinds(corpus, phrases):
+    lines = ["A sheep dog is an animal.", "Animals such as the sheep dog run."] * 6
+    model = lx.build(
+        lx.Corpus.from_texts([*map(corpus.text, range(len(corpus))), *lines]), phrases=phrases
+    )
+    score = model.score("sheep dog", "animal")
+    assert score > model.score("animal", "sheep dog")
+    assert model.score_pairs([("sheep dog", "animal")]).tolist() == [score]
+    assert "animal" in model.broader("sheep dog").words
+    assert "sheep dog" in str(model.explain("sheep dog", "animal"))
+
+
+def test_two_spellings_of_a_phrase_both_score(corpus):
+    model = lx.build(corpus, terms=lx.Terms(stem="plural"), phrases=False, hypernymy=False)
+    scores = model.score_pairs([("the dog", "cat"), ("the dogs", "cat")], "cosine")
+    assert scores[0] == scores[1] > 0
+
+
+def test_an_entry_too_long_for_a_phrase_is_unknown(corpus):
+    model = lx.build(corpus, hypernymy=False)
+    pairs = [("dog " * 101, "cat"), ("the dog", "cat")]
+    assert np.isnan(model.score_pairs(pairs, "cosine", missing="nan")).tolist() == [True, False]
+    with pytest.raises(lx.LimitError):
+        model.score_pairs(pairs, "cosine")
+
+
+def test_a_space_refuses_another_corpus(corpus):
+    with pytest.raises(lx.InputError, match="another corpus"):
+        corpus.count().weight().phrase("the dog", lx.Corpus.from_texts(["the dog barks"] * 9))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("news", "new york", False),
+        ("new", "fake news", False),
+        ("us", "u boat", False),
+        ("dog", "dogs", False),
+        ("mouse", "transgenic mice", True),
+        ("hair cells", "outer hair cell", True),
+        ("école", "maître d'école", True),
+        ("running", "the dog runs", True),
+    ],
+)
+def test_overlap_is_by_words(first, second, expected):
+    text = lx.Corpus.from_texts(["running runs"])
+    assert overlap(first, second, text.vocabulary(lx.Terms(stem="english"))) == expected
+
+
+def test_dense_neighbours_leave_out_the_same_text(corpus):
+    embedding = corpus.count(phrases=["the dog", "a cat"]).weight().svd(10)
+    found = embedding.neighbors("the dog", len(embedding)).words
+    assert set(embedding.words) - set(found) - {"dogs"} == {"the dog", "the", "dog"}
+    assert embedding.neighbors("the dog", candidates=["dog"]).words == ["dog"]
+    senses = lx.Senses.induce(corpus, embedding, ["cat", "the dog"], senses=2)
+    for word, own in {"cat": {"a cat"}, "the dog": {"the", "dog"}}.items():
+        for sense in senses.describe(word, 30):
+            assert len(set(sense.neighbors.words) - own) == 30
+
+
+def test_phrases_do_not_turn_an_alignment(corpus):
+    def aligned(phrases):
+        spaces = (corpus.count(lx.Window(size), phrases=phrases).weight() for size in (2, 5))
+        source, target = (space.svd(10) for space in spaces)
+        return source.align(target)["dog"]
+
+    assert aligned(["the dog", "a cat", "of the"]) == pytest.approx(aligned(False), abs=1e-4)

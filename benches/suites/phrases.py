@@ -17,7 +17,7 @@ from ..harness import Job, compare, print_table, target, wanted
 
 DOMAINS = ("corp", "equi", "wind")
 # The signs whose weights are not fitted.
-CHOSEN = ("hobby", "fragment", "label")
+CHOSEN = ("modifier", "numbered", "hobby", "fragment", "label")
 
 
 def run(args):

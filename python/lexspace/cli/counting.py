@@ -148,7 +148,7 @@ def context_of_model(window: int, built: dict[str, Any]) -> Context:
     return from_settings(built["context"]) if inherited else Window(window)
 
 
-def phrases_options(default: bool | None = False) -> Decorator:
+def phrases_options(default: bool | None = False, usual: str = "with windows") -> Decorator:
     """Add `--phrases` and `--phrase-list`, and pass the command their `phrases`."""
 
     def decorate(command: Command) -> Command:
@@ -156,7 +156,7 @@ def phrases_options(default: bool | None = False) -> Decorator:
             "--phrases/--no-phrases",
             default=default,
             help="Give the phrases that `lexspace phrases` finds rows too."
-            + ("  [default: with windows]" if default is None else ""),
+            + (f"  [default: {usual}]" if default is None else ""),
         )
         @click.option("--phrase-list", metavar="FILE", help="Or these phrases, one on each line.")
         @functools.wraps(command)

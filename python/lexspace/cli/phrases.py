@@ -13,11 +13,13 @@ from .models import is_saved, whole_model
 from .output import emit, format_options
 from .reading import corpus_options, resources
 
-_k_option = click.option("-k", default=50, type=click.IntRange(0), help="Terms to show; 0 for all.")
+_k_option = click.option(
+    "-k", default=50, type=click.IntRange(0), help="How many to show; 0 for all."
+)
 _min_count_option = click.option(
     "--min-count",
     type=click.IntRange(1),
-    help="Only terms seen at least this often.  [default: by the text's size]",
+    help="Only those seen at least this often.  [default: by the text's size]",
 )
 
 
@@ -28,7 +30,7 @@ _min_count_option = click.option(
 @terms_options
 @format_options
 def phrases(corpus: Corpus, k: int, min_count: int | None, terms: Terms, as_json: bool) -> None:
-    """List the terms of several words in TEXT, best first."""
+    """List the phrases of two to five words in TEXT, best first."""
     terms, threads = terms_of_model(terms, model_settings()), resources()["threads"]
     emit(corpus.phrases(k or None, terms=terms, min_count=min_count, threads=threads), as_json)
 

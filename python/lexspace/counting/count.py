@@ -3,13 +3,14 @@
 import json
 import warnings
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import compress, takewhile
 
 from .. import _core
 from .._base.options import Resources, whole, whole_or_none
 from .._base.vocabulary import Vocabulary
-from .._base.word_model import fixed_words
+from .._base.word_model import WordModel, fixed_words
 from ..errors import UsageError
+from ..text.phrases import FoundPhrases
 from .contexts import Context
 from .counts import Counts
 from .matrix import Matrix
@@ -35,7 +36,22 @@ def count(
     if vocabulary is not None and not counts.frequencies.any():
         message = "none of the vocabulary's words occurs, so every count is 0: check their case"
         warnings.warn(message, stacklevel=3)
+    if vocabulary is None:
+        _warn_of_lost(options.get("phrases", []), counts, options["min_count"])
     return counts
+
+
+def _warn_of_lost(listed: list[str], counts: Counts, min_count: int) -> None:
+    """Name the phrases of a user's list that got no row."""
+    if isinstance(listed, FoundPhrases) or len(listed) == len(counts) - counts._word_count:
+        return
+    if lost := list(compress(listed, counts.vocabulary.find(listed) < 0)):
+        some = ", ".join(map(repr, lost[:3])) + (", ..." if len(lost) > 3 else "")
+        warnings.warn(
+            f"{len(lost):,} of {len(listed):,} phrases got no row ({some}): a phrase must occur "
+            f"min_count={min_count} times as it is typed, punctuation and underscores included",
+            stacklevel=4,
+        )
 
 
 def counting_options(
@@ -69,15 +85,15 @@ def fixed_axes(
             contexts = vocabulary.context_vocabulary
     rows, columns = fixed_words(vocabulary), fixed_words(contexts)
     if rows is not None and (words := _word_count(corpus, vocabulary, rows)) < len(rows):
-        options = {**options, "phrases": rows.words[words:] + options.get("phrases", [])}
+        options = {**options, "named_phrases": rows.words[words:]}
         rows = rows.subset(range(words))
     return options, None if rows is None else rows._core, None if columns is None else columns._core
 
 
 def _word_count(corpus: _core.Corpus, given: object, rows: Vocabulary) -> int:
     """Where the phrases start in the vocabulary `rows`, which was made from `given`."""
-    if settings := getattr(given, "settings", None):
-        return len(rows) - int(settings.get("phrases", 0))
+    if isinstance(given, WordModel) and getattr(given, "settings", None):
+        return given._word_count
     if json.loads(corpus.describe())["split"] != "unicode":
         return len(rows)  # Here a token may have a space in it.
     spaced = [" " in name.strip() for name in rows]

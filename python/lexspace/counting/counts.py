@@ -42,12 +42,12 @@ class Counts(Matrix[_core.Counts]):
     @classmethod
     def from_glove(cls, path: Path, vocabulary_path: Path) -> Self:
         """Read the binary records of GloVe's `cooccur`, with their vocabulary file."""
-        return cls.from_matrix(*formats.read_cooccur(path, vocabulary_path))
+        return cls._imported(formats.read_cooccur(path, vocabulary_path))
 
     @classmethod
     def from_triples(cls, path: Path, encoding: str = "utf-8") -> Self:
         """Read lines of a word, a context and a count."""
-        return cls.from_matrix(*formats.read_triples(path, encoding))
+        return cls._imported(formats.read_triples(path, encoding))
 
     def to_glove(self, path: Path, vocabulary_path: Path, *, force: bool = False) -> None:
         """Write the records and the vocabulary file that GloVe's `shuffle` and `glove` read."""
@@ -118,6 +118,11 @@ class Counts(Matrix[_core.Counts]):
 
     def __add__(self, other: "Counts") -> Self:
         return self.sum([self, other])
+
+    @classmethod
+    def _imported(cls, read: formats.Imported) -> Self:
+        matrix, words, contexts, phrases = read
+        return cls(cls.from_matrix(matrix, words, contexts)._core.ending_with(phrases))
 
     def _values(self, copy: bool) -> NDArray[Any]:
         values = self._core.values()

@@ -67,8 +67,7 @@ class Matrix(WordModel, Generic[Core]):
         return f"<{type(self).__name__}: {size}>"
 
     def info(self) -> dict[str, Any]:
-        words, contexts = self.shape
-        size = {"words": words, "contexts": contexts, "cells": self.nnz}
+        size = {"words": self._word_count, "contexts": self.shape[1], "cells": self.nnz}
         return {"kind": self._kind, **size, **summarize(self.settings)}
 
     def to_scipy(self, copy: bool = True) -> "csr_array[Any]":

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from .._base.options import one_of
 from .._base.progress import Bar
 from .._base.results import Table
-from ..counting.contexts import Context
+from ..counting.contexts import Context, Documents, Window
 from ..errors import InputError, UsageError
 from ..measures import name_of
+from ..text.phrases import FoundPhrases
 from .choice import Setting, Sweep
 from .folds import divide, with_folds
 from .gold import Gold, Task, Where
@@ -59,7 +60,8 @@ def sweep(
     `dims` adds an SVD of each space, scored by cosine. The setting with the best mean on the
     `validation` folds wins, and it alone sees the `test` folds. A pair in any set's test folds
     is left out of all validation folds. A set without folds is halved by a seeded hash of its
-    words. Each context is counted once and each weight applied once.
+    words. Each context is counted once and each weight applied once. The gold sets' phrases get
+    rows, unless you give `phrases`.
 
     `by` names any of `"context"`, `"weight"` and `"measure"`. Each of their values then has a
     winner of its own, as the rows of a paper's table do.
@@ -77,6 +79,9 @@ def sweep(
     measures = expand_measures(measures)
     sets = [with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
     tuning, testing, dropped = divide(sets, validation, test)
+
+    if counting.get("phrases") is None and counting.get("vocabulary") is None:
+        counting["phrases"] = _phrases_of(sets, contexts)
 
     rows: list[tuple[Any, ...]] = []
     leaders: dict[tuple[str, ...], _Leader] = {}
@@ -102,6 +107,13 @@ def sweep(
     best = next(it for row in rows for it in leaders.values() if it.setting == row[:3])
     tested = {it.setting: [_test(it, one, seed) for one in testing] for it in leaders.values()}
     return Sweep(grid, best.options, best.model, tested, dropped)
+
+
+def _phrases_of(sets: Sequence[Gold], contexts: Sequence[Context]) -> FoundPhrases:
+    """The gold sets' phrases, if every context can count them. Coverage shows those that lack."""
+    able = all(isinstance(context, Window | Documents) for context in contexts)
+    entries = {word.replace("_", " ") for gold in sets if able for word in gold.words.ravel()}
+    return FoundPhrases(sorted(entry for entry in entries if " " in entry and len(entry) <= 100))
 
 
 def _test(leader: _Leader, gold: Gold, seed: int) -> Report:

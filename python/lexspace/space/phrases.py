@@ -1,22 +1,21 @@
-"""Any phrase of the text as a row of a space, and lists of neighbours that have phrases in them."""
+"""Any phrase of the text as a row of a space."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
 from .._base.arrays import Ids
-from .._base.options import one_of, resources, several, whole
-from .._base.results import Ranking
+from .._base.options import Resources, one_of, resources, several
 from .._base.vocabulary import Missing
 from ..counting.counts import Counts
-from ..errors import UnknownWordError
+from ..errors import InputError, UnknownWordError
 from ..measures import Measure
 from ..text.corpus import Corpus
+from ..text.terms import Terms
 from . import scoring
 from .inference import selected_cells
 from .row import Row
@@ -24,7 +23,8 @@ from .row import Row
 if TYPE_CHECKING:
     from .space import Space
 
-Query = TypeVar("Query")
+# How many words' frequencies show that a corpus is the one that was counted.
+_CHECKED = 100
 
 
 def can_count(space: "Space") -> bool:
@@ -33,11 +33,25 @@ def can_count(space: "Space") -> bool:
     return kind in ("window", "documents") and space._observed is not None
 
 
-def phrase_rows(space: "Space", corpus: Corpus, phrases: Sequence[str]) -> list[Row | None]:
+def check_counted(space: "Space", corpus: Corpus) -> None:
+    """Refuse a corpus whose words do not have the frequencies that the space records."""
+    if not can_count(space):
+        return  # Counting a phrase gives the reason.
+    rows = range(min(space._word_count, _CHECKED))
+    own = corpus.vocabulary(Terms.from_settings(space.settings["terms"]))
+    places = own.find(space.vocabulary.names(rows))
+    found, expected = np.where(places >= 0, own.frequencies[places], 0), space.frequencies[rows]
+    if not np.array_equal(found[expected > 0], expected[expected > 0]):
+        raise InputError("this space was counted from another corpus: give that one")
+
+
+def phrase_rows(
+    space: "Space", corpus: Corpus, phrases: Sequence[str], strict: bool, use: Resources
+) -> list[Row | None]:
     """The row of each phrase, stored or not, in one pass over the corpus. None if it has none."""
     totals = space._source().totals()
-    core, names = totals.of_phrases(corpus._core, phrases)
-    counts, weighted = Counts(core), core.weight(space.settings["weight"], resources())
+    core, names = totals.of_phrases(corpus._core, phrases, strict, use)
+    counts, weighted = Counts(core), core.weight(space.settings["weight"], use)
     counted, weights = _cells(core), _cells(weighted)
     rows = {}
     for name, frequency, own, cells in zip(
@@ -55,7 +69,8 @@ def phrase_rows(space: "Space", corpus: Corpus, phrases: Sequence[str]) -> list[
 def phrase_row(space: "Space", corpus: Corpus, phrase: str) -> Row:
     """See `Space.phrase`."""
     row = _stored(space, phrase)
-    row = phrase_rows(space, corpus, [phrase])[0] if row is None else row
+    if row is None and _may_be_phrase(phrase):
+        row = phrase_rows(space, corpus, [phrase], True, resources())[0]
     if row is None and " " in phrase.strip():
         raise UnknownWordError(f"the phrase {phrase!r} does not occur in the corpus")
     return space.row(phrase) if row is None else row
@@ -75,9 +90,10 @@ def score_pairs(
         np.asarray(pairs).tolist() if hasattr(pairs, "columns") else several(pairs, "pairs")
     )
     ids = space.vocabulary.pair_ids(listed, "nan")
-    scores = scoring.score_pairs(space, ids, measure, None, resources(threads))
-    absent = list(dict.fromkeys(listed[pair][side] for pair, side in np.argwhere(ids < 0)))
-    rows = dict(zip(absent, phrase_rows(space, corpus, absent), strict=True)) if absent else {}
+    scores = scoring.score_pairs(space, ids, measure, None, use := resources(threads))
+    rows: dict[str, Row | None] = {listed[pair][side]: None for pair, side in np.argwhere(ids < 0)}
+    if absent := list(filter(_may_be_phrase, rows)):
+        rows.update(zip(absent, phrase_rows(space, corpus, absent, strict, use), strict=True))
     for pair in np.flatnonzero((ids < 0).any(axis=1)):
         first, second = (rows.get(word, word) for word in listed[pair])
         if first is not None and second is not None:
@@ -85,6 +101,11 @@ def score_pairs(
         elif strict:
             phrase_row(space, corpus, listed[pair][first is not None])  # It says why.
     return scores
+
+
+def _may_be_phrase(text: str) -> bool:
+    """Plain letters are one token, so the corpus need not be searched for them."""
+    return not (isinstance(text, str) and text.isascii() and text.isalpha())
 
 
 def _stored(space: "Space", word: str) -> Row | None:
@@ -95,34 +116,3 @@ def _cells(matrix: _core.Counts | _core.Space) -> list[tuple[Ids, NDArray[Any]]]
     """Each row's columns and values."""
     (offsets, columns), values = matrix.pattern(), matrix.values()
     return [(columns[start:end], values[start:end]) for start, end in pairwise(offsets.tolist())]
-
-
-def without_overlaps(
-    search: Callable[[list[Query], int], list[Ranking]],
-    queries: list[Query],
-    names: list[str],
-    k: int,
-) -> list[Ranking]:
-    """The best `k` for each query that are neither a part of its name nor an extension of it.
-
-    "york" and "new york city" share most contexts with "new york" because they are the same text.
-    """
-    asked, rankings = min(2 * whole(k, "k") + 10, 2**62), []
-    for query, name, found in zip(queries, names, search(queries, asked), strict=True):
-        kept = [hit for hit in found if not _overlap(name, hit[0])]
-        if len(kept) < k and len(found) == asked:
-            kept = list(without_overlaps(search, [query], [name], asked)[0])
-        rankings.append(Ranking(kept[:k], found.measure, found.title))
-    return rankings
-
-
-def _overlap(first: str, second: str) -> bool:
-    """Whether one is a phrase that has the other in it, or its plural in -s."""
-    short, long = sorted((_words(first), _words(second)), key=len)
-    return long.count(" ") > 2 and short in long
-
-
-def _words(phrase: str) -> str:
-    """With a space on both sides of each word, and no word ending in s or 's."""
-    words = re.split(r"\s+|(?<=\b\w')(?=\w\w)", phrase.casefold())
-    return f" {' '.join(word.removesuffix('s').removesuffix(chr(39)) for word in words)} "

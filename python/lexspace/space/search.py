@@ -13,9 +13,9 @@ from .. import _core
 from .._base.arrays import Ids
 from .._base.candidates import Role, SearchOptions, candidate_rows, describe_bounds
 from .._base.options import Resources, resources, whole
+from .._base.overlaps import without_overlaps
 from .._base.results import Ranking
 from ..measures import Measure, call, checked, is_distance, name_of
-from .phrases import without_overlaps
 from .row import Query, Row, Word
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _neighbors(
     if not has_phrases or options.get("candidates") is not None:
         return search(words, k)
     names = [word.word if isinstance(word, Row) else _held_as(space, word) for word in words]
-    return without_overlaps(search, words, names, k)
+    return without_overlaps(search, words, names, k, space.vocabulary)
 
 
 def entailments(

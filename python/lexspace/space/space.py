@@ -202,7 +202,8 @@ class Space(Matrix[_core.Space], Analogies):
 
     def phrase(self, phrase: str, corpus: Corpus) -> Row:
         """The row that any phrase in `corpus`, the counted text, would have if it were stored."""
-        return phrases.phrase_row(self, checked_corpus(corpus), phrase)
+        phrases.check_counted(self, checked_corpus(corpus))
+        return phrases.phrase_row(self, corpus, phrase)
 
     def infer(self, word: str, sentences: Iterable[str] | Corpus) -> Row:
         """A row for an unseen word, from a few sentences that use it. Ask it for `neighbors()`.
@@ -284,7 +285,7 @@ class Space(Matrix[_core.Space], Analogies):
 
     @cached_property
     def _tokens(self) -> int:
-        return int(self.frequencies[: len(self) - self.settings.get("phrases", 0)].sum())
+        return int(self.frequencies[: self._word_count].sum())
 
     @cached_property
     def _has_negative_weights(self) -> bool:

@@ -3,12 +3,14 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
 from .._base.options import Resources, whole
+from .._base.results import Table
 
 Floats = NDArray[np.float64]
 
@@ -28,7 +30,11 @@ class Candidates:
     """With none after it."""
     opened: Floats
     """After a determiner or a preposition."""
+    leading: Floats
+    """Before one."""
     capitalized: Floats
+    numbered: Floats
+    """With a capital, and just before a number."""
     repeated: Floats
     """Soon after another use."""
     nested: Floats
@@ -40,8 +46,6 @@ class Candidates:
     """The share of the nearby tokens that are capitalised, numbers or past the line's end."""
     verbal: Floats
     """How often the most verb-like of its words stands where a verb would, as a share."""
-    nominal: Floats
-    """How often its last word is a whole noun phrase, as a share."""
     cohesion: Floats
     """The normalised PMI of its two parts, where it divides most easily."""
     dice: Floats
@@ -80,7 +84,13 @@ class Candidates:
 
     def is_fragment(self) -> NDArray[np.bool_]:
         """Whether each is nearly always part of something longer, as "york times" is."""
-        return (self.whole < 0.15 * self.frequency) | (self.nested > 0.75 * self.frequency)
+        # "stem cells" seldom stands whole, but it ends many longer terms.
+        is_head = (self.closed > 0.75 * self.frequency) & (self.opened > 0)
+        return ((self.whole < 0.15 * self.frequency) & ~is_head) | self.is_nested()
+
+    def is_nested(self) -> NDArray[np.bool_]:
+        """Whether one longer candidate accounts for most uses of each."""
+        return self.nested > 0.75 * self.frequency
 
     def is_phrase(self) -> NDArray[np.bool_]:
         """Whether each holds together as a term does, and is no fragment."""
@@ -95,8 +105,8 @@ class Candidates:
         return holds & is_nominal & (self.cohesion > 0.2) & ~self.is_fragment()
 
     def best(
-        self, scores: Floats, chosen: NDArray[np.bool_], k: int | None
-    ) -> list[tuple[str, int, int, float]]:
+        self, scores: Floats, chosen: NDArray[np.bool_], k: int | None, column: str, title: str
+    ) -> Table[tuple[str, int, int, float]]:
         """The name, frequency, documents and score of the `k` best that are `chosen`."""
         places = np.flatnonzero(chosen)
         order = places[np.lexsort((-self.frequency[places], -scores[places]))][:k]
@@ -104,7 +114,9 @@ class Candidates:
             column[order].astype(np.int64).tolist() for column in (self.frequency, self.documents)
         )
         names = map(self.names.__getitem__, order.tolist())
-        return list(zip(names, *counts, scores[order].tolist(), strict=True))
+        title += f", the first {k} of {len(places):,}" if len(order) < len(places) else ""
+        rows: Any = zip(names, *counts, scores[order].tolist(), strict=True)
+        return Table((column, "frequency", "documents", "score"), rows, title)
 
 
 def token_count(corpus: _core.Corpus) -> int:

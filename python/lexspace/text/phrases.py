@@ -12,13 +12,17 @@ from .. import _core
 from .._base.options import Path, Resources, file_path, resources, several
 from .._base.results import Table
 from ..errors import UsageError
-from .candidates import Candidates, usual_min_count
+from .candidates import Candidates, Floats, usual_min_count
 from .word_lists import read_words
 
 Phrases: TypeAlias = bool | Path | Iterable[str] | Table[Any] | None
 """`True` for the phrases found in the text, or your own: a list, a table or a file."""
 
 _ANY = resources()
+
+
+class FoundPhrases(list[str]):
+    """Phrases that no user listed, so none is missed if it is too rare to get a row."""
 
 
 def find_phrases(
@@ -31,12 +35,22 @@ def find_phrases(
     """See `Corpus.phrases`."""
     min_count = usual_min_count(corpus) if min_count is None else min_count
     found = Candidates.of(corpus, terms, min_count, use)
-    evidence = found.whole * found.evenness(len(corpus)) ** 0.5 * (1 - found.clutter) ** 3
-    chosen = found.is_phrase()
-    rows = found.best(found.cohesion * np.sqrt(evidence), chosen, k)
     title = f"phrases seen at least {min_count} times" if min_count > 1 else "phrases"
-    title += f", the first {k} of {chosen.sum():,}" if len(rows) < chosen.sum() else ""
-    return Table(("phrase", "frequency", "documents", "score"), rows, title)
+    return found.best(_scores(found, len(corpus)), found.is_phrase(), k, "phrase", title)
+
+
+def _scores(found: Candidates, documents: int) -> Floats:
+    """The cohesion, times the root of the uses that count as evidence of a term."""
+    uses, evenness = found.frequency, found.evenness(documents)
+    evidence = (found.whole + found.closed) / 2 * (1 - found.clutter) ** 3
+    # A name that only a few documents use is one of their characters or suppliers.
+    evidence *= evenness ** (0.75 + found.capitalized / uses)
+    # A passage comes back to its terms, but not to turns of speech, headings or labels.
+    evidence *= (found.repeated + 1) / (uses + 3) * (1 - found.numbered / (uses + 1))
+    if found.opened.any():
+        evidence *= np.minimum((found.opened + 1) / (0.25 * uses + 1), 1)
+    scores: Floats = found.cohesion * np.sqrt(evidence)
+    return scores
 
 
 def phrase_list(
@@ -46,13 +60,15 @@ def phrase_list(
     use: Resources = _ANY,
 ) -> list[str]:
     """The phrases that `phrases=` asks for. `True` finds those of the corpus, or of several."""
+    if isinstance(phrases, FoundPhrases):
+        return phrases
     if phrases is not True:
         return listed_phrases(phrases)
     names: list[str] = []
     for text in [corpus] if isinstance(corpus, _core.Corpus) else corpus:
         found = Candidates.of(text, terms, usual_min_count(text), use)
         names += compress(found.names, found.is_phrase().tolist())
-    return list(dict.fromkeys(names))
+    return FoundPhrases(dict.fromkeys(names))
 
 
 def listed_phrases(phrases: Phrases) -> list[str]:

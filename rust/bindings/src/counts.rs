@@ -47,10 +47,18 @@ pub fn fixed_with_phrases(
     words: Option<&PyVocabulary>,
     contexts: Option<&PyVocabulary>,
 ) -> PyResult<Fixed> {
-    let phrases =
-        how.get_item("phrases").map_or(Ok(Vec::<String>::new()), |list| list.extract())?;
+    let [named_phrases, phrases] = ["named_phrases", "phrases"].map(|name| {
+        let list = how.get_item(name).map_or(Ok(Vec::<String>::new()), |list| list.extract());
+        list.map(|list| list.iter().collect())
+    });
     let [words, contexts] = [words, contexts].map(|axis| axis.map(|axis| axis.0.words().clone()));
-    Ok(Fixed { words, contexts, phrases: phrases.iter().collect(), part: None })
+    Ok(Fixed {
+        words,
+        contexts,
+        named_phrases: named_phrases?,
+        phrases: phrases?,
+        ..Fixed::default()
+    })
 }
 
 #[derive(FromPyObject)]
@@ -127,14 +135,24 @@ impl PyCounts {
         run(py, |job| Ok(self.0.weight_other(&other.0, weighting, job)?.row(0)?.cells().unzip()))
     }
 
+    /// A caller's own matrix, whose last rows belong to phrases.
+    fn ending_with(&self, phrases: usize) -> Self {
+        let mut counts = self.0.clone();
+        counts.own_phrases = phrases;
+        Self(counts)
+    }
+
     fn of_phrases(
         &self,
         py: Python<'_>,
         corpus: &PyCorpus,
         phrases: Vec<String>,
+        strict: bool,
+        resources: Resources,
     ) -> PyResult<(Self, Vec<String>)> {
-        let (rows, names) =
-            run(py, |job| self.0.of_phrases(&corpus.0, &phrases.iter().collect(), job))?;
+        let (rows, names) = run_with(py, resources, |job| {
+            self.0.of_phrases(&corpus.0, &phrases.iter().collect(), strict, job)
+        })?;
         Ok((Self(rows), names.iter().map(str::to_owned).collect()))
     }
 
@@ -147,7 +165,7 @@ impl PyCounts {
     }
 
     fn settings(&self) -> String {
-        self.0.settings.as_ref().map_or("{}".into(), |it| serde_json::json!(it).to_string())
+        self.0.described().to_string()
     }
 
     fn cells(&self) -> usize {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use lexspace::corpus::Terms;
 use lexspace::phrases::PhraseList;
 use lexspace::phrases::find::{Candidate, LONGEST};
+use lexspace::words::singular;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -81,6 +82,12 @@ impl Phrases {
         Ok((found.into_iter().map(|candidate| candidate.name).collect(), words, columns.into()))
     }
 
+    /// Each English plural as its singular.
+    #[staticmethod]
+    fn singulars(words: Vec<String>) -> Vec<String> {
+        words.into_iter().map(|word| singular(&word).into_owned()).collect()
+    }
+
     #[staticmethod]
     fn in_passages<'py>(
         py: Python<'py>,
@@ -102,20 +109,21 @@ impl Phrases {
 
 type Column = (&'static str, fn(&Candidate) -> f64);
 
-const COLUMNS: [Column; 15] = [
+const COLUMNS: [Column; 16] = [
     ("frequency", |term| term.evidence.frequency as f64),
     ("documents", |term| term.evidence.documents as f64),
     ("whole", |term| term.evidence.whole as f64),
     ("closed", |term| term.evidence.closed as f64),
     ("opened", |term| term.evidence.opened as f64),
     ("capitalized", |term| term.evidence.capitalized as f64),
+    ("numbered", |term| term.evidence.numbered as f64),
     ("repeated", |term| term.evidence.repeated as f64),
     ("roots", |term| term.evidence.roots),
     ("clutter", |term| term.evidence.clutter()),
     ("joint", |term| f64::from(term.joint as u8)),
     ("nested", |term| term.nested as f64),
     ("verbal", |term| term.verbal),
-    ("nominal", |term| term.nominal),
+    ("leading", |term| term.evidence.leading as f64),
     ("cohesion", |term| term.cohesion),
     ("dice", |term| term.dice),
 ];

@@ -7,7 +7,7 @@ import click
 
 from ... import evaluation
 from ...counting.contexts import Dependencies, Documents, Window
-from ..counting import max_contexts_option, min_count_option, terms_options
+from ..counting import max_contexts_option, min_count_option, phrases_options, terms_options
 from ..options import list_option, seed_option, where_option
 from ..output import emit, format_options
 from ..reading import corpus_options, resources
@@ -50,6 +50,7 @@ def _sizes(texts: list[str] | None) -> list[int]:
 @min_count_option
 @max_contexts_option
 @terms_options
+@phrases_options(None, "the gold sets' own")
 @task_option
 @where_option
 @list_option("--validation", default=["val"], help="The folds that choose.")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ... import _core
 from ..._base.arrays import Floats
 from ..._base.options import Path, one_of, resources, several, whole, whole_or_none
+from ..._base.overlaps import without_overlaps
 from ..._base.results import Ranking, Table
 from ..._base.settings import summarize
 from ..._base.vocabulary import Missing
@@ -120,19 +121,26 @@ class Senses(WordModel):
         place, k, examples = self._place(word), whole(k, "k"), whole(examples, "examples", 0)
         familiar = np.argsort(-self._core.frequencies().view(np.int64), kind="stable")[:_FAMILIAR]
         others = familiar[familiar != self._core.rows()[place]]
-        span = self._span(place)
-        ids, cosines = self.embedding.nearest(self.vectors.vectors[span], k, among=others)
-        found = []
-        for sense, name, near, scores in zip(span, self._names(place), ids, cosines, strict=True):
+        span, known = self._span(place), self.embedding.vocabulary
+        (own,) = known.names([self._core.rows()[place]])
+
+        def nearest(senses: list[int], most: int) -> list[Ranking]:
+            found = self.embedding.nearest(self.vectors.vectors[senses], most, among=others)
+            return [
+                Ranking(zip(known.names(ids[ids >= 0]), cosines.tolist(), strict=False), "cosine")
+                for ids, cosines in zip(*found, strict=True)
+            ]
+
+        found, near = [], without_overlaps(nearest, list(span), [own] * len(span), k, known)
+        for sense, name, words in zip(span, self._names(place), near, strict=True):
             kept = json.loads(self._core.description(sense))
-            words = self.embedding.vocabulary.names(near[near >= 0])
             lines = map(tuple, kept["examples"][:examples])
             found.append(
                 Sense(
                     name,
                     float(self._core.shares()[sense]),
                     Ranking(map(tuple, kept["contexts"][:k]), "typicality", f"contexts of {name}"),
-                    Ranking(zip(words, scores.tolist(), strict=False), "cosine", f"near {name}"),
+                    Ranking(words, "cosine", f"near {name}"),
                     Table(("left", "word", "right", "source"), lines),
                 )
             )

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use serde_json::{Value, json};
+
 use super::cells::nearest;
 use super::{Cells, Settings};
 use crate::runtime::cpu::{lane_sum, vectorized};
@@ -21,6 +23,8 @@ pub struct Counts {
     pub denominator: u128,
     /// `None` for a caller's own matrix.
     pub settings: Option<Settings>,
+    /// How many rows of a caller's own matrix, which are the last, belong to phrases.
+    pub own_phrases: usize,
     /// Whether the single words' rows are known to equal their transpose.
     pub(super) symmetric: bool,
     pub(super) marginals: Arc<OnceLock<Marginals>>,
@@ -52,6 +56,7 @@ impl Counts {
             cells,
             denominator: 1,
             settings: None,
+            own_phrases: 0,
             symmetric: false,
             marginals: Arc::default(),
         })
@@ -59,7 +64,17 @@ impl Counts {
 
     /// How many rows belong to single words. The rest, which follow them, belong to phrases.
     pub fn word_count(&self) -> usize {
-        self.words.len().saturating_sub(self.settings.as_ref().map_or(0, |made| made.phrases))
+        let phrases = self.settings.as_ref().map_or(self.own_phrases, |made| made.phrases);
+        self.words.len().saturating_sub(phrases)
+    }
+
+    /// The settings, as a space records them and a caller sees them.
+    pub fn described(&self) -> Value {
+        match (&self.settings, self.own_phrases) {
+            (Some(settings), _) => json!(settings),
+            (None, 0) => json!({}),
+            (None, phrases) => json!({ "phrases": phrases }),
+        }
     }
 
     /// Whether every cell is a whole number.
@@ -150,6 +165,7 @@ impl Store for Counts {
             .with_part("matrix", &self.cells)
             // As text, since it can exceed what JSON readers take for a whole number.
             .with_value("denominator", &self.denominator.to_string())
+            .with_value("own_phrases", &self.own_phrases)
             .with_value("symmetric", &self.symmetric)
             .with_value("settings", &self.settings)
     }
@@ -161,6 +177,7 @@ impl Store for Counts {
                 .value::<String>("denominator")?
                 .parse()
                 .map_err(|_| Record::invalid("denominator"))?,
+            own_phrases: record.value("own_phrases").unwrap_or(0),
             symmetric: record.value("symmetric")?,
             settings: record.value("settings")?,
             ..Self::new(words, contexts, record.part("matrix")?, record.part("matrix")?)?

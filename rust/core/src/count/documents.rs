@@ -57,7 +57,8 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     let [of_words, of_phrases] =
         [&documents, &phrase_documents].map(|contexts| Alongside { contexts, width });
     let phrases = Counter::new(&phrase_targets, phrases, &of_phrases, job)?;
-    let (pattern, cells) = Counter::new(&targets, words, &of_words, job)?.matrix(Some(&phrases))?;
+    let (pattern, cells) =
+        Counter::new(plan.word_targets(&targets), words, &of_words, job)?.matrix(Some(&phrases))?;
     let contexts =
         Vocabulary::new(document_names(corpus, plan)?, lengths.into(), Lookup::default());
     Ok(Counted { contexts, pruned: false, pattern, cells, denominator: 1, symmetric: false })

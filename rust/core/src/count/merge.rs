@@ -28,7 +28,8 @@ impl Counts {
             let sums = groups.collect::<Result<Vec<_>>>()?;
             let sum = Self::sum_of(&Vec::from_iter(&sums), true, job)?;
             let phrases = sum.words.len() - sum.word_count();
-            return Ok(Self { settings: settings.map(|made| Settings { phrases, ..made }), ..sum });
+            let settings = settings.map(|made| Settings { phrases, ..made });
+            return Ok(Self { settings, own_phrases: phrases, ..sum });
         }
         let terms = settings.as_ref().map(|it| it.options.terms.clone()).unwrap_or_default();
         // Vocabularies that the caller chose keep their order, if they are all the same.
@@ -101,7 +102,8 @@ impl Counts {
         settings: Option<Settings>,
         job: &Job,
     ) -> Result<Self> {
-        let settings = settings.map(|made| Settings { phrases: phrases.vocabulary.len(), ..made });
+        let own_phrases = phrases.vocabulary.len();
+        let settings = settings.map(|made| Settings { phrases: own_phrases, ..made });
         let words = words.followed_by(&phrases)?;
         let adder = Adder::new(parts, &words, &contexts, job)?;
         let (pattern, cells) = match adder.largest()? {
@@ -110,7 +112,7 @@ impl Counts {
         }?;
         let symmetric = parts.iter().all(|part| part.symmetric);
         let sum = Self::new(words.vocabulary, contexts.vocabulary, pattern, cells)?;
-        Ok(Self { settings, denominator: parts[0].denominator, symmetric, ..sum })
+        Ok(Self { settings, own_phrases, denominator: parts[0].denominator, symmetric, ..sum })
     }
 }
 

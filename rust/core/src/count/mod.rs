@@ -74,6 +74,11 @@ impl Plan<'_> {
         Ok((targets, self.phrases.as_ref().map_or(0, |phrases| phrases.names.len())))
     }
 
+    /// Those of the words' `targets` that are counted.
+    fn word_targets<'t>(&self, targets: &'t [u32]) -> &'t [u32] {
+        if self.fixed.only_phrases { &[] } else { targets }
+    }
+
     fn occurrences(&self) -> &[Occurrence] {
         self.phrases.as_ref().map_or(&[], |phrases| &phrases.occurrences)
     }
@@ -139,8 +144,17 @@ impl Corpus {
         words: &Vocabulary,
         job: &Job,
     ) -> Result<(Located, u32)> {
-        let make = if fixed.words.is_some() { PhraseList::named } else { PhraseList::typed };
-        let list = make(self, &fixed.phrases, &options.terms, job)?;
+        let typed = || PhraseList::typed(self, &fixed.phrases, &options.terms, job);
+        let named = |names| PhraseList::named(self, names, &options.terms, job);
+        let both;
+        let list = if fixed.named_phrases.is_empty() {
+            typed()?
+        } else if fixed.phrases.is_empty() {
+            named(&fixed.named_phrases)?
+        } else {
+            both = fixed.named_phrases.iter().chain(typed()?.names.iter()).collect();
+            named(&both)?
+        };
         let prints = list.names.iter().map(Lookup::fingerprint).collect::<hashbrown::HashSet<_>>();
         let fingerprint = prints.into_iter().fold(0, |all, print| all ^ print as u32);
         // A frame has no tokens, and keeps every phrase until the shards have been counted.
@@ -167,7 +181,7 @@ impl Corpus {
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
         let rows = Selection::new(corpus, &table, pos, options.min_count, None, words, job)?;
-        let (phrases, phrase_list) = match fixed.phrases.is_empty() {
+        let (phrases, phrase_list) = match fixed.phrases.len() + fixed.named_phrases.len() == 0 {
             true => (None, 0),
             false => corpus
                 .phrase_rows(options, fixed, &rows.vocabulary, job)

@@ -36,9 +36,13 @@ pub struct Options {
 pub struct Fixed {
     pub words: Option<Strings>,
     pub contexts: Option<Strings>,
-    /// Phrases that get rows after the words'. With fixed `words` they are taken as they are
-    /// named and in their order, and otherwise as a user typed them and if they occur enough.
+    /// The phrases of the vocabulary that `words` come from. They keep their names.
+    pub named_phrases: Strings,
+    /// More phrases, as a user typed them. With fixed `words` they keep their order, and otherwise
+    /// they get rows if they occur enough.
     pub phrases: Strings,
+    /// Whether the words' rows are left empty, since only the phrases' are wanted.
+    pub only_phrases: bool,
     /// Where the corpus is in a longer text, if it is a shard of one.
     pub part: Option<Part>,
 }
@@ -82,8 +86,8 @@ impl Fixed {
         Self {
             words: Some(names.iter().take(words).collect()),
             contexts: Some(counts.contexts.words().clone()).filter(|contexts| !contexts.is_empty()),
-            phrases: names.iter().skip(words).collect(),
-            part: None,
+            named_phrases: names.iter().skip(words).collect(),
+            ..Self::default()
         }
     }
 }

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use super::selection::key_of;
 use super::{Cells, Context, Counts, Fixed, Marginals, Options, Settings};
 use crate::corpus::{Corpus, Unit};
-use crate::phrases::PhraseList;
+use crate::phrases::{LONGEST, PhraseList};
 use crate::runtime::{Job, chunks};
 use crate::storage::{Pattern, Strings};
 use crate::{Error, Result, ensure};
@@ -15,18 +15,22 @@ use crate::{Error, Result, ensure};
 impl Counts {
     /// A row for each distinct phrase, with these counts' columns and totals, so that it weights
     /// as a row of theirs does; and each of `phrases` as it is named. `corpus` is the counted text.
+    /// Unless `strict`, an entry that is too long to be a phrase is passed over.
     pub fn of_phrases(
         &self,
         corpus: &Corpus,
         phrases: &Strings,
+        strict: bool,
         job: &Job,
     ) -> Result<(Self, Strings)> {
         let unknown = "only counts that were made from a corpus can give a phrase a row";
         let settings = self.settings.as_ref().ok_or_else(|| Error::Input(unknown.into()))?;
         let Options { context, terms, .. } = &settings.options;
         let corpus = corpus.cut_for(terms, job)?;
-        let list = PhraseList::typed(&corpus, phrases, terms, job)?;
-        let (names, located) = (list.names.clone(), list.beside(&self.words).locate(&corpus, job)?);
+        let fits = |phrase: &str| strict || terms.spelling().cut(phrase).len() <= LONGEST;
+        let phrases = phrases.iter().map(|phrase| if fits(phrase) { phrase } else { "" }).collect();
+        let list = PhraseList::typed(&corpus, &phrases, terms, job)?;
+        let (names, located) = (list.first_names(), list.beside(&self.words).locate(&corpus, job)?);
 
         // Most windows need only the lines that have the phrase, and the words in those lines.
         let is_local = matches!(context, Context::Window(window)
@@ -49,13 +53,16 @@ impl Counts {
         let marked = matches!(context, Context::Window(window) if window.mark.is_some());
         let columns = present(contexts, contexts.len(), marked)?;
         let named = || columns.iter().map(|&id| contexts.get(id)).collect();
+        // Which words have rows matters only where that decides what takes a slot.
+        let takes_slots = matches!(context, Context::Window(window)
+            if window.close_gaps || window.subsample.is_some());
+        let rows = present(words, if takes_slots { self.word_count() } else { 1 }, false)?;
         let fixed = Fixed {
-            words: Some(
-                present(words, self.word_count(), false)?.iter().map(|&id| words.get(id)).collect(),
-            ),
+            words: Some(rows.iter().map(|&id| words.get(id)).collect()),
             contexts: (*context != Context::Documents).then(named),
-            phrases: located.names.clone(),
-            part: None,
+            named_phrases: located.names.clone(),
+            only_phrases: true,
+            ..Fixed::default()
         };
         let counted =
             text.count(&Options { max_contexts: None, ..settings.options.clone() }, &fixed, job)?;

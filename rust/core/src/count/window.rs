@@ -205,6 +205,7 @@ fn count(
 ) -> Result<(Pattern, Cells)> {
     let ((phrase_targets, phrases), around) = (plan.phrase_targets()?, Spans { window, spans });
     let phrases = Counter::new(&phrase_targets, phrases, &around, plan.job)?;
+    let targets = plan.word_targets(targets);
     Counter::new(targets, plan.rows.vocabulary.len(), &window, plan.job)?.matrix(Some(&phrases))
 }
 

@@ -12,7 +12,7 @@ use crate::words::{Interner, Vocabulary};
 use crate::{Result, ensure};
 
 /// The most tokens in a phrase.
-const LONGEST: usize = 100;
+pub(crate) const LONGEST: usize = 100;
 
 /// Phrases that have been cut and folded as a corpus's text is.
 ///
@@ -68,7 +68,12 @@ impl PhraseList {
         job: &Job,
     ) -> Result<Self> {
         let mut keys = Interner::new(phrases.len(), job)?;
-        let mut number = |(word, _): &(String, bool)| Ok(keys.intern(&terms.key(word))? + 1);
+        let mut outlines = vec![false; 1 << OUTLINE_BITS];
+        let mut number = |(word, _): &(String, bool)| {
+            let key = terms.key(word);
+            outline(&key).into_iter().for_each(|slot| outlines[slot] = true);
+            Ok(keys.intern(&key)? + 1)
+        };
         let words = phrases.iter().map(|phrase| phrase.iter().map(&mut number).collect());
         let words = words.collect::<Result<_>>()?;
 
@@ -77,20 +82,31 @@ impl PhraseList {
             true => keys.find(&terms.stem_of(&word)),
             false => keys.find(&terms.key(&word)),
         };
+        let keeps_letters = terms.stem.is_none() && !terms.renames();
+        let is_in_none = |form| keeps_letters && outline(form).is_some_and(|slot| !outlines[slot]);
         const RUN: usize = 1 << 13;
         let (namer, mut of_type) =
             (Namer::new(terms), job.zeros(Access::Random, corpus.types.len())?);
         job.each((0..).step_by(RUN).zip(of_type.chunks_mut(RUN)), |(first, numbers)| {
             for (type_id, number) in (first..).zip(numbers) {
-                let word = namer.word(corpus.token(type_id)).ok();
-                *number = word.and_then(find).map_or(0, |key| key + 1);
+                let token = corpus.token(type_id);
+                if !is_in_none(token.form) {
+                    *number = namer.word(token).ok().and_then(find).map_or(0, |key| key + 1);
+                }
             }
             Ok(())
         })?;
         Ok(Self { names, words, of_type })
     }
 
-    /// The distinct entries that can have rows beside `words`: those of several tokens.
+    /// For each entry, the name of the first that has the same words.
+    pub fn first_names(&self) -> Strings {
+        let mut firsts = HashMap::with_capacity(self.words.len());
+        let entries = self.names.iter().zip(&self.words);
+        entries.map(|(name, path)| *firsts.entry(path).or_insert(name)).collect()
+    }
+
+    /// The entries that can have rows beside `words`: those of several tokens that repeat no other.
     #[must_use]
     pub fn beside(self, words: &Vocabulary) -> Self {
         let mut seen = HashSet::with_capacity(self.words.len());
@@ -99,11 +115,27 @@ impl PhraseList {
         let is_word = |name: &str| {
             if name.contains(' ') { &spaced } else { words.words() }.position(name).is_some()
         };
-        let (names, words): (Vec<_>, _) = (self.names.iter().zip(self.words))
-            .filter(|(name, path)| path.len() > 1 && !is_word(name) && seen.insert(*name))
+        let is_kept = Vec::from_iter(
+            (self.names.iter().zip(&self.words))
+                .map(|(name, path)| path.len() > 1 && !is_word(name) && seen.insert(path)),
+        );
+        drop(seen);
+        let (names, words): (Vec<_>, _) = (self.names.iter().zip(self.words).zip(is_kept))
+            .filter_map(|(entry, is_kept)| is_kept.then_some(entry))
             .unzip();
         Self { names: names.into_iter().collect(), words, of_type: self.of_type }
     }
+}
+
+const OUTLINE_BITS: u32 = 18;
+
+/// A hash that ignores case, of a word that is all ASCII letters. It spares most types the folding.
+fn outline(word: &str) -> Option<usize> {
+    let hash = word.bytes().try_fold(0_u32, |hash, byte| {
+        byte.is_ascii_alphabetic()
+            .then(|| (hash ^ u32::from(byte | 0x20)).wrapping_mul(0x9E37_79B1))
+    })?;
+    Some((hash >> (32 - OUTLINE_BITS)) as usize)
 }
 
 /// `terms` without the steps that drop or tag a token.

@@ -5,9 +5,12 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::{Occurrence, PhraseList};
-use crate::corpus::type_of;
+use crate::corpus::{SPACED, type_of};
+use crate::runtime::cpu::vectorized;
 
 const NO_PHRASE: u32 = u32::MAX;
+/// Up to this many types, comparing a token with each is quicker than looking it up.
+const FEW_TYPES: usize = 24;
 
 /// A trie of the phrases, behind a filter that nearly every other position fails.
 pub(super) struct Matcher<'a> {
@@ -19,6 +22,8 @@ pub(super) struct Matcher<'a> {
     shift: u32,
     /// Whether each word is a whole entry of the list. Empty if none is.
     alone: Vec<bool>,
+    /// If the list is one phrase, the types of its first word and of its second, if they are few.
+    anchors: Option<[Vec<u32>; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +39,40 @@ fn edge(node: u32, word: u32) -> u64 {
     u64::from(node) << 32 | u64::from(word)
 }
 
+fn anchors(list: &PhraseList) -> Option<[Vec<u32>; 2]> {
+    let [path] = &list.words[..] else { return None };
+    let types = path.first_chunk()?.map(|word| {
+        Vec::from_iter((0..).zip(&*list.of_type).filter(|&(_, &own)| own == word).map(|(id, _)| id))
+    });
+    Some(types).filter(|types| types.iter().all(|own| own.len() <= FEW_TYPES))
+}
+
+/// The offsets in `tokens` at which a type of the first anchors stands before one of the second.
+#[inline(always)]
+fn anchored(tokens: &[u32], anchors: &[Vec<u32>; 2]) -> Vec<u32> {
+    const BLOCK: usize = 64;
+    let (mut starts, last) = (Vec::new(), tokens.len() - 1);
+    for first in (0..last).step_by(BLOCK) {
+        let mut block = [0; BLOCK + 1];
+        let length = BLOCK.min(last - first);
+        block[..=length].copy_from_slice(&tokens[first..=first + length]);
+        let mut hits = [[0_u32; BLOCK]; 2];
+        for (side, hits) in hits.iter_mut().enumerate() {
+            for &anchor in &anchors[side] {
+                for place in 0..BLOCK {
+                    hits[place] |= u32::from(block[place + side] & !SPACED == anchor);
+                }
+            }
+        }
+        let is_hit = |place: usize| hits[0][place] & hits[1][place];
+        if (0..BLOCK).fold(0, |any, place| any | is_hit(place)) != 0 {
+            let places = (0..length).filter(|&place| is_hit(place) != 0);
+            starts.extend(places.map(|place| (first + place) as u32));
+        }
+    }
+    starts
+}
+
 impl<'a> Matcher<'a> {
     /// Among equal phrases, only the first is ever found.
     pub fn new(list: &'a PhraseList) -> Self {
@@ -44,6 +83,7 @@ impl<'a> Matcher<'a> {
             openings: vec![0; bits / 64],
             shift: 64 - bits.ilog2(),
             alone: Vec::new(),
+            anchors: anchors(list),
         };
         let words = list.words.iter().flatten().chain(&*list.of_type).max().map_or(0, |&word| word);
         let mut nodes = words;
@@ -81,13 +121,17 @@ impl<'a> Matcher<'a> {
         (edge(first, second).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> self.shift) as usize
     }
 
-    /// The occurrences that start in `run`, by position and then by length.
-    pub fn search(&self, tokens: &[u32], lines: &[u64], run: Range<usize>) -> Vec<Occurrence> {
-        let word = |position: usize| self.of_type[type_of(tokens[position])];
-        // Picking out the likely starts first costs no branch.
-        let (mut starts, mut count, mut first) = (vec![0; run.len()], 0, word(run.start));
-        let following = tokens[run.start + 1..tokens.len().min(run.end + 1)].iter();
-        for (offset, &token) in (0_u32..).zip(following) {
+    /// The offsets in `tokens` at which a phrase may start. Picking them out costs no branch.
+    fn likely_starts(&self, tokens: &[u32]) -> Vec<u32> {
+        if let Some(anchors) = &self.anchors {
+            return vectorized(
+                #[inline(always)]
+                || anchored(tokens, anchors),
+            );
+        }
+        let (mut starts, mut count) = (vec![0; tokens.len()], 0);
+        let mut first = self.of_type[type_of(tokens[0])];
+        for (offset, &token) in (0_u32..).zip(&tokens[1..]) {
             let second = self.of_type[type_of(token)];
             let bit = self.opening(first, second);
             starts[count] = offset;
@@ -95,8 +139,14 @@ impl<'a> Matcher<'a> {
             first = second;
         }
         starts.truncate(count);
+        starts
+    }
 
-        let mut found = Vec::with_capacity(count);
+    /// The occurrences that start in `run`, by position and then by length.
+    pub fn search(&self, tokens: &[u32], lines: &[u64], run: Range<usize>) -> Vec<Occurrence> {
+        let word = |position: usize| self.of_type[type_of(tokens[position])];
+        let starts = self.likely_starts(&tokens[run.start..tokens.len().min(run.end + 1)]);
+        let mut found = Vec::with_capacity(starts.len());
         let mut line = lines.partition_point(|&start| start <= run.start as u64);
         for start in starts.into_iter().map(|offset| run.start + offset as usize) {
             while lines[line] <= start as u64 {

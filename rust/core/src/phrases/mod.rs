@@ -11,6 +11,7 @@ mod matcher;
 mod passages;
 mod rows;
 
+pub(crate) use list::LONGEST;
 pub use list::PhraseList;
 pub use located::{Located, Occurrence, joined};
 pub use rows::{underscored, word_count};

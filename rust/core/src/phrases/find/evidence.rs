@@ -1,5 +1,6 @@
 //! What the text shows about each candidate: how often and how widely it is used, and in what company.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::roles::{CAPITAL, EDGE, NOMINAL, NUMBER, OPENER, Role};
@@ -25,10 +26,13 @@ pub struct Evidence {
     /// Uses with no nominal word next to them, and with none after them.
     pub whole: u64,
     pub closed: u64,
-    /// Uses after a determiner or a preposition.
+    /// Uses after a determiner or a preposition, and before one.
     pub opened: u64,
+    pub leading: u64,
     /// Uses whose first and last words have capitals.
     pub capitalized: u64,
+    /// Capitalised uses just before a number, as in "Fig. 2".
+    pub numbered: u64,
     /// Neighbouring tokens that are capitalised, numbers or past the line's end, of which headings,
     /// references and tables are made.
     clutter: u64,
@@ -47,7 +51,7 @@ impl Evidence {
     }
 
     fn add(&mut self, Use { start, company, .. }: &Use, document_end: u64) {
-        let Company { whole, closed, opened, capitalized, clutter } = *company;
+        let Company { whole, closed, opened, leading, capitalized, numbered, clutter } = *company;
         if document_end != self.document_end {
             self.end_document();
             (self.documents, self.document_end) = (self.documents + 1, document_end);
@@ -58,6 +62,8 @@ impl Evidence {
         self.closed += u64::from(closed);
         self.opened += u64::from(opened);
         self.capitalized += u64::from(capitalized);
+        self.numbered += u64::from(numbered);
+        self.leading += u64::from(leading);
         self.clutter += u64::from(clutter);
         self.last_start = *start;
     }
@@ -79,7 +85,9 @@ struct Company {
     whole: bool,
     closed: bool,
     opened: bool,
+    leading: bool,
     capitalized: bool,
+    numbered: bool,
     clutter: u8,
 }
 
@@ -124,16 +132,20 @@ pub fn gather(
 #[inline(always)]
 fn company(line: &[u32], span: Range<usize>, roles: &[Role]) -> Company {
     let role = |index: usize| line.get(index).map_or(EDGE, |&token| roles[type_of(token)]);
-    let (mut before, mut after, mut clutter) = (EDGE, EDGE, 0);
-    for step in (0..COMPANY).rev() {
-        (before, after) = (role(span.start.wrapping_sub(step + 1)), role(span.end + step));
-        clutter += u8::from(before & CLUTTER != 0) + u8::from(after & CLUTTER != 0);
-    }
+    let left: [Role; COMPANY] = from_fn(|step| role(span.start.wrapping_sub(step + 1)));
+    let right: [Role; COMPANY] = from_fn(|step| role(span.end + step));
+    let clutter = left.iter().chain(&right).map(|role| u8::from(role & CLUTTER != 0)).sum();
+    // A noun phrase goes on after an abbreviation in brackets: "embryonic stem (ES) cells".
+    let is_aside = (right[0] | right[2] == 0) & (right[1] & CAPITAL != 0);
+    let (before, after) = (left[0], right[if is_aside && right[3] & CAPITAL == 0 { 3 } else { 0 }]);
+    let capitalized = role(span.start) & role(span.end - 1) & CAPITAL != 0;
     Company {
         whole: (before | after) & NOMINAL == 0,
         closed: after & NOMINAL == 0,
         opened: before & OPENER != 0,
-        capitalized: role(span.start) & role(span.end - 1) & CAPITAL != 0,
+        leading: after & OPENER != 0,
+        capitalized,
+        numbered: capitalized & (right[usize::from(right[0] == 0)] & NUMBER != 0),
         clutter,
     }
 }

@@ -24,6 +24,8 @@ pub struct Cues {
     pub after_verbs: &'static str,
     /// These take the word before them into a term: "in *situ* hybridization".
     pub bound: &'static str,
+    /// These belong to citations, and mark them as numbers do.
+    pub citing: &'static str,
     /// The endings of adverbs and participles, which few nouns share.
     pub adverbs: &'static str,
     pub participles: &'static str,
@@ -38,11 +40,12 @@ const ENGLISH: Cues = Cues {
     loose_links: "and & for on",
     articles: "the",
     pointers: "one two three four five six seven eight nine ten twenty thirty forty fifty hundred \
-        last next past recent previous following certain various different numerous particular \
+        cent percent last next past recent previous following certain various different numerous particular \
         important whole entire",
     modifiers: "least",
     after_verbs: "that ago together away",
     bound: "situ vitro vivo silico utero",
+    citing: "et al ibid cf pp",
     adverbs: "ly",
     participles: "ed",
 };
@@ -73,6 +76,7 @@ const NONE: Cues = Cues {
     modifiers: "",
     after_verbs: "",
     bound: "",
+    citing: "",
     adverbs: "",
     participles: "",
 };

@@ -50,12 +50,10 @@ pub struct Candidate {
     pub joint: Joint,
     /// The largest share of its uses that one of its words has as a verb would.
     pub verbal: f64,
-    /// The share of its last word's uses in which that word is a whole noun phrase.
-    pub nominal: f64,
     /// The normalised PMI and the Dice coefficient of its two parts, where it divides most easily.
     pub cohesion: f64,
     pub dice: f64,
-    /// The frequency of the commonest longer candidate that contains it.
+    /// The frequency of the commonest longer candidate that contains it and ever stands whole.
     pub nested: u64,
 }
 
@@ -68,7 +66,7 @@ impl Corpus {
             (table.of_type.verified(), Roles::new(self, &table, &options.terms, job)?);
         let least = options.min_count.div_ceil(2).clamp(1, u8::MAX.into());
         // In a short text a term may be met only inside a longer one.
-        let inner = options.words && least == 1;
+        let inner = least == 1;
         let seeds = seeds::seeds(self, terms, &roles.of_type, least as u8, inner, job)?;
 
         let is_listed = |term: &u32| roles.usage[*term as usize][0] >= options.min_count.max(1);
@@ -108,7 +106,8 @@ impl Corpus {
                 .map(|&entry| (&*list.words[entry], evidence[entry].frequency))
                 .collect(),
         };
-        let nested = text.nested();
+        let standing = entries.iter().filter(|&&entry| evidence[entry].whole > 0);
+        let nested = text.nested(standing.map(|&entry| &*list.words[entry]));
         let describe = |&entry: &usize| {
             let (path, evidence) = (&list.words[entry], evidence[entry].clone());
             let nested = nested.get(&**path).copied().unwrap_or(0);
@@ -138,10 +137,11 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
-    /// For each sequence inside a candidate, the frequency of the commonest such candidate.
-    fn nested(&self) -> HashMap<&[u32], u64> {
+    /// For each sequence inside one of the candidates `paths`, the frequency of the commonest.
+    fn nested<'p>(&self, paths: impl Iterator<Item = &'p [u32]>) -> HashMap<&'p [u32], u64> {
         let mut nested = HashMap::with_capacity(self.phrases.len());
-        for (path, &frequency) in &self.phrases {
+        for path in paths {
+            let frequency = self.phrases[path];
             let shortest = if self.single.is_some() { 1 } else { 2 };
             for part in (shortest..path.len()).flat_map(|length| path.windows(length)) {
                 let most = nested.entry(part).or_default();
@@ -156,9 +156,9 @@ impl Text<'_> {
     }
 
     fn of_words(&self, name: String, terms: &[u32], evidence: Evidence) -> Candidate {
-        let share = |term: &u32, sign: usize, prior: f64| {
-            let usage = self.roles.usage[*term as usize];
-            (usage[sign] as f64 + prior) / (usage[0] as f64 + 1.0)
+        let verbal = |term: &u32| {
+            let [uses, _, verbal, _] = self.roles.usage[*term as usize];
+            (verbal as f64 + 0.1) / (uses as f64 + 1.0)
         };
         let place = |term: &u32| match self.single {
             Some(single) => single.binary_search(term).ok().map(|place| place as u32),
@@ -169,8 +169,7 @@ impl Text<'_> {
             evidence,
             words: terms.iter().filter_map(place).collect(),
             joint: Joint::Plain,
-            verbal: terms.iter().map(|term| share(term, 2, 0.1)).fold(0.0, f64::max),
-            nominal: terms.last().map_or(0.0, |term| share(term, 3, 0.2)),
+            verbal: terms.iter().map(verbal).fold(0.0, f64::max),
             cohesion: 0.0,
             dice: 0.0,
             nested: 0,

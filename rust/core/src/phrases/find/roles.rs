@@ -41,6 +41,9 @@ const FUNCTION_WORD: u64 = 400;
 /// With fewer distinct words than this, even content words are that common.
 const FEWEST_WORDS: usize = 1000;
 
+/// Text that is split only at white space leaves these on its words.
+const STOPS: &str = ",;!?()[]{}<>|\"“”„‘«»‹›…–—¿¡。，、；：！？،؛؟।";
+
 /// How a word is used: `[uses, after an opener, as a verb would be, as a whole noun phrase]`.
 pub type Usage = [u64; 4];
 
@@ -64,7 +67,10 @@ impl Roles {
             }
             Ok(())
         })?;
-        let usage = usage(corpus, table, &of_type, job)?;
+        let mut usage = usage(corpus, table, &of_type, job)?;
+        if terms.stem.is_some() || terms.renames() {
+            drop_merged(corpus, table, &mut of_type, &mut usage, job)?;
+        }
         if !corpus.layers.pos {
             for (role, &term) in of_type.iter_mut().zip(table.of_type.verified()) {
                 let Some(&[uses, opened, verbal, alone]) = usage.get(term as usize) else {
@@ -81,6 +87,28 @@ impl Roles {
         }
         Ok(Self { of_type, usage })
     }
+}
+
+/// A content word that a stem or lemma merges with commoner function words is counted as one of
+/// them, as "inning" is with "in".
+fn drop_merged(
+    corpus: &Corpus,
+    table: &TermTable,
+    roles: &mut [Role],
+    usage: &mut [Usage],
+    job: &Job,
+) -> Result<()> {
+    let (terms, mut totals) =
+        (table.of_type.verified(), job.zeros::<u64>(Access::Random, usage.len())?);
+    for (&term, frequency) in terms.iter().zip(corpus.type_frequencies(job)?) {
+        totals.get_mut(term as usize).into_iter().for_each(|total| *total += frequency);
+    }
+    for (role, &term) in roles.iter_mut().zip(terms).filter(|(role, _)| **role & CONTENT != 0) {
+        if 2 * usage[term as usize][0] < totals[term as usize] {
+            (*role, usage[term as usize]) = (*role & CAPITAL, Usage::default());
+        }
+    }
+    Ok(())
 }
 
 /// The words whose role is known beforehand.
@@ -114,6 +142,7 @@ impl Lexicon {
             (cues.loose_links, LINK | LOOSE),
             (cues.articles, ARTICLE),
             (cues.modifiers, CONTENT | NOMINAL | MODIFIER),
+            (cues.citing, NUMBER),
         ] {
             words.split_whitespace().for_each(|word| *listed.entry_ref(word).or_default() |= role);
         }
@@ -134,11 +163,12 @@ impl Lexicon {
         let word = Spelling::PLAIN.fold(token.form);
         let capital = if token.form.starts_with(char::is_uppercase) { CAPITAL } else { 0 };
         let is_letter = word.chars().nth(1).is_none() && word.starts_with(char::is_lowercase);
+        let is_stop = |mark: char| !mark.is_alphanumeric() && STOPS.contains(mark);
         let role = match self.listed.get(&*word) {
             // "T cells", but not "I" or "A".
             None | Some(0) if is_letter && capital != 0 => CONTENT | NOMINAL | MODIFIER,
             Some(&role) => role,
-            None if is_letter => 0,
+            None if is_letter || word.starts_with(is_stop) || word.ends_with(is_stop) => 0,
             // Elided, in a name from another language: "Côte d'Ivoire".
             None if word.len() > 1 && word.len() < 4 && word.ends_with('\'') => LINK | LOOSE,
             None if !is_word(&word) || word.bytes().any(|byte| b"/@:.".contains(&byte)) => 0,
