@@ -39,7 +39,7 @@ def test_export_counts(model, tmp_path):
         again.to_scipy()[:, : counts.shape[1]].toarray(), counts.to_scipy().toarray()
     )
     as_json("export", model, "--format", "triples", "-o", tmp_path / "t.tsv")
-    assert lx.Counts.from_triples(tmp_path / "t.tsv").total == counts.to_scipy().sum()
+    assert lx.Counts.from_triples(tmp_path / "t.tsv").total == counts.total
 
 
 def test_export_keeps_the_model_and_explains_a_wrong_kind(model, tmp_path):

@@ -157,6 +157,7 @@ class CountOptions(TypedDict):
     min_count: int
     max_contexts: int | None
     phrases: NotRequired[list[str]]
+    named_phrases: NotRequired[list[str]]
 
 @type_check_only
 class CandidateOptions(TypedDict):
@@ -459,7 +460,10 @@ class Counts:
     ) -> Counts: ...
     @staticmethod
     def sum(parts: Sequence[Counts], approximate: bool, resources: _Resources) -> Counts: ...
-    def of_phrases(self, corpus: Corpus, phrases: Sequence[str]) -> tuple[Counts, list[str]]: ...
+    def ending_with(self, phrases: int) -> Counts: ...
+    def of_phrases(
+        self, corpus: Corpus, phrases: Sequence[str], strict: bool, resources: _Resources
+    ) -> tuple[Counts, list[str]]: ...
     def weight(self, weighting: Weighting, resources: _Resources) -> Space: ...
     def weight_other(
         self, other: Counts, weighting: Weighting
@@ -534,6 +538,8 @@ class Phrases:
     def join(
         corpus: Corpus, phrases: Sequence[str], words: Vocabulary, terms: TermsOptions
     ) -> tuple[Corpus, Vocabulary]: ...
+    @staticmethod
+    def singulars(words: Sequence[str]) -> list[str]: ...
     @staticmethod
     def locate(
         corpus: Corpus, phrases: Sequence[str], terms: TermsOptions, resources: _Resources

@@ -28,8 +28,8 @@ def rotation(
     """The orthogonal R that minimises |XR - Y|, for the unit rows X and Y of the words `on`."""
     if source.dim != target.dim:
         raise InputError(f"cannot align {source.dim} dimensions with {target.dim}: they must match")
-    shared = set(target.words)
-    words = [w for w in source.words if w in shared] if on is None else list(several(on, "on"))
+    shared, own = set(target.words[: target._word_count]), source.words[: source._word_count]
+    words = [w for w in own if w in shared] if on is None else list(several(on, "on"))
     if len(words) < source.dim:
         raise InputError(
             f"{len(words)} shared words cannot fix a rotation in {source.dim} dimensions: "

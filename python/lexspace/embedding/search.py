@@ -1,6 +1,7 @@
 """Scoring and searching dense vectors."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.arrays import Ids
 from .._base.candidates import SearchOptions, allowed_rows, describe_bounds
 from .._base.options import resources, several, whole
+from .._base.overlaps import without_overlaps
 from .._base.results import Ranking
 from ..errors import InputError, UsageError
 from ..measures import call, checked, is_distance, name_of
@@ -27,6 +29,16 @@ def neighbors(
     embedding: "Embedding", words: Iterable[str], k: int, measure: Measure, options: SearchOptions
 ) -> list[Ranking]:
     """See `Embedding.neighbors_many`."""
+    search = partial(_neighbors, embedding, measure=measure, options=options)
+    if embedding._word_count == len(embedding) or options.get("candidates") is not None:
+        return search(words, k)
+    names = embedding.vocabulary.names(embedding.vocabulary.ids(words))
+    return without_overlaps(search, names, names, k, embedding.vocabulary)
+
+
+def _neighbors(
+    embedding: "Embedding", words: Iterable[str], k: int, measure: Measure, options: SearchOptions
+) -> list[Ranking]:
     rows, allowed = embedding.vocabulary.ids(words), _allowed(embedding, measure, options)
     found: Iterable[Found]
     if callable(measure):

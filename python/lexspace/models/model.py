@@ -235,7 +235,10 @@ class Model(WordModel):
         method: Method = "add",
         **options: Unpack[SearchOptions],
     ) -> Ranking:
-        """`a` is to `b` as `c` is to what? The embedding answers, or else the space."""
+        """`a` is to `b` as `c` is to what? The embedding answers, or else the space.
+
+        It takes only the phrases that the model stores.
+        """
         part = self._parts.first("embedding", "space")
         found: Ranking = part.analogy(a, b, c, k, method, **options)
         return found
@@ -286,7 +289,7 @@ class Model(WordModel):
     @cached_property
     def _phrase_row(self) -> Callable[[Space, str], Row]:
         corpus = self.corpus
-        return lru_cache(_KEPT_PHRASES)(lambda space, phrase: space.phrase(phrase, corpus))
+        return lru_cache(_KEPT_PHRASES)(lambda space, text: phrases.phrase_row(space, corpus, text))
 
     def _search(
         self,

@@ -27,7 +27,7 @@ impl Counts {
         let needed = weighting.needs_marginals().then(|| self.marginals(job)).transpose()?;
         let marginals = needed.cloned().unwrap_or_default();
         let matrix = Weigher::new(marginals, weighting, job)?.matrix(self, job)?;
-        let mut settings = self.settings.as_ref().map_or(json!({}), |settings| json!(settings));
+        let mut settings = self.described();
         settings["weight"] = json!(weighting);
         Space::new(self.words.clone(), self.contexts.clone(), matrix, settings)
     }
