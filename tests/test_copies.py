@@ -182,6 +182,20 @@ def test_a_short_repost_is_evidence_once_but_is_not_removed(link):
     assert (independent_units(corpus).size, len(corpus.deduplicate())) == (6, 35)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shorter_variant_does_not_scatter_reposts(seed):
+    post = [f"w{chr(97 + seed)}{chr(97 + n)}" for n in range(20)]
+    reposts = [["rt", f"@user{n}x", *post] for n in range(200)]
+    texts = map(" ".join, [post, *reposts, [*post[:15], "three", "other", "words"]])
+    assert len(lx.Corpus.from_texts(list(texts)).deduplicate()) <= 2
+
+
+@pytest.mark.parametrize("text", ["A new post is up on the blog", POST, f"{POST} Read more:"])
+@pytest.mark.parametrize(("host", "copies"), [("x.org", False), ("t.co", True)])
+def test_only_shortened_links_are_ignored(text, host, copies):
+    assert are_copies(f"{text} https://{host}/a", f"{text} https://{host}/b") == copies
+
+
 def test_small_changes_do_not_add_up_to_a_copy():
     text = [f"w{n}" for n in range(2400)]
     corpus = lx.Corpus.from_tokens(text[start : start + 100] for start in range(0, 2300, 10))

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::text::{SHINGLE, Texts};
+use super::text::{SHINGLE, Texts, host};
 
 /// The fewest words of a text that another repeats with additions.
 pub(super) const LEAST_QUOTED: usize = 8;
@@ -83,7 +83,7 @@ impl Aligner {
     }
 
     /// How many more uses one text has of what is its subject: names and numbers in the shared
-    /// sentences, and words that it alone repeats. A name in a line of credits says nothing.
+    /// sentences, links, and words that it alone repeats. A name in a line of credits says nothing.
     fn slots(&self, texts: &Texts, documents: [u32; 2], side: usize) -> usize {
         let written: Vec<_> = texts.written(documents[side] as usize).collect();
         let places = self.matches.iter().map(|places| places[side]);
@@ -100,7 +100,9 @@ impl Aligner {
             let [own, theirs] = uses.entry(word).or_default();
             *own += 1;
             let is_repeated = *own > 1;
-            if texts.is_name(word) {
+            if host(written[place].0).is_some() {
+                *theirs == 0
+            } else if texts.is_name(word) {
                 own > theirs && (is_repeated || sentences.contains(&place))
             } else {
                 is_repeated && *theirs == 0

@@ -40,6 +40,7 @@ impl Families {
 ///
 /// The result pairs documents with their centres. A tree's first centre is its shortest text, which
 /// the others are likeliest to quote. Going outwards, a text that is no copy of it is a new one.
+/// If several copies of one text are, that text leaves its set and becomes their centre.
 pub(super) fn around_centres(
     trees: &[&[[u32; 2]]],
     texts: &Texts,
@@ -63,11 +64,17 @@ pub(super) fn around_centres(
             while let Some([centre, document]) = open.pop() {
                 let mut further = neighbours.remove(&document).unwrap_or_default();
                 further.retain(|next| neighbours.contains_key(next));
+                let (first, mut strays) = (open.len(), 0);
                 for next in further {
                     job.check()?;
                     let stays = centre == document || aligner.are_copies(texts, [centre, next]);
-                    copies.extend(stays.then_some([centre, next]));
+                    strays += usize::from(!stays);
                     open.push([if stays { centre } else { next }, next]);
+                }
+                if strays > 1 {
+                    open[first..].iter_mut().for_each(|[centre, _]| *centre = document);
+                } else if centre != document {
+                    copies.push([centre, document]);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Documents as their words alone, without case, punctuation or links.
+//! Documents as their words alone, without case, punctuation or shortened links.
 
 use std::ops::Range;
 
@@ -12,6 +12,27 @@ const BLOCK: u64 = 1 << 17;
 
 /// The words in a shingle, which is the shortest run that counts as shared.
 pub(super) const SHINGLE: usize = 3;
+
+/// The hosts of shortened links. Each repost may get one of its own for the same page.
+const SHORTENERS: [&str; 12] = [
+    "t.co",
+    "bit.ly",
+    "buff.ly",
+    "dlvr.it",
+    "fb.me",
+    "goo.gl",
+    "ift.tt",
+    "is.gd",
+    "lnkd.in",
+    "ow.ly",
+    "tinyurl.com",
+    "trib.al",
+];
+
+/// The host of a token that is a link.
+pub(super) fn host(token: &str) -> Option<&str> {
+    token.strip_prefix("https://").or_else(|| token.strip_prefix("http://"))?.split('/').next()
+}
 
 pub(super) struct Texts<'a> {
     corpus: &'a Corpus,
@@ -36,8 +57,7 @@ impl<'a> Texts<'a> {
             let marks_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
             let sign = if form.starts_with(marks_name) { 1 } else { -1 };
             capitals[*word as usize] += sign * frequency as i64;
-            // Each repost may get a short link of its own.
-            if form.starts_with("http://") || form.starts_with("https://") {
+            if host(form).is_some_and(|host| SHORTENERS.contains(&host)) {
                 *word = STOPPED;
             }
         }
