@@ -143,6 +143,14 @@ def test_a_declared_encoding_is_used(folder, name, content, saved_as):
     assert lines(read(folder, name, content.encode(saved_as))) == [["żółw"]]
 
 
+def test_a_stale_declaration_is_an_error(folder):
+    page = '<meta charset="iso-8859-1"><p>café déjà'
+    with pytest.raises(lx.InputError, match=r"a\.html.*looks like UTF-8.*encoding="):
+        read(folder, "a.html", page.encode())
+    assert lines(read(folder, "a.html", page.encode(), encoding="utf-8")) == [["café déjà"]]
+    assert lines(read(folder, "a.html", page[:-5].encode("latin-1"))) == [["café"]]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
 def test_a_named_encoding_overrides_a_declaration(folder, encoding):
     content = tei("<p>żółwś</p>").replace("UTF-8", "ISO-8859-2").encode(encoding)
@@ -224,6 +232,7 @@ def test_html_loses_no_text_to_a_missing_end_tag(folder):
         ("<p><ruby>A<rp>(<rt>a<rp>)<rb>B<rt>b<p>kept<p><ruby>C</ruby>", ["AB", "kept", "C"]),
         ("treaty<sup><a>1</a></sup> m<sup>2</sup> 1<sup>st</sup>", ["treaty¹ m² 1st"]),
         ("<div>a<div hidden><div>no</div>no</div>b</div><input hidden>c", ["a", "b", "c"]),
+        ('<div hidden="until-found">answer</div><div hidden="hidden">no</div>', ["answer"]),
     ],
 )
 def test_html_glosses_footnotes_and_hidden_text(folder, page, expected):

@@ -88,6 +88,12 @@ struct Reader {
     raising: bool,
 }
 
+/// What is hidden "until-found" is only folded away, and a reader can open it.
+fn hides(tag: &StartTag<usize>) -> bool {
+    let hidden = tag.attributes.get(b"hidden".as_slice());
+    hidden.is_some_and(|value| !value.eq_ignore_ascii_case(b"until-found"))
+}
+
 impl Reader {
     fn open(&mut self, tag: &StartTag<usize>, sink: &mut Sink) -> Result<()> {
         let name = &*String::from_utf8_lossy(&tag.name);
@@ -96,8 +102,7 @@ impl Reader {
         self.waiting.extend(break_at(name).map(|level| Part::End(level, self.line)));
         self.preformatted |= name == "pre";
         // One that is inside a hidden one of its name must not be taken for that one's end.
-        let is_hidden =
-            tag.attributes.contains_key(b"hidden".as_slice()) || self.depth_of(name).is_some();
+        let is_hidden = hides(tag) || self.depth_of(name).is_some();
         let mut left_out = LEFT_OUT.iter().chain(HIDEABLE.iter().filter(|_| is_hidden));
         if let Some(&name) = left_out.find(|&&known| known == name && !tag.self_closing) {
             self.left_out.push((name, self.waiting.len()));

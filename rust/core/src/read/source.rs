@@ -180,7 +180,9 @@ impl<'j> Source<'j> {
 
         let (old, at_start) = (self.text.len(), std::mem::take(&mut self.at_start));
         if at_start {
-            self.decoder.heed(&self.raw, self.is_named)?;
+            self.decoder
+                .heed(&self.raw, self.is_named)
+                .map_err(|error| locate(error, &self.name, 1))?;
         }
         let valid = self.decoder.decode(&self.raw, &mut self.text, self.ended, self.stand_in);
         let signed =
