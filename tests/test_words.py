@@ -66,9 +66,19 @@ def counted(text, **options):
         ("&#55357;&#56832; &amp;#xD83D;&amp;#xDE00; &#55357;", "😀 😀"),
         ("a &amp b&nbspc it&#39s cut&copy x.org/?a&lt=1", "a b c it's cut copy x.org/?a&lt=1"),
         (
-            "abc.net.au cbc.ca elpais.es x.co.in lost.it",
-            "abc.net.au cbc.ca elpais.es x.co.in lost it",
+            "abc.net.au cbc.ca www.elpais.es x.de/a x.co.in lost.it",
+            "abc.net.au cbc.ca www.elpais.es x.de/a x.co.in lost it",
         ),
+        ("fin.au casa.es fin.de", "fin au casa es fin de"),
+        ("'reform of the UN' today, 'Model T'", "reform of the un today model t"),
+        ("""L' eau Qu' il "he said 'vitamin C'" so""", "l' eau qu' il he said vitamin c so"),
+        ("bent-on short-on start-on", "bent-on short-on start-on"),
+        ("sent-on sort-on dort-on part-on", "sent on sort on dort on part on"),
+        ("<a>Home</a><a>News</a><span>red</span> <a>W</a>ord", "home news red word"),
+        ("#12&#13 and caf&#233 x&#65;", "12 13 and café xa"),
+        ("Vec<Option> List<Button> to <address>", "vec option list button to address"),
+        ("<address>a</address> b<BR>c", "a b c"),
+        ("x <sup></sup>1990<b> y</b>", "x 1990 y"),
         ("www.x.com:8080/a/b, ab.it:80/c", "www.x.com:8080/a/b ab.it:80/c"),
         ("@a.bsky.social @bo@x.social @bo.Hi", "@a.bsky.social @bo@x.social @bo hi"),
         ("vent'anni mezz'ora bell'uomo l'FBI", "vent' anni mezz' ora bell' uomo l' fbi"),
@@ -175,6 +185,11 @@ def test_variants_are_one_word_in_look_ups_and_sums():
 def test_a_query_is_cut_as_the_text_was(query, words):
     corpus = corpus_of("New York, U.S.: l'eau, D'Angelo, Angelo, D'Amour d'amour café")
     assert query_words(corpus._core, query) == words
+
+
+@pytest.mark.parametrize("query", ["l'fbi", "L’FBI", "dell'fbi"])
+def test_an_elided_word_before_capitals_is_found_in_any_case(query):
+    assert corpus_of("la polizia e l'FBI, gli agenti dell'FBI").concordance(query).total == 1
 
 
 def test_a_query_finds_the_words_that_annotators_made(tmp_path):

@@ -7,6 +7,7 @@ use super::type_set::TypeSet;
 use crate::corpus::{Corpus, NO_SLOT, STOPPED, Split, TermTable, Terms, Token, Unit, tag_letter};
 use crate::runtime::{Job, chunks, chunks_by_cost};
 use crate::words::Spelling;
+use crate::words::elided_parts;
 use crate::{Error, Result, ensure};
 
 /// A corpus's types, seen through terms. Every list of types ascends.
@@ -34,14 +35,27 @@ impl Types<'_> {
         let pairs = WILDCARDS.into_iter().zip(['ẋ', 'ẘ']).filter(|&(mark, _)| text.contains(mark));
         let swap = |text: String, (old, new): (char, char)| text.replace(old, &new.to_string());
         let lettered = pairs.clone().fold(text.to_owned(), swap);
-        let types = |(cut, _): (String, bool)| {
-            let token = &pairs.clone().map(|(mark, letter)| (letter, mark)).fold(cut, swap);
+        let types = |cut: &str| {
+            let token =
+                &pairs.clone().map(|(mark, letter)| (letter, mark)).fold(cut.to_owned(), swap);
             let types = if token == text { Vec::new() } else { self.of_token(token)? };
             if types.is_empty() { Err(self.why_absent(token)?) } else { Ok(types) }
         };
         let tokens = self.corpus.query_tokens(&lettered, self.table);
         ensure!(!tokens.is_empty(), UnknownWord, "the word {text:?} does not occur in the corpus");
-        tokens.into_iter().map(types).collect()
+        let mut all = Vec::new();
+        for (token, _) in &tokens {
+            match (types(token), elided_parts(token)) {
+                (Err(error), Some(parts)) => {
+                    for part in parts {
+                        let Ok(ids) = types(part) else { return Err(error) };
+                        all.push(ids);
+                    }
+                }
+                (ids, _) => all.push(ids?),
+            }
+        }
+        Ok(all)
     }
 
     /// The types of the tokens that a text is elsewhere cut into, though it is one token too.

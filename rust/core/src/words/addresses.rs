@@ -2,11 +2,12 @@
 
 use super::characters::{Class, span};
 
-/// What shows a name to be an address without `www.` or a path. None is a common English word.
-const DOMAINS: [&str; 42] = [
-    "com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "tv", "eu", "ar", "au",
-    "br", "ca", "ch", "cl", "cn", "cz", "de", "dk", "es", "fi", "fr", "gr", "hk", "hu", "jp", "kr",
-    "mx", "nl", "nz", "pl", "pt", "ro", "ru", "tr", "tw", "ua", "uk", "za",
+/// What shows a name to be an address without `www.` or a path. None is among the commonest words
+/// of a large language, as `it`, `au`, `de` and `es` are.
+const DOMAINS: [&str; 39] = [
+    "com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "tv", "eu", "ar", "br",
+    "ca", "ch", "cl", "cn", "cz", "dk", "fi", "fr", "gr", "hk", "hu", "jp", "kr", "mx", "nl", "nz",
+    "pl", "pt", "ro", "ru", "tr", "tw", "ua", "uk", "za",
 ];
 /// After one of these, any two letters are a country, as in `co.in`.
 const SECOND_LEVEL: [&str; 7] = ["com", "org", "net", "edu", "gov", "co", "ac"];

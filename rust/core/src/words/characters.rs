@@ -57,7 +57,12 @@ impl Class {
 /// The length of the start of `text` whose characters all pass the test.
 #[inline]
 pub fn span(text: &str, passes: impl Fn(char) -> bool) -> usize {
-    text.len() - text.trim_start_matches(passes).len()
+    for (at, character) in text.char_indices() {
+        if !passes(character) {
+            return at;
+        }
+    }
+    text.len()
 }
 
 /// The length of the letters and digits that `text` begins with, with their marks and underscores.

@@ -39,8 +39,9 @@ const INVERTED: [(&[&str], &[&str]); 7] = [
     (
         &["on"],
         &[
-            "ait", "aît", "eut", "oit", "dit", "est", "end", "ond", "erd", "ent", "int", "art",
-            "ert", "ort", "urt", "met", "fit", "lit", "mit", "rit", "uit", "vit", "fut", "ût",
+            "ait", "aît", "eut", "oit", "dit", "est", "end", "ond", "erd", "ient", "sent", "int",
+            "part", "ert", "sort", "dort", "urt", "met", "fit", "lit", "mit", "rit", "uit", "vit",
+            "fut", "ût",
         ],
     ),
     (&["t", "là", "ci"], &[""]),
@@ -58,6 +59,11 @@ const LONGEST_PRONOUN: usize = 6;
 
 /// The start of `text` in lower case and composed, with plain apostrophes and hyphens.
 fn lowered(text: &str) -> String {
+    if let Some(start) = text.get(..text.len().min(LONGEST))
+        && start.bytes().all(|byte| byte.is_ascii() && byte != b'`')
+    {
+        return start.to_ascii_lowercase();
+    }
     let start: String =
         text.chars().take(LONGEST).flat_map(char::to_lowercase).map(plain).collect();
     if start.is_ascii() {
@@ -102,12 +108,23 @@ pub fn is_elided(before: &str, text: &str, length: usize) -> bool {
         }
         Class::Letter => first.to_lowercase().all(|letter| VOWELS.contains(letter)),
         Class::Digit => true,
+        // The end of a quotation, as in 'the UN' and 'Model T'.
+        _ if !(form.contains(char::is_lowercase) || matches!(&form[..run(form)], "L" | "J")) => {
+            false
+        }
         _ if is_space(first) => {
             !before.ends_with(|mark| plain(mark) == '\'') && !ENGLISH.contains(&&*lowered(form))
         }
         _ => matches!(first, '«' | '“' | '"' | '(' | '['),
     };
     fits && !is_name && is_listed(&lowered(form)) && !is_whole(text)
+}
+
+/// The elided word that `token` may begin with, and the rest. Only capitals part `l'FBI`, and a
+/// query need not have them.
+pub fn elided_parts(token: &str) -> Option<[&str; 2]> {
+    let (form, rest) = token.split_at(run(token) + token[run(token)..].chars().next()?.len_utf8());
+    (rest.chars().count() > 1 && is_listed(&lowered(form))).then_some([form, rest])
 }
 
 /// The length of the Catalan pronoun, as in `porta'l`, that `rest` begins with after `verb`.

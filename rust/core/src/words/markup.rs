@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use html_escape::decode_html_entities;
-use memchr::memchr2_iter;
+use memchr::{memchr2_iter, memmem};
 
 use super::elements::{self, are_attributes, is_inline, raised};
 
@@ -20,6 +20,12 @@ const ELEMENTS: &str = "a abbr address article aside audio b bdi bdo big blockqu
     ruby s samp score script section select small source span strike strong style sub summary sup \
     svg syntaxhighlight table tbody td textarea tfoot th thead time timeline title tr tt u ul var \
     video wbr";
+/// Of those, the ones that also stand for something to fill in, as in `send to <address>`. They
+/// are tags only if their end tag follows.
+const PLACEHOLDERS: [&str; 13] = [
+    "address", "audio", "button", "form", "input", "label", "link", "option", "picture", "select",
+    "source", "time", "video",
+];
 /// The names that are entities even without a semicolon. Browsers know more, but some are words.
 const UNENDED: [&str; 5] = ["amp", "nbsp", "lt", "gt", "quot"];
 
@@ -30,6 +36,10 @@ enum Trace {
     Nothing,
     /// Nothing, but the next text is raised.
     Raising,
+    /// Nothing, and the raised text ends.
+    Lowering,
+    /// A space if it comes straight after an end tag, as between the links of a menu.
+    Parting,
 }
 
 /// `text` without its markup. Line ends, and bytes that are not UTF-8, stay and end any tag.
@@ -37,6 +47,8 @@ pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
     let (mut plain, mut done) = (Vec::new(), 0);
     // Where the text of an open `<sup>` begins in `plain`.
     let mut sup = None;
+    // Where the last end tag ends in `text`.
+    let mut closed = None;
     for at in memchr2_iter(b'<', b'&', text) {
         if at < done {
             continue;
@@ -46,7 +58,7 @@ pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
             plain.extend_from_slice(&text[done..at]);
             done = at + length;
         };
-        if let Some((trace, length)) = leftover_tag(&text[..at], &text[at..]) {
+        if let Some((trace, closing, length)) = leftover_tag(&text[..at], &text[at..]) {
             keep(length);
             if let Some(start) = sup.take_if(|start| *start < plain.len())
                 && let Ok(written) = str::from_utf8(&plain[start..])
@@ -58,8 +70,11 @@ pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
             match trace {
                 Trace::Space => plain.push(b' '),
                 Trace::Raising => sup = Some(plain.len()),
-                Trace::Nothing => {}
+                Trace::Lowering => sup = None,
+                Trace::Parting if closed == Some(at) => plain.push(b' '),
+                Trace::Parting | Trace::Nothing => {}
             }
+            closed = closing.then_some(at + length);
         } else if let Some((decoded, length)) = entity(&text[at..]) {
             keep(length);
             plain.extend_from_slice(decoded.as_bytes());
@@ -144,7 +159,9 @@ fn entity_name(text: &[u8]) -> Option<(&str, usize)> {
         _ if name.starts_with("nbsp") => Some((&name[..4], start + 4)),
         _ if name.starts_with('#') => {
             let length = 1 + name[1..].bytes().take_while(u8::is_ascii_digit).count();
-            Some((&name[..length], start + length))
+            // `#12&#13` is text: programs escape only quotes, `&` and what is not ASCII.
+            let number: u32 = name[1..length].parse().ok()?;
+            matches!(number, 34 | 38 | 39 | 128..).then_some((&name[..length], start + length))
         }
         _ => UNENDED.contains(&name).then_some((name, end)),
     }
@@ -193,29 +210,40 @@ fn tag(text: &[u8]) -> Option<(String, usize)> {
     None
 }
 
-/// What the tag that `text` begins with leaves, and its length. `<y and z>`, `<int>` and `List<B>`
-/// are text.
-fn leftover_tag(before: &[u8], text: &[u8]) -> Option<(Trace, usize)> {
+/// What the tag that `text` begins with leaves, whether it is an end tag, and its length.
+/// `<y and z>`, `<int>` and `List<Button>` are text.
+fn leftover_tag(before: &[u8], text: &[u8]) -> Option<(Trace, bool, usize)> {
     let (plain, length) = tag(text)?;
     if plain.starts_with("<!--") {
-        return plain.ends_with("-->").then_some((Trace::Space, length));
+        return plain.ends_with("-->").then_some((Trace::Space, false, length));
     }
     let (name, closing, _) = elements::tag(&plain)?;
     let rest = &plain[1 + usize::from(closing) + name.len()..plain.len() - 1];
     let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, ':' | '-'));
-    let is_parameter = name.len() == 1
+    let is_parameter = (name.len() == 1 || name.contains(char::is_lowercase))
         && name.starts_with(char::is_uppercase)
         && before.last().is_some_and(u8::is_ascii_alphanumeric);
-    let is_known = || ELEMENTS.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    let is = |known: &str| known.eq_ignore_ascii_case(name);
+    let is_known = || {
+        ELEMENTS.split(' ').any(is) && (!PLACEHOLDERS.into_iter().any(is) || is_ended(name, text))
+    };
     let is_tag = match rest.strip_suffix('/').unwrap_or(rest).trim() {
         _ if !is_name => name.eq_ignore_ascii_case("!doctype"),
         "" => closing || rest.ends_with('/') || is_known() && !is_parameter,
         attributes => are_attributes(attributes),
     };
     let trace = match is_inline(name) {
-        true if !closing && name.eq_ignore_ascii_case("sup") => Trace::Raising,
+        true if is("sup") && closing => Trace::Lowering,
+        true if is("sup") => Trace::Raising,
+        true if !closing && (is("a") || is("span")) => Trace::Parting,
         true => Trace::Nothing,
         false => Trace::Space,
     };
-    is_tag.then_some((trace, length))
+    is_tag.then_some((trace, closing, length))
+}
+
+/// Whether an element of this name ends in the first line of `text`, within the reach of a tag.
+fn is_ended(name: &str, text: &[u8]) -> bool {
+    let line = text[..text.len().min(MAX_TAG)].split(|&byte| ends_line(byte)).next();
+    memmem::find(line.unwrap_or_default(), format!("/{name}").as_bytes()).is_some()
 }

@@ -14,6 +14,7 @@ mod spelling;
 mod tokens;
 mod vocabulary;
 
+pub use clitics::elided_parts;
 pub use interner::{Interner, Key, MAX_DISTINCT};
 pub use kinds::{Filter, Kind, hyphen_parts, is_word};
 pub use language::{Language, stop_words};

@@ -79,11 +79,27 @@ pub fn cut<'a>(text: &'a str, edition: Edition, token: &mut dyn FnMut(&'a str, b
                 split_unicode(&rest[..unspaced(rest)], &mut emit)
             }
             _ => {
-                let length = token_length(before, rest, first);
+                let length = plain_length(rest.as_bytes())
+                    .unwrap_or_else(|| token_length(before, rest, first));
                 emit(&rest[..length]);
                 length
             }
         };
+    }
+}
+
+/// A short cut for [`token_length`] in the commonest cases: an ASCII word or mark that nothing joins.
+#[inline]
+fn plain_length(text: &[u8]) -> Option<usize> {
+    let is_inert = |at: usize| {
+        matches!(
+            text.get(at),
+            None | Some(..=b'"' | b'(' | b')' | b',' | b'.' | b':' | b';' | b'?' | b'[' | b']')
+        )
+    };
+    match text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count() {
+        0 => (is_inert(0) && is_inert(1)).then_some(1),
+        length => (is_inert(length) && is_inert(length + 1)).then_some(length),
     }
 }
 
@@ -124,8 +140,8 @@ fn token_length(before: &str, text: &str, first: char) -> usize {
 /// The length of the address, file name or abbreviation that `text` begins with.
 fn dotted(text: &str) -> Option<usize> {
     // Each has a stop or a colon inside, which rules out most words at once.
-    let rest = &text[run(text)..];
-    if rest.len() < 2 || !rest.bytes().take(REACH).any(|byte| matches!(byte, b'.' | b':')) {
+    let mut pairs = text.as_bytes()[run(text)..].windows(2).take(REACH);
+    if !pairs.any(|pair| matches!(pair[0], b'.' | b':')) {
         return None;
     }
     address(text).or_else(|| file_name(text)).or_else(|| abbreviation(text))
@@ -277,4 +293,24 @@ fn split_unicode<'a>(text: &'a str, token: &mut dyn FnMut(&'a str)) -> usize {
         rest = &rest[start..];
     }
     text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_agrees_with_the_rule() {
+        let pieces = Vec::from_iter("a|L|1|www|.|,|:|/|'|\"|)|?|-|s|+| |é|\u{301}".split('|'));
+        for number in 0..pieces.len().pow(4) {
+            let piece = |place| pieces[number / pieces.len().pow(place) % pieces.len()];
+            let text: String = (0..4).map(piece).collect();
+            let first = text.chars().next().unwrap();
+            for before in ["", "1,", "a"] {
+                if let Some(length) = plain_length(text.as_bytes()) {
+                    assert_eq!(length, token_length(before, &text, first), "{before}{text}");
+                }
+            }
+        }
+    }
 }
