@@ -64,13 +64,12 @@ impl TermTable {
         job.begin("listing words", 0);
         let (words, of_type) = {
             let namer = Namer::new(&terms);
-            relabel(types, |id| namer.word(corpus.token(id)), job)?
+            relabel(types, types, |id| namer.word(corpus.token(id)), job)?
         };
-        let has_variant = || words.iter().any(|word| terms.stem_of(word) != word);
-        if terms.stem.is_none() && !(terms.spelling().merges() && has_variant()) {
-            return Ok(Self { terms, keys: words, of_type: of_type.into(), names: None });
+        match stems(&words, &terms, job)? {
+            Some(stems) => Self::stemmed(corpus, terms, words, stems, of_type, job),
+            None => Ok(Self { terms, keys: words, of_type: of_type.into(), names: None }),
         }
-        Self::stemmed(corpus, terms, words, of_type, job)
     }
 
     /// The table in which those of `words` that have one stem are one term.
@@ -78,10 +77,10 @@ impl TermTable {
         corpus: &Corpus,
         terms: Terms,
         words: Strings,
+        (stems, stem_of): (Strings, Buffer<u32>),
         mut of_type: Buffer<u32>,
         job: &Job,
     ) -> Result<Self> {
-        let (stems, stem_of) = relabel(words.len(), |id| Ok(terms.stem_of(words.get(id))), job)?;
         let mut frequencies = job.zeros::<u64>(Access::Random, words.len())?;
         let (stem_of, frequencies) = (&*stem_of, &mut *frequencies);
         let types = of_type.iter_mut().zip(corpus.type_frequencies(job)?).enumerate();
@@ -119,14 +118,44 @@ impl TermTable {
     }
 }
 
-/// Numbers the distinct labels of `count` items, and gives each item its label's number.
+/// The distinct stems of `words`, and each word's. `None` if there is no stemmer and no variant.
+///
+/// Most words are their own stems, and so distinct already. Only the other stems need a table.
+fn stems(words: &Strings, terms: &Terms, job: &Job) -> Result<Option<(Strings, Buffer<u32>)>> {
+    const OWN: u32 = u32::MAX;
+    if !terms.spelling().merges() {
+        return Ok(None);
+    }
+    let other = |id| {
+        let word = words.get(id);
+        Some(terms.stem_of(word)).filter(|stem| stem != word).ok_or(OWN)
+    };
+    let (others, mut stem_of) = relabel(words.len(), 0, other, job)?;
+    if terms.stem.is_none() && others.is_empty() {
+        return Ok(None);
+    }
+    let (mut stems, mut numbers) = (StringsWriter::new(job)?, vec![None; others.len()]);
+    for (word, stem) in words.iter().zip(&mut *stem_of) {
+        let shared = if *stem == OWN { others.position(word) } else { Some(*stem) };
+        let next = stems.count() as u32;
+        *stem = shared.map_or(next, |other| *numbers[other as usize].get_or_insert(next));
+        if *stem == next {
+            stems.push(shared.map_or(word, |other| others.get(other as usize)))?;
+        }
+    }
+    Ok(Some((stems.finish(), stem_of)))
+}
+
+/// Numbers the distinct labels of `count` items, of which there may be `expected`, and gives each
+/// item its label's number.
 fn relabel<'a>(
     count: usize,
+    expected: usize,
     label: impl Fn(usize) -> Label<'a> + Sync,
     job: &Job,
 ) -> Result<(Strings, Buffer<u32>)> {
     let (mut distinct, mut ids) =
-        (Interner::new(count, job)?, job.buffer(Access::Random).expecting(count));
+        (Interner::new(expected, job)?, job.buffer(Access::Random).expecting(count));
     let work = |run: Range<usize>| {
         let (mut words, mut marks) = (StringsWriter::new(job)?, Vec::with_capacity(run.len()));
         for item in run {

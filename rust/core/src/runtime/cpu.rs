@@ -48,8 +48,9 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
     let mut flags = [0_u8; 64];
-    for (flag, &item) in flags.iter_mut().zip(items) {
-        *flag = if test(item) { 0xFF } else { 0 };
+    // Not `zip`: a build that fails to inline it forgets the length and keeps the loop.
+    for index in 0..64 {
+        flags[index] = if test(items[index]) { 0xFF } else { 0 };
     }
     let mut bits = 0;
     for (index, &group) in flags.as_chunks().0.iter().enumerate() {
