@@ -136,25 +136,26 @@ impl Corpus {
         })
     }
 
-    /// The phrases that get rows, and the fingerprint of the list that they come from.
+    /// The vocabulary's phrases, and then those that were typed.
+    fn phrase_list(&self, options: &Options, fixed: &Fixed, job: &Job) -> Result<PhraseList> {
+        let typed = || PhraseList::typed(self, &fixed.phrases, &options.terms, job);
+        if fixed.named_phrases.is_empty() {
+            return typed();
+        }
+        let more = if fixed.phrases.is_empty() { Strings::default() } else { typed()?.names };
+        let names = fixed.named_phrases.iter().chain(more.iter()).collect();
+        PhraseList::named(self, &names, &options.terms, job)
+    }
+
+    /// The phrases of `list` that get rows, and the list's fingerprint.
     fn phrase_rows(
         &self,
+        list: PhraseList,
         options: &Options,
         fixed: &Fixed,
         words: &Vocabulary,
         job: &Job,
     ) -> Result<(Located, u32)> {
-        let typed = || PhraseList::typed(self, &fixed.phrases, &options.terms, job);
-        let named = |names| PhraseList::named(self, names, &options.terms, job);
-        let both;
-        let list = if fixed.named_phrases.is_empty() {
-            typed()?
-        } else if fixed.phrases.is_empty() {
-            named(&fixed.named_phrases)?
-        } else {
-            both = fixed.named_phrases.iter().chain(typed()?.names.iter()).collect();
-            named(&both)?
-        };
         let prints = list.names.iter().map(Lookup::fingerprint).collect::<hashbrown::HashSet<_>>();
         let fingerprint = prints.into_iter().fold(0, |all, print| all ^ print as u32);
         // A frame has no tokens, and keeps every phrase until the shards have been counted.
@@ -180,12 +181,15 @@ impl Corpus {
         let table = corpus.term_table(&options.terms, job)?;
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
-        let rows = Selection::new(corpus, &table, pos, options.min_count, None, words, job)?;
-        let (phrases, phrase_list) = match fixed.phrases.len() + fixed.named_phrases.len() == 0 {
-            true => (None, 0),
-            false => corpus
-                .phrase_rows(options, fixed, &rows.vocabulary, job)
-                .map(|(rows, list)| (Some(rows), list))?,
+        let select = || Selection::new(corpus, &table, pos, options.min_count, None, words, job);
+        let (rows, phrases, phrase_list) = if fixed.phrases.len() + fixed.named_phrases.len() == 0 {
+            (select()?, None, 0)
+        } else {
+            let (rows, list) =
+                side_by_side(select, || corpus.phrase_list(options, fixed, job), job)?;
+            let (phrases, print) =
+                corpus.phrase_rows(list, options, fixed, &rows.vocabulary, job)?;
+            (rows, Some(phrases), print)
         };
         let takes_phrases = matches!(options.context, Context::Window(_) | Context::Documents);
         ensure!(
@@ -219,4 +223,17 @@ impl Corpus {
         let counts = Counts::new(names, contexts, pattern, cells)?;
         Ok(Counts { settings: Some(settings), denominator, symmetric, ..counts })
     }
+}
+
+/// The results of two steps that would each leave the other threads idle.
+fn side_by_side<A: Send, B: Send>(
+    first: impl Fn() -> Result<A> + Sync,
+    second: impl Fn() -> Result<B> + Sync,
+    job: &Job,
+) -> Result<(A, B)> {
+    let step = |is_first: bool| {
+        Ok((is_first.then(&first).transpose()?, (!is_first).then(&second).transpose()?))
+    };
+    let mut done = job.map([true, false], step)?;
+    Ok(done[0].0.take().zip(done[1].1.take()).expect("each step has its result"))
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
 use crate::corpus::{Corpus, Namer, Split, Terms, Token};
@@ -36,7 +37,10 @@ impl PhraseList {
         let namer = Namer::new(&terms);
         for (word, _) in phrases.iter_mut().flatten() {
             let token = Token { form: word, ..Token::default() };
-            *word = Namer::word(&namer, token).unwrap_or_default().into_owned();
+            let named = Namer::word(&namer, token).unwrap_or_default();
+            if named != *word {
+                *word = named.into_owned();
+            }
         }
         if terms.lemma {
             let words = phrases.iter().flatten().map(|(word, _)| Cow::from(word.clone())).collect();
@@ -69,13 +73,21 @@ impl PhraseList {
     ) -> Result<Self> {
         let mut keys = Interner::new(phrases.len(), job)?;
         let mut outlines = vec![false; 1 << OUTLINE_BITS];
-        let mut number = |(word, _): &(String, bool)| {
-            let key = terms.key(word);
-            outline(&key).into_iter().for_each(|slot| outlines[slot] = true);
-            Ok(keys.intern(&key)? + 1)
-        };
-        let words = phrases.iter().map(|phrase| phrase.iter().map(&mut number).collect());
-        let words = words.collect::<Result<_>>()?;
+        let (mut numbers, mut words) = (HashMap::new(), Vec::with_capacity(phrases.len()));
+        for phrase in phrases {
+            let mut path = Vec::with_capacity(phrase.len());
+            for (word, _) in phrase {
+                path.push(match numbers.entry(word.as_str()) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        let key = terms.key(word);
+                        outline(&key).into_iter().for_each(|slot| outlines[slot] = true);
+                        *new.insert(keys.intern(&key)? + 1)
+                    }
+                });
+            }
+            words.push(path);
+        }
 
         // Only a user's own lemma is not yet folded.
         let find = |word: Cow<str>| match terms.lemmas.is_empty() {
