@@ -37,7 +37,7 @@ def test_scores_and_neighbours_match_the_reference(lines, min_count, stored):
         np.testing.assert_allclose(scores, list(expected.values()), atol=1e-6)
         for name in thesaurus:
             found = dict(thesaurus.neighbors(query, candidates=[name]))
-            repeats = name in query or query in name
+            repeats = name == query
             assert found.get(name, 0) == pytest.approx(0 if repeats else expected[name], abs=1e-6)
         ranked = thesaurus.neighbors(query).scores
         assert ranked == sorted(ranked, reverse=True)
@@ -54,6 +54,60 @@ def test_each_word_is_listed_in_one_form_and_never_for_itself():
     corpus = framed("dog", "dogs", "cat", "cats", "mouse", "mice", "dog team", "polar bear")
     found = lx.Thesaurus.fit(corpus, phrases=["dog team", "polar bear"]).neighbors("dog", 3)
     assert sorted(found.words) == ["cat", "mice", "polar bear"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_listed"),
+    [
+        ("developed countries", "developing countries", True),
+        ("animal", "animation", True),
+        ("government", "governing", True),
+        ("Sudan", "South Sudan", True),
+        ("river", "Amazon River", False),
+        ("nations", "United Nations", False),
+        ("Sudan", "Sudan Airways", False),
+        ("rights", "human rights", False),
+        ("hope", "hoping", False),
+        ("carry", "carried", False),
+        ("stop", "stopped", False),
+    ],
+)
+def test_only_forms_and_extensions_are_hidden_and_never_if_named(first, second, are_listed):
+    phrases = [entry for entry in (first, second) if " " in entry]
+    thesaurus = lx.Thesaurus.fit(framed(first, second), phrases=phrases)
+    for query, other in ((first, second.lower()), (second, first.lower())):
+        assert (other in thesaurus.neighbors(query, 99).words) == are_listed
+        assert thesaurus.neighbors(query, candidates=[query, other]).words == [other]
+
+
+def test_the_end_of_a_name_is_not_a_name_by_its_capitals_there():
+    corpus = framed("United Nations", "United Nations", "nations")
+    thesaurus = lx.Thesaurus.fit(corpus, phrases=["united nations"])
+    assert "nations" not in thesaurus.neighbors("united nations", 99).words
+
+
+def test_what_counts_as_a_function_word():
+    corpus, phrases = framed("France", "US", "of them", "for him"), ["of them", "for him"]
+    thesaurus = lx.Thesaurus.fit(corpus, terms=lx.Terms(lowercase=False), phrases=phrases)
+    assert {"US", *phrases} & set(thesaurus.neighbors("France", 99).words) == {"US"}
+    assert "for him" in thesaurus.neighbors("of them", 99).words
+
+
+@pytest.mark.parametrize(
+    ("frame", "nouns", "context"),
+    [
+        ("il a vu {} dans une rue et il est parti", ["le chat", "le loup", "la poule"], "-1:le/la"),
+        ("und dann ist {} nicht mit uns da", ["der Hund", "der Wolf", "die Katze"], "-1:der/die"),
+    ],
+)
+def test_gender_makes_no_difference(frame, nouns, context, tmp_path):
+    lx.Thesaurus.fit(lx.Corpus.from_texts(map(frame.format, nouns * 5))).save(tmp_path / "t.lex")
+    thesaurus = lx.load(tmp_path / "t.lex")
+    (_, noun), (one, same), (another, other) = map(str.split, nouns)
+    assert thesaurus.score(noun, other) == thesaurus.score(noun, same) > 0
+    assert dict(thesaurus.neighbors(noun))[other.lower()] == thesaurus.score(noun, other)
+    assert context in thesaurus.explain(noun, other).shared.column("context")
+    assert list(thesaurus.neighbors(one)) == list(thesaurus.neighbors(another))
 
 
 def test_function_words_are_listed_only_for_a_function_word():

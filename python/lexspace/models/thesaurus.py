@@ -72,7 +72,8 @@ class Thesaurus(WordModel):
     def neighbors(self, word: str, k: int = 10, **options: Unpack[SearchOptions]) -> Ranking:
         """What could stand in `word`'s place, best first, with one form of each word.
 
-        `candidates`, `min_count` and `max_count` narrow the search.
+        `candidates`, `min_count` and `max_count` narrow the search. `candidates` are listed even
+        if they are function words or forms of `word`.
         """
         return self.neighbors_many([word], k, **options)[0]
 
@@ -83,9 +84,11 @@ class Thesaurus(WordModel):
         words, rows = list(several(words, "words")), candidate_rows(self.vocabulary, options)
         checked("cosine", options.get("top"))
         k, use = min(whole(k, "k"), len(self)), resources(options.get("threads"))
-        found = self._core.neighbors(
-            words, self._text_if(self.vocabulary.find(words)), k, rows, use
+        text, filtered = (
+            self._text_if(self.vocabulary.find(words)),
+            options.get("candidates") is None,
         )
+        found = self._core.neighbors(words, text, k, (rows, filtered), use)
         return [
             Ranking(hits, self._kind, _title(name, frequency) + describe_bounds(options))
             for name, frequency, hits in found

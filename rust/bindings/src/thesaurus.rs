@@ -35,18 +35,22 @@ impl PyThesaurus {
         serde_json::json!(self.0.options).to_string()
     }
 
-    /// `corpus` is needed only for phrases that have no stored row.
+    /// `corpus` is needed only for phrases that have no stored row. `among` is the rows to search,
+    /// and whether to filter the answers.
     fn neighbors(
         &self,
         py: Python<'_>,
         queries: Vec<String>,
         corpus: Option<&PyCorpus>,
         k: usize,
-        candidates: Option<Given<'_, u32>>,
+        among: (Option<Given<'_, u32>>, bool),
         resources: Resources,
     ) -> PyResult<Vec<Listing>> {
+        let (candidates, filtered) = among;
         let (candidates, corpus) = (slice(&candidates)?, corpus.map(|corpus| &corpus.0));
-        run_with(py, resources, |job| self.0.neighbors(&queries, corpus, k, candidates, job))
+        run_with(py, resources, |job| {
+            self.0.neighbors(&queries, corpus, k, candidates, filtered, job)
+        })
     }
 
     fn score_pairs(

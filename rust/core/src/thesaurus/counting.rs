@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use hashbrown::{HashMap, HashSet};
+
+use super::answers::untagged;
 use super::lists::{Lists, Packer};
-use super::{Options, PLACES, Thesaurus};
+use super::{Options, PLACES, Thesaurus, genders};
 use crate::corpus::{Corpus, NO_SLOT, STOPPED, Terms, type_of};
 use crate::count::cells::Total;
 use crate::count::rows::{Surroundings, count_rows};
@@ -12,6 +15,7 @@ use crate::count::{Selection, Stream};
 use crate::phrases::{Occurrence, PhraseList};
 use crate::runtime::{Access, Buffer, Job, chunks, cpu};
 use crate::storage::{Array, Strings};
+use crate::words::{Spelling, Vocabulary};
 use crate::{Result, ensure};
 
 /// The id at each of the [`PLACES`] of a position. Ids from `ids` up stand for none.
@@ -91,6 +95,16 @@ impl Thesaurus {
         {
             dropped[id as usize] = 0;
         }
+        let language = corpus.language(job)?.map(|language| language.name);
+        let merged = gender_groups(&vocabulary, language.unwrap_or_default(), terms);
+        let mut counted_as = Vec::from_iter(0..gap);
+        for group in &merged {
+            group.iter().for_each(|&id| counted_as[id as usize] = group[0]);
+        }
+        let unmerged = ids;
+        let of_type =
+            Vec::from_iter(ids.iter().map(|id| *counted_as.get(*id as usize).unwrap_or(id)));
+        let ids = &of_type[..];
         let stream = Stream { of_type: ids, gap, bounds: bounds.all()?, pad: 2, subsample: None };
         let stream = stream.write(corpus, job)?;
         let around = Placed::<1> { stream: stream.verified(), steps: PLACES, ids: words };
@@ -106,10 +120,13 @@ impl Thesaurus {
         let around_phrases = around.count(&targets, found.names.len(), job)?;
 
         let mut thesaurus = Self {
+            names: names(corpus, unmerged, words, &found.occurrences, found.names.len(), job)?
+                .into(),
+            merged,
             entries: found.after(&vocabulary)?,
             options,
-            language: corpus.language(job)?.map(|language| language.name.to_owned()),
-            of_type,
+            language: language.map(str::to_owned),
+            of_type: of_type.into(),
             dropped: dropped.into(),
             around_words,
             phrases_with: inverted(&around_phrases, words, job)?,
@@ -138,6 +155,55 @@ impl Thesaurus {
         })?;
         Ok(squares)
     }
+}
+
+/// The ids of the words in each of the language's [`genders::groups`] that has several here.
+fn gender_groups(words: &Vocabulary, language: &str, terms: &Terms) -> Vec<Vec<u32>> {
+    let (mut places, mut groups) = (HashMap::new(), Vec::new());
+    for forms in genders::groups(language) {
+        places.extend(forms.split('/').map(|form| (form, groups.len())));
+        groups.push(Vec::new());
+    }
+    for (id, word) in (0..).zip(words.words().iter()) {
+        if let Some(&place) = places.get(&*Spelling::PLAIN.fold(untagged(word, terms).0)) {
+            groups[place].push(id);
+        }
+    }
+    groups.retain(|group| group.len() > 1);
+    groups
+}
+
+/// For each of the `words` and then of the `phrases`, 1 if most of its uses have capitals.
+fn names(
+    corpus: &Corpus,
+    of_type: &[u32],
+    words: usize,
+    occurrences: &[Occurrence],
+    phrases: usize,
+    job: &Job,
+) -> Result<Vec<u8>> {
+    let has_capital = |id| corpus.token(id).form.starts_with(char::is_uppercase);
+    let capitals = Vec::from_iter((0..of_type.len()).map(has_capital));
+    let (tokens, mut leads) = (corpus.tokens.load(job)?, vec![0_i64; words + phrases]);
+    for (id, &frequency) in corpus.type_frequencies(job)?.iter().enumerate() {
+        if let Some(lead) = leads[..words].get_mut(of_type[id] as usize) {
+            *lead += if capitals[id] { frequency as i64 } else { -(frequency as i64) };
+        }
+    }
+    let mut ends = HashSet::new();
+    for own in occurrences {
+        let edges = [own.span().start, own.span().end - 1];
+        let is_name = edges.iter().all(|&at| capitals[type_of(tokens[at])]);
+        leads[words + own.phrase as usize] += if is_name { 1 } else { -1 };
+        // A capital that a word has as the end of a longer name does not make it a name itself.
+        if is_name && ends.insert(edges[1]) {
+            let last = of_type[type_of(tokens[edges[1]])] as usize;
+            if let Some(lead) = leads[..words].get_mut(last) {
+                *lead -= 1;
+            }
+        }
+    }
+    Ok(leads.into_iter().map(|lead| u8::from(lead > 0)).collect())
 }
 
 /// For each word and place, the phrases whose list for that place has the word.

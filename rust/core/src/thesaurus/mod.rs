@@ -6,6 +6,7 @@
 
 mod answers;
 mod counting;
+mod genders;
 mod lists;
 mod search;
 mod weights;
@@ -43,6 +44,10 @@ pub struct Thesaurus {
     of_type: Array<u32>,
     /// For each word, 1 if the terms drop it, so that it is only a context.
     dropped: Array<u8>,
+    /// For each entry, 1 if it is a name: its first and last words mostly have a capital.
+    names: Array<u8>,
+    /// The ids of words that count as one. The first of each group has all its counts.
+    merged: Vec<Vec<u32>>,
     /// For each word and place, the words there.
     around_words: Lists,
     /// For each phrase and place, the words there.
@@ -63,9 +68,26 @@ impl Thesaurus {
         self.dropped.verified().get(entry) == Some(&1)
     }
 
+    fn is_name(&self, entry: usize) -> bool {
+        self.names.verified().get(entry) == Some(&1)
+    }
+
+    /// The entries that count as one with this, or else itself.
+    fn group<'a>(&'a self, entry: &'a u32) -> &'a [u32] {
+        let own = self.merged.iter().find(|group| group.contains(entry));
+        own.map_or(std::slice::from_ref(entry), Vec::as_slice)
+    }
+
     fn weights(&self) -> &Weights {
-        let frequencies = self.entries.frequencies().verified();
-        self.weights.get_or_init(|| Weights::new(frequencies, self.word_count()))
+        self.weights.get_or_init(|| {
+            let mut frequencies = self.entries.frequencies().verified().to_vec();
+            for group in &self.merged {
+                let taken = group.iter().map(|&id| std::mem::take(&mut frequencies[id as usize]));
+                let total = taken.fold(0, u64::saturating_add);
+                frequencies[group[0] as usize] = total;
+            }
+            Weights::new(&frequencies, self.word_count())
+        })
     }
 
     /// The words in one place beside an entry, with their counts.
@@ -86,6 +108,8 @@ impl Store for Thesaurus {
             .with_value("language", &self.language)
             .with_array("of_type", &self.of_type)
             .with_array("dropped", &self.dropped)
+            .with_array("names", &self.names)
+            .with_value("merged", &self.merged)
             .with_part("around_words", &self.around_words)
             .with_part("around_phrases", &self.around_phrases)
             .with_part("phrases_with", &self.phrases_with)
@@ -99,6 +123,8 @@ impl Store for Thesaurus {
             language: record.value("language")?,
             of_type: record.array("of_type")?,
             dropped: record.verified_array("dropped")?,
+            names: record.verified_array("names")?,
+            merged: record.value("merged")?,
             around_words: record.part("around_words")?,
             around_phrases: record.part("around_phrases")?,
             phrases_with: record.part("phrases_with")?,
@@ -106,8 +132,10 @@ impl Store for Thesaurus {
             weights: Arc::default(),
         };
         let Self { entries, around_words, around_phrases, phrases_with, squares, .. } = &thesaurus;
+        let is_word = |&id: &u32| (id as usize) < thesaurus.word_count();
         let fits = around_words.count() + around_phrases.count() == entries.len() * PLACES.len()
             && phrases_with.count() == around_words.count()
+            && thesaurus.merged.iter().all(|group| group.len() > 1 && group.iter().all(is_word))
             && squares.len() == 2 * entries.len();
         if fits { Ok(thesaurus) } else { Err(Record::invalid("entries")) }
     }

@@ -16,6 +16,8 @@ use crate::{Error, Result, ensure};
 pub struct Entry {
     pub name: String,
     pub frequency: u64,
+    /// The entry that has its counts, unless they were made for this query.
+    row: Option<usize>,
     /// The weight of each `(place, word)`, in that order. None is 0.
     cells: Vec<((usize, usize), f32)>,
     squares: [f64; 2],
@@ -67,12 +69,12 @@ impl Thesaurus {
                 UnknownWord,
                 "unknown word {text:?}: a stop list or another filter dropped it"
             );
-            let mut counts = Vec::new();
+            let (row, mut counts) = (self.group(&(id as u32))[0] as usize, Vec::new());
             for place in 0..PLACES.len() {
-                counts.extend(self.around(id, place)?.map(|(word, count)| ((place, word), count)));
+                counts.extend(self.around(row, place)?.map(|(word, count)| ((place, word), count)));
             }
             let frequency = self.entries.frequencies().verified()[id];
-            return Ok(self.weighted(self.entries.words().get(id), frequency, counts));
+            return Ok(self.weighted(self.entries.words().get(id), frequency, Some(row), counts));
         };
         let (of_type, one) = (self.of_type.load(job)?, [text].into_iter().collect());
         ensure!(of_type.len() == corpus.types.len(), Input, "this is another text's thesaurus");
@@ -94,27 +96,36 @@ impl Thesaurus {
                 *counts.entry(context).or_default() += 1;
             }
         }
-        Ok(self.weighted(name, found.frequencies[0], Vec::from_iter(counts)))
+        Ok(self.weighted(name, found.frequencies[0], None, Vec::from_iter(counts)))
     }
 
-    fn weighted(&self, name: &str, frequency: u64, counts: Vec<((usize, usize), u64)>) -> Entry {
-        let (weights, own) = (self.weights(), of_entry(frequency));
+    fn weighted(
+        &self,
+        name: &str,
+        frequency: u64,
+        row: Option<usize>,
+        counts: Vec<((usize, usize), u64)>,
+    ) -> Entry {
+        let weights = self.weights();
+        let own = row.map_or(of_entry(frequency), |row| weights.of_entry[row]);
         let (mut cells, mut squares) = (Vec::new(), [0.0; 2]);
         for ((place, word), count) in counts {
             let weight = weights.of(count, own + weights.of_context[word]);
             squares[place / 2] += f64::from(weight * weight);
             cells.extend((weight > 0.0).then_some(((place, word), weight)));
         }
-        Entry { name: name.to_owned(), frequency, cells, squares }
+        Entry { name: name.to_owned(), frequency, row, cells, squares }
     }
 
-    /// The best `k` answers for each query, from `candidates` if there are any.
+    /// The best `k` answers for each query, from `candidates` if there are any. Unless they
+    /// are `filtered`, only the query itself is left out.
     pub fn neighbors(
         &self,
         queries: &[String],
         corpus: Option<&Corpus>,
         k: usize,
         candidates: Option<&[u32]>,
+        filtered: bool,
         job: &Job,
     ) -> Result<Vec<Listing>> {
         let (squares, _) = self.squares.all()?.as_chunks::<2>();
@@ -126,18 +137,27 @@ impl Thesaurus {
             let products = self.products(&query, job)?;
             // The bits of a positive number are in its order.
             let rank = |&id: &u32| {
-                let own = score(products[id as usize], query.squares, squares[id as usize]);
-                (own > 0.0 && !self.is_dropped(id as usize)).then_some((own.to_bits(), Reverse(id)))
+                let row = if filtered { id } else { self.group(&id)[0] } as usize;
+                let own = score(products[row], query.squares, squares[row]);
+                let is_other = Some(row) != query.row;
+                (own > 0.0 && is_other && !self.is_dropped(id as usize))
+                    .then_some((own.to_bits(), Reverse(id)))
             };
             let mut heap: BinaryHeap<_> =
                 candidates.unwrap_or(&all).iter().filter_map(rank).collect();
             let ranked = std::iter::from_fn(|| heap.pop()).map(|(bits, Reverse(id))| {
-                (self.entries.words().get(id as usize), f64::from_bits(bits))
+                (
+                    self.entries.words().get(id as usize),
+                    self.is_name(id as usize),
+                    f64::from_bits(bits),
+                )
             });
-            let mut admits = answers.to(&query.name);
+            let mut admits =
+                answers.to(&query.name, query.row.is_some_and(|row| self.is_name(row)));
             job.advance(1);
-            let admitted = ranked.filter(|(name, _)| admits(name)).take(k);
-            let found = admitted.map(|(name, score)| (name.to_owned(), score)).collect();
+            let admitted =
+                ranked.filter(|&(name, is_name, _)| !filtered || admits(name, is_name)).take(k);
+            let found = admitted.map(|(name, _, score)| (name.to_owned(), score)).collect();
             Ok((query.name.clone(), query.frequency, found))
         };
         job.map(queries, search)
@@ -186,7 +206,9 @@ impl Thesaurus {
             }
         }
         let row = |((place, word), [u, v]): ((usize, usize), [f32; 2])| {
-            let name = format!("{:+}:{}", PLACES[place], self.entries.words().get(word));
+            let id = word as u32;
+            let forms = self.group(&id).iter().map(|&id| self.entries.words().get(id as usize));
+            let name = format!("{:+}:{}", PLACES[place], Vec::from_iter(forms).join("/"));
             let side = place / 2;
             (name, u, v, share(f64::from(u * v), first.squares[side], second.squares[side]))
         };
