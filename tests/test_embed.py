@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace import _core
+from lexspace.embedding import recipe
 from reference import blending, dense
 from test_cli import SAMPLE, as_json
 
 seeds = st.integers(0, 999)
 TOPICS = ["pear plum fig kiwi lime", "oak elm ash fir yew", "bus van cab tram ship"]
+WEIGHTS = [0.7, 1]
 PHRASES = ["red cherry", "tall birch"]
 
 
@@ -48,6 +50,7 @@ def inflected(seed):
 
 def blended(corpus, parts, dim):
     options = {"dim": dim, "within": "line", "terms": {}, "recipe": {}}
+    options |= {"weights": WEIGHTS[: len(parts)], "repulsion": 0.33}
     cores = [part._core for part in parts]
     return lx.Embedding._wrap(_core.blend(cores, corpus._core, options, (None, None, None)))
 
@@ -57,8 +60,20 @@ def blended(corpus, parts, dim):
 def test_blending_matches_the_reference(seed, dim):
     lines, corpus, parts = inflected(seed)
     found = blended(corpus, parts, dim).vectors
-    expected = blending.blend([part.vectors for part in parts], parts[0].words, lines, dim)
+    expected = blending.blend([part.vectors for part in parts], WEIGHTS, parts[0].words, lines, dim)
     assert found.shape[1] == dim
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
+
+
+def test_the_first_of_a_hundred_components_is_damped():
+    lines = [[f"{n:03}"] for n in range(150)]
+    corpus, random = lx.Corpus.from_tokens(lines), np.random.default_rng(0)
+    vocabulary = lx.train_sgns(
+        lx.Corpus.from_tokens([[n for (n,) in lines]]), 2, min_count=1, subsample=0
+    ).vocabulary
+    parts = [lx.Embedding(random.normal(size=(150, 55)), vocabulary) for _ in "ab"]
+    found = blended(corpus, parts, 110).vectors
+    expected = blending.blend([part.vectors for part in parts], WEIGHTS, parts[0].words, lines, 110)
     np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
 
 
@@ -97,6 +112,29 @@ def test_words_of_a_topic_end_up_together(embedding):
         others = set(" ".join(TOPICS).split())
         assert {topic[0], *embedding.neighbors(topic[0], 4, candidates=others).words} == set(topic)
     np.testing.assert_allclose(np.linalg.norm(embedding.vectors, axis=1), 1, atol=1e-5)
+
+
+def test_a_large_text_has_a_third_source(corpus, monkeypatch):
+    monkeypatch.setattr(recipe, "_ENOUGH_FOR_PLACES", 0)
+    embedding = lx.embed(corpus, 4, phrases=PHRASES, threads=1)
+    assert len(embedding.settings["embed"]["weights"]) == 3
+    assert embedding.score("red cherry", "pear") > embedding.score("red cherry", "oak")
+
+
+def test_a_tag_is_not_inferred_as_a_word():
+    vectors, words = np.eye(3), ["dog_n", "bark_v", "n"]
+    embedding = lx.Embedding(vectors, words, settings={"terms": {"tag": True}})
+    np.testing.assert_allclose(embedding.infer("dogs_n"), embedding["dog_n"], atol=1e-5)
+
+
+@pytest.mark.parametrize("command", ["embed", "sgns"])
+def test_a_models_embedding_has_its_words(command, tmp_path):
+    options = "--stem", "english", "--min-count", 2, "--no-hypernymy"
+    as_json("build", SAMPLE, *options, "-o", tmp_path)
+    as_json(command, tmp_path, "--dim", 4, "-o", tmp_path)
+    model = lx.load(tmp_path)
+    assert model.settings["phrases"]
+    assert list(model.embedding.words) == list(model.words)
 
 
 def test_one_thread_is_reproducible(corpus, embedding):
@@ -150,6 +188,7 @@ def test_spelling_serves_unknown_words_and_only_when_asked(embedding):
     ("arguments", "error", "message"),
     [
         (["zzz"], lx.UnknownWordError, "give sentences"),
+        (["plum zzz"], lx.UnknownWordError, 'spelt like "zzz"'),
         ([""], lx.UnknownWordError, "give sentences"),
         (["zzz", ["bus van"]], lx.InputError, "does not occur"),
         (["zzz", ["qqq zzz"]], lx.InputError, "no known word"),

@@ -13,10 +13,12 @@ def centred(vectors):
     return unit(rows - rows.mean(axis=0))
 
 
-def blend(parts, words, lines, dim):
-    """For fewer than 100 dimensions. The axes are arbitrary."""
-    joined = np.hstack([centred(part) for part in parts])
-    vectors = unit(joined @ np.linalg.svd(joined, full_matrices=False)[2][:dim].T)
+def blend(parts, weights, words, lines, dim):
+    """The axes are arbitrary."""
+    joined = np.hstack([w * centred(part) for w, part in zip(weights, parts, strict=True)])
+    axes = np.linalg.svd(joined, full_matrices=False)[2][:dim]
+    axes[: len(axes) // 100] *= 0.3
+    vectors = unit(joined @ axes.T)
     vectors = unit(vectors + from_endings(vectors, words))
     frequencies = Counter(word for line in lines for word in line)
     alike = np.array([spelling_weights(word, words) for word in words]) * (1 - np.eye(len(words)))

@@ -1,6 +1,7 @@
 """Commands for dense vectors and other tools' formats: `analogy`, `embed`, `sgns` and `export`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,15 @@ from ..embedding import recipe
 from ..embedding.embedding import Embedding
 from ..embedding.sgns import train_sgns
 from ..text.corpus import Corpus
-from .counting import min_count_option, phrases_options, terms_options, within_option
+from .counting import (
+    is_unset,
+    min_count_option,
+    model_settings,
+    phrases_options,
+    terms_of_model,
+    terms_options,
+    within_option,
+)
 from .models import model_argument, open_model, part, whole_model
 from .options import method_option, options, options_of
 from .output import emit, format_options, json_option
@@ -60,7 +69,7 @@ def analogy(model: Path, words: tuple[str, str, str], k: int, method: Any, as_js
 @corpus_options
 @_training_options
 def embed(**given: Any) -> None:
-    """Make the best word vectors that TEXT can give, and save them."""
+    """Make word vectors from TEXT, with nothing to tune, and save them."""
     _train(recipe.embed, **given)
 
 
@@ -83,9 +92,24 @@ def _train(
     if output.is_dir():
         output = part(output, "embedding")
         check_output(output, "embedding")
-    embedding = train(corpus, **given, threads=resources()["threads"])
+    embedding = train(corpus, **_as_in_model(given), threads=resources()["threads"])
     save(embedding, output)
     emit({"file": str(output), **embedding.info()}, as_json)
+
+
+def _as_in_model(given: dict[str, Any]) -> dict[str, Any]:
+    """The options, with a model's own in place of the unset ones if TEXT is a model folder."""
+    built = model_settings()
+    own = {"min_count": built.get("min_count"), "within": built.get("context", {}).get("within")}
+    own = {name: value for name, value in own.items() if value is not None and is_unset(name)}
+    if built.get("phrases") and is_unset("phrases", "phrase_list"):
+        model = whole_model(click.get_current_context().params["sources"][0])
+        own["phrases"] = model.words[-built["phrases"] :]
+    terms = terms_of_model(given["terms"], built)
+    if terms is not given["terms"]:
+        # An embedding has one vocabulary, which is the model's rows.
+        terms = replace(terms, context_pos=terms.target_pos)
+    return {**given, **own, "terms": terms}
 
 
 @click.command(cls=Writing)

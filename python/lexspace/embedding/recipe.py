@@ -15,6 +15,12 @@ from .sgns import train_sgns
 
 _LARGE = 16_000_000
 _MOST_DIMENSIONS = 5000
+# From this many tokens, the words just before and after a word are a third source.
+_ENOUGH_FOR_PLACES = 8_000_000
+_MOST_PLACED_CONTEXTS = 50_000
+_THREE_WEIGHTS = [0.9, 1.0, 0.85]
+# More than this drives words of a kind out of each other's nearest neighbours.
+_REPULSION = 0.2
 
 
 def embed(
@@ -58,23 +64,40 @@ def embed(
         subsample=counting["subsample"],
         seed=seed,
     )
-    space = (
-        corpus.count(window, **shared, threads=threads)
-        .weight("ppmi", context_power=0.75, threads=threads)
-        .without_counts()
-    )
-    if not space.nnz:
-        raise InputError("no word has a context that tells it from the others: give more text")
-    counted = space.svd(counting["dim"], power=counting["power"], seed=seed, threads=threads)
-    del space  # It is larger than all that follows.
-    trained = train_sgns(corpus, **training, **shared, within=within, seed=seed, threads=threads)
+
+    def reduced(context: Window, power: float, max_contexts: int | None = None) -> Embedding:
+        space = (
+            corpus.count(context, **shared, max_contexts=max_contexts, threads=threads)
+            .weight("ppmi", context_power=0.75, threads=threads)
+            .without_counts()
+        )
+        if not space.nnz:
+            raise InputError("no word has a context that tells it from the others: give more text")
+        return space.svd(counting["dim"], power=power, seed=seed, threads=threads)
+
+    parts = [
+        reduced(window, counting["power"]),
+        train_sgns(corpus, **training, **shared, within=within, seed=seed, threads=threads),
+    ]
+    weights = [1.0, 1.0]
+    if corpus.info()["tokens"] >= _ENOUGH_FOR_PLACES:
+        parts.append(reduced(Window(2, mark="offset", within=within), 0, _MOST_PLACED_CONTEXTS))
+        weights = _THREE_WEIGHTS
     options: _core.BlendOptions = {
         "dim": dim,
         "within": within,
-        "terms": counted.settings["terms"],
-        "recipe": {"svd": counting, "sgns": training, "min_count": min_count, "seed": seed},
+        "terms": parts[0].settings["terms"],
+        "weights": weights,
+        "repulsion": _REPULSION,
+        "recipe": {
+            "svd": counting,
+            "sgns": training,
+            "weights": weights,
+            "min_count": min_count,
+            "seed": seed,
+        },
     }
-    return Embedding._wrap(_core.blend([counted._core, trained._core], text, options, use))
+    return Embedding._wrap(_core.blend([part._core for part in parts], text, options, use))
 
 
 def _recipe(tokens: int, dim: int) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -19,16 +19,17 @@ const NOISE: f64 = 1e-5;
 const DAMPED: f32 = 0.3;
 
 /// The joined rows at unit length. Columns past their rank are zeros.
-pub fn joined(parts: &[Embedding], dim: usize, job: &Job) -> Result<Buffer<f32>> {
+pub fn joined(parts: &[Embedding], weights: &[f32], dim: usize, job: &Job) -> Result<Buffer<f32>> {
     let centres = parts.iter().map(|part| part.centre(job)).collect::<Result<Vec<&Centre>>>()?;
     let (height, width) = (parts[0].words.len(), parts.iter().map(|part| part.dim).sum());
     let side_by_side = |rows: std::ops::Range<usize>| {
         let mut cells = Vec::with_capacity(rows.len() * width);
         for row in rows {
-            for (part, centre) in parts.iter().zip(&centres) {
+            for ((part, centre), weight) in parts.iter().zip(&centres).zip(weights) {
                 let start = cells.len();
                 cells.extend(part.row(row)?);
                 centre.remove_from(&mut cells[start..]);
+                cells[start..].iter_mut().for_each(|cell| *cell *= weight);
             }
         }
         Result::Ok(cells)

@@ -29,6 +29,10 @@ pub struct Options {
     pub dim: usize,
     pub within: Unit,
     pub terms: Terms,
+    /// The length of each part's rows when they are joined.
+    pub weights: Vec<f32>,
+    /// How much of its partners' mean a word loses.
+    pub repulsion: f32,
     /// How the parts were made, for people to read.
     pub recipe: Value,
 }
@@ -44,13 +48,14 @@ pub fn blend(
     let same = |pair: &[Embedding]| pair[0].words.words() == pair[1].words.words();
     ensure!(!parts.is_empty() && parts.windows(2).all(same), Internal, "the parts' words differ");
     let (names, words) = (&parts[0].words, parts[0].word_count());
-    let Options { dim, within, terms, recipe } = options;
+    let Options { dim, within, terms, weights, repulsion, recipe } = options;
+    ensure!(weights.len() == parts.len(), Internal, "each part needs a weight");
     let table = corpus.term_table(&terms, job)?;
     let own = names.words().iter().take(words).collect();
     let selection = Selection::new(corpus, &table, &terms.target_pos, 1, None, Some(&own), job)?;
     let (of_type, bounds) = (selection.of_type.all()?, corpus.bounds(within, job)?);
 
-    let mut vectors = join::joined(parts, dim, job)?;
+    let mut vectors = join::joined(parts, &weights, dim, job)?;
     let mut adjust = |change: &dyn Fn(&[f32]) -> Result<Buffer<f32>>| {
         let more = change(&vectors[..words * dim])?;
         add(&mut vectors, &more, dim, job)
@@ -60,7 +65,9 @@ pub fn blend(
     adjust(&|vectors| borrowed(&parts[0], vectors, dim, job))?;
     let stream =
         Stream { of_type, gap: words as u32, bounds: bounds.all()?, pad: 2, subsample: None };
-    adjust(&|vectors| partners::repulsion(stream.write(corpus, job)?.all()?, vectors, dim, job))?;
+    adjust(&|vectors| {
+        partners::repulsion(stream.write(corpus, job)?.all()?, vectors, dim, repulsion, job)
+    })?;
 
     let mut settings = json!({"terms": terms, "within": within, "embed": recipe});
     if words < names.len() {

@@ -14,15 +14,20 @@ const LINKS: u32 = 50;
 const BITS: u32 = 15;
 /// Tokens whose patterns are sorted together. A pair must come in both orders within so many.
 const STRETCH: usize = 1 << 26;
-/// How much of its partners' mean a word loses.
-const REPULSION: f32 = 0.33;
 /// As if each word also had this much weight of partners that are nowhere.
 const DOUBT: f32 = 2.0;
 
-/// What moves each of the first rows of `vectors` away from its partners.
+/// What moves each of the first rows of `vectors` away from its partners: it loses this
+/// `share` of their mean.
 ///
 /// In `stream`, the number of rows stands for a dropped word, and higher ids for a line's end.
-pub fn repulsion(stream: &[u32], vectors: &[f32], dim: usize, job: &Job) -> Result<Buffer<f32>> {
+pub fn repulsion(
+    stream: &[u32],
+    vectors: &[f32],
+    dim: usize,
+    share: f32,
+    job: &Job,
+) -> Result<Buffer<f32>> {
     let words = vectors.len() / dim;
     let mut pairs = Vec::new();
     for stretch in chunks(0..stream.len(), STRETCH) {
@@ -40,7 +45,7 @@ pub fn repulsion(stream: &[u32], vectors: &[f32], dim: usize, job: &Job) -> Resu
         }
     }
     for (sum, weight) in sums.chunks_mut(dim).zip(weights) {
-        sum.iter_mut().for_each(|cell| *cell *= -REPULSION / weight);
+        sum.iter_mut().for_each(|cell| *cell *= -share / weight);
     }
     Ok(sums)
 }

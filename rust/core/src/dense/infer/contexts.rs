@@ -137,7 +137,12 @@ impl<'a> Surroundings<'a> {
         })?;
         let Eigen { values, vectors } = Eigen::of(sums.subcols(0, dim), job)?;
         let scaled = Mat::from_fn(dim, dim, |i, j| vectors[(i, j)] / values[j]);
-        let map = scaled * (vectors.transpose() * sums.subcols(dim, dim));
-        Ok((0..dim * dim).map(|cell| map[(cell / dim, cell % dim)] as f32).collect())
+        let band = |rows: Range<usize>| {
+            let inverse = scaled.subrows(rows.start, rows.len()) * vectors.transpose();
+            let map = inverse * sums.subcols(dim, dim);
+            let cells = (0..rows.len() * dim).map(|cell| map[(cell / dim, cell % dim)] as f32);
+            job.check().map(|()| Vec::from_iter(cells))
+        };
+        Ok(job.map(chunks(0..dim, 64), band)?.concat())
     }
 }

@@ -31,8 +31,9 @@ impl Embedding {
         Ok(self)
     }
 
-    /// The vector of `text` if it is listed. Otherwise one from its words, which spaces or
-    /// underscores divide: each listed word's own, and for the others one from their spelling.
+    /// The vector of `text` if it is listed. Otherwise one from its words, which spaces divide,
+    /// and underscores if they mark no tags: each listed word's own, and for the others one from
+    /// their spelling.
     pub fn infer_from_spelling(&self, text: &str, job: &Job) -> Result<Vec<f32>> {
         let listed = |word: &str| self.words.find(word).or(self.words.find(&word.to_lowercase()));
         if let Some(row) = listed(text).or(listed(&text.replace('_', " "))) {
@@ -41,7 +42,16 @@ impl Embedding {
         let (centre, mut sum) = (self.centre(job)?, vec![0.0; self.dim]);
         let index =
             || Spellings::new(self.words.words(), self.word_count().min(MOST_SPELLINGS), job);
-        for word in text.split(|c: char| c.is_whitespace() || c == '_').filter(|w| !w.is_empty()) {
+        let unlike = |word: &str| {
+            let message =
+                format!("no known word is spelt like {word:?}: give sentences that use it");
+            Error::UnknownWord(message)
+        };
+        let has_tags = self.settings["terms"]["tag"] == true;
+        for word in text
+            .split(|c: char| c.is_whitespace() || c == '_' && !has_tags)
+            .filter(|w| !w.is_empty())
+        {
             let sources = match listed(word) {
                 Some(row) => vec![(row as usize, 1.0)],
                 None => {
@@ -49,6 +59,9 @@ impl Embedding {
                     remember(&self.spellings, index)?.alike(&word, &mut Vec::new())
                 }
             };
+            if sources.is_empty() && is_word(word) {
+                return Err(unlike(word));
+            }
             // A guess from words that disagree is short, and so counts less than a listed word.
             let evidence: f32 = sources.iter().map(|(_, weight)| weight).sum();
             for (row, weight) in sources {
@@ -58,9 +71,7 @@ impl Embedding {
             }
         }
         if !normalize(&mut sum) {
-            let message =
-                format!("no known word is spelt like {text:?}: give sentences that use it");
-            return Err(Error::UnknownWord(message));
+            return Err(unlike(text));
         }
         Ok(centre.restored(&sum))
     }
