@@ -207,6 +207,8 @@ class BlendOptions(TypedDict):
     dim: int
     within: str
     terms: TermsOptions
+    weights: Sequence[float]
+    repulsion: float
     recipe: Mapping[str, object]
 
 @type_check_only
@@ -663,7 +665,7 @@ class Thesaurus:
         queries: Sequence[str],
         corpus: Corpus | None,
         k: int,
-        candidates: NDArray[np.uint32] | None,
+        among: tuple[NDArray[np.uint32] | None, bool],
         resources: _Resources,
     ) -> list[tuple[str, int, list[tuple[str, float]]]]: ...
     def score_pairs(
