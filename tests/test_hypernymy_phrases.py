@@ -64,6 +64,26 @@ def test_a_phrase_is_a_kind_of_its_head_and_of_what_that_is(music):
     assert music.narrower("guitar").words == ["bass guitar"]
 
 
+def test_a_phrase_inherits_what_is_firmly_stated_of_its_head():
+    music = fit(*MUSIC, *MUSIC[:2] * 3)
+    for phrase in ("bass guitar", "old lap guitar"):
+        steps = music.explain(phrase, "guitar").head * music.score("guitar", "instrument")
+        evidence = music.explain(phrase, "instrument")
+        assert evidence.score == evidence.inherited == pytest.approx(0.65 * steps)
+        assert ("instrument", evidence.score) in list(music.broader(phrase))
+    assert "bass guitar" in music.narrower("instrument", 20).words
+    assert music.explain("guitar", "instrument").inherited is None
+
+
+def test_a_shorter_form_is_offered_once(music):
+    assert music.broader("guitar the zither", min_score=0).words.count("zither") == 1
+
+
+def test_an_acronym_is_not_the_plural_that_it_spells():
+    model = fit("AIDS is a disease. The aid is a gift.")
+    assert (model.broader("AIDS").words, model.broader("aid").words) == (["disease"], ["gift"])
+
+
 def test_a_shorter_form_need_not_have_been_seen(music):
     assert set(music.broader("long steel zither").words) == {"steel zither", "zither"}
     assert music.score("long steel zither", "long zither") == 0
@@ -87,6 +107,7 @@ def test_the_text_can_overrule_a_head():
     model = fit(seals + "so " * 200, "The lion is a cat.", storms)
     assert model.broader("sea lion").words == ["seal"]
     assert "lion" not in model.broader("young sea lion").words
+    assert "cat" not in model.broader("sea lion").words + model.broader("young sea lion").words
     assert "storm" in model.broader("ice storm").words
     assert "seal" not in model.broader("lion").words
 

@@ -13,6 +13,7 @@ from ...text.terms import Terms
 # How far apart the two words of a corpus line may be.
 _NEAR = 10
 _PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
+_OPTIONAL = ("head", "inherited", "matches", "documents")
 _VERB_PARTS = ("arguments", "frames", "partners", "alternatives")
 
 Route = tuple[str, str | None, float]
@@ -31,6 +32,7 @@ class Evidence:
         inclusion: How far the narrower head's strongest contexts are the broader's too.
         commonness: The broader head's share of the two heads' occurrences.
         head: If the broader term is a shorter form of the narrower, how far that alone is trusted.
+        inherited: If this is stated of a shorter form, the least score that follows from that.
         verbs: If the two are read as verbs, the parts that then make the score.
         matches: How many sentences state the pair.
         documents: How many documents those are in, if the model knows.
@@ -52,6 +54,7 @@ class Evidence:
     inclusion: float
     commonness: float
     head: float | None
+    inherited: float | None
     verbs: dict[str, float] | None
     matches: int
     documents: int | None
@@ -70,7 +73,7 @@ class Evidence:
 
     def __repr__(self) -> str:
         facts = {name: getattr(self, name) for name in _PARTS} if self.verbs is None else self.verbs
-        facts = facts | {"head": self.head, "matches": self.matches, "documents": self.documents}
+        facts = facts | {name: getattr(self, name) for name in _OPTIONAL}
         title = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
         title += "" if self.verbs is None else ", as verbs"
         quoted = [(f"{u} > {v}", f"{text} ({source})") for u, v, text, source in self.sentences]
@@ -112,6 +115,7 @@ def gather(
         facts["score"],
         **{name: parts[name] for name in _PARTS},
         head=facts["form"],
+        inherited=parts["inherited"] or None,
         verbs=verbs,
         matches=matches,
         documents=documents,

@@ -15,6 +15,9 @@ const INCLUDED: f64 = 0.1;
 const UNSUPPORTED: f64 = 0.04;
 /// With this many linked words, what similar words lend counts half.
 const FEW_LENDERS: f64 = 500.0;
+/// How often what holds for a shorter form holds for a phrase that is a kind of it, given that the
+/// two may use its head in different senses.
+pub const SAME_SENSE: f64 = 0.65;
 /// Two words are read as verbs if the product of their shares of verb uses is at least this.
 pub const AS_VERBS: f64 = 0.25;
 
@@ -40,6 +43,8 @@ pub struct Parts {
     pub broader: Side,
     /// If the broader term is a shorter form of the narrower.
     pub form: Option<FormParts>,
+    /// The least score that follows from what is stated of the narrower phrase's shorter forms.
+    pub inherited: f64,
     /// If both can be verbs.
     pub verbs: Option<VerbParts>,
     /// How many words have links to lend.
@@ -119,10 +124,10 @@ impl FormParts {
 impl Parts {
     /// From 0 to 1.
     pub fn score(&self) -> f64 {
-        probability(match self.as_verbs() {
-            Some(verbs) => self.verb_odds(&verbs),
-            None => self.noun_odds() + self.form_odds(),
-        })
+        match self.as_verbs() {
+            Some(verbs) => probability(self.verb_odds(&verbs)),
+            None => probability(self.noun_odds() + self.form_odds()).max(self.inherited),
+        }
     }
 
     /// The highest score that the inclusion of contexts can give on its own.

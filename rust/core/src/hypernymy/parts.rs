@@ -2,7 +2,7 @@
 
 use super::lexicon::{Entry, Traits};
 use super::model::Hypernymy;
-use super::odds::{FormParts, Parts, Side};
+use super::odds::{FormParts, Parts, SAME_SENSE, Side};
 use super::support::Support;
 use super::term::{Shortening, Term};
 use crate::Result;
@@ -14,12 +14,55 @@ const INCLUSION: Measure = Measure { name: Name::BalPrec, top: None };
 impl Hypernymy {
     /// The parts of each `[narrower, broader]` pair's score.
     pub fn parts(&self, pairs: &[[&Term; 2]], job: &Job) -> Result<Vec<Parts>> {
-        let forward: Vec<_> = pairs.iter().map(|[u, v]| (u.entry, v.entry.own)).collect();
-        self.complete(pairs, self.supports(&forward, job)?, job)
+        self.complete(pairs, self.forward(pairs, job)?, job)
     }
 
-    /// The same, where each pair's support is known.
+    fn forward(&self, pairs: &[[&Term; 2]], job: &Job) -> Result<Vec<Support>> {
+        let forward: Vec<_> = pairs.iter().map(|[u, v]| (u.entry, v.entry.own)).collect();
+        self.supports(&forward, job)
+    }
+
+    /// The parts, where each pair's support is known.
     pub(super) fn complete(
+        &self,
+        pairs: &[[&Term; 2]],
+        supports: Vec<Support>,
+        job: &Job,
+    ) -> Result<Vec<Parts>> {
+        let (mut parts, head) = (self.own_parts(pairs, supports, job)?, self.settings.head());
+        // Lung cancer is cancer, and so what cancer is stated to be.
+        let mut steps = Vec::new();
+        for (place, [u, v]) in pairs.iter().enumerate() {
+            for form in self.linked_forms(u.entry, v.entry) {
+                let form = Term::numbered(form, &self.lexicon, head);
+                if let Some(how) = u.shortened_to(&form, head) {
+                    steps.push((place, self.form(u.entry, form.entry, how).trust(), form));
+                }
+            }
+        }
+        if !steps.is_empty() {
+            let onward: Vec<_> =
+                steps.iter().map(|(place, _, form)| [form, pairs[*place][1]]).collect();
+            let onward = self.own_parts(&onward, self.forward(&onward, job)?, job)?;
+            for (&(place, trust, _), step) in steps.iter().zip(onward) {
+                if step.support > 0.0 && step.as_verbs().is_none() {
+                    let inherited = &mut parts[place].inherited;
+                    *inherited = inherited.max(SAME_SENSE * trust * step.score());
+                }
+            }
+        }
+        Ok(parts)
+    }
+
+    /// The shorter forms of `u` that are linked to `v`.
+    #[inline]
+    pub(super) fn linked_forms(&self, u: Entry, v: Entry) -> impl Iterator<Item = u32> {
+        let is_linked = move |&form: &u32| v.own.is_some_and(|v| self.links.has([form, v]));
+        self.lexicon.forms(u.shorter).filter(is_linked)
+    }
+
+    /// The parts, without what a phrase inherits.
+    fn own_parts(
         &self,
         pairs: &[[&Term; 2]],
         supports: Vec<Support>,
@@ -70,6 +113,7 @@ impl Hypernymy {
             narrower,
             broader,
             form: None,
+            inherited: 0.0,
             verbs: None,
             lenders: self.settings.linked_words as f64,
             calibrated: self.settings.calibrated,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::lexicon::Entry;
 use super::links::Tally;
 use super::model::Hypernymy;
-use super::odds::{AS_VERBS, Parts};
+use super::odds::{AS_VERBS, Parts, SAME_SENSE};
 use super::support::Support;
 use super::term::Term;
 use crate::Result;
@@ -91,6 +91,8 @@ impl Hypernymy {
         if how.role == Role::Narrower && candidates.is_none() {
             forms = query.shorter_forms(&self.lexicon, self.settings.head());
         }
+        // "The pooh" is read as "pooh".
+        forms.dedup_by(|longer, form| longer.is_same(form));
         let (known, unseen): (Vec<_>, Vec<_>) =
             forms.into_iter().partition(|form| form.entry.own.is_some());
         let searcher = Searcher {
@@ -221,7 +223,8 @@ impl Searcher<'_> {
             return Ok(None);
         }
         let [u, v] = self.pair(query.entry, entry);
-        let bound = model.best_case(u, v, support)?.score() * (1.0 + 1e-9);
+        let inherited = model.linked_forms(u, v).next().map_or(0.0, |_| SAME_SENSE);
+        let bound = Parts { inherited, ..model.best_case(u, v, support)? }.score() * (1.0 + 1e-9);
         Ok((bound >= how.min_score).then_some(bound))
     }
 
