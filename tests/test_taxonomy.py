@@ -67,18 +67,49 @@ def test_below_a_root(model):
         model.taxonomy(root="xylophone")
 
 
+def test_below_a_root_come_the_kinds_of_its_kinds(model):
+    assert model.score("pug", "animal") < 0.3
+    assert ("pug", "dog") in pairs(model.taxonomy(root="Animals"))
+    assert {len(model.taxonomy(root="animal", k=k).edges) - k for k in (1, 2, 3, 4)} == {0}
+    step = max(model.score("pug", "dog"), model.score("dog", "animal"))
+    assert "pug" not in model.taxonomy(root="animal", min_score=step**2 + 0.01).terms
+
+
+def test_a_phrase_goes_under_its_longest_shorter_form():
+    choices = [
+        [Found("", 2, 0.9, "head", 0, 0), Found("", 1, 0.6, "head", 0, 0)],
+        [Found("", 2, 0.9, "head", 0, 0)],
+        [],
+    ]
+    assert choose_parents(choices, 0.3)[0].place == 1
+
+
+def test_terms_that_differ_by_a_sign_are_kept_and_blank_ones_are_not(model):
+    signed = ["CD4+ dog", "CD4- dog", "CD4 dog", "C", "C#"]
+    assert model.taxonomy([*signed, "cd4+ dogs", "CD4-dog", "", " "]).terms == signed
+
+
+def test_hyphenated_words_stay_whole_in_a_model_that_splits_them():
+    corpus = lx.Corpus.from_texts(["The sea-lion is a seal. The lion is a cat."])
+    model = lx.build(corpus, terms=lx.Terms(split_hyphens=True), min_count=1)
+    assert "sea" in model.space
+    found = model.taxonomy(["sea-lion", "lion", "seal", "cat"])
+    assert pairs(found) == {("sea-lion", "seal"), ("lion", "cat")}
+
+
 def test_connecting_adds_the_terms_that_group_others(model):
     assert not model.taxonomy(["oak", "elm", "cat"]).edges
     connected = model.taxonomy(["oak", "elm", "cat"], connect=True)
     assert (pairs(connected), connected.unplaced) == ({("oak", "tree"), ("elm", "tree")}, ["cat"])
 
 
-def test_in_one_fields_list_less_evidence_will_do(model):
-    terms = ["toy poodle", "dog", "animal"]
-    assert 0.1 < model.score("toy poodle", "dog") < 0.3
-    assert ("toy poodle", "dog") in pairs(model.taxonomy(terms))
-    assert "toy poodle" in model.taxonomy([*terms, "zither"]).unplaced
-    assert "toy poodle" in model.taxonomy(terms, min_score=0.3).unplaced
+def test_in_one_fields_list_less_evidence_will_do():
+    model = lx.Hypernymy.fit(lx.sample_corpus())
+    terms = ["dog", "horse", "animal"]
+    assert 0.1 < model.score("dog", "animal") < 0.3
+    assert ("dog", "animal") in pairs(model.taxonomy(terms))
+    assert "dog" in model.taxonomy([*terms, "zither"]).unplaced
+    assert "dog" in model.taxonomy(terms, min_score=0.3).unplaced
 
 
 def test_a_parent_with_many_branches_gives_way_to_another():
@@ -137,6 +168,11 @@ def test_skos_is_read_back_whatever_the_terms(model, tmp_path):
             taxonomy.to_skos(**wrong)
 
 
+@pytest.mark.parametrize(("base", "joint"), [("https://a.org/pets", "/"), ("urn:pets:", "")])
+def test_a_concepts_name_is_set_off_from_the_base(model, base, joint):
+    assert f"<{base}{joint}dog> a skos:Concept" in model.taxonomy(TERMS).to_skos(base=base)
+
+
 def test_the_picture_has_each_placed_term_and_no_labels_collide(model):
     from lexspace import plot
 
@@ -162,6 +198,8 @@ def test_the_command(model, tmp_path):
     assert (tmp_path / "t.ttl").read_text() == model.taxonomy(TERMS).to_skos()
     assert "<svg" in (tmp_path / "t.svg").read_text()
     assert "one of the inputs" in run(*listed, "--skos", listed[1], "--force").output
+    listed[1].write_text("\n")
+    assert run(*listed).exit_code != 0
 
 
 def test_bad_input(model):
@@ -171,3 +209,7 @@ def test_bad_input(model):
         model.hypernymy.taxonomy()
     with pytest.raises(InputError, match="at least one term"):
         model.taxonomy([])
+    with pytest.raises(InputError, match="blank"):
+        model.taxonomy(TERMS, root=" ")
+    with pytest.raises(InputError, match="k must"):
+        model.taxonomy(root="dog", k=0)

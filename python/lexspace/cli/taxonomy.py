@@ -44,7 +44,7 @@ def taxonomy(
 
     With no TERM, --terms or --root, it arranges the text's key terms.
     """
-    terms = [*words, *(read_words(listed) if listed else ())] or None
+    terms = [*words, *read_words(listed)] if listed else words or None
     found = whole_model(model).taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
     if plot:
         from ..plot import taxonomy as draw

@@ -1,5 +1,7 @@
 """From a model's answers to a hierarchy."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -13,26 +15,49 @@ from .taxonomy import Edge, Taxonomy
 _CHOICES = 8
 # A term moves down to a nearer parent that has at least this share of its best parent's score.
 _NEARER = 0.8
+# So it does to a shorter form of itself that has this score, such as "genetic disease".
+_FORM = 0.5
 # A list is one field's if this share of its terms have a likely parent in it.
 _ONE_FIELD = 1 / 3
 # With this many branches below it, a parent's score counts half.
 _BRANCHES = 8
 # An edge with this score is worth having, however far up it leads.
 _SURE = 0.6
+# The model reads words alone, but C++ is not C, nor a CD4+ cell a CD4- cell.
+_SIGN = re.compile(r"[^\w\s.,'\u2019-]|-(?!\w)")
 
 
-def distinct(core: _core.Hypernymy, terms: Sequence[str]) -> list[str]:
+def distinct(core: _core.Hypernymy, terms: Sequence[str], by_signs: bool = False) -> list[str]:
     """The terms, without those that repeat an earlier one in another spelling or number."""
-    first: dict[str, str] = {}
+    first: dict[tuple[str, ...], str] = {}
     for key, term in zip(core.read(terms, False).keys(), terms, strict=True):
-        first.setdefault(key or term, term)
+        first.setdefault((key or term, *(_SIGN.findall(term) if by_signs else ())), term)
     return list(first.values())
 
 
 def kinds_below(core: _core.Hypernymy, root: str, k: int, min_score: float) -> list[str]:
-    """The `k` likeliest kinds of `root`."""
-    core.read([root], True)
-    return [row.name for row in _answers(core, [root], "broader", k, min_score)[0]]
+    """The `k` likeliest kinds of `root`. If it has fewer, their kinds follow, and so on.
+
+    The product of the scores that lead from a term up to the root must reach `min_score`.
+    """
+    [top] = core.read([root], True).names()
+    chances, waiting = {top: 1.0}, [top]
+    for term in waiting:
+        if len(chances) > k:
+            break
+        if term != top and not _has_kinds(core, term):
+            continue
+        for row in _answers(core, [term], "broader", k, min_score / chances[term])[0]:
+            if row.name not in chances:
+                chances[row.name] = chances[term] * row.score
+                waiting.append(row.name)
+    return waiting[1 : k + 1]
+
+
+def _has_kinds(core: _core.Hypernymy, term: str) -> bool:
+    """Whether anything is stated to be one. This is far quicker to learn than what is."""
+    [facts] = json.loads(core.parts(core.read([term, term], False)))
+    return bool(facts["parts"]["broader"]["as_kind"])
 
 
 def groups_above(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
@@ -87,7 +112,8 @@ def choose_parents(
     # A poodle is surely an animal, but belongs under dog if dog is under animal.
     best = {term: merit(row) for term, row in parents.items()}
     for term, row in offers:
-        if term in parents and merit(row) >= _NEARER * best[term]:
+        is_form = row.evidence == "head" and row.score >= _FORM
+        if term in parents and (is_form or merit(row) >= _NEARER * best[term]):
             above = list(_lineage(parents, row.place))
             if parents[term].place in above[1:] and term not in above:
                 parents[term] = row

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, Self, Unpack
 
@@ -60,7 +61,7 @@ class Hypernymy(WordModel):
 
         Args:
             terms: How tokens become words. English plurals are folded unless this names a stemmer
-                or lemmas.
+                or lemmas, and hyphenated words always stay whole.
             min_count: Words that occur less often are left out, unless a pattern matches them.
             patterns: Your own patterns in place of `english_patterns()`, such as `"Y ,? wie X"`,
                 or a mapping from each to the weight of one match. `X` is the narrower word or a
@@ -73,8 +74,9 @@ class Hypernymy(WordModel):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
-        terms = terms_or_default(terms)
-        text = terms._text(checked_corpus(corpus)._core)
+        # Cut at its hyphen, "a sea-lion is a seal" would say that a lion is one.
+        terms = replace(terms_or_default(terms), split_hyphens=False)
+        text = checked_corpus(corpus)._core
         options: _core.HypernymyOptions = {
             "terms": terms._settings(text),
             "min_count": whole(min_count, "min_count", 0),
@@ -154,26 +156,29 @@ class Hypernymy(WordModel):
         Args:
             terms: Words and phrases, or a table with them in its first column.
             root: A term that is to have nothing above it. Without `terms`, its kinds are arranged.
-            k: How many kinds of `root` to look for.
+            k: How many terms below `root` to look for.
             connect: Whether to add broader terms that group two or more of the others.
             min_score: The least score of an edge. By default, those that are probably wrong go.
         """
         core, least = self._core, least_score(self._core, min_score)
         tops = [] if root is None else _texts([root], "root")
+        if tops and not tops[0].strip():
+            raise InputError("root must be a word or a phrase, not blank")
         if terms is not None:
             given = _texts(
                 (row[0] for row in terms) if isinstance(terms, Table) else terms, "terms"
             )
+            given = [term for term in given if term.strip()]
             if not given:
                 raise InputError("a taxonomy needs at least one term")
         elif root is not None:
-            given = kinds_below(core, root, k, least)
+            given = kinds_below(core, root, whole(k, "k"), least)
         else:
             raise UsageError("give terms, such as corpus.key_terms(), or a root")
         groups = groups_above(core, given, least) if flag(connect, "connect") else []
         # Terms that the model has chosen itself do not vouch for one another.
         is_listed = min_score is None and terms is not None and not connect
-        every = distinct(core, [*tops, *given, *groups])
+        every = distinct(core, [*tops, *given, *groups], by_signs=True)
         return arrange(core, every, root, None if is_listed else least)
 
     def explain(

@@ -19,11 +19,12 @@ def to_turtle(
         raise InputError(f"base must be an address such as 'https://example.org/', not {base!r}")
     if language is not None and not _LANGUAGE.fullmatch(str(language)):
         raise InputError(f"language must be a tag such as 'en' or 'en-GB', not {language!r}")
+    stem = base + "/" * base[-1].isalnum()
     tag = f"@{language}" if language else ""
 
     def address(term: str) -> str:
         # Bare dots would be resolved as a path.
-        return f"<{base}{quote(term, safe='').replace('.', '%2E')}>"
+        return f"<{stem}{quote(term, safe='').replace('.', '%2E')}>"
 
     blocks = [
         "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .",
