@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// Acronyms that are far commoner than the plurals that they spell in lower case.
+pub const ACRONYMS: &[&str] = &["aids", "sars", "sids"];
+
 /// Words that end like a plural and are not the plural of what would be left.
 const UNCHANGED: &[&str] = &[
     "afterwards",

@@ -9,6 +9,7 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 use serde::{Deserialize, Serialize};
 
 use super::characters::{is_hyphen, plain, starts_with_emoji};
+use super::plural::ACRONYMS;
 use super::{Edition, cut, hyphen_parts, is_word, singular, without_markup};
 use crate::Error;
 
@@ -139,6 +140,9 @@ impl Spelling {
 
     /// What identifies a folded word: its common form, stemmed if there is a stemmer.
     pub fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        if self.stem == Some(Stem::Plural) && !self.edition.is_first() && ACRONYMS.contains(&word) {
+            return word.into();
+        }
         match self.common_form(word) {
             Cow::Borrowed(form) => self.stem.map_or(form.into(), |stem| stem.of(form)),
             Cow::Owned(form) => {
