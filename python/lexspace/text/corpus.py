@@ -239,11 +239,12 @@ class Corpus(Stored):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
-        settings = terms_or_default(terms)._settings(self._core)
+        terms = terms_or_default(terms)
+        text, settings = terms._text(self._core), terms._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
         use = resources(threads, memory, scratch)
-        options["phrases"] = phrase_list(self._core, phrases, settings, use)
-        return count(self._core, options, vocabulary, contexts, use)
+        options["phrases"] = phrase_list(text, phrases, settings, use)
+        return count(text, options, vocabulary, contexts, use)
 
     def vocabulary(self, terms: Terms | None = None, min_count: int = 1) -> Vocabulary:
         """The words that `count` would give rows, with their frequencies."""
