@@ -295,6 +295,16 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// How many line ends there are.
 pub(super) fn count_lines(text: &[u8]) -> u64 {
-    let count = |end| memchr::memchr_iter(end, text).count() as u64;
-    Some(count(b'\n')).filter(|&feeds| feeds > 0).unwrap_or_else(|| count(b'\r'))
+    // XML asks after every tag, so one pass with no set-up beats two searches.
+    let (mut feeds, mut returns) = (0, 0);
+    for piece in text.chunks(128) {
+        let (mut new_feeds, mut new_returns) = (0_u8, 0_u8);
+        for &byte in piece {
+            new_feeds += u8::from(byte == b'\n');
+            new_returns += u8::from(byte == b'\r');
+        }
+        feeds += u64::from(new_feeds);
+        returns += u64::from(new_returns);
+    }
+    if feeds > 0 { feeds } else { returns }
 }

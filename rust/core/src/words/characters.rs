@@ -69,6 +69,9 @@ pub fn span(text: &str, passes: impl Fn(char) -> bool) -> usize {
 #[inline]
 pub fn run(text: &str) -> usize {
     let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if text.as_bytes().get(ascii).is_none_or(|&next| next.is_ascii() && next != b'_') {
+        return ascii;
+    }
     ascii + span(&text[ascii..], |c| !matches!(Class::of(c), Class::Unspaced | Class::Other))
 }
 
