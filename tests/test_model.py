@@ -100,12 +100,13 @@ def test_a_model_is_saved_over_the_folder_that_it_came_from(model, folder):
 
 
 @pytest.mark.parametrize("resaved", [False, True])
-def test_a_folder_of_version_1_gives_the_answers_that_it_gave(resaved, tmp_path, monkeypatch):
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_a_saved_folder_gives_the_answers_that_it_gave(version, resaved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(SAVED / "v1" / "model", "model")
+    shutil.copytree(SAVED / version / "model", "model")
     if resaved:
         lx.load("model").save("model")
-    answers = json.loads((SAVED / "v1" / "model.json").read_text("utf-8"))
+    answers = json.loads((SAVED / version / "model.json").read_text("utf-8"))
     for command, expected in answers.items():
         found = as_json(*command.split())
         rows = (it if isinstance(it, list) else [it] for it in (found, expected))

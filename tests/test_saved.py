@@ -1,6 +1,7 @@
 """Files that earlier versions saved must open, whole, in this one.
 
-The files in `saved/v1` are never rewritten. A new format version adds a folder of its own.
+The files in `saved` are never rewritten. A new format version adds a folder of its own. The model
+folders among them are asked in test_model.py.
 """
 
 import pickle
@@ -41,3 +42,23 @@ def test_a_saved_file_opens_and_answers(kind):
     assert QUESTIONS[kind](model) == ANSWERS[kind]
     # Pickling reads every array, and so checks every checksum.
     assert QUESTIONS[kind](pickle.loads(pickle.dumps(model))) == ANSWERS[kind]
+
+
+VERSION_2 = {
+    "model/corpus": (lambda it: it.metadata["year"], [1850, 1900, 1950, None]),
+    "model/counts": (lambda it: (it.words[-1], it["eat meat", "cats"]), ("eat meat", 1)),
+    "embedding": (
+        lambda it: round(float(it.infer("pug", ["The pug barks at the cats."])[0]), 3),
+        0.806,
+    ),
+    "senses": (lambda it: it.vectors.words, ["dogs#1", "dogs#2"]),
+    "lexicon": (lambda it: (it.label("poodle"), it.label("wine")), ("animal", "drink")),
+    "entailment_classifier": (lambda it: round(it.score("poodle", "dog"), 4), 0.7583),
+}
+
+
+@pytest.mark.parametrize("name", VERSION_2)
+def test_a_file_of_version_2_opens_and_answers(name):
+    model = lx.load(Path(__file__).parent / "saved" / "v2" / f"{name}.lex")
+    ask, answer = VERSION_2[name]
+    assert ask(model) == ask(pickle.loads(pickle.dumps(model))) == answer
