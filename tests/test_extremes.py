@@ -57,7 +57,11 @@ def test_a_hypernymy_search_that_passes_over_most_words_loses_none():
         for search, step in [(model.broader, 1), (model.narrower, -1)]:
             scores = model.score_pairs((word, it)[::step] for it in others)
             best = sorted(scores[scores > 0], reverse=True)[:2]
-            assert list(search(word, 2, min_score=0).scores) == pytest.approx(best, rel=1e-12)
+            assert search(word, 2, candidates=others).scores == pytest.approx(best, rel=1e-12)
+            # Without candidates, phrases are answers too, and words that name no kind are not.
+            every = search(word, 10_000, min_score=0)
+            assert every.scores == list(model.score_pairs((word, it)[::step] for it in every.words))
+            assert search(word, 2, min_score=0) == every[:2]
 
 
 def test_a_code_that_is_no_string_gets_a_remedy():
