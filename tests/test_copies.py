@@ -207,3 +207,10 @@ def test_replies_with_one_opening_are_no_copies():
     opening = "Thank you for contacting our customer support team about your order"
     endings = ["we refunded it in full", "it was lost at sea", "nothing can be done"]
     assert len(lx.Corpus.from_texts(f"{opening}, {end}" for end in endings).deduplicate()) == 3
+
+
+@pytest.mark.parametrize(("query", "left"), [("utm_source=u", 1), ("page=", 5)])
+def test_links_that_differ_only_in_tracking_are_one_link(query, left):
+    text = "The council has announced a new plan to cut taxes for small firms next year"
+    posts = [f"{text} https://example.com/story?{query}{n}" for n in range(5)]
+    assert len(lx.Corpus.from_texts(posts).deduplicate()) == left

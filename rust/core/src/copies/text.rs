@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
+
 use crate::corpus::{Corpus, STOPPED, Terms, Unit, type_of};
 use crate::runtime::{Job, chunks_by_cost};
 use crate::storage::Array;
@@ -14,7 +16,7 @@ const BLOCK: u64 = 1 << 17;
 pub(super) const SHINGLE: usize = 3;
 
 /// The hosts of shortened links. Each repost may get one of its own for the same page.
-const SHORTENERS: [&str; 12] = [
+const SHORTENERS: [&str; 13] = [
     "t.co",
     "bit.ly",
     "buff.ly",
@@ -27,11 +29,23 @@ const SHORTENERS: [&str; 12] = [
     "ow.ly",
     "tinyurl.com",
     "trib.al",
+    "wp.me",
 ];
+
+const TRACKING: [&str; 4] = ["utm_", "si=", "fbclid=", "gclid="];
 
 /// The host of a token that is a link.
 pub(super) fn host(token: &str) -> Option<&str> {
     token.strip_prefix("https://").or_else(|| token.strip_prefix("http://"))?.split('/').next()
+}
+
+/// The page that a link leads to, without what only tells who shared it.
+fn page(link: &str) -> String {
+    let address = link.split_once("://").map_or(link, |(_, address)| address);
+    let mut parts = address.split('#').next().unwrap_or_default().split(['?', '&']);
+    let path = parts.next().unwrap_or_default().trim_end_matches('/');
+    let is_tracking = |part: &str| TRACKING.iter().any(|start| part.starts_with(start));
+    parts.filter(|part| !is_tracking(part)).fold(path.to_owned(), |page, part| page + "&" + part)
 }
 
 pub(super) struct Texts<'a> {
@@ -51,14 +65,17 @@ impl<'a> Texts<'a> {
         let table = corpus.term_table(&Terms::default(), job)?;
         let mut capitals = vec![0; table.keys.len()];
         let mut of_type = table.of_type.verified().to_vec();
+        let mut pages = HashMap::new();
         let types = of_type.iter_mut().zip(corpus.type_frequencies(job)?);
         for (type_id, (word, &frequency)) in types.enumerate().filter(|(_, own)| *own.0 < STOPPED) {
             let form = corpus.token(type_id).form;
             let marks_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
             let sign = if form.starts_with(marks_name) { 1 } else { -1 };
             capitals[*word as usize] += sign * frequency as i64;
-            if host(form).is_some_and(|host| SHORTENERS.contains(&host)) {
-                *word = STOPPED;
+            match host(form) {
+                Some(host) if SHORTENERS.contains(&host) => *word = STOPPED,
+                Some(_) => *word = *pages.entry(page(form)).or_insert(*word),
+                None => {}
             }
         }
         Ok(Self { corpus, tokens, bounds, of_type, capitals })

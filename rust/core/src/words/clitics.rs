@@ -41,7 +41,7 @@ const INVERTED: [(&[&str], &[&str]); 7] = [
         &[
             "ait", "aît", "eut", "oit", "dit", "est", "end", "ond", "erd", "ient", "sent", "int",
             "part", "ert", "sort", "dort", "urt", "met", "fit", "lit", "mit", "rit", "uit", "vit",
-            "fut", "ût",
+            "fut", "ût", "pent",
         ],
     ),
     (&["t", "là", "ci"], &[""]),

@@ -38,7 +38,7 @@ enum Trace {
     Raising,
     /// Nothing, and the raised text ends.
     Lowering,
-    /// A space if it comes straight after an end tag, as between the links of a menu.
+    /// A link: a space if it opens straight after another has ended, as in a menu.
     Parting,
 }
 
@@ -67,14 +67,15 @@ pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
             {
                 plain.splice(start.., number.into_bytes());
             }
+            let ends_link = closing && matches!(trace, Trace::Parting);
             match trace {
                 Trace::Space => plain.push(b' '),
                 Trace::Raising => sup = Some(plain.len()),
                 Trace::Lowering => sup = None,
-                Trace::Parting if closed == Some(at) => plain.push(b' '),
+                Trace::Parting if !closing && closed == Some(at) => plain.push(b' '),
                 Trace::Parting | Trace::Nothing => {}
             }
-            closed = closing.then_some(at + length);
+            closed = ends_link.then_some(at + length);
         } else if let Some((decoded, length)) = entity(&text[at..]) {
             keep(length);
             plain.extend_from_slice(decoded.as_bytes());
@@ -222,7 +223,9 @@ fn leftover_tag(before: &[u8], text: &[u8]) -> Option<(Trace, bool, usize)> {
     let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, ':' | '-'));
     let is_parameter = (name.len() == 1 || name.contains(char::is_lowercase))
         && name.starts_with(char::is_uppercase)
-        && before.last().is_some_and(u8::is_ascii_alphanumeric);
+        && before.last().is_some_and(u8::is_ascii_alphanumeric)
+        && !["Br", "Hr", "Wbr"].contains(&name)
+        && (name.len() == 1 || !is_ended(name, text));
     let is = |known: &str| known.eq_ignore_ascii_case(name);
     let is_known = || {
         ELEMENTS.split(' ').any(is) && (!PLACEHOLDERS.into_iter().any(is) || is_ended(name, text))
@@ -235,7 +238,7 @@ fn leftover_tag(before: &[u8], text: &[u8]) -> Option<(Trace, bool, usize)> {
     let trace = match is_inline(name) {
         true if is("sup") && closing => Trace::Lowering,
         true if is("sup") => Trace::Raising,
-        true if !closing && (is("a") || is("span")) => Trace::Parting,
+        true if is("a") => Trace::Parting,
         true => Trace::Nothing,
         false => Trace::Space,
     };
@@ -245,5 +248,6 @@ fn leftover_tag(before: &[u8], text: &[u8]) -> Option<(Trace, bool, usize)> {
 /// Whether an element of this name ends in the first line of `text`, within the reach of a tag.
 fn is_ended(name: &str, text: &[u8]) -> bool {
     let line = text[..text.len().min(MAX_TAG)].split(|&byte| ends_line(byte)).next();
-    memmem::find(line.unwrap_or_default(), format!("/{name}").as_bytes()).is_some()
+    let end = format!("/{name}").to_ascii_lowercase();
+    memmem::find(&line.unwrap_or_default().to_ascii_lowercase(), end.as_bytes()).is_some()
 }
