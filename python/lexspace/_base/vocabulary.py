@@ -80,10 +80,8 @@ class Vocabulary:
         self, pairs: Iterable[Sequence[str]], missing: Missing = "raise"
     ) -> NDArray[np.int64]:
         """The places of each pair's words, in two columns; -1 if unknown and `missing="nan"`."""
-        strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
-        if hasattr(pairs, "columns"):
-            pairs = np.asarray(pairs).tolist()  # Iterating a data frame would give its columns.
-        return self._core.find_pairs(several(pairs, "pairs"), strict).reshape(-1, 2)
+        strict = is_strict(missing)
+        return self._core.find_pairs(pair_rows(pairs), strict).reshape(-1, 2)
 
     def names(self, ids: ArrayLike) -> list[str]:
         """The words at these places."""
@@ -98,6 +96,16 @@ class Vocabulary:
         if places.size and not 0 <= places.min() <= places.max() < len(self):
             raise InputError(f"the words are numbered from 0 to {len(self) - 1}")
         return np.ascontiguousarray(places, dtype=np.uint32)
+
+
+def is_strict(missing: Missing) -> bool:
+    """Whether an unknown word is an error."""
+    return one_of(missing, "missing", ("raise", "nan")) == "raise"
+
+
+def pair_rows(pairs: Iterable[Sequence[str]]) -> Iterable[Sequence[str]]:
+    """A caller's pairs, one by one. Iterating a data frame would give its columns."""
+    return several(np.asarray(pairs).tolist() if hasattr(pairs, "columns") else pairs, "pairs")
 
 
 def _unpickle(data: bytes) -> Vocabulary:

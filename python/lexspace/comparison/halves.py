@@ -8,10 +8,10 @@ import numpy as np
 
 from .. import _core, measures
 from .._base.arrays import Floats, Mask
-from .._base.options import flag, resources, several, whole
+from .._base.options import flag, resources, whole
 from .._base.progress import Bar
 from .._base.results import Table
-from .._base.vocabulary import Vocabulary
+from .._base.vocabulary import Vocabulary, pair_rows
 from ..counting.contexts import WINDOW, Context, Documents, Window
 from ..counting.counts import Counts
 from ..errors import LimitError
@@ -195,8 +195,7 @@ class Bootstrap:
 
     def _knowing(self, pairs: Iterable[Sequence[str]]) -> tuple["Bootstrap", list[list[str]]]:
         """The same replicates with a row for each phrase in `pairs`, and the pairs as counted."""
-        listed = np.asarray(pairs).tolist() if hasattr(pairs, "columns") else pairs
-        pairs, able = list(several(listed, "pairs")), self
+        pairs, able = list(pair_rows(pairs)), self
         unknown = np.argwhere(self.vocabulary.pair_ids(pairs, missing="nan") < 0)
         queries = dict.fromkeys(pairs[row][place] for row, place in unknown)
         if phrases := phrases_among(queries, self._corpus, self._counting["terms"]):

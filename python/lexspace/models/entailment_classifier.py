@@ -15,7 +15,7 @@ from .._base.options import one_of, several, whole
 from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 from .._base.results import Ranking
 from .._base.stored import Stored
-from .._base.vocabulary import Missing
+from .._base.vocabulary import Missing, pair_rows
 from .._base.word_model import WordModel
 from ..embedding.embedding import Embedding
 from ..embedding.vectors import unit_rows
@@ -127,9 +127,7 @@ class EntailmentClassifier(WordModel):
         self, pairs: Iterable[Sequence[str]], *, missing: Missing = "raise"
     ) -> NDArray[np.float64]:
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
-        given: list[Any] = list(
-            several(np.asarray(pairs).tolist() if hasattr(pairs, "columns") else pairs, "pairs")
-        )
+        given: list[Any] = list(pair_rows(pairs))
         ids = np.hstack([model.vocabulary.pair_ids(given, missing) for model in self.models])
         known, result = np.flatnonzero((ids >= 0).all(axis=1)), np.full(len(given), np.nan)
         spreads, vectors = self._facts["spreads"], self.settings["vectors"]

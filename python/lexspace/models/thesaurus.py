@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.candidates import SearchOptions, candidate_rows, describe_bounds
-from .._base.options import Path, one_of, resources, several, whole
+from .._base.options import Path, resources, several, whole
 from .._base.results import Ranking
-from .._base.vocabulary import Missing, Vocabulary
+from .._base.vocabulary import Missing, Vocabulary, is_strict, pair_rows
 from .._base.word_model import WordModel
 from ..counting.contexts import Unit, Window
 from ..measures import checked
@@ -106,9 +106,8 @@ class Thesaurus(WordModel):
         threads: int | None = None,
     ) -> NDArray[np.float64]:
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
-        strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
-        rows = np.asarray(pairs).tolist() if hasattr(pairs, "columns") else pairs
-        rows = list(several(rows, "pairs"))
+        strict = is_strict(missing)
+        rows = list(pair_rows(pairs))
         text = self._text_if(self.vocabulary.pair_ids(rows, "nan"))
         return np.array(self._core.score_pairs(rows, text, strict, resources(threads)), float)
 

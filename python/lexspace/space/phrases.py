@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.arrays import Ids
-from .._base.options import Resources, one_of, resources, several
-from .._base.vocabulary import Missing
+from .._base.options import Resources, resources
+from .._base.vocabulary import Missing, is_strict, pair_rows
 from ..counting.counts import Counts
 from ..errors import InputError, UnknownWordError
 from ..measures import Measure
@@ -85,10 +85,8 @@ def score_pairs(
     threads: int | None,
 ) -> NDArray[np.float64]:
     """`Space.score_pairs`, where any phrase in the corpus is known."""
-    strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
-    listed = list(
-        np.asarray(pairs).tolist() if hasattr(pairs, "columns") else several(pairs, "pairs")
-    )
+    strict = is_strict(missing)
+    listed = list(pair_rows(pairs))
     ids = space.vocabulary.pair_ids(listed, "nan")
     scores = scoring.score_pairs(space, ids, measure, None, use := resources(threads))
     rows: dict[str, Row | None] = {listed[pair][side]: None for pair, side in np.argwhere(ids < 0)}

@@ -13,7 +13,7 @@ from ... import _core
 from ..._base.candidates import Role, SearchOptions, check_options, describe_bounds
 from ..._base.options import Path, flag, one_of, resources, several, whole
 from ..._base.results import Table
-from ..._base.vocabulary import Missing, Vocabulary
+from ..._base.vocabulary import Missing, Vocabulary, is_strict, pair_rows
 from ..._base.word_model import WordModel
 from ...errors import InputError, UsageError
 from ...text.corpus import Corpus, checked_corpus
@@ -108,7 +108,7 @@ class Hypernymy(WordModel):
 
         With `missing="nan"` a pair with an unknown word gets NaN instead of raising an error.
         """
-        strict = one_of(missing, "missing", ("raise", "nan")) == "raise"
+        strict = is_strict(missing)
         texts, places = self._number(pairs)
         terms = self._core.read(texts, strict)
         known = np.array(terms.known(), dtype=bool)[places].all(axis=1)
@@ -268,11 +268,7 @@ class Hypernymy(WordModel):
 
     def _number(self, pairs: Iterable[Sequence[str]]) -> tuple[list[str], NDArray[np.uint32]]:
         """The distinct terms of some pairs, and each pair's places among them."""
-        rows = (
-            np.asarray(pairs).tolist()
-            if hasattr(pairs, "columns")
-            else list(several(pairs, "pairs"))
-        )
+        rows = list(pair_rows(pairs))
         ids = self.vocabulary.pair_ids(rows, "nan")
         words, places = np.unique(ids, return_inverse=True)
         texts = {word: place for place, word in enumerate(self.vocabulary.names(words[words >= 0]))}
