@@ -9,7 +9,7 @@ use crate::storage::{Rows, Sparse, SparseWriter};
 pub type Cell = (u32, f32);
 
 /// A matrix whose rows `fill` writes, in column order, with one `state()` for each thread.
-pub fn build<S>(
+pub fn build<S: Send>(
     (height, width): (usize, usize),
     job: &Job,
     state: impl Fn() -> S + Sync,

@@ -150,7 +150,7 @@ impl Index {
     }
 
     /// The result of `work` on each of `words`, which must be in increasing order.
-    pub(super) fn map_words<S, O: Send>(
+    pub(super) fn map_words<S: Send, O: Send>(
         &self,
         words: &[u32],
         state: impl Fn() -> S + Sync,
@@ -177,7 +177,7 @@ impl Index {
     }
 
     /// `spans` has the slots of each of `targets`, unless they are the stream itself.
-    fn map_targets<S, O: Send>(
+    fn map_targets<S: Send, O: Send>(
         &self,
         words: &[u32],
         targets: &[u32],

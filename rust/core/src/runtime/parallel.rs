@@ -20,7 +20,7 @@ impl Job {
     /// Runs `work` on each item that `feed` submits and passes the results to `commit` in order.
     ///
     /// Each thread has one `state()`, and sees its items in increasing order.
-    pub fn pipeline<I: Send, O: Send, S>(
+    pub fn pipeline<I: Send, O: Send, S: Send>(
         &self,
         feed: impl FnOnce(&mut dyn FnMut(I) -> Result<()>) -> Result<()>,
         state: impl Fn() -> S + Sync,
@@ -31,7 +31,7 @@ impl Job {
     }
 
     /// [`pipeline`](Self::pipeline) for small items, such as ranges, that can all wait at once.
-    pub fn ordered_with<I: Send, O: Send, S>(
+    pub fn ordered_with<I: Send, O: Send, S: Send>(
         &self,
         items: impl IntoIterator<Item = I>,
         state: impl Fn() -> S + Sync,
@@ -52,7 +52,7 @@ impl Job {
     }
 
     /// The results of `work`, in the order of the items.
-    pub fn map_with<I: Send, O: Send, S>(
+    pub fn map_with<I: Send, O: Send, S: Send>(
         &self,
         items: impl IntoIterator<Item = I>,
         state: impl Fn() -> S + Sync,
@@ -84,51 +84,48 @@ impl Job {
         self.ordered(items, work, Ok)
     }
 
-    fn run<I: Send, O: Send, S>(
+    /// Boxes each item's work and commit, so that the threads' code is compiled only once.
+    fn run<I: Send, O: Send, S: Send>(
         &self,
         waiting_per_thread: usize,
         feed: impl FnOnce(&mut dyn FnMut(I) -> Result<()>) -> Result<()>,
         state: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, I) -> Result<O> + Sync,
-        mut commit: impl FnMut(O) -> Result<()> + Send,
+        commit: impl FnMut(O) -> Result<()> + Send,
     ) -> Result<()> {
-        let crew = Crew {
-            job: self,
-            queue: Mutex::new(Queue::new()),
-            changed: Condvar::new(),
-            work: &|own: &mut Option<S>, item| work(own.get_or_insert_with(&state), item),
-            commit: Mutex::new(&mut commit),
+        let states = Mutex::new(Vec::new());
+        let (states, state, work, commit) = (&states, &state, &work, &Mutex::new(commit));
+        let task = |item: I| -> Task<'_> {
+            Box::new(move |thread| {
+                let mut own = swap(states, thread, None).unwrap_or_else(state);
+                let result = work(&mut own, item);
+                swap(states, thread, Some(own));
+                Box::new(move || commit.lock().expect("no commit follows a panic")(result?))
+            })
         };
-        let mut own = None;
-        let fed = thread::scope(|scope| {
-            let mut running = 1;
-            let mut submit = |item| {
-                let mut queue = crew.lock();
-                queue.waiting.push_back(item);
-                if queue.waiting.len() > 1 && running < self.threads() {
-                    // If the system has no thread to give, the others do the work.
-                    let _ = thread::Builder::new().spawn_scoped(scope, || crew.serve());
-                    running += 1;
-                    queue.lead += LEAD;
-                }
-                drop(queue);
-                crew.changed.notify_one();
-                crew.work_until(&mut own, |it| it.waiting.len() <= waiting_per_thread * running);
-                if crew.lock().error.is_some() { Err(Error::Interrupted) } else { Ok(()) }
-            };
-            let fed = guarded(|| feed(&mut submit));
-            crew.lock().closed = true;
-            crew.changed.notify_all();
-            crew.work_until(&mut own, |it| it.waiting.is_empty() && it.committed == it.taken);
-            fed
-        });
-        crew.lock().error.take().map_or(fed, Err)
+        let feed = |submit: &mut dyn FnMut(_) -> _| feed(&mut |item| submit(task(item)));
+        Crew::new(self).run(waiting_per_thread, Box::new(feed))
     }
 }
 
-struct Queue<I, O> {
-    waiting: VecDeque<I>,
-    finished: BTreeMap<usize, Result<O>>,
+/// Exchanges the state that is kept for a thread between its items.
+fn swap<S>(states: &Mutex<Vec<Option<S>>>, thread: usize, state: Option<S>) -> Option<S> {
+    let mut states = states.lock().expect("no holder panics");
+    if states.len() <= thread {
+        states.resize_with(thread + 1, || None);
+    }
+    std::mem::replace(&mut states[thread], state)
+}
+
+/// Takes the number of the thread that runs it.
+type Task<'a> = Box<dyn FnOnce(usize) -> Commit<'a> + Send + 'a>;
+type Commit<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+type Feed<'a, 'f> = Box<dyn FnOnce(&mut dyn FnMut(Task<'a>) -> Result<()>) -> Result<()> + 'f>;
+
+#[derive(Default)]
+struct Queue<'a> {
+    waiting: VecDeque<Task<'a>>,
+    finished: BTreeMap<usize, Result<Commit<'a>>>,
     taken: usize,
     committed: usize,
     /// How far `taken` may run ahead of `committed`.
@@ -137,43 +134,65 @@ struct Queue<I, O> {
     error: Option<Error>,
 }
 
-impl<I, O> Queue<I, O> {
-    fn new() -> Self {
-        let (waiting, finished) = Default::default();
-        Self { waiting, finished, taken: 0, committed: 0, lead: LEAD, closed: false, error: None }
-    }
-
-    fn take(&mut self) -> Option<(usize, I)> {
+impl<'a> Queue<'a> {
+    fn take(&mut self) -> Option<(usize, Task<'a>)> {
         if self.taken >= self.committed + self.lead {
             return None;
         }
-        let item = self.waiting.pop_front()?;
+        let task = self.waiting.pop_front()?;
         self.taken += 1;
-        Some((self.taken - 1, item))
+        Some((self.taken - 1, task))
     }
 }
 
-type Work<'a, I, O, S> = &'a (dyn Fn(&mut Option<S>, I) -> Result<O> + Sync);
-type Commit<'a, O> = &'a mut (dyn FnMut(O) -> Result<()> + Send);
-
-struct Crew<'a, I, O, S> {
+struct Crew<'a> {
     job: &'a Job,
-    queue: Mutex<Queue<I, O>>,
+    queue: Mutex<Queue<'a>>,
     changed: Condvar,
-    work: Work<'a, I, O, S>,
-    commit: Mutex<Commit<'a, O>>,
 }
 
-impl<I, O, S> Crew<'_, I, O, S> {
-    fn lock(&self) -> MutexGuard<'_, Queue<I, O>> {
+impl<'a> Crew<'a> {
+    fn new(job: &'a Job) -> Self {
+        let queue = Mutex::new(Queue { lead: LEAD, ..Queue::default() });
+        Self { job, queue, changed: Condvar::new() }
+    }
+
+    fn run(self, waiting_per_thread: usize, feed: Feed<'a, '_>) -> Result<()> {
+        let crew = &self;
+        let fed = thread::scope(|scope| {
+            let mut running = 1;
+            let mut submit = |task| {
+                let mut queue = crew.lock();
+                queue.waiting.push_back(task);
+                if queue.waiting.len() > 1 && running < crew.job.threads() {
+                    // If the system has no thread to give, the others do the work.
+                    let _ = thread::Builder::new().spawn_scoped(scope, move || crew.serve(running));
+                    running += 1;
+                    queue.lead += LEAD;
+                }
+                drop(queue);
+                crew.changed.notify_one();
+                crew.work_until(0, &|queue| queue.waiting.len() <= waiting_per_thread * running);
+                if crew.lock().error.is_some() { Err(Error::Interrupted) } else { Ok(()) }
+            };
+            let fed = guarded(|| feed(&mut submit));
+            crew.lock().closed = true;
+            crew.changed.notify_all();
+            crew.work_until(0, &|queue| queue.waiting.is_empty() && queue.committed == queue.taken);
+            fed
+        });
+        crew.lock().error.take().map_or(fed, Err)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queue<'a>> {
         self.queue.lock().expect("panics are caught outside the lock")
     }
 
-    fn serve(&self) {
-        self.work_until(&mut None, |queue| queue.closed && queue.waiting.is_empty());
+    fn serve(&self, thread: usize) {
+        self.work_until(thread, &|queue| queue.closed && queue.waiting.is_empty());
     }
 
-    fn work_until(&self, own: &mut Option<S>, done: impl Fn(&Queue<I, O>) -> bool) {
+    fn work_until(&self, thread: usize, done: &dyn Fn(&Queue<'a>) -> bool) {
         loop {
             let checked = self.job.check();
             let mut queue = self.lock();
@@ -182,9 +201,9 @@ impl<I, O, S> Crew<'_, I, O, S> {
                 return;
             }
             match queue.take() {
-                Some((index, item)) => {
+                Some((index, task)) => {
                     drop(queue);
-                    self.finish(index, guarded(|| (self.work)(own, item)));
+                    self.finish(index, guarded(|| Ok(task(thread))));
                 }
                 None => drop(self.changed.wait_timeout(queue, POLL)),
             }
@@ -192,7 +211,7 @@ impl<I, O, S> Crew<'_, I, O, S> {
     }
 
     /// Files a result, and commits every result that is now due.
-    fn finish(&self, index: usize, result: Result<O>) {
+    fn finish(&self, index: usize, result: Result<Commit<'a>>) {
         let mut queue = self.lock();
         queue.finished.insert(index, result);
         // Only one thread can find the due result, and the next is not due until it is through.
@@ -200,9 +219,7 @@ impl<I, O, S> Crew<'_, I, O, S> {
             let due = queue.committed;
             let Some(result) = queue.finished.remove(&due) else { break };
             drop(queue);
-            let mut commit = self.commit.lock().expect("panics are caught inside the lock");
-            let outcome = guarded(|| commit(result?));
-            drop(commit);
+            let outcome = guarded(|| result?());
             queue = self.lock();
             queue.committed += 1;
             queue.error = queue.error.take().or(outcome.err());
