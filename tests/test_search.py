@@ -112,11 +112,31 @@ def test_bad_options_are_refused():
         space.neighbors("w0", min_count=5)
 
 
-@given(matrix=weighted_matrices(), k=st.integers(1, 3))
-def test_many_cosine_queries_match_sorting(matrix, k):
+@given(matrix=weighted_matrices(), k=st.integers(1, 3), data=st.data())
+def test_many_cosine_queries_match_sorting(matrix, k, data):
     space = space_of(matrix)
-    expected = [by_sorting(space, word, k, "cosine") for word in space.words]
-    assert space.neighbors_many(space.words * 16, k) == expected * 16
+    expected = {word: by_sorting(space, word, k, "cosine") for word in space.words}
+    repeats = st.sampled_from([1, 9, 16, 33, 150])
+    words = [word for word in space.words for _ in range(data.draw(repeats))]
+    assert space.neighbors_many(words, k) == [expected[word] for word in words]
+
+
+@pytest.mark.parametrize("queries", [128, 129, 300, 512, 513, 1100])
+@pytest.mark.parametrize("centre", [0, 3])
+def test_many_cosine_queries_with_common_and_rare_columns(queries, centre):
+    random = np.random.default_rng(queries)
+    rows, columns = ((size ** random.random(60_000)).astype(int) - 1 for size in (1500, 4000))
+    weights = np.abs(random.normal(centre, 1, len(rows))) - (centre == 0)
+    space = space_of(sparse.coo_array((weights, (rows, columns))).tocsr())
+    words = space.words[:queries]
+    assert space.neighbors_many(words, 3) == [space.neighbors(word, 3) for word in words]
+
+
+def test_many_cosine_queries_among_thousands_of_ties():
+    matrix = np.ones((6000, 2))
+    matrix[[0, -1]] = 1, 1.001
+    found = space_of(matrix).neighbors_many(["w0"] * 16, 2)
+    assert [ranking.words for ranking in found] == [["w5999", "w1"]] * 16
 
 
 @pytest.mark.parametrize("scale", [1, 1e-42, 1e37])

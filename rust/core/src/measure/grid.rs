@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::formula::{Measure, Summary};
-use super::lanes::{LANES, STRETCH, number_columns, sift};
+use super::lanes::{STRETCH, expect_more};
 use super::scorer::Scorer;
 use super::sums::Ready;
 use crate::Result;
@@ -14,6 +14,7 @@ use crate::runtime::cpu::{prefetch, vectorized};
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::Row;
 
+const LANES: usize = 64;
 /// With fewer rows on a side, too many lanes or threads would be idle.
 pub(super) const FEWEST: usize = 3 * LANES / 2;
 /// How many cells ahead a line is asked for.
@@ -125,4 +126,32 @@ impl Table {
             },
         )
     }
+}
+
+/// A number from 1 for each column that one of the rows has, or else 0; and how many those are.
+fn number_columns<'a>(rows: impl Iterator<Item = &'a [u32]>, width: usize) -> (Vec<u32>, usize) {
+    let (mut line_of, mut used) = (vec![0; width], 0);
+    rows.flatten().for_each(|&column| line_of[column as usize] = 1);
+    for line in &mut line_of {
+        used += *line;
+        *line *= used;
+    }
+    (line_of, used as usize)
+}
+
+/// The line and the weight of those cells in a stretch of a row whose columns have a line.
+#[inline(always)]
+fn sift<'a>(
+    (columns, weights): (&[u32], &[f32]),
+    line_of: &[u32],
+    wanted: &'a mut [(u32, f32); STRETCH],
+) -> &'a [(u32, f32)] {
+    expect_more(columns, weights);
+    let mut found = 0;
+    for (&column, &weight) in columns.iter().zip(weights) {
+        let line = line_of[column as usize];
+        wanted[found % STRETCH] = (line, weight);
+        found += usize::from(line != 0);
+    }
+    &wanted[..found]
 }

@@ -21,6 +21,7 @@ mod profile;
 mod scorer;
 mod search;
 mod select;
+mod shortlist;
 mod sums;
 
 pub(crate) use best::Best;

@@ -1,20 +1,26 @@
 //! The contexts that two rows share, found by holding one row in a table and walking the other.
 
+use std::hint::select_unpredictable;
+
 use super::Role;
 use super::formula::{Cell, Measure, Pair, precision, relevance};
 use super::profile::Profile;
 use crate::runtime::cpu::{prefetch, set_bits};
 use crate::storage::Row;
 
-/// How many cells ahead of the walk its columns are asked for.
-const AHEAD: usize = 256;
+/// How many cells ahead of a walk its columns are asked for.
+const AHEAD: usize = 512;
+/// How many columns or weights a cache line has.
+const LINE: usize = 16;
 
 /// One thread's working memory.
 pub(super) struct Matcher {
     measure: Measure,
-    /// For each column, 1 + its place in the held row, or 0.
+    /// Whether the held row has each column. Most answers are no, and these stay in the cache.
+    has: Vec<bool>,
+    /// The place in the held row of each column that it has.
     places: Vec<u32>,
-    shared: Vec<[u32; 2]>,
+    shared: Vec<u32>,
 }
 
 /// A row in the table. Dropping it clears the table.
@@ -27,21 +33,30 @@ pub(super) struct Held<'a> {
 pub(super) struct Overlap<'a> {
     pub u: &'a Profile<'a>,
     pub v: &'a Profile<'a>,
-    /// Each shared context's place in `u` and in `v`, in column order.
-    pub shared: &'a [[u32; 2]],
+    /// Of the held row.
+    role: Role,
+    held_places: &'a [u32],
+    /// Each shared context's place in the walked row, in column order.
+    shared: &'a [u32],
 }
 
 impl Matcher {
     pub fn new(width: usize, measure: Measure) -> Self {
-        Self { measure, places: vec![0; width], shared: Vec::new() }
+        Self { measure, has: vec![false; width], places: vec![0; width], shared: Vec::new() }
     }
 
     pub fn hold<'a>(&'a mut self, row: &'a Profile<'a>, role: Role) -> Held<'a> {
-        let (places, name) = (&mut self.places[..], self.measure.name);
-        (1..).zip(row.cells.columns).for_each(|(place, &column)| places[column as usize] = place);
+        let (has, name) = (&mut self.has[..], self.measure.name);
+        let (places, Row { columns, values }) = (&mut self.places[..has.len()], row.cells);
+        for (first, line) in (0..).step_by(LINE).zip(columns.chunks(LINE)) {
+            prefetch(columns, first + AHEAD);
+            prefetch(values, first);
+            for (place, &column) in (first as u32..).zip(line) {
+                (has[column as usize], places[column as usize]) = (true, place);
+            }
+        }
         if row.has_unseen_cells() {
-            let unseen = row.cells.cells().filter(|&(_, weight)| !name.sees(weight));
-            unseen.for_each(|(column, _)| places[column as usize] = 0);
+            row.cells.cells().for_each(|(column, weight)| has[column as usize] = name.sees(weight));
         }
         Held { matcher: self, row, role }
     }
@@ -49,8 +64,13 @@ impl Matcher {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        let places = &mut self.matcher.places[..];
-        self.row.cells.columns.iter().for_each(|&column| places[column as usize] = 0);
+        let (has, columns) = (&mut self.matcher.has[..], self.row.cells.columns);
+        // Filling clears about this many columns in the time of a single store.
+        if has.len() < 64 * columns.len() {
+            has.fill(false);
+        } else {
+            columns.iter().for_each(|&column| has[column as usize] = false);
+        }
     }
 }
 
@@ -59,61 +79,69 @@ impl Held<'_> {
         self.matcher.measure
     }
 
-    pub fn overlap<'a>(&'a mut self, other: &'a Profile<'a>) -> Overlap<'a> {
-        let Matcher { measure, places, shared } = &mut *self.matcher;
-        if shared.len() < other.cells.columns.len() {
-            shared.resize(other.cells.columns.len(), [0; 2]);
+    pub fn overlap<'a>(&'a mut self, walked: &'a Profile<'a>) -> Overlap<'a> {
+        self.overlap_before(walked, &[])
+    }
+
+    /// [`overlap`](Self::overlap), while the columns that are to be walked `next` are fetched.
+    pub fn overlap_before<'a>(&'a mut self, walked: &'a Profile<'a>, next: &[u32]) -> Overlap<'a> {
+        let Matcher { measure, has, places, shared } = &mut *self.matcher;
+        if shared.len() < walked.cells.columns.len() {
+            shared.resize(walked.cells.columns.len(), 0);
         }
-        let (side, mut found) = match self.role {
-            Role::Narrower => (1, find::<1>(other, places, shared)),
-            Role::Broader => (0, find::<0>(other, places, shared)),
-        };
-        if other.has_unseen_cells() {
-            for next in 0..std::mem::take(&mut found) {
-                shared[found] = shared[next];
-                let weight = other.cells.values[shared[next][side] as usize];
+        let mut found = find(walked, next, has, shared);
+        if walked.has_unseen_cells() {
+            for index in 0..std::mem::take(&mut found) {
+                shared[found] = shared[index];
+                let weight = walked.cells.values[shared[index] as usize];
                 found += usize::from(measure.name.sees(weight));
             }
         }
-        let (u, v) = self.role.arrange(self.row, other);
-        Overlap { u, v, shared: &shared[..found] }
+        let (u, v) = self.role.arrange(self.row, walked);
+        Overlap { u, v, role: self.role, held_places: places, shared: &shared[..found] }
     }
 }
 
-/// Lists the walked row's columns that are in the table, with its own place on side `SIDE`.
+/// Lists the places of the walked row's columns that the held row has, and returns their number.
 ///
 /// Whether a column is shared cannot be predicted, so each is written and only some are kept.
 #[inline(never)]
-fn find<const SIDE: usize>(walked: &Profile<'_>, places: &[u32], shared: &mut [[u32; 2]]) -> usize {
+fn find(walked: &Profile<'_>, next: &[u32], has: &[bool], shared: &mut [u32]) -> usize {
     let (Row { columns, values }, ranks) = (walked.cells, &*walked.ranks);
+    let (lines, rest) = columns.as_chunks::<LINE>();
+    let early = AHEAD.saturating_sub(columns.len()).min(next.len());
+    (0..early).step_by(LINE).for_each(|place| prefetch(next, place));
     let mut found = 0;
-    let mut step = |place: usize, column: u32| {
-        let held = places[column as usize];
-        shared[found][SIDE] = place as u32;
-        shared[found][1 - SIDE] = held.wrapping_sub(1);
-        found += usize::from(held != 0);
-    };
-    let (lines, rest) = columns.as_chunks::<16>();
-    for (first, line) in (0..).step_by(16).zip(lines) {
-        prefetch(columns, first + AHEAD);
-        prefetch(values, first + 16);
+    for (first, line) in (0..).step_by(LINE).zip(lines) {
+        let ahead = first + AHEAD;
+        let beyond = (next, ahead.wrapping_sub(columns.len()));
+        let (row, place) = select_unpredictable(ahead < columns.len(), (columns, ahead), beyond);
+        prefetch(row, place);
+        prefetch(values, first);
         if !ranks.is_empty() {
-            prefetch(ranks, first + 16);
+            prefetch(ranks, first);
         }
-        (first..).zip(line).for_each(|(place, &column)| step(place, column));
+        // Within an array of one line, the compiler can see that no place is out of bounds.
+        let (slots, mut kept) = (&mut shared[found..][..LINE], 0);
+        for step in 0..LINE {
+            slots[kept] = (first + step) as u32;
+            kept += usize::from(has[line[step] as usize]);
+        }
+        found += kept;
     }
-    (16 * lines.len()..).zip(rest).for_each(|(place, &column)| step(place, column));
+    prefetch(values, LINE * lines.len());
+    for (place, &column) in ((LINE * lines.len()) as u32..).zip(rest) {
+        shared[found] = place;
+        found += usize::from(has[column as usize]);
+    }
     found
 }
 
-/// Asks for the start of a row that will be walked soon.
-pub(super) fn expect(row: &Profile<'_>) {
-    (0..AHEAD).step_by(16).for_each(|place| prefetch(row.cells.columns, place));
-    prefetch(row.cells.values, 0);
-    prefetch(&row.ranks, 0);
-}
-
 impl Overlap<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.shared.is_empty()
+    }
+
     pub fn score(&self, measure: Measure) -> f64 {
         measure.score(self, &self.u.summary, &self.v.summary)
     }
@@ -140,7 +168,16 @@ impl Overlap<'_> {
     #[inline(always)]
     fn ranks(&self) -> impl Iterator<Item = (u32, u32)> {
         let (u, v) = (&*self.u.ranks, &*self.v.ranks);
-        self.shared.iter().map(|&[in_u, in_v]| (u[in_u as usize], v[in_v as usize]))
+        self.places().map(|(in_u, in_v)| (u[in_u as usize], v[in_v as usize]))
+    }
+
+    /// Each shared context's place in `u` and in `v`.
+    #[inline(always)]
+    fn places(&self) -> impl Iterator<Item = (u32, u32)> {
+        let (role, held_places) = (self.role, self.held_places);
+        let columns = role.arrange(self.u, self.v).1.cells.columns;
+        let held_place = move |place: u32| held_places[columns[place as usize] as usize];
+        self.shared.iter().map(move |&place| role.arrange(held_place(place), place))
     }
 }
 
@@ -153,7 +190,7 @@ impl Pair for Overlap<'_> {
             row_total,
         };
         let mut sum = 0.0;
-        for &[in_u, in_v] in self.shared {
+        for (in_u, in_v) in self.places() {
             sum += term(cell(u, in_u), cell(v, in_v));
         }
         sum

@@ -1,7 +1,7 @@
 //! Scoring given pairs.
 
 use super::formula::Measure;
-use super::overlap::{Matcher, expect};
+use super::overlap::Matcher;
 use super::profile::Query;
 use super::scorer::Scorer;
 use super::{Name, Role, grid};
@@ -109,11 +109,12 @@ impl Scorer {
                 uses[u as usize][0] += 1;
                 uses[v as usize][1] += 1;
             }
-            let mut tasks: Vec<_> = batch.map(|it| self.task(it, pair(it), &uses)).collect();
-            tasks.sort_unstable_by_key(Task::group);
+            let task = |(index, pair)| self.task(index, pair, &uses);
+            let mut tasks: Vec<_> = (0..).zip(batch.clone().map(&pair)).map(task).collect();
+            tasks.sort_unstable_by_key(|task| task.group);
             let pieces = chunks_by_cost(0..tasks.len(), TASK, |next| {
-                let Task { held, walked, .. } = tasks[next];
-                let is_new = next == 0 || tasks[next - 1].held != held;
+                let (held, walked) = (tasks[next].held(), tasks[next].walked);
+                let is_new = next == 0 || tasks[next - 1].held() != held;
                 (32 + self.profiles.length(walked)
                     + usize::from(is_new) * self.profiles.length(held)) as u64
             });
@@ -124,10 +125,9 @@ impl Scorer {
                 |matcher, piece| self.score_tasks(&tasks[piece], measure, matcher),
                 |found| {
                     job.advance(found.len() as u64);
-                    found
-                        .iter()
-                        .zip(&mut remaining)
-                        .for_each(|(&it, task)| scores[task.index] = it);
+                    for (&score, task) in found.iter().zip(&mut remaining) {
+                        scores[batch.start + task.index as usize] = score;
+                    }
                     Ok(())
                 },
             )?;
@@ -136,17 +136,15 @@ impl Scorer {
     }
 
     /// Holding a row costs more than walking it, but is shared among the pairs that use it.
-    fn task(&self, index: usize, [u, v]: [u32; 2], uses: &[[u32; 2]]) -> Task {
+    fn task(&self, index: u32, [u, v]: [u32; 2], uses: &[[u32; 2]]) -> Task {
         let cost = |held: u32, side: usize, walked| {
             let sharing = uses[held as usize][side] as f32;
             self.profiles.length(held) as f32 * (4.0 / sharing).min(1.5)
                 + self.profiles.length(walked) as f32
         };
-        if cost(u, 0, v) <= cost(v, 1, u) {
-            Task { held: u, role: Role::Narrower, walked: v, index }
-        } else {
-            Task { held: v, role: Role::Broader, walked: u, index }
-        }
+        let role = if cost(u, 0, v) <= cost(v, 1, u) { Role::Narrower } else { Role::Broader };
+        let (held, walked) = role.arrange(u, v);
+        Task { group: 2 * u64::from(held) + u64::from(role == Role::Broader), walked, index }
     }
 
     fn score_tasks(
@@ -156,16 +154,15 @@ impl Scorer {
         matcher: &mut Matcher,
     ) -> Result<Vec<f64>> {
         let mut scores = Vec::with_capacity(tasks.len());
+        tasks.iter().for_each(|task| self.profiles.expect(task.walked, measure));
         let rows = tasks.iter().map(|task| self.profiles.of(Query::Word(task.walked), measure));
         let (rows, mut walked) = (rows.collect::<Result<Vec<_>>>()?, 0..);
-        for group in tasks.chunk_by(|a, b| a.group() == b.group()) {
-            let row = self.profiles.of(Query::Word(group[0].held), measure)?;
-            let mut held = matcher.hold(&row, group[0].role);
-            for next in walked.by_ref().take(group.len()) {
-                if let Some(later) = rows.get(next + 1) {
-                    expect(later);
-                }
-                scores.push(held.overlap(&rows[next]).score(measure));
+        for group in tasks.chunk_by(|a, b| a.group == b.group) {
+            let row = self.profiles.of(Query::Word(group[0].held()), measure)?;
+            let mut held = matcher.hold(&row, group[0].role());
+            for index in walked.by_ref().take(group.len()) {
+                let next = rows.get(index + 1).map_or(&[][..], |row| row.cells.columns);
+                scores.push(held.overlap_before(&rows[index], next).score(measure));
             }
         }
         Ok(scores)
@@ -173,15 +170,19 @@ impl Scorer {
 }
 
 struct Task {
-    held: u32,
-    /// Of the held row.
-    role: Role,
+    /// Twice the held row, plus 1 if it is the broader word's.
+    group: u64,
     walked: u32,
-    index: usize,
+    /// Of the pair, in its batch.
+    index: u32,
 }
 
 impl Task {
-    fn group(&self) -> u64 {
-        u64::from(self.held) << 1 | self.role as u64
+    fn held(&self) -> u32 {
+        (self.group / 2) as u32
+    }
+
+    fn role(&self) -> Role {
+        if self.group.is_multiple_of(2) { Role::Narrower } else { Role::Broader }
     }
 }

@@ -7,6 +7,7 @@ use super::formula::{Measure, Name, Summary};
 use crate::Result;
 use crate::phrases::word_count;
 use crate::runtime::Job;
+use crate::runtime::cpu::prefetch;
 use crate::space::Space;
 use crate::storage::{Row, remember};
 
@@ -56,6 +57,7 @@ impl Profiles {
     }
 
     /// How many cells a row has.
+    #[inline]
     pub fn length(&self, id: u32) -> usize {
         self.space.matrix.pattern.span(id as usize..id as usize + 1).len()
     }
@@ -66,6 +68,16 @@ impl Profiles {
             remember(&self.entropies, || self.column_entropies(job))?;
         }
         Ok(())
+    }
+
+    /// Asks for what [`of`](Self::of) will read about a row.
+    #[inline]
+    pub fn expect(&self, id: u32, measure: Measure) {
+        prefetch(self.space.matrix.pattern.offsets().verified(), id as usize);
+        self.summaries[usize::from(measure.name.is_signed())].expect(id);
+        if measure.name.uses_ranks() {
+            self.ranks.expect(id);
+        }
     }
 
     pub fn of<'a>(&'a self, query: Query<'a>, measure: Measure) -> Result<Profile<'a>> {
@@ -107,7 +119,7 @@ impl Profiles {
         if top == 0 {
             return f64::NAN;
         }
-        features.select_nth_unstable_by_key(top - 1, |&(column, it)| rank_key(it, column));
+        features.select_nth_unstable_by_key(top - 1, |&(column, weight)| rank_key(weight, column));
         let mut strongest: Vec<_> =
             features[..top].iter().map(|&(column, _)| entropies[column as usize]).collect();
         strongest.sort_unstable_by(f64::total_cmp);
@@ -146,7 +158,8 @@ fn summarize(cells: Row<'_, f32>, name: Name) -> Summary {
 
 /// Each weight's rank: 1 for the largest, and among equals the earlier first.
 pub fn ranks(weights: &[f32]) -> Vec<u32> {
-    let mut keys: Vec<_> = (0..).zip(weights).map(|(place, &it)| rank_key(it, place)).collect();
+    let mut keys: Vec<_> =
+        (0..).zip(weights).map(|(place, &weight)| rank_key(weight, place)).collect();
     keys.sort_unstable();
     let mut ranks = vec![0; weights.len()];
     (1..).zip(keys).for_each(|(rank, key)| ranks[key as u32 as usize] = rank);
@@ -171,6 +184,13 @@ const PAGE: usize = 256;
 impl<T> PerRow<T> {
     fn new(height: usize) -> Self {
         Self { pages: (0..height.div_ceil(PAGE)).map(|_| OnceLock::new()).collect() }
+    }
+
+    #[inline]
+    fn expect(&self, id: u32) {
+        if let Some(page) = self.pages[id as usize / PAGE].get() {
+            prefetch(page, id as usize % PAGE);
+        }
     }
 
     #[inline(always)]

@@ -86,13 +86,14 @@ impl Scorer {
                 })
             });
             let asked = asked.collect::<Result<Vec<_>>>()?;
-            let mut rest = match search.suits_lanes(batch.len()) {
-                true => self.search_in_lanes(&asked, &candidates, search, job)?,
+            let mut rest = match search.suits_shortlists(batch.len()) {
+                true => self.search_shortlists(&asked, &candidates, search, job)?,
                 false => asked.iter().collect(),
             };
-            rest.retain(|it| it.profile.summary.count > 0.0);
+            rest.retain(|query| query.profile.summary.count > 0.0);
             self.search_in_blocks(&rest, &candidates, search, job)?;
-            let finish = |it: Asked<'_>| it.best.into_inner().expect("no holder panics").finish();
+            let finish =
+                |query: Asked<'_>| query.best.into_inner().expect("no holder panics").finish();
             found.extend(asked.into_iter().map(finish));
         }
         Ok(found)
@@ -116,7 +117,7 @@ impl Scorer {
         let tasks = parts.iter().flat_map(|part| asked.chunks(4).map(move |few| (part, few)));
         let work = |matcher: &mut Matcher, (part, few): (&Part<'_>, &[&Asked<'_>])| {
             job.advance((few.len() * part.candidates.len()) as u64);
-            few.iter().try_for_each(|it| self.search_part(it, part, search, matcher))
+            few.iter().try_for_each(|query| self.search_part(query, part, search, matcher))
         };
         job.ordered_with(tasks, || self.matcher(search.measure), work, Ok)
     }
@@ -183,7 +184,7 @@ impl Scorer {
         let found = self.block_scores(&asked.profile, part, measure, role);
         let mut best = asked.best().fork();
         if let Some(found) = found {
-            let (mut hopes, first_row) = (Vec::new(), part.block.rows.start);
+            let (mut shortlist, first_row) = (Vec::new(), part.block.rows.start);
             let is_settled = measure.name.is_settled_by_sums();
             let row = |id: u32| id as usize - first_row;
             for few in part.candidates.chunks(64) {
@@ -193,12 +194,17 @@ impl Scorer {
                 for &id in few {
                     let hit = Hit { id, score: found.scores[row(id)] };
                     if best.admits(hit) && found.may_share(row(id)) && Some(id) != asked.own_id {
-                        if is_settled { best.offer(hit) } else { hopes.push(hit) }
+                        if is_settled { best.offer(hit) } else { shortlist.push(hit) }
                     }
                 }
             }
-            if !hopes.is_empty() {
-                self.try_hopes(hopes, k, &mut matcher.hold(&asked.profile, role), &mut best)?;
+            if !shortlist.is_empty() {
+                self.try_in_order(
+                    shortlist,
+                    k,
+                    &mut matcher.hold(&asked.profile, role),
+                    &mut best,
+                )?;
             }
         } else {
             let mut held = matcher.hold(&asked.profile, role);
@@ -211,25 +217,25 @@ impl Scorer {
     }
 
     /// Scores rows in the order of their upper bounds, for as long as one could be among the best.
-    pub(super) fn try_hopes(
+    pub(super) fn try_in_order(
         &self,
-        mut hopes: Vec<Hit>,
+        mut shortlist: Vec<Hit>,
         k: usize,
         query: &mut Held<'_>,
         best: &mut Best,
     ) -> Result<()> {
         let mut batch = k;
-        while !hopes.is_empty() {
-            batch = batch.saturating_mul(2).min(hopes.len());
-            hopes.select_nth_unstable_by(batch - 1, |&a, &b| best.order(a, b));
-            hopes[..batch].sort_unstable_by(|&a, &b| best.order(a, b));
-            for hope in hopes.drain(..batch) {
-                if best.admits(hope) {
-                    self.try_row(hope.id, query, best)?;
+        while !shortlist.is_empty() {
+            batch = batch.saturating_mul(2).min(shortlist.len());
+            shortlist.select_nth_unstable_by(batch - 1, |&a, &b| best.order(a, b));
+            shortlist[..batch].sort_unstable_by(|&a, &b| best.order(a, b));
+            for bound in shortlist.drain(..batch) {
+                if best.admits(bound) {
+                    self.try_row(bound.id, query, best)?;
                 }
             }
             best.trim();
-            hopes.retain(|&hope| best.admits(hope));
+            shortlist.retain(|&bound| best.admits(bound));
         }
         Ok(())
     }
@@ -238,7 +244,7 @@ impl Scorer {
         let measure = query.measure();
         let row = self.profiles.of(Query::Word(id), measure)?;
         let overlap = query.overlap(&row);
-        if !overlap.shared.is_empty() {
+        if !overlap.is_empty() {
             best.offer(Hit { id, score: overlap.score(measure) });
         }
         Ok(())
