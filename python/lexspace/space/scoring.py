@@ -34,8 +34,8 @@ def score_pairs(
 ) -> NDArray[np.float64]:
     """The score of each pair of rows, or NaN where one of the two is -1."""
     options = checked(measure, top)
-    known = (ids[:, 0] >= 0) & (ids[:, 1] >= 0)
-    chosen = np.compress(known, ids, axis=0).astype(np.uint32)
+    known = slice(None) if ids.min(initial=0) >= 0 else (ids[:, 0] >= 0) & (ids[:, 1] >= 0)
+    chosen = ids[known].astype(np.uint32)
     scores = np.full(len(ids), np.nan)
     if callable(measure):
         row = lru_cache(_KEPT_ROWS)(space._row)

@@ -56,12 +56,7 @@ impl PyVocabulary {
 
     /// The id of each word. An unknown word is an error if `strict`, and -1 otherwise.
     fn find<'py>(&self, words: &Bound<'py, PyAny>, strict: bool) -> PyResult<Vector<'py, i64>> {
-        unchanged(self.0.words())?;
-        let mut ids = Vec::new();
-        for word in words.try_iter()? {
-            self.push_id(&word?, strict, &mut ids)?;
-        }
-        Ok(PyArray1::from_vec(words.py(), ids))
+        self.find_each(words, strict, |word| Ok([word]))
     }
 
     /// [`find`](Self::find) for both words of each pair, flattened.
@@ -70,23 +65,14 @@ impl PyVocabulary {
         pairs: &Bound<'py, PyAny>,
         strict: bool,
     ) -> PyResult<Vector<'py, i64>> {
-        unchanged(self.0.words())?;
-        let mut ids = Vec::new();
-        for pair in pairs.try_iter()? {
-            let pair = pair?;
-            let words: [Bound<'py, PyAny>; 2] = match pair.extract::<(_, _)>() {
-                Ok(tuple) => tuple.into(),
-                Err(_) => {
-                    pair.extract().ok().filter(|_| !pair.is_instance_of::<PyString>()).ok_or_else(
-                        || raise("UsageError", format!("expected a pair of words, not {pair:?}")),
-                    )?
-                }
-            };
-            for word in &words {
-                self.push_id(word, strict, &mut ids)?;
+        self.find_each::<2>(pairs, strict, |pair| match pair.extract::<(_, _)>() {
+            Ok(tuple) => Ok(tuple.into()),
+            Err(_) => {
+                pair.extract().ok().filter(|_| !pair.is_instance_of::<PyString>()).ok_or_else(
+                    || raise("UsageError", format!("expected a pair of words, not {pair:?}")),
+                )
             }
-        }
-        Ok(PyArray1::from_vec(pairs.py(), ids))
+        })
     }
 
     fn subset(&self, py: Python<'_>, ids: Given<'_, u32>) -> PyResult<Self> {
@@ -105,14 +91,34 @@ impl PyVocabulary {
 }
 
 impl PyVocabulary {
-    fn push_id(&self, word: &Bound<'_, PyAny>, strict: bool, ids: &mut Vec<i64>) -> PyResult<()> {
-        if ids.len() % 4096 == 4095 {
-            word.py().check_signals()?;
+    /// Looks words up in batches, which is quicker than one by one.
+    fn find_each<'py, const N: usize>(
+        &self,
+        items: &Bound<'py, PyAny>,
+        strict: bool,
+        words_of: impl Fn(Bound<'py, PyAny>) -> PyResult<[Bound<'py, PyAny>; N]>,
+    ) -> PyResult<Vector<'py, i64>> {
+        const BATCH: usize = 256;
+        unchanged(self.0.words())?;
+        let (py, mut items, mut ids) = (items.py(), items.try_iter()?, Vec::new());
+        loop {
+            py.check_signals()?;
+            let mut batch = Vec::with_capacity(N * BATCH);
+            for item in items.by_ref().take(BATCH) {
+                batch.extend(words_of(item?)?);
+            }
+            let words = batch.iter().map(as_word).collect::<PyResult<Vec<_>>>()?;
+            for (word, as_typed) in words.iter().zip(self.0.words().positions(&words)) {
+                let id = match as_typed.or_else(|| self.0.find(word)) {
+                    None if strict => Some(self.0.id(word).or_raise()?),
+                    found => found,
+                };
+                ids.push(id.map_or(-1, i64::from));
+            }
+            if batch.len() < N * BATCH {
+                return Ok(PyArray1::from_vec(py, ids));
+            }
         }
-        let word = as_word(word)?;
-        let id = if strict { Some(self.0.id(word).or_raise()?) } else { self.0.find(word) };
-        ids.push(id.map_or(-1, i64::from));
-        Ok(())
     }
 }
 

@@ -92,6 +92,21 @@ impl Strings {
         });
         table.find(hasher.hash_one(text), |&id| self.get(id as usize) == text).copied()
     }
+
+    /// [`position`](Self::position) for each text. Each step is taken for all of them before the
+    /// next, so that their cache misses overlap.
+    pub fn positions(&self, texts: &[&str]) -> Vec<Option<u32>> {
+        let Some((hasher, table)) = self.index.table.get() else {
+            return texts.iter().map(|text| self.position(text)).collect();
+        };
+        let hashes: Vec<_> = texts.iter().map(|text| hasher.hash_one(text)).collect();
+        let guesses: Vec<_> =
+            hashes.iter().map(|&hash| table.find(hash, |_| true).copied()).collect();
+        let found: Vec<_> = guesses.iter().map(|&id| Some(self.get(id? as usize))).collect();
+        let check =
+            |((&text, id), found)| if found == Some(text) { id } else { self.position(text) };
+        texts.iter().zip(guesses).zip(found).map(check).collect()
+    }
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Strings {
@@ -173,6 +188,7 @@ mod tests {
             let places = ["ab", "", "b", "é", "a"].map(|text| strings.position(text));
             assert_eq!(places, [Some(0), Some(1), Some(2), Some(4), None]);
             assert!(round > 0 || strings.index.table.get().is_none());
+            assert_eq!(strings.positions(&["ab", "", "b", "é", "a"]), places);
         }
         assert!(strings.index.table.get().is_some());
     }
