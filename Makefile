@@ -5,7 +5,7 @@ BIN := $(abspath $(VENV))/bin
 export VIRTUAL_ENV := $(abspath $(VENV))
 export PYO3_PYTHON := $(BIN)/python
 
-.PHONY: demo test lint bench wheel develop
+.PHONY: demo test thorough lint bench wheel develop
 
 demo: develop
 	$(BIN)/lexspace demo
@@ -13,6 +13,10 @@ demo: develop
 test: develop $(VENV)/test.installed
 	cargo test --profile quick --package lexspace
 	$(BIN)/pytest
+
+# Property tests on many more examples, chosen at random. For example: ARGS=tests/test_search.py
+thorough: develop $(VENV)/test.installed
+	$(BIN)/pytest -m hypothesis --hypothesis-profile thorough $(ARGS)
 
 lint: develop $(VENV)/test.installed $(VENV)/lint.installed
 	cargo fmt --check

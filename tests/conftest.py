@@ -1,6 +1,6 @@
 """Hypothesis runs the same few examples every time.
 
-`pytest --hypothesis-profile thorough` runs many more, chosen at random.
+`make thorough` runs many more, chosen at random.
 """
 
 from hypothesis import HealthCheck, settings
