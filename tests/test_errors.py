@@ -55,6 +55,22 @@ def test_text_that_is_not_unicode():
         lx.Corpus.from_texts(["a lone surrogate \ud800"])
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda word: lx.sample_corpus().count(vocabulary=[word]),
+        lambda word: lx.Embedding([[1.0]], [word]),
+        lambda word: lx.Table(["word"], [(word,)]).to_csv(),
+        lambda word: lx.read_gold(__file__, encoding=word),
+        lx.stop_words,
+        lx.load,
+    ],
+)
+def test_a_lone_surrogate_is_refused_by_name(call):
+    with pytest.raises(lx.InputError, match=r"do\\ud800g"):
+        call("do\ud800g")
+
+
 @pytest.mark.parametrize(("make", "first"), [("from_texts", "a b"), ("from_tokens", ["a", "b"])])
 def test_the_callers_own_error_passes_through(make, first):
     def documents():

@@ -3,7 +3,8 @@
 import numbers
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
 
 from ..errors import InputError, UsageError
@@ -29,7 +30,23 @@ def file_path(path: Path) -> str:
     """`path`, checked, with `~` expanded."""
     if not isinstance(path, str | os.PathLike):
         raise UsageError(f"expected a path, not {path!r}")
+    with refusing_surrogates():
+        os.fsencode(path)
     return os.path.expanduser(path)
+
+
+@contextmanager
+def refusing_surrogates() -> Iterator[None]:
+    """Around a call that takes a caller's strings, which may hold what Unicode text cannot.
+
+    A lone surrogate is half of an emoji that was cut off, or stands for an undecodable byte.
+    """
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end + 20]
+        problem = f"cannot be written in {error.encoding} ({error.reason})"
+        raise InputError(f"{near!r} {problem}: check how the text was decoded") from None
 
 
 def flag(value: Any, name: str) -> bool:

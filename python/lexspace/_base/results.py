@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from .. import _core
 from .extras import require
-from .options import Path, one_of
+from .options import Path, one_of, refusing_surrogates
 from .outputs import write_output
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = TypeVar("Row", bound=tuple[Any, ...])
+Cells = TypeVar("Cells", bound=tuple[Any, ...])
 
 CSV_ENCODING = "utf-8-sig"
 """Without a byte-order mark, Excel reads the words in another encoding."""
@@ -30,10 +30,10 @@ _PREVIEW_ROWS = 50
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-class Table(Sequence[Row]):
+class Table(Sequence[Cells]):
     """A sequence of tuples with named columns and a title."""
 
-    def __init__(self, columns: Iterable[str], rows: Iterable[Row], title: str = "") -> None:
+    def __init__(self, columns: Iterable[str], rows: Iterable[Cells], title: str = "") -> None:
         self.columns = tuple(columns)
         self.title = title
         self._rows = list(rows)
@@ -41,14 +41,14 @@ class Table(Sequence[Row]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[Cells]:
         return iter(self._rows)
 
     @overload
-    def __getitem__(self, index: int) -> Row: ...
+    def __getitem__(self, index: int) -> Cells: ...
     @overload
     def __getitem__(self, index: slice) -> Self: ...
-    def __getitem__(self, index: int | slice) -> Row | Self:
+    def __getitem__(self, index: int | slice) -> Cells | Self:
         if isinstance(index, slice):
             part = copy.copy(self)
             part._rows = self._rows[index]
@@ -80,7 +80,8 @@ class Table(Sequence[Row]):
         Words such as `=a1`, `007` or `true` get a leading apostrophe, so that they stay text. For
         a program such as R, use `to_pandas().to_csv()`. Only `force` replaces a file.
         """
-        text = _core.csv_lines(self._with_header())
+        with refusing_surrogates():
+            text = _core.csv_lines(self._with_header())
         if path is not None:
             write_output(path, text.encode(CSV_ENCODING), force)
         return text

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from ..errors import InputError, UsageError
-from .options import one_of, several
+from .options import one_of, refusing_surrogates, several
 
 Missing: TypeAlias = Literal["raise", "nan"]
 
@@ -37,7 +37,8 @@ class Vocabulary:
                 raise UsageError(
                     f"a word must be a string, not {word!r}: convert codes with map(str, codes)"
                 )
-        return cls(_core.Vocabulary(words, None))
+        with refusing_surrogates():
+            return cls(_core.Vocabulary(words, None))
 
     @cached_property
     def words(self) -> list[str]:

@@ -12,6 +12,7 @@ import warnings
 import click
 
 from .. import __version__
+from .._base.options import refusing_surrogates
 from ..errors import LexspaceError
 
 # Each command and its module, which is imported only when the command runs.
@@ -64,7 +65,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), refusing_surrogates():
                 warnings.showwarning = lambda message, *_, **__: click.echo(
                     f"Warning: {self._with_flags(ctx, message)}", err=True
                 )
@@ -82,7 +83,8 @@ class _Commands(click.Group):
         """A message on one line, with options as the command takes them: `k=3` becomes `-k 3`."""
         command = self.get_command(ctx, ctx.invoked_subcommand or "")
         commands = [command, *getattr(command, "commands", {}).values()] if command else []
-        options = (it for each in commands for it in each.params if isinstance(it, click.Option))
+        parameters = (parameter for each in commands for parameter in each.params)
+        options = (option for option in parameters if isinstance(option, click.Option))
         flags = {option.name: max(option.opts, key=len) for option in options}
 
         def as_flag(match: re.Match[str]) -> str:

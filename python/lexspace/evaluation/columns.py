@@ -48,8 +48,8 @@ class Columns:
             self.notes.append(f"line {sheet.rows[0].line} was read as the header")
             sheet = replace(sheet, header=sheet.rows[0], rows=sheet.rows[1:])
         self.sheet = sheet
-        usual = Counter(len(row.cells) for row in sheet.rows).most_common(1)[0][0]
-        self.names = sheet.header.cells if sheet.header else [str(i + 1) for i in range(usual)]
+        numbered = [str(i + 1) for i in range(sheet.usual_width)]
+        self.names = sheet.header.cells if sheet.header else numbered
         self.cells = [[row.cell(i) for row in sheet.rows] for i in range(len(self.names))]
         self.kinds = [_kind(*column) for column in zip(self.names, self.cells, strict=True)]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._base.options import refusing_surrogates
 from ..errors import InputError
 from .gold import Gold
 
@@ -19,7 +20,8 @@ def with_folds(gold: Gold, seed: int) -> Gold:
         return gold
     # Sorted, so that a pair, its repeats and its reverse fall in the same half.
     keys = ("\t".join([str(seed), *sorted(words)]).encode() for words in gold.pairs)
-    halves = [("val", "test")[hashlib.sha256(key).digest()[0] % 2] for key in keys]
+    with refusing_surrogates():
+        halves = [("val", "test")[hashlib.sha256(key).digest()[0] % 2] for key in keys]
     return replace(
         gold,
         columns={**gold.columns, "fold": np.array(halves, dtype=object)},

@@ -19,7 +19,7 @@ from . import reading, selection
 from .metadata import Metadata
 from .paths import on_disk
 from .phrases import Phrases, find_phrases, phrase_list
-from .reading import Document, Format, Split
+from .reading import DEFAULT_DOCUMENT, DEFAULT_SPLIT, Document, Format, Split
 from .terms import Terms, terms_or_default
 
 # What only one method needs is imported in that method, so that commands start quickly.
@@ -52,8 +52,8 @@ class Corpus(Stored):
         *,
         format: Format | None = None,
         encoding: str | None = None,
-        split: Split = "unicode",
-        document: Document = "record",
+        split: Split = DEFAULT_SPLIT,
+        document: Document = DEFAULT_DOCUMENT,
         wrapped: bool | None = None,
         text: str | None = None,
         fields: Sequence[str] | None = None,
@@ -107,7 +107,7 @@ class Corpus(Stored):
         *,
         metadata: Any = None,
         text: str = "text",
-        split: Split = "unicode",
+        split: Split = DEFAULT_SPLIT,
         wrapped: bool | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
@@ -445,9 +445,9 @@ class Corpus(Stored):
         scratch: Path | None = None,
     ) -> Self:
         """The corpora one after another, without reading them again. `a + b` joins two."""
-        corpora = list(map(checked_corpus, several(corpora, "corpora")))
-        core = _core.Corpus.concat([it._core for it in corpora], resources(None, memory, scratch))
-        return cls(core, Metadata.concat([(it._metadata, len(it)) for it in corpora]))
+        parts = list(map(checked_corpus, several(corpora, "corpora")))
+        core = _core.Corpus.concat([part._core for part in parts], resources(None, memory, scratch))
+        return cls(core, Metadata.concat([(part._metadata, len(part)) for part in parts]))
 
     def __add__(self, other: "Corpus") -> Self:
         return self.concat([self, other])

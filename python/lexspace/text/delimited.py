@@ -1,12 +1,15 @@
 """Lists that people type, such as gold sets and word lists, as the core's reader splits them."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from .. import _core
-from .._base.options import Path, file_path
+from .._base.options import Path, file_path, refusing_surrogates
 from ..errors import InputError
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -35,6 +38,11 @@ class Sheet:
     comments: Sequence[SheetRow] = ()
     separator: str = "\t"
 
+    @property
+    def usual_width(self) -> int:
+        """How many cells most rows have."""
+        return Counter(len(row.cells) for row in self.rows).most_common(1)[0][0]
+
     def error(self, row: SheetRow | None, problem: str) -> InputError:
         """An error that names the file and the row's line."""
         return InputError(f"{self.source}{f', line {row.line}' if row else ''}: {problem}")
@@ -47,7 +55,9 @@ class Sheet:
                 problem = f"{row.cell(column)!r} in column {column + 1} is not a number"
                 raise self.error(row, f"{problem}; correct or remove the row")
         commas = [row for row in given if "," in row.cells[column]]
-        could_group = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", r.cells[column]) for r in commas)
+        could_group = all(
+            re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", row.cells[column]) for row in commas
+        )
         if commas and could_group and len(commas) < len(given):
             problem = f"the comma in {commas[0].cells[column]!r} may mark decimals or thousands"
             raise self.error(commas[0], f"{problem}; write numbers with a decimal point only")
@@ -60,6 +70,12 @@ def to_number(cell: str) -> float | None:
     return float(cell.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(cell) else None
 
 
+def ends_in_total(last_word: str, numbers: Sequence[float]) -> bool:
+    """Whether a table's last row is a spreadsheet's sum of the others, and not the word "total"."""
+    is_named = last_word.casefold() == "total" and len(numbers) > 3
+    return is_named and math.isclose(sum(numbers[:-1]), numbers[-1])
+
+
 def read_sheet(
     path: Path,
     *,
@@ -67,8 +83,9 @@ def read_sheet(
     is_header: Callable[[list[str]], bool],
     separator: str | None = None,
     encoding: str = "utf-8",
+    sample: bool = False,
 ) -> Sheet:
-    """Read a file whose rows have at least `width` cells.
+    """Read a file whose rows have at least `width` cells, or as a `sample` only its beginning.
 
     Comments start with `#` or with `; `. Rows above the header are titles; without a header,
     so are leading rows of one cell. A header that is repeated further down is skipped.
@@ -76,8 +93,8 @@ def read_sheet(
     source, mark = file_path(path), _SEPARATOR_NAMES.get(separator or "", separator)
     if mark and not (len(mark) == 1 and mark.isascii() and mark not in '"\r\n'):
         raise InputError(f"separator must be one ASCII character, 'tab' or 'space', not {mark!r}")
-    *parts, header, mark = _core.read_sheet(
-        source, encoding, ord(mark) if mark else None, width, is_header
-    )
+    read = partial(_core.read_sheet, sample=True) if sample else _core.read_sheet
+    with refusing_surrogates():
+        *parts, header, mark = read(source, encoding, ord(mark) if mark else None, width, is_header)
     rows, titles, comments = ([SheetRow(*row) for row in part] for part in parts)
     return Sheet(source, rows, header and SheetRow(*header), titles, comments, mark)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypeAlias, get_args
 
 from .. import _core
-from .._base.options import Path, Resources, one_of, several
+from .._base.options import Path, Resources, one_of, refusing_surrogates, several
 from .._base.vocabulary import Vocabulary
 from ..errors import InputError, UsageError
 from . import adapters
@@ -36,6 +36,9 @@ Split: TypeAlias = Literal["unicode", "whitespace"]
 Document: TypeAlias = Literal["record", "file", "block", "line"]
 
 FORMATS, SPLITS, DOCUMENTS = get_args(Format), get_args(Split), get_args(Document)
+DEFAULT_SPLIT: Split = "unicode"
+DEFAULT_DOCUMENT: Document = "record"
+
 Contents: TypeAlias = tuple[_core.Corpus, Metadata]
 """What a corpus is made of."""
 
@@ -44,8 +47,8 @@ def reading_options(
     *,
     format: Format | None = None,
     encoding: str | None = None,
-    split: Split = "unicode",
-    document: Document = "record",
+    split: Split = DEFAULT_SPLIT,
+    document: Document = DEFAULT_DOCUMENT,
     wrapped: bool | None = None,
     text: str | None = None,
     fields: Sequence[str] | None = None,
@@ -79,10 +82,8 @@ def read_files(
 ) -> Contents:
     """See `Corpus.read`."""
     table = metadata if isinstance(metadata, str | os.PathLike) else None
-    pattern, paths = (
-        None if names is None else NamePattern(names),
-        find_files(source, besides=table),
-    )
+    pattern = None if names is None else NamePattern(names)
+    paths = find_files(source, besides=table)
     if how["format"] == "parquet" or (how["format"] is None and any(map(is_parquet, paths))):
         core, found = read_parquet(paths, how, use)
     else:
@@ -90,7 +91,9 @@ def read_files(
     kept = {name.lower() for name in ("file", *dict(found), *(pattern.fields if pattern else ()))}
     if unknown := [name for name in how["fields"] or () if name.lower() not in kept]:
         raise InputError(f"no document has a field {unknown[0]!r}: leave it out of fields=")
-    return core, Metadata(from_files(core, found, pattern, metadata, on, metadata_encoding).copy)
+    with refusing_surrogates():
+        columns = from_files(core, found, pattern, metadata, on, metadata_encoding)
+    return core, Metadata(columns.copy)
 
 
 def read_texts(
@@ -113,9 +116,8 @@ def read_texts(
 def read_tokens(documents: Iterable[Iterable[str]], metadata: Any, use: Resources) -> Contents:
     """See `Corpus.from_tokens`."""
     adapters.check_indexes(documents, metadata)
-    return _read(
-        adapters.token_lists(several(documents, "documents")), "tokens", False, metadata, use
-    )
+    lists = adapters.token_lists(several(documents, "documents"))
+    return _read(lists, "tokens", False, metadata, use)
 
 
 def read_spacy(docs: Iterable[Any], metadata: Any, use: Resources) -> Contents:

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from .. import _core
-from .._base.options import Path, several
+from .._base.options import Path, refusing_surrogates, several
 from ..errors import UsageError
 from .word_lists import read_single_words
 
 
 def stop_words(language: str) -> list[str]:
     """The function words that `Terms(stop_words=language)` drops."""
-    return sorted(_core.stop_words(language))
+    with refusing_surrogates():
+        return sorted(_core.stop_words(language))
 
 
 def function_words(language: str) -> list[str]:
-    """A language's closed word classes: its stop list, with the modal verbs and so on it lacks."""
+    """A language's closed word classes: its stop list, and the modal verbs and the like."""
     return _core.function_words(language)
 
 
@@ -121,7 +122,8 @@ class Terms:
         for word, found in lemmas.items():
             if not (isinstance(word, str) and isinstance(found, str)):
                 raise UsageError(f"lemmas must be strings, but {word!r} gives {found!r}")
-        return {**settings, "lemmas": {word: it for word, it in lemmas.items() if it != word}}
+        changed = {word: found for word, found in lemmas.items() if found != word}
+        return {**settings, "lemmas": changed}
 
 
 def terms_or_default(terms: Terms | None) -> Terms:

@@ -1,6 +1,5 @@
 """Files of words: stop lists, vocabularies, a lexicon's examples and tables of lemmas."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from functools import partial
 
 from .. import _core
 from .._base.options import Path, file_path
-from .delimited import Sheet, SheetRow, read_sheet, to_number
+from .delimited import Sheet, SheetRow, ends_in_total, read_sheet, to_number
 from .metadata.columns import find_name
 
 WORD_COLUMNS = frozenset({"word", "words", "term", "phrase", "collocate", "token", "lemma"})
@@ -70,10 +69,10 @@ def _word_column(sheet: Sheet, path: Path) -> list[str]:
     """The words, if a header or a column of numbers shows which cells they are."""
     first, *rest = sheet.rows
     counted = None not in map(_number, rest or [first])
-    if len(rest) > 2 and rest[-1].cells[0].casefold() == "total":
-        # It is a spreadsheet's row of totals, and not that word, if it is the sum of the others.
-        *others, last = (_number(row) or 0 for row in sheet.rows)
-        rest = rest[:-1] if counted and math.isclose(sum(others), last) else rest
+    if counted and ends_in_total(
+        sheet.rows[-1].cells[0], [_number(row) or 0 for row in sheet.rows]
+    ):
+        rest = rest[:-1]
     named = [place for place, cell in enumerate(first.cells) if cell.casefold() in WORD_COLUMNS]
     if named and rest and (counted or sheet.separator != " "):
         is_table = counted or sheet.separator == "\t" or re.search(r"(?i)\.[ct]sv\b", str(path))
