@@ -112,3 +112,17 @@ def test_the_commands(space, tmp_path, monkeypatch):
     true, false = run("score classifier.lex narrow3 broad3 broad9")
     assert true["probability"] > 0.5 > false["probability"]
     assert run("score classifier.lex narrow3")[0]["word"] == "broad3"
+
+
+def test_a_model_lends_its_space_and_its_embedding():
+    model = lx.build(lx.sample_corpus(), svd=10)
+    gold = [("poodle", "dog", True), ("dog", "poodle", False), ("cider", "dog", False)]
+    assert lx.EntailmentClassifier.fit(model, gold).info()["models"] == ["space", "embedding"]
+
+
+def test_a_report_counts_the_rows_whose_words_were_trained_on(space):
+    classifier = lx.EntailmentClassifier.fit(space, GOLD[:30], folds=0)
+    # The tenth kind's last row has the eleventh's broad word, which two more rows then have.
+    [note] = lx.evaluate(classifier, GOLD[:60]).notes
+    assert note.startswith("32 row(s) have a word that the model was trained on")
+    assert lx.evaluate(classifier, GOLD[60:90]).notes == []

@@ -245,3 +245,10 @@ def test_estimator_checks(estimator, check):
 @pytest.mark.filterwarnings("ignore:X (does not have valid|has) feature names")
 def test_output_checks(check):
     check("OnNumbers", OnNumbers(dim=2, min_count=1))
+
+
+def test_a_model_s_folder_gives_its_embedding(tmp_path):
+    model = lx.build(CORPUS, svd=4)
+    model.save(tmp_path / "model")
+    vectors = DocumentVectorizer(tmp_path / "model").fit_transform(["dog"])
+    np.testing.assert_allclose(vectors, [unit(model.embedding["dog"])], atol=1e-6)

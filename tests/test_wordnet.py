@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import lexspace as lx
 from lexspace.errors import DamagedFileError, InputError, MissingFileError
 from lexspace.evaluation import evaluate
 from lexspace.wordnet import WordNet
@@ -107,6 +108,11 @@ def test_profile(wordnet):
         "unlisted": (1 / 8, "the"),
     }
     assert "lacks 1 more" in profile.title
+
+
+def test_a_model_is_profiled_by_its_thesaurus(wordnet):
+    model = lx.build(lx.sample_corpus())
+    assert wordnet.profile(model, ["dog"]) == wordnet.profile(model.thesaurus, ["dog"])
 
 
 def test_nltks_archive_is_found(tmp_path, monkeypatch):

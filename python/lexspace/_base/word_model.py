@@ -1,7 +1,7 @@
 """What every model of words can do, whatever it was made from."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,12 @@ class WordModel(Stored):
 
     def __contains__(self, word: object) -> bool:
         return word in self.vocabulary
+
+
+def parts_of(model: Any, *kinds: str) -> list[Any]:
+    """A `Model`'s parts of these kinds, in this order. Anything else stands for itself."""
+    held = getattr(model, "parts", ()) if isinstance(model, WordModel) else ()
+    return [getattr(model, kind) for kind in kinds if kind in held] or [model]
 
 
 def fixed_words(words: Iterable[str] | None) -> Vocabulary | None:

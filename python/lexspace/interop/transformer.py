@@ -15,8 +15,9 @@ from ..counting.contexts import Context, Documents
 from ..embedding.embedding import Embedding
 from ..errors import InputError, UsageError
 from ..models.loading import load
+from ..models.model import Model
 from ..text.corpus import Corpus
-from ..text.reading import Split
+from ..text.reading import DEFAULT_SPLIT, Split
 from ..text.terms import Terms, terms_or_default
 
 require("sklearn", "sklearn")
@@ -44,8 +45,8 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
     tokens, a table with one column of either, or a `Corpus`.
 
     Args:
-        embedding: Ready word vectors, or the path of a saved `Embedding`. Without them, `fit`
-            counts the documents, applies PPMI and takes the SVD.
+        embedding: Ready word vectors: an `Embedding`, a `Model` that has one, or the path of
+            either. Without them, `fit` counts the documents, applies PPMI and takes the SVD.
         context: What `fit` counts. The default is `Documents()`, as in latent semantic analysis.
         dim: The number of dimensions that `fit` learns, if the documents have as many.
         min_count: `fit` learns no vector for words that occur less often.
@@ -68,14 +69,14 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     def __init__(
         self,
-        embedding: Embedding | Path | None = None,
+        embedding: Embedding | Model | Path | None = None,
         *,
         context: Context | None = None,
         dim: int = 100,
         min_count: int = 2,
         context_power: float = 0.75,
         terms: Terms | None = None,
-        split: Split = "unicode",
+        split: Split = DEFAULT_SPLIT,
         idf: bool = True,
         seed: int = 0,
         threads: int | None = None,
@@ -141,6 +142,7 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
     def _ready(self) -> Embedding:
         given = self.embedding
         embedding = load(given) if isinstance(given, str | os.PathLike) else given
+        embedding = embedding.embedding if isinstance(embedding, Model) else embedding
         if not isinstance(embedding, Embedding):
             raise UsageError(
                 f"embedding must be an Embedding or the path of one, not {embedding!r}: "
@@ -208,5 +210,5 @@ def _documents(X: Any) -> "list[Any] | Corpus":
 
 
 def _are_tokens(documents: list[Any]) -> bool:
-    first = next((it for it in documents if isinstance(it, Iterable)), "")
+    first = next((document for document in documents if isinstance(document, Iterable)), "")
     return not isinstance(first, str | bytes)

@@ -14,7 +14,7 @@ from .._base.options import one_of, several, whole
 from .._base.predictor import Classifier, Predictor, Training, fold_count, rounded
 from .._base.results import Ranking, Table
 from .._base.vocabulary import Vocabulary
-from .._base.word_model import WordModel
+from .._base.word_model import WordModel, parts_of
 from ..embedding.embedding import Embedding
 from ..errors import InputError, LimitError, UsageError
 from ..measures import is_distance
@@ -66,7 +66,7 @@ class Lexicon(WordModel):
     @classmethod
     def grow(
         cls,
-        model: Space | Embedding,
+        model: WordModel,
         labels: Labels,
         *,
         classifier: Classifier = "logistic",
@@ -80,6 +80,7 @@ class Lexicon(WordModel):
         """Learn from labelled words, and label all the others. Needs scikit-learn.
 
         Args:
+            model: A `Space`, an `Embedding`, or a `Model`, whose embedding or else space is used.
             labels: `{word: label}`, `{label: words}`, `(word, label)` pairs, a data frame of
                 them, or a file for `read_labels`. Floats with more than two values are ratings,
                 fitted by regression.
@@ -93,8 +94,8 @@ class Lexicon(WordModel):
         from .features import Features
 
         training, folds = Training(classifier, hidden, c, seed), fold_count(folds)
-        pairs = as_pairs(labels)
-        examples = Examples.match(pairs, _checked(model).vocabulary)
+        model, pairs = _vectors_of(model), as_pairs(labels)
+        examples = Examples.match(pairs, model.vocabulary)
         given = list(examples.labels.values())
         classes = [] if examples.rated else sorted({label for _, label in pairs})
         if len(classes) > _MOST_CLASSES:
@@ -109,7 +110,7 @@ class Lexicon(WordModel):
                 f"words are known, and have {len(set(given))}"
             )
         rows = np.array(list(examples.labels))
-        targets = np.array([classes.index(it) for it in given] if classes else given)
+        targets = np.array([classes.index(label) for label in given] if classes else given)
         spelling = len(rows) >= _WORDS_FOR_SPELLING if spelling is None else bool(spelling)
         network = classifier == "network"
         features = Features(model, rows, normalize=normalize, spelling=spelling, network=network)
@@ -134,7 +135,7 @@ class Lexicon(WordModel):
     @classmethod
     def from_seeds(
         cls,
-        model: Space | Embedding,
+        model: WordModel,
         positive: Iterable[str],
         negative: Iterable[str],
         measure: str = "cosine",
@@ -148,7 +149,8 @@ class Lexicon(WordModel):
             "negative": several(negative, "negative"),
             "positive": several(positive, "positive"),
         }
-        examples = Examples.match(as_pairs(poles), _checked(model).vocabulary)
+        model = _vectors_of(model)
+        examples = Examples.match(as_pairs(poles), model.vocabulary)
         examples.require(poles)
         seeds = model.vocabulary.names(list(examples.labels))
         above = np.array([label == "positive" for label in examples.labels.values()])
@@ -265,10 +267,12 @@ class Lexicon(WordModel):
         return cls(vocabulary, scores, json.loads(bytes(record.array("facts"))), predictor, hidden)
 
 
-def _checked(model: Space | Embedding) -> Space | Embedding:
-    if not isinstance(model, Space | Embedding):
-        raise UsageError(f"a lexicon needs a Space or an Embedding, not a {type(model).__name__}")
-    return model
+def _vectors_of(model: WordModel) -> Space | Embedding:
+    vectors = parts_of(model, "embedding", "space")[0]
+    if not isinstance(vectors, Space | Embedding):
+        kind = type(model).__name__
+        raise UsageError(f"a lexicon needs a Model, a Space or an Embedding, not a {kind}")
+    return vectors
 
 
 def _facts(

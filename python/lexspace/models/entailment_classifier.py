@@ -16,7 +16,7 @@ from .._base.predictor import Classifier, Predictor, Training, fold_count, round
 from .._base.results import Ranking
 from .._base.stored import Stored
 from .._base.vocabulary import Missing, pair_rows
-from .._base.word_model import WordModel
+from .._base.word_model import WordModel, parts_of
 from ..embedding.embedding import Embedding
 from ..embedding.vectors import unit_rows
 from ..errors import InputError, UsageError
@@ -56,7 +56,7 @@ class EntailmentClassifier(WordModel):
     @classmethod
     def fit(
         cls,
-        models: Space | Embedding | Iterable[Space | Embedding],
+        models: WordModel | Iterable[WordModel],
         gold: GoldSource,
         *,
         measures: Iterable[str] = _MEASURES,
@@ -71,7 +71,8 @@ class EntailmentClassifier(WordModel):
 
         Args:
             models: One model or several. A `Space` gives its `measures`. An `Embedding` gives the
-                cosine and, with `vectors`, both vectors and their product.
+                cosine and, with `vectors`, both vectors and their product. A `Model` gives its
+                space, and its embedding if it has one.
             gold: Anything that `read_gold` takes or returns.
             classifier: `"logistic"`, or a `"network"` with one layer of `hidden` units.
             c: Higher values fit the labelled pairs more closely.
@@ -81,10 +82,8 @@ class EntailmentClassifier(WordModel):
         if fold_count(folds) and not 3 <= folds <= 20:
             raise InputError("folds must be from 3 to 20, or 0 to skip validation")
         chosen = _checked(models)
-        settings: dict[str, Any] = {
-            "measures": [one_of(it, "measure", MEASURES) for it in several(measures, "measures")],
-            "vectors": bool(vectors),
-        }
+        measures = [one_of(name, "measure", MEASURES) for name in several(measures, "measures")]
+        settings = {"measures": measures, "vectors": bool(vectors)}
         rows = read_gold(gold, task="detection")
         words = rows.words.ravel().tolist()
         ids = np.array([model.vocabulary.find(words) for model in chosen])
@@ -97,23 +96,24 @@ class EntailmentClassifier(WordModel):
                 f"{len(rows):,} pairs are known, and {labels.sum():,} of those are true"
             )
 
-        scores = _scores(chosen, pairs, settings["measures"])
+        scores = _scores(chosen, pairs, measures)
         if not scores:
             raise InputError("there are no features: name at least one measure")
-        defined = [column[np.isfinite(column)] for column in scores.values()]
-        spreads = [(it.mean(), it.std() or 1.0) if len(it) else (0.0, 1.0) for it in defined]
+        spreads = list(map(_spread, scores.values()))
         features = _features(chosen, pairs, scores, spreads, vectors)
         validation: dict[str, Any] = {}
         if folds:
             # Two spellings are one word if a model gives them one row: the coarsest model decides.
-            rows_of = min(ids, key=lambda it: len(set(it[found]))).reshape(-1, 2)[known]
-            validation = _validate(training, features, labels, lexical_folds(rows_of, folds, seed))
+            coarsest = min(ids, key=lambda places: len(set(places[found])))
+            splits = lexical_folds(coarsest.reshape(-1, 2)[known], folds, seed)
+            validation = _validate(training, features, labels, splits)
         facts = {
             "settings": training.settings(labels, _USUAL_C) | settings,
             "pairs": len(pairs),
             "coverage": len(pairs) / len(rows),
             "spreads": spreads,
             "validation": validation,
+            "trained_on": sorted(set(rows.words[known].ravel().tolist())),
             "unknown": list(dict.fromkeys(rows.words.ravel()[~found].tolist())),
         }
         predictor = training.fit(features, labels.astype(np.int64), _USUAL_C)
@@ -161,6 +161,11 @@ class EntailmentClassifier(WordModel):
     def __repr__(self) -> str:
         kind, pairs = self.settings["classifier"], self._facts["pairs"]
         return f"<EntailmentClassifier: {kind}, from {pairs:,} pairs>"
+
+    def _has_learned_from(self, words: list[str]) -> Mask:
+        """Whether each word is in a pair that the classifier was trained on."""
+        seen = self.vocabulary.find(self._facts.get("trained_on", ()))
+        return np.isin(self.vocabulary.find(words), seen)
 
     def _store(self) -> _core.Record:
         facts = np.frombuffer(json.dumps(self._facts).encode(), np.uint8)
@@ -217,9 +222,10 @@ def _validate(
 
 
 def _checked(models: Any) -> list[Any]:
-    chosen = [models] if isinstance(models, Stored) else list(several(models, "models"))
+    given = [models] if isinstance(models, Stored) else several(models, "models")
+    chosen = [part for model in given for part in parts_of(model, "space", "embedding")]
     if not chosen or not all(isinstance(model, Space | Embedding) for model in chosen):
-        raise UsageError("models must be a Space, an Embedding, or a list of them")
+        raise UsageError("models must be a Model, a Space, an Embedding, or a list of them")
     return chosen
 
 
@@ -233,6 +239,12 @@ def _scores(models: Sequence[Any], pairs: Pairs, measures: list[str]) -> dict[An
         counts = models[0].frequencies[models[0].vocabulary.pair_ids(pairs)]
         scores["narrower"], scores["broader"] = np.log1p(counts).T
     return scores
+
+
+def _spread(scores: Floats) -> tuple[float, float]:
+    """The mean and the standard deviation by which a measure's scores are standardised."""
+    defined = scores[np.isfinite(scores)]
+    return (float(defined.mean()), float(defined.std()) or 1.0) if len(defined) else (0.0, 1.0)
 
 
 def _features(

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .._base.results import Table
+from .._base.results import Ranking, Table
 from ..errors import InputError
 from .relations import CLOSEST_FIRST
 
@@ -26,7 +26,7 @@ def profile(
     if not known:
         raise InputError(f"WordNet has none of the words {', '.join(asked[:5])}")
     found: dict[str, list[str]] = {name: [] for name in (*CLOSEST_FIRST, "none", "unlisted")}
-    for word, neighbors in zip(known, model.neighbors_many(known, k, **search), strict=True):
+    for word, neighbors in zip(known, _neighbors(model, known, k, search), strict=True):
         relatives = wordnet.relatives(word, pos, steps=steps)
         for other, _ in neighbors:
             otherwise = "none" if other in wordnet else "unlisted"
@@ -45,5 +45,12 @@ def profile(
     return Table(("relation", "neighbors", "share", "examples"), rows, title)
 
 
+def _neighbors(model: Any, words: list[str], k: int, search: dict[str, Any]) -> list[Ranking]:
+    if hasattr(model, "neighbors_many"):
+        return list(model.neighbors_many(words, k, **search))
+    return [model.neighbors(word, k, **search) for word in words]
+
+
 def _spread(cases: list[str]) -> list[str]:
+    """A few of the cases, from all through the list."""
     return cases[:: max(len(cases) // _EXAMPLES, 1)][:_EXAMPLES]

@@ -139,7 +139,7 @@ class WordNet:
         """How often a model's `k` nearest neighbours of `words` stand in each relation to them.
 
         Each neighbour counts once, under its closest relation. Words that WordNet lacks are
-        left out, and the title says how many. Further options go to `model.neighbors_many`.
+        left out, and the title says how many. Further options go to the model's `neighbors`.
         """
         return profile(self, model, _listed(words), k, pos, steps, search)
 
@@ -159,7 +159,7 @@ class WordNet:
             for synset in part:
                 counts[False, "all", pos] += 1
                 counts[True, "all", pos] += len(synset.words)
-                for relation, source in {(it.relation, it.source) for it in synset.pointers}:
+                for relation, source in {(link.relation, link.source) for link in synset.pointers}:
                     counts[bool(source), relation, pos] += 1
         return counts
 

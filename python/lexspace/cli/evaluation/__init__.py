@@ -2,6 +2,6 @@
 
 from .grid import sweep
 from .judge import evaluate
-from .lexicon import wordnet
+from .wordnet_commands import wordnet
 
 __all__ = ["evaluate", "sweep", "wordnet"]

@@ -14,8 +14,6 @@ from ..output import emit, format_options, json_option
 from ..writing import Writing, output_option, save
 from .options import training_options
 
-_KINDS = ("space", "embedding")
-
 
 @click.group()
 def classify() -> None:
@@ -48,10 +46,7 @@ def fit(
     """
     rows = read_gold(gold, task="detection", **take(given, *GOLD_OPTIONS))
     rows = rows.select(given.pop("fold"), given.pop("where"))
-    models = []
-    for path in [model, *map(Path, others)]:
-        held = [[kind] for kind in _KINDS if kind in whole_model(path).parts]
-        models += [open_model(path, *kinds) for kinds in held or [list(_KINDS)]]
+    models = [whole_model(model), *map(whole_model, others)]
     chosen = {name: value for name, value in given.items() if value is not None}
     classifier = EntailmentClassifier.fit(models, rows, **chosen)
     if output:

@@ -11,7 +11,7 @@ from ..._base.results import Table
 from ...errors import UnknownWordError
 from ...wordnet import RELATIONS, WordNet
 from ...wordnet.database import PARTS
-from ..models import open_model
+from ..models import open_model, whole_model
 from ..options import list_option, seed_option
 from ..output import emit, format_options, json_option
 from ..writing import Writing, is_forced, output_option
@@ -99,7 +99,7 @@ def gold(
 @click.option(
     "--top", type=click.IntRange(1), default=500, help="How many words, if none are given."
 )
-@click.option("-m", "--measure", help="Default: cosine.")
+@click.option("-m", "--measure", help="Default: as for `lexspace neighbors`.")
 @_pos_option
 @_steps_option
 @_folder_option
@@ -114,7 +114,7 @@ def profile(
     **options: Any,
 ) -> None:
     """Show how the neighbours of WORDS, or of MODEL's commonest words, relate to them."""
-    lexicon, opened = WordNet(folder), open_model(model, "space", "embedding")
+    lexicon, opened = WordNet(folder), whole_model(model)
     listed = (word for word in opened.words if _is_typical(lexicon, word, options["pos"]))
     search: dict[str, Any] = {} if measure is None else {"measure": measure}
     chosen = words or itertools.islice(listed, top)
