@@ -150,3 +150,13 @@ def test_a_corpus_is_judged_by_its_key_terms(saved):
     assert lx.evaluate(corpus, gold).metrics["f1"] == 0.25
     folder = saved("texts/sample.txt", Path(SAMPLE).read_text()).parent
     assert as_json("evaluate", folder, gold)[0]["metrics"]["f1"] == 0.25
+
+
+def test_both_sides_of_a_paired_test_get_the_reference():
+    corpus = lx.sample_corpus()
+    reference = dict(corpus.select(range(9)).frequencies())
+    gold = corpus.key_terms(reference, k=20).column("term")
+    assert lx.evaluate(corpus, gold).metrics["f1"] < 1
+    for rival in (corpus, gold):
+        test = lx.compare_models(corpus, rival, gold, reference=reference)
+        assert (test.first.metrics["f1"], test.difference) == (1, 0)

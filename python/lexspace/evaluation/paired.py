@@ -60,7 +60,11 @@ def compare_models(
     measures = measure if isinstance(measure, tuple | list) else (measure, measure)
     report = evaluate(first, gold, measures[0], **options)
     # The first report's rows are read and chosen already.
-    kept = {name: options[name] for name in ("by", "method", "limit") if name in options}
+    asking = ("by", "method", "limit", "reference")
+    kept = {name: options[name] for name in asking if name in options}
+    # A finished list of terms was found against no reference.
+    if not hasattr(second, "key_terms") and not hasattr(second, "corpus"):
+        kept.pop("reference", None)
     other = evaluate(
         second, report.gold, measures[1], resamples=report.resamples, seed=report.seed, **kept
     )
@@ -94,15 +98,15 @@ def tabulate_tests(tests: Iterable[PairedTest]) -> Rows:
     """A row for each paired test: the form for a data frame or CSV."""
     rows = [
         (
-            it.first.gold.name,
-            it.first.label,
-            it.second.label,
-            it.metric,
-            it.difference,
-            *it.interval,
-            it.p_value,
+            test.first.gold.name,
+            test.first.label,
+            test.second.label,
+            test.metric,
+            test.difference,
+            *test.interval,
+            test.p_value,
         )
-        for it in tests
+        for test in tests
     ]
     names = ("gold", "first", "second", "metric", "difference", "95% low", "95% high", "p")
     return Table(names, rows)
