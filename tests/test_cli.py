@@ -49,11 +49,11 @@ def test_redirected_output_is_utf_8():
     )
 
 
-def test_the_demo_shows_entailment_in_the_right_direction():
+def test_the_demo_answers_the_three_questions():
     results = as_json("demo")
     assert results["neighbors"][0]["word"] in ("beer", "wine")
-    assert all(row["weeds_prec"] > row["reversed"] for row in results["entailments"])
-    assert "poodle" in run("demo").output
+    assert results["broader"][0]["word"] == "dog"
+    assert "A poodle is a kind of dog" in run("demo").output
 
 
 def test_build_gives_what_python_gives_and_says_how(tmp_path):
