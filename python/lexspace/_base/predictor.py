@@ -144,8 +144,11 @@ def fold_count(folds: int) -> int:
 
 def rounded(validation: dict[str, Any]) -> dict[str, Any] | None:
     """Validation figures as `info` shows them."""
-    items = validation.items()
-    return {name: round(it, 4) if isinstance(it, float) else it for name, it in items} or None
+    figures = {
+        name: round(value, 4) if isinstance(value, float) else value
+        for name, value in validation.items()
+    }
+    return figures or None
 
 
 def _single(values: Floats) -> NDArray[np.float32]:

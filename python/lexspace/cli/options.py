@@ -1,6 +1,5 @@
 """Ways to declare options, and the options that commands of several kinds share."""
 
-import functools
 import inspect
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -15,7 +14,13 @@ Decorator: TypeAlias = Callable[[Command], Command]
 
 def options(*decorators: Decorator) -> Decorator:
     """Several click options as one decorator, listed in this order."""
-    return lambda command: functools.reduce(lambda it, add: add(it), reversed(decorators), command)
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 def options_of(function: Callable[..., Any]) -> Callable[..., Decorator]:

@@ -132,7 +132,7 @@ def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:
 def select(corpus: Corpus, conditions: Sequence[str]) -> Corpus:
     """The documents that meet each `FIELD=VALUE`. A range `A..B` includes both ends."""
     for condition in conditions:
-        field, equals, value = (it.strip() for it in condition.partition("="))
+        field, equals, value = map(str.strip, condition.partition("="))
         if not equals:
             raise click.UsageError(f"write a selection as FIELD=VALUE, not {condition!r}")
         start, dots, end = value.partition("..")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._base.options import Path
 from .._base.results import Table, Tables
-from .report import Report, Rows
+from .report import METRIC_COLUMNS, Report, Rows
 from .tasks import ON_ALL_ROWS
 
 if TYPE_CHECKING:
@@ -48,19 +48,19 @@ class Sweep(Tables):
         rows = [
             (
                 *setting,
-                it.gold.name,
-                len(it.gold),
-                it.coverage,
+                report.gold.name,
+                len(report.gold),
+                report.coverage,
                 metric,
-                it.metrics[metric],
-                *it.intervals[metric],
+                report.metrics[metric],
+                *report.intervals[metric],
             )
             for setting, reports in self.tested.items()
-            for it in reports
-            for metric in [ON_ALL_ROWS[it.task]]
+            for report in reports
+            for metric in [ON_ALL_ROWS[report.task]]
         ]
-        names = ("gold", "rows", "coverage", "metric", "value", "95% low", "95% high")
-        return Table((*Setting._fields, *names), rows, "Test folds")
+        names = (*Setting._fields, "gold", "rows", "coverage", *METRIC_COLUMNS)
+        return Table(names, rows, "Test folds")
 
     def to_pandas(self) -> "pd.DataFrame":
         """`to_table` as a data frame."""

@@ -21,9 +21,16 @@ Where = Mapping[str, str | float | Collection[str | float] | Callable[[str], boo
 Texts = NDArray[np.object_]
 
 # What each task is judged against. Tasks that need the same can share a gold set.
-NEEDS = {"detection": "labels", "direction": "labels", "graded": "numbers"}
-NEEDS |= {"similarity": "numbers", "analogy": "questions"}
-NEEDS |= {"terms": "terms", "discovery": "lists of hypernyms", "taxonomy": "edges"}
+NEEDS = {
+    "detection": "labels",
+    "direction": "labels",
+    "graded": "numbers",
+    "similarity": "numbers",
+    "analogy": "questions",
+    "terms": "terms",
+    "discovery": "lists of hypernyms",
+    "taxonomy": "edges",
+}
 
 LIST_TASKS = ("terms", "discovery", "taxonomy")
 """The tasks in which a model gives lists of its own, and does not score the gold set's rows."""

@@ -66,18 +66,16 @@ def sweep(
     `by` names any of `"context"`, `"weight"` and `"measure"`. Each of their values then has a
     winner of its own, as the rows of a paper's table do.
     """
-    if any(
-        isinstance(o, str) or not isinstance(o, Sequence) for o in (contexts, weights, measures)
-    ):
+    lists = contexts, weights, measures
+    if any(isinstance(given, str) or not isinstance(given, Sequence) for given in lists):
         raise UsageError("contexts, weights and measures are lists, such as weights=['ppmi']")
     sources = [gold] if isinstance(gold, str | os.PathLike | Gold) else gold
     if not (sources and contexts and weights and (measures or dims)):
         raise InputError("a sweep needs at least one gold set, context, weight and measure")
-    groups = [
-        one_of(it, "by", Setting._fields) for it in ([by] if isinstance(by, str) else by or ())
-    ]
+    by = [by] if isinstance(by, str) else by or ()
+    groups = [one_of(name, "by", Setting._fields) for name in by]
     measures = expand_measures(measures)
-    sets = [with_folds(read_gold(s, task=task).select(where=where), seed) for s in sources]
+    sets = [with_folds(read_gold(one, task=task).select(where=where), seed) for one in sources]
     tuning, testing, dropped = divide(sets, validation, test)
 
     if counting.get("phrases") is None and counting.get("vocabulary") is None:
@@ -104,13 +102,15 @@ def sweep(
     names = (*Setting._fields, "coverage", *(one.name for one in tuning), "mean")
     metrics = " and ".join(dict.fromkeys(ON_ALL_ROWS[one.task] for one in tuning))
     grid = Table(names, rows, f"Validation folds: {metrics}")
-    best = next(it for row in rows for it in leaders.values() if it.setting == row[:3])
-    tested = {it.setting: [_test(it, one, seed) for one in testing] for it in leaders.values()}
+    best = next(leader for row in rows for leader in leaders.values() if leader.setting == row[:3])
+    tested = {
+        leader.setting: [_test(leader, one, seed) for one in testing] for leader in leaders.values()
+    }
     return Sweep(grid, best.options, best.model, tested, dropped)
 
 
 def _phrases_of(sets: Sequence[Gold], contexts: Sequence[Context]) -> FoundPhrases:
-    """The gold sets' phrases, if every context can count them. Coverage shows those that lack."""
+    """The gold sets' phrases, or none unless every one of the contexts can count phrases."""
     able = all(isinstance(context, Window | Documents) for context in contexts)
     entries = {word.replace("_", " ") for gold in sets if able for word in gold.words.ravel()}
     return FoundPhrases(sorted(entry for entry in entries if " " in entry and len(entry) <= 100))
@@ -123,8 +123,9 @@ def _test(leader: _Leader, gold: Gold, seed: int) -> Report:
 
 
 def _number(measure: Measure, measures: Sequence[Measure]) -> str:
-    """What tells a function from others of its name, such as other lambdas."""
-    alike = [it for it in measures if callable(it) and name_of(it) == name_of(measure or "")]
+    """A number that tells a function from others of the same name, such as other lambdas."""
+    name = name_of(measure or "")
+    alike = [other for other in measures if callable(other) and name_of(other) == name]
     return f" {alike.index(measure) + 1}" if len(alike) > 1 and measure in alike else ""
 
 

@@ -39,14 +39,13 @@ def read_gold(
     >>> read_gold([("poodle", "dog", True), ("dog", "poodle", False)]).task
     'detection'
     """
+    names_columns = any(option is not None for option in (word_columns, value_column, positive))
     if isinstance(source, Gold):
-        if (word_columns, value_column, positive, separator) != (
-            None,
-        ) * 4 or candidates is not None:
+        if names_columns or separator is not None or candidates is not None:
             raise UsageError(f"{source.name} has been read already: pass these to read_gold")
         return source.for_task(task)
     path = file_path(source) if isinstance(source, str | os.PathLike) else None
-    if task is None and path is not None and (word_columns, value_column, positive) == (None,) * 3:
+    if task is None and path is not None and not names_columns:
         task = list_files.task_by_name(path)
     if task == "discovery" or (task is None and isinstance(source, Mapping)):
         return list_files.read_discovery(source, candidates, encoding)

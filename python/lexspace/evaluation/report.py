@@ -18,6 +18,8 @@ from .plot import plot_precision_recall
 
 Rows = Table[tuple[Any, ...]]
 
+METRIC_COLUMNS = ("metric", "value", "95% low", "95% high")
+
 _ANSWER_COLUMNS = {
     "terms": ("term", "verdict"),
     "taxonomy": ("narrower", "broader", "verdict"),
@@ -170,7 +172,7 @@ class Report(Tables):
         rows += [(f"{name} baseline", value, None, None) for name, value in self.baselines.items()]
         title = f"{self.label} on {self.gold.name}: {self.task}, {len(self.gold):,} rows"
         title += "" if "recall" in self.judges else f", coverage {self.coverage:.1%}"
-        return Table(("metric", "value", "95% low", "95% high"), rows, title)
+        return Table(METRIC_COLUMNS, rows, title)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the scores, as plain values."""

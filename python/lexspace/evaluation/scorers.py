@@ -58,9 +58,9 @@ def model_name(model: Any) -> str:
         return Path(model.name if isinstance(model, Gold) else model).stem
     if isinstance(model, Mapping | list | tuple):
         return "scores" if isinstance(model, Mapping) else "answers"
-    return (
-        name_of(model).replace("<lambda>", "function") if callable(model) else type(model).__name__
-    )
+    if callable(model):
+        return name_of(model).replace("<lambda>", "function")
+    return type(model).__name__
 
 
 def scorer_for(model: Any, measure: Measure, gold: Gold) -> Scorer:
@@ -245,18 +245,15 @@ class _Model(Scorer):
         return self._phrases(gold.words)
 
     def _phrases(self, words: Texts) -> Texts:
-        """`ice cream` or `ice_cream`, whichever the model holds. It may work out the first."""
+        """`ice cream` or `ice_cream`, whichever the model holds; failing both, the first."""
         spellings = {}
         for word in set(words.ravel().tolist()):
             if re.search(r"[^\W_][ _][^\W_]", word):
                 forms = [word, word.replace(" ", "_"), word.replace("_", " ")]
                 known = self._model.vocabulary.find(forms) >= 0
                 spellings[word] = forms[int(known.argmax()) if known.any() else -1]
-        return (
-            np.frompyfunc(lambda word: spellings.get(word, word), 1, 1)(words)
-            if spellings
-            else words
-        )
+        respelled: Texts = np.frompyfunc(lambda word: spellings.get(word, word), 1, 1)(words)
+        return respelled
 
     def _rows(self, words: Texts) -> Any:
         return np.asarray(self._model.vocabulary.find(words.ravel().tolist())).reshape(words.shape)

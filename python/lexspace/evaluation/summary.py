@@ -7,7 +7,7 @@ import numpy as np
 from .._base.results import Table
 from ..errors import InputError
 from . import tasks
-from .report import Report, Rows
+from .report import METRIC_COLUMNS, Report, Rows
 
 # A figure for each gold set, by its name.
 Figures = dict[str, float]
@@ -47,23 +47,12 @@ def summarize(reports: Iterable[Report]) -> Rows:
 
 def tabulate(reports: Iterable[Report]) -> Rows:
     """A row for each metric and baseline of each report: the form for a data frame or CSV."""
-    names = (
-        "model",
-        "measure",
-        "gold",
-        "rows",
-        "coverage",
-        "metric",
-        "value",
-        "95% low",
-        "95% high",
-    )
     rows = [
-        (it.model, it.measure, it.gold.name, len(it.gold), it.coverage, *row)
-        for it in reports
-        for row in it.to_table()
+        (report.model, report.measure, report.gold.name, len(report.gold), report.coverage, *row)
+        for report in reports
+        for row in report.to_table()
     ]
-    return Table(names, rows)
+    return Table(("model", "measure", "gold", "rows", "coverage", *METRIC_COLUMNS), rows)
 
 
 def _baselines(report: Report) -> dict[str, float]:
@@ -82,5 +71,6 @@ def _coverage(models: dict[str, dict[str, Figures]]) -> dict[str, Figures]:
     rows: dict[str, Figures] = {}
     for model, measures in models.items():
         first, *others = measures.values()
-        rows |= {model: first} if all(it == first for it in others) else measures
-    return {f"coverage of {name}" if len(rows) > 1 else "coverage": it for name, it in rows.items()}
+        rows |= {model: first} if all(other == first for other in others) else measures
+    title = "coverage of {}" if len(rows) > 1 else "coverage"
+    return {title.format(name): figures for name, figures in rows.items()}

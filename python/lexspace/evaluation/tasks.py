@@ -12,9 +12,16 @@ from .metrics import AveragePrecision, Metric, Quotient, Spearman, share
 from .scorers import Scorer
 
 # The metric of each task that counts every row, and so can rank models of unequal coverage.
-ON_ALL_ROWS = {"detection": "average_precision", "direction": "accuracy", "analogy": "accuracy_all"}
-ON_ALL_ROWS |= {"graded": "spearman_all", "similarity": "spearman_all"}
-ON_ALL_ROWS |= {"terms": "f1", "discovery": "map", "taxonomy": "f1"}
+ON_ALL_ROWS = {
+    "detection": "average_precision",
+    "direction": "accuracy",
+    "graded": "spearman_all",
+    "similarity": "spearman_all",
+    "analogy": "accuracy_all",
+    "terms": "f1",
+    "discovery": "map",
+    "taxonomy": "f1",
+}
 
 
 def outcomes(scorer: Scorer, gold: Gold, method: str, limit: int | None) -> Floats:

@@ -12,7 +12,8 @@ from ..evaluation.metrics import Spearman
 from .labels import Label
 
 Fit = Callable[[Any, NDArray[Any]], Predictor]
-Split = tuple[NDArray[Any], NDArray[Any]]
+# The rows to train on, and the rows to test.
+Fold = tuple[NDArray[Any], NDArray[Any]]
 
 # Words that start with this many of the same letters are taken to share a stem.
 _STEM_LETTERS = 5
@@ -48,20 +49,22 @@ def cross_validate(
         main = "accuracy" if classes else "spearman"
         apart = _figures(targets, _guesses(fit, features, targets, by_stem))
         figures = {main: figures[main], f"{main}_new_stems": apart[main]} | figures
-    return {"folds": folds} | {name: it for name, it in figures.items() if math.isfinite(it)}
+    return {"folds": folds} | {
+        name: value for name, value in figures.items() if math.isfinite(value)
+    }
 
 
-def _by_stem(words: Sequence[str], folds: int, seed: int) -> list[Split]:
+def _by_stem(words: Sequence[str], folds: int, seed: int) -> list[Fold]:
     """Training and test rows that share no stem; none if all the words have one."""
     starts = [word.casefold()[:_STEM_LETTERS] for word in words]
     stems, places = np.unique(starts, return_inverse=True)
     fold = (np.random.default_rng(seed).permutation(len(stems)) % folds)[places]
     used = np.unique(fold) if len(stems) > 1 else ()
-    return [(np.flatnonzero(fold != it), np.flatnonzero(fold == it)) for it in used]
+    return [(np.flatnonzero(fold != held), np.flatnonzero(fold == held)) for held in used]
 
 
 def _guesses(
-    fit: Fit, features: Any, targets: NDArray[Any], splits: Iterable[Split]
+    fit: Fit, features: Any, targets: NDArray[Any], splits: Iterable[Fold]
 ) -> NDArray[Any]:
     guesses = np.empty_like(targets)
     for train, test in splits:

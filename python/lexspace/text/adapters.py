@@ -25,7 +25,7 @@ def split_frame(columns: dict[str, Any], text: str) -> tuple[Any, dict[str, Any]
 def check_indexes(documents: Any, metadata: Any) -> None:
     """Refuse pandas objects whose rows differ, since they are paired by position."""
     parts = [documents, *(metadata.values() if isinstance(metadata, Mapping) else [metadata])]
-    indexes = [it.index for it in parts if hasattr(getattr(it, "index", None), "equals")]
+    indexes = [part.index for part in parts if hasattr(getattr(part, "index", None), "equals")]
     if not all(index.equals(indexes[0]) for index in indexes):
         raise InputError(
             "the documents and their metadata have different pandas indexes: line them up with "
@@ -61,7 +61,7 @@ def spacy_sentences(doc: Any) -> Iterator[list[AnnotatedToken]]:
             # The parser sometimes hangs a word on white space.
             head = token.head
             if head.is_space:
-                head = next((it for it in token.ancestors if not it.is_space), token)
+                head = next((above for above in token.ancestors if not above.is_space), token)
             distance = places.get(head.i, place) - place if parsed else None
             spaced = place == 0 or token.idx > words[place - 1].idx + len(words[place - 1])
             fields = (token.text, token.lemma_, token.pos_ or token.tag_, token.dep_)
@@ -78,7 +78,7 @@ def flat_ids(documents: Any, lengths: Any) -> tuple[NDArray[np.uint32], NDArray[
             lengths = np.full(len(ids), ids.shape[1]) if ids.ndim == 2 else [ids.size]
     else:
         given = unpacked(several(documents, "documents"))
-        arrays = [np.asarray(sorted(it) if isinstance(it, Set) else it) for it in given]
+        arrays = [np.asarray(sorted(row) if isinstance(row, Set) else row) for row in given]
         if any(array.ndim != 1 for array in arrays):
             raise UsageError("each document must be a list or a one-dimensional array of ids")
         lengths = [len(array) for array in arrays]

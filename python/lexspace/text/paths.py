@@ -45,7 +45,7 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
 
 def on_disk(path: Path) -> str:
     """The archive that a path leads into, or else the path itself."""
-    outer = (str(it) for it in pathlib.PurePath(path).parents if _core.is_archive(it))
+    outer = map(str, filter(_core.is_archive, pathlib.PurePath(path).parents))
     return next(filter(os.path.isfile, outer), os.fspath(path))
 
 

@@ -55,7 +55,7 @@ def grow(
         raise click.UsageError("--hidden-output needs --classifier network")
     pairs = read_labels(labels, **reading) if labels else []
     if classes:
-        pairs = [(word, it if isinstance(it, str) else f"{it:g}") for word, it in pairs]
+        pairs = [(word, label if isinstance(label, str) else f"{label:g}") for word, label in pairs]
     for label, path in lists:
         pairs += [(word, label) for word in read_words(path, encoding=reading["encoding"])]
     grown = Lexicon.grow(_open(model, part), pairs, **given)
