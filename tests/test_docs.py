@@ -21,6 +21,8 @@ from lexspace.cli import main
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^(?P<indent> *)```(?P<language>\w*)\n(?P<code>.*?)^ *```$", re.M | re.S)
+# A block of text that directly follows a Python block.
+OUTPUT = re.compile(r"^```python\n(?:(?!```).)*```\n\n```text\n(.*?)^```$", re.M | re.S)
 LINK = re.compile(
     r"\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)|<(?:img|a) [^>]*(?:src|href)=\"([^\"]+)", re.M
 )
@@ -52,8 +54,11 @@ def empty_folder(tmp_path, monkeypatch):
 
 @each_page
 @pytest.mark.usefixtures("empty_folder")
-def test_python_blocks_run(page, monkeypatch):
+def test_python_blocks_run_and_print_what_is_shown(page, monkeypatch, capsys):
     run_python(page, monkeypatch)
+    printed = capsys.readouterr().out
+    for output in OUTPUT.findall(page.read_text(encoding="utf-8")):
+        assert output in printed
 
 
 @each_page
@@ -63,19 +68,13 @@ def test_blocks_that_need_outside_data_are_at_least_python(page):
 
 
 @pytest.mark.usefixtures("empty_folder")
-def test_the_tutorial_s_commands_run_and_its_output_is_real(monkeypatch, capsys):
+def test_the_tutorial_s_commands_run(monkeypatch):
     page = ROOT / "docs" / "tutorial.md"
     run_python(page, monkeypatch)
-    printed = capsys.readouterr().out
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("lexspace "):
             done = CliRunner().invoke(main, shlex.split(line, comments=True)[1:])
             assert done.exit_code == 0, f"{line}\n{done.output}"
-            printed += done.output
-    shown = [code.strip("\n") for code in blocks(page, "text")]
-    assert shown
-    for output in shown:
-        assert output in printed
 
 
 def prose(page):
@@ -85,7 +84,7 @@ def prose(page):
 def anchors(page):
     """The ids that GitHub gives to the headings."""
     headings = re.findall(r"(?m)^#+ +(.*)$", prose(page))
-    return {re.sub(r"[^\w\- ]", "", it.strip().lower()).replace(" ", "-") for it in headings}
+    return {re.sub(r"[^\w\- ]", "", text.strip().lower()).replace(" ", "-") for text in headings}
 
 
 @each_page
