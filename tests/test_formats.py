@@ -213,6 +213,14 @@ def test_triples_come_back(tmp_path_factory, matrix, scale, name):
     assert cells(lx.Counts.from_triples(path)) == cells(counts)
 
 
+def test_words_that_a_spreadsheet_would_change_come_back(tmp_path):
+    words = ["@delta", "=a1", "-2:the", "1990", "'90", "true", "#calm", "a;=b"]
+    counts = lx.Counts.from_matrix(np.eye(len(words)), words, words)
+    counts.to_triples(tmp_path / "t.csv")
+    assert "\n'1990,'1990," in (tmp_path / "t.csv").read_text()
+    assert cells(lx.Counts.from_triples(tmp_path / "t.csv")) == cells(counts)
+
+
 def test_pandas_reads_triples_and_spreadsheets_run_nothing(tmp_path):
     space = lx.Space.from_matrix([[0.1, 0], [0, -2]], ['"', "=1+1"], ["x", "y"])
     space.to_triples(tmp_path / "t.tsv")
@@ -230,6 +238,8 @@ def test_pandas_reads_triples_and_spreadsheets_run_nothing(tmp_path):
         "      2 a x\n      1 b y\n      3 a 7\n",
         "\ufeffMy counts;;\r\n;;\r\nWord;Context;Count\r\na;x;2\r\n;;\r\nb;y;1\r\na;7;3.0\r\n",
         '"word","context","n"\n"a", "x", 2\nb,y,"1"\na,7,3,\n',
+        ",word,context,value\n0,a,x,2\n1,b,y,1\n2,a,7,3\n",
+        "Counts\ncontext;note;count;word\nx;;2;a\ny;odd;1;b\n7;;3;a\n",
         "context\tword\tcount\nx\ta\t2\ny\tb\t1\n7\ta\t3\n",
     ],
 )

@@ -395,6 +395,7 @@ def read_sheet(
     separator: int | None,
     width: int,
     is_header: Callable[[list[str]], bool],
+    sample: bool = False,
 ) -> tuple[list[_Line], list[_Line], list[_Line], _Line | None, str]: ...
 def read_batches(
     batches: Iterator[Any], layout: Layout, bytes: int, resources: _Resources

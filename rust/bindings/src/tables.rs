@@ -24,6 +24,7 @@ pub fn read_table(py: Python<'_>, path: PathBuf, encoding: &str, key: &str) -> P
 type Parts = (Vec<Line>, Vec<Line>, Vec<Line>, Option<Line>, char);
 
 #[pyfunction]
+#[pyo3(signature = (path, encoding, separator, width, is_header, sample=false))]
 pub fn read_sheet(
     py: Python<'_>,
     path: PathBuf,
@@ -31,13 +32,15 @@ pub fn read_sheet(
     separator: Option<u8>,
     width: usize,
     is_header: Py<PyAny>,
+    sample: bool,
 ) -> PyResult<Parts> {
     let raised = OnceLock::new();
     let test = |cells: &[String]| {
         let answer = Python::attach(|py| is_header.call1(py, (cells,))?.is_truthy(py));
         answer.map_err(|error| raised.set(error)).unwrap_or(false)
     };
-    let sheet = run(py, |job| read::read_sheet(&path, encoding, separator, width, &test, job));
+    let sheet =
+        run(py, |job| read::read_sheet(&path, encoding, separator, width, sample, &test, job));
     let sheet = raised.into_inner().map_or(sheet, Err)?;
     Ok((sheet.rows, sheet.titles, sheet.comments, sheet.header, sheet.separator.into()))
 }

@@ -37,8 +37,9 @@ impl Amounts {
                 values.push(value as u64);
             }
             Self::Whole(values) => {
-                *self =
-                    Self::Fractional(values.iter().map(|&it| it as f64).chain([value]).collect());
+                *self = Self::Fractional(
+                    values.iter().map(|&whole| whole as f64).chain([value]).collect(),
+                );
             }
             Self::Fractional(values) => values.push(value),
         }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Entries;
 use super::output::{PIECE, push_number, write_rows};
 use crate::count::Counts;
-use crate::read::{Source, inner_extension};
+use crate::read::{Source, guarded, inner_extension, unguarded};
 use crate::runtime::Job;
 use crate::space::Space;
 use crate::storage::{Pattern, Strings};
@@ -32,12 +32,12 @@ pub fn write_count_triples(counts: &Counts, path: &Path, job: &Job) -> Result<()
 
 pub fn write_space_triples(space: &Space, path: &Path, job: &Job) -> Result<()> {
     let read =
-        |span, values: &mut Vec<f32>| space.matrix.values.get(span).map(|it| values.extend(it));
+        |span, values: &mut Vec<f32>| space.matrix.values.get(span).map(|row| values.extend(row));
     write([&space.words, &space.contexts], &space.matrix.pattern, read, path, job)
 }
 
 /// Tab-separated, under a header. A `.csv` file is for spreadsheets: it has commas, and an
-/// apostrophe before text that would be run as a formula.
+/// apostrophe before text that they would run or convert.
 fn write<T: Serialize>(
     [words, contexts]: [&Vocabulary; 2],
     pattern: &Pattern,
@@ -49,12 +49,11 @@ fn write<T: Serialize>(
     let separator = if csv { ',' } else { '\t' };
     let field = |label: &str| {
         ensure!(!label.contains(['\n', '\r']), Input, "{label:?} cannot be written on one line");
-        let guard =
-            if csv && label.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        let label = if csv { guarded(label) } else { label.to_owned() };
         let plain =
             !label.is_empty() && !label.contains(['"', separator]) && label.trim_ascii() == label;
         let quote = if plain { "" } else { "\"" };
-        Ok(format!("{quote}{guard}{}{quote}{separator}", label.replace('"', "\"\"")))
+        Ok(format!("{quote}{}{quote}{separator}", label.replace('"', "\"\"")))
     };
     let words = words.words().iter().map(field).collect::<Result<Strings>>()?;
     let contexts = contexts.words().iter().map(field).collect::<Result<Strings>>()?;
@@ -89,12 +88,9 @@ pub fn read_triples(
         if number <= layout.skip as u64 || is_blank(line, layout.separator) {
             return Ok(());
         }
-        let fields = split(line, layout.separator).ok_or_else(|| {
-            Error::Input("expected three fields: a word, a context and a count".into())
-        })?;
-        let [word, context, count] = layout.order.map(|place| &*fields[place]);
-        cells.rows.push(words.intern(word)?);
-        cells.columns.push(contexts.intern(context)?);
+        let [word, context, count] = layout.triple(line)?;
+        cells.rows.push(words.intern(&word)?);
+        cells.columns.push(contexts.intern(&context)?);
         if let Ok(whole) = count.parse() {
             cells.values.push_whole(whole);
             return Ok(());
@@ -113,15 +109,39 @@ struct Layout {
     separator: u8,
     /// The fields that hold the word, the context and the count.
     order: [usize; 3],
+    /// How many fields a line has.
+    width: usize,
     /// Lines up to and including the header.
     skip: usize,
 }
 
 impl Layout {
-    /// The layout that most lines fit. The count is last, or first as `uniq -c` leaves it.
     fn of(sample: &[&str]) -> Self {
+        Self::named(sample).unwrap_or_else(|| Self::inferred(sample))
+    }
+
+    /// A table with further columns, such as a data frame's index, whose header names the three.
+    fn named(sample: &[&str]) -> Option<Self> {
+        let under = |separator, line: &str, skip| {
+            let (mut rest, mut names) = (line, Vec::new());
+            while !is_blank(rest, separator) {
+                names.push(take_field(&mut rest, separator, true).unwrap_or_default());
+            }
+            let place = |wanted| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+            let count = names.iter().position(|name| names_counts(name))?;
+            let (order, width) = ([place("word")?, place("context")?, count], names.len());
+            (width > 3).then_some(Self { separator, order, width, skip })
+        };
+        // A title in prose would split at its spaces.
+        let separators = || SEPARATORS.into_iter().filter(|&separator| separator != b' ');
+        (sample.iter().zip(1..))
+            .find_map(|(line, number)| separators().find_map(|mark| under(mark, line, number)))
+    }
+
+    /// The three fields that most lines fit. The count is last, or first as `uniq -c` leaves it.
+    fn inferred(sample: &[&str]) -> Self {
         let is_number = |field: &str| field.parse::<f64>().is_ok();
-        let splits = |&it: &u8| sample.iter().any(|line| split(line, it).is_some());
+        let splits = |&mark: &u8| sample.iter().any(|line| split(line, mark).is_some());
         let mut best = (0, SEPARATORS.into_iter().find(splits).unwrap_or(b'\t'), [0, 1, 2]);
         for separator in SEPARATORS {
             for order in [[0, 1, 2], [1, 2, 0], [0, 2, 1]] {
@@ -143,7 +163,24 @@ impl Layout {
         {
             order.swap(0, 1);
         }
-        Self { separator, order, skip: header.map_or(0, |(line, _)| line + 1) }
+        Self { separator, order, width: 3, skip: header.map_or(0, |(line, _)| line + 1) }
+    }
+
+    /// A line's word, context and count, without the apostrophes that keep CSV cells text.
+    fn triple<'a>(&self, line: &'a str) -> Result<[Cow<'a, str>; 3]> {
+        let Self { separator, order, width, .. } = *self;
+        let mut fields = pick(line, separator, order, width).ok_or_else(|| {
+            let wanted = if width == 3 { "three fields:" } else { "the header's fields, with" };
+            Error::Input(format!("expected {wanted} a word, a context and a count"))
+        })?;
+        if matches!(separator, b',' | b';') {
+            for label in &mut fields[..2] {
+                if let Some(plain) = unguarded(label) {
+                    *label = plain.into();
+                }
+            }
+        }
+        Ok(fields)
     }
 }
 
@@ -157,13 +194,24 @@ fn is_blank(line: &str, separator: u8) -> bool {
     line.bytes().all(|byte| byte == separator || byte.is_ascii_whitespace())
 }
 
-/// Exactly three fields. Quotes count as in CSV if they can; in much text, `"` is just a token.
+/// Exactly three fields.
 fn split(line: &str, separator: u8) -> Option<[Cow<'_, str>; 3]> {
+    pick(line, separator, [0, 1, 2], 3)
+}
+
+/// The fields at these places, of a line that has `width`.
+///
+/// Quotes count as in CSV if they can; in much text, `"` is just a token.
+fn pick(line: &str, separator: u8, places: [usize; 3], width: usize) -> Option<[Cow<'_, str>; 3]> {
     let attempt = |quotes| {
-        let mut rest = line;
-        let mut next = || take_field(&mut rest, separator, quotes);
-        let fields = [next()?, next()?, next()?];
-        is_blank(rest, separator).then_some(fields)
+        let (mut rest, mut picked) = (line, <[Cow<'_, str>; 3]>::default());
+        for place in 0..width {
+            let field = take_field(&mut rest, separator, quotes);
+            if let Some(slot) = places.iter().position(|&wanted| wanted == place) {
+                picked[slot] = field?;
+            }
+        }
+        is_blank(rest, separator).then_some(picked)
     };
     attempt(true).or_else(|| attempt(false))
 }

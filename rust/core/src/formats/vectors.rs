@@ -81,7 +81,7 @@ pub fn read_vectors(
         rows.read_text(Source::open(path, &options.encoding, job)?)?;
     }
     let name = path.display();
-    if let Some(promised) = rows.promised.filter(|&it| it != rows.read && !rows.is_full()) {
+    if let Some(promised) = rows.promised.filter(|&count| count != rows.read && !rows.is_full()) {
         let found = rows.read;
         return Err(Error::Input(format!(
             "{name} has {found} vectors, but its first line says {promised}: it is cut short or \
@@ -146,7 +146,8 @@ impl Rows<'_> {
         }
         if self.dim == 0 {
             // In GloVe's format, `5 1` is more probably a word with a vector of one number.
-            let header = header(line).filter(|it| self.options.layout == Layout::Text || it.1 > 1);
+            let header =
+                header(line).filter(|&(_, dim)| self.options.layout == Layout::Text || dim > 1);
             if let Some((rows, dim)) = header {
                 (self.promised, self.dim) = (Some(rows), dim);
                 return Ok(());

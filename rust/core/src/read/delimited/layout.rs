@@ -54,7 +54,8 @@ pub fn find(sample: &str, shape: &Shape) -> Option<Layout> {
 fn comment_test(shape: &Shape) -> fn(&str) -> bool {
     match (shape.is_list, shape.width) {
         (false, _) => |_| false,
-        (true, 1) => |text| is_comment(text) && !is_hashtag(text),
+        // Among pairs of words, `#dog` is more likely a row that has been commented out.
+        (true, 1 | 2) => |text| is_comment(text) && !is_hashtag(text),
         (true, _) => is_comment,
     }
 }

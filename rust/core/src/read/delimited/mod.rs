@@ -12,7 +12,7 @@ mod table;
 
 use std::path::Path;
 
-pub use self::guard::guarded;
+pub use self::guard::{guarded, unguarded};
 use self::rows::trimmed;
 pub use self::sheet::{Line, Sheet, read_sheet};
 use self::table::Table;

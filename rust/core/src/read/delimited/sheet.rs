@@ -23,18 +23,22 @@ pub struct Sheet {
     pub separator: u8,
 }
 
-/// Reads a list whose rows have at least `width` cells.
+/// Reads a list whose rows have at least `width` cells, or as a `sample` only its beginning.
 pub fn read_sheet(
     path: &Path,
     encoding: &str,
     separator: Option<u8>,
     width: usize,
+    sample: bool,
     is_header: &dyn Fn(&[String]) -> bool,
     job: &Job,
 ) -> Result<Sheet> {
     let (mut source, mut text) = (open(path, encoding, job)?, String::new());
-    while let Some(stretch) = source.stretch(false)? {
+    while let Some(stretch) = source.stretch(sample)? {
         text.push_str(stretch);
+        if sample {
+            break;
+        }
     }
     let file = &source.name;
     let usual = if inner_extension(path) == "csv" { b',' } else { b'\t' };
