@@ -2,12 +2,12 @@
 
 use super::characters::{Class, span};
 
-/// What shows a name to be an address without `www.` or a path. None is among the commonest words
-/// of a large language, as `it`, `au`, `de` and `es` are.
-const DOMAINS: [&str; 39] = [
+/// What shows a name to be an address without `www.` or a path. A word that often begins a
+/// sentence, as `it`, `au` and `es` do, more likely follows a stop that lacks its space.
+const DOMAINS: [&str; 40] = [
     "com", "org", "net", "edu", "gov", "mil", "int", "info", "biz", "io", "tv", "eu", "ar", "br",
-    "ca", "ch", "cl", "cn", "cz", "dk", "fi", "fr", "gr", "hk", "hu", "jp", "kr", "mx", "nl", "nz",
-    "pl", "pt", "ro", "ru", "tr", "tw", "ua", "uk", "za",
+    "ca", "ch", "cl", "cn", "cz", "de", "dk", "fi", "fr", "gr", "hk", "hu", "jp", "kr", "mx", "nl",
+    "nz", "pl", "pt", "ro", "ru", "tr", "tw", "ua", "uk", "za",
 ];
 /// After one of these, any two letters are a country, as in `co.in`.
 const SECOND_LEVEL: [&str; 7] = ["com", "org", "net", "edu", "gov", "co", "ac"];

@@ -3,7 +3,7 @@
 //! White space ends a token. Between spaces, each token is the first of these that fits:
 //! 1. an emoji, as a whole sequence;
 //! 2. an address or a file name;
-//! 3. an abbreviation such as `U.S.`;
+//! 3. an abbreviation such as `U.S.`, or a compound of one such as `U.S.-led`;
 //! 4. an elided word such as `l'`;
 //! 5. a word: letters and digits, with the marks that [`joins`] allows between them, perhaps
 //!    after `#` or `@` or before `+`;
@@ -115,6 +115,7 @@ fn token_length(before: &str, text: &str, first: char) -> usize {
         (_, Digit, _) if is_in_list(before, text) => run(text),
         (_, Letter | Digit, _) => {
             let length = dotted(text).unwrap_or_else(|| word(before, text));
+            let length = with_abbreviations(text, length);
             length + possessive(&text[length..]).unwrap_or(0)
         }
         (_, Underscore, _) => word(before, text),
@@ -173,6 +174,46 @@ fn abbreviation(text: &str) -> Option<usize> {
         (end, letters) = (end + part.len(), letters + 1);
     }
     (letters > 1).then_some(end)
+}
+
+/// The length of the word `text[..end]` with what hyphens join to it where an abbreviation is on
+/// one side, as in `U.S.-led` and `non-U.S.`.
+fn with_abbreviations(text: &str, mut end: usize) -> usize {
+    while let Some(rest) = text[end..].strip_prefix(is_hyphen) {
+        let follows_abbreviation = text[..end].ends_with('.')
+            || text[..end].trim_end_matches(char::is_uppercase).ends_with('.');
+        let part = match abbreviation(rest) {
+            // Before `i.e.` the hyphen is a dash.
+            Some(length) if rest.starts_with(char::is_uppercase) => length,
+            None if follows_abbreviation && starts_compound_part(text, end, rest) => joined(rest),
+            _ => break,
+        };
+        end = text.len() - rest.len() + part;
+    }
+    end
+}
+
+/// Whether `rest`, which follows the hyphen at `text[hyphen..]`, goes on with the same word.
+fn starts_compound_part(text: &str, hyphen: usize, rest: &str) -> bool {
+    Class::of_first(rest) == Letter
+        && !has_pronouns_after(text, hyphen)
+        && !rest[run(rest)..].starts_with("://")
+}
+
+/// Whether `mark` and `rest` give a German word an ending for all genders, as in `Lehrer*innen`,
+/// `Lehrer:in` and `jede*r`.
+fn is_gendered(word: &str, mark: char, rest: &str) -> bool {
+    match (mark, &rest[..run(rest)]) {
+        (_, ending) if ending.starts_with("innen") || ending.starts_with("INNEN") => true,
+        ('*', "in" | "IN") => word.len() > 2,
+        ('*', "e" | "r" | "n" | "m") => word.ends_with(['e', 'n', 'r']) && word.len() > 2,
+        // After other words a colon only lacks its space.
+        (_, "in") => {
+            word.starts_with(char::is_uppercase)
+                && ["er", "nt", "ist", "or", "eur"].iter().any(|ending| word.ends_with(ending))
+        }
+        _ => false,
+    }
 }
 
 /// Whether `text` begins with one number of a list such as `11,18,20`. That has several commas,
@@ -256,6 +297,7 @@ fn joins(text: &str, end: usize, mark: char, is_one_number: bool) -> bool {
         (Digit, '.' | '．' | ',' | ':' | '/' | '\'' | '٬' | '⁄' | NARROW_SPACE, Digit) => true,
         (Letter | Digit, '\'', Letter) => enclitic(word, &text[end..]).is_none(),
         (Letter, '·' | '‧' | '״' | '՟', Letter) => true,
+        (Letter, '*' | ':', Letter) => is_gendered(word, mark, rest),
         (Letter, '"', Letter) => word.ends_with(is_hebrew) && rest.starts_with(is_hebrew),
         // AT&T and R&D, but not salt&pepper.
         (Letter, '&', Letter) => word.len() + run(rest) <= 3,
