@@ -19,7 +19,7 @@ unix = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and lim
 
 OLD = lx.build(lx.Corpus.from_texts(["a cat and other pets sat " * 9]), min_count=1, svd=2)
 NEW = lx.build(lx.Corpus.from_texts(["the dog ran far off " * 7]), min_count=1, hypernymy=False)
-STEPS = "mkdir", "save", "rename", "remove"
+STEPS = "mkdir", "save_all", "rename", "remove"
 VERSION_1 = Path(__file__).parent / "saved" / "v1" / "model"
 
 
@@ -75,7 +75,8 @@ def test_a_kill_at_any_step_leaves_one_whole_model(old, tmp_path):
     save_watched(NEW, old, keep_state)
     is_old = [outcome(state, before) for state in states]
     assert is_old == sorted(is_old, reverse=True)
-    assert min(is_old.count(True), is_old.count(False)) > len(NEW.parts)
+    assert is_old.count(True) >= 3
+    assert is_old.count(False) > len(NEW.parts)
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, OSError])

@@ -1,8 +1,11 @@
-"""Memory budgets, a billion tokens, and Dask. Linux only; `--work` must be on a real disk."""
+"""Memory budgets, a whole model, a billion tokens, and Dask. Linux only; `--work` must be on a real disk."""
 
 import os
 import re
 import shutil
+import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -21,6 +24,7 @@ def run(args):
     for title, part in [
         ("budget", budget),
         ("distinct", distinct),
+        ("build", build),
         ("dask", dask),
         ("billion", billion),
     ]:
@@ -75,6 +79,22 @@ def billion(args):
     target("anonymous memory", large["anonymous"] / 1e9, at_most=4, unit=" GB")
     target("disk", large["disk"] / 1e9, at_most=35, unit=" GB")
     target("of the smaller time per token", large["seconds"] / small["seconds"] / 10, at_most=2)
+
+
+def build(args):
+    text = texts.joined(args)
+    seconds = []
+    for _ in range(min(args.repeats, 3)):
+        with tempfile.TemporaryDirectory(dir=args.work) as folder:
+            command = [sys.executable, "-m", "lexspace", "build", *text.sources, "-o", folder]
+            start = time.perf_counter()
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            seconds.append(time.perf_counter() - start)
+            sizes = {file.name: file.stat().st_size for file in sorted(Path(folder).glob("*.lex"))}
+    rows = [[name, f"{size / 1e6:,.0f} MB"] for name, size in sizes.items()]
+    print_table(f"`lexspace build`: {text.name}", ["part", "size"], rows)
+    target("time", statistics.median(seconds), at_most=15, unit=" s")
+    target("of the text's size", sum(sizes.values()) / text.raw().stat().st_size, at_most=3.5)
 
 
 def dask(args):

@@ -92,17 +92,22 @@ def save_parts(
                 others = (name for name in PARTS if os.path.lexists(part_path(folder, name)))
                 dropped = (name for name in others if name not in parts and not keep(name))
                 manifest = (_read_manifest(folder) or _found(folder)) | dict.fromkeys(dropped)
-                for name, record in parts.items():
-                    path = part_path(folder, name)
-                    record.save(_waiting(path), _permissions_source(folder, name))
-                    manifest[name] = _core.Record.open(_waiting(path)).fingerprint()
-                _write_manifest(folder, manifest)
+                _write_manifest(folder, manifest | _write_waiting(folder, parts))
             finally:
                 _settle(folder)
     except OSError as error:
         if isinstance(error, LexspaceError):
             raise
         raise FileError(f"cannot write {error.filename or folder}: {error.strerror}") from error
+
+
+def _write_waiting(folder: str, parts: Mapping[str, _core.Record]) -> _Manifest:
+    """Write the parts under their hidden names, and give their fingerprints."""
+    paths = {name: _waiting(part_path(folder, name)) for name in parts}
+    _core.Record.save_all(
+        [(parts[name], path, _permissions_source(folder, name)) for name, path in paths.items()]
+    )
+    return {name: _core.Record.open(path).fingerprint() for name, path in paths.items()}
 
 
 def _open_part(folder: str, name: str, manifest: _Manifest) -> _core.Record:
@@ -181,4 +186,5 @@ def _read_manifest(folder: str) -> _Manifest:
 
 def _write_manifest(folder: str, manifest: _Manifest) -> None:
     record = _core.Record().with_value("kind", "manifest").with_value("parts", manifest)
-    record.save(part_path(folder, "manifest"), _permissions_source(folder, "manifest"))
+    path = part_path(folder, "manifest")
+    _core.Record.save_all([(record, path, _permissions_source(folder, "manifest"))])

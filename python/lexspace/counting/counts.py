@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 WEIGHTS = tuple(_core.weights())
 """Every weight's name."""
 
+CONTEXT_POWER = 0.75
+"""The smoothing that models use, which keeps rare contexts from dominating: see docs/weights.md."""
+
 
 class Counts(Matrix[_core.Counts]):
     """How often each word occurs with each context. `Corpus.count` makes one."""
@@ -128,6 +131,9 @@ class Counts(Matrix[_core.Counts]):
         values = self._core.values()
         # A copy that the caller may add to or subtract from must not be narrow or unsigned.
         return values.astype(np.int64 if self._core.is_whole() else np.float64) if copy else values
+
+    def _store_packed(self) -> _core.Record:
+        return self._core.store_packed()
 
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:

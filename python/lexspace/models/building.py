@@ -7,6 +7,7 @@ from typing import Any
 from .._base.options import Path, flag
 from .._base.stored import Stored
 from ..counting.contexts import WINDOW, Context, Window
+from ..counting.counts import CONTEXT_POWER, Counts
 from ..errors import InputError
 from ..text.corpus import Corpus, checked_corpus
 from ..text.phrases import Phrases
@@ -15,9 +16,6 @@ from .hypernymy.model import Hypernymy, Patterns
 from .model import Model
 from .parts import Parts
 from .thesaurus import Thesaurus
-
-CONTEXT_POWER = 0.75
-"""Chosen for good neighbours: see docs/weights.md."""
 
 
 def build(
@@ -73,25 +71,39 @@ def build(
             "no word has a context with any weight: give more text, "
             "or try another weight= or a lower shift="
         )
+    embedding = None if svd is None else space.svd(svd, threads=threads)
+    # Packed, they leave most of their memory to the steps that follow.
+    counts, space = counts._packed(), space._packed()
     parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
-    if svd is not None:
-        parts["embedding"] = space.svd(svd, threads=threads)
+    if embedding is not None:
+        parts["embedding"] = embedding
+    # Straight after the counts, the thesaurus finds their table of terms and their freed memory.
+    is_usual = (weight, context_power, shift, discount) == ("ppmi", CONTEXT_POWER, 1, False)
+    thesaurus = _thesaurus(corpus, context, counts, terms, use) if is_usual else None
     if flag(hypernymy, "hypernymy"):
         parts["hypernymy"] = Hypernymy.fit(
             corpus, terms=terms, min_count=min_count, patterns=patterns, **use
         )
-    counted = counts.settings["terms"]
-    chosen = (
-        max_contexts,
-        counts.settings["fixed"],
-        counted["target_pos"],
-        counted["context_pos"],
-        discount,
-    )
-    usual = (weight, context_power, shift) == ("ppmi", CONTEXT_POWER, 1) and not any(chosen)
-    if usual and isinstance(context, Window) and context == replace(WINDOW, within=context.within):
-        phrases = counts.words[counts._word_count :]
-        parts["thesaurus"] = Thesaurus.fit(
-            corpus, terms=terms, min_count=min_count, within=context.within, phrases=phrases, **use
-        )
+    if thesaurus is not None:
+        parts["thesaurus"] = thesaurus
     return Model(Parts(parts))
+
+
+def _thesaurus(
+    corpus: Corpus, context: Context, counts: Counts, terms: Terms | None, use: dict[str, Any]
+) -> Thesaurus | None:
+    """The thesaurus of the counts' words and phrases, unless the caller chose their contexts."""
+    made = counts.settings
+    filters = made["terms"]["target_pos"], made["terms"]["context_pos"]
+    if made["max_contexts"] or made["fixed"] or any(filters):
+        return None
+    if not isinstance(context, Window) or context != replace(WINDOW, within=context.within):
+        return None
+    return Thesaurus.fit(
+        corpus,
+        terms=terms,
+        min_count=made["min_count"],
+        within=context.within,
+        phrases=counts.words[counts._word_count :],
+        **use,
+    )

@@ -50,7 +50,7 @@ class Parts:
         part = self._given[name]
         if isinstance(part, LexspaceError):
             raise part
-        record = part._record() if isinstance(part, Stored) else part
+        record = part._record(packed=True) if isinstance(part, Stored) else part
         if record.kind() != name:
             path = part_path(self.source, name)
             raise DamagedFileError(f"{path} holds {record.kind()}: build the model again")

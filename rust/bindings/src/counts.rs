@@ -210,6 +210,10 @@ impl PyCounts {
         PyRecord(self.0.store())
     }
 
+    fn store_packed(&self, py: Python<'_>) -> PyResult<PyRecord> {
+        run(py, |job| self.0.store_packed(job)).map(PyRecord)
+    }
+
     #[staticmethod]
     fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
         record.restore(py).map(Self)

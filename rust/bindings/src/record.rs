@@ -38,10 +38,16 @@ impl PyRecord {
         run(py, |_| Record::from_bytes(data)).map(Self)
     }
 
-    /// The file gets the permissions of `like`, which by default is the file that it replaces.
-    #[pyo3(signature = (path, like = None))]
-    fn save(&self, py: Python<'_>, path: PathBuf, like: Option<PathBuf>) -> PyResult<()> {
-        run(py, |job| self.0.save_like(&path, like.as_ref().unwrap_or(&path), job))
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        run(py, |job| self.0.save(&path, job))
+    }
+
+    /// Saves each record at its path, with the permissions of a second file if that exists.
+    #[staticmethod]
+    fn save_all(py: Python<'_>, files: Vec<(Bound<'_, Self>, PathBuf, PathBuf)>) -> PyResult<()> {
+        let files = files.iter().map(|(record, path, like)| (&record.get().0, &**path, &**like));
+        let files = Vec::from_iter(files);
+        run(py, |job| Record::save_all(&files, job))
     }
 
     fn kind(&self) -> PyResult<String> {
@@ -78,6 +84,10 @@ impl PyRecord {
             AnyArray::U8(array) => record.with_array(name, &owned(&array)),
             AnyArray::F32(array) => record.with_array(name, &owned(&array)),
         })
+    }
+
+    fn has_array(&self, name: &str) -> bool {
+        self.0.has_array(name)
     }
 
     fn value(&self, name: &str) -> PyResult<String> {

@@ -5,7 +5,8 @@ use lexspace::storage::{Sparse, Store};
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, PatternIn, PatternOut, Vector, owned, pattern_in, pattern_out, view};
-use crate::call::{OrRaise, Plain, options};
+use crate::call::{OrRaise, Plain, options, run};
+use crate::counts::PyCounts;
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
@@ -59,6 +60,10 @@ impl PySpace {
 
     fn store(&self) -> PyRecord {
         PyRecord(self.0.store())
+    }
+
+    fn store_packed(&self, py: Python<'_>, counts: &PyCounts) -> PyResult<Option<PyRecord>> {
+        Ok(run(py, |job| self.0.store_packed(&counts.0, job))?.map(PyRecord))
     }
 
     #[staticmethod]

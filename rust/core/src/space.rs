@@ -38,6 +38,9 @@ impl Store for Space {
     }
 
     fn restore(record: &Record) -> Result<Self> {
+        if record.has_array("counts.packed.bytes") {
+            return Self::restore_packed(record);
+        }
         let (words, contexts) = (record.part("words")?, record.part("contexts")?);
         Self::new(words, contexts, record.part("matrix")?, record.value("settings")?)
     }

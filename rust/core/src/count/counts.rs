@@ -9,7 +9,7 @@ use super::cells::nearest;
 use super::{Cells, Settings};
 use crate::runtime::cpu::{lane_sum, vectorized};
 use crate::runtime::{Access, Job};
-use crate::storage::{Array, Pattern, Record, Store, remember};
+use crate::storage::{Array, Packed, Pattern, Record, Sparse, Store, remember};
 use crate::words::Vocabulary;
 use crate::{Result, ensure};
 
@@ -28,6 +28,7 @@ pub struct Counts {
     /// Whether the single words' rows are known to equal their transpose.
     pub(super) symmetric: bool,
     pub(super) marginals: Arc<OnceLock<Marginals>>,
+    pub(super) packed: Arc<OnceLock<Packed>>,
 }
 
 /// The sums of the rows, the columns and the whole, not yet divided by the denominator.
@@ -38,6 +39,12 @@ pub struct Marginals {
     pub rows: Array<f64>,
     pub columns: Array<f64>,
     pub total: f64,
+}
+
+impl Marginals {
+    fn new(rows: Array<f64>, columns: Array<f64>, words: usize) -> Self {
+        Self { total: lane_sum(&rows.verified()[..words]), rows, columns }
+    }
 }
 
 impl Counts {
@@ -59,6 +66,7 @@ impl Counts {
             own_phrases: 0,
             symmetric: false,
             marginals: Arc::default(),
+            packed: Arc::default(),
         })
     }
 
@@ -90,7 +98,7 @@ impl Counts {
         let mut numerators = Vec::new();
         self.cells.read(span, &mut numerators)?;
         out.clear();
-        out.extend(numerators.into_iter().map(|it| nearest(it, self.denominator)));
+        out.extend(numerators.into_iter().map(|numerator| nearest(numerator, self.denominator)));
         Ok(())
     }
 
@@ -148,21 +156,31 @@ impl Counts {
         if self.symmetric {
             columns.extend(&rows[..words])?;
         }
-        Ok(Marginals {
-            total: lane_sum(&rows[..words]),
-            columns: columns.into(),
-            rows: rows.into(),
-        })
+        Ok(Marginals::new(rows.into(), columns.into(), words))
     }
-}
 
-impl Store for Counts {
-    fn store(&self) -> Record {
+    /// The matrix packed, unless its cells are floats or need more than 32 bits.
+    pub(crate) fn packed(&self, job: &Job) -> Result<Option<&Packed>> {
+        let Cells::U32(values) = &self.cells else { return Ok(None) };
+        let matrix = Sparse { pattern: self.pattern.clone(), values: values.clone() };
+        remember(&self.packed, || Packed::new(&matrix, job)).map(Some)
+    }
+
+    /// The smallest record of the counts. With it go the totals, which need every cell.
+    pub fn store_packed(&self, job: &Job) -> Result<Record> {
+        let Some(packed) = self.packed(job)? else { return Ok(self.store()) };
+        let Marginals { rows, columns, .. } = self.marginals(job)?;
+        Ok(self
+            .store_without_cells()
+            .with_part("packed", packed)
+            .with_array("row_totals", rows)
+            .with_array("column_totals", columns))
+    }
+
+    fn store_without_cells(&self) -> Record {
         Record::default()
             .with_part("words", &self.words)
             .with_part("contexts", &self.contexts)
-            .with_part("matrix", &self.pattern)
-            .with_part("matrix", &self.cells)
             // As text, since it can exceed what JSON readers take for a whole number.
             .with_value("denominator", &self.denominator.to_string())
             .with_value("own_phrases", &self.own_phrases)
@@ -170,8 +188,7 @@ impl Store for Counts {
             .with_value("settings", &self.settings)
     }
 
-    fn restore(record: &Record) -> Result<Self> {
-        let (words, contexts) = (record.part("words")?, record.part("contexts")?);
+    fn restore_around(record: &Record, pattern: Pattern, cells: Cells) -> Result<Self> {
         Ok(Self {
             denominator: record
                 .value::<String>("denominator")?
@@ -180,7 +197,38 @@ impl Store for Counts {
             own_phrases: record.value("own_phrases").unwrap_or(0),
             symmetric: record.value("symmetric")?,
             settings: record.value("settings")?,
-            ..Self::new(words, contexts, record.part("matrix")?, record.part("matrix")?)?
+            ..Self::new(record.part("words")?, record.part("contexts")?, pattern, cells)?
         })
+    }
+
+    fn restore_packed(record: &Record) -> Result<Self> {
+        let packed: Packed = record.part("packed")?;
+        let Sparse { pattern, values } = packed.matrix()?;
+        let counts = Self::restore_around(record, pattern, Cells::U32(values))?;
+        let (rows, columns) = (record.array("row_totals")?, record.array("column_totals")?);
+        if (rows.len(), columns.len()) != (counts.words.len(), counts.contexts.len()) {
+            return Err(Record::invalid("row_totals"));
+        }
+        let marginals = Marginals::new(rows, columns, counts.word_count());
+        Ok(Self {
+            marginals: Arc::new(marginals.into()),
+            packed: Arc::new(packed.into()),
+            ..counts
+        })
+    }
+}
+
+impl Store for Counts {
+    fn store(&self) -> Record {
+        self.store_without_cells()
+            .with_part("matrix", &self.pattern)
+            .with_part("matrix", &self.cells)
+    }
+
+    fn restore(record: &Record) -> Result<Self> {
+        if record.has_array("packed.bytes") {
+            return Self::restore_packed(record);
+        }
+        Self::restore_around(record, record.part("matrix")?, record.part("matrix")?)
     }
 }

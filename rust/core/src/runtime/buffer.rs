@@ -56,6 +56,15 @@ impl<T: Pod> Buffer<T> {
         self
     }
 
+    /// Stops counting the buffer against budgets, for one that may never be written.
+    #[must_use]
+    pub fn unclaimed(mut self) -> Self {
+        if let Place::Memory(_, claim) = &mut self.place {
+            *claim = Claim::default();
+        }
+        self
+    }
+
     pub fn push(&mut self, item: T) -> Result<()> {
         self.extend(&[item])
     }

@@ -126,6 +126,18 @@ pub(super) fn sync(file: &File) -> io::Result<()> {
     }
 }
 
+/// Has the disk start on what has been written so far, where the system can be asked to.
+pub(super) fn begin_sync(file: &File) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the descriptor is open for as long as `file` is borrowed.
+    unsafe {
+        let descriptor = std::os::fd::AsRawFd::as_raw_fd(file);
+        libc::sync_file_range(descriptor, 0, 0, libc::SYNC_FILE_RANGE_WRITE);
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = file;
+}
+
 /// Makes a rename durable, on the systems that can sync a folder.
 fn sync_folder_of(path: &Path) {
     let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| sync(&folder)));
@@ -156,7 +168,7 @@ fn remove_abandoned(folder: &Path) -> usize {
         let name = name.to_string_lossy();
         if name.starts_with(PREFIX)
             && name.ends_with(SUFFIX)
-            && entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
+            && entry.metadata().is_ok_and(|facts| facts.is_file() && facts.len() > 0)
             && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
         {
             let _ = fs::remove_file(entry.path());

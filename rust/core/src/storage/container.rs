@@ -1,6 +1,7 @@
 //! The file format: a safetensors file with a version and checksums. See docs/file-format.md.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::io::{self, Cursor, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::array::BLOCK;
-use super::atomic::{replace, sync};
+use super::atomic::{begin_sync, replace, sync};
 use super::mapping::Mapping;
 use super::record::Origin;
 use super::{Array, Record};
@@ -29,19 +30,39 @@ const _: () = assert!(cfg!(target_endian = "little"), "files are mapped as they 
 impl Record {
     /// Replaces the file at `path`, or leaves it as it was.
     pub fn save(&self, path: &Path, job: &Job) -> Result<()> {
-        self.save_like(path, path, job)
+        Self::save_all(&[(self, path, path)], job)
     }
 
-    /// [`save`](Self::save), with the permissions of the file `like` if there is one.
-    pub fn save_like(&self, path: &Path, like: &Path, job: &Job) -> Result<()> {
+    /// Saves each record at its path, with the permissions of a second file if that exists.
+    ///
+    /// They are written side by side, so that one is copied while another waits for the disk.
+    pub fn save_all(files: &[(&Self, &Path, &Path)], job: &Job) -> Result<()> {
+        job.begin("saving", files.iter().map(|(record, ..)| record.blocks() as u64).sum());
+        job.each(files, |(record, path, like)| record.save_like(path, like, job))
+    }
+
+    fn blocks(&self) -> usize {
+        self.arrays.values().map(|(_, bytes)| bytes.len().div_ceil(BLOCK)).sum()
+    }
+
+    fn save_like(&self, path: &Path, like: &Path, job: &Job) -> Result<()> {
         let failed = Error::io("write", path.display());
-        replace(path, like, true, |file| self.write(&mut &*file, failed, || sync(file), job))
+        let written = |file: &File, blocks: usize| {
+            if blocks.is_multiple_of(32) {
+                begin_sync(file);
+            }
+            // A sync cannot be interrupted, so none is left with much to do.
+            if blocks.is_multiple_of(1024) { sync(file) } else { Ok(()) }
+        };
+        replace(path, like, true, |file| {
+            self.write(&mut &*file, failed, |blocks| written(file, blocks), job)
+        })
     }
 
     /// [`save`](Self::save) for a file that is checked with [`verify`](Self::verify) after a crash.
     pub fn save_unsynced(&self, path: &Path, job: &Job) -> Result<()> {
         replace(path, path, false, |file| {
-            self.write(file, Error::io("write", path.display()), || Ok(()), job)
+            self.write(file, Error::io("write", path.display()), |_| Ok(()), job)
         })
     }
 
@@ -52,7 +73,7 @@ impl Record {
 
     pub fn to_bytes(&self, job: &Job) -> Result<Vec<u8>> {
         let mut bytes = Cursor::new(Vec::new());
-        self.write(&mut bytes, Error::io("write", "to memory"), || Ok(()), job)?;
+        self.write(&mut bytes, Error::io("write", "to memory"), |_| Ok(()), job)?;
         Ok(bytes.into_inner())
     }
 
@@ -74,19 +95,18 @@ impl Record {
         &self,
         out: &mut (impl Write + Seek),
         failed: impl Fn(io::Error) -> Error,
-        sync: impl Fn() -> io::Result<()>,
+        after_block: impl Fn(usize) -> io::Result<()>,
         job: &Job,
     ) -> Result<()> {
         // The format allows no gaps, so the widest types go first to keep every array aligned.
         let mut arrays: Vec<_> = self.arrays.iter().collect();
         arrays.sort_by_key(|(_, (dtype, _))| std::cmp::Reverse(dtype.bitsize()));
-        let blocks: usize = arrays.iter().map(|(_, (_, bytes))| bytes.len().div_ceil(BLOCK)).sum();
+        let blocks = self.blocks();
         let sizes =
             arrays.iter().map(|(name, (dtype, bytes))| (name.as_str(), *dtype, bytes.len()));
         let header =
             self.header([(CHECKSUMS, Dtype::U64, 8 * (1 + blocks))].into_iter().chain(sizes));
 
-        job.begin("saving", blocks as u64);
         let mut sums = vec![xxh3_64(&header)];
         out.seek(SeekFrom::Start((header.len() + 8 * (1 + blocks)) as u64)).map_err(&failed)?;
         for (_, (_, bytes)) in arrays {
@@ -96,10 +116,7 @@ impl Record {
                 sums.push(xxh3_64(block));
                 out.write_all(block).map_err(&failed)?;
                 job.advance(1);
-                // A sync cannot be interrupted, so none is left with much to do.
-                if sums.len() % 1024 == 0 {
-                    sync().map_err(&failed)?;
-                }
+                after_block(sums.len()).map_err(&failed)?;
             }
         }
         out.rewind().map_err(&failed)?;

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use memmap2::Mmap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Error, Result, ensure};
+use crate::{Result, ensure};
 
 static CALLS: AtomicU64 = AtomicU64::new(0);
 static MAPPINGS: AtomicUsize = AtomicUsize::new(0);
@@ -57,10 +57,15 @@ impl Mapping {
         })
     }
 
+    /// Whether the file has been found unchanged in this call.
+    #[inline]
+    pub fn was_checked(&self) -> bool {
+        self.checked.load(Relaxed) == CALLS.load(Relaxed)
+    }
+
     #[inline]
     pub fn check_unchanged(&self) -> Result<()> {
-        let call = CALLS.load(Relaxed);
-        if self.checked.load(Relaxed) == call { Ok(()) } else { self.look(call) }
+        if self.was_checked() { Ok(()) } else { self.look(CALLS.load(Relaxed)) }
     }
 
     #[cold]
@@ -79,14 +84,6 @@ impl Mapping {
         }
         self.checked.store(call, Relaxed);
         Ok(())
-    }
-
-    /// For readers that cannot return an error: [`guarded`](crate::error::guarded) does it.
-    #[inline]
-    pub fn assert_unchanged(&self) {
-        if let Err(error) = self.check_unchanged() {
-            std::panic::resume_unwind(Box::<Error>::new(error));
-        }
     }
 }
 

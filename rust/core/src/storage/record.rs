@@ -54,9 +54,13 @@ impl Record {
     #[must_use]
     pub fn with_part(mut self, name: &str, part: &impl Store) -> Self {
         let Self { values, arrays, .. } = part.store();
-        self.values.extend(values.into_iter().map(|(key, it)| (format!("{name}.{key}"), it)));
-        self.arrays.extend(arrays.into_iter().map(|(key, it)| (format!("{name}.{key}"), it)));
+        self.values.extend(values.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)));
+        self.arrays.extend(arrays.into_iter().map(|(key, array)| (format!("{name}.{key}"), array)));
         self
+    }
+
+    pub fn has_array(&self, name: &str) -> bool {
+        self.arrays.contains_key(name)
     }
 
     pub fn value<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
@@ -78,8 +82,9 @@ impl Record {
 
     pub fn part<T: Store>(&self, name: &str) -> Result<T> {
         fn within<V: Clone>(all: &BTreeMap<String, V>, prefix: &str) -> BTreeMap<String, V> {
-            let inside =
-                |(key, it): (&String, &V)| Some((key.strip_prefix(prefix)?.into(), it.clone()));
+            let inside = |(key, entry): (&String, &V)| {
+                Some((key.strip_prefix(prefix)?.into(), entry.clone()))
+            };
             all.iter().filter_map(inside).collect()
         }
         let prefix = format!("{name}.");

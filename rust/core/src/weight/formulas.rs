@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::log::{ln_1p_ratio, ln_ratio};
 use crate::{Result, ensure};
 
+/// The smoothing that models use, which keeps rare contexts from dominating. See docs/weights.md.
+pub const CONTEXT_POWER: f64 = 0.75;
+
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -37,8 +40,12 @@ pub struct Weighting {
 }
 
 impl Weighting {
+    /// PPMI as models use it.
+    pub const SMOOTHED_PPMI: Self =
+        Self { context_power: CONTEXT_POWER, ..Self::plain(Weight::Ppmi) };
+
     /// The textbook formula.
-    pub fn plain(name: Weight) -> Self {
+    pub const fn plain(name: Weight) -> Self {
         Self { name, context_power: 1.0, shift: 1.0, discount: false }
     }
 

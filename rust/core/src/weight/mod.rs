@@ -2,16 +2,17 @@
 
 pub(crate) mod formulas;
 mod log;
+mod packed;
 
 use std::ops::Range;
 
 use serde_json::json;
 
 use formulas::Cell;
-pub use formulas::{Weight, Weighting};
+pub use formulas::{CONTEXT_POWER, Weight, Weighting};
 use log::ln_ratio;
 
-use crate::count::{Counts, Marginals};
+use crate::count::{Cells, Counts, Marginals};
 use crate::runtime::cpu::{keep_nonzero, lane_sum, vectorized};
 use crate::runtime::{Access, Job};
 use crate::space::Space;
@@ -26,7 +27,8 @@ impl Counts {
         weighting.check()?;
         let needed = weighting.needs_marginals().then(|| self.marginals(job)).transpose()?;
         let marginals = needed.cloned().unwrap_or_default();
-        let matrix = Weigher::new(marginals, weighting, job)?.matrix(self, job)?;
+        let powers = weighting.smoothed(&marginals, job)?;
+        let matrix = Weigher::new(self, marginals, weighting, powers).matrix(self, job)?;
         let mut settings = self.described();
         settings["weight"] = json!(weighting);
         Space::new(self.words.clone(), self.contexts.clone(), matrix, settings)
@@ -48,8 +50,9 @@ impl Counts {
         let columns =
             own.columns.verified().iter().zip(added.columns.verified()).map(|(a, b)| a + b);
         let (columns, total) = (columns.collect::<Vec<_>>().into(), own.total + added.total);
-        Weigher::new(Marginals { rows: added.rows.clone(), columns, total }, weighting, job)?
-            .matrix(rows, job)
+        let marginals = Marginals { rows: added.rows.clone(), columns, total };
+        let powers = weighting.smoothed(&marginals, job)?;
+        Weigher::new(rows, marginals, weighting, powers).matrix(rows, job)
     }
 }
 
@@ -67,6 +70,18 @@ impl Weighting {
         self.apply(&mut Row { unit: 1.0, smoothed_grand_total: grand_total, ..row }, &mut weights);
         weights
     }
+
+    /// The column totals raised to the context power, unless that is 1.
+    fn smoothed(&self, marginals: &Marginals, job: &Job) -> Result<Option<Array<f64>>> {
+        if self.context_power == 1.0 {
+            return Ok(None);
+        }
+        let mut powers = job.zeros(Access::Random, marginals.columns.len())?;
+        for (power, &total) in powers.iter_mut().zip(marginals.columns.verified()) {
+            *power = if total > 0.0 { total.powf(self.context_power) } else { 0.0 };
+        }
+        Ok(Some(powers.into()))
+    }
 }
 
 struct Weigher {
@@ -74,6 +89,29 @@ struct Weigher {
     marginals: Marginals,
     /// The column totals raised to the context power, and their sum.
     smoothed: Option<(Array<f64>, f64)>,
+    /// Only its rows' lengths are read.
+    pattern: Pattern,
+    unit: f64,
+    /// How many rows belong to single words.
+    words: usize,
+}
+
+/// Some rows of counts.
+struct Run<'a> {
+    rows: Range<usize>,
+    columns: &'a [u32],
+    /// The rows' cells are those from `first_cell` on.
+    cells: &'a Cells,
+    first_cell: usize,
+}
+
+impl<'a> Run<'a> {
+    fn of(counts: &'a Counts, rows: Range<usize>, job: &Job) -> Result<Self> {
+        let span = counts.pattern.span(rows.clone());
+        job.advance(span.len() as u64);
+        let (first_cell, columns) = (span.start, counts.pattern.columns.get(span)?);
+        Ok(Self { rows, columns, cells: &counts.cells, first_cell })
+    }
 }
 
 /// One row, with what the formulas need beside each cell.
@@ -92,25 +130,23 @@ struct Row {
 }
 
 impl Weigher {
-    fn new(marginals: Marginals, weighting: Weighting, job: &Job) -> Result<Self> {
-        let mut smoothed = None;
-        if weighting.context_power != 1.0 {
-            let mut powers = job.zeros(Access::Random, marginals.columns.len())?;
-            for (power, &total) in powers.iter_mut().zip(marginals.columns.verified()) {
-                *power = if total > 0.0 { total.powf(weighting.context_power) } else { 0.0 };
-            }
-            let sum = lane_sum(&powers);
-            smoothed = Some((powers.into(), sum));
-        }
-        Ok(Self { weighting, marginals, smoothed })
+    fn new(
+        counts: &Counts,
+        marginals: Marginals,
+        weighting: Weighting,
+        powers: Option<Array<f64>>,
+    ) -> Self {
+        let smoothed = powers.map(|powers| (powers.clone(), lane_sum(powers.verified())));
+        let (pattern, unit) = (counts.pattern.clone(), 1.0 / counts.denominator as f64);
+        Self { weighting, marginals, smoothed, pattern, unit, words: counts.word_count() }
     }
 
     fn matrix(&self, counts: &Counts, job: &Job) -> Result<Sparse<f32>> {
         let pattern = &counts.pattern;
         job.begin("weighting", pattern.cells() as u64);
         if self.weighting.name == Weight::Ppmi {
-            return without_zeros(pattern, job, |rows, row, out| {
-                self.weigh(counts, rows, row, out, job).map(drop)
+            return gathered(pattern, job, |row, rows| {
+                self.nonzero_weights(&Run::of(counts, rows, job)?, row)
             });
         }
         // Other weights are seldom 0, so the space can usually share the counts' pattern.
@@ -123,35 +159,51 @@ impl Weigher {
             (rows, out)
         });
         let zeros = job.map_with(blocks, Row::default, |row, (rows, out)| {
-            self.weigh(counts, rows, row, out, job)
+            self.weigh(&Run::of(counts, rows, job)?, row, out)
         })?;
         if !zeros.contains(&true) {
             return Ok(Sparse { pattern: pattern.clone(), values: values.into() });
         }
-        without_zeros(pattern, job, |rows, _, out| {
-            out.copy_from_slice(&values[pattern.span(rows)]);
-            Ok(())
+        gathered(pattern, job, |_, rows| {
+            let weights = values[pattern.span(rows.clone())].to_vec();
+            Ok(self.without_zeros(&Run::of(counts, rows, job)?, weights))
         })
     }
 
-    /// Fills `out` with the weights of these rows' cells, and says whether any is 0.
-    fn weigh(
-        &self,
-        counts: &Counts,
-        rows: Range<usize>,
-        row: &mut Row,
-        out: &mut [f32],
-        job: &Job,
-    ) -> Result<bool> {
-        job.advance(out.len() as u64);
-        let first = counts.pattern.span(rows.clone()).start;
+    fn nonzero_weights(&self, run: &Run, row: &mut Row) -> Result<Rows<f32>> {
+        let mut weights = vec![0.0; run.columns.len()];
+        self.weigh(run, row, &mut weights)?;
+        Ok(self.without_zeros(run, weights))
+    }
+
+    fn without_zeros(&self, run: &Run, mut values: Vec<f32>) -> Rows<f32> {
+        let (mut columns, mut ends, mut kept) = (vec![0; values.len()], Vec::new(), 0);
+        for index in run.rows.clone() {
+            let cells = self.span_in(run, index);
+            kept = keep_nonzero(&mut values, run.columns, &mut columns, cells, kept);
+            ends.push(kept as u64);
+        }
+        columns.truncate(kept);
+        values.truncate(kept);
+        Rows { ends, columns, values }
+    }
+
+    /// The places of a row's cells among those of its run.
+    #[inline(always)]
+    fn span_in(&self, run: &Run, index: usize) -> Range<usize> {
+        self.pattern.span(run.rows.start..index).len()
+            ..self.pattern.span(run.rows.start..index + 1).len()
+    }
+
+    /// Fills `out` with the weights of the run's cells, and says whether any is 0.
+    fn weigh(&self, run: &Run, row: &mut Row, out: &mut [f32]) -> Result<bool> {
         vectorized(
             #[inline(always)]
             || {
-                for index in rows {
-                    let span = counts.pattern.span(index..index + 1);
-                    self.load(counts, index, row)?;
-                    self.weighting.apply(row, &mut out[span.start - first..span.end - first]);
+                for index in run.rows.clone() {
+                    let span = self.span_in(run, index);
+                    self.load(run, index, span.clone(), row)?;
+                    self.weighting.apply(row, &mut out[span]);
                 }
                 let (mut zero, mut finite) = (false, true);
                 for value in out {
@@ -164,7 +216,7 @@ impl Weigher {
     }
 
     #[inline(always)]
-    fn load(&self, counts: &Counts, index: usize, row: &mut Row) -> Result<()> {
+    fn load(&self, run: &Run, index: usize, span: Range<usize>, row: &mut Row) -> Result<()> {
         #[inline(always)]
         fn gather(totals: &[f64], columns: &[u32], out: &mut Vec<f64>) {
             out.resize(columns.len(), 0.0);
@@ -172,14 +224,15 @@ impl Weigher {
                 *out = totals[column as usize];
             }
         }
-        let span = counts.pattern.span(index..index + 1);
-        counts.cells.read(span.clone(), &mut row.observed)?;
-        (row.unit, row.width) = (1.0 / counts.denominator as f64, counts.pattern.width);
+        run.cells
+            .read(run.first_cell + span.start..run.first_cell + span.end, &mut row.observed)?;
+        (row.unit, row.width) = (self.unit, self.pattern.width);
         if self.weighting.needs_marginals() {
-            let columns = counts.pattern.columns.get(span)?;
+            let columns = &run.columns[span];
             (row.total, row.grand_total) =
                 (self.marginals.rows.verified()[index], self.marginals.total);
-            row.smoothed_grand_total = self.smoothed.as_ref().map_or(row.grand_total, |it| it.1);
+            row.smoothed_grand_total =
+                self.smoothed.as_ref().map_or(row.grand_total, |(_, sum)| *sum);
             let by_row_alone = self.weighting.name == Weight::LogEntropy;
             if self.smoothed.is_none() && !by_row_alone || self.weighting.discount {
                 gather(self.marginals.columns.verified(), columns, &mut row.column_totals);
@@ -187,7 +240,7 @@ impl Weigher {
             if let Some((smoothed, _)) = &self.smoothed {
                 gather(smoothed.verified(), columns, &mut row.smoothed_totals);
             }
-            if index >= counts.word_count() {
+            if index >= self.words {
                 row.fit_totals(self.weighting.context_power);
             }
         }
@@ -245,28 +298,13 @@ impl Row {
     }
 }
 
-/// The matrix of the values that `fill` gives for each run of rows, without those that are 0.
-fn without_zeros(
+/// The matrix of what `weigh` gives for each run of the pattern's rows.
+fn gathered(
     pattern: &Pattern,
     job: &Job,
-    fill: impl Fn(Range<usize>, &mut Row, &mut [f32]) -> Result<()> + Sync,
+    weigh: impl Fn(&mut Row, Range<usize>) -> Result<Rows<f32>> + Sync,
 ) -> Result<Sparse<f32>> {
-    let compact = |row: &mut Row, run: Range<usize>| {
-        let span = pattern.span(run.clone());
-        let (mut columns, mut values) = (vec![0; span.len()], vec![0.0; span.len()]);
-        fill(run.clone(), row, &mut values)?;
-        let (all_columns, mut ends, mut kept) = (pattern.columns.get(span.clone())?, Vec::new(), 0);
-        for index in run {
-            let cells = pattern.span(index..index + 1);
-            let cells = cells.start - span.start..cells.end - span.start;
-            kept = keep_nonzero(&mut values, all_columns, &mut columns, cells, kept);
-            ends.push(kept as u64);
-        }
-        columns.truncate(kept);
-        values.truncate(kept);
-        Ok(Rows { ends, columns, values })
-    };
     let mut matrix = SparseWriter::new(pattern.cells(), job)?;
-    job.ordered_with(pattern.blocks(BLOCK), Row::default, compact, |rows| matrix.append(rows))?;
+    job.ordered_with(pattern.blocks(BLOCK), Row::default, weigh, |rows| matrix.append(rows))?;
     Ok(matrix.finish(pattern.width))
 }

@@ -1,0 +1,194 @@
+//! A sparse matrix of positive whole numbers in a fifth of its usual size. See docs/file-format.md.
+//!
+//! Gaps between columns are small, and most counts are 1. So both are stored less one, in groups
+//! that have only as many bits as their largest number needs.
+
+use std::ops::Range;
+
+use super::{Array, Record, Rows, Sparse, Store};
+use crate::Result;
+use crate::runtime::cpu::{bit_mask, vectorized};
+use crate::runtime::{Access, Job};
+
+/// About how many cells are unpacked together.
+const RUN: usize = 1 << 14;
+const GROUP: usize = 64;
+
+#[derive(Clone)]
+pub struct Packed {
+    offsets: Array<u64>,
+    width: usize,
+    /// Run `i` is the rows `runs[i]..runs[i + 1]`.
+    pub runs: Array<u64>,
+    /// Run `i` is packed in `bytes[bounds[i]..bounds[i + 1]]`.
+    bounds: Array<u64>,
+    bytes: Array<u8>,
+}
+
+impl Packed {
+    pub fn new(matrix: &Sparse<u32>, job: &Job) -> Result<Self> {
+        let pattern = &matrix.pattern;
+        job.begin("packing", pattern.cells() as u64);
+        let pack_run = |gaps: &mut Vec<u32>, rows: Range<usize>| {
+            let span = pattern.span(rows.clone());
+            job.advance(span.len() as u64);
+            let (columns, values) =
+                (pattern.columns.get(span.clone())?, matrix.values.get(span.clone())?);
+            let mut bytes = Vec::with_capacity(4 * span.len());
+            gaps.resize(span.len(), 0);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (gap, pair) in gaps.iter_mut().skip(1).zip(columns.windows(2)) {
+                        *gap = pair[1].wrapping_sub(pair[0]);
+                    }
+                    for row in rows.clone() {
+                        if let Some(first) = pattern.span(row..row + 1).next() {
+                            gaps[first - span.start] = columns[first - span.start] + 1;
+                        }
+                    }
+                    pack(gaps, &mut bytes);
+                    pack(values, &mut bytes);
+                },
+            );
+            Ok((rows.end as u64, bytes))
+        };
+        let (mut runs, mut bounds) = (vec![0], vec![0]);
+        let mut all = job.buffer(Access::Sequential).expecting(3 * pattern.cells());
+        job.ordered_with(pattern.blocks(RUN), Vec::new, pack_run, |(end, bytes)| {
+            runs.push(end);
+            bounds.push((all.len() + bytes.len()) as u64);
+            all.extend(&bytes)
+        })?;
+        let (offsets, width) = (pattern.offsets.clone(), pattern.width);
+        Ok(Self { offsets, width, runs: runs.into(), bounds: bounds.into(), bytes: all.into() })
+    }
+
+    /// The matrix, which is unpacked as it is read.
+    pub fn matrix(&self) -> Result<Sparse<u32>> {
+        let packed = self.clone();
+        Sparse::derived(self.offsets.clone(), self.width, self.runs.all()?, move |run| {
+            packed.unpack(run)
+        })
+    }
+
+    /// Which rows a run has.
+    pub fn rows_of(&self, run: usize) -> Result<Range<usize>> {
+        let rows = self.runs.get(run..run + 2)?;
+        Ok(rows[0] as usize..rows[1] as usize)
+    }
+
+    /// The cells of a run.
+    pub fn unpack(&self, run: usize) -> Result<Rows<u32>> {
+        let (rows, bounds) = (self.rows_of(run)?, self.bounds.get(run..run + 2)?);
+        let starts = self.offsets.get(rows.start..rows.end + 1)?;
+        let ends = Vec::from_iter(starts[1..].iter().map(|end| end - starts[0]));
+        let cells = ends.last().map_or(0, |&end| end as usize);
+        let mut bytes = self.bytes.get(bounds[0] as usize..bounds[1] as usize)?;
+        let unpacked = vectorized(
+            #[inline(always)]
+            || Some((unpack(&mut bytes, cells)?, unpack(&mut bytes, cells)?)),
+        );
+        let (mut columns, values) = unpacked.ok_or_else(|| Record::invalid("bytes"))?;
+        let mut start = 0;
+        for &end in &ends {
+            let mut next = 0;
+            for column in &mut columns[start..end as usize] {
+                next += u64::from(column.wrapping_sub(1)) + 1;
+                *column = (next - 1) as u32;
+            }
+            if next > self.width as u64 {
+                return Err(Record::invalid("bytes"));
+            }
+            start = end as usize;
+        }
+        Ok(Rows { ends, columns, values })
+    }
+}
+
+/// Appends each group of the numbers less one: how many bits they need, and then their lowest
+/// bits as a `u64`, their next bits as another, and so on. That order suits vector instructions.
+#[inline(always)]
+fn pack(numbers: &[u32], bytes: &mut Vec<u8>) {
+    let ((groups, rest), mut last) = (numbers.as_chunks::<GROUP>(), [1; GROUP]);
+    last[..rest.len()].copy_from_slice(rest);
+    for index in 0..numbers.len().div_ceil(GROUP) {
+        let (mut group, mut any) = (*groups.get(index).unwrap_or(&last), 0);
+        for number in &mut group {
+            *number = number.wrapping_sub(1);
+            any |= *number;
+        }
+        let bits = u32::BITS - any.leading_zeros();
+        bytes.push(bits as u8);
+        for bit in 0..bits {
+            let plane = bit_mask(&group, |number| number & 1 << bit != 0);
+            bytes.extend_from_slice(&plane.to_le_bytes());
+        }
+    }
+}
+
+/// Takes `count` numbers from the front of `bytes`, if it has them.
+#[inline(always)]
+fn unpack(bytes: &mut &[u8], count: usize) -> Option<Vec<u32>> {
+    let mut numbers = Vec::with_capacity(count.next_multiple_of(GROUP));
+    while numbers.len() < count {
+        let bits = usize::from(*bytes.split_off_first()?);
+        let planes = bytes.split_off(..8 * bits).filter(|_| bits <= 32)?.as_chunks::<8>().0;
+        for half in 0..2 {
+            let mut group = [1_u32; GROUP / 2];
+            for (bit, plane) in planes.iter().enumerate() {
+                let plane = (u64::from_le_bytes(*plane) >> (32 * half)) as u32;
+                for (place, number) in group.iter_mut().enumerate() {
+                    *number =
+                        number.wrapping_add(if plane & 1 << place != 0 { 1 << bit } else { 0 });
+                }
+            }
+            numbers.extend_from_slice(&group);
+        }
+    }
+    numbers.truncate(count);
+    Some(numbers)
+}
+
+impl Store for Packed {
+    fn store(&self) -> Record {
+        Record::default()
+            .with_array("offsets", &self.offsets)
+            .with_value("width", &self.width)
+            .with_array("runs", &self.runs)
+            .with_array("bounds", &self.bounds)
+            .with_array("bytes", &self.bytes)
+    }
+
+    fn restore(record: &Record) -> Result<Self> {
+        let packed = Self {
+            offsets: record.array("offsets")?,
+            width: record.value("width")?,
+            runs: record.array("runs")?,
+            bounds: record.array("bounds")?,
+            bytes: record.array("bytes")?,
+        };
+        let bounds = packed.bounds.all()?;
+        let fits = bounds.len() == packed.runs.len()
+            && bounds.is_sorted()
+            && bounds.last() == Some(&(packed.bytes.len() as u64));
+        if fits { Ok(packed) } else { Err(Record::invalid("bounds")) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_size_come_back() {
+        for (bits, count) in (0..32).flat_map(|bits| [0, 1, 63, 64, 130].map(|count| (bits, count)))
+        {
+            let number = |index: u32| (index.wrapping_mul(0x9E37_79B9) >> bits).max(1);
+            let (numbers, mut bytes) = (Vec::from_iter((0..count).map(number)), Vec::new());
+            pack(&numbers, &mut bytes);
+            assert_eq!(unpack(&mut &bytes[..], numbers.len()).as_ref(), Some(&numbers));
+            assert!(bytes.pop().is_none() || unpack(&mut &bytes[..], numbers.len()).is_none());
+        }
+    }
+}
