@@ -201,9 +201,68 @@ def test_a_part_of_an_archive_is_a_shard(files):
 
 
 def test_what_shards_cannot_count_is_refused_before_any_work(files):
+    stems = lx.Terms(stem="plural")
     with pytest.raises(lx.InputError, match="count on one machine"):
-        sharded(files / "plain.txt", lx.Documents(), files / "shards")
+        sharded(files / "trees.conllu", lx.Dependencies(), files / "shards", terms=stems)
     assert not (files / "shards").exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "reading"),
+    [
+        ("plain.txt", {"document": "line"}),
+        ("plain.txt", {"document": "block"}),
+        ("wiki_00", {}),
+        ("posts.jsonl", {}),
+        ("*.txt", {}),
+        ("a.zip/*.txt", {}),
+    ],
+)
+def test_documents_are_the_same_columns(files, posts, monkeypatch, source, reading):
+    monkeypatch.chdir(files)
+    Path("z.txt").touch()
+    Path("a.zip").write_bytes(zipped(FILES))
+    phrases = ["such as"]
+    expected = lx.Corpus.read(source, **reading).count(lx.Documents(), min_count=2, phrases=phrases)
+    actual = sharded(source, lx.Documents(), "shards", shard_size=600, phrases=phrases, **reading)
+    assert pickle.dumps(actual) == pickle.dumps(expected)
+
+
+@pytest.fixture
+def posts(files):
+    """Records of which a long run is empty, and whose codes are numbers in all but one shard."""
+    texts = SAMPLE.split("\n\n")
+    rows = [
+        {"text": text, "year": str(1990 + place % 7), "code": f"{place % 3}"}
+        for place, text in enumerate([*texts[:9], *[""] * 60, *texts[9:]])
+    ]
+    rows[-1]["code"] = "x"
+    (files / "posts.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    return files / "posts.jsonl"
+
+
+@pytest.mark.parametrize("context", [lx.Window(2, subsample=1e-2), lx.Documents(), lx.Baskets()])
+@pytest.mark.parametrize("conditions", [{"year": range(1992, 1995)}, {"code": ["1", "x"]}])
+def test_documents_are_selected_as_in_one_corpus(files, posts, context, conditions):
+    expected = lx.Corpus.read(posts).select(**conditions).count(context, min_count=2)
+    actual = sharded(posts, context, files / "shards", shard_size=600, select=conditions)
+    assert pickle.dumps(actual) == pickle.dumps(expected)
+
+
+def test_files_are_selected_by_their_names_and_a_table(files):
+    table = {"file": ["gaps", "plain", "wrapped"], "shelf": [1, 2, 2]}
+    described = {"names": "{title}.txt", "metadata": table}
+    conditions = {"shelf": 2, "title": ["gaps", "plain"]}
+    corpus = lx.Corpus.read(files / "*.txt", **described).select(**conditions)
+    actual = sharded(files / "*.txt", lx.Window(), files / "shards", select=conditions, **described)
+    assert_same(actual, corpus.count(min_count=2))
+
+
+def test_a_selection_that_cannot_be_counted_says_why(files, posts):
+    with pytest.raises(lx.InputError, match="no document is left with year=1066"):
+        sharded(posts, lx.Window(), files / "shards", select={"year": 1066})
+    with pytest.raises(lx.UsageError, match="in their order"):
+        sharded(posts, lx.Window(), files / "shards", select=lambda corpus: corpus.select([1, 0]))
 
 
 def test_a_dask_cluster_survives_a_killed_worker(files):
@@ -234,7 +293,8 @@ def test_a_dask_cluster_survives_a_killed_worker(files):
         assert marker.exists()
         assert_same(counts, expected)
 
-        command = ["count", files / "plain.txt", "-o", files / "counts.lex", "--min-count", 2]
+        command = ["count", files / "*.txt", "-o", files / "counts.lex", "--min-count", 2]
+        command += ["--names", "{title}.txt", "--select", "title=plain"]
         command += ["--scheduler", cluster.scheduler_address, "--shard-size", "4KB"]
         assert CliRunner().invoke(main, list(map(str, command))).exit_code == 0
     assert_same(lx.load(files / "counts.lex"), expected)

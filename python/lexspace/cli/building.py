@@ -6,15 +6,14 @@ from typing import Any
 import click
 
 from .._base.extras import require
-from ..counting.counts import WEIGHTS
+from ..counting.counts import CONTEXT_POWER, WEIGHTS
 from ..models import building
-from ..models.building import CONTEXT_POWER
 from ..models.saving import check_folder
 from ..text.paths import find_files, on_disk
 from .counting import counting_options, phrases_options
 from .models import is_saved
 from .output import emit, json_option
-from .reading import Text, resources, text_options
+from .reading import Text, resources, select, text_options
 from .writing import Writing, is_forced, output_option, save
 
 
@@ -49,11 +48,8 @@ def count(
         from ..counting.sharding import count_sharded
 
         how: dict[str, Any] = {**text.how, "threads": text.how["threads"] or 1}
-        described = how.pop("metadata") or how.pop("names") or how.pop("on") != "file"
-        if described or text.conditions:
-            raise click.UsageError(
-                "--scheduler counts whole files: it takes no metadata or --select"
-            )
+        if text.conditions:
+            how["select"] = lambda documents: select(documents, text.conditions)
         with require("distributed", "dask").Client(scheduler, timeout=10) as client:
             folder = shards or f"{output}.shards"
             counts = count_sharded(

@@ -9,7 +9,7 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, as_completed
 from typing import Any, TypeAlias
 
@@ -17,11 +17,14 @@ from .. import _core
 from .._base.options import Path, Resources, byte_size, resources
 from .._base.progress import Bar
 from ..errors import FileError, InputError, UsageError
+from ..text.corpus import Corpus
+from ..text.metadata.names import NamePattern
 from ..text.paths import find_files, on_disk
 from ..text.phrases import Phrases, listed_phrases
 from ..text.reading import reading_options
 from ..text.terms import Terms, terms_or_default
-from .contexts import WINDOW, Baskets, Context, Window
+from . import shard_documents
+from .contexts import WINDOW, Baskets, Context, Documents, Window
 from .count import counting_options, fixed_axes
 from .counts import Counts
 
@@ -45,6 +48,11 @@ def count_sharded(
     vocabulary: Iterable[str] | None = None,
     contexts: Iterable[str] | None = None,
     phrases: Phrases = False,
+    select: Mapping[str, Any] | Callable[[Corpus], Corpus] | None = None,
+    names: str | None = None,
+    metadata: Any = None,
+    on: str = "file",
+    metadata_encoding: str = "utf-8",
     threads: int = 1,
     memory: int | str | None = None,
     scratch: Path | None = None,
@@ -59,6 +67,9 @@ def count_sharded(
             settings are unchanged.
         shard_size: About how many bytes of the files make one shard.
         keep: Whether to keep the shards' files after success too.
+        select: Count only the documents that meet these conditions of `Corpus.select`, such as
+            `{"year": range(1990, 2000)}`. Or a function that selects from a corpus, which will
+            have the metadata but no text.
         threads: Threads for each step on a worker.
         memory: The budget of each worker process and of the client.
     """
@@ -75,25 +86,39 @@ def count_sharded(
             "with Corpus.phrases"
         )
     unfinished["phrases"] = listed_phrases(phrases)
-    shards = list(
-        _shards(source, reading_options(**reading), context, byte_size(shard_size, "shard_size"))
-    )
+    how, pattern = reading_options(**reading), None if names is None else NamePattern(names)
+    files = find_files(source, metadata if isinstance(metadata, str | os.PathLike) else None)
+    how = how if select else {**how, "fields": []}
+    shards = list(_shards(files, how, context, byte_size(shard_size, "shard_size")))
     steps = _Steps(executor, folder, resources(threads, memory, scratch))
     own = resources(None, memory, scratch)
 
     cutting = Terms(split_hyphens=terms_or_default(terms).split_hyphens)._plain_settings()
     corpora = steps.run("read", [(*shard, cutting) for shard in shards], map(_stamps, shards))
-    census = _core.Shards.census(corpora, own)
+    by_document, outline = isinstance(context, Documents), None
+    if select:
+        described = shard_documents.described(
+            corpora, files, pattern, metadata, on, metadata_encoding, own
+        )
+        outline = (select(described) if callable(select) else described.select(**select))._core
+        shares = shard_documents.shares(corpora, outline)
+        corpora = steps.run("select", list(zip(corpora, shares, strict=True)))
+    elif by_document:
+        outline = shard_documents.outline(corpora, files, own)
+    census = _core.Shards.census(corpora, outline if by_document else None, own)
     unfinished["terms"] = terms_or_default(terms)._settings(census)
     counting, rows, columns = fixed_axes(census, unfinished, vocabulary, contexts)
     axes = rows, columns
-    frame = steps.name("frame", [corpora, counting, [it.words() if it else None for it in axes]])
+    frame = steps.name(
+        "frame", [corpora, counting, [axis.words() if axis else None for axis in axes]]
+    )
     _core.Shards.frame(census, counting, *axes, frame, own)
-    del census
+    del census, outline
 
     starts = itertools.accumulate(map(_core.Shards.length, corpora), initial=0)
     parts = steps.run("count", list(zip(corpora, starts, itertools.repeat(frame))))
-    while len(parts) > _FAN_IN:
+    # Documents' counts share no cell, so adding them in groups would make nothing smaller.
+    while len(parts) > _FAN_IN and not by_document:
         parts = steps.run(
             "add", [(parts[at : at + _FAN_IN],) for at in range(0, len(parts), _FAN_IN)]
         )
@@ -104,15 +129,14 @@ def count_sharded(
 
 
 def _shards(
-    source: Path | Iterable[Path], how: "_core.ReadOptions", context: Context, size: int
+    files: Iterable[str], how: "_core.ReadOptions", context: Context, size: int
 ) -> Iterator[_Shard]:
     """The files and reading options of each shard: small files together, large ones in pieces."""
     unit = context.within if isinstance(context, Window) else "line"
-    unit = "document" if isinstance(context, Baskets) else unit
-    how = {**how, "fields": []}
+    unit = "document" if isinstance(context, Baskets | Documents) else unit
     group: list[str] = []
     total = 0
-    for path in find_files(source):
+    for path in files:
         if not os.path.isfile(file := on_disk(path)):
             raise InputError(
                 f"workers cannot read {path!r}: counting in shards needs ordinary files"
@@ -186,6 +210,11 @@ class _Steps:
 
 
 def _run_step(step: str, task: tuple[Any, ...], output: str, use: Resources) -> None:
+    work: dict[str, Callable[..., None]] = {
+        "read": shard_documents.read,
+        "select": shard_documents.select,
+        "count": _core.Shards.count,
+        "add": _core.Shards.add,
+    }
     if not _core.Shards.is_whole(output, use):
-        work: Callable[..., None] = getattr(_core.Shards, step)
-        work(*task, output, use)
+        work[step](*task, output, use)

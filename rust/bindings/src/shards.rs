@@ -9,6 +9,8 @@ use pyo3::prelude::*;
 use crate::call::{OrRaise, Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
 use crate::counts::{PyCounts, fixed_with_phrases};
+use crate::metadata::{Fields, fields};
+use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
 #[pyclass(frozen, module = "lexspace._core")]
@@ -40,17 +42,49 @@ impl Shards {
         py: Python<'_>,
         paths: Vec<PathBuf>,
         reading: &Plain<'_>,
+        resources: Resources,
+    ) -> PyResult<(PyCorpus, Fields)> {
+        let reading = options(reading)?;
+        let (corpus, metadata) =
+            run_with(py, resources, |job| read::read_shard(&paths, &reading, job))?;
+        Ok((PyCorpus(corpus), fields(metadata)?))
+    }
+
+    #[staticmethod]
+    fn save(
+        py: Python<'_>,
+        corpus: &PyCorpus,
+        metadata: &PyRecord,
         terms: &Plain<'_>,
         output: PathBuf,
         resources: Resources,
     ) -> PyResult<()> {
-        let (reading, terms) = (options(reading)?, options(terms)?);
-        run_with(py, resources, |job| shards::read(&paths, &reading, &terms, &output, job))
+        let terms = options(terms)?;
+        run_with(py, resources, |job| {
+            shards::save_corpus(&corpus.0, &metadata.0, &terms, &output, job)
+        })
     }
 
     #[staticmethod]
-    fn census(py: Python<'_>, corpora: Vec<PathBuf>, resources: Resources) -> PyResult<PyCorpus> {
-        run_with(py, resources, |job| shards::census(&corpora, job)).map(PyCorpus)
+    fn outline(
+        py: Python<'_>,
+        corpora: Vec<PathBuf>,
+        files: Vec<String>,
+        resources: Resources,
+    ) -> PyResult<PyCorpus> {
+        run_with(py, resources, |job| shards::outline(&corpora, files.iter().collect(), job))
+            .map(PyCorpus)
+    }
+
+    #[staticmethod]
+    fn census(
+        py: Python<'_>,
+        corpora: Vec<PathBuf>,
+        outline: Option<&PyCorpus>,
+        resources: Resources,
+    ) -> PyResult<PyCorpus> {
+        let outline = outline.map(|outline| &outline.0);
+        run_with(py, resources, |job| shards::census(&corpora, outline, job)).map(PyCorpus)
     }
 
     #[staticmethod]

@@ -13,7 +13,7 @@ impl Corpus {
     pub fn select(&self, documents: &[usize], job: &Job) -> Result<Self> {
         let count = self.document_count();
         ensure!(
-            documents.iter().all(|&it| it < count),
+            documents.iter().all(|&document| document < count),
             Input,
             "the corpus has only {count} documents"
         );
@@ -82,7 +82,7 @@ impl Corpus {
     fn describe_tokens(&self) -> String {
         let Layers { lemma, pos, dependencies } = self.layers;
         let layers = [(lemma, " +lemma"), (pos, " +pos"), (dependencies, " +dependencies")];
-        let layers: String = layers.iter().filter(|it| it.0).map(|it| it.1).collect();
+        let layers: String = layers.iter().filter(|layer| layer.0).map(|layer| layer.1).collect();
         format!("{:?} tokens{layers}", self.split).to_lowercase()
     }
 }

@@ -44,7 +44,7 @@ impl Corpus {
             Ok(counts)
         };
         let add = |counts: Buffer<u32>| {
-            totals.iter_mut().zip(&*counts).for_each(|(total, &it)| *total += u64::from(it));
+            totals.iter_mut().zip(&*counts).for_each(|(total, &count)| *total += u64::from(count));
             Ok(())
         };
         job.ordered(chunks(0..tokens.len(), part), count, add)?;

@@ -17,6 +17,9 @@ pub const NO_SLOT: u32 = u32::MAX;
 /// In [`TermTable::of_type`]: a stop word or another dropped word, which keeps its slot.
 pub const STOPPED: u32 = u32::MAX - 1;
 
+/// Types or words in one piece of work.
+const RUN: usize = 1 << 13;
+
 /// The terms of a corpus's types.
 pub struct TermTable {
     /// With every `None` settled.
@@ -134,9 +137,15 @@ fn stems(words: &Strings, terms: &Terms, job: &Job) -> Result<Option<(Strings, B
     if terms.stem.is_none() && others.is_empty() {
         return Ok(None);
     }
+    job.each((0..).step_by(RUN).zip(stem_of.chunks_mut(RUN)), |(first, stems)| {
+        for (word, stem) in (first..).zip(stems).filter(|(_, stem)| **stem == OWN) {
+            *stem = others.position(words.get(word)).unwrap_or(OWN);
+        }
+        Ok(())
+    })?;
     let (mut stems, mut numbers) = (StringsWriter::new(job)?, vec![None; others.len()]);
     for (word, stem) in words.iter().zip(&mut *stem_of) {
-        let shared = if *stem == OWN { others.position(word) } else { Some(*stem) };
+        let shared = Some(*stem).filter(|&other| other != OWN);
         let next = stems.count() as u32;
         *stem = shared.map_or(next, |other| *numbers[other as usize].get_or_insert(next));
         if *stem == next {
@@ -166,7 +175,7 @@ fn relabel<'a>(
         }
         Ok((words.finish(), marks))
     };
-    job.ordered(chunks(0..count, 1 << 13), work, |(words, mut marks)| {
+    job.ordered(chunks(0..count, RUN), work, |(words, mut marks)| {
         let mut new = Vec::with_capacity(words.len());
         distinct.intern_all(words.len(), |index| words.get(index), &mut new)?;
         marks.iter_mut().filter(|mark| **mark == 0).zip(new).for_each(|(mark, id)| *mark = id);

@@ -43,10 +43,10 @@ impl Corpus {
     /// Refuses a part of speech that is neither a short tag nor one of the corpus's.
     pub fn check_pos(&self, filter: &BTreeSet<String>) -> Result<()> {
         let tokens = || (0..self.types.len()).map(|id| self.token(id));
-        for pos in filter.iter().filter(|it| !SHORT_TAGS.contains(&it.as_str())) {
+        for pos in filter.iter().filter(|pos| !SHORT_TAGS.contains(&pos.as_str())) {
             if !tokens().any(|token| token.is_tagged(pos)) {
                 let tags: BTreeSet<_> =
-                    tokens().map(|it| it.pos).filter(|it| !it.is_empty()).collect();
+                    tokens().map(|token| token.pos).filter(|tag| !tag.is_empty()).collect();
                 return Err(Error::Input(format!(
                     "the corpus has no part of speech {pos:?}: use a short tag ({}) or one of {}",
                     SHORT_TAGS.join(", "),

@@ -40,7 +40,9 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
                 if !basket.is_empty() {
                     job.check()?;
                 }
-                basket.extend(piece.iter().map(entry).filter(|it| it.1 < words || it.2 < width));
+                basket.extend(
+                    piece.iter().map(entry).filter(|entry| entry.1 < words || entry.2 < width),
+                );
                 basket.sort_unstable();
                 basket.dedup();
                 ensure!(
@@ -52,7 +54,9 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
             let (first, mut outside) = (targets.len(), Vec::new());
             for readings in basket.chunk_by(|a, b| a.0 == b.0) {
                 let (row, column) = (readings.iter())
-                    .fold((words, width), |(row, column), it| (row.min(it.1), column.min(it.2)));
+                    .fold((words, width), |(row, column), entry| {
+                        (row.min(entry.1), column.min(entry.2))
+                    });
                 if column < width {
                     targets.push(row);
                     contexts.push(column);
@@ -72,8 +76,9 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     let (mut targets, mut contexts) =
         (job.buffer(Access::Sequential), job.buffer(Access::Sequential));
     let mut largest = 1;
-    let runs =
-        chunks_by_cost(0..corpus.document_count(), 1 << 16, |it| 1 + bounds[it + 1] - bounds[it]);
+    let runs = chunks_by_cost(0..corpus.document_count(), 1 << 16, |document| {
+        1 + bounds[document + 1] - bounds[document]
+    });
     job.ordered(runs, list, |piece| {
         largest = largest.max(piece.2);
         targets.extend(&piece.0).and_then(|()| contexts.extend(&piece.1))

@@ -1,8 +1,9 @@
 //! Putting words or contexts in order, and leaving out the rare ones.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use crate::runtime::{Access, Buffer, Job};
+use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::{Array, Strings, StringsWriter};
 use crate::words::{Interner, Lookup, Vocabulary};
 use crate::{Error, Result};
@@ -21,7 +22,7 @@ impl Choice {
     /// By descending frequency, then by the code points of the name.
     pub fn commonest<'a>(
         name: impl Fn(usize) -> &'a str + Sync,
-        key: impl Fn(usize) -> &'a str,
+        key: impl Fn(usize) -> &'a str + Sync,
         frequencies: &[u64],
         min_count: u64,
         most: Option<usize>,
@@ -29,21 +30,25 @@ impl Choice {
     ) -> Result<Self> {
         // Frequency, the name's first bytes and the candidate: few comparisons need more.
         let mut order = job.buffer::<[u64; 4]>(Access::Random);
-        let (mut rare, mut occurring) = (job.buffer(Access::Sequential), 0);
-        for (candidate, &frequency) in frequencies.iter().enumerate() {
-            if candidate % (1 << 16) == 0 {
-                job.check()?;
+        let mut rare = job.buffer(Access::Sequential);
+        let divide = |candidates: Range<usize>| {
+            let (mut common, mut rare) = (Vec::new(), Vec::with_capacity(candidates.len()));
+            for (candidate, &frequency) in candidates.clone().zip(&frequencies[candidates]) {
+                if frequency >= min_count {
+                    let (name, mut start) = (name(candidate).as_bytes(), [0; 16]);
+                    start[..name.len().min(16)].copy_from_slice(&name[..name.len().min(16)]);
+                    let start = u128::from_be_bytes(start);
+                    common.push([!frequency, (start >> 64) as u64, start as u64, candidate as u64]);
+                } else if frequency > 0 {
+                    rare.push(Lookup::fingerprint(key(candidate)));
+                }
             }
-            occurring += usize::from(frequency > 0);
-            if frequency >= min_count {
-                let mut start = [0; 16];
-                start.iter_mut().zip(name(candidate).bytes()).for_each(|(to, byte)| *to = byte);
-                let start = u128::from_be_bytes(start);
-                order.push([!frequency, (start >> 64) as u64, start as u64, candidate as u64])?;
-            } else if frequency > 0 {
-                rare.push(Lookup::fingerprint(key(candidate)))?;
-            }
-        }
+            Ok((common, rare))
+        };
+        job.ordered(chunks(0..frequencies.len(), 1 << 14), divide, |(common, others)| {
+            order.extend(&common).and_then(|()| rare.extend(&others))
+        })?;
+        let occurring = frequencies.iter().filter(|&&frequency| frequency > 0).count();
         sort(
             &mut order,
             &|a, b| {
@@ -88,7 +93,7 @@ impl Choice {
         let mut keys = Interner::new(words.len(), job)?;
         let firsts = keys.intern_list(&words.iter().map(key_of).collect())?;
         if let Some((id, &first)) = (0..).zip(&*firsts).find(|(id, first)| id != *first) {
-            let [first, word] = [first, id].map(|it| words.get(it as usize));
+            let [first, word] = [first, id].map(|id| words.get(id as usize));
             return Err(Error::Input(format!(
                 "the vocabulary has {first:?} and {word:?}, which are counted as one word"
             )));

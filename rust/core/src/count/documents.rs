@@ -22,8 +22,9 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
         Limit,
         "there are more than {MAX_DISTINCT} documents, the limit for contexts"
     );
-    let (tokens, of_type) = (corpus.tokens.load(job)?, plan.rows.of_type.verified());
-    let words = plan.rows.vocabulary.len();
+    // Phrases' rows need only their occurrences.
+    let tokens = if plan.fixed.only_phrases { &[] } else { corpus.tokens.load(job)? };
+    let (words, of_type) = (plan.rows.vocabulary.len(), plan.rows.of_type.verified());
 
     let (bounds, gap) = (bounds.verified(), words as u32);
     let mut targets = job.zeros(Access::Sequential, tokens.len())?;
@@ -40,25 +41,30 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
         Ok(())
     })?;
     let length = |document: usize| {
-        let own = &targets[bounds[document] as usize..bounds[document + 1] as usize];
-        own.iter().filter(|&&id| id < gap).count() as u64
+        let own = targets.get(bounds[document] as usize..bounds[document + 1] as usize);
+        own.unwrap_or_default().iter().filter(|&&id| id < gap).count() as u64
     };
     let mut lengths = job.buffer(Access::Sequential);
     job.ordered(
-        chunks_by_cost(0..width, RUN as u64, |it| 1 + bounds[it + 1] - bounds[it]),
+        chunks_by_cost(0..width, RUN as u64, |document| {
+            1 + bounds[document + 1] - bounds[document]
+        }),
         |run| Ok(Vec::from_iter(run.map(length))),
         |run| lengths.extend(&run),
     )?;
     let (phrase_targets, phrases) = plan.phrase_targets()?;
     let mut phrase_documents = job.zeros(Access::Sequential, phrase_targets.len())?;
+    let mut next = 0;
     for (document, occurrence) in phrase_documents.iter_mut().zip(plan.occurrences()) {
-        *document = documents[occurrence.start as usize];
+        while bounds[next] <= occurrence.span().start as u64 {
+            next += 1;
+        }
+        *document = next as u32 - 1;
     }
     let [of_words, of_phrases] =
         [&documents, &phrase_documents].map(|contexts| Alongside { contexts, width });
     let phrases = Counter::new(&phrase_targets, phrases, &of_phrases, job)?;
-    let (pattern, cells) =
-        Counter::new(plan.word_targets(&targets), words, &of_words, job)?.matrix(Some(&phrases))?;
+    let (pattern, cells) = Counter::new(&targets, words, &of_words, job)?.matrix(Some(&phrases))?;
     let contexts =
         Vocabulary::new(document_names(corpus, plan)?, lengths.into(), Lookup::default());
     Ok(Counted { contexts, pruned: false, pattern, cells, denominator: 1, symmetric: false })

@@ -28,16 +28,15 @@ impl Counts {
             let sums = groups.collect::<Result<Vec<_>>>()?;
             let sum = Self::sum_of(&Vec::from_iter(&sums), true, job)?;
             let phrases = sum.words.len() - sum.word_count();
-            let settings = settings.map(|made| Settings { phrases, ..made });
-            return Ok(Self { settings, own_phrases: phrases, ..sum });
+            return Ok(sum.with_settings(settings, phrases));
         }
-        let terms = settings.as_ref().map(|it| it.options.terms.clone()).unwrap_or_default();
+        let terms = settings.as_ref().map(|made| made.options.terms.clone()).unwrap_or_default();
         // Vocabularies that the caller chose keep their order, if they are all the same.
-        let chosen = settings.as_ref().is_none_or(|it| it.fixed);
+        let chosen = settings.as_ref().is_none_or(|made| made.fixed);
         let (words, phrases): (Vec<_>, Vec<_>) = parts.iter().map(|part| part.rows_apart()).unzip();
         let words = Union::of(&Vec::from_iter(&words), &terms, chosen, job)?;
         let phrases = Union::of(&Vec::from_iter(&phrases), &Terms::default(), chosen, job)?;
-        let contexts = Vec::from_iter(parts.iter().map(|it| &it.contexts));
+        let contexts = Vec::from_iter(parts.iter().map(|part| &part.contexts));
         Self::add_up(
             parts,
             [words, phrases],
@@ -48,16 +47,18 @@ impl Counts {
     }
 
     /// This [frame](crate::corpus::Corpus::frame) with the sum of `parts` as its cells. They were
-    /// counted over its words, and over its contexts if it has any.
+    /// counted over its words, and over its contexts if it has any, or a share of its documents.
     pub fn filled_from(self, parts: &[&Self], job: &Job) -> Result<Self> {
         let (words, _) = self.rows_apart();
         let mut settings = self.settings.expect("a frame comes from a corpus");
         let Options { context, terms, min_count, max_contexts } = &settings.options;
-        let all = Vec::from_iter(parts.iter().map(|it| &it.contexts));
+        let all = Vec::from_iter(parts.iter().map(|part| &part.contexts));
         let contexts = if self.contexts.is_empty() {
             Union::commonest(&all, terms, *min_count, *max_contexts, job)?
+        } else if *context == Context::Documents {
+            Union::end_to_end(&self.contexts, &all, job)?
         } else if matches!(context, Context::Dependencies { .. }) {
-            settings.pruned |= parts.iter().flat_map(|it| &it.settings).any(|it| it.pruned);
+            settings.pruned |= parts.iter().flat_map(|part| &part.settings).any(|made| made.pruned);
             Union::of(&all, terms, true, job)?
         } else {
             Union::shared(self.contexts, parts.len(), job)?
@@ -68,7 +69,7 @@ impl Counts {
             "no context occurs min_count={min_count} times"
         );
         ensure!(
-            settings.fixed || parts.iter().any(|it| it.pattern.cells() > 0),
+            settings.fixed || parts.iter().any(|part| part.pattern.cells() > 0),
             Empty,
             "{NO_PAIRS}"
         );
@@ -102,8 +103,6 @@ impl Counts {
         settings: Option<Settings>,
         job: &Job,
     ) -> Result<Self> {
-        let own_phrases = phrases.vocabulary.len();
-        let settings = settings.map(|made| Settings { phrases: own_phrases, ..made });
         let words = words.followed_by(&phrases)?;
         let adder = Adder::new(parts, &words, &contexts, job)?;
         let (pattern, cells) = match adder.largest()? {
@@ -112,7 +111,14 @@ impl Counts {
         }?;
         let symmetric = parts.iter().all(|part| part.symmetric);
         let sum = Self::new(words.vocabulary, contexts.vocabulary, pattern, cells)?;
-        Ok(Self { settings, own_phrases, denominator: parts[0].denominator, symmetric, ..sum })
+        let sum = Self { denominator: parts[0].denominator, symmetric, ..sum };
+        Ok(sum.with_settings(settings, phrases.vocabulary.len()))
+    }
+
+    /// The same counts with these settings, which hold the number of `phrases` if there are any.
+    fn with_settings(self, settings: Option<Settings>, phrases: usize) -> Self {
+        let own_phrases = if settings.is_some() { 0 } else { phrases };
+        Self { settings: settings.map(|made| Settings { phrases, ..made }), own_phrases, ..self }
     }
 }
 
@@ -170,7 +176,7 @@ impl<'a> Adder<'a> {
         let (job, words, width) = (self.job, self.rows[0].len(), self.contexts.vocabulary.len());
         let cells = |word| self.spans(word).map(|(_, span)| span.len() as u64).sum::<u64>();
         let mut matrix =
-            SparseWriter::<T>::new(self.parts.iter().map(|it| it.pattern.cells()).sum(), job)?;
+            SparseWriter::<T>::new(self.parts.iter().map(|part| part.pattern.cells()).sum(), job)?;
         job.begin("adding", words as u64);
         job.ordered_with(
             chunks_by_cost(0..words, 1 << 17, |word| 16 + cells(word)),

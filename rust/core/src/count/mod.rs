@@ -74,11 +74,6 @@ impl Plan<'_> {
         Ok((targets, self.phrases.as_ref().map_or(0, |phrases| phrases.names.len())))
     }
 
-    /// Those of the words' `targets` that are counted.
-    fn word_targets<'t>(&self, targets: &'t [u32]) -> &'t [u32] {
-        if self.fixed.only_phrases { &[] } else { targets }
-    }
-
     fn occurrences(&self) -> &[Occurrence] {
         self.phrases.as_ref().map_or(&[], |phrases| &phrases.occurrences)
     }

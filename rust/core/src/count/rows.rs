@@ -237,8 +237,8 @@ mod tests {
     /// Parts are what keeps positions within 32 bits.
     #[test]
     fn parts_make_no_difference() {
-        let targets: Vec<u32> = (0..5000).map(|it| it * it % 37).collect();
-        let contexts: Vec<u32> = (0..5000).map(|it| it * 7 % 101).collect();
+        let targets: Vec<u32> = (0..5000).map(|place| place * place % 37).collect();
+        let contexts: Vec<u32> = (0..5000).map(|place| place * 7 % 101).collect();
         let count = |longest_part| {
             let around = Alongside { contexts: &contexts, width: 100 };
             let job = Job::default();

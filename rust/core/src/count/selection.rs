@@ -68,7 +68,7 @@ impl Selection {
                 Choice::named(
                     words,
                     key,
-                    |it| key_of(it, &table.terms, &lemmas),
+                    |word| key_of(word, &table.terms, &lemmas),
                     frequencies,
                     most,
                     job,
@@ -139,7 +139,7 @@ fn aliases(
         (0..).zip(words.iter()).try_for_each(|(id, word)| add(&terms.stem_of(word), id))?;
     }
     if terms.tag {
-        let bare = |word| str::rsplit_once(word, '_').map_or(word, |it| it.0);
+        let bare = |word| str::rsplit_once(word, '_').map_or(word, |halves| halves.0);
         (0..).zip(words.iter()).try_for_each(|(id, word)| add(bare(word), id))?;
     }
     if terms.renames() {
@@ -148,7 +148,7 @@ fn aliases(
         for (type_id, &id) in of_type
             .iter()
             .enumerate()
-            .filter(|&(it, &id)| (id as usize) < words.len() && frequencies[it] > 0)
+            .filter(|&(type_id, &id)| (id as usize) < words.len() && frequencies[type_id] > 0)
         {
             job.check()?;
             let form = spelling.fold(corpus.token(type_id).form);

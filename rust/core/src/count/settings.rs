@@ -43,16 +43,18 @@ pub struct Fixed {
     pub phrases: Strings,
     /// Whether the words' rows are left empty, since only the phrases' are wanted.
     pub only_phrases: bool,
-    /// Where the corpus is in a longer text, if it is a shard of one.
+    /// Where the corpus is in a longer text, if it is a part of one.
     pub part: Option<Part>,
 }
 
-/// What a shard must know to be subsampled as the whole text would be.
+/// What a part of a text must know to be subsampled as the whole would be.
 pub struct Part {
-    /// How many tokens come before it.
-    pub start: usize,
+    /// For each unbroken stretch of whole lines, where it starts here and in the whole text.
+    pub stretches: Vec<[usize; 2]>,
     /// Of the fixed words, in the whole text.
     pub frequencies: Vec<u64>,
+    /// Of all words that have a row, in the whole text.
+    pub total: u64,
 }
 
 /// How counts were made.
@@ -121,7 +123,7 @@ impl Settings {
         let Options { context, terms, .. } = &first.options;
         let lemmas = joint_lemmas(parts)?;
         let agree = |a: &Terms, b: &Terms| {
-            let without_lemmas = |it: &Terms| Terms { lemmas: BTreeMap::new(), ..it.clone() };
+            let without_lemmas = |terms: &Terms| Terms { lemmas: BTreeMap::new(), ..terms.clone() };
             without_lemmas(a) == without_lemmas(b)
         };
         for other in &all {
@@ -130,7 +132,7 @@ impl Settings {
                 ("contexts", other.options.context != *context),
                 ("terms", !agree(&other.options.terms, terms)),
             ];
-            if let Some((what, _)) = unlike.iter().find(|it| it.1) {
+            if let Some((what, _)) = unlike.iter().find(|difference| difference.1) {
                 return Err(Error::Input(format!(
                     "cannot add counts that were made with different {what}"
                 )));
@@ -141,7 +143,8 @@ impl Settings {
             Input,
             "cannot add counts over different documents: join the corpora and count them"
         );
-        let same_contexts = parts.iter().all(|it| it.contexts.words() == parts[0].contexts.words());
+        let same_contexts =
+            parts.iter().all(|part| part.contexts.words() == parts[0].contexts.words());
         let stemmed_inside = terms.stem.is_some()
             && !same_contexts
             && !matches!(context, Context::Baskets | Context::Window(Window { mark: None, .. }));
@@ -151,20 +154,20 @@ impl Settings {
             "cannot add marked or dependency contexts of stems, since each part names its stems in its own way: join the corpora and count them"
         );
 
-        let same_words = parts.iter().all(|it| it.words.words() == parts[0].words.words());
-        let fixed = same_words && all.iter().all(|it| it.fixed);
-        let same_phrases = all.iter().all(|it| it.phrase_list == first.phrase_list);
+        let same_words = parts.iter().all(|part| part.words.words() == parts[0].words.words());
+        let fixed = same_words && all.iter().all(|made| made.fixed);
+        let same_phrases = all.iter().all(|made| made.phrase_list == first.phrase_list);
         ensure!(
             same_phrases || fixed || approximate,
             Input,
             "these counts were made with different phrases, so their sum would miss some uses of \
              each: give every part the same list, or use Counts.sum(..., approximate=True)"
         );
-        let pruned = all.iter().any(|it| it.pruned);
+        let pruned = all.iter().any(|made| made.pruned);
         let sampled = matches!(context, Context::Window(window) if window.subsample.is_some());
         let exact = (fixed && same_contexts || !pruned && same_phrases)
             && !sampled
-            && all.iter().all(|it| it.exact);
+            && all.iter().all(|made| made.exact);
         ensure!(
             exact || approximate,
             Input,

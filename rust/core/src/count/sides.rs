@@ -87,7 +87,18 @@ impl Surroundings for Sides<'_> {
 
     #[inline(always)]
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
-        self.visit_around(position, position + 1, add);
+        const USUAL: usize = 5;
+        // With its size known, a window takes one bounds check and no test of where it ends.
+        if (self.left, self.right) == (USUAL, USUAL) {
+            let ids: &[u32; 2 * USUAL + 1] =
+                self.stream[position - USUAL..].first_chunk().expect("padded");
+            for index in 0..USUAL {
+                add(ids[index], T::from(1));
+                add(ids[USUAL + 1 + index], T::from(1));
+            }
+        } else {
+            self.visit_around(position, position + 1, add);
+        }
     }
 }
 

@@ -32,8 +32,8 @@ pub struct Subsample<'a> {
     /// For each type, the chance that a token is kept.
     pub chances: &'a [f32],
     pub seed: u64,
-    /// The position of the first token in the whole text.
-    pub start: usize,
+    /// See [`Part::stretches`](super::Part::stretches).
+    pub stretches: &'a [[usize; 2]],
     pub close_gaps: bool,
 }
 
@@ -43,9 +43,14 @@ impl Subsample<'_> {
         ((threshold / share).sqrt() + threshold / share) as f32
     }
 
+    /// How many tokens of the whole text have been left out before a position.
+    fn skipped(&self, position: usize) -> usize {
+        let before = self.stretches.partition_point(|&[start, _]| start <= position);
+        self.stretches[..before].last().map_or(0, |[here, there]| there - here)
+    }
+
     #[inline]
-    fn keeps(&self, type_id: usize, position: usize) -> bool {
-        let position = (self.start + position) as u64;
+    fn keeps(&self, type_id: usize, position: u64) -> bool {
         let random = xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), self.seed);
         (random >> 40) as f32 / ((1 << 24) as f32) < self.chances[type_id]
     }
@@ -160,13 +165,15 @@ impl Stream<'_> {
             filled += usize::from(id != NO_SLOT);
             note(position, [slot as u32, filled as u32]);
         };
+        let start = span.start;
         let types = span.clone().zip(tokens[span].iter().map(|&token| type_of(token)));
         match self.subsample {
             None => types.for_each(|(position, type_id)| write(position, self.of_type[type_id])),
             Some(subsample) => {
                 let dropped = if subsample.close_gaps { NO_SLOT } else { self.gap };
+                let skipped = subsample.skipped(start);
                 for (position, type_id) in types {
-                    let kept = subsample.keeps(type_id, position);
+                    let kept = subsample.keeps(type_id, (skipped + position) as u64);
                     write(position, if kept { self.of_type[type_id] } else { dropped });
                 }
             }

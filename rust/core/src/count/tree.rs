@@ -206,15 +206,19 @@ impl Tree {
             Role::Preposition => self.child(word, Role::Complement),
             _ => None,
         };
-        object.and_then(|it| self.phrase(it)).is_some_and(|it| it.preposition == word)
+        object
+            .and_then(|object| self.phrase(object))
+            .is_some_and(|phrase| phrase.preposition == word)
     }
 
     /// The conjunction between the conjunct `word` and its head. In a list it is the next one.
     pub fn conjunction(&self, word: usize) -> Option<usize> {
         const LONGEST_LIST: usize = 100;
         let head = self.head(word).filter(|_| self.role(word) == Role::Conjunct)?;
-        let next = |&it: &usize| place(self.nodes[it].sibling).or(self.child(it, Role::Conjunct));
-        let own = |it| self.child(it, Role::Conjunction).or(self.child(it, Role::LaterConjunction));
+        let next =
+            |&node: &usize| place(self.nodes[node].sibling).or(self.child(node, Role::Conjunct));
+        let own =
+            |node| self.child(node, Role::Conjunction).or(self.child(node, Role::LaterConjunction));
         self.child(word, Role::Conjunction)
             .or(self.child(head, Role::LaterConjunction))
             .or_else(|| std::iter::successors(Some(word), next).take(LONGEST_LIST).find_map(own))

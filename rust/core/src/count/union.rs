@@ -25,6 +25,19 @@ impl Union {
         Ok(Self { vocabulary, ids: vec![ids.into(); parts], pruned: false })
     }
 
+    /// The documents `names`, of which each of `all` has the next few.
+    pub fn end_to_end(names: &Vocabulary, all: &[&Vocabulary], job: &Job) -> Result<Self> {
+        let (mut lengths, mut ids) = (job.buffer(Access::Sequential), Vec::new());
+        for part in all {
+            let mut own = job.zeros(Access::Sequential, part.len())?;
+            own.iter_mut().zip(lengths.len() as u32..).for_each(|(id, place)| *id = place);
+            ids.push(own.into());
+            lengths.extend(part.frequencies().verified())?;
+        }
+        assert_eq!(lengths.len(), names.len(), "each document is in one part");
+        Ok(Self { vocabulary: names.with_frequencies(lengths.into()), ids, pruned: false })
+    }
+
     /// These words, of which none was left out, and then `phrases`.
     pub fn followed_by(self, phrases: &Self) -> Result<Self> {
         if phrases.ids.iter().all(Array::is_empty) {
@@ -44,7 +57,7 @@ impl Union {
 
     /// All the words. With `keep_order`, vocabularies that are all the same keep their order.
     pub fn of(all: &[&Vocabulary], terms: &Terms, keep_order: bool, job: &Job) -> Result<Self> {
-        if !(keep_order && all.iter().all(|it| it.words() == all[0].words())) {
+        if !(keep_order && all.iter().all(|part| part.words() == all[0].words())) {
             return Self::commonest(all, terms, 0, None, job);
         }
         let mut totals = job.zeros::<u64>(Access::Random, all[0].len())?;
@@ -52,7 +65,7 @@ impl Union {
             totals
                 .iter_mut()
                 .zip(vocabulary.frequencies().verified())
-                .for_each(|(sum, it)| *sum += it);
+                .for_each(|(sum, frequency)| *sum += frequency);
         }
         Self::shared(all[0].with_frequencies(totals.into()), all.len(), job)
     }
@@ -77,7 +90,7 @@ impl Union {
                 .merges()
                 .then(|| words.iter().map(|word| terms.stem_of(word)).collect());
             let own = keys.intern_list(stems.as_ref().unwrap_or(words))?;
-            for (id, candidate) in (0..).zip(own.iter().map(|&it| it as usize)) {
+            for (id, candidate) in (0..).zip(own.iter().map(|&key| key as usize)) {
                 if candidate == namers.len() {
                     frequencies.push(0).and_then(|()| namers.push([part, id]))?;
                 } else if frequency([part, id]) > frequency(namers[candidate]) {
@@ -98,11 +111,11 @@ impl Union {
             .for_each(|id| *id = choice.ids.verified()[*id as usize]);
         let mut seen = HashSet::new();
         let (aliases, alias_ids): (Vec<&str>, Vec<u32>) = (all.iter().zip(&candidates))
-            .flat_map(|(it, own)| {
-                it.lookup()
+            .flat_map(|(part, own)| {
+                part.lookup()
                     .aliases
                     .iter()
-                    .zip(it.lookup().alias_ids.verified().iter().map(|&id| own[id as usize]))
+                    .zip(part.lookup().alias_ids.verified().iter().map(|&id| own[id as usize]))
             })
             .filter(|&(alias, id)| (id as usize) < choice.words.len() && seen.insert(alias))
             .unzip();

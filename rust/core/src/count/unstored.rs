@@ -5,9 +5,9 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::selection::key_of;
-use super::{Cells, Context, Counts, Fixed, Marginals, Options, Settings};
+use super::{Cells, Context, Counts, Fixed, Marginals, Options, Part, Settings};
 use crate::corpus::{Corpus, Unit};
-use crate::phrases::{LONGEST, PhraseList};
+use crate::phrases::{LONGEST, Occurrence, PhraseList};
 use crate::runtime::{Job, chunks};
 use crate::storage::{Pattern, Strings};
 use crate::{Error, Result, ensure};
@@ -34,8 +34,9 @@ impl Counts {
 
         // Most windows need only the lines that have the phrase, and the words in those lines.
         let is_local = matches!(context, Context::Window(window)
-            if window.subsample.is_none() && matches!(window.within, Unit::Line | Unit::Sentence));
-        let text = if is_local { corpus.lines_with(&located.occurrences, job)? } else { corpus };
+            if matches!(window.within, Unit::Line | Unit::Sentence));
+        let lines = is_local.then(|| corpus.lines_with(&located.occurrences, job)).transpose()?;
+        let text = lines.as_ref().unwrap_or(&corpus);
         let table = text.term_table(terms, job)?;
         let (keys, lemmas): (HashSet<_>, HashSet<_>) =
             (table.keys.iter().collect(), terms.lemmas.values().map(String::as_str).collect());
@@ -57,7 +58,18 @@ impl Counts {
         let takes_slots = matches!(context, Context::Window(window)
             if window.close_gaps || window.subsample.is_some());
         let rows = present(words, if takes_slots { self.word_count() } else { 1 }, false)?;
+        let frequencies = self.words.frequencies().get(0..self.word_count())?;
+        let part = Part {
+            stretches: if is_local {
+                stretches(&corpus, &located.occurrences)?
+            } else {
+                Vec::new()
+            },
+            frequencies: rows.iter().map(|&id| frequencies[id]).collect(),
+            total: frequencies.iter().sum(),
+        };
         let fixed = Fixed {
+            part: Some(part),
             words: Some(rows.iter().map(|&id| words.get(id)).collect()),
             contexts: (*context != Context::Documents).then(named),
             named_phrases: located.names.clone(),
@@ -97,4 +109,17 @@ impl Counts {
         };
         Ok((rows, names))
     }
+}
+
+/// Where each line that has one of `occurrences` starts among such lines, and in the corpus.
+fn stretches(corpus: &Corpus, occurrences: &[Occurrence]) -> Result<Vec<[usize; 2]>> {
+    let (mut stretches, mut taken, mut line) = (Vec::new(), 0, 0..0);
+    for start in occurrences.iter().map(|found| found.span().start) {
+        if start >= line.end {
+            line = corpus.line_span(corpus.line_at(start)?)?;
+            stretches.push([taken, line.start]);
+            taken += line.len();
+        }
+    }
+    Ok(stretches)
 }

@@ -68,7 +68,7 @@ impl Window {
             "a harmonic window has at most {MAX_HARMONIC} words on a side"
         );
         ensure!(
-            self.subsample.is_none_or(|it| it > 0.0 && it <= 1.0),
+            self.subsample.is_none_or(|threshold| threshold > 0.0 && threshold <= 1.0),
             Input,
             "subsample must be above 0 and at most 1, for example 1e-4"
         );
@@ -174,7 +174,7 @@ impl Window {
                 subsample: chances.as_deref().map(|chances| Subsample {
                     chances,
                     seed: self.seed,
-                    start: part.map_or(0, |part| part.start),
+                    stretches: part.map_or(&[], |part| &part.stretches),
                     close_gaps: self.close_gaps,
                 }),
             };
@@ -205,7 +205,7 @@ fn count(
 ) -> Result<(Pattern, Cells)> {
     let ((phrase_targets, phrases), around) = (plan.phrase_targets()?, Spans { window, spans });
     let phrases = Counter::new(&phrase_targets, phrases, &around, plan.job)?;
-    let targets = plan.word_targets(targets);
+    let targets = if plan.fixed.only_phrases { &[] } else { targets };
     Counter::new(targets, plan.rows.vocabulary.len(), &window, plan.job)?.matrix(Some(&phrases))
 }
 
@@ -218,19 +218,19 @@ fn chances(
 ) -> Result<Buffer<f32>> {
     let (frequencies, of_type) =
         (rows.vocabulary.frequencies().verified(), rows.of_type.verified());
+    let total = part.map_or_else(|| frequencies.iter().sum(), |part| part.total) as f64;
     let frequencies = part.map_or(frequencies, |part| &part.frequencies);
-    let total = frequencies.iter().sum::<u64>() as f64;
     let mut chances = job.zeros(Access::Random, of_type.len())?;
     for (chance, &id) in chances.iter_mut().zip(of_type) {
         *chance = frequencies
             .get(id as usize)
-            .map_or(1.0, |&it| Subsample::chance(it as f64 / total, threshold));
+            .map_or(1.0, |&frequency| Subsample::chance(frequency as f64 / total, threshold));
     }
     Ok(chances)
 }
 
 /// The distinct words of marked contexts.
 fn without_marks(contexts: &Strings) -> Strings {
-    let words = contexts.iter().map(|name| name.split_once(':').map_or(name, |it| it.1));
+    let words = contexts.iter().map(|name| name.split_once(':').map_or(name, |halves| halves.1));
     words.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }

@@ -8,10 +8,10 @@ use super::batch::{Break, Start};
 use super::sink::Summary;
 use super::tokenize::Piece;
 use super::{Document, Metadata};
+use crate::Result;
 use crate::corpus::{Corpus, SPACED, Split, type_of};
 use crate::runtime::{Access, Buffer, Job};
 use crate::words::{Edition, Interner};
-use crate::{Result, ensure};
 
 pub struct Assembler<'j> {
     types: Interner<'j>,
@@ -53,7 +53,6 @@ impl<'j> Assembler<'j> {
     pub fn finish(self, split: Split, summary: Summary) -> Result<(Corpus, Metadata)> {
         let Summary { files, fields, layers, wrapped } = summary;
         let mut outline = self.outline;
-        ensure!(!self.tokens.is_empty(), Empty, "there are no tokens: the text is empty");
         outline.mark(self.tokens.len() as u64, None)?;
         outline.lines.push(self.tokens.len() as u64)?;
         outline.paragraphs.push(outline.line_numbers.len() as u64)?;

@@ -265,12 +265,12 @@ impl State {
         }
         self.words = id;
 
-        let range = self.range.as_ref().filter(|it| (it.first..=it.last).contains(&id));
-        let multiword = range.map(|it| if id == it.first { it.form.as_str() } else { "" });
-        let space_after = range.map_or(space_after, |it| id < it.last || it.space_after);
+        let range = self.range.as_ref().filter(|range| (range.first..=range.last).contains(&id));
+        let multiword = range.map(|range| if id == range.first { range.form.as_str() } else { "" });
+        let space_after = range.map_or(space_after, |range| id < range.last || range.space_after);
         let spaced = std::mem::replace(&mut self.spaced, space_after);
         sink.annotated(token, Annotation { head, spaced, multiword })?;
-        self.range.take_if(|it| id >= it.last);
+        self.range.take_if(|range| id >= range.last);
         Ok(())
     }
 }
@@ -286,7 +286,7 @@ fn word_number(cell: &str, column: &str) -> Result<u32> {
     match *cell.as_bytes() {
         [ones @ b'0'..=b'9'] => Ok(digit(ones)),
         [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => Ok(10 * digit(tens) + digit(ones)),
-        _ => cell.trim_ascii().parse().ok().filter(|&it| it < 1 << 30).ok_or_else(|| {
+        _ => cell.trim_ascii().parse().ok().filter(|&number| number < 1 << 30).ok_or_else(|| {
             Error::Input(format!("the {column} column has {cell:?}, not a word number"))
         }),
     }

@@ -9,8 +9,8 @@ use super::format::Format;
 use super::options::{Options, Piece};
 use super::source::Source;
 use super::{
-    Layout, Material, Metadata, Sink, build, conllu, delimited, gutenberg, html, json, plain,
-    subtitles, vertical, xml,
+    Layout, Material, Metadata, Sink, build_even_empty, conllu, delimited, gutenberg, html, json,
+    plain, subtitles, unless_empty, vertical, xml,
 };
 use crate::corpus::Corpus;
 use crate::runtime::Job;
@@ -21,6 +21,11 @@ const NO_COLUMNS: &str = "columns= is for vertical files: name a text column wit
 /// Reads files, in the order given. `-` is standard input. A path may go on inside an archive,
 /// with a folder, a file or a pattern.
 pub fn read_files(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
+    read_shard(paths, options, job).and_then(unless_empty)
+}
+
+/// [`read_files`] for a part of a text, whose documents may all be empty.
+pub fn read_shard(paths: &[PathBuf], options: &Options, job: &Job) -> Result<(Corpus, Metadata)> {
     let is_text = matches!(options.split, Material::Unicode | Material::Whitespace);
     ensure!(is_text, Input, "split must be unicode or whitespace");
     // A file that its name rules out is reported before any time is spent on the others.
@@ -72,7 +77,7 @@ impl<'a> Reading<'a> {
         job.begin("reading", bytes);
         let material = if self.annotated { Material::Annotated } else { options.split };
         let layout = Layout { material, document: options.document, wrapped: options.wrapped };
-        let (corpus, mut metadata) = build(layout, bytes as usize, job, |sink| {
+        let (corpus, mut metadata) = build_even_empty(layout, bytes as usize, job, |sink| {
             sink.keep_only(options.fields.clone());
             let mut selections = selections.iter().enumerate();
             each_file(&paths, job, |path, bytes| {
@@ -111,6 +116,7 @@ impl<'a> Reading<'a> {
             *self.options;
         let text = text.as_deref();
         let mut source = Source::new(path, bytes, encoding.as_deref(), self.job)?;
+        let name = source.name.clone();
         let format = match piece {
             Some(Piece { start, end, format, .. }) => {
                 source = source.only(path, start..end)?;
@@ -119,8 +125,8 @@ impl<'a> Reading<'a> {
             None => Format::of(&mut source, path, format, text)?,
         };
         self.check(format, path, &source.name)?;
-        self.files.push((number, source.name.clone()));
-        sink.file(&source.name)?;
+        sink.file(&name)?;
+        self.files.push((number, name));
         let inner_keys = self.inner_keys.as_mut();
         match format {
             Format::Text => plain::read(source, piece.map(|piece| piece.wrapping), sink),

@@ -19,12 +19,14 @@ const NO_LICENCE: &str = "this text is outside Project Gutenberg's START and END
 /// Whether a line is the marker that begins with these words.
 fn is_marker(line: &str, words: &str) -> bool {
     let marker = line.trim_start_matches([' ', '\u{FEFF}']).strip_prefix("***");
-    marker.is_some_and(|it| it.trim_start().to_ascii_uppercase().starts_with(words) && names(it))
+    marker.is_some_and(|marker| {
+        marker.trim_start().to_ascii_uppercase().starts_with(words) && names(marker)
+    })
 }
 
 /// In the oldest files the licence comes first, and this line ends it.
 fn ends_small_print(line: &str) -> bool {
-    ["*END*THE SMALL PRINT", "*END THE SMALL PRINT"].iter().any(|it| line.starts_with(it))
+    ["*END*THE SMALL PRINT", "*END THE SMALL PRINT"].iter().any(|start| line.starts_with(start))
 }
 
 fn names(text: &str) -> bool {
@@ -35,7 +37,7 @@ fn names(text: &str) -> bool {
 fn is_sign_off(line: &str) -> bool {
     ["End of Project Gutenberg", "End of the Project Gutenberg"]
         .iter()
-        .any(|it| line.starts_with(it))
+        .any(|start| line.starts_with(start))
 }
 
 pub fn has_header(text: &str) -> bool {
@@ -49,7 +51,7 @@ pub fn has_header(text: &str) -> bool {
 pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
     let (mut book, mut inside, mut marker_is_open) = (String::new(), false, false);
     let small_print_first =
-        !lines(source.peek()?).take(LONGEST_HEADER).any(|it| is_marker(it, "START OF"));
+        !lines(source.peek()?).take(LONGEST_HEADER).any(|line| is_marker(line, "START OF"));
     let (records, mut skipped, mut unnamed) = (sink.records(), 0, 0);
     source.each_line(|line, number| {
         let starts = is_marker(line, "START OF")

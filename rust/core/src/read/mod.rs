@@ -38,16 +38,16 @@ pub use bytes::COMPRESSIONS;
 pub(crate) use bytes::{decompressed, extension, inner_extension};
 pub use delimited::{Line, Sheet, guarded, read_sheet, read_table, text_column, unguarded};
 pub use encoding::{Decode, OTHER_ENCODINGS};
-pub use files::read_files;
+pub use files::{read_files, read_shard};
 pub use metadata::Metadata;
 pub use options::Options;
 pub use pieces::cut;
 pub use sink::{Annotation, Sink};
 pub(crate) use source::Source;
 
-use crate::Result;
 use crate::corpus::{Corpus, Split};
 use crate::runtime::Job;
+use crate::{Error, Result};
 
 /// What a document is.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -97,6 +97,23 @@ pub struct Layout {
 ///
 /// `bytes` is a guess at the size of the text, or 0.
 pub fn build(
+    layout: Layout,
+    bytes: usize,
+    job: &Job,
+    feed: impl FnOnce(&mut Sink) -> Result<()>,
+) -> Result<(Corpus, Metadata)> {
+    build_even_empty(layout, bytes, job, feed).and_then(unless_empty)
+}
+
+fn unless_empty(read: (Corpus, Metadata)) -> Result<(Corpus, Metadata)> {
+    if read.0.tokens.is_empty() { Err(no_tokens()) } else { Ok(read) }
+}
+
+pub(crate) fn no_tokens() -> Error {
+    Error::Empty("there are no tokens: the text is empty".into())
+}
+
+fn build_even_empty(
     layout: Layout,
     bytes: usize,
     job: &Job,

@@ -44,7 +44,8 @@ pub fn cut(path: &Path, options: &Options, unit: Unit, size: u64, job: &Job) -> 
         }
         Format::Text if by_line && wrapping.is_none() => |_: &[u8]| true,
         Format::Text if unit != Unit::Document => blank,
-        Format::Conllu if by_line => blank,
+        // A document's fields stand only at its beginning.
+        Format::Conllu if by_line && options.fields.as_ref().is_some_and(Vec::is_empty) => blank,
         Format::Jsonl => |_: &[u8]| true,
         Format::Wikiextractor => |line: &[u8]| line.starts_with(b"<doc "),
         _ => return Ok(Vec::new()),

@@ -54,7 +54,8 @@ mod tests {
         })
         .unwrap();
 
-        let mut tokens = corpus.tokens.verified().iter().map(|&it| corpus.types.get(type_of(it)));
+        let mut tokens =
+            corpus.tokens.verified().iter().map(|&token| corpus.types.get(type_of(token)));
         for word in &words {
             let mut expected = Vec::new();
             cut(word, Edition::CURRENT, &mut |token, _| expected.push(token));

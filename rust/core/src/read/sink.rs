@@ -133,7 +133,7 @@ impl<'a> Sink<'a> {
         let wanted = self
             .wanted
             .as_ref()
-            .is_none_or(|all| all.iter().any(|it| it.eq_ignore_ascii_case(name)));
+            .is_none_or(|all| all.iter().any(|field| field.eq_ignore_ascii_case(name)));
         let kept = wanted && self.layout.document != Document::File;
         kept.then(|| self.fields.place(name, self.job)).transpose()
     }
@@ -219,6 +219,8 @@ impl<'a> Sink<'a> {
     }
 
     fn end_text(&mut self) -> Result<Break> {
-        self.unwrapper.take().map_or(Ok(Break::Line), |it| it.finish(&mut self.batches))
+        self.unwrapper
+            .take()
+            .map_or(Ok(Break::Line), |unwrapper| unwrapper.finish(&mut self.batches))
     }
 }

@@ -70,11 +70,13 @@ pub fn each_line<P: Parser>(
         {
             stretches.push(text.to_owned());
         }
-        let parsed =
-            source.job.map_with(&stretches, Vec::new, |marks, it| Ok(parse(it, parser, marks)))?;
+        let parsed = source
+            .job
+            .map_with(&stretches, Vec::new, |marks, stretch| Ok(parse(stretch, parser, marks)))?;
         for line in parsed.into_iter().flatten() {
             number += 1;
-            line.and_then(|it| visit(it, number)).map_err(|it| locate(it, &source.name, number))?;
+            line.and_then(|line| visit(line, number))
+                .map_err(|error| locate(error, &source.name, number))?;
         }
         if stretches.len() < AT_ONCE {
             return Ok(());
@@ -111,7 +113,8 @@ fn mark_tabs_and_line_ends(bytes: &[u8], marks: &mut Vec<u32>) {
         #[inline(always)]
         || {
             for (index, block) in blocks.iter().chain([&last]).enumerate() {
-                let found = bit_mask(block, |it| (it == b'\t') | (it == b'\n') | (it == b'\r'));
+                let found =
+                    bit_mask(block, |byte| (byte == b'\t') | (byte == b'\n') | (byte == b'\r'));
                 push_set_bits::<16>(found, index * 64, marks);
             }
         },

@@ -39,7 +39,8 @@ impl Piece {
     /// The string of the id `first_new + index`.
     #[inline]
     pub fn new_type(&self, index: usize) -> &str {
-        &self.new_text[index.checked_sub(1).map_or(0, |it| self.new_ends[it])..self.new_ends[index]]
+        &self.new_text
+            [index.checked_sub(1).map_or(0, |last| self.new_ends[last])..self.new_ends[index]]
     }
 }
 
@@ -101,8 +102,8 @@ impl Tokenizer {
         self.look_up(&text, &starts, bytemuck::pod_align_to_mut(&mut cache).1, &mut piece);
         if piece.new_text.len() > MAX_TOKEN
             && let Some(long) = (0..piece.new_ends.len())
-                .map(|it| piece.new_type(it))
-                .find(|it| it.len() > MAX_TOKEN)
+                .map(|index| piece.new_type(index))
+                .find(|token| token.len() > MAX_TOKEN)
         {
             let start: String = long.chars().take(20).collect();
             let place = if file.is_empty() { file } else { format!("{file}: ") };
@@ -147,7 +148,9 @@ impl Tokenizer {
                 match slot.count {
                     LINE_END => piece.marks.push((first, None)),
                     NEXT_START => piece.marks.push((first, starts.next())),
-                    _ => tokens.get_mut(first).into_iter().for_each(|it| *it |= place & SPACED),
+                    _ => {
+                        tokens.get_mut(first).into_iter().for_each(|token| *token |= place & SPACED)
+                    }
                 }
             }
             group.copy_tokens(done..begins.len(), &mut tokens);

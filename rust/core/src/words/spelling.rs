@@ -250,7 +250,8 @@ impl TryFrom<String> for Stem {
             return Ok(Self::Plural);
         }
         frostem::Algorithm::from_name(&name.to_lowercase()).map(Self::Snowball).map_err(|_| {
-            let known: Vec<_> = frostem::Algorithm::all().iter().map(|it| it.name()).collect();
+            let known: Vec<_> =
+                frostem::Algorithm::all().iter().map(|stemmer| stemmer.name()).collect();
             Error::Input(format!("no stemmer for {name:?}: choose plural, {}", known.join(", ")))
         })
     }

@@ -147,8 +147,8 @@ impl<'a> Sentence<'a> {
             tree.phrase(word).or_else(|| tree.predicate_phrase(word))
         {
             let preposition = self.link(preposition);
-            self.name(head).into_iter().for_each(|it| self.add(word, [it, "+", preposition]));
-            self.name(word).into_iter().for_each(|it| self.add(head, [preposition, "+", it]));
+            self.name(head).into_iter().for_each(|name| self.add(word, [name, "+", preposition]));
+            self.name(word).into_iter().for_each(|name| self.add(head, [preposition, "+", name]));
         }
         let Some(head) = tree.head(word) else { return };
         let (before, mutual) = match (tree.conjunction(word), tree.role(word)) {
@@ -170,7 +170,7 @@ impl<'a> Sentence<'a> {
         if !self.is_verb(verb) {
             return;
         }
-        let [s, v, o] = [subject, Some(verb), object].map(|it| self.name(it?));
+        let [s, v, o] = [subject, Some(verb), object].map(|place| self.name(place?));
         let with_verb = |argument: Option<usize>| argument.filter(|_| v.is_some());
         for others in [(with_verb(subject), v, o), (with_verb(object), s, v), (Some(verb), s, o)] {
             match others {

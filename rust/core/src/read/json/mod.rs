@@ -119,11 +119,13 @@ impl Records<'_> {
         let mut passed_over = vec![false; if objects.is_empty() { 0 } else { entries.len() }];
         for ((name, value), places) in objects {
             sink.field(&name, value)?;
-            if inner_keys.as_mut().is_some_and(|it| !it.admit(&name, &entries[places.clone()])) {
+            if inner_keys.as_mut().is_some_and(|keys| !keys.admit(&name, &entries[places.clone()]))
+            {
                 passed_over[places].fill(true);
             }
         }
-        for (index, (name, value)) in entries.iter().enumerate().filter(|it| it.1.1 != "null") {
+        for (index, (name, value)) in entries.iter().enumerate().filter(|entry| entry.1.1 != "null")
+        {
             if index == place {
                 ensure!(value.starts_with('"'), Input, "{name:?} must be a string");
                 sink.text(&decoded(value))?;
@@ -156,7 +158,9 @@ fn entries(line: &str) -> serde_json::Result<Line<'_>> {
         if is_object(value) {
             let Object(inner) = serde_json::from_str(value)?;
             let start = entries.len();
-            entries.extend(inner.into_iter().map(|(key, it)| (format!("{name}.{key}").into(), it)));
+            entries.extend(
+                inner.into_iter().map(|(key, value)| (format!("{name}.{key}").into(), value)),
+            );
             objects.push(((name, value), start..entries.len()));
         } else {
             entries.push((name, value));
@@ -175,7 +179,7 @@ fn decoded(value: &str) -> Cow<'_, str> {
     #[derive(Deserialize)]
     struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
 
-    let Some(inside) = value.strip_prefix('"').and_then(|it| it.strip_suffix('"')) else {
+    let Some(inside) = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
         return value.into();
     };
     if memchr::memchr(b'\\', inside.as_bytes()).is_none() {

@@ -58,7 +58,7 @@ fn is_hyphenated(sample: &[&str], text: &str) -> bool {
         Some([first, pair[1].trim_start().split(is_break).next()?].concat())
     });
     let found: Vec<_> = joined.take(TRIED).map(|word| has_word(text, &word)).collect();
-    let whole = found.iter().filter(|&&it| it).count();
+    let whole = found.iter().filter(|&&is_whole| is_whole).count();
     whole >= 2 && whole * 5 >= found.len()
 }
 
@@ -77,7 +77,7 @@ fn width(sample: &[&str]) -> Option<usize> {
     if sample.iter().filter(|line| line.len() > 4 * WIDTHS.end()).count() > 20 {
         return None;
     }
-    let pairs = sample.windows(2).map(|it| (it[0], it[1]));
+    let pairs = sample.windows(2).map(|pair| (pair[0], pair[1]));
     let pairs: Vec<_> = (pairs.filter(|(line, next)| !line.is_empty() && !next.is_empty()))
         .map(|(line, next)| {
             (line, next, Seam::new(line.chars().count(), ends_sentence(line), next))
@@ -102,7 +102,7 @@ fn width(sample: &[&str]) -> Option<usize> {
         .filter(|(_, next, _)| next.trim_start().starts_with(char::is_uppercase))
         .count();
     let first_words = distinct(
-        pairs.iter().flat_map(|it| [it.0, it.1]).map(|line| line.split_whitespace().next()),
+        pairs.iter().flat_map(|pair| [pair.0, pair.1]).map(|line| line.split_whitespace().next()),
     );
     let pauses = full.iter().filter(|(line, ..)| line.ends_with([',', ';'])).count();
     let sparse = full
@@ -119,7 +119,7 @@ fn width(sample: &[&str]) -> Option<usize> {
     let stops = pairs
         .iter()
         .filter(|(line, next, _)| {
-            [". ", "? ", "! ", "。"].iter().any(|it| line.contains(it)) || ends_sentence(next)
+            [". ", "? ", "! ", "。"].iter().any(|stop| line.contains(stop)) || ends_sentence(next)
         })
         .count();
     let greedy =

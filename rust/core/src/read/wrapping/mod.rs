@@ -55,11 +55,11 @@ pub fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     let is_compound = stump
         .trim_end_matches(char::is_alphabetic)
         .strip_suffix(HYPHENS)
-        .is_some_and(|it| it.ends_with(char::is_alphabetic))
+        .is_some_and(|rest| rest.ends_with(char::is_alphabetic))
         || next
             .trim_start_matches(char::is_alphabetic)
             .strip_prefix(HYPHENS)
-            .is_some_and(|it| it.starts_with(char::is_alphabetic));
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     let divides = stump.ends_with(char::is_alphabetic) && next.starts_with(char::is_lowercase);
     (divides && !is_compound && !is_conjunction(next)).then_some(stump)
 }
