@@ -1,4 +1,4 @@
-"""Memory budgets, a whole model, a billion tokens, and Dask. Linux only; `--work` must be on a real disk."""
+"""Memory budgets, a model, a billion tokens, and Dask. Linux only; `--work` must be a real disk."""
 
 import os
 import re
