@@ -15,7 +15,7 @@ from .._base.results import Ranking, Table
 from .._base.vocabulary import Missing
 from ..counting.counts import Counts
 from ..counting.matrix import Matrix, incoming
-from ..errors import DamagedFileError, InputError, UsageError
+from ..errors import InputError, UsageError
 from ..measures import INCLUSION, Measure
 from ..text.corpus import Corpus, checked_corpus
 from . import inference, phrases, scoring, search, sparse_analogies
@@ -333,12 +333,15 @@ class Space(Matrix[_core.Space], Analogies):
         record, observed = self._core.store(), self._observed
         return record if observed is None else record.with_part("observed", observed.store())
 
+    def _store_packed(self) -> _core.Record:
+        packed = None if self._counts is None else self._core.store_packed(self._counts._core)
+        return packed or self._store()
+
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:
         space = cls(_core.Space.restore(record))
-        try:
-            record.value("observed.is_whole")
-        except DamagedFileError:
-            return space
-        space._observed = _core.Observed.restore(record.part("observed"))
+        if record.has_array("counts.packed.bytes"):
+            space._counts = Counts._restore(record.part("counts"))
+        elif record.has_array("observed.bytes"):
+            space._observed = _core.Observed.restore(record.part("observed"))
         return space

@@ -2,7 +2,7 @@
 
 use lexspace::measure::analogy::{cos_add, cos_mul};
 use lexspace::measure::{self, Measure, Name, Observed, Query, Scorer};
-use lexspace::storage::{Row, Store};
+use lexspace::storage::Row;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -185,13 +185,13 @@ impl PyObserved {
         PyCounts(self.0.totals.clone())
     }
 
-    fn store(&self) -> PyRecord {
-        PyRecord(self.0.store())
+    fn store(&self, py: Python<'_>) -> PyResult<PyRecord> {
+        run(py, |job| self.0.store(job)).map(PyRecord)
     }
 
     #[staticmethod]
     fn restore(py: Python<'_>, record: &PyRecord) -> PyResult<Self> {
-        record.restore(py).map(Self)
+        run(py, |_| Observed::restore(&record.0)).map(Self)
     }
 }
 
