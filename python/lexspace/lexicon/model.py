@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -185,11 +186,15 @@ class Lexicon(WordModel):
         lowest: bool = False,
         min_count: int = 0,
     ) -> Ranking:
-        """The `k` unlabelled words with the highest, or lowest, `score` for a label."""
+        """The `k` unlabelled words with the highest, or lowest, `score` for a label.
+
+        A phrase with a labelled word in it is left out: "lake superior" has the contexts of
+        "superior" because it is the same text.
+        """
         scores, rows = self._column(label), self._common(min_count)
         rows = np.setdiff1d(rows, self.vocabulary.ids(self.labelled))
         order = np.argsort(scores[rows] if lowest else -scores[rows], kind="stable")
-        rows = rows[order[: whole(k, "k")]]
+        rows = np.fromiter(islice(filter(self._is_new, rows[order]), whole(k, "k")), np.int64)
         title = f"{'lowest' if lowest else 'highest'}{'' if label is None else f' for {label}'}"
         found = zip(self.vocabulary.names(rows), scores[rows].tolist(), strict=True)
         return Ranking(found, self._measure, title)
@@ -223,6 +228,10 @@ class Lexicon(WordModel):
         if self.scores.shape[1] > 1:
             return "probability"
         return "orientation" if self.classes else "rating"
+
+    def _is_new(self, row: int) -> bool:
+        parts = self.vocabulary.find(self.words[row].split(" "))
+        return self.labelled.keys().isdisjoint(self.vocabulary.names(parts[parts >= 0]))
 
     def _predictions(self, rows: NDArray[np.int64]) -> list[Label]:
         scores = self.scores[rows]
