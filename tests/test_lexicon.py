@@ -242,3 +242,29 @@ def test_the_commands(model, tmp_path, monkeypatch):
     assert lx.load("hidden.lex").shape == (14, 32)
     assert "one of the inputs" in run(f"{grow} --csv bad.txt")
     assert "positive  " in run("seeds model.lex --positive nice,amazing --negative awful")
+
+
+def test_hashtags_are_labelled_and_a_row_of_totals_is_not(tmp_path):
+    path = tmp_path / "labels.csv"
+    path.write_text("#word,label\n#calm,good\nnice,good\nawful,bad\n# lame,bad\n")
+    assert read_labels(path) == [("#calm", "good"), ("nice", "good"), ("awful", "bad")]
+    path.write_text("word,rating\n#calm,1\nnice,2\nawful,4\nTotal,7\n")
+    assert read_labels(path) == [("#calm", 1), ("nice", 2), ("awful", 4)]
+
+
+@pytest.mark.parametrize(("options", "part"), [({}, "space"), ({"svd": 10}, "embedding")])
+def test_a_model_lends_its_embedding_or_else_its_space(options, part):
+    whole = lx.build(lx.sample_corpus(), **options)
+    labels = {"animal": ["dog", "cat"], "drink": ["tea", "wine"]}
+    for make in (
+        lambda model: lx.Lexicon.grow(model, labels),
+        lambda model: lx.Lexicon.from_seeds(model, *labels.values()),
+    ):
+        assert make(whole).table() == make(getattr(whole, part)).table()
+
+
+def test_a_phrase_of_a_seed_is_no_new_word():
+    words = ["superior", "bad", "lake superior", "fine wine", "great"]
+    model = lx.Embedding([[1, 0], [0, 1], [1, 0], [1, 0.1], [1, 0.2]], words)
+    lexicon = lx.Lexicon.from_seeds(model, ["superior"], ["bad"])
+    assert lexicon.top("positive").words == ["fine wine", "great"]

@@ -13,7 +13,7 @@ from .._base.results import Table
 from .._base.vocabulary import Vocabulary
 from ..errors import InputError, UsageError
 from ..evaluation.labels import VALUE_COLUMNS, key
-from ..text.delimited import Sheet, read_sheet, to_number
+from ..text.delimited import Sheet, ends_in_total, read_sheet, to_number
 from ..text.word_lists import WORD_COLUMNS
 
 Label: TypeAlias = str | int | float
@@ -38,8 +38,8 @@ def read_labels(
     sheet = read_sheet(path, width=2, is_header=is_header, separator=separator, encoding=encoding)
     word, label = _columns(sheet)
     # A lone word just above the rows may be a title, or may have lost its label.
-    above = [] if sheet.header else [it for it in sheet.titles if it.line + 1 == sheet.rows[0].line]
-    for row in [*(it for it in above if " " not in "".join(it.cells)), *sheet.rows]:
+    above = [row for row in sheet.titles if not sheet.header and row.line + 1 == sheet.rows[0].line]
+    for row in [*(title for title in above if " " not in "".join(title.cells)), *sheet.rows]:
         if len(row.cells) > (len(sheet.header.cells) if sheet.header else label + 1):
             problem = "too many cells; keep two columns, or name them word and label in a header"
             raise sheet.error(row, problem)
@@ -49,7 +49,11 @@ def read_labels(
     digits = sum(any(map(str.isdigit, cell)) for cell in cells)
     if 2 * digits > len(cells) and any(to_number(cell) is not None for cell in cells):
         values = sheet.numbers(label)
-        labels: list[Label] = [*values] if len(set(values)) > 2 else [f"{it:g}" for it in values]
+        if ends_in_total(words[-1], values):
+            del words[-1], values[-1]
+        labels: list[Label] = (
+            [*values] if len(set(values)) > 2 else [f"{value:g}" for value in values]
+        )
     else:
         spellings: dict[str, str] = {}
         labels = [spellings.setdefault(cell.casefold(), cell) for cell in cells]
@@ -59,7 +63,7 @@ def read_labels(
 def _columns(sheet: Sheet) -> tuple[int, int]:
     """The columns of words and of labels: as the header says, or the first two that are used."""
     if sheet.header is None:
-        used = sorted({place for row in sheet.rows for place, it in enumerate(row.cells) if it})
+        used = sorted({place for row in sheet.rows for place, cell in enumerate(row.cells) if cell})
         return used[0], used[1] if len(used) > 1 else used[0] + 1
     names = list(map(key, sheet.header.cells))
     label, *others = (place for place, name in enumerate(names) if name in _LABEL_COLUMNS)
@@ -83,15 +87,15 @@ class Examples:
         """Words that share a row get the mean of their ratings; if labels differ, none is used."""
         rows = vocabulary.find(word for word, _ in pairs).tolist()
         values = [label for _, label in pairs]
-        rated = any(isinstance(it, float) for it in values) and len(set(values)) > 2
+        rated = any(isinstance(value, float) for value in values) and len(set(values)) > 2
         found: dict[int, list[Any]] = {}
         for row, label in sorted(zip(rows, values, strict=True)):
             if row >= 0:
                 found.setdefault(row, []).append(label)
-        usable = {row: it for row, it in found.items() if rated or len(set(it)) == 1}
+        usable = {row: given for row, given in found.items() if rated or len(set(given)) == 1}
         unknown = [word for (word, _), row in zip(pairs, rows, strict=True) if row < 0]
         return cls(
-            {row: sum(it) / len(it) if rated else it[0] for row, it in usable.items()},
+            {row: sum(given) / len(given) if rated else given[0] for row, given in usable.items()},
             list(dict.fromkeys(unknown)),
             vocabulary.names([row for row in found if row not in usable]),
             rated,
@@ -101,7 +105,9 @@ class Examples:
         """Raise unless each of these labels has a word."""
         for label in sorted(set(wanted) - set(self.labels.values()), key=str):
             reasons = {"unknown": self.unknown, "with two labels": self.conflicting}
-            why = "; ".join(f"{name}: {', '.join(it[:5])}" for name, it in reasons.items() if it)
+            why = "; ".join(
+                f"{name}: {', '.join(words[:5])}" for name, words in reasons.items() if words
+            )
             raise InputError(f"no word labelled {label!r} can be used ({why or 'none was given'})")
 
 
@@ -137,7 +143,7 @@ def _frame_rows(frame: Any) -> list[tuple[str, Label]]:
         words, others = others[:1], others[1:]
         if key(str(names[0])) in _LABEL_COLUMNS:
             words, others = others, words
-    labels = others if len(others) == 1 else [it for it in others if key(str(it)) in _LABEL_COLUMNS]
+    labels = [name for name in others if len(others) == 1 or key(str(name)) in _LABEL_COLUMNS]
     if len(words) != 1 or len(labels) != 1:
         raise InputError(
             f"a table needs two columns, or ones named word and label, but it has {names}"

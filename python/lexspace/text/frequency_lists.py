@@ -1,18 +1,24 @@
 """Frequency lists: words with how often some text has them."""
 
-import itertools
 import os
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
-from .._base.options import Path, file_path
+from .._base.options import Path
 from ..errors import InputError, UsageError
-from .delimited import read_sheet, to_number
+from .delimited import Sheet, SheetRow, ends_in_total, read_sheet, to_number
+from .word_lists import WORD_COLUMNS
 
-_ENTRY = re.compile(rb"([^\s,;]+[\s,;]+){1,4}")
-_NUMBER = re.compile(rb'(^|[\s,;])"?\d[\d.]*"?[\s,;]')
-_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
+_COUNT_COLUMN = re.compile(r"freq|count|occurrences", re.IGNORECASE)
+# A whole number whose thousands may be marked, in any country's way.
+_WHOLE = re.compile(r"\d+|[1-9]\d{0,2}([,.'’\s]\d{3})+")
+# Without a header that says otherwise, rows that average more words than this are running text.
+_WORDS_A_ROW = 3
+# How many rows show what each column holds.
+_SAMPLE = 1000
+_EXPECTED = "expected a word and its frequency; correct the row, or read text as a Corpus"
 
 
 def frequency_list(source: Any) -> Counter[str]:
@@ -22,8 +28,8 @@ def frequency_list(source: Any) -> Counter[str]:
     """
     if isinstance(source, str | os.PathLike):
         source = _read(source)
-    elif hasattr(source, "itertuples"):
-        source = source.itertuples(index=False)
+    elif hasattr(source, "to_numpy") and hasattr(source, "columns"):
+        source = source.to_numpy().tolist()
     elif hasattr(source, "items"):
         source = source.items()
     try:
@@ -46,29 +52,96 @@ def list_key(word: str) -> str:
 
 
 def is_frequency_list(path: Path) -> bool:
-    """Whether a file starts as a frequency list does: a few fields a line, one of them a number."""
-    with open(file_path(path), "rb") as file:
-        lines = [line.strip() + b" " for line in itertools.islice(file, 1, 6) if line.strip()]
-    return bool(lines) and all(_ENTRY.fullmatch(line) and _NUMBER.search(line) for line in lines)
+    """Whether a file starts as a frequency list does, and not as a text."""
+    try:
+        sheet = _sheet(path, sample=True)
+        _columns(sheet)
+    except InputError:
+        return False
+    names = sheet.header.cells if sheet.header else []
+    if any(map(_is_word_column, names)) and any(map(_COUNT_COLUMN.search, names)):
+        return True
+    words = sum(
+        len(cell.split()) for row in sheet.rows for cell in row.cells if not _is_number(cell)
+    )
+    return words <= _WORDS_A_ROW * len(sheet.rows)
 
 
 def _read(path: Path) -> list[tuple[str, float]]:
-    """A word's frequency is the first number after it, or else the last before it."""
-    sheet = read_sheet(path, width=2, is_header=_is_header)
-    entries = []
+    sheet = _sheet(path)
+    word, count = _columns(sheet)
+    if sheet.separator == " ":
+        sheet = _with_phrases(sheet, word)
     for row in sheet.rows:
-        numbers = list(map(_number, row.cells))
-        word = numbers.index(None) if None in numbers else 0
-        counts = [n for n in (*numbers[word + 1 :], *reversed(numbers[:word])) if n is not None]
-        if not counts:
-            raise sheet.error(row, "expected a word and its frequency; read text as a Corpus")
-        entries.append((row.cells[word], counts[0]))
-    return entries
+        if not (row.cell(word) and _is_number(row.cell(count))):
+            raise sheet.error(row, _EXPECTED)
+    words, cells = ([row.cells[column] for row in sheet.rows] for column in (word, count))
+    # 12.345 has decimals only if some other cell cannot be a whole number.
+    if all(map(_WHOLE.fullmatch, cells)):
+        counts = [float(re.sub(r"\D", "", cell)) for cell in cells]
+    else:
+        counts = sheet.numbers(count)
+    if ends_in_total(words[-1], counts):
+        del words[-1], counts[-1]
+    return list(zip(words, counts, strict=True))
+
+
+def _sheet(path: Path, sample: bool = False) -> Sheet:
+    """The file's rows. A first one without a number is the header, in whatever language."""
+    sheet = read_sheet(path, width=2, is_header=_is_header, sample=sample)
+    first = sheet.rows[0]
+    if sheet.header is None and len(sheet.rows) > 1 and not any(map(_is_number, first.cells)):
+        return replace(sheet, header=first, rows=sheet.rows[1:])
+    return sheet
+
+
+def _columns(sheet: Sheet) -> tuple[int, int]:
+    """The columns of the words and of their frequencies.
+
+    Unless the header says, the frequencies are the first numbers after the words, or else the last
+    before them. Ranks are no frequencies.
+    """
+    width, names = sheet.usual_width, sheet.header or SheetRow(0, [])
+    rows = [row for row in sheet.rows[:_SAMPLE] if len(row.cells) == width] or sheet.rows
+    columns = [[row.cell(place) for row in rows] for place in range(width)]
+    numeric = [2 * sum(map(_is_number, cells)) > len(cells) for cells in columns]
+    texts = [place for place in range(width) if any(columns[place]) and not numeric[place]]
+    word = min(texts, key=lambda place: not _is_word_column(names.cell(place)), default=0)
+    counts = [
+        place for place in (*range(word + 1, width), *reversed(range(word))) if numeric[place]
+    ]
+    if not counts:
+        raise sheet.error(sheet.rows[0], _EXPECTED)
+
+    def doubt(place: int) -> tuple[bool, bool]:
+        is_rank = "rank" in names.cell(place).lower() or columns[place][:3] == ["1", "2", "3"]
+        return is_rank, not _COUNT_COLUMN.search(names.cell(place))
+
+    return word, min(counts, key=doubt)
+
+
+def _with_phrases(sheet: Sheet, word: int) -> Sheet:
+    """Between spaces, the extra cells of a row such as `new york 12` belong to its word."""
+    width = sheet.usual_width
+
+    def joined(row: SheetRow) -> SheetRow:
+        end = word + 1 + len(row.cells) - width
+        cells = [*row.cells[:word], " ".join(row.cells[word:end]), *row.cells[end:]]
+        return SheetRow(row.line, cells)
+
+    return replace(
+        sheet, rows=[joined(row) if len(row.cells) > width else row for row in sheet.rows]
+    )
 
 
 def _is_header(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(_number(cell) is None for cell in cells)
+    is_named = any(_is_word_column(cell) or _COUNT_COLUMN.search(cell) for cell in cells)
+    return is_named and len(cells) > 1 and not any(map(_is_number, cells))
 
 
-def _number(cell: str) -> float | None:
-    return to_number(cell.replace(",", "") if _THOUSANDS.fullmatch(cell) else cell)
+def _is_word_column(name: str) -> bool:
+    return name.lstrip("#").casefold() in WORD_COLUMNS
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_WHOLE.fullmatch(cell)) or to_number(cell) is not None
