@@ -247,14 +247,16 @@ def test_a_mapping_is_matched_in_any_case_like_a_file():
         evaluate(scores, [*gold, ("Us", "land", False)])
 
 
-def test_intervals_hold_when_each_word_has_errors_of_its_own():
+@pytest.mark.parametrize("order", [1, -1], ids=["first words", "second words"])
+def test_intervals_hold_when_each_word_has_errors_of_its_own(order):
     random = np.random.default_rng(0)
 
     def report(words, resamples):
         ratings = random.normal(size=(words, 1)) + random.normal(size=(words, 20)) / 2
         scores = ratings + random.normal(size=(words, 1)) + random.normal(size=(words, 20)) / 2
-        gold = [(f"w{u}", f"v{v}", rating) for (u, v), rating in np.ndenumerate(ratings)]
-        return evaluate(lambda u, v: scores[int(u[1:]), int(v[1:])], gold, resamples=resamples)
+        pairs = [(f"w{u}", f"v{v}")[::order] for u, v in np.ndindex(ratings.shape)]
+        gold = [(*pair, rating) for pair, rating in zip(pairs, ratings.flat, strict=True)]
+        return evaluate(dict(zip(pairs, scores.flat, strict=True)), gold, resamples=resamples)
 
     # The correlation is the root of 1/2, and this is Spearman's for a normal pair.
     truth = 6 / math.pi * math.asin(math.sqrt(0.5) / 2)

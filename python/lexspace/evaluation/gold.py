@@ -121,14 +121,17 @@ class Gold:
         parts = [part for part in (self.words, self.tags, self.contexts) if part is not None]
         return _numbered(map(tuple, np.hstack(parts).tolist()))
 
-    def clusters(self) -> NDArray[np.intp]:
-        """A number for each row, shared by the rows that a bootstrap sample takes together.
+    def clusters(self) -> list[NDArray[np.intp]]:
+        """Ways to number the rows, so that those which a bootstrap takes together share a number.
 
-        A model that misjudges a word tends to misjudge all its pairs, so those are the rows of one
-        first word. With too few such words to draw from, they are the repeats of one question.
+        A model that misjudges a word tends to misjudge all its pairs, so rows go by their first
+        word, or by their last. With too few such words to draw from, only repeats go together.
         """
-        by_word = _numbered(self.words[:, 0].tolist())
-        return by_word if by_word.max() + 1 >= _FEWEST_CLUSTERS else self.identities()
+        first, last = (
+            by_word if by_word.max() + 1 >= _FEWEST_CLUSTERS else self.identities()
+            for by_word in (_numbered(self.words[:, side].tolist()) for side in (0, -1))
+        )
+        return [first] if np.array_equal(first, last) else [first, last]
 
     def _one_of(self, name: str, wanted: Any, cells: list[str]) -> Callable[[str], bool]:
         synonyms = {"fold": labels.FOLDS, "pos": labels.TAGS}.get(labels.key(str(name)), {})

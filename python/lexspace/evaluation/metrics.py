@@ -78,12 +78,17 @@ def share(hits: Mask, among: Mask) -> Quotient:
 
 
 def bootstrap(
+    metrics: Sequence[Metric], clusterings: Sequence[NDArray[np.intp]], resamples: int, seed: int
+) -> list[Floats]:
+    """Each metric's bootstrap samples, under the clustering by which it varies most."""
+    tried = [_resampled(metrics, clusters, resamples, seed) for clusters in clusterings]
+    return [max(samples, key=_width) for samples in zip(*tried, strict=True)]
+
+
+def _resampled(
     metrics: Sequence[Metric], clusters: NDArray[np.intp], resamples: int, seed: int
 ) -> Floats:
-    """Each metric (rows) on the same samples (columns).
-
-    The rows of one cluster are drawn together.
-    """
+    """Each metric (rows) on the same samples (columns). A cluster's rows are drawn together."""
     random = np.random.default_rng(seed)
     size = int(clusters.max()) + 1
     places = slice(None) if np.array_equal(clusters, np.arange(size)) else clusters
@@ -100,6 +105,11 @@ def interval(samples: Floats) -> tuple[float, float]:
     defined = samples[~np.isnan(samples)]
     low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (math.nan, math.nan)
     return float(low), float(high)
+
+
+def _width(samples: Floats) -> float:
+    low, high = interval(samples)
+    return high - low
 
 
 def _ranks(values: Floats) -> NDArray[np.intp]:

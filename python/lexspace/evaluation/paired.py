@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .._base.arrays import Floats
 from .._base.results import Table, Tables
 from ..errors import InputError
 from .harness import evaluate
@@ -84,9 +85,11 @@ def compare_reports(first: Report, second: Report) -> PairedTest:
     if not first.resamples:
         raise InputError("a paired test needs resamples above 0")
     metric = ON_ALL_ROWS[first.task]
-    judges = [first.judges[metric], second.judges[metric]]
-    samples = bootstrap(judges, first.gold.clusters(), first.resamples, first.seed)
-    leads = samples[0] - samples[1]
+
+    def lead(weights: Floats) -> float:
+        return first.judges[metric](weights) - second.judges[metric](weights)
+
+    [leads] = bootstrap([lead], first.gold.clusters(), first.resamples, first.seed)
     leads = leads[~np.isnan(leads)]
     rarer = int(min((leads <= 0).sum(), (leads >= 0).sum()))
     p_value = min(1.0, 2 * (rarer + 1) / (len(leads) + 1)) if len(leads) else math.nan
