@@ -38,7 +38,7 @@ def saved(tmp_path):
         lines("{rank} {count} {word}"),
         lines("{word}\t{rank}\t{count}"),
         lines("{word}\tnoun\t{count}"),
-        "word,documents,frequency\n" + lines("{word},7,{count}"),
+        "word,doc_count,frequency\n" + lines("{word},7,{count}"),
         "pos,word,freq_rank,count\n" + lines("n,{word},1{rank},{count}"),
         "Wort;Anzahl\n" + lines("{word};{count}", "."),
         lines('{word},"{count}"', ","),
@@ -82,10 +82,11 @@ def test_a_row_without_its_number_is_not_lost(saved, cell):
         "The dog barked 3 times.\nThen it slept.\n",
         "id,text\n1,the dog barked at me\n2,and then it went to sleep\n",
         "1 In the beginning was the dog\n2 And the dog was very good\n",
+        "id,text\n" + f"1,{'今天天气很好' * 5}\n" * 2,
         "one long line of words " * 50_000,
         b"PK\x03\x04\0\0",
     ],
-    ids=["prose", "posts", "verses", "long", "binary"],
+    ids=["prose", "posts", "verses", "unspaced", "long", "binary"],
 )
 def test_text_is_no_frequency_list(saved, text):
     assert not is_frequency_list(saved(text))

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from .. import _core
@@ -93,8 +92,8 @@ def read_sheet(
     source, mark = file_path(path), _SEPARATOR_NAMES.get(separator or "", separator)
     if mark and not (len(mark) == 1 and mark.isascii() and mark not in '"\r\n'):
         raise InputError(f"separator must be one ASCII character, 'tab' or 'space', not {mark!r}")
-    read = partial(_core.read_sheet, sample=True) if sample else _core.read_sheet
+    byte = ord(mark) if mark else None
     with refusing_surrogates():
-        *parts, header, mark = read(source, encoding, ord(mark) if mark else None, width, is_header)
+        *parts, header, mark = _core.read_sheet(source, encoding, byte, width, is_header, sample)
     rows, titles, comments = ([SheetRow(*row) for row in part] for part in parts)
     return Sheet(source, rows, header and SheetRow(*header), titles, comments, mark)

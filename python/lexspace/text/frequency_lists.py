@@ -11,11 +11,11 @@ from ..errors import InputError, UsageError
 from .delimited import Sheet, SheetRow, ends_in_total, read_sheet, to_number
 from .word_lists import WORD_COLUMNS
 
-_COUNT_COLUMN = re.compile(r"freq|count|occurrences", re.IGNORECASE)
+_COUNT_COLUMN = re.compile(r"frequency|freq|count|occurrences", re.IGNORECASE)
 # A whole number whose thousands may be marked, in any country's way.
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}([,.'’\s]\d{3})+")
-# Without a header that says otherwise, rows that average more words than this are running text.
-_WORDS_A_ROW = 3
+# Unless a header says otherwise, rows that average more words or letters are running text.
+_WORDS_A_ROW, _LETTERS_A_ROW = 3, 24
 # How many rows show what each column holds.
 _SAMPLE = 1000
 _EXPECTED = "expected a word and its frequency; correct the row, or read text as a Corpus"
@@ -61,10 +61,9 @@ def is_frequency_list(path: Path) -> bool:
     names = sheet.header.cells if sheet.header else []
     if any(map(_is_word_column, names)) and any(map(_COUNT_COLUMN.search, names)):
         return True
-    words = sum(
-        len(cell.split()) for row in sheet.rows for cell in row.cells if not _is_number(cell)
-    )
-    return words <= _WORDS_A_ROW * len(sheet.rows)
+    text = " ".join(cell for row in sheet.rows for cell in row.cells if not _is_number(cell))
+    rows = len(sheet.rows)
+    return len(text.split()) <= _WORDS_A_ROW * rows and len(text) <= _LETTERS_A_ROW * rows
 
 
 def _read(path: Path) -> list[tuple[str, float]]:
@@ -113,9 +112,10 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
     if not counts:
         raise sheet.error(sheet.rows[0], _EXPECTED)
 
-    def doubt(place: int) -> tuple[bool, bool]:
-        is_rank = "rank" in names.cell(place).lower() or columns[place][:3] == ["1", "2", "3"]
-        return is_rank, not _COUNT_COLUMN.search(names.cell(place))
+    def doubt(place: int) -> tuple[bool, bool, bool]:
+        name = names.cell(place)
+        is_rank = "rank" in name.lower() or columns[place][:3] == ["1", "2", "3"]
+        return is_rank, not _COUNT_COLUMN.fullmatch(name), not _COUNT_COLUMN.search(name)
 
     return word, min(counts, key=doubt)
 
