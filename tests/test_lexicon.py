@@ -131,7 +131,9 @@ def test_a_stem_shared_between_folds_does_not_count_for_new_stems():
 def test_labels_in_a_data_frame(model, names):
     pandas = pytest.importorskip("pandas")
     pairs = [(word, label) for label, words in LABELS.items() for word in words]
-    frame = pandas.DataFrame([it[::-1] if names[0] == "label" else it for it in pairs], None, names)
+    frame = pandas.DataFrame(
+        [row[::-1] if names[0] == "label" else row for row in pairs], None, names
+    )
     assert lx.Lexicon.grow(model, frame, folds=0).labelled == dict(pairs)
     with pytest.raises(lx.InputError, match="two columns"):
         lx.Lexicon.grow(model, frame.iloc[:, :1])
@@ -147,7 +149,9 @@ def test_only_settings_in_use_are_reported(model):
 @pytest.mark.parametrize("measure", ["cosine", "euclidean"])
 def test_orientation_is_a_difference_of_mean_similarities(model, measure):
     lexicon = lx.Lexicon.from_seeds(model, ["nice", "amazing", "grand"], ["awful"], measure)
-    nice, amazing, awful = (model.score("best", it, measure) for it in ("nice", "amazing", "awful"))
+    nice, amazing, awful = (
+        model.score("best", seed, measure) for seed in ("nice", "amazing", "awful")
+    )
     expected = abs((nice + amazing) / 2 - awful)
     assert lexicon.score("best") == pytest.approx(expected) == -lexicon.score("best", "negative")
     assert [lexicon[word] for word in NEW] == ["negative"] * 2 + ["positive"] * 2

@@ -23,7 +23,7 @@ import lexspace as lx
 from lexspace import DocumentVectorizer
 
 CORPUS = lx.sample_corpus()
-TEXTS = [line for it in range(len(CORPUS)) for line in CORPUS.text(it).splitlines()]
+TEXTS = [line for place in range(len(CORPUS)) for line in CORPUS.text(place).splitlines()]
 COMPASS = lx.Embedding([[2, 0], [0, 5], [-1, 1], [0, 0]], ["east", "north", "NW", "nowhere"])
 
 
@@ -46,7 +46,7 @@ def test_vectors_follow_the_formula(seen, unseen, idf):
     def expected(document):
         total = np.zeros(2)
         for word, count in Counter(document).items():
-            rarity = math.log((1 + len(seen)) / (1 + sum(word in it for it in seen))) + 1
+            rarity = math.log((1 + len(seen)) / (1 + sum(word in text for text in seen))) + 1
             if word in COMPASS:
                 total += (1 + math.log(count)) * (rarity if idf else 1) * unit(COMPASS[word])
         return unit(total)
@@ -223,7 +223,7 @@ class OnNumbers(DocumentVectorizer):
 
     def _spelled(self, X, reset):
         rows = validate_data(self, X, reset=reset)
-        return [" ".join(f"c{i} v{abs(it):.0f}" for i, it in enumerate(row)) for row in rows]
+        return [" ".join(f"c{i} v{abs(cell):.0f}" for i, cell in enumerate(row)) for row in rows]
 
 
 @estimator_checks.parametrize_with_checks([OnNumbers(dim=2, min_count=1)])

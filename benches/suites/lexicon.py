@@ -36,7 +36,7 @@ def polarity(title, space, embedding, data):
         "embedding, network": lx.Lexicon.grow(embedding, labels, classifier="network"),
         "space": lx.Lexicon.grow(space, labels),
     }
-    figures = {name: it.validation["accuracy"] for name, it in lexicons.items()}
+    figures = {name: grown.validation["accuracy"] for name, grown in lexicons.items()}
     given = lexicons["embedding"].labelled
     vectors, truth = embedding.vectors[embedding.vocabulary.ids(given)], np.array([*given.values()])
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -45,9 +45,10 @@ def polarity(title, space, embedding, data):
         guesses = cross_val_predict(LogisticRegression(max_iter=1000), rows, truth, cv=folds)
         figures[name] = np.mean(guesses == truth)
     seeded = lx.Lexicon.from_seeds(embedding, GOOD, BAD)
-    figures["14 seeds"] = np.mean([seeded[it] == given[it] for it in given if it not in GOOD + BAD])
+    others = [word for word in given if word not in GOOD + BAD]
+    figures["14 seeds"] = np.mean([seeded[word] == given[word] for word in others])
     figures["commoner label"] = lexicons["embedding"].validation["majority_accuracy"]
-    apart = {name: it.validation.get("accuracy_new_stems") for name, it in lexicons.items()}
+    apart = {name: grown.validation.get("accuracy_new_stems") for name, grown in lexicons.items()}
     rows = [
         (name, f"{figure:.3f}", f"{apart[name]:.3f}" if apart.get(name) else "")
         for name, figure in figures.items()
@@ -66,6 +67,6 @@ def entailment(title, space, embedding, data):
         unsupervised = lx.evaluate(space, known, "weeds_prec").metrics["average_precision"]
         choices = [space, embedding, [space, embedding]]
         figures = [lx.EntailmentClassifier.fit(models, known).validation for models in choices]
-        cells = [figures[0]["chance"], unsupervised, *(it["average_precision"] for it in figures)]
+        cells = [figures[0]["chance"], unsupervised, *(row["average_precision"] for row in figures)]
         rows.append((name, *(f"{cell:.3f}" for cell in cells)))
     print_table(title, ["", "chance", "weeds_prec", "space", "embedding", "both"], rows)

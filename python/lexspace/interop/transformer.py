@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from .._base.extras import require
 from .._base.options import Path, several
 from ..counting.contexts import Context, Documents
+from ..counting.counts import CONTEXT_POWER
 from ..embedding.embedding import Embedding
 from ..errors import InputError, UsageError
 from ..models.loading import load
@@ -74,7 +75,7 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         context: Context | None = None,
         dim: int = 100,
         min_count: int = 2,
-        context_power: float = 0.75,
+        context_power: float = CONTEXT_POWER,
         terms: Terms | None = None,
         split: Split = DEFAULT_SPLIT,
         idf: bool = True,
