@@ -61,8 +61,10 @@ def test_build_gives_what_python_gives_and_says_how(tmp_path):
     facts = as_json("build", SAMPLE, "-o", model, "--window", 2, "--min-count", 2, "--svd", 8)
     assert (facts["weight"]["name"], facts["weight"]["context_power"]) == ("ppmi", 0.75)
     counts = lx.Corpus.read(SAMPLE).count(lx.Window(2), min_count=2, phrases=True)
-    counts.weight("ppmi", context_power=0.75).save(tmp_path / "expected.lex")
-    assert (model / "space.lex").read_bytes() == (tmp_path / "expected.lex").read_bytes()
+    built, expected = lx.load(model).space, counts.weight("ppmi", context_power=0.75)
+    assert (built.words, built.contexts) == (expected.words, expected.contexts)
+    assert built.settings == expected.settings
+    assert (built.to_scipy() != expected.to_scipy()).nnz == 0
     assert set(as_json("info", model)) == {"corpus", "counts", "space", "embedding", "hypernymy"}
     assert "dog" in [row["word"] for row in as_json("broader", model, "poodle")][:3]
 
