@@ -87,7 +87,7 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", text.strip().lower()).replace(" ", "-") for text in headings}
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_relative_links_resolve(page):
     broken = []
     for groups in LINK.findall(re.sub(r"`[^`\n]*`", "", prose(page))):
