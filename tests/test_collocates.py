@@ -37,7 +37,13 @@ def test_counts_and_log_dice_match_the_reference(lines, query, left, right):
     seen, frequencies = reference.neighbours(lines, hits, left, right), Counter(chain(*lines))
     counts, documents = Counter(word for _, word in seen.elements()), Counter(w for _, w in seen)
     found = lx.Corpus.from_tokens(lines).collocates(
-        typed(query), None, left=left, right=right, min_count=1, function_words=True
+        typed(query),
+        None,
+        left=left,
+        right=right,
+        min_count=1,
+        function_words=True,
+        deduplicate=False,
     )
     assert {word: tuple(figures) for word, _, *figures in found} == {
         word: (count, documents[word], frequencies[word]) for word, count in counts.items()
@@ -69,6 +75,18 @@ def test_the_default_leaves_out_function_words_and_rare_pairs():
     stopped = corpus.collocates("dog", None, terms=lx.Terms(stop_words=[best.upper()]))
     assert stopped == found[1:]
     assert f"the top 2 of {len(found)} collocates" in corpus.collocates("dog", 2).title
+
+
+def test_a_reposted_text_counts_once():
+    viral = "Their acting is a perfect match for this wonderfully silly plot"
+    own = [f"Superb acting, says critic{n}" for n in range(4)] + [viral]
+    reposts = [f"RT @user{n}: {viral}" for n in range(30)]
+    corpus = lx.Corpus.from_texts(own + reposts)
+    found = corpus.collocates("acting", min_count=1, function_words=True)
+    assert found == lx.Corpus.from_texts(own).collocates("acting", min_count=1, function_words=True)
+    assert "(5 hits)" in found.title
+    assert found.title.endswith("Left out 30 copies")
+    assert corpus.collocates("acting", deduplicate=False)[0][2] == 31
 
 
 def test_spread_can_be_required():

@@ -87,6 +87,44 @@ def test_short_and_merely_similar_texts_are_not(a, b):
     assert not are_copies(a, b)
 
 
+@pytest.mark.parametrize(
+    ("text", "said", "denied"),
+    [
+        (POST, "voted", "never voted"),
+        (POST, "to close", "not to close"),
+        (POST, "have had", "haven’t had"),
+        (POST, "The", "Not the"),
+        ("Der Rat will die alte Brücke am Hafen bis zum Frühling schließen lassen", "die", "keine"),
+        ("Wir alle hier im Dorf glauben dem Rat diese Geschichte.", ".", " nicht."),
+    ],
+)
+def test_a_denial_is_no_copy_of_what_it_denies(text, said, denied):
+    denial = text.replace(said, denied, 1)
+    corpus = lx.Corpus.from_texts([text, denial, f"RT @ann: {text}", f"RT @bob: {denial}"])
+    assert originals(corpus).tolist() == [0, 1, 0, 1]
+
+
+def test_a_negation_in_a_comment_or_a_long_text_leaves_a_copy():
+    assert are_copies(POST, f"No way! RT @ann: {POST} Not again")
+    assert are_copies(POST.replace("have had", "haven't"), POST.replace("have had", "have not"))
+    book = words(np.random.default_rng(0), 500)
+    assert are_copies(" ".join(book), " ".join([*book[:200], "not", *book[200:]]))
+
+
+@pytest.mark.parametrize("post", ["We will meet at the harbour", POST, f"{POST} {POST[::-1]}"])
+def test_of_marked_reposts_the_original_is_kept_wherever_it_stands(post):
+    repost = f"RT @ann: {post}"
+    cut = repost if len(repost) <= 140 else repost[:139] + "…"
+    texts = [cut, f"no way {repost}", repost, post, f"rt @bob {post}", post]
+    assert lx.Corpus.from_texts(texts).deduplicate().numbers == [3]
+    assert lx.Corpus.from_texts(texts[:3]).deduplicate().numbers == [0]
+
+
+def test_a_comment_that_is_longer_than_the_repost_is_a_text_of_its_own():
+    post = "We will meet at the harbour"
+    assert not are_copies(post, f"I would rather stay at home and read today RT @ann: {post}")
+
+
 def test_empty_documents_stay_and_metadata_follows():
     corpus = lx.Corpus.from_texts(["", POST, "", "...", POST, "..."], metadata={"n": range(6)})
     assert corpus.deduplicate().metadata["n"] == [0, 1, 2, 3, 5]
@@ -147,6 +185,14 @@ def test_books_are_the_units_when_there_are_enough(tmp_path):
     blocks = paragraphs(np.random.default_rng(4), 5, 100)
     corpus = read_blocks(tmp_path, *(blocks[start : start + 100] for start in range(0, 500, 100)))
     assert independent_units(corpus).of_document.tolist() == [n // 100 for n in range(500)]
+
+
+def test_a_field_joins_documents_within_each_group():
+    authors = ["ann", "bo", None, "ann", None, "ann", "bo"]
+    corpus = lx.Corpus.from_texts([POST, *"abcde", POST], metadata={"author": authors})
+    units = independent_units(corpus, np.array([0, 0, 0, 0, 0, 1, 0]), field="author")
+    assert units.of_document.tolist() == [0, 1, 2, 0, 3, 4, -1]
+    assert units.note == ". Left out 1 copy. Joined 6 texts by author into 5 documents"
 
 
 def test_a_text_counts_once_in_each_group():

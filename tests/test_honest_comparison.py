@@ -75,6 +75,15 @@ def test_a_corpus_twice_over_has_the_same_intervals(eras):
     assert "Left out 24 copies" in twice.score_pairs([("cell", "cow")], "cosine").title
 
 
+def test_one_authors_habit_is_no_change_if_authors_are_the_units():
+    texts = books(12, 30) + books(13, 15) + books(14, 15, late=True)
+    fields = {"side": ["a"] * 30 + ["b"] * 30, "author": [*range(45), *[45] * 15]}
+    corpus = lx.Corpus.from_texts(texts, metadata=fields)
+    assert "cell" in lx.compare(corpus, by="side", phrases=False).changed
+    assert "cell" not in lx.compare(corpus, by="side", phrases=False, unit="author").changed
+    assert "into 46 documents" in repr(lx.bootstrap(corpus, unit="author"))
+
+
 def test_too_many_replicates_are_refused_at_once():
     with pytest.raises(lx.LimitError, match="replicates"):
         lx.bootstrap(lx.sample_corpus(), replicates=10**9)
@@ -136,6 +145,55 @@ def test_names_and_numbers_follow_the_words_that_changed(eras, written, kind):
     rows = {row["word"]: row for row in found.table().to_records()}
     assert rows[written.lower()]["kind"] == kind
     assert found.changed.index(written.lower()) > found.changed.index("cell")
+
+
+def ceremonious(texts, formulae):
+    """Each book gets an opening of `formulae` words, whose company is that of its own `cell`."""
+    for text in texts:
+        lines = [line for line in text.splitlines() if "cell" in line] or ["cell"]
+        opening = (f"greeting{'x' * n} {lines[n % len(lines)]}" for n in range(formulae))
+        body = " ".join(f"filler{(len(text) + n * n) % 97}" for n in range(150 * formulae))
+        yield "\n".join([*(line.replace("cell", "") for line in opening), body, text, body])
+
+
+@pytest.mark.parametrize(("formulae", "kind"), [(32, "formula"), (2, "word")])
+def test_the_words_of_a_set_opening_follow_the_others(eras, formulae, kind):
+    found = compared(*(ceremonious(side, formulae) for side in eras), phrases=False)
+    kinds = dict(zip(found.scores, found.table().column("kind"), strict=True))
+    assert (kinds["greetingx"], kinds["cell"]) == (kind, "word")
+    assert bool(found.table("formula")) == (kind == "formula")
+
+
+def test_a_summary_says_what_each_word_lost_and_gained(eras):
+    found = compared(*eras)
+    summary, grammar = found.summary(5), found._study.grammar
+    assert summary.column("word") == found.table().column("word")[:5]
+    for row in summary.to_records():
+        collocates = found.explain(row["word"]).collocates(3)
+        for verdict in ("lost", "gained"):
+            words = [word for word, own, *_ in collocates if own == verdict]
+            assert row[verdict] == ", ".join(
+                [word for word in words if word not in grammar] or words
+            )
+    assert summary[0][-2].startswith("jail")
+    assert summary[0][-1].startswith("phone")
+    assert str(found) == str(found.summary())
+
+
+def test_phrases_can_be_listed_alone(countries):
+    found = lx.compare(countries, by="country", phrases=["milk cow"])
+    assert found.keyness(kind="phrase").column("word") == ["milk cow"]
+    assert len(found.keyness(kind="word")) == len(found.keyness()) - 1
+    for kind in KINDS:
+        assert found.table(kind) == [row for row in found.table() if row[5] == kind]
+        assert found.summary(2, kind).column("word") == found.table(kind).column("word")[:2]
+    with pytest.raises(lx.InputError, match="unknown kind"):
+        found.table("phrases")
+
+
+def test_the_lines_of_a_side_come_from_each_of_its_groups(countries):
+    lines = lx.compare(countries, by="country", words=["cell"]).explain("cell").lines(4)
+    assert sorted(lines.column("corpus")) == ["CHN"] * 4 + ["RUS"] * 2 + ["USA"] * 2
 
 
 def test_a_phrase_leads_its_parts_and_changes_no_words_score(eras):
@@ -220,6 +278,8 @@ def test_the_command_takes_groups_phrases_and_sides(countries, tmp_path):
     assert run("compare", "--by", "country", "--keyness").count("Key words of") == 3
     key = run("compare", "--by", "country", "--keyness", "--side", "CHN", "--sort", "z", "--json")
     assert json.loads(key)[0]["word"] == "radio"
+    listed = run("compare", "--by", "country", "--kind", "word", "-k", "1").splitlines()
+    assert (listed[1].split()[-2:], listed[2].split()[0]) == (["avoided", "favoured"], "cell")
     assert run("compare", "--by", "country", "--word", "Milk Cow").startswith("milk cow, in")
     assert "milk cow" in run("bootstrap", "--pair", "milk cow", "cell", "--replicates", "4")
 

@@ -47,7 +47,7 @@ def test_the_table_agrees_with_concordances(speeches):
         assert (row.all_documents, row.words) == (len(part), words)
         assert row.low <= row.per_million == pytest.approx(1e6 * hits.total / words)
         assert row.per_million < row.high
-    assert list(frame.collocates[:4]) == ["", "", "", "new"]
+    assert list(frame.collocates[:4]) == ["", "", "", "x new"]
 
 
 def test_punctuation_is_not_among_the_words():
@@ -78,7 +78,7 @@ def test_intervals_cover_the_rate_of_bursty_documents(size):
         assert (found.high - found.low).median() < 1.25 * 3.92 * 0.316 / 80 * 1e6
 
 
-def test_copies_are_counted_but_are_no_evidence():
+def test_copies_are_among_the_hits_but_change_nothing_else():
     random = np.random.default_rng(1)
     groups = {name: [document(random, n % 4) for n in range(30)] for name in "ab"}
     once = profile_of(groups)
@@ -86,13 +86,45 @@ def test_copies_are_counted_but_are_no_evidence():
     assert (once.copies, twice.copies) == (0, 60)
     assert "60 copies counted once" in twice.title
     assert twice.column("frequency") == [2 * count for count in once.column("frequency")]
+    assert twice.column("copied") == once.column("frequency")
     assert twice.column("high") == pytest.approx(once.column("high"))
     assert twice.column("low") == pytest.approx(once.column("low"))
 
     post = document(random, 1, ["viral"])
     groups["a"] += [[f"user{n}", *post] for n in range(40)]
-    assert not profile_of(groups).collocates
-    assert "viral" in profile_of(groups, deduplicate=False, k=99).collocates.column("collocate")
+    viral = profile_of(groups)
+    assert not viral.collocates
+    assert viral.column("per_million")[0] == pytest.approx(once.column("per_million")[0], rel=0.02)
+    assert "copied" in str(viral)
+    assert "copied" not in str(once)
+    assert "viral" in profile_of(groups, deduplicate=False, k=99).column("collocates")[0]
+
+
+def test_a_few_words_that_many_people_say_stay_in_the_rate():
+    found = profile_of({"a": [["thank", "x", "kindly"]] * 9 + [["no", "more", "now"]]})
+    assert (found.column("per_million"), found.column("copied")) == ([300_000], [0])
+
+
+def test_a_collocate_is_listed_once_and_in_its_usual_phrase():
+    def speech(number, words):
+        return f"It is the {number} of a {number + 1}. And so the x {words} and {number} is in it."
+
+    said = ["by an ad hoc body", "or drug", "or drugs", "by rule of law", "by war, famine"]
+    texts = [speech(n, said[n % 5] if n < 100 else "or peace") for n in range(200)]
+    corpus = lx.Corpus.from_texts(texts, metadata={"g": ["a"] * 100 + ["b"] * 100})
+    found = corpus.profile("x", "g", deduplicate=False)
+    assert found.column("collocates") == [
+        "x by an ad hoc body, x or drug, famine, x by rule of law, x by war",
+        "x or peace",
+    ]
+    assert found.collocates[0][2:5] == ("ad", "x by an ad hoc body", 20)
+
+
+@given(st.lists(st.lists(st.sampled_from("aaaab"), max_size=7), min_size=3, max_size=8))
+def test_the_usual_phrase_matches_the_reference(endings):
+    found = profile_of({"g": [["x", "y", *own] for own in endings]}, window=1, deduplicate=False)
+    phrase = " ".join(["x y", *reference.usual_continuation(endings)])
+    assert found.column("typical") == [phrase]
 
 
 def test_one_document_sets_no_group_apart():
@@ -151,6 +183,10 @@ def test_groups_that_cannot_be_made(speeches):
         speeches.profile("x", "country", step=10)
     with pytest.raises(InputError, match="must be a number"):
         speeches.profile("x", "year", step="month")
+    dated = lx.Corpus.from_texts(["x", "x"], metadata={"date": ["3/14/20 9:30", "3/15/20 8:00"]})
+    with pytest.raises(InputError, match="YYYY-MM-DD"):
+        dated.profile("x", "date")
+    assert len(dated.profile("x", "date", ordered=False)) == 2
     corpus = lx.Corpus.from_texts(["x", "x x", ""], metadata={"g": ["a", None, "b"]})
     with pytest.warns(UserWarning, match="left out 1 of 3"):
         found = corpus.profile("x", "g")
@@ -193,7 +229,9 @@ def test_the_title_and_the_page_say_that_parts_were_joined(tmp_path):
         corpus.profile("x", ["g", "n"])
 
 
-def test_the_page_falls_back_on_typical_collocates_and_not_the_commonest():
+def test_a_group_that_nothing_sets_apart_has_its_typical_collocates():
     texts = [["world"] * 200] + [["x", "world", f"w{n}", "largest" if n else "y"] for n in range(6)]
-    page = lx.Corpus.from_tokens(texts, metadata={"g": ["a"] * 7}).profile("x", "g").to_html()
-    assert "typical of it are largest, world" in page
+    found = lx.Corpus.from_tokens(texts, metadata={"g": ["a"] * 7}).profile("x", "g")
+    assert (found.column("collocates"), found.column("typical")) == ([""], ["largest, x world"])
+    assert "(largest, x world)" in str(found)
+    assert "(largest, x world)" in found.to_html()

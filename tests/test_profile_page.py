@@ -77,7 +77,7 @@ def test_periods_have_a_line_and_rows_that_open(look, tmp_path):
     for name in names:
         (folder / name).write_text(" ".join(document(random, 1)))
     corpus = lx.Corpus.read(folder, metadata={"file": list(names), "year": list(names.values())})
-    profile = corpus.profile("x", "year", step=2, lines=2)
+    profile = corpus.profile("x", "year", step=2, lines=2, k=0)
     seen = look(profile)
     assert seen["trends"] == [40]
     assert [row[:2] for row in seen["rows"][::39]] == [["1946–1947", "4"], ["2024", "2"]]
@@ -93,7 +93,8 @@ def test_users_text_stays_text_on_a_narrow_screen(look):
     seen = look(corpus.profile(["x", *MARKUP], field, deduplicate=False), width=380)
     assert seen["title"] == f"x, {', '.join(MARKUP)} by {field}"
     assert seen["headings"] == ["x", *MARKUP]
-    assert {(row[0], row[-1]) for row in seen["rows"][:5]} >= {(word, word) for word in MARKUP[1:]}
+    company = {row[0]: row[-1] for row in seen["rows"][:5]}
+    assert all(company[word].startswith(f"x {word} {MARKUP[0]}") for word in MARKUP[1:])
     assert set(seen["marks"]) == {"x", *MARKUP}
     assert not {"script", "img"} & set(seen["tags"])
     assert (seen["trends"], seen["requests"], seen["overflow"]) == ([], 0, 0)
@@ -105,7 +106,7 @@ def test_a_page_stays_under_two_megabytes():
         names = [f"g{n // 5}" for n in range(groups * 5)]
         return lx.Corpus.from_tokens(documents, metadata={"g": names}).profile("x", "g")
 
-    page = profile(1000).to_html()
+    page = profile(600).to_html()
     assert 1_000_000 < len(page.encode()) < 2_000_000
     assert "a row has at most 1 line" in page
     with pytest.raises(LimitError, match="2 MB"):

@@ -51,3 +51,10 @@ def chance_in_group(strata, observed):
     ]
     totals = [sum(counts) for counts in product(*ways)]
     return sum(total >= observed for total in totals) / len(totals)
+
+
+def usual_continuation(endings):
+    """The longest start, of up to six words, that over half of the endings and three have."""
+    starts = Counter(tuple(own[:size]) for own in endings for size in range(min(len(own), 6) + 1))
+    usual = [start for start, count in starts.items() if 2 * count > len(endings) and count >= 3]
+    return max(usual, key=len, default=())

@@ -1,6 +1,5 @@
 """Commands that compare corpora and put intervals on scores."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +8,21 @@ import click
 from .. import comparison
 from .._base.results import Table
 from ..comparison.keyness import STATISTICS, Statistic
+from ..comparison.kinds import KINDS
 from ..comparison.overlap import overlap
 from ..errors import InputError
 from ..text.corpus import Corpus
 from ..text.terms import Terms
-from .concordances import period_options
-from .counting import context_of_model, is_unset, model_settings, terms_of_model, terms_options
-from .options import Command, list_option, options, options_of, seed_option, take
+from .concordances import period_options, unit_option
+from .counting import (
+    context_of_model,
+    is_unset,
+    model_settings,
+    phrases_options,
+    terms_of_model,
+    terms_options,
+)
+from .options import list_option, options_of, seed_option, take
 from .output import emit, format_options, wants_csv
 from .reading import (
     corpus_options,
@@ -34,13 +41,6 @@ _independent_option = click.option(
     "--independent", is_flag=True, help="Count every document, copies and parts of one work too."
 )
 _SHOWN = 25
-
-
-def _phrases_options(default: bool) -> Callable[[Command], Command]:
-    return options(
-        click.option("--phrases/--no-phrases", default=default, help="Find the text's phrases."),
-        click.option("--phrase-list", metavar="FILE", help="Use these phrases, one a line."),
-    )
 
 
 @click.command(cls=Writing)
@@ -62,7 +62,11 @@ def _phrases_options(default: bool) -> Callable[[Command], Command]:
     help="Show only this table of --word.",
 )
 @output_option("--plot", help="Save a picture of --word.")
+@click.option("--kind", type=click.Choice(KINDS), help="List only this kind, such as phrase.")
 @click.option("--keyness", is_flag=True, help="List change in frequency instead of in use.")
+@click.option(
+    "--at", metavar="LABEL", help="Cut a series before this period.  [default: the middle]"
+)
 @click.option("--side", metavar="LABEL", help="Only the key words of this group, before or after.")
 @click.option(
     "--sort", type=click.Choice(STATISTICS), help="Their order.  [default: log_likelihood]"
@@ -79,9 +83,10 @@ def _phrases_options(default: bool) -> Callable[[Command], Command]:
 @_compare_option("--min-count", help="Occurrences that a word needs on each side.")
 @_compare_option("--min-documents", help="Documents that it needs on each side.")
 @_independent_option
+@unit_option
 @_compare_option("--fdr", help="The false discovery rate.")
 @_compare_option("--shuffles", help="How often documents are dealt out anew.")
-@_phrases_options(default=True)
+@phrases_options(default=True)
 @_window_option
 @terms_options
 @seed_option
@@ -92,7 +97,9 @@ def compare(
     word: str | None,
     show: str | None,
     plot: Path | None,
+    kind: str | None,
     keyness: bool,
+    at: str | None,
     side: str | None,
     sort: Statistic | None,
     unscored: bool,
@@ -105,7 +112,7 @@ def compare(
 
     \b
     lexspace compare old/ new/
-    lexspace compare books/ --metadata dates.csv --by year --step 10
+    lexspace compare books/ --metadata dates.csv --by year --step 10 --kind phrase
     lexspace compare speeches/ --metadata speakers.csv --by party --keyness
     lexspace compare books/ --metadata dates.csv --before year=..1899 --after year=1900..
     """
@@ -116,15 +123,16 @@ def compare(
         raise click.UsageError("with --word, -n needs --show and a number above 0")
     if word and wants_csv() and not show:
         raise click.UsageError("a CSV holds one table: add --show collocates, neighbors or lines")
-    if (side or sort) and not keyness:
-        raise click.UsageError(f"--{'side' if side else 'sort'} needs --keyness")
+    _at_most_one(word=word, kind=kind, unscored=unscored)
+    for name, value in {"at": at, "side": side, "sort": sort}.items():
+        if value and not keyness:
+            raise click.UsageError(f"--{name} needs --keyness")
     how = take_reading_options(others)
     text = _text(sources, how, others["by"], **take(others, "conditions", "before", "after"))
     built = model_settings()
     others["order"] = others["order"] or None
     others["context"] = context_of_model(window, built)
     others["terms"] = terms_of_model(others["terms"], built)
-    others["phrases"] = others.pop("phrase_list") or others["phrases"]
     words = [word] if word else None
     change = comparison.compare(text, words=words, threads=how["threads"], **others)
 
@@ -135,16 +143,19 @@ def compare(
         emit(getattr(explanation, show)(*filter(None, [limit])) if show else explanation, as_json)
         return
     for_reading = not (as_json or wants_csv())
+    if limit is None:
+        limit = _SHOWN * for_reading
     tables: list[Table[Any]]
     if unscored:
         tables = [Table(("word", "reason"), change.unscored.items(), "Unscored words")]
     elif keyness:
         sides = _each_side(change) if for_reading and not side else [side]
-        tables = [change.keyness(side=name, sort=sort or "log_likelihood") for name in sides]
+        sort = sort or "log_likelihood"
+        tables = [change.keyness(at, side=name, sort=sort, kind=kind) for name in sides]
+        if for_reading:
+            tables = [_main_columns(table[: limit or None], sort) for table in tables]
     else:
-        tables = [change.table()]
-    if limit is None:
-        limit = _SHOWN * for_reading
+        tables = [change.summary(limit, kind) if for_reading and limit else change.table(kind)]
     for number, table in enumerate(tables):
         if number:
             click.echo()
@@ -165,7 +176,8 @@ def compare(
 @_bootstrap_option("--replicates", help="How many random halves to score.")
 @click.option("--level", default=0.95, help="The intervals' confidence level.")
 @_independent_option
-@_phrases_options(default=False)
+@unit_option
+@phrases_options(default=False)
 @_window_option
 @terms_options
 @seed_option
@@ -188,7 +200,6 @@ def bootstrap(
     """
     if bool(pairs) == bool(word):
         raise click.UsageError("give either --pair WORD WORD or --neighbors WORD")
-    others["phrases"] = others.pop("phrase_list") or others["phrases"]
     if built := model_settings():
         if built.get("max_contexts") or built.get("fixed") or "selected" in built:
             raise InputError("a model with chosen words or contexts cannot be resampled")
@@ -210,6 +221,13 @@ def bootstrap(
 def _each_side(change: comparison.Comparison) -> list[Any]:
     """A name for each side whose key words get a table of their own."""
     return [change.labels[0], change.labels[-1]] if change.ordered else change.labels
+
+
+def _main_columns(keyness: Table[Any], sort: Statistic) -> Table[Any]:
+    """As much of one side's key words as fits on a screen."""
+    unshown = {*STATISTICS, "key_in"} - {sort, "log_ratio"}
+    names = [name for name in keyness.columns if name not in unshown]
+    return Table(names, zip(*map(keyness.column, names), strict=True), keyness.title)
 
 
 def _text(

@@ -26,12 +26,16 @@ _profile_option = options_of(Corpus.profile)
 _within_option = _lines_option(
     "--within", type=click.Choice(UNITS), help="What a hit and its context never leave."
 )
+_copies_option = click.option("--keep-copies", is_flag=True, help="Count every copy of a document.")
 
 
 def _step(_: click.Context, __: click.Parameter, step: str | None) -> int | str | None:
     return int(step) if step and step.lstrip("-").isdecimal() else step
 
 
+unit_option = click.option(
+    "--unit", metavar="FIELD", help="Documents with one value here are one piece of evidence."
+)
 period_options = options(
     click.option(
         "--step", metavar="N|year|month|day", callback=_step, help="The length of a period."
@@ -182,7 +186,7 @@ def collocates(
 @_within_option
 @_profile_option("--lines", help="Sample lines for each group, in the page.")
 @seed_option
-@click.option("--keep-copies", is_flag=True, help="Take copies for independent documents.")
+@_copies_option
 @terms_options
 @format_options
 def profile(

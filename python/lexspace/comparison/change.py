@@ -1,7 +1,7 @@
 """Which words are used differently in different corpora."""
 
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._base.arrays import Floats
-from .._base.options import flag, several, whole
+from .._base.options import flag, one_of, several, whole
 from .._base.results import Table
 from ..counting.contexts import WINDOW, Window
 from ..errors import InputError
@@ -30,6 +30,8 @@ from .study import Study, enough_units
 from .words import ByWord
 
 _PREVIEW = 20
+# How many collocates of each side a summary names.
+_NAMED = 3
 
 
 def compare(
@@ -47,6 +49,7 @@ def compare(
     min_count: int = 10,
     min_documents: int = FEWEST,
     independent: bool = False,
+    unit: str | None = None,
     fdr: float = 0.05,
     shuffles: int = 127,
     seed: int = 0,
@@ -71,6 +74,7 @@ def compare(
         min_count: A word is scored only if it occurs this often on each side,
         min_documents: and in this many documents of each side.
         independent: Take every document as evidence of its own, copies and parts of one work too.
+        unit: A field such as `"author"`. Documents with one value count as one piece of evidence.
         fdr: The false discovery rate: the share of `changed` that may be there by chance.
         shuffles: How often each word's documents are dealt out anew.
         seed: The seed for shuffling.
@@ -81,7 +85,7 @@ def compare(
     if (whole(shuffles, "shuffles") + 1) * fdr < 1:
         raise InputError(f"{shuffles} shuffles can find nothing at fdr={fdr}: use at least 1/fdr")
     groups = grouped(a, b, by, step, order, ordered)
-    units = enough_units(groups, flag(independent, "independent"), threads)
+    units = enough_units(groups, flag(independent, "independent"), unit, threads)
     if words is None:
         asked, listed = None, phrases_for(phrases, groups.corpus, terms, threads)
     else:
@@ -139,23 +143,38 @@ class Comparison:
         )
         self.changed: list[str] = list(compress(names, self._q <= fdr))
 
-    def table(self) -> Table[tuple[Any, ...]]:
+    def table(self, kind: str | None = None) -> Table[tuple[Any, ...]]:
         """Every scored word: the changed words and phrases, other changed kinds, and the rest.
 
         `effect` is half the squared distance between its mean context vectors on the two sides,
         less what chance gives. `q` is the lowest false discovery rate that would list the word.
         `before` and `after` are its frequencies, and `at` is the first label after its cut. Groups
         without an order have `others`, `own` and `group` instead.
+
+        Args:
+            kind: Only the rows of this kind, such as `"phrase"`.
         """
-        columns = self._columns(slice(None), kind=[KINDS[at] for at in self._kinds[self._rows]])
-        title = (
-            f"Change in use {self._study.groups.scope}: {len(self.changed):,} of "
-            f"{len(self.scores):,} scored words, at a false discovery rate of {100 * self.fdr:g}%"
-            f"{self._study.units.note}"
-        )
-        if not self.changed:
-            title += ". None is sure; the first are still the likeliest"
-        return Table(columns, zip(*columns.values(), strict=True), title)
+        places = self._places(kind)
+        columns = self._columns(places, kind=[KINDS[at] for at in self._kinds[self._rows[places]]])
+        return Table(columns, zip(*columns.values(), strict=True), self._title(kind))
+
+    def summary(self, k: int = _PREVIEW, kind: str | None = None) -> Table[tuple[Any, ...]]:
+        """The first `k` rows of `table`, each with the collocates that it lost and gained.
+
+        Args:
+            kind: Only the rows of this kind, such as `"phrase"`.
+        """
+        places = self._places(kind)[: whole(k, "k")]
+        columns = self._columns(places)
+        del columns["changed"]
+        tables = [evidence.collocates(_NAMED) for evidence in self._evidence(places)]
+        for verdict in self._study.groups.verdicts:
+            sides = ([word for word, own, *_ in table if own == verdict] for table in tables)
+            columns[verdict] = [
+                ", ".join([word for word in words if word not in self._study.grammar] or words)
+                for words in sides
+            ]
+        return Table(columns, zip(*columns.values(), strict=True), self._title(kind))
 
     @cached_property
     def unscored(self) -> dict[str, str]:
@@ -166,7 +185,12 @@ class Comparison:
         return ByWord(found, self.vocabulary, "has a score")
 
     def keyness(
-        self, at: Any = None, *, side: Any = None, sort: Statistic = "log_likelihood"
+        self,
+        at: Any = None,
+        *,
+        side: Any = None,
+        sort: Statistic = "log_likelihood",
+        kind: str | None = None,
     ) -> Table[tuple[Any, ...]]:
         """Change in frequency, for scored and unscored words alike. Those with a sure `q` lead.
 
@@ -178,8 +202,9 @@ class Comparison:
             at: A series is cut before this label, or else in the middle.
             side: Only the words that are commoner in this group, or `"before"` or `"after"`.
             sort: `log_likelihood`, `log_ratio`, `simple_maths` or `z`.
+            kind: `"word"` for single words alone, or `"phrase"`.
         """
-        return keyness(self._study, self._changes, at, side, sort, self.fdr)
+        return keyness(self._study, self._changes, at, side, sort, kind, self.fdr)
 
     def explain(self, word: str) -> ChangeEvidence:
         """The collocates, neighbours, lines and plot of a word, or of any phrase in the text."""
@@ -196,9 +221,8 @@ class Comparison:
                 f"{word!r} has no score, as it is {self.unscored[word]}: "
                 "see its keyness or a concordance instead"
             )
-        place = list(self.scores).index(word)
-        facts = {name: cells[0] for name, cells in self._columns(slice(place, place + 1)).items()}
-        return ChangeEvidence(study, facts, self._changes, self._rows[place], self.fdr)
+        (evidence,) = self._evidence(np.array([list(self.scores).index(word)]))
+        return evidence
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain values."""
@@ -212,10 +236,10 @@ class Comparison:
         }
 
     def __repr__(self) -> str:
-        return str(self.table()[:_PREVIEW])
+        return str(self.summary())
 
     def _repr_html_(self) -> str:
-        return self.table()[:_PREVIEW]._repr_html_()
+        return self.summary()._repr_html_()
 
     @cached_property
     def _kinds(self) -> Ints:
@@ -223,7 +247,32 @@ class Comparison:
         scores[self._rows] = self._score
         return kinds(self._study, self._changes, scores)
 
-    def _columns(self, places: slice, **more: list[Any]) -> dict[str, list[Any]]:
+    def _places(self, kind: str | None) -> Ints:
+        """The places in the list of the words of one kind, or of all."""
+        if kind is None:
+            return np.arange(len(self._rows))
+        return np.flatnonzero(self._kinds[self._rows] == KINDS.index(one_of(kind, "kind", KINDS)))
+
+    def _title(self, kind: str | None) -> str:
+        return (
+            f"Change in use {self._study.groups.scope}: {len(self.changed):,} of "
+            f"{len(self.scores):,} scored words, at a false discovery rate of {100 * self.fdr:g}%"
+            + self._study.units.note
+            + f". Only the kind {kind} is listed" * (kind is not None)
+            + ". None is sure; the first are still the likeliest" * (not self.changed)
+        )
+
+    def _evidence(self, places: Ints) -> Iterator[ChangeEvidence]:
+        """The evidence for the words at these places in the list."""
+        columns, rows = self._columns(places), self._rows[places]
+        ids = sorted(self._changes.ids[rows].tolist())
+        cells = dict(zip(ids, self._study.index.rows(ids), strict=True))
+        for number, row in enumerate(rows):
+            facts = {name: column[number] for name, column in columns.items()}
+            own = cells[self._changes.ids[row]]
+            yield ChangeEvidence(self._study, facts, self._changes, row, self.fdr, own)
+
+    def _columns(self, places: Ints, **more: list[Any]) -> dict[str, list[Any]]:
         """Some rows of the table, with `more` columns before the frequencies."""
         groups, rows = self._study.groups, self._rows[places]
         divisions, counts = self._changes.divisions[rows], self._changes.sums[rows, :, 0]

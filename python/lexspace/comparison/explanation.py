@@ -1,17 +1,18 @@
 """The evidence for one word's change."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats
+from .._base.arrays import Floats, Ids
 from .._base.figures import save_figure
 from .._base.options import Path, resources, whole
 from .._base.results import Table, shown
 from .._base.vocabulary import Vocabulary
-from ..counting.counts import Counts
+from ..counting.counts import CONTEXT_POWER, Counts
 from ..text.concordance.search import literal
 from ..text.copies import Ints
 from .periods import Period, span
@@ -39,7 +40,13 @@ class ChangeEvidence:
     """
 
     def __init__(
-        self, study: Study, facts: dict[str, Any], changes: Changes, row: int, fdr: float
+        self,
+        study: Study,
+        facts: dict[str, Any],
+        changes: Changes,
+        row: int,
+        fdr: float,
+        cells: Sequence[Ids],
     ) -> None:
         self.word: str = facts["word"]
         self.facts = facts
@@ -47,9 +54,9 @@ class ChangeEvidence:
         self._division, self._effects = int(changes.divisions[row]), changes.effects[row]
         self._sizes = np.bincount(study.unit_groups, changes.lengths)
         self._is_second = study.groups.second_side(self._division)
-        self._verdicts = ("lost", "gained") if study.groups.ordered else ("avoided", "favoured")
+        self._verdicts = study.groups.verdicts
 
-        documents, columns, ends, shares = study.index.row(self._id)
+        documents, columns, ends, shares = cells
         contexts = Vocabulary(study.index.contexts())
         self._contexts = contexts.names(columns)
         self._background = contexts.frequencies[columns] / contexts.frequencies.sum()
@@ -65,7 +72,7 @@ class ChangeEvidence:
 
         Only changes that pass the false discovery rate are listed. They are ranked by `z`, the
         change in standard errors over documents, times their PMI with the word on the side that
-        has more of them. `documents` counts those there with both.
+        has more of them. `documents` counts those there with both. Function words come last.
         """
         sides, z, _ = self._tested
         rows = [
@@ -111,8 +118,11 @@ class ChangeEvidence:
         chosen: dict[int, str | None] = {}
         for side in (0, 1):
             for column in [*self._favoured(side)[: whole(k, "k")], *[None] * k][:k]:
-                others = (place for place in self._holders(column, side) if place not in chosen)
-                if (document := next(others, None)) is not None:
+                if others := [own for own in self._holders(column, side) if own not in chosen]:
+                    # A side of several groups gets lines from each in turn.
+                    groups = self._study.groups.of_document
+                    taken = np.bincount(groups[list(chosen)], minlength=len(self._is_second))
+                    document = others[int(np.argmin(taken[groups[others]]))]
                     chosen[document] = None if column is None else self._contexts[column]
         records = [self._line(document, near, width) for document, near in chosen.items()]
         records = list(filter(None, records))
@@ -194,7 +204,9 @@ class ChangeEvidence:
         sides, z, q = self._tested
         ratio = sides[side].counts / max(sides[side].counts.sum(), 1) / self._background
         strength = (z if side else -z) * np.log(np.maximum(ratio, 1)) * (q <= self._fdr)
-        return np.argsort(-strength, kind="stable")[: np.count_nonzero(strength > 0)]
+        (sure,) = np.nonzero(strength > 0)
+        is_grammar = [self._contexts[at] in self._study.grammar for at in sure]
+        return sure[np.lexsort((-strength[sure], is_grammar))]
 
     def _ranks(self, side: int, depth: int) -> dict[str, int]:
         """The rank of each of the word's nearest on one side."""
@@ -204,10 +216,11 @@ class ChangeEvidence:
             self._is_second[study.groups.of_document] == side,
             resources(study.threads),
         )
-        space = Counts(counts).weight("ppmi", context_power=0.75, threads=study.threads)
-        own = self.word.split()
-        nearest = space.neighbors(self.word, depth + len(own), threads=study.threads).words
-        others = [word for word in nearest if word not in own][:depth]
+        space = Counts(counts).weight("ppmi", context_power=CONTEXT_POWER, threads=study.threads)
+        # Function words go with everything, so they are like only each other.
+        unlisted = {*self.word.split(), *(() if self.word in study.grammar else study.grammar)}
+        nearest = space.neighbors(self.word, depth + len(unlisted), threads=study.threads).words
+        others = [word for word in nearest if word not in unlisted][:depth]
         return {word: rank for rank, word in enumerate(others, 1)}
 
     def _holders(self, column: int | None, side: int) -> list[int]:

@@ -44,6 +44,11 @@ class Groups:
         return ("before", "after") if self.ordered else ("others", "own")
 
     @property
+    def verdicts(self) -> tuple[str, str]:
+        """What tables call a context that is commoner on each side."""
+        return ("lost", "gained") if self.ordered else ("avoided", "favoured")
+
+    @property
     def scope(self) -> str:
         """All groups in words, such as `over 1850..1919`."""
         if len(self.labels) == 2:

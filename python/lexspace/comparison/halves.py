@@ -41,6 +41,7 @@ def bootstrap(
     weight: str = "ppmi",
     replicates: int = 100,
     independent: bool = False,
+    unit: str | None = None,
     seed: int = 0,
     threads: int | None = None,
     **weighting: Any,
@@ -56,6 +57,7 @@ def bootstrap(
         weight, weighting: As for `Counts.weight`, such as `context_power=0.75`.
         replicates: How many halves are scored. Each split gives two. At most 100,000.
         independent: Take every document as evidence of its own, copies and parts of one work too.
+        unit: A field such as `"author"`. Documents with one value count as one piece of evidence.
         seed: The seed for splitting. Every question is put to the same replicates.
         threads: How many threads to use. The default is one for each core.
     """
@@ -64,7 +66,9 @@ def bootstrap(
     if replicates > _MOST_REPLICATES:
         raise LimitError(f"replicates must be at most {_MOST_REPLICATES:,}, not {replicates:,}")
     as_given = flag(independent, "independent")
-    units = independent_units(checked_corpus(corpus), as_given=as_given, threads=threads)
+    units = independent_units(
+        checked_corpus(corpus), as_given=as_given, field=unit, threads=threads
+    )
     if units.size < FEWEST:
         raise too_few("the corpus", units.size, "resample", units.note)
     if units.copies:

@@ -46,10 +46,11 @@ def steps(
         return np.zeros(len(pairs))
     words = list(dict.fromkeys(word for pair in pairs for word in pair))
     rows = space.to_scipy(copy=False)[space.vocabulary.ids(words)]
-    strongest = (np.sort(it[it > 0])[-_STRONGEST:] for it in np.split(rows.data, rows.indptr[1:-1]))
-    shared = sparse.csr_array([[it.mean() if it.size else 0] for it in strongest])
+    weights = np.split(rows.data, rows.indptr[1:-1])
+    strongest = (np.sort(row[row > 0])[-_STRONGEST:] for row in weights)
+    shared = sparse.csr_array([[row.mean() if row.size else 0] for row in strongest])
     linked = Space.from_matrix(sparse.hstack([shared, rows]), words)
-    before, after = (it.score_pairs(pairs, measure, top=top) for it in (space, linked))
+    before, after = (own.score_pairs(pairs, measure, top=top) for own in (space, linked))
     return np.abs(after - before)
 
 

@@ -18,7 +18,13 @@ _MILLION = 1e6
 
 
 def keyness(
-    study: Study, changes: Changes, at: Any, side: Any, sort: Statistic, fdr: float
+    study: Study,
+    changes: Changes,
+    at: Any,
+    side: Any,
+    sort: Statistic,
+    kind: str | None,
+    fdr: float,
 ) -> Table[tuple[Any, ...]]:
     """See `Comparison.keyness`."""
     groups, sort = study.groups, one_of(sort, "statistic", STATISTICS)
@@ -38,6 +44,9 @@ def keyness(
 
     order = np.lexsort((-np.abs(figures[sort]), figures["q"] > fdr))
     order = order[keys[order] >= 0 if wanted is None else keys[order] == wanted]
+    if kind is not None:
+        is_phrase = changes.ids[order] >= study.index.word_count()
+        order = order[is_phrase == (one_of(kind, "kind", ("word", "phrase")) == "phrase")]
     if wanted is not None:
         other = names[1 - wanted] if groups.ordered else "the others"
         title = f"Key words of {names[wanted]} against {other}"

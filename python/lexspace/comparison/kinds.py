@@ -5,21 +5,21 @@ from collections import defaultdict
 
 import numpy as np
 
-from .. import _core
 from .._base.arrays import Floats, Mask
 from ..text.copies import Ints
-from ..text.terms import function_words, language_of
+from ..text.forms import base_forms
 from .study import Changes, Study
 
-KINDS = ("word", "phrase", "form", "part", "echo", "name", "grammar", "number")
+KINDS = ("word", "phrase", "form", "part", "echo", "formula", "name", "grammar", "number")
 """A list gives the first two together, and then each of the others."""
 
-# The share of one side's uses that makes a word a name, or a part of one phrase.
+# The share of one side's uses that makes a word a name, a formula, or a part of one phrase.
 _MOST = 0.5
 # A phrase only echoes a word of its own that scores this many times as high.
 _ECHO = 1.5
-# An inflection adds at most this many letters to its stem.
-_ENDING = 3
+# A genre with set openings or closes has at least this many words for them. Fewer words that are
+# found there only show where some subject comes up.
+_FEWEST_FORMULAE = 30
 # Here every noun has a capital.
 _CAPITAL_NOUNS = ("german",)
 # Figures such as 19, 48th and 1914-1918, the letters of lists, and English tens: forty-eighth.
@@ -50,17 +50,18 @@ def kinds(study: Study, changes: Changes, scores: Floats) -> Ints:
         if ((counts[leading] @ sides[place].T) > _MOST * uses[place]).all(axis=1).any():
             found[place] = KINDS.index("part")
 
-    language = language_of(study.groups.corpus._core)
-    if language not in _CAPITAL_NOUNS:
-        capitals = np.einsum("wsg,wg->ws", sides, study.capitals()[ids])
-        found[(capitals > _MOST * uses).any(axis=1)] = KINDS.index("name")
-    grammar = set(function_words(language) if language else ())
-    found[[name in grammar for name in names]] = KINDS.index("grammar")
+    habits = np.einsum("wsg,wgh->hws", sides, study.habits()[ids])
+    is_name, is_formula = (habits > _MOST * uses).any(axis=2)
+    if np.count_nonzero(is_formula & (changes.divisions >= 0)) >= _FEWEST_FORMULAE:
+        found[is_formula] = KINDS.index("formula")
+    if study.language not in _CAPITAL_NOUNS:
+        found[is_name] = KINDS.index("name")
+    found[[name in study.grammar for name in names]] = KINDS.index("grammar")
     found[[bool(_NUMBER.fullmatch(name)) for name in names]] = KINDS.index("number")
-    if language:
+    if study.language:
         (rivals,) = np.nonzero((found <= KINDS.index("phrase")) & (changes.divisions >= 0))
         rivals = rivals[np.argsort(-scores[rivals], kind="stable")]
-        found[rivals[_repeats([names[at] for at in rivals], language)]] = KINDS.index("form")
+        found[rivals[_repeats([names[at] for at in rivals], study.language)]] = KINDS.index("form")
     return found
 
 
@@ -84,13 +85,8 @@ def ranking(scores: Floats, kinds: Ints, changed: Mask) -> Ints:
 
 def _repeats(names: list[str], language: str) -> Mask:
     """Whether each word or phrase is an inflected form of an earlier one."""
-    words = list({word for name in names for word in name.split()})
-    stem_of = {
-        word: stem if len(word) - len(stem) <= _ENDING else word
-        for word, stem in zip(words, _core.stems(words, language), strict=True)
-    }
     firsts: dict[tuple[str, ...], str] = {}
-    keys = (tuple(stem_of[word] for word in name.split()) for name in names)
+    keys = base_forms(names, language)
     return np.array(
         [firsts.setdefault(key, name) != name for key, name in zip(keys, names, strict=True)], bool
     )

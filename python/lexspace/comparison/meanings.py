@@ -5,7 +5,7 @@ import numpy as np
 from .. import _core
 from .._base.arrays import Floats, Mask
 from .._base.options import resources
-from ..counting.counts import Counts
+from ..counting.counts import CONTEXT_POWER, Counts
 from ..embedding.vectors import unit_rows
 
 # Rough vectors serve as well as exact ones, and the commonest contexts are enough to make them.
@@ -22,7 +22,7 @@ def meanings(index: _core.DocumentIndex, counted: Mask, threads: int | None) -> 
     each = max(_OCCURRENCES // len(index.contexts()), _LEAST)
     sampling: _core.Sampling = {"rows": None, "columns": _COLUMNS, "each": each, "whole": None}
     counts = Counts(index.sample(sampling, counted, resources(threads)))
-    space = counts.weight("ppmi", context_power=0.75, threads=threads)
+    space = counts.weight("ppmi", context_power=CONTEXT_POWER, threads=threads)
     rows = np.zeros((len(space), _core.MEANING_DIMENSIONS), np.float32)
     if space.nnz:
         found = space.svd(_core.MEANING_DIMENSIONS, tolerance=_TOLERANCE, threads=threads)

@@ -19,7 +19,7 @@ Source = tuple[Any, ...]
 
 def check_apart(corpora: Mapping[Any, Corpus]) -> None:
     """Raise if two corpora share documents: ones with the same file, metadata and text."""
-    fields = sorted(set.intersection(*(set(it._metadata.columns) for it in corpora.values())))
+    fields = sorted(set.intersection(*(set(part._metadata.columns) for part in corpora.values())))
     sources = {label: _sources(corpus, fields) for label, corpus in corpora.items()}
     spread = Counter(source for found in sources.values() for source in found)
     sizes: Counter[tuple[Any, str]] = Counter()

@@ -12,7 +12,7 @@ from .._base.options import resources
 from .._base.vocabulary import Vocabulary
 from ..counting.contexts import Window
 from ..text.copies import FEWEST, Ints, Units, independent_units
-from ..text.terms import Terms
+from ..text.terms import Terms, function_words, language_of
 from .documents import index_documents, too_few
 from .groups import Groups
 from .meanings import meanings
@@ -73,6 +73,16 @@ class Study:
         return Vocabulary(self.index.words())
 
     @cached_property
+    def language(self) -> str | None:
+        """The language of the text, if it is a known one."""
+        return language_of(self.groups.corpus._core)
+
+    @cached_property
+    def grammar(self) -> frozenset[str]:
+        """Its function words."""
+        return frozenset(function_words(self.language) if self.language else ())
+
+    @cached_property
     def unit_groups(self) -> Ints:
         """Each unit's group."""
         return _unit_groups(self.groups, self.units)
@@ -96,10 +106,10 @@ class Study:
         """How the groups that `side` marks use the words."""
         return Sums.of(side @ changes.sums, changes.lengths[side[self.unit_groups]])
 
-    def capitals(self) -> Floats:
-        """For each word and group, the uses that have a capital."""
-        counts = self.index.capitals(self._design)
-        return counts.reshape(len(self.groups.labels), -1).T.astype(np.float64)
+    def habits(self) -> Floats:
+        """For each word and group, the uses with a capital, and those in an opening or a close."""
+        counts = self.index.habits(self._design).reshape(len(self.groups.labels), -1, 2)
+        return counts.swapaxes(0, 1).astype(np.float64)
 
     def __getstate__(self) -> dict[str, Any]:
         return {
@@ -123,12 +133,19 @@ class Study:
         }
 
 
-def enough_units(groups: Groups, independent: bool, threads: int | None) -> Units:
+def enough_units(
+    groups: Groups, independent: bool, field: str | None, threads: int | None
+) -> Units:
     """The groups' units, of which some division must leave `FEWEST` on each side."""
     # A side of a series has the units of several groups.
     needed = -(-2 * FEWEST // len(groups.labels)) if groups.ordered else FEWEST
     units = independent_units(
-        groups.corpus, groups.of_document, needed=needed, as_given=independent, threads=threads
+        groups.corpus,
+        groups.of_document,
+        needed=needed,
+        as_given=independent,
+        field=field,
+        threads=threads,
     )
     sizes = np.bincount(_unit_groups(groups, units), minlength=len(groups.labels))
     side = sizes.cumsum() if groups.ordered else sizes

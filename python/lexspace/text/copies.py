@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.arrays import Mask
 from .._base.options import resources
+from .metadata.columns import Column
 
 if TYPE_CHECKING:
     from .corpus import Corpus
@@ -19,7 +20,7 @@ FEWEST = 4
 """Four documents on each side can be divided in 35 ways. With fewer, no split is as rare as 5%."""
 
 # Different people often write the same few words, so a shorter text is never removed as a copy,
-_SHORTEST_REMOVED = 6
+SHORTEST_REMOVED = 6
 # but from this length a repeated one, such as a slogan, is no further evidence.
 _SHORTEST_DISCOUNTED = 3
 # Where there are too few files to be the units, runs are this many times as many as are needed.
@@ -42,13 +43,15 @@ class Units(NamedTuple):
     Attributes:
         of_document: Each document's unit, or -1 for a copy or one in no group. Units are numbered
             by group, and in a group by their first document.
-        copies: How many documents repeat an earlier one.
+        copies: How many documents repeat another.
         originals: For each document, the one that it repeats, or else itself.
+        field: The field whose values are the units, if one was named.
     """
 
     of_document: Ints
     copies: int
     originals: Ints
+    field: str | None = None
 
     @property
     def size(self) -> int:
@@ -58,29 +61,42 @@ class Units(NamedTuple):
     @property
     def note(self) -> str:
         """What was done, as sentences to follow a title. Empty if each document is a unit."""
-        note, documents = "", np.count_nonzero(self.of_document >= 0)
-        if self.copies:
-            note += f". Left out {self.copies:,} {'copy' if self.copies == 1 else 'copies'}"
+        note, documents = left_out(self.copies), np.count_nonzero(self.of_document >= 0)
         if self.size < documents:
-            note += f". Joined {documents:,} related parts of files into {self.size:,} documents"
+            parts = "related parts of files" if self.field is None else f"texts by {self.field}"
+            note += f". Joined {documents:,} {parts} into {self.size:,} documents"
         return note
+
+
+def left_out(copies: int) -> str:
+    """A sentence to follow a title, or nothing if there are no copies."""
+    return f". Left out {copies:,} {'copy' if copies == 1 else 'copies'}" * (copies > 0)
 
 
 def originals(
     corpus: "Corpus",
     groups: Ints | None = None,
     threads: int | None = None,
-    shortest: int = _SHORTEST_REMOVED,
+    shortest: int = SHORTEST_REMOVED,
 ) -> Ints:
-    """For each document, the first of its group that it is a copy of, or else itself."""
+    """For each document, the one of its group that it is a copy of, or else itself.
+
+    That is the first of its set, but for reposts marked `RT @name`. Documents in the group -1
+    are not looked at.
+    """
     numbers = np.zeros(len(corpus), np.uint32) if groups is None else groups.astype(np.uint32)
     return _core.find_originals(corpus._core, numbers, shortest, resources(threads)).astype(
         np.int64
     )
 
 
+def copies_among(corpus: "Corpus", chosen: Mask) -> Mask:
+    """Whether each document is a chosen one that repeats another chosen one."""
+    return np.asarray(originals(corpus, np.where(chosen, 0, -1)) != np.arange(len(corpus)))
+
+
 def first_versions(corpus: "Corpus", threads: int | None = None) -> list[int]:
-    """The documents that repeat no earlier one."""
+    """The documents that are no copies."""
     is_first = originals(corpus, threads=threads) == np.arange(len(corpus))
     places: list[int] = np.flatnonzero(is_first).tolist()
     return places
@@ -92,6 +108,7 @@ def independent_units(
     *,
     needed: int = FEWEST,
     as_given: bool = False,
+    field: str | None = None,
     threads: int | None = None,
 ) -> Units:
     """Count copies once, and join the neighbouring parts of a file as far as they are alike.
@@ -100,7 +117,8 @@ def independent_units(
         groups: A number for each document, -1 for none. No unit is in two groups, and a text that
             several have counts once in each.
         needed: A group with fewer files than this still gets several units from each.
-        as_given: Take each document for a unit.
+        as_given: Look for no copies and no related parts.
+        field: Documents of one group that have the same value here are one unit.
     """
     places = np.arange(len(corpus))
     groups = np.zeros_like(places) if groups is None else groups
@@ -109,7 +127,9 @@ def independent_units(
     kept = places[is_kept][np.argsort(groups[is_kept], kind="stable")]
     files, is_record = _files(corpus)
     leaders = places.copy()
-    if not as_given and len(np.unique(files[kept])) < len(kept):
+    if field is not None:
+        leaders[kept] = kept[_first_alike(corpus._metadata.column(field), groups, kept)]
+    elif not as_given and len(np.unique(files[kept])) < len(kept):
         links = _core.link_documents(corpus._core, is_kept).reshape(-1, 2)
         links = links[groups[links[:, 0]] == groups[links[:, 1]]]
         links = links[np.argsort(groups[links[:, 0]], kind="stable")]
@@ -127,7 +147,19 @@ def independent_units(
     numbers = np.zeros_like(places)
     numbers[kept] = np.cumsum(leaders[kept] == kept) - 1
     copies = int(np.sum(groups >= 0)) - len(kept)
-    return Units(np.where(is_kept, numbers[leaders], -1), copies, firsts)
+    return Units(np.where(is_kept, numbers[leaders], -1), copies, firsts, field)
+
+
+def _first_alike(column: Column, groups: Ints, documents: Ints) -> Ints:
+    """For each of `documents`, the place among them of the first with its group and its value.
+
+    A document without a value is like no other.
+    """
+    _, group_numbers = np.unique(groups[documents], return_inverse=True)
+    keys = group_numbers * len(column.values) + column.codes[documents]
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    has_value = column.where(lambda _: True)[documents]
+    return np.where(has_value, firsts[inverse], np.arange(len(documents)))
 
 
 def _files(corpus: "Corpus") -> tuple[Ints, Mask]:

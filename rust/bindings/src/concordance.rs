@@ -1,6 +1,7 @@
 //! A query's hits, and what is read from them.
 
 use lexspace::concordance::{self, Companion, Grouping, Hits, SortKey};
+use lexspace::corpus::Quote;
 use lexspace::words::{Language, Spelling};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -16,8 +17,8 @@ pub struct PyHits(Hits);
 type Line = (String, String, String, String, u64);
 /// Word, relation, score, count, documents and frequency.
 type Collocate = (String, String, f32, u64, u64, u64);
-/// Word, documents, expected documents, p and a hit.
-type Companions = Vec<(String, usize, f64, f64, usize)>;
+/// Word, phrase, documents, expected documents, p and a hit.
+type Companions = Vec<(String, String, usize, f64, f64, usize)>;
 
 #[derive(FromPyObject)]
 enum Key<'py> {
@@ -50,6 +51,11 @@ impl PyHits {
         run(py, |_| Ok(Self(self.0.take(hits))))
     }
 
+    fn without(&self, is_left_out: Given<'_, bool>) -> PyResult<Self> {
+        let (py, is_left_out) = (is_left_out.py(), is_left_out.as_slice()?);
+        run(py, |job| self.0.without(is_left_out, job)).map(Self)
+    }
+
     fn sample(&self, py: Python<'_>, size: usize, seed: u64) -> PyResult<Self> {
         run(py, |_| Ok(Self(self.0.sample(size, seed))))
     }
@@ -74,6 +80,31 @@ impl PyHits {
         run(py, |job| {
             let quotes = self.0.quotes(start..stop.min(self.0.len()), width, job)?.into_iter();
             Ok(quotes.map(|q| ((q.left, q.word, q.right, q.source, q.number), q.document)).unzip())
+        })
+    }
+
+    /// As `lines`, but each is the members of a JSON object, without its braces.
+    fn json_members(
+        &self,
+        py: Python<'_>,
+        start: usize,
+        stop: usize,
+        width: usize,
+    ) -> PyResult<(Vec<String>, Vec<usize>)> {
+        let members = |quote: Quote| {
+            let mut json = Vec::with_capacity(128 + quote.left.len() + quote.right.len());
+            let texts = [&quote.left, &quote.word, &quote.right, &quote.source];
+            for (name, text) in ["left", "word", "right", "source"].into_iter().zip(texts) {
+                json.extend([b"\"", name.as_bytes(), b"\": "].into_iter().flatten());
+                serde_json::to_writer(&mut json, text).expect("a string is JSON");
+                json.extend(b", ");
+            }
+            json.extend(format!("\"document\": {}", quote.number).bytes());
+            (String::from_utf8(json).expect("JSON is UTF-8"), quote.document)
+        };
+        run(py, |job| {
+            let quotes = self.0.quotes(start..stop.min(self.0.len()), width, job)?;
+            Ok(quotes.into_iter().map(members).unzip())
         })
     }
 
@@ -112,15 +143,16 @@ impl PyHits {
         group_count: usize,
         around: &Plain<'_>,
         k: usize,
-    ) -> PyResult<Vec<(Companions, Vec<String>)>> {
+    ) -> PyResult<Vec<(Companions, Companions)>> {
         let grouping =
             Grouping { groups: groups.as_slice()?, units: units.as_slice()?, group_count };
         let around = options(around)?;
         let rows = |words: Vec<Companion>| {
-            words.into_iter().map(|w| (w.word, w.documents, w.expected, w.p, w.example)).collect()
+            let row = |w: Companion| (w.word, w.phrase, w.documents, w.expected, w.p, w.example);
+            words.into_iter().map(row).collect()
         };
         let found = run(py, |job| self.0.company(&grouping, &around, k, job))?;
-        Ok(found.into_iter().map(|group| (rows(group.distinctive), group.typical)).collect())
+        Ok(found.into_iter().map(|group| (rows(group.distinctive), rows(group.typical))).collect())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shuffling and resampling documents.
 
-use lexspace::resample::{Change, Index, Resampler};
+use lexspace::resample::{Change, Index, Resampler, SplitRow};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -68,9 +68,9 @@ impl PyIndex {
         ))
     }
 
-    fn capitals<'py>(&self, design: &Plain<'py>) -> PyResult<Vector<'py, u32>> {
+    fn habits<'py>(&self, design: &Plain<'py>) -> PyResult<Vector<'py, u32>> {
         let (py, design) = (design.py(), options(design)?);
-        Ok(PyArray1::from_vec(py, run(py, |job| self.0.capitals(&design, job))?))
+        Ok(PyArray1::from_vec(py, run(py, |job| self.0.habits(&design, job))?.into_flattened()))
     }
 
     fn sample(
@@ -83,12 +83,13 @@ impl PyIndex {
         run_with(py, resources, |job| self.0.sample(&sampling, chosen, job)).map(PyCounts)
     }
 
-    /// A word's documents, columns, ends and shares, each as one flat array.
-    fn row<'py>(&self, py: Python<'py>, word: u32) -> PyResult<[Vector<'py, u32>; 4]> {
-        let row = run(py, |job| self.0.split_rows(&[word], job))?.remove(0);
-        let arrays =
-            [row.documents.into_flattened(), row.columns, row.ends, row.shares.into_flattened()];
-        Ok(arrays.map(|array| PyArray1::from_vec(py, array)))
+    /// Each word's documents, columns, ends and shares, each as one flat array.
+    fn rows<'py>(&self, py: Python<'py>, words: Vec<u32>) -> PyResult<Vec<[Vector<'py, u32>; 4]>> {
+        let arrays = |row: SplitRow| {
+            [row.documents.into_flattened(), row.columns, row.ends, row.shares.into_flattened()]
+                .map(|array| PyArray1::from_vec(py, array))
+        };
+        Ok(run(py, |job| self.0.split_rows(&words, job))?.into_iter().map(arrays).collect())
     }
 }
 

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from ... import _core
-from ..._base.options import one_of, whole, whole_or_none
+from ..._base.options import flag, one_of, whole, whole_or_none
 from ..._base.results import Table
 from ...errors import UsageError
+from ..copies import copies_among, left_out
 from ..terms import function_words, language_of
 from .search import counted
 
@@ -28,6 +29,7 @@ def collocates(
     relation: bool | str,
     min_count: int | None,
     min_documents: int,
+    deduplicate: bool = True,
 ) -> Table[tuple[Any, ...]]:
     """The work of `Corpus.collocates`."""
     if not isinstance(relation, bool | str):
@@ -41,7 +43,11 @@ def collocates(
         "min_count": whole_or_none(min_count, "min_count", 0),
         "min_documents": whole(min_documents, "min_documents", 0),
     }
-    hits = _core.Hits(corpus._core, search, None)
+    hits, copies = _core.Hits(corpus._core, search, None), 0
+    if flag(deduplicate, "deduplicate"):
+        is_copy = copies_among(corpus, hits.per_document() > 0)
+        if copies := int(is_copy.sum()):
+            hits = hits.without(is_copy)
     rows, total, least = hits.collocates(options)
     title = (
         f"{search['query']} ({counted(len(hits), 'hit')}): "
@@ -54,6 +60,6 @@ def collocates(
         title += f", without {language.title()} function words"
     figures = (measure, "count", "documents", "frequency")
     if relation is not False:
-        return Table(("collocate", "relation", *figures), rows, title)
-    span = f", {around['left']} left and {around['right']} right"
-    return Table(("collocate", *figures), ((word, *rest) for word, _, *rest in rows), title + span)
+        return Table(("collocate", "relation", *figures), rows, title + left_out(copies))
+    title += f", {around['left']} left and {around['right']} right{left_out(copies)}"
+    return Table(("collocate", *figures), ((word, *rest) for word, _, *rest in rows), title)

@@ -4,8 +4,6 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, repeat
-from json.encoder import encode_basestring
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, overload
 
 import numpy as np
@@ -32,6 +30,7 @@ _CONTEXTS = COLUMNS[:3]
 _USUAL_LIMIT = 100
 # An export holds about this many words at a time.
 _WORDS_AT_ONCE = 1 << 17
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 class Concordance(Table[Line]):
@@ -149,27 +148,45 @@ class Concordance(Table[Line]):
     def _exported(self) -> Self:
         return self._with(self._sorted(self._all)) if self._exports_all else self
 
-    def _lines(self, start: int, stop: int) -> list[Line]:
-        lines, places = self._hits.lines(start, stop, self._width)
-        if not self._fields:
-            return lines
-        columns = (
+    def _stretches(self) -> Iterator[tuple[int, int, int]]:
+        """The start, stop and width of some thousands of lines at a time. There is always one."""
+        size = max(_WORDS_AT_ONCE // (2 * self._width + 1), 100)
+        return ((start, start + size, self._width) for start in range(0, max(len(self), 1), size))
+
+    def _metadata(self, places: list[int]) -> list[list[Any]]:
+        """Each shown field's values for these documents."""
+        return [
             column.take(np.array(places, np.uint32)).to_list() for column in self._fields.values()
-        )
-        return [line + more for line, more in zip(lines, zip(*columns, strict=True), strict=True)]
+        ]
 
     def _parts(self) -> Iterator[Table[Line]]:
-        """The lines, some thousands at a time. There is always a first part."""
-        size = max(_WORDS_AT_ONCE // (2 * self._width + 1), 100)
-        for start in range(0, max(len(self), 1), size):
-            yield Table(self.columns, self._lines(start, start + size))
+        for stretch in self._stretches():
+            lines, places = self._hits.lines(*stretch)
+            rows = zip(lines, zip(*self._metadata(places), strict=True), strict=True)
+            yield Table(
+                self.columns, (line + more for line, more in rows) if self._fields else lines
+            )
+
+    def _json_pieces(self) -> Iterator[bytes]:
+        """What `json.dumps` gives for the records, without making them."""
+        yield b"["
+        for stretch in self._stretches():
+            records, places = self._hits.json_members(*stretch)
+            names = self.columns[len(COLUMNS) :]
+            for name, values in zip(names, self._metadata(places), strict=True):
+                key = f", {_json(name)}: "
+                records = [old + key + _json(new) for old, new in zip(records, values, strict=True)]
+            if records:
+                yield f"{', ' * (stretch[0] > 0)}{{{'}, {'.join(records)}}}".encode()
+        yield b"]\n"
 
     def _pieces(self, format: Literal["text", "csv", "json"]) -> Iterator[bytes]:
         """What is printed or exported, as UTF-8 and in pieces, so that its size does not matter."""
+        if format == "json":
+            yield from self._exported()._json_pieces()
+            return
         for number, part in enumerate((self if format == "text" else self._exported())._parts()):
-            if format == "json":
-                yield f"{', ' if number else '['}{_json_records(part)}".encode()
-            elif format == "csv":
+            if format == "csv":
                 yield (
                     _core.csv_lines(part).encode() if number else part.to_csv().encode(CSV_ENCODING)
                 )
@@ -177,23 +194,11 @@ class Concordance(Table[Line]):
                 yield str(part).partition("\n")[2].encode() + b"\n"
             else:
                 yield f"{Table(part.columns, part, self.title)}\n".encode()
-        if format == "json":
-            yield b"]\n"
 
 
-def _json_records(lines: Table[Line]) -> str:
-    """What `json.dumps` gives for the records, in a third of the time: no dicts are made."""
-    encoder = json.JSONEncoder(ensure_ascii=False, default=str)
-
-    def encode(cell: Any) -> str:
-        return "null" if cell in (math.inf, -math.inf) else encoder.encode(cell)
-
-    record = (
-        "{" + ", ".join(f"{encode(name).replace('%', '%%')}: %s" for name in lines.columns) + "}"
-    )
-    encoders = chain([encode_basestring] * 4, [str], repeat(encode))
-    columns = map(map, encoders, zip(*lines, strict=True))
-    return ", ".join(map(record.__mod__, zip(*columns, strict=True)))
+def _json(value: Any) -> str:
+    """JSON has no infinity."""
+    return "null" if value in (math.inf, -math.inf) else _ENCODER.encode(value)
 
 
 def _names(names: str | Iterable[str], option: str) -> list[str]:

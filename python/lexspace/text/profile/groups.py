@@ -13,7 +13,7 @@ from ..._base.options import one_of, whole
 from ...errors import InputError
 from ..metadata import sort_key
 from ..metadata.columns import Column
-from ..metadata.values import why_text
+from ..metadata.values import ambiguity, why_text
 
 Step: TypeAlias = int | Literal["year", "month", "day"] | None
 
@@ -49,6 +49,11 @@ def divide(
         raise InputError(
             f"periods need numbers or dates in the field {field!r}, but {why_text(distinct)}"
             + ". To take its values as groups, leave out step=" * (step is not None)
+        )
+    if not (is_dated or is_number) and ordered is None and (cause := ambiguity(distinct)):
+        raise InputError(
+            f"the field {field!r} looks like numbers or dates, but {cause}. To take each of "
+            f"its {len(distinct):,} values for a group, pass ordered=False"
         )
     if is_dated:
         group_of = _by_calendar(distinct, step)

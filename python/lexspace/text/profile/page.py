@@ -34,14 +34,16 @@ _PAGE = """<!doctype html>
 <footer id="method"><h2>Method</h2>
 <p><b>Frequency</b> is the number of hits per million words of the group. Its 95% interval shows how
 much that could vary with other documents of the same kind. It treats documents, not words, as the
-sample. A group of one document has no interval. Where the top of this page names copies or
-joined parts of files, all are in the frequencies, but each set is one document for the intervals
-and the collocates.</p>
+sample. A group of one document has no interval. Where the top of this page names copies,
+their hits are shown as copied, and are left out of the rates and the collocates. Documents
+that it says are joined count as one.</p>
 <p>A <b>collocate</b> is a word within {window} words of a hit, other than a function word or a
 number. It sets a group apart if it is found near the term in at least three of the group’s
 documents, and in at least twice as many as among documents of the other groups that use the term
 about as often. An exact test, corrected for the number of words and groups, must also give it
-<i>p</i> ≤ 0.05. Where no collocate is listed, the evidence is too thin to name one.</p>
+<i>p</i> ≤ 0.05. Collocates in brackets are typical of the group by logDice, but the evidence
+is too thin to say that they set it apart. A collocate is shown with the words that stand beside it
+in over half of its documents.</p>
 <p>Made with lexspace.</p></footer>
 </html>
 """
@@ -50,7 +52,7 @@ about as often. An exact test, corrected for the number of words and groups, mus
 def page(usages: Mapping[str, Sequence[Usage]], by: str, scope: str, window: int) -> str:
     """The page, with as many lines and collocates in each row as fit into `MOST_BYTES`."""
     every = [usage for own in usages.values() for usage in own]
-    most = max(max(len(usage.lines), len(usage.distinctive), len(usage.typical)) for usage in every)
+    most = max(max(len(usage.lines), len(usage.distinctive + usage.typical)) for usage in every)
     folder_length = _shared_folder_length(every)
     groups = next(iter(usages.values()))
     names = ", ".join(f"“{_text(query)}”" for query in usages)
@@ -58,7 +60,7 @@ def page(usages: Mapping[str, Sequence[Usage]], by: str, scope: str, window: int
         "title": html.escape(shown(f"{', '.join(usages)} by {by}")[:_LONGEST_TEXT]),
         "heading": f"{names if len(usages) <= 6 else f'{len(usages)} terms'} by {_text(by)}",
         "style": files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
-        "scope": scope,
+        "scope": html.escape(shown(scope)),
         "links": " ".join(
             [f'<a href="#term{number}">{_text(query)}</a>' for number, query in enumerate(usages)]
             + ['<a href="#method">Method</a>']
@@ -84,6 +86,7 @@ def _shared_folder_length(usages: Sequence[Usage]) -> int:
     """The folders that all sources share say nothing to a reader, and may be private."""
     quotes = [quote for usage in usages for quote in usage.lines]
     quotes += [companion.example for usage in usages for companion in usage.distinctive]
+    quotes += [companion.example for usage in usages for companion in usage.typical]
     folders = {tuple(quote.source.split(os.sep)[:-1]) for quote in quotes if os.sep in quote.source}
     shared = takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
     return sum(len(names[0] + os.sep) for names in shared)
@@ -96,9 +99,8 @@ def _section(
     if not is_series:
         usages = sorted(usages, key=lambda usage: -(usage.per_million or 0))
     head = [_text(by), "hits", "per million", "95% interval", "documents"]
-    head += [f"0 to {rounded(end)} per million"] * (not is_series) + [
-        "collocates that set it apart"
-    ]
+    head += [f"0 to {rounded(end)} per million"] * (not is_series)
+    head += ["collocates that set it apart (and other typical ones)"]
     rows = (
         f"<details><summary>{_summary(usage, None if is_series else end, each)}</summary>"
         f"<div>{_evidence(usage, each, folder_length)}</div></details>\n"
@@ -113,19 +115,27 @@ def _section(
 
 
 def _summary(usage: Usage, end: float | None, each: int) -> str:
-    label, typical = usage.group.label, ", ".join(map(_text, usage.typical[: min(each, 4)]))
+    label = usage.group.label
+    sure, typical = (
+        ", ".join(_text(companion.phrase) for companion in own) for own in _company(usage, each)
+    )
     return _cells(
         [
             _text(label if usage.group.place is None else label.replace("..", "–")),
-            f"{usage.frequency:,}",
+            f"{usage.frequency:,}"
+            + f"<br><small>{usage.copied:,} copied</small>" * (usage.copied > 0),
             f"<b>{rounded(usage.per_million)}</b>",
             f"<small>{interval_text(usage.low, usage.high)}</small>",
             f"{usage.documents:,} <small>of {usage.all_documents:,}</small>",
             *([] if end is None else [dot(usage, end)]),
-            ", ".join(_text(companion.word) for companion in usage.distinctive[:each])
-            or (typical and f"<small>none; typical of it are {typical}</small>"),
+            sure + (typical and f" <small>({typical})</small>"),
         ]
     )
+
+
+def _company(usage: Usage, most: int) -> tuple[list[Companion], list[Companion]]:
+    """The collocates that set a group apart, and typical ones to make up this many."""
+    return usage.distinctive[:most], usage.typical[: max(most - len(usage.distinctive), 0)]
 
 
 def _evidence(usage: Usage, each: int, folder_length: int) -> str:
@@ -142,14 +152,15 @@ def _evidence(usage: Usage, each: int, folder_length: int) -> str:
 
     def row(companion: Companion) -> str:
         return (
-            f"<tr><td><b>{_text(companion.word)}</b><br><small>{companion.documents:,} documents, "
+            f"<tr><td><b>{_text(companion.phrase)}</b><br><small>{_text(companion.word)} in "
+            f"{companion.documents:,} documents, "
             f"{rounded(companion.expected)} expected</small><td>{quoted(companion.example)}"
         )
 
-    rows = "".join(map(row, usage.distinctive[:each]))
+    sure, typical = ("".join(map(row, own)) for own in _company(usage, each))
     parts = {
-        "What sets it apart": rows and f"<table>{rows}</table>",
-        "Typical collocates": ", ".join(map(_text, usage.typical[:each])),
+        "What sets it apart": sure and f"<table>{sure}</table>",
+        "Typical collocates": typical and f"<table>{typical}</table>",
         "Lines drawn at random": "".join(map(quoted, usage.lines[:each])),
     }
     return "".join(f"<h3>{name}</h3>{part}" for name, part in parts.items() if part)

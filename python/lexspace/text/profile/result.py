@@ -14,7 +14,7 @@ from ..terms import Terms
 from .axes import interval_text, rounded
 from .groups import Step, divide
 from .page import page
-from .usage import Design, Quote, Usage
+from .usage import Companion, Design, Quote, Usage
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,18 +23,21 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 100_000
 
-_FIGURES = ("frequency", "per_million", "low", "high", "documents", "all_documents", "words")
+_FIGURES = (
+    "frequency", "per_million", "low", "high", "documents", "all_documents", "words", "copied",
+)  # fmt: skip
 
 
 class Profile(Table[tuple[Any, ...]]):
     """A row for each query and group. `Corpus.profile` makes one.
 
     The columns are `term`, `group`, `label`, `frequency`, `per_million`, its 95% interval `low` and
-    `high`, the `documents` that have the term, `all_documents`, `words` and `collocates`.
+    `high`, the `documents` that have the term, `all_documents`, `words`, the hits that are
+    `copied`, the `collocates` that set the group apart, and other `typical` ones.
 
     Attributes:
         by: The field that gives the groups.
-        copies: How many documents repeat another of their group, and so add no evidence.
+        copies: How many documents repeat another of their group.
     """
 
     def __init__(
@@ -48,27 +51,30 @@ class Profile(Table[tuple[Any, ...]]):
                 usage.group.value,
                 usage.group.label,
                 *(getattr(usage, name) for name in _FIGURES),
-                ", ".join(companion.word for companion in usage.distinctive),
+                _listed(usage.distinctive),
+                _listed(usage.typical),
             )
             for query, usage in self._each()
         ]
         title = f"by {by}: {self._scope}"
-        super().__init__(("term", "group", "label", *_FIGURES, "collocates"), rows, title)
+        super().__init__(
+            ("term", "group", "label", *_FIGURES, "collocates", "typical"), rows, title
+        )
 
     @property
-    def collocates(self) -> Table[tuple[str, Any, str, int, float, float]]:
+    def collocates(self) -> Table[tuple[str, Any, str, str, int, float, float]]:
         """The evidence for each collocate that sets a group apart.
 
         `documents` have it near the term, where `expected` would if the groups were alike. `p` is
         the chance of that, multiplied by the number of tests. Documents that the title says are
-        joined count as one.
+        joined count as one. `phrase` has the words that it usually stands in.
         """
         rows = [
-            (query, usage.group.value, found.word, found.documents, found.expected, found.p)
+            (query, usage.group.value, *found[:5])
             for query, usage in self._each()
             for found in usage.distinctive
         ]
-        return Table(("term", "group", "collocate", "documents", "expected", "p"), rows)
+        return Table(("term", "group", "collocate", "phrase", "documents", "expected", "p"), rows)
 
     @property
     def lines(self) -> Table[tuple[Any, ...]]:
@@ -106,23 +112,33 @@ class Profile(Table[tuple[Any, ...]]):
             width = max(map(len, [name, *cells]))
             return [cell.rjust(width) for cell in [name, *cells]]
 
+        def company(row: dict[str, Any]) -> str:
+            sure, typical = row["collocates"], row["typical"]
+            return f"{sure} ({typical})".lstrip() if typical else str(sure)
+
         rows = self.to_records()
+        has_many_copies = any(100 * row["copied"] > row["frequency"] for row in rows)
         columns = [
             ["term", *self.column("term")],
             [self.by, *self.column("label")],
             ["frequency", *self.column("frequency")],
+            *[["copied", *self.column("copied")]] * has_many_copies,
             right_aligned("per million", [rounded(row["per_million"]) for row in rows]),
             right_aligned("95% interval", [interval_text(row["low"], row["high"]) for row in rows]),
             right_aligned(
                 "documents", [f"{r['documents']:,} of {r['all_documents']:,}" for r in rows]
             ),
-            ["collocates that set it apart", *self.column("collocates")],
+            ["collocates that set it apart (and other typical ones)", *map(company, rows)],
         ]
         names, *cells = zip(*columns, strict=True)
         return Table(names, cells, self.title)
 
     def _each(self) -> Iterable[tuple[str, Usage]]:
         return ((query, usage) for query, usages in self._usages.items() for usage in usages)
+
+
+def _listed(companions: Iterable[Companion]) -> str:
+    return ", ".join(companion.phrase for companion in companions)
 
 
 def profile(
@@ -139,6 +155,7 @@ def profile(
     seed: int,
     deduplicate: bool,
     terms: Terms | None,
+    unit: str | None = None,
 ) -> Profile:
     """The work of `Corpus.profile`."""
     if not isinstance(by, str):
@@ -157,6 +174,6 @@ def profile(
     hits = {query: _core.Hits(corpus._core, search, None) for query, search in searches.items()}
     settings = searches[queries[0]]["terms"]
     around = neighbourhood(corpus, settings, window)
-    design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"))
+    design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"), unit)
     usages = {query: design.usages(found, around, *sizes) for query, found in hits.items()}
     return Profile(usages, by, design, window)

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from ... import _core
 from ..concordance.search import counted
-from ..copies import independent_units
+from ..copies import SHORTEST_REMOVED, independent_units
+from ..forms import base_forms
+from ..terms import language_of
 from .groups import LEFT_OUT, Group
 from .rates import intervals
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from ..corpus import Corpus
 
 _WIDTH = 10
+# So many times as many collocates are sought as are listed, since some only repeat another.
+_SPARE = 3
 
 
 class Quote(NamedTuple):
@@ -28,9 +32,10 @@ class Quote(NamedTuple):
 
 
 class Companion(NamedTuple):
-    """A collocate that sets a group apart."""
+    """A group's collocate, and the `phrase` that it usually stands in there."""
 
     word: str
+    phrase: str
     documents: int
     expected: float
     p: float
@@ -38,10 +43,14 @@ class Companion(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """One query in one group. The rate and its interval are per million words."""
+    """One query in one group. The rate and its interval are per million words.
+
+    `frequency` has all hits, and `copied` those in copies. The other figures leave copies out.
+    """
 
     group: Group
     frequency: int
+    copied: int
     per_million: float | None
     low: float | None
     high: float | None
@@ -49,7 +58,7 @@ class Usage(NamedTuple):
     all_documents: int
     words: int
     distinctive: list[Companion]
-    typical: list[str]
+    typical: list[Companion]
     lines: list[Quote]
 
 
@@ -63,65 +72,82 @@ class Design:
         groups: Sequence[Group],
         membership: NDArray[np.uint32],
         deduplicate: bool,
+        unit: str | None,
     ) -> None:
         self._groups, self._membership = groups, membership
-        found = independent_units(corpus, membership.astype(np.int64), as_given=not deduplicate)
-        # A copy is in its original's unit. So its hits are in the frequency, as they are in a
-        # concordance, and yet it is no further evidence.
+        found = independent_units(
+            corpus, membership.astype(np.int64), as_given=not deduplicate, field=unit
+        )
+        self._joined = "related parts of files" if unit is None else f"those with one {unit}"
         units, is_copy = found.of_document[found.originals], found.of_document < 0
-        self._kept = membership != LEFT_OUT
+        self._kept, self._language = membership != LEFT_OUT, language_of(corpus._core)
         self._units = units.astype(np.uint32)
         self._unit_groups = np.empty(units.max() + 1, np.uint32)
         self._unit_groups[units] = membership
         self._original_groups = np.where(is_copy, LEFT_OUT, membership).astype(np.uint32)
         self.copies = int(np.count_nonzero(is_copy & self._kept))
         words = _core.words_per_document(corpus._core, terms)
-        self._words, self._sizes = self._per_group(words), self._per_group(self._kept)
+        self._all_words = sum(self._per_group(words))
+        # People do repeat a few words without copying. So a short copy stays in the rates, but in
+        # its original's unit, where it is no further evidence.
+        self._is_counted = ~is_copy | (words < SHORTEST_REMOVED)
+        words = words * self._is_counted
+        self._words, self._sizes = self._per_group(words), self._per_group(self._is_counted)
         self._unit_words = self._per_unit(words)
         self._repeats = self._unit_words / np.maximum(self._per_unit(words * ~is_copy), 1)
 
     @property
     def scope(self) -> str:
         """How much text there is, and how much of it is independent evidence."""
-        documents, units = sum(self._sizes), len(self._unit_words)
-        scope = f"{counted(documents, 'document')}, {counted(sum(self._words), 'word')}"
+        documents, units = int(self._kept.sum()), len(self._unit_words)
+        scope = f"{counted(documents, 'document')}, {counted(self._all_words, 'word')}"
         if self.copies:
             copies = f"{self.copies:,} {'copy' if self.copies == 1 else 'copies'}"
-            scope += f"; {copies} counted once as evidence"
+            scope += f"; {copies} counted once"
         if units < documents - self.copies:
-            scope += f"; related parts of files joined into {units:,} documents as evidence"
+            scope += f"; {self._joined} joined into {units:,} documents as evidence"
         return scope
 
     def usages(
         self, hits: _core.Hits, around: "_core.Neighbourhood", k: int, lines: int, seed: int
     ) -> list[Usage]:
         """A query's usage in each group."""
-        counts, size = hits.per_document(), len(self._groups)
-        frequencies, documents = self._per_group(counts), self._per_group(counts > 0)
+        all_counts, size = hits.per_document(), len(self._groups)
+        counts = all_counts * self._is_counted
+        frequencies, uses, documents = map(self._per_group, (all_counts, counts, counts > 0))
         unit_groups = self._unit_groups[self._unit_groups != LEFT_OUT]
         low, high = intervals(
             self._per_unit(counts), self._unit_words, self._repeats, unit_groups, size
         )
-        company = hits.company(self._original_groups, self._units, size, around, k)
+        hits = hits.without(self._original_groups == LEFT_OUT)
+        company = hits.company(self._original_groups, self._units, size, around, _SPARE * k)
         samples = hits.sample_groups(self._original_groups, size, lines, seed)
-        return [
-            Usage(
-                self._groups[place],
-                frequencies[place],
-                _per_million(frequencies[place] / words if words else math.nan),
-                _per_million(low[place]),
-                _per_million(high[place]),
-                documents[place],
-                self._sizes[place],
-                words,
-                [Companion(*found[:4], _quotes(hits.take([found[4]]))[0]) for found in distinctive],
-                typical,
-                _quotes(samples[place]),
+        usages = []
+        for place, (distinctive, typical) in enumerate(company):
+            words, found = self._words[place], distinctive + typical
+            chosen = _without_repeats([row[:2] for row in found], self._language)[:k]
+            examples = _quotes(hits.take([found[at][5] for at in chosen]))
+            companions = [
+                Companion(*found[at][:5], quote) for at, quote in zip(chosen, examples, strict=True)
+            ]
+            sure = sum(at < len(distinctive) for at in chosen)
+            usages.append(
+                Usage(
+                    self._groups[place],
+                    frequencies[place],
+                    frequencies[place] - uses[place],
+                    _per_million(uses[place] / words if words else math.nan),
+                    _per_million(low[place]),
+                    _per_million(high[place]),
+                    documents[place],
+                    self._sizes[place],
+                    words,
+                    companions[:sure],
+                    companions[sure:],
+                    _quotes(samples[place]),
+                )
             )
-            for place, (words, (distinctive, typical)) in enumerate(
-                zip(self._words, company, strict=True)
-            )
-        ]
+        return usages
 
     def _per_group(self, counts: NDArray[np.generic]) -> list[int]:
         weights = counts[self._kept].astype(np.float64)
@@ -130,6 +156,21 @@ class Design:
     def _per_unit(self, counts: NDArray[np.generic]) -> NDArray[np.float64]:
         totals = np.bincount(self._units, counts.astype(np.float64))
         return np.asarray(totals[self._unit_groups != LEFT_OUT], np.float64)
+
+
+def _without_repeats(collocates: list[tuple[str, str]], language: str | None) -> list[int]:
+    """The places of those `(word, phrase)` that add to the earlier ones, in whatever inflection.
+
+    One does not if its word is in an earlier phrase, or if its phrase only extends one.
+    """
+    words = base_forms((word for word, _ in collocates), language)
+    phrases = base_forms((phrase for _, phrase in collocates), language)
+    listed: dict[int, str] = {}
+    for place, forms in enumerate(zip(words, phrases, strict=True)):
+        word, phrase = (f" {' '.join(form)} " for form in forms)
+        if not any(word in earlier or earlier in phrase for earlier in listed.values()):
+            listed[place] = phrase
+    return list(listed)
 
 
 def _per_million(rate: float) -> float | None:

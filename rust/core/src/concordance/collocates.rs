@@ -133,8 +133,8 @@ impl Hits {
     fn tallies(&self, options: &Collocation, job: &Job) -> Result<Vec<(String, Tally)>> {
         if !options.by_relation {
             let (mut tally, mut documents) = (Tally::default(), self.documents());
-            self.each_neighbour(&options.around, job, |hit, type_id| {
-                tally.add(self.context_term(type_id), documents.seek(self.span(hit).start).0);
+            self.each_neighbour(&options.around, job, |neighbour, type_id| {
+                tally.add(self.context_term(type_id), documents.seek(neighbour.position).0);
             })?;
             return Ok(vec![(String::new(), tally)]);
         }

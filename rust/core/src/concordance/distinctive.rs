@@ -8,19 +8,21 @@ use hashbrown::HashMap;
 
 use super::chance::{Stratum, upper_tail};
 use super::order::sample;
+use super::windows::Neighbour;
 use super::{Hits, Neighbourhood};
+use crate::copies::LEFT_OUT;
 use crate::runtime::Job;
 use crate::{Result, ensure};
 
-/// The group of a document that is not looked at.
-pub const LEFT_OUT: u32 = u32::MAX;
 /// The most that chance may have of giving any group any distinctive collocate.
 const LEVEL: f64 = 0.05;
-/// A distinctive collocate is in this many of the group's documents, and this many times as common
-/// near the query there as in the other groups.
+/// A collocate is in this many of the group's documents.
 const FEWEST_DOCUMENTS: usize = 3;
+/// A distinctive one is this many times as common near the query there as in the other groups.
 const LEAST_RATIO: f64 = 2.0;
 const STRATA: usize = 32;
+/// The most uses of a word that are looked at for its usual phrase.
+const PHRASED_USES: usize = 200;
 
 /// For each document: its group, and the unit that it is part of. Units are taken as independent,
 /// and each lies in one group.
@@ -30,14 +32,16 @@ pub struct Grouping<'a> {
     pub group_count: usize,
 }
 
-/// A word that sets a group apart.
+/// A word that is near the query in a group.
 pub struct Companion {
     pub word: String,
+    /// The words that it usually stands in there, or the word alone.
+    pub phrase: String,
     /// How many of the group's units have it near the query.
     pub documents: usize,
     /// How many would, if the groups were alike.
     pub expected: f64,
-    /// The chance of as many, multiplied by the number of tests.
+    /// The chance of as many, multiplied by the number of tests. 1 unless the word stands out.
     pub p: f64,
     /// A hit that it is near.
     pub example: usize,
@@ -48,8 +52,8 @@ pub struct Companion {
 pub struct Company {
     /// The surest first.
     pub distinctive: Vec<Companion>,
-    /// Those with the highest Dice, counting each unit once, whatever the other groups have.
-    pub typical: Vec<String>,
+    /// The others, by Dice with each unit counted once, whatever the other groups have.
+    pub typical: Vec<Companion>,
 }
 
 /// A unit that has a term near the query. The order of the fields is that of sorting.
@@ -58,7 +62,7 @@ struct Holder {
     term: u32,
     group: u32,
     unit: u32,
-    hit: usize,
+    neighbour: Neighbour,
 }
 
 /// How the units that use the query fall into groups and strata.
@@ -93,35 +97,37 @@ impl Hits {
     ) -> Result<Vec<Company>> {
         let (holders, design) = self.holders(grouping, around, job)?;
         let by_term = || holders.chunk_by(|a, b| a.term == b.term);
-        let testable = by_term().filter(|all| all.len() >= FEWEST_DOCUMENTS).count();
+        let is_spread = |holders: &&[Holder]| holders.len() >= FEWEST_DOCUMENTS;
+        let testable = by_term().filter(is_spread).count();
         let groups = design
             .of_group
             .iter()
             .filter(|strata| strata.iter().sum::<usize>() >= FEWEST_DOCUMENTS);
         let tests = (testable * groups.count()) as f64;
         let mut found: Vec<Vec<_>> = (0..grouping.group_count).map(|_| Vec::new()).collect();
-        for all in by_term().filter(|all| all.len() > 1) {
+        for all in by_term().filter(is_spread) {
             job.check()?;
             let mut of_term = [0; STRATA];
             all.iter().for_each(|holder| of_term[design.stratum_of[&holder.unit]] += 1);
-            for own in all.chunk_by(|a, b| a.group == b.group).filter(|own| own.len() > 1) {
+            for own in all.chunk_by(|a, b| a.group == b.group).filter(is_spread) {
                 let strata = design.strata(own[0].group, &of_term);
                 let expected: f64 = strata.iter().map(Stratum::expected).sum();
                 // Observed over expected here, against the same in the other groups.
                 let (here, elsewhere) = (own.len() as f64, (all.len() - own.len()) as f64);
-                let stands_out = own.len() >= FEWEST_DOCUMENTS
-                    && here > expected
+                let stands_out = here > expected
                     && here * (all.len() as f64 - expected) >= LEAST_RATIO * elsewhere * expected;
                 let p = if stands_out { tests * upper_tail(&strata, own.len()) } else { 1.0 };
                 found[own[0].group as usize].push((own, expected, p.min(1.0)));
             }
         }
-        let companion = |&(own, expected, p): &(&[Holder], f64, f64)| Companion {
-            word: self.table.name(own[0].term as usize).to_owned(),
-            documents: own.len(),
-            expected,
-            p,
-            example: own[own.len() / 2].hit,
+        let companion = |&(own, expected, p): &(&[Holder], f64, f64)| {
+            job.check()?;
+            let term = own[0].term as usize;
+            let spread = own.iter().step_by(own.len().div_ceil(PHRASED_USES));
+            let uses = Vec::from_iter(spread.map(|holder| holder.neighbour));
+            let (phrase, example) = self.usual_phrase(term, uses, around)?;
+            let word = self.table.name(term).to_owned();
+            Ok(Companion { word, phrase, documents: own.len(), expected, p, example: example.hit })
         };
         let frequencies = self.context_frequencies(job)?.0;
         let company = |mut words: Vec<(&[Holder], f64, f64)>| {
@@ -132,12 +138,13 @@ impl Hits {
             words.sort_by(|(a, ..), (b, ..)| {
                 dice(b).total_cmp(&dice(a)).then_with(|| name(a).cmp(name(b)))
             });
-            let typical = words.iter().take(k).map(|word| companion(word).word).collect();
-            words.retain(|&(.., p)| p <= LEVEL);
-            words.sort_by(|a, b| a.2.total_cmp(&b.2));
-            Company { distinctive: words.iter().take(k).map(companion).collect(), typical }
+            let (mut sure, others): (Vec<_>, _) =
+                words.into_iter().partition(|word| word.2 <= LEVEL);
+            sure.sort_by(|a, b| a.2.total_cmp(&b.2));
+            let best = |words: &[_]| words.iter().take(k).map(companion).collect::<Result<_>>();
+            Ok(Company { distinctive: best(&sure)?, typical: best(&others)? })
         };
-        Ok(found.into_iter().map(company).collect())
+        found.into_iter().map(company).collect()
     }
 
     /// Each unit once for each term that it has near the query, sorted.
@@ -152,8 +159,8 @@ impl Hits {
         let mut sizes: HashMap<u32, (u32, u32)> = HashMap::new();
         // For each term: whether it may be listed, and the last unit that had it.
         let mut terms: HashMap<usize, (bool, Option<u32>)> = HashMap::new();
-        self.each_neighbour(around, job, |hit, type_id| {
-            let document = documents.seek(self.span(hit).start).0;
+        self.each_neighbour(around, job, |neighbour, type_id| {
+            let document = documents.seek(neighbour.position).0;
             let (group, unit) = (grouping.groups[document], grouping.units[document]);
             if group == LEFT_OUT {
                 return;
@@ -166,7 +173,7 @@ impl Hits {
                 (!is_number && !self.is_stopped(term, around), None)
             });
             if *listed && last.replace(unit) != Some(unit) {
-                holders.push(Holder { term: term as u32, group, unit, hit });
+                holders.push(Holder { term: term as u32, group, unit, neighbour });
             }
         })?;
         holders.sort_unstable();

@@ -8,11 +8,12 @@ use serde::Deserialize;
 use super::pattern::{Pattern, read};
 use super::syntax::{Item, check_syntax, literal};
 use super::words::{Types, searchable};
+use crate::copies::discounted;
 use crate::corpus::{Corpus, Quote, TermTable, Terms, Unit};
 use crate::runtime::cpu::push_set_bits;
 use crate::runtime::{Access, Job, chunks};
 use crate::storage::Array;
-use crate::{Error, Result};
+use crate::{Error, Result, ensure};
 
 /// The tokens in one piece of work, which stay in the cache while each alternative scans them.
 const STRETCH: usize = 1 << 17;
@@ -225,6 +226,18 @@ impl Hits {
     pub fn take(&self, hits: impl IntoIterator<Item = usize>) -> Self {
         let spans: Vec<_> = hits.into_iter().map(|hit| self.spans.verified()[hit]).collect();
         Self { spans: spans.into(), ..self.clone() }
+    }
+
+    /// The hits, and the words' frequencies, as if these documents were not there.
+    pub fn without(&self, is_left_out: &[bool], job: &Job) -> Result<Self> {
+        ensure!(is_left_out.len() == self.corpus.document_count(), Input, "mark each document");
+        let mut documents = self.documents();
+        let counts = |&hit: &usize| !is_left_out[documents.seek(self.span(hit).start).0];
+        let kept = self.take((0..self.len()).filter(counts));
+        Ok(Self {
+            corpus: discounted(&self.corpus, |document| is_left_out[document], job)?,
+            ..kept
+        })
     }
 
     /// Some of the hits as they were written, with up to `width` words on each side.

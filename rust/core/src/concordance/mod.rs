@@ -10,6 +10,7 @@ mod distinctive;
 mod hits;
 mod order;
 mod pattern;
+mod phrasing;
 mod relations;
 mod syntax;
 mod type_set;
@@ -17,7 +18,7 @@ mod windows;
 mod words;
 
 pub use collocates::{Collocate, Collocates, Collocation};
-pub use distinctive::{Companion, Company, Grouping, LEFT_OUT};
+pub use distinctive::{Companion, Company, Grouping};
 pub use hits::{Hits, Search};
 pub use order::SortKey;
 pub use windows::Neighbourhood;

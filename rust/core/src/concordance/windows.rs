@@ -20,13 +20,20 @@ pub struct Neighbourhood {
     pub stop_words: HashSet<String>,
 }
 
+/// A token near a hit.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Neighbour {
+    pub hit: usize,
+    pub position: usize,
+}
+
 fn folded<'de, D: Deserializer<'de>>(list: D) -> std::result::Result<HashSet<String>, D::Error> {
     let words = Vec::<String>::deserialize(list)?;
     Ok(words.iter().map(|word| Spelling::PLAIN.fold(word).into_owned()).collect())
 }
 
 impl Hits {
-    /// Calls `visit` with a hit and the type of each word in its window, in the order of the hits,
+    /// Calls `visit` with each word in a hit's window and its type, in the order of the hits,
     /// which must be that of the text.
     ///
     /// A word that is in two windows is visited once, so no word is seen near the hits more often
@@ -35,7 +42,7 @@ impl Hits {
         &self,
         around: &Neighbourhood,
         job: &Job,
-        mut visit: impl FnMut(usize, usize),
+        mut visit: impl FnMut(Neighbour, usize),
     ) -> Result<()> {
         let (of_type, mut units, mut covered) = (self.table.of_type.verified(), self.units(), 0);
         for hit in 0..self.len() {
@@ -49,9 +56,10 @@ impl Hits {
             let (before, after) = self.corpus.sides(&span, &free)?;
             let left = self.table.reach(before.iter().rev(), around.left);
             let right = self.table.reach(after.iter(), around.right);
-            for &token in before[before.len() - left..].iter().chain(&after[..right]) {
+            let before = (span.start - left..).zip(&before[before.len() - left..]);
+            for (position, &token) in before.chain((span.end..).zip(&after[..right])) {
                 if of_type[type_of(token)] != NO_SLOT {
-                    visit(hit, type_of(token));
+                    visit(Neighbour { hit, position }, type_of(token));
                 }
             }
             covered = span.end + right;

@@ -1,8 +1,11 @@
 //! Whether two documents are one text, judged from the words that they share in the same order.
 
+use std::ops::RangeInclusive;
+
 use hashbrown::HashMap;
 
-use super::text::{SHINGLE, Texts, host};
+use super::negation::is_negation;
+use super::text::{SHINGLE, Texts, Written, host};
 
 /// The fewest words of a text that another repeats with additions.
 pub(super) const LEAST_QUOTED: usize = 8;
@@ -10,7 +13,7 @@ pub(super) const LEAST_QUOTED: usize = 8;
 const LEAST_SHARED: usize = 10;
 /// Together they may have this many words of their own, and a fifth of the longer's length.
 const LEEWAY: usize = 16;
-/// A filled-in form has a name or number of its own for at least this many shared words.
+/// A name, number or negation of its own tells a text apart if it has one for this many words.
 const WORDS_FOR_A_SLOT: usize = 100;
 /// Marks a shingle that a text has several times, and that so says nothing of where one is.
 const REPEATED: usize = usize::MAX;
@@ -25,10 +28,11 @@ pub(super) struct Aligner {
 }
 
 impl Aligner {
-    pub fn are_copies(&mut self, texts: &Texts, mut documents: [u32; 2]) -> bool {
-        for (document, words) in documents.into_iter().zip(&mut self.words) {
-            texts.read(document as usize, words);
-        }
+    pub fn are_copies(&mut self, texts: &Texts, documents: [u32; 2]) -> bool {
+        let mut documents = [0, 1].map(|side| {
+            let document = documents[side] as usize;
+            (document, texts.read_quoted(document, &mut self.words[side]))
+        });
         if self.words[0] == self.words[1] {
             return true;
         }
@@ -41,11 +45,23 @@ impl Aligner {
         if shorter + longer - 2 * shared > LEEWAY + longer / 5 {
             return false;
         }
-        if shared == shorter {
-            return shared >= LEAST_QUOTED && 2 * shared >= longer;
+        let is_enough = if shared == shorter {
+            shared >= LEAST_QUOTED && 2 * shared >= longer
+        } else {
+            shared >= LEAST_SHARED && 4 * shared >= 3 * longer
+        };
+        if !is_enough {
+            return false;
         }
-        let fills_a_form = |side| WORDS_FOR_A_SLOT * self.slots(texts, documents, side) >= shared;
-        shared >= LEAST_SHARED && 4 * shared >= 3 * longer && !(fills_a_form(0) && fills_a_form(1))
+        let written = [0, 1].map(|side| {
+            let (document, passed) = documents[side];
+            Vec::from_iter(texts.written(document).skip(passed).take(self.words[side].len()))
+        });
+        let tells_apart = |words: usize| WORDS_FOR_A_SLOT * words >= shared;
+        let fills_a_form = |side: usize| tells_apart(self.slots(texts, &written[side], side));
+        let [first, second] = [0, 1].map(|side| self.negations(&written[side], side));
+        let is_form = shared < shorter && fills_a_form(0) && fills_a_form(1);
+        !is_form && !tells_apart(first.abs_diff(second))
     }
 
     /// How many words the texts share in the same order, in runs of at least a shingle.
@@ -82,17 +98,28 @@ impl Aligner {
         longest_rise(matches.iter().map(|&[_, there]| there))
     }
 
-    /// How many more uses one text has of what is its subject: names and numbers in the shared
-    /// sentences, links, and words that it alone repeats. A name in a line of credits says nothing.
-    fn slots(&self, texts: &Texts, documents: [u32; 2], side: usize) -> usize {
-        let written: Vec<_> = texts.written(documents[side] as usize).collect();
+    /// The places of one text's words from where the shared sentences start to where they end.
+    fn sentences(&self, written: &[Written], side: usize) -> RangeInclusive<usize> {
         let places = self.matches.iter().map(|places| places[side]);
         let (first, last) = (places.clone().min().unwrap_or(0), places.max().unwrap_or(0));
         let (opening, after_mark) = written[first];
         let start = if after_mark || opening.starts_with(char::is_uppercase) { first } else { 0 };
         let runs_on = written.get(last + 1).is_some_and(|&(_, after_mark)| !after_mark);
-        let sentences = start..=last + usize::from(runs_on);
+        start..=last + usize::from(runs_on)
+    }
 
+    /// How many negations one text has in the shared sentences, where the other has no such word.
+    fn negations(&self, written: &[Written], side: usize) -> usize {
+        let mut is_own = vec![true; written.len()];
+        self.matches.iter().for_each(|places| is_own[places[side]] = false);
+        let own = self.sentences(written, side).filter(|&place| is_own[place]);
+        own.filter(|&place| is_negation(written[place].0)).count()
+    }
+
+    /// How many more uses one text has of what is its subject: names and numbers in the shared
+    /// sentences, links, and words that it alone repeats. A name in a line of credits says nothing.
+    fn slots(&self, texts: &Texts, written: &[Written], side: usize) -> usize {
+        let sentences = self.sentences(written, side);
         // For each word: its uses so far in this text, and in all of the other.
         let mut uses: HashMap<u32, [usize; 2]> = HashMap::new();
         self.words[1 - side].iter().for_each(|&word| uses.entry(word).or_default()[1] += 1);

@@ -58,7 +58,7 @@ pub(super) fn around_centres(
             for (from, to) in tree.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
                 neighbours.entry(from).or_default().push(to);
             }
-            let size = |&document: &u32| (sketches[document as usize].length, document);
+            let size = |&document: &u32| (sketches[document as usize].quoted(), document);
             let root = tree.as_flattened().iter().copied().min_by_key(size);
             let mut open = Vec::from_iter(root.map(|root| [root, root]));
             while let Some([centre, document]) = open.pop() {

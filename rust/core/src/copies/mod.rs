@@ -6,6 +6,7 @@
 mod alignment;
 mod families;
 mod links;
+mod negation;
 mod sketch;
 mod text;
 
@@ -13,7 +14,7 @@ use hashbrown::HashSet;
 
 pub use links::links;
 
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, Unit, type_of};
 use crate::runtime::{Access, Buffer, Job};
 use crate::{Result, ensure};
 use alignment::{Aligner, LEAST_QUOTED};
@@ -21,10 +22,13 @@ use families::{Families, around_centres};
 use sketch::{BANDS, Sketch, sketches};
 use text::Texts;
 
+/// The group or unit of a document that does not count.
+pub const LEFT_OUT: u32 = u32::MAX;
 /// Pairs in one piece of work.
 const BLOCK: usize = 1 << 8;
 
 /// For each document, the first one of its group that has the same text or nearly: often itself.
+/// A repost that is marked as one is the original only if its set has no other text.
 ///
 /// `groups` has a number for each document. A text of under `shortest` words is nobody's copy.
 pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> Result<Vec<u32>> {
@@ -35,7 +39,7 @@ pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> R
     let (mut identical, mut similar) = (families.clone(), Vec::new());
     let mut rivals = Vec::from_iter(0..groups.len() as u32);
     rivals.retain(|&document| sketches[document as usize].length >= shortest);
-    rivals.sort_by_key(|&document| sketches[document as usize].length);
+    rivals.sort_by_key(|&document| sketches[document as usize].quoted());
 
     job.begin("finding copies", BANDS as u64);
     let mut tried = HashSet::new();
@@ -62,7 +66,7 @@ pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> R
         if band == 0 {
             // The first band is the whole text, so these would only repeat their originals' work.
             rivals.retain(|&document| families.first(document) == document);
-            rivals.retain(|&document| sketches[document as usize].length >= LEAST_QUOTED as u32);
+            rivals.retain(|&document| sketches[document as usize].quoted() >= LEAST_QUOTED as u32);
             (identical, similar) = (families.clone(), Vec::new());
         }
         job.advance(1);
@@ -74,7 +78,35 @@ pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> R
     for pair in around_centres(&trees, &texts, &sketches, job)? {
         copies.join(pair);
     }
-    Ok((0..groups.len() as u32).map(|document| copies.first(document)).collect())
+    let firsts = Vec::from_iter((0..groups.len() as u32).map(|document| copies.first(document)));
+    let mut originals = firsts.clone();
+    for (document, &first) in firsts.iter().enumerate().rev() {
+        if sketches[document].passed == 0 {
+            originals[first as usize] = document as u32;
+        }
+    }
+    Ok(firsts.iter().map(|&first| originals[first as usize]).collect())
+}
+
+/// The corpus with the frequencies that it would have without the documents that are left out.
+pub(crate) fn discounted(
+    corpus: &Corpus,
+    is_left_out: impl Fn(usize) -> bool,
+    job: &Job,
+) -> Result<Corpus> {
+    let mut documents = (0..corpus.document_count()).filter(|&own| is_left_out(own)).peekable();
+    if documents.peek().is_none() {
+        return Ok(corpus.clone());
+    }
+    let bounds = corpus.bounds(Unit::Document, job)?;
+    let (bounds, mut frequencies) = (bounds.verified(), corpus.type_frequencies(job)?.to_vec());
+    for document in documents {
+        job.check()?;
+        for &token in corpus.tokens.get(bounds[document] as usize..bounds[document + 1] as usize)? {
+            frequencies[type_of(token)] -= 1;
+        }
+    }
+    corpus.clone().with_type_frequencies(frequencies.into())
 }
 
 /// Pairs of `rivals`, which are sorted by length, that agree in a band and look alike in the rest.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::LEFT_OUT;
 use super::text::{SHINGLE, Texts};
 use crate::Result;
 use crate::runtime::cpu::vectorized;
@@ -24,12 +25,14 @@ pub(super) struct Sketch {
     whole: u32,
     /// In words.
     pub length: u32,
+    /// The words before the text of a marked repost. Its `length` includes them.
+    pub passed: u32,
 }
 
 impl Sketch {
     /// Each group has hashes of its own, so that a copy in another group hides none in this.
     #[inline(always)]
-    fn new(words: &[u32], group: u32, factors: &[u32; HASHES]) -> Self {
+    fn new(words: &[u32], passed: usize, group: u32, factors: &[u32; HASHES]) -> Self {
         let mut least = [u32::MAX; HASHES];
         for shingle in words.windows(SHINGLE) {
             let mix = |hash: u64, &word: &u32| {
@@ -43,8 +46,14 @@ impl Sketch {
         Self {
             least: least.map(|hash| hash as u16),
             whole: xxh3_64_with_seed(bytemuck::cast_slice(words), group.into()) as u32,
-            length: words.len().try_into().unwrap_or(u32::MAX),
+            length: (passed + words.len()).try_into().unwrap_or(u32::MAX),
+            passed: passed as u32,
         }
+    }
+
+    /// The words of the text itself.
+    pub fn quoted(&self) -> u32 {
+        self.length - self.passed
     }
 
     pub fn key(&self, band: usize) -> u32 {
@@ -57,7 +66,7 @@ impl Sketch {
     }
 }
 
-/// Each document's sketch.
+/// Each document's sketch. One that is left out has no words.
 pub(super) fn sketches(texts: &Texts, groups: &[u32], job: &Job) -> Result<Buffer<Sketch>> {
     job.begin("sketching documents", groups.len() as u64);
     let factors = std::array::from_fn(|lane| xxh3_64_with_seed(b"", lane as u64) as u32 | 1);
@@ -68,8 +77,10 @@ pub(super) fn sketches(texts: &Texts, groups: &[u32], job: &Job) -> Result<Buffe
             #[inline(always)]
             || {
                 for document in documents {
-                    texts.read(document, words);
-                    found.push(Sketch::new(words, groups[document], &factors));
+                    words.clear();
+                    let counts = groups[document] != LEFT_OUT;
+                    let passed = if counts { texts.read_quoted(document, words) } else { 0 };
+                    found.push(Sketch::new(words, passed, groups[document], &factors));
                 }
             },
         );

@@ -32,6 +32,9 @@ const SHORTENERS: [&str; 13] = [
     "wp.me",
 ];
 
+/// The most words of a comment before `RT @name`, which marks a repost.
+const LONGEST_COMMENT: usize = 16;
+
 const TRACKING: [&str; 4] = ["utm_", "si=", "fbclid=", "gclid="];
 
 /// The host of a token that is a link.
@@ -48,6 +51,9 @@ fn page(link: &str) -> String {
     parts.filter(|part| !is_tracking(part)).fold(path.to_owned(), |page, part| page + "&" + part)
 }
 
+/// A word as it was written, and whether punctuation precedes it.
+pub(super) type Written<'a> = (&'a str, bool);
+
 pub(super) struct Texts<'a> {
     corpus: &'a Corpus,
     tokens: &'a [u32],
@@ -56,6 +62,9 @@ pub(super) struct Texts<'a> {
     of_type: Vec<u32>,
     /// For each word, its uses that start with a capital or a digit, less the others.
     capitals: Vec<i64>,
+    /// The word `RT`, and for each word whether it starts with `@`.
+    repost: Option<u32>,
+    is_handle: Vec<bool>,
 }
 
 impl<'a> Texts<'a> {
@@ -65,20 +74,23 @@ impl<'a> Texts<'a> {
         let table = corpus.term_table(&Terms::default(), job)?;
         let mut capitals = vec![0; table.keys.len()];
         let mut of_type = table.of_type.verified().to_vec();
-        let mut pages = HashMap::new();
+        let (mut pages, mut repost) = (HashMap::new(), None);
+        let mut is_handle = vec![false; capitals.len()];
         let types = of_type.iter_mut().zip(corpus.type_frequencies(job)?);
         for (type_id, (word, &frequency)) in types.enumerate().filter(|(_, own)| *own.0 < STOPPED) {
             let form = corpus.token(type_id).form;
             let marks_name = |letter: char| letter.is_uppercase() || letter.is_numeric();
             let sign = if form.starts_with(marks_name) { 1 } else { -1 };
             capitals[*word as usize] += sign * frequency as i64;
+            is_handle[*word as usize] = form.starts_with('@');
+            repost = repost.or(form.eq_ignore_ascii_case("rt").then_some(*word));
             match host(form) {
                 Some(host) if SHORTENERS.contains(&host) => *word = STOPPED,
                 Some(_) => *word = *pages.entry(page(form)).or_insert(*word),
                 None => {}
             }
         }
-        Ok(Self { corpus, tokens, bounds, of_type, capitals })
+        Ok(Self { corpus, tokens, bounds, of_type, capitals, repost, is_handle })
     }
 
     /// Whether a word is usually written as a name or a number.
@@ -109,8 +121,28 @@ impl<'a> Texts<'a> {
         words.truncate(filled);
     }
 
-    /// Each of a document's words as it was written, and whether punctuation precedes it.
-    pub fn written(&self, document: usize) -> impl Iterator<Item = (&str, bool)> {
+    /// As [`read`](Self::read), but of `so true RT @ann: text` only the text. The result is how many
+    /// words were passed over.
+    #[inline(always)]
+    pub fn read_quoted(&self, document: usize, words: &mut Vec<u32>) -> usize {
+        self.read(document, words);
+        let is_marker =
+            |pair: &[u32]| Some(pair[0]) == self.repost && self.is_handle[pair[1] as usize];
+        let comment = words.windows(2).take(LONGEST_COMMENT + 1).position(is_marker);
+        let Some(comment) = comment.filter(|comment| 2 * comment + 2 < words.len()) else {
+            return 0;
+        };
+        words.drain(..comment + 2);
+        // A repost that was cut short may end in half a word.
+        let last = self.tokens_of(document).last();
+        if last.is_some_and(|&token| self.corpus.token(type_of(token)).form == "…") {
+            words.pop();
+        }
+        comment + 2
+    }
+
+    /// Each of a document's words.
+    pub fn written(&self, document: usize) -> impl Iterator<Item = Written<'_>> {
         let mut after_mark = false;
         self.tokens_of(document).iter().filter_map(move |&token| {
             let is_word = self.of_type[type_of(token)] < STOPPED;

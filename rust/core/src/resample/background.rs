@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::design::Design;
-use super::index::{Index, LEFT_OUT};
+use super::index::Index;
 use crate::Result;
+use crate::copies::LEFT_OUT;
 use crate::count::stream::MAX_PAD;
 use crate::runtime::{Job, chunks_by_cost};
 

@@ -61,8 +61,8 @@ impl Vectors {
             || {
                 for (at, (column, shares)) in row.cells().enumerate() {
                     let later = *row.columns.get(at + 8).unwrap_or(&0) as usize;
-                    (0..DIMENSIONS).step_by(16).for_each(|it| {
-                        prefetch(meanings.as_flattened(), later * DIMENSIONS + it);
+                    (0..DIMENSIONS).step_by(16).for_each(|offset| {
+                        prefetch(meanings.as_flattened(), later * DIMENSIONS + offset);
                     });
                     if Some(column) == own {
                         continue;
@@ -79,7 +79,7 @@ impl Vectors {
                         add_scaled(&mut sums[place as usize], amount, &meaning);
                     }
                 }
-                let total = moments.iter().map(|it| it[0]).sum::<f64>().max(f64::MIN_POSITIVE);
+                let total = moments.iter().map(|own| own[0]).sum::<f64>().max(f64::MIN_POSITIVE);
                 let whole = sums.iter().copied().fold([0.0; DIMENSIONS], plus);
                 *all = [0.0; 3];
                 for (sum, own) in sums.iter_mut().zip(moments) {

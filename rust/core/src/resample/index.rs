@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::uses::Uses;
-use crate::corpus::{Corpus, Unit, type_of};
+use crate::copies::{LEFT_OUT, discounted};
+use crate::corpus::{Corpus, Unit};
 use crate::count::positions::{Part, Positions};
 use crate::count::sides::Sides;
 use crate::count::{Context, Decay, Options, Selection, Slots, Window};
@@ -19,9 +20,6 @@ const STRIDE: usize = 128;
 const BLOCK: u64 = 1 << 13;
 /// Words that together fill less than one slot in this many are picked out before they are sorted.
 const FEW: u64 = 8;
-
-/// In place of the unit of a document that does not count.
-pub const LEFT_OUT: u32 = u32::MAX;
 
 /// A corpus as streams of words and contexts, as counting with a flat window sees it.
 pub struct Index {
@@ -76,7 +74,7 @@ impl Index {
         let fits = units.iter().all(|&unit| unit == LEFT_OUT || (unit as usize) < units.len());
         ensure!(fits && units.len() == corpus.document_count(), Input, "give each document a unit");
         let documents = corpus.bounds(Unit::Document, job)?;
-        let corpus = without_left_out(corpus, documents.verified(), &units, job)?;
+        let corpus = discounted(corpus, |document| units[document] == LEFT_OUT, job)?;
 
         let (terms, table) = (&options.terms, corpus.term_table(&options.terms, job)?);
         let select =
@@ -242,21 +240,6 @@ impl Index {
     }
 }
 
-/// The corpus with the frequencies that it would have without the documents that are left out.
-fn without_left_out(corpus: &Corpus, bounds: &[u64], units: &[u32], job: &Job) -> Result<Corpus> {
-    if !units.contains(&LEFT_OUT) {
-        return Ok(corpus.clone());
-    }
-    let mut frequencies = corpus.type_frequencies(job)?.to_vec();
-    for (span, _) in bounds.windows(2).zip(units).filter(|(_, unit)| **unit == LEFT_OUT) {
-        job.check()?;
-        for &token in corpus.tokens.get(span[0] as usize..span[1] as usize)? {
-            frequencies[type_of(token)] -= 1;
-        }
-    }
-    corpus.clone().with_type_frequencies(frequencies.into())
-}
-
 /// Where each document bound falls in a stream, which has padding after each of the `units`.
 fn starts(stream: &[u32], gap: u32, units: &[u64], documents: &[u64]) -> Vec<usize> {
     // Bounds at 0 share the padding that opens the stream.
@@ -265,7 +248,8 @@ fn starts(stream: &[u32], gap: u32, units: &[u64], documents: &[u64]) -> Vec<usi
     let mut starts = Vec::with_capacity(documents.len());
     for (&bound, position) in units.iter().zip(paddings) {
         starts.resize(
-            starts.len() + documents[starts.len()..].iter().take_while(|&&it| it <= bound).count(),
+            starts.len()
+                + documents[starts.len()..].iter().take_while(|&&start| start <= bound).count(),
             position,
         );
     }

@@ -1,6 +1,6 @@
 //! Measuring noise by shuffling and resampling whole documents.
 //!
-//! Recounting the matrix for each shuffle would be far too dear. Instead one word's row is counted
+//! Recounting the matrix for each shuffle would be far too slow. Instead one word's row is counted
 //! once, with each cell split by document. A shuffle or a replicate is then only a sum over some
 //! of the documents.
 
@@ -9,6 +9,7 @@ mod bootstrap;
 mod change;
 mod contrast;
 mod design;
+mod habits;
 mod index;
 mod row;
 mod totals;

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::index::{Index, LEFT_OUT};
+use super::index::Index;
+use crate::copies::LEFT_OUT;
 use crate::count::cells::Total;
 use crate::count::rows::{Surroundings, count_rows};
 use crate::count::sides::{Sides, Spans};
