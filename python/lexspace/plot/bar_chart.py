@@ -30,10 +30,9 @@ def explanation(explained: Explanation, k: int = 6) -> Figure:
     """
     if not isinstance(explained, Explanation):
         raise UsageError(f"expected what Space.explain returns, not a {type(explained).__name__}")
-    tables = [
-        it for it in (explained.shared, explained.only_narrower, explained.only_broader) if it
-    ]
-    check_size(sum(len(it[: whole(k, "k")]) for it in tables), MOST_ROWS, "an explanation chart")
+    tables = list(filter(None, (explained.shared, explained.only_narrower, explained.only_broader)))
+    height = sum(len(table[: whole(k, "k")]) for table in tables)
+    check_size(height, MOST_ROWS, "an explanation chart")
     figure = Picture(layout="none")
     axes = figure.add_subplot()
     rows: list[Evidence] = []
@@ -57,7 +56,7 @@ def explanation(explained: Explanation, k: int = 6) -> Figure:
     panels = {axes: "weight"}
     if any(added):
         beside = axes.inset_axes((1.1, 0, 0.6, 1), ylim=axes.get_ylim(), yticks=[], zorder=0)
-        beside.barh(places, [it or 0 for it in added], 0.6, color="0.45")
+        beside.barh(places, [amount or 0 for amount in added], 0.6, color="0.45")
         panels[beside] = f"adds to {explained.summed}"
     for panel, name in panels.items():
         panel.set_xlabel(name)

@@ -62,7 +62,7 @@ def fit_around(axes: Axes, width: float, height: float) -> None:
     figure.set_size_inches(width, height)
     axes.set_position((0, 0, 1, 1))
     # The tight box leaves out the width of a title or an axis label.
-    texts = [it.get_window_extent() for it in (axes.title, axes.xaxis.label)]
+    texts = [text.get_window_extent() for text in (axes.title, axes.xaxis.label)]
     box = Bbox.union([axes.get_tightbbox() or axes.bbox, *texts])
     box = box.transformed(figure.dpi_scale_trans.inverted()).padded(0.15)
     figure.set_size_inches(*box.size)
