@@ -200,7 +200,7 @@ class Corpus(Stored):
         return {value: self._take(places) for value, places in groups.items()}
 
     def deduplicate(self, *, threads: int | None = None) -> Self:
-        """The corpus without the documents that repeat an earlier one, exactly or nearly.
+        """The corpus without the documents that repeat another, exactly or nearly.
 
         Texts of under six words are kept, and so are those that fill in one form differently.
         """
@@ -358,6 +358,7 @@ class Corpus(Stored):
         min_count: int | None = None,
         min_documents: int = 1,
         function_words: bool = False,
+        deduplicate: bool = True,
         terms: Terms | None = None,
     ) -> Table[tuple[Any, ...]]:
         """The words that go with a query: `(collocate, score, count, documents, frequency)`.
@@ -373,6 +374,7 @@ class Corpus(Stored):
             min_count: How often a word must be near the query: 3, or less if none is.
             min_documents: In how many documents it must be.
             function_words: Whether to list the function words of the corpus's language too.
+            deduplicate: Whether copies and near copies of a document count once.
             terms: What counts as a word. `context_pos` narrows the collocates.
         """
         from .concordance.collocates import collocates
@@ -388,6 +390,7 @@ class Corpus(Stored):
             relation=relation,
             min_count=min_count,
             min_documents=min_documents,
+            deduplicate=deduplicate,
         )
 
     def profile(
@@ -403,6 +406,7 @@ class Corpus(Stored):
         lines: int = 5,
         seed: int = 0,
         deduplicate: bool = True,
+        unit: str | None = None,
         terms: Terms | None = None,
     ) -> "Profile":
         """How often each query occurs in each period or group, and in what company.
@@ -416,7 +420,8 @@ class Corpus(Stored):
             within: What a hit and its window never leave, as for a `Window`.
             k: How many collocates to list for each group, at most.
             lines: How many lines to draw from each group, at random. `seed` fixes them.
-            deduplicate: Whether copies and near copies count once as evidence.
+            deduplicate: Whether copies and near copies of a document count once.
+            unit: A field such as `"author"`. Documents with one value are one piece of evidence.
             terms: What counts as a word.
         """
         from .profile.result import profile
@@ -433,6 +438,7 @@ class Corpus(Stored):
             lines=lines,
             seed=seed,
             deduplicate=deduplicate,
+            unit=unit,
             terms=terms,
         )
 
