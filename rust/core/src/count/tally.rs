@@ -1,9 +1,12 @@
 //! One row's sums in a dense array, emptied in column order.
+//!
+//! Columns are emptied in groups of sixteen, which takes a few vector instructions. So adding need
+//! only note which groups it touches, and never has to look at a sum.
 
 use super::cells::Total;
 use super::stream::MAX_PAD;
 use crate::Result;
-use crate::runtime::cpu::{bit_mask, push_set_bits, set_bits};
+use crate::runtime::cpu::{LANES, bit_mask, push_set_bits, take_nonzero};
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::Rows;
 
@@ -16,8 +19,10 @@ pub struct Tally<T> {
     /// All 0 between rows. Columns from `width` up take gaps and padding, and are thrown away.
     sums: Buffer<T>,
     width: usize,
-    touched: Buffer<u32>,
-    bitmap: Buffer<u64>,
+    /// For each group of columns, 1 if it has been added to.
+    flags: Buffer<u8>,
+    /// The groups to empty.
+    groups: Vec<u32>,
 }
 
 impl<T: Total> Tally<T> {
@@ -28,13 +33,9 @@ impl<T: Total> Tally<T> {
     }
 
     fn new(width: usize, job: &Job) -> Result<Self> {
-        let size = (width + 1 + MAX_PAD).next_multiple_of(64);
-        Ok(Self {
-            sums: job.zeros(Access::Random, size)?,
-            width,
-            touched: job.zeros(Access::Random, size + 1)?,
-            bitmap: job.zeros(Access::Random, (size / 64).next_multiple_of(64))?,
-        })
+        let groups = (width + 1 + MAX_PAD).div_ceil(LANES).next_multiple_of(64);
+        let sums = job.zeros(Access::Random, groups * LANES)?;
+        Ok(Self { sums, width, flags: job.zeros(Access::Random, groups)?, groups: Vec::new() })
     }
 
     /// Sums about `additions` positive amounts and appends them to `rows` as one row.
@@ -45,61 +46,43 @@ impl<T: Total> Tally<T> {
         additions: u64,
         rows: &mut Rows<T>,
     ) -> Result<()> {
-        let (sums, start) = (&mut *self.sums, rows.columns.len());
-        if additions >= sums.len() as u64 / 8 {
-            // A full row: adding is as cheap as can be, and every column is looked at afterwards.
+        let (flags, groups) = (&mut *self.flags, &mut self.groups);
+        let (sums, start) = (&mut self.sums[..flags.len() * LANES], rows.columns.len());
+        groups.clear();
+        if additions >= sums.len() as u64 / 4 {
+            // A full row: adding is as cheap as can be, and every group is looked at afterwards.
             addends.add_to(
                 #[inline(always)]
                 |column, amount| sums[column as usize] = sums[column as usize] + amount,
             )?;
-            for (index, block) in sums.as_chunks().0.iter().enumerate() {
-                push_set_bits::<8>(
-                    bit_mask(block, |sum| sum != T::zeroed()),
-                    index * 64,
-                    &mut rows.columns,
-                );
-            }
-        } else {
-            let (touched, mut count) = (&mut *self.touched, 0);
+            groups.extend(0..flags.len() as u32);
+        } else if additions >= flags.len() as u64 / 512 {
             addends.add_to(
                 #[inline(always)]
                 |column, amount| {
-                    let sum = &mut sums[column as usize];
-                    touched[count] = column;
-                    count += usize::from(*sum == T::zeroed());
-                    *sum = *sum + amount;
+                    sums[column as usize] = sums[column as usize] + amount;
+                    flags[column as usize / LANES] = 1;
                 },
             )?;
-            push_sorted(&mut touched[..count], &mut self.bitmap, &mut rows.columns);
+            for (index, block) in flags.as_chunks_mut().0.iter_mut().enumerate() {
+                push_set_bits::<4>(bit_mask(block, |flag| flag != 0), index * 64, groups);
+                *block = [0; 64];
+            }
+        } else {
+            // So few that sorting them is quicker than a scan of the flags.
+            addends.add_to(|column, amount| {
+                sums[column as usize] = sums[column as usize] + amount;
+                groups.push(column / LANES as u32);
+            })?;
+            groups.sort_unstable();
+            groups.dedup();
         }
-        while rows.columns.len() > start
-            && let Some(column) = rows.columns.pop_if(|column| *column as usize >= self.width)
-        {
-            sums[column as usize] = T::zeroed();
-        }
-        rows.values.resize(rows.columns.len(), T::zeroed());
-        for (value, &column) in rows.values[start..].iter_mut().zip(&rows.columns[start..]) {
-            *value = std::mem::replace(&mut sums[column as usize], T::zeroed());
+        take_nonzero(sums.as_chunks_mut().0, groups, &mut rows.columns, &mut rows.values);
+        while rows.columns[start..].last().is_some_and(|&column| column as usize >= self.width) {
+            rows.columns.pop();
+            rows.values.pop();
         }
         rows.end_row();
         Ok(())
-    }
-}
-
-/// Appends distinct columns in order, through a bitmap unless they are too few to pay for its scan.
-#[inline(always)]
-fn push_sorted(columns: &mut [u32], bitmap: &mut [u64], sorted: &mut Vec<u32>) {
-    if columns.len() * 128 < bitmap.len() {
-        columns.sort_unstable();
-        sorted.extend_from_slice(columns);
-        return;
-    }
-    for &column in &*columns {
-        bitmap[column as usize / 64] |= 1 << (column % 64);
-    }
-    for (index, words) in bitmap.as_chunks_mut().0.iter_mut().enumerate() {
-        for word in set_bits(bit_mask(words, |bits| bits != 0)) {
-            push_set_bits::<4>(std::mem::take(&mut words[word]), (index * 64 + word) * 64, sorted);
-        }
     }
 }
