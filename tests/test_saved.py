@@ -12,17 +12,25 @@ import pytest
 import lexspace as lx
 
 QUESTIONS = {
-    "corpus": lambda it: (it.text(1), it.metadata["year"], it.count(min_count=1)["poodle", "dog"]),
-    "counts": lambda it: (it.shape, it["poodles", "dog"], it.settings["context"]["decay"]),
-    "space": lambda it: (
-        round(it.score("poodle", "dog", "clarke_de"), 4),
-        it.top_contexts("dog", k=1, min_count=1)[0][0],
+    "corpus": lambda saved: (
+        saved.text(1),
+        saved.metadata["year"],
+        saved.count(min_count=1)["poodle", "dog"],
     ),
-    "embedding": lambda it: (it.vectors.shape, round(it.score("poodle", "dog"), 4)),
-    "hypernymy": lambda it: it.broader("poodle", k=1).words,
-    "senses": lambda it: (it.pick("dog", "Cats purr and dogs bark."), it.vectors.words),
-    "lexicon": lambda it: (it.label("poodle"), it.label("wine")),
-    "entailment_classifier": lambda it: round(it.score("poodle", "dog"), 4),
+    "counts": lambda saved: (
+        saved.shape,
+        saved["poodles", "dog"],
+        saved.settings["context"]["decay"],
+    ),
+    "space": lambda saved: (
+        round(saved.score("poodle", "dog", "clarke_de"), 4),
+        saved.top_contexts("dog", k=1, min_count=1)[0][0],
+    ),
+    "embedding": lambda saved: (saved.vectors.shape, round(saved.score("poodle", "dog"), 4)),
+    "hypernymy": lambda saved: saved.broader("poodle", k=1).words,
+    "senses": lambda saved: (saved.pick("dog", "Cats purr and dogs bark."), saved.vectors.words),
+    "lexicon": lambda saved: (saved.label("poodle"), saved.label("wine")),
+    "entailment_classifier": lambda saved: round(saved.score("poodle", "dog"), 4),
 }
 ANSWERS = {
     "corpus": ("Café owners pour cider, wine and other drinks.", [1850, 1900, 1950, None], 1),
@@ -45,15 +53,22 @@ def test_a_saved_file_opens_and_answers(kind):
 
 
 VERSION_2 = {
-    "model/corpus": (lambda it: it.metadata["year"], [1850, 1900, 1950, None]),
-    "model/counts": (lambda it: (it.words[-1], it["eat meat", "cats"]), ("eat meat", 1)),
+    "model/corpus": (lambda saved: saved.metadata["year"], [1850, 1900, 1950, None]),
+    "model/counts": (lambda saved: (saved.words[-1], saved["eat meat", "cats"]), ("eat meat", 1)),
+    "packed_space": (
+        lambda space: list(space.top_contexts("small dog", 2)),
+        [
+            ("that", pytest.approx(1.2867, abs=1e-4), 3),
+            ("barks", pytest.approx(1.2443, abs=1e-4), 6),
+        ],
+    ),
     "embedding": (
-        lambda it: round(float(it.infer("pug", ["The pug barks at the cats."])[0]), 3),
+        lambda saved: round(float(saved.infer("pug", ["The pug barks at the cats."])[0]), 3),
         0.806,
     ),
-    "senses": (lambda it: it.vectors.words, ["dogs#1", "dogs#2"]),
-    "lexicon": (lambda it: (it.label("poodle"), it.label("wine")), ("animal", "drink")),
-    "entailment_classifier": (lambda it: round(it.score("poodle", "dog"), 4), 0.7583),
+    "senses": (lambda saved: saved.vectors.words, ["dogs#1", "dogs#2"]),
+    "lexicon": (lambda saved: (saved.label("poodle"), saved.label("wine")), ("animal", "drink")),
+    "entailment_classifier": (lambda saved: round(saved.score("poodle", "dog"), 4), 0.7583),
 }
 
 

@@ -258,6 +258,13 @@ def test_files_are_selected_by_their_names_and_a_table(files):
     assert_same(actual, corpus.count(min_count=2))
 
 
+def test_a_phrase_that_is_not_unicode_is_named(files):
+    with pytest.raises(lx.InputError, match=r"a do\\ud800g"):
+        sharded(files / "plain.txt", lx.Window(), files / "shards", phrases=["a do\ud800g"])
+    with pytest.raises(lx.InputError, match=r"a do\\ud800g"):
+        lx.sample_corpus().count(phrases=["a do\ud800g"])
+
+
 def test_a_selection_that_cannot_be_counted_says_why(files, posts):
     with pytest.raises(lx.InputError, match="no document is left with year=1066"):
         sharded(posts, lx.Window(), files / "shards", select={"year": 1066})

@@ -50,10 +50,6 @@ class Stored(ABC):
         """A smaller record, if there is one, from which the object is worked out as it is used."""
         return self._store()
 
-    def _packed(self) -> Self:
-        """The same object, holding little more than that record."""
-        return self._restore(self._store_packed())
-
     def _record(self, packed: bool = False) -> _core.Record:
         return (self._store_packed() if packed else self._store()).with_value("kind", self._kind)
 

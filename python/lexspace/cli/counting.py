@@ -128,7 +128,11 @@ def model_settings() -> dict[str, Any]:
     if not all(is_model_folder(name) and "space" in whole_model(name).parts for name in sources):
         return {}
     first, *others = (whole_model(name).settings for name in sources)
-    return {name: it for name, it in first.items() if all(it == x.get(name) for x in others)}
+    return {
+        name: setting
+        for name, setting in first.items()
+        if all(setting == other.get(name) for other in others)
+    }
 
 
 def is_unset(*names: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import compress, takewhile
 
 from .. import _core
-from .._base.options import Resources, whole, whole_or_none
+from .._base.options import Resources, refusing_surrogates, whole, whole_or_none
 from .._base.vocabulary import Vocabulary
 from .._base.word_model import WordModel, fixed_words
 from ..errors import UsageError
@@ -32,7 +32,8 @@ def count(
             'document="line" or document="block"',
             stacklevel=3,
         )
-    counts = Counts(_core.Counts.count(corpus, options, rows, columns, use))
+    with refusing_surrogates():
+        counts = Counts(_core.Counts.count(corpus, options, rows, columns, use))
     if vocabulary is not None and not counts.frequencies.any():
         message = "none of the vocabulary's words occurs, so every count is 0: check their case"
         warnings.warn(message, stacklevel=3)

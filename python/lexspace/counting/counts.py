@@ -133,7 +133,7 @@ class Counts(Matrix[_core.Counts]):
         return values.astype(np.int64 if self._core.is_whole() else np.float64) if copy else values
 
     def _store_packed(self) -> _core.Record:
-        return self._core.store_packed()
+        return self._core.store_packed(resources())
 
     @classmethod
     def _restore(cls, record: _core.Record) -> Self:

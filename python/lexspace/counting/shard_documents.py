@@ -35,11 +35,6 @@ def read(
     _core.Shards.save(corpus, metadata.store(), cutting, output, use)
 
 
-def select(shard: str, documents: list[int], output: str, use: Resources) -> None:
-    """On a worker: save some of a shard's documents as a shard of their own."""
-    _core.Shards.save(_open(shard)._core.select(documents), _core.Record(), {}, output, use)
-
-
 def outline(shards: Sequence[str], files: Iterable[str], use: Resources) -> _core.Corpus:
     """The shards' documents without their text, in files that are named as in `files`."""
     given = {os.path.abspath(file): file for file in map(on_disk, files)}

@@ -68,8 +68,8 @@ def count_sharded(
         shard_size: About how many bytes of the files make one shard.
         keep: Whether to keep the shards' files after success too.
         select: Count only the documents that meet these conditions of `Corpus.select`, such as
-            `{"year": range(1990, 2000)}`. Or a function that selects from a corpus, which will
-            have the metadata but no text.
+            `{"year": range(1990, 2000)}`. Or a function that calls `select` with such conditions
+            on the corpus that it is given, which has the metadata but no text.
         threads: Threads for each step on a worker.
         memory: The budget of each worker process and of the client.
     """
@@ -212,7 +212,7 @@ class _Steps:
 def _run_step(step: str, task: tuple[Any, ...], output: str, use: Resources) -> None:
     work: dict[str, Callable[..., None]] = {
         "read": shard_documents.read,
-        "select": shard_documents.select,
+        "select": _core.Shards.select,
         "count": _core.Shards.count,
         "add": _core.Shards.add,
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from .._base.options import Path, flag
+from .._base.options import Path, flag, resources
 from .._base.stored import Stored
 from ..counting.contexts import WINDOW, Context, Window
 from ..counting.counts import CONTEXT_POWER, Counts
@@ -73,7 +73,8 @@ def build(
         )
     embedding = None if svd is None else space.svd(svd, threads=threads)
     # Packed, they leave most of their memory to the steps that follow.
-    counts, space = counts._packed(), space._packed()
+    counts = Counts._restore(counts._core.store_packed(resources(**use)))
+    space = space._restore(space._store_packed())
     parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
     if embedding is not None:
         parts["embedding"] = embedding

@@ -210,8 +210,8 @@ impl PyCounts {
         PyRecord(self.0.store())
     }
 
-    fn store_packed(&self, py: Python<'_>) -> PyResult<PyRecord> {
-        run(py, |job| self.0.store_packed(job)).map(PyRecord)
+    fn store_packed(&self, py: Python<'_>, resources: Resources) -> PyResult<PyRecord> {
+        run_with(py, resources, |job| self.0.store_packed(job)).map(PyRecord)
     }
 
     #[staticmethod]

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use lexspace::storage::Store;
+use lexspace::corpus::{Corpus, Terms};
+use lexspace::storage::{Record, Store};
 use lexspace::{read, shards};
 use pyo3::prelude::*;
 
@@ -62,6 +63,21 @@ impl Shards {
         let terms = options(terms)?;
         run_with(py, resources, |job| {
             shards::save_corpus(&corpus.0, &metadata.0, &terms, &output, job)
+        })
+    }
+
+    /// Saves some of a shard's documents as a shard of their own.
+    #[staticmethod]
+    fn select(
+        py: Python<'_>,
+        corpus: PathBuf,
+        documents: Vec<usize>,
+        output: PathBuf,
+        resources: Resources,
+    ) -> PyResult<()> {
+        run_with(py, resources, |job| {
+            let chosen = Corpus::restore(&Record::open(&corpus)?)?.select(&documents, job)?;
+            shards::save_corpus(&chosen, &Record::default(), &Terms::default(), &output, job)
         })
     }
 
