@@ -58,7 +58,7 @@ pub(super) fn senses(
     let first = first.max(options.senses.unwrap_or(1)).min(count);
     // Points are in the order of the text, so evenly spaced ones come from different documents.
     let seeds =
-        (0..first).flat_map(|it| &points[(2 * it + 1) * count / (2 * first) * dim..][..dim]);
+        (0..first).flat_map(|seed| &points[(2 * seed + 1) * count / (2 * first) * dim..][..dim]);
     let mut clusters = k_means(points, dim, seeds.copied().collect(), ROUNDS.0, job)?;
 
     let least = SMALLEST.max((options.min_share * count as f32).ceil() as usize);

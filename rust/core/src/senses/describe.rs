@@ -46,7 +46,7 @@ pub(super) fn contexts<'a>(
             best.offer(Hit { id, score: score.into() });
         }
     }
-    best.finish().iter().map(|it| (words.words().get(it.id as usize), it.score as f32)).collect()
+    best.finish().iter().map(|hit| (words.words().get(hit.id as usize), hit.score as f32)).collect()
 }
 
 /// The most central occurrences, given as `(cosine, position)`, each from a line of its own and

@@ -43,18 +43,20 @@ impl Encoder {
         let (vectors, dim) = (embedding.vectors.load(job)?, embedding.dim);
         let row = |id: usize| &vectors[id * dim..][..dim];
         let total = frequencies.iter().sum::<u64>().max(1) as f64;
-        let shares: Vec<_> = frequencies.iter().map(|&it| (it as f64 / total) as f32).collect();
+        let shares: Vec<_> = frequencies.iter().map(|&uses| (uses as f64 / total) as f32).collect();
         let rarity: Vec<_> =
-            shares.iter().map(|&it| (COMMON / (COMMON + f64::from(it))) as f32).collect();
+            shares.iter().map(|&share| (COMMON / (COMMON + f64::from(share))) as f32).collect();
 
         let squares = column_sums(shares.len(), dim, job, |id, sums| {
-            sums.iter_mut().zip(row(id)).for_each(|(sum, &it)| *sum += f64::from(it).powi(2));
+            sums.iter_mut()
+                .zip(row(id))
+                .for_each(|(sum, &weight)| *sum += f64::from(weight).powi(2));
         })?;
         let scales: Vec<_> = squares.iter().map(|sum| inverse(sum.sqrt() as f32)).collect();
         let lengths = |scaled: &mut Vec<f32>, run: std::ops::Range<usize>| {
             let length = |id| {
                 scaled.clear();
-                scaled.extend(row(id).iter().zip(&scales).map(|(it, scale)| it * scale));
+                scaled.extend(row(id).iter().zip(&scales).map(|(weight, scale)| weight * scale));
                 inverse_length(scaled)
             };
             Ok(run.map(length).collect::<Vec<_>>())
@@ -67,7 +69,8 @@ impl Encoder {
             add_scaled(sums, weight(id) * f64::from(inverse_lengths[id]), row(id));
         })?;
         let weights = (0..shares.len()).map(weight).sum::<f64>().max(f64::MIN_POSITIVE);
-        let mean = sums.iter().zip(&scales).map(|(sum, it)| (sum / weights) as f32 * it).collect();
+        let mean =
+            sums.iter().zip(&scales).map(|(sum, scale)| (sum / weights) as f32 * scale).collect();
         let vectors = embedding.vectors.clone();
         Ok(Self { vectors, dim, scales, inverse_lengths, mean, shares, rarity })
     }
@@ -79,10 +82,11 @@ impl Encoder {
 
     pub fn target(&self, row: u32) -> Target {
         let length = self.inverse_lengths[row as usize];
-        let scaled = self.row(row).iter().zip(&self.scales).map(|(it, scale)| it * scale * length);
+        let scaled =
+            self.row(row).iter().zip(&self.scales).map(|(weight, scale)| weight * scale * length);
         let mut probe: Vec<_> = scaled.collect();
         let offset = rough_dot(&probe, &self.mean);
-        probe.iter_mut().zip(&self.scales).for_each(|(it, scale)| *it *= scale);
+        probe.iter_mut().zip(&self.scales).for_each(|(weight, scale)| *weight *= scale);
         Target { row, probe, offset }
     }
 
@@ -107,8 +111,8 @@ impl Encoder {
                         total += weight;
                     }
                 }
-                for ((it, scale), mean) in out.iter_mut().zip(&self.scales).zip(&self.mean) {
-                    *it = *it * scale - total * mean;
+                for ((sum, scale), mean) in out.iter_mut().zip(&self.scales).zip(&self.mean) {
+                    *sum = *sum * scale - total * mean;
                 }
                 normalize(out)
             },

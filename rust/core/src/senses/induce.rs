@@ -60,9 +60,10 @@ impl Senses {
             let points = &points[..contexts.len() * dim];
             let describe = |cluster: cluster::Cluster| {
                 let (centroid, members) = (cluster.centroid(), cluster.members);
-                let near: Vec<_> = members.iter().map(|&it| &*contexts[it]).collect();
-                let central =
-                    |&it: &usize| (rough_dot(&centroid, &points[it * dim..][..dim]), positions[it]);
+                let near: Vec<_> = members.iter().map(|&point| &*contexts[point]).collect();
+                let central = |&point: &usize| {
+                    (rough_dot(&centroid, &points[point * dim..][..dim]), positions[point])
+                };
                 let description = Description {
                     contexts: describe::contexts(&near, row, &encoder, words),
                     examples: describe::examples(members.iter().map(central).collect(), &text)?,
@@ -85,9 +86,9 @@ impl Senses {
             frequencies: frequencies.into(),
             rows: rows.into(),
             bounds: bounds.into(),
-            centroids: all().flat_map(|it| &it.centroid).copied().collect::<Vec<_>>().into(),
-            shares: all().map(|it| it.share).collect::<Vec<_>>().into(),
-            descriptions: all().map(|it| &it.description).collect(),
+            centroids: all().flat_map(|sense| &sense.centroid).copied().collect::<Vec<_>>().into(),
+            shares: all().map(|sense| sense.share).collect::<Vec<_>>().into(),
+            descriptions: all().map(|sense| &sense.description).collect(),
             encoder: Arc::new(encoder.into()),
         })
     }

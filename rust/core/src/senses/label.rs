@@ -38,10 +38,11 @@ impl Judge<'_> {
         let mut context = vec![0.0; self.encoder.dim];
         self.encoder.encode(&self.target, around, &mut context);
         let senses = self.centroids.chunks(context.len()).zip(self.shares);
-        let mut odds: Vec<_> =
-            senses.map(|(it, share)| share * (SHARPNESS * rough_dot(it, &context)).exp()).collect();
+        let mut odds: Vec<_> = senses
+            .map(|(centroid, share)| share * (SHARPNESS * rough_dot(centroid, &context)).exp())
+            .collect();
         let total: f32 = odds.iter().sum();
-        odds.iter_mut().for_each(|it| *it /= total);
+        odds.iter_mut().for_each(|chance| *chance /= total);
         odds
     }
 }
@@ -55,9 +56,12 @@ impl Senses {
             let own = encoder.row(row);
             for sense in self.of(word) {
                 let vector = &mut vectors[sense * encoder.dim..][..encoder.dim];
-                vector.iter_mut().zip(&encoder.scales).for_each(|(it, &by)| *it *= inverse(by));
+                vector
+                    .iter_mut()
+                    .zip(&encoder.scales)
+                    .for_each(|(weight, &by)| *weight *= inverse(by));
                 normalize(vector);
-                vector.iter_mut().for_each(|it| *it *= pull);
+                vector.iter_mut().for_each(|weight| *weight *= pull);
                 add_scaled(vector, inverse_length(own), own);
                 normalize(vector);
             }
@@ -105,15 +109,15 @@ impl Senses {
         for stretch in chunks(0..text.tokens.len(), job.threads() << 18) {
             let runs = job.map(chunks(stretch, 1 << 15), |run| labeller.label(run))?;
             found.extend(
-                runs.into_iter().flatten().filter(|it| sense.is_none_or(|s| s == it.sense)),
+                runs.into_iter().flatten().filter(|own| sense.is_none_or(|s| s == own.sense)),
             );
             if found.len() >= limit {
                 break;
             }
         }
-        let show = |it: &Labelled| {
+        let show = |own: &Labelled| {
             job.check()?;
-            Ok((it.sense, it.probability, text.line(it.position, width)?))
+            Ok((own.sense, own.probability, text.line(own.position, width)?))
         };
         found.iter().take(limit).map(show).collect()
     }

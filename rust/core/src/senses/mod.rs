@@ -41,7 +41,11 @@ pub struct Options {
 impl Options {
     fn check(&self) -> Result<()> {
         let counts = [self.max_senses, self.senses.unwrap_or(1)];
-        ensure!(counts.iter().all(|it| (1..=50).contains(it)), Limit, "a word has 1 to 50 senses");
+        ensure!(
+            counts.iter().all(|count| (1..=50).contains(count)),
+            Limit,
+            "a word has 1 to 50 senses"
+        );
         ensure!((1..=1000).contains(&self.window), Limit, "window must be between 1 and 1000");
         ensure!((1..=100_000).contains(&self.sample), Limit, "sample must be between 1 and 100000");
         ensure!(self.merge_above.abs() <= 1.0, Input, "merge_above must be between -1 and 1");
