@@ -161,6 +161,22 @@ def test_punctuation_on_a_token_ends_a_phrase(mark):
     assert not any(mark in term for term in listed)
 
 
+@pytest.mark.parametrize(
+    ("usual", "variant"), [("wild-type", "wild type"), ("field mice", "field mouse")]
+)
+def test_the_rarer_spelling_of_a_key_term_moves_down(usual, variant):
+    def score(other):
+        corpus = lx.Corpus.from_texts(sentences([other], 90) + sentences([variant], 80))
+        return {row[0]: row[3] for row in corpus.key_terms(k=None)}[variant]
+
+    assert score(usual) < score(usual + "x") - 0.5
+
+
+def test_a_german_key_term_is_a_noun():
+    lines = ["Und dann ist der Lehrer nicht mit uns da, denn es ist schlimm."] * 20
+    assert lx.Corpus.from_texts(lines).key_terms(k=None).column("term") == ["lehrer"]
+
+
 def test_a_stem_makes_no_function_word_a_term():
     lines = sentences(["hair cell"], 100) + ["We saw the ins of a bank in the ons."] * 5
     terms = lx.Corpus.from_texts(lines).key_terms(k=None, terms=lx.Terms(stem="english"))

@@ -102,7 +102,11 @@ def key_terms(
         signs |= reference_signs(found, token_count(corpus), reference, terms, use)
         weights = WITH_REFERENCE
     scores = np.sum([weight * signs[name] for name, weight in weights.items()], axis=0)
-    return found.best(scores, may_be_terms(found), k, "term", "key terms")
+    chosen = may_be_terms(found)
+    if language_of(corpus) == "german" and found.capitalized.any():
+        # A German word that mostly has no capital is no noun.
+        chosen &= ~found.is_word | (2 * found.capitalized >= found.frequency)
+    return found.best(scores, chosen, k, "term", "key terms")
 
 
 def may_be_terms(found: Candidates) -> NDArray[np.bool_]:
@@ -118,7 +122,7 @@ def own_signs(found: Candidates, documents: int) -> dict[str, Floats]:
     """What the text itself shows of each candidate."""
     uses = found.frequency
     is_short = np.array([len(name) < 3 for name in found.names])
-    whole, is_long = _with_plurals(found, found.whole), ~found.is_word
+    whole, is_long = _with_variants(found, found.whole), ~found.is_word
     opened = (found.opened + 1) / (uses + 5) / _USUALLY_OPENED
     recurring = found.repeated / (uses + 1)
     return {
@@ -175,16 +179,25 @@ def reference_signs(
     }
 
 
-def _with_plurals(found: Candidates, counts: Floats) -> Floats:
-    """`counts`, added up over the candidates that differ only by a final s.
+def _with_variants(found: Candidates, counts: Floats) -> Floats:
+    """`counts`, added up over the candidates that differ only in number or in a hyphen.
 
-    The rarer of two such forms gets only a few, so that the head of a list has each term once.
+    The rarer such forms get only a few, so that the head of a list has each term once.
     """
     groups: dict[str, int] = {}
-    group = [groups.setdefault(name.removesuffix("s"), len(groups)) for name in found.names]
+    parts = [name.replace("-", " ").rpartition(" ") for name in found.names]
+    heads = _core.Phrases.singulars([head for *_, head in parts])
+    # The plurals of other languages often add an s too.
+    keys = (
+        f"{start} {head.removesuffix('s')}" for (start, *_), head in zip(parts, heads, strict=True)
+    )
+    group = np.array([groups.setdefault(key, len(groups)) for key in keys])
     joint = np.bincount(group, counts)[group].astype(np.float64)
-    is_rarer = 2 * found.frequency < np.bincount(group, found.frequency)[group]
-    return np.where(is_rarer, np.minimum(joint, _FEW), joint)
+    commonest = np.zeros(len(groups))
+    np.maximum.at(commonest, group, found.frequency)
+    is_rarer = found.frequency < commonest[group]
+    shared: Floats = np.where(is_rarer, np.minimum(joint, _FEW), joint)
+    return shared
 
 
 def _of_words(found: Candidates, values: Any) -> Floats:
