@@ -281,6 +281,16 @@ def test_models_that_do_not_fit(corpus, embedding):
         lx.Senses.induce(lx.Corpus.from_texts(["fee loan"]), embedding, ["bank"])
 
 
+def test_a_model_finds_senses_without_an_embedding(corpus, tmp_path):
+    model = lx.build(corpus, hypernymy=False)
+    found = model.senses("bank", senses=2)
+    assert found.pick("bank", "river bank mud") != found.pick("bank", "loan bank fee")
+    model.save(tmp_path)
+    for command in ("show", "induce"):
+        printed = CliRunner().invoke(main, ["senses", command, str(tmp_path), "bank"]).output
+        assert printed.strip() == str(model.senses("bank")["bank"])
+
+
 def test_the_commands(corpus, embedding, tmp_path, monkeypatch):
     def run(*arguments):
         return CliRunner().invoke(main, ["senses", *arguments], catch_exceptions=False).output
@@ -288,7 +298,7 @@ def test_the_commands(corpus, embedding, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     corpus.save("corpus.lex")
     embedding.save("embedding.lex")
-    assert "lexspace senses induce . WORD -o senses.lex" in run("show", ".", "bank")
+    assert "lexspace senses induce . WORD -o senses.lex" in run("show", ".")
     run("induce", ".", "drum", "-o", "senses.lex")
     assert "1 other word(s) (drum)" in run("induce", ".", "bank", "-o", "senses.lex")
     assert lx.load("senses.lex").words == ["drum"]

@@ -1,5 +1,7 @@
 """A model's thesaurus: its scores against the reference, and what it will and will not list."""
 
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,7 +41,7 @@ def test_scores_and_neighbours_match_the_reference(lines, min_count, stored):
             found = dict(thesaurus.neighbors(query, candidates=[name]))
             repeats = name == query
             assert found.get(name, 0) == pytest.approx(0 if repeats else expected[name], abs=1e-6)
-        ranked = thesaurus.neighbors(query).scores
+        ranked = thesaurus.neighbors(query, min_score=0).scores
         assert ranked == sorted(ranked, reverse=True)
 
 
@@ -47,7 +49,97 @@ def test_counts_and_ids_that_take_several_bytes():
     lines = [[f"w{n}", "a" if n % 7 else "b", "c"] for n in range(400)] * 2
     thesaurus = lx.Thesaurus.fit(lx.Corpus.from_tokens(lines), min_count=1)
     a, b = (reference.row(lines, [word], 1) for word in "ab")
-    assert dict(thesaurus.neighbors("a"))["b"] == pytest.approx(reference.score(a, b))
+    assert dict(thesaurus.neighbors("a", 999, min_score=0))["b"] == pytest.approx(
+        reference.score(a, b)
+    )
+
+
+def test_a_large_text_is_judged_by_the_two_sides_alone():
+    lines = [list("qxzvkq"), list("kqzvxxz"), list("vzqx")] * 4
+    padded = [*lines, *[["pad"] * 2000] * 1000]
+    thesaurus = lx.Thesaurus.fit(lx.Corpus.from_tokens(padded), phrases=["z v"])
+    sides = {reference.PLACES[:2]: 0.5, reference.PLACES[2:]: 0.5}
+    own, other = (reference.row(padded, entry, 5) for entry in (["x"], ["z", "v"]))
+    expected = reference.score(own, other, sides)
+    assert dict(thesaurus.neighbors("x", min_score=0))["z v"] == pytest.approx(expected)
+    assert thesaurus.score("x", "z v") == pytest.approx(expected)
+
+
+def french(*nouns, times=5):
+    lines = [f"il a vu le {noun} dans la rue et il est parti" for noun in nouns]
+    return lx.Thesaurus.fit(lx.Corpus.from_texts(lines * times))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_one"),
+    [
+        ("cheval", "chevaux", True),
+        ("voisin", "voisines", True),
+        ("mer", "mère", False),
+        ("cour", "courir", False),
+        ("Louis", "Louise", False),
+        ("mari", "Marie", False),
+    ],
+)
+def test_a_rare_word_is_counted_with_its_inflections(first, second, are_one):
+    title = french(first, second).neighbors(first).title
+    assert (f"seen 10 times with {second.lower()}" in title) == are_one
+
+
+def test_a_common_word_keeps_its_inflections_apart():
+    assert "(seen 250 times)" in french("bien", "chat", "chats", times=250).neighbors("chat").title
+
+
+def test_answers_are_inflected_as_the_query_is():
+    thesaurus = lx.Thesaurus.fit(framed("dog", "dogs", "cat", "cats", "cats"))
+    assert thesaurus.neighbors("dog", 1).words == ["cat"]
+    assert thesaurus.neighbors("dogs", 1).words == ["cats"]
+    assert thesaurus.neighbors("dogs", 1, max_count=20).words == ["cat"]
+
+
+def test_a_form_that_the_terms_drop_is_not_listed_for_its_word():
+    terms = lx.Terms(stop_words=["cats"])
+    thesaurus = lx.Thesaurus.fit(framed("dog", "dogs", "cat", "cats", "cats"), terms=terms)
+    assert thesaurus.neighbors("dogs", 1).words == ["cat"]
+
+
+@pytest.mark.parametrize("query", ["l'homme", "L\u2019homme"])
+def test_an_elided_article_is_no_part_of_the_query(query):
+    thesaurus = french("homme", "chat", "vent de l'homme")
+    assert thesaurus.neighbors(query) == thesaurus.neighbors("homme")
+    assert thesaurus.score(query, "chat") == thesaurus.explain("chat", query).score > 0
+
+
+def test_a_ligature_need_not_be_typed():
+    thesaurus = french("cœur", "cœur", "coeur", "chat")
+    assert thesaurus.neighbors("coeur").title.startswith("neighbors of cœur (seen 15 times")
+
+
+def test_only_words_that_stand_out_are_listed():
+    lines = [["le", f"w{n}", "de"] for n in range(80)] * 5
+    lines += [[f"u{n}", word, f"v{n}"] for n in range(9) for word in ("w1", "w2")] * 5
+    thesaurus = lx.Thesaurus.fit(lx.Corpus.from_tokens(lines))
+    assert thesaurus.neighbors("w1").words == ["w2"]
+    nothing = thesaurus.neighbors("w3")
+    assert (nothing.words, nothing.title.endswith(": no word stands out")) == ([], True)
+    assert len(thesaurus.neighbors("w3", min_score=0)) == 10
+    assert thesaurus.neighbors("w3", candidates=["w4"]).words == ["w4"]
+    with pytest.raises(lx.UsageError, match="min_score"):
+        thesaurus.neighbors("w3", min_score="high")
+
+
+@pytest.mark.parametrize("hypernymy", [True, False])
+def test_explain_names_the_shared_contexts_by_default(hypernymy):
+    model = lx.build(lx.sample_corpus(), hypernymy=hypernymy)
+    why = model.explain("dog", "cat")
+    assert why.score == model.score("dog", "cat")
+    assert why.likeness.shared == model.explain("dog", "cat", "thesaurus").shared
+    assert str(why).startswith("thesaurus(dog, cat) = ")
+    assert "-1:young" in str(why)
+    assert why.to_dict()["thesaurus"]["shared"] == why.likeness.shared.to_records()
+    assert str(pickle.loads(pickle.dumps(why))) == str(why)
+    if hypernymy:
+        assert str(model.explain("poodle", "dog")).startswith("hypernymy(poodle, dog)")
 
 
 def test_each_word_is_listed_in_one_form_and_never_for_itself():
@@ -96,8 +188,8 @@ def test_what_counts_as_a_function_word():
 @pytest.mark.parametrize(
     ("frame", "nouns", "context"),
     [
-        ("il a vu {} dans une rue et il est parti", ["le chat", "le loup", "la poule"], "-1:le/la"),
-        ("und dann ist {} nicht mit uns da", ["der Hund", "der Wolf", "die Katze"], "-1:der/die"),
+        ("il a vu {} dans une rue et il est parti", ["le chat", "le loup", "la poule"], "-1:le|la"),
+        ("und dann ist {} nicht mit uns da", ["der Hund", "der Wolf", "die Katze"], "-1:der|die"),
     ],
 )
 def test_gender_makes_no_difference(frame, nouns, context, tmp_path):

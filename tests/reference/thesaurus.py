@@ -1,10 +1,12 @@
-"""The thesaurus's weights and scores, from their definitions."""
+"""The thesaurus's weights and scores, for a small text with no function words or inflections."""
 
 from collections import Counter
 from math import log, sqrt
 
 PLACES = (-2, -1, 1, 2)
-DOUBT = 150
+NEAR = 5
+DOUBT = 120
+SHARES = {PLACES[:2]: 0.4, PLACES[2:]: 0.4, ("near",): 0.2}
 
 
 def row(lines, entry, min_count):
@@ -16,22 +18,26 @@ def row(lines, entry, min_count):
         for start in range(len(line)):
             if line[start : start + len(entry)] == entry:
                 uses += 1
-                for place in PLACES:
-                    at = start + place + (len(entry) - 1) * (place > 0)
+                for step in (*range(-NEAR, 0), *range(1, NEAR + 1)):
+                    at = start + step + (len(entry) - 1) * (step > 0)
                     if 0 <= at < len(line) and line[at] in smoothed:
-                        counts[place, line[at]] += 1
+                        counts["near", line[at]] += 1
+                        if step in PLACES:
+                            counts[step, line[at]] += 1
 
-    def weight(word, count):
-        expected = uses * smoothed[word] / sum(smoothed.values())
-        return (max(log(count / expected), 0) * count / (count + 1)) ** 0.75
+    def weight(place, word, count):
+        chances = uses * (2 * NEAR if place == "near" else 1)
+        expected = chances * smoothed[word] / sum(smoothed.values())
+        scale = 0.78 if place in (-2, 2) else 1
+        return scale * (max(log(count / expected), 0) * count / (count + 1)) ** 0.75
 
-    return {context: weight(context[1], count) for context, count in counts.items()}
+    return {context: weight(*context, count) for context, count in counts.items()}
 
 
-def score(first, second):
+def score(first, second, shares=SHARES):
     def cosine(places):
         u, v = ({c: w for c, w in own.items() if c[0] in places} for own in (first, second))
         squares = [sum(weight**2 for weight in own.values()) + DOUBT for own in (u, v)]
         return sum(u[c] * v[c] for c in u.keys() & v.keys()) / sqrt(squares[0] * squares[1])
 
-    return (cosine(PLACES[:2]) + cosine(PLACES[2:])) / 2
+    return sum(share * cosine(places) for places, share in shares.items())

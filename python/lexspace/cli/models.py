@@ -45,3 +45,10 @@ def open_model(path: Path | str, *kinds: str) -> Any:
         if kept and kept not in PARTS:
             path = part(Path(path), kept)
     return whole_model(path)._parts.first(*kinds)
+
+
+def with_corpus(model: Model, corpus: Path | str | None) -> Model:
+    """The model with a saved corpus as its text, if one is named."""
+    if corpus is None:
+        return model
+    return Model(model._parts | {"corpus": open_model(corpus, "corpus")})

@@ -7,8 +7,7 @@ import click
 
 from .._base.results import Table
 from ..measures import INCLUSION, MEASURES
-from ..models.model import Model
-from .models import model_argument, open_model, whole_model
+from .models import model_argument, whole_model, with_corpus
 from .options import Decorator, options
 from .output import emit, format_options, json_option
 
@@ -78,10 +77,11 @@ def score(model: Path, narrower: str, broader: str, measure: str | None, as_json
 @click.command()
 @_search_options
 @_measure_option("the folder's thesaurus, or else cosine", "thesaurus")
+@_min_score_option
 def neighbors(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None:
     """List the words that could stand in WORD's place.
 
-    To see why one is listed: lexspace explain MODEL WORD OTHER -m thesaurus
+    To see why one is listed: lexspace explain MODEL WORD OTHER
     """
     emit(whole_model(model).neighbors(word, k, **_named(given)), as_json)
 
@@ -148,10 +148,8 @@ def explain(
     corpus: Path | None,
     as_json: bool,
 ) -> None:
-    """Show the evidence behind the score of NARROWER and BROADER."""
-    opened = whole_model(model)
-    if corpus is not None:
-        opened = Model(opened._parts | {"corpus": open_model(corpus, "corpus")})
+    """Show why NARROWER is a kind of BROADER, or a neighbour: sentences and shared contexts."""
+    opened = with_corpus(whole_model(model), corpus)
     emit(opened.explain(narrower, broader, measure, k=k), as_json)
 
 

@@ -1,9 +1,10 @@
 """All the stages of one text, and the questions that they answer together."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, Self, TypeGuard, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from .._base.results import Ranking, Table
 from .._base.vocabulary import Missing, Vocabulary
 from .._base.word_model import WordModel
 from ..counting.counts import Counts
-from ..errors import UsageError
+from ..errors import UnknownWordError
 from ..measures import INCLUSION, Measure, name_of
 from ..space import phrases
 from ..space.analogies import Method
@@ -25,7 +26,9 @@ from ..space.space import Space
 from ..text.corpus import Corpus
 from ..text.terms import Terms
 from .contexts import typical_contexts
+from .measured import Measured
 from .parts import Parts
+from .reasons import Reasons
 from .saving import save_model
 from .thesaurus import Thesaurus
 
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
     from ..text.concordance.lines import Concordance
     from ..text.profile.result import Profile
     from .hypernymy import Evidence, Hypernymy, Taxonomy
+    from .senses import Senses
 
 # How many rows of phrases that were asked about are remembered.
 _KEPT_PHRASES = 64
@@ -95,8 +99,7 @@ class Model(WordModel):
     @cached_property
     def thesaurus(self) -> Thesaurus:
         """Which words could stand in each other's place. `measure="thesaurus"` asks it."""
-        corpus = self.corpus if "corpus" in self._parts else None
-        return Thesaurus(self._parts.first("thesaurus")._core, corpus)
+        return Thesaurus(self._parts.first("thesaurus")._core, self._corpus_if_kept())
 
     @cached_property
     def vocabulary(self) -> Vocabulary:  # type: ignore[override]
@@ -119,18 +122,20 @@ class Model(WordModel):
         word: str,
         k: int = 10,
         measure: "Measure | None" = None,
+        *,
+        min_score: float | None = None,
         **options: Unpack[SearchOptions],
     ) -> Ranking:
         """The words that could stand in `word`'s place, best first: its entry in the thesaurus.
 
+        Words that do not stand out from the rest are left out, unless you give `min_score`.
         A model without a thesaurus gives those with the best cosine in its space.
         `candidates`, `min_count` and `max_count` narrow this and the other searches.
         """
         if measure == "thesaurus" or (measure is None and "thesaurus" in self._parts):
-            return self.thesaurus.neighbors(word, k, **options)
-        part = self._parts.first("space", "embedding")
-        found: Ranking = part.neighbors(self._asked(part, word), k, measure or "cosine", **options)
-        return found
+            return self.thesaurus.neighbors(word, k, min_score=min_score, **options)
+        space = self._measured(measure or "cosine", "space", "embedding")
+        return space.neighbors(word, k, min_score=min_score, **options)
 
     def broader(
         self,
@@ -145,7 +150,7 @@ class Model(WordModel):
 
         Answers that are probably wrong are left out, unless you lower `min_score`.
         """
-        return self._search("broader", word, k, measure, min_score, options)
+        return self._entailment(measure, "space").broader(word, k, min_score=min_score, **options)
 
     def narrower(
         self,
@@ -157,7 +162,7 @@ class Model(WordModel):
         **options: Unpack[SearchOptions],
     ) -> Ranking:
         """The kinds of `word`, best first."""
-        return self._search("narrower", word, k, measure, min_score, options)
+        return self._entailment(measure, "space").narrower(word, k, min_score=min_score, **options)
 
     def taxonomy(
         self,
@@ -177,8 +182,7 @@ class Model(WordModel):
 
     def score(self, narrower: str, broader: str, measure: "Measure | None" = None) -> float:
         """How far `narrower` is a kind of `broader`; with `"cosine"`, how alike they are."""
-        part, named = self._scorer(measure, "space", "embedding")
-        return float(part.score(self._asked(part, narrower), self._asked(part, broader), *named))
+        return self._scorer(measure, "space", "embedding").score(narrower, broader)
 
     def score_pairs(
         self,
@@ -189,30 +193,42 @@ class Model(WordModel):
         threads: int | None = None,
     ) -> NDArray[np.float64]:
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
-        part, named = self._scorer(measure, "space", "embedding")
-        if self._takes_phrases(part):
-            return phrases.score_pairs(part, self.corpus, pairs, named[0], missing, threads)
-        return np.asarray(part.score_pairs(pairs, *named, missing=missing, threads=threads))
+        scorer = self._scorer(measure, "space", "embedding")
+        return scorer.score_pairs(pairs, missing=missing, threads=threads)
 
     def explain(
         self, narrower: str, broader: str, measure: "Measure | None" = None, *, k: int = 10
-    ) -> "Evidence | Explanation":
-        """The evidence behind `score`, with lines from the text. `k` rows of each kind print.
+    ) -> "Reasons | Evidence | Explanation":
+        """The evidence behind `score`, and the shared contexts that make the two neighbours.
 
-        With `"thesaurus"`, the shared contexts that make one word a neighbour of the other.
+        With a `measure`, such as `"thesaurus"`, all that is behind that one alone. It quotes lines
+        from the text, and prints `k` rows of each kind.
         """
-        part, named = self._scorer(measure, "space")
-        corpus = self.corpus if "corpus" in self._parts else None
-        pair = self._asked(part, narrower), self._asked(part, broader)
-        why: Evidence | Explanation = part.explain(*pair, *named, k=k, corpus=corpus)
+        corpus = self._corpus_if_kept()
+        why = self._scorer(measure, "space").explain(narrower, broader, k=k, corpus=corpus)
+        if measure is None and "thesaurus" in self._parts:
+            # The hypernymy model also takes terms that are rare, or not in the text at all.
+            with suppress(UnknownWordError):
+                return Reasons(why, self.thesaurus.explain(narrower, broader, k=k, corpus=corpus))
         return why
+
+    def senses(self, words: str | Iterable[str], **options: Any) -> "Senses":
+        """`Senses.induce` in the model's text, for one word or several.
+
+        A model without an embedding first reduces its space to one.
+        """
+        from .senses import Senses
+
+        words = [words] if isinstance(words, str) else words
+        return Senses.induce(self.corpus, self._sense_vectors, words, **options)
 
     def contexts(self, word: str, k: int = 10, *, min_count: int | None = None) -> Table[Any]:
         """The counted contexts most typical of `word`: by logDice, and without function words.
 
         `space.top_contexts` ranks them by the space's own weights.
         """
-        return typical_contexts(self.space, self._asked(self.space, word), k, min_count)
+        row = self._measured("cosine", "space").asked(word)
+        return typical_contexts(self.space, row, k, min_count)
 
     def concordance(self, word: str, **options: Any) -> "Concordance":
         """`Corpus.concordance`, with words as the model counts them."""
@@ -263,61 +279,54 @@ class Model(WordModel):
         """SLQS is defined on it. By PPMI a word's top contexts are rare ones, and SLQS fails."""
         return self.counts.weight("local_mi")
 
-    def _entailment(self, measure: "Measure | None", *others: str) -> tuple[Any, list[Measure]]:
-        """The part that answers, and the measure that it takes, if any."""
-        part = self._parts.first(*([] if measure else ["hypernymy"]), *others)
-        if measure == "slqs" and "counts" in self._parts:
-            part = self._by_local_mi
-        usual: Mapping[str, list[Measure]] = {"space": [INCLUSION], "embedding": ["cosine"]}
-        return part, [measure] if measure else usual.get(part._kind, [])
+    @cached_property
+    def _sense_vectors(self) -> "Embedding":
+        from .senses.vectors import reduced
 
-    def _scorer(self, measure: "Measure | None", *others: str) -> tuple[Any, list[Measure]]:
-        """As `_entailment`, for the questions about a pair, which the thesaurus answers too."""
-        return (
-            (self.thesaurus, []) if measure == "thesaurus" else self._entailment(measure, *others)
+        if "embedding" in self._parts or "space" not in self._parts:
+            return self.embedding
+        return reduced(self.space)
+
+    def _corpus_if_kept(self) -> Corpus | None:
+        return self.corpus if "corpus" in self._parts else None
+
+    def _scorer(self, measure: "Measure | None", *kinds: str) -> "Thesaurus | Hypernymy | Measured":
+        """What answers a question about a pair."""
+        return self.thesaurus if measure == "thesaurus" else self._entailment(measure, *kinds)
+
+    def _entailment(self, measure: "Measure | None", *kinds: str) -> "Hypernymy | Measured":
+        """The hypernymy model, unless there is none or a `measure` is named."""
+        if measure is None and self._parts.first("hypernymy", *kinds)._kind == "hypernymy":
+            return self.hypernymy
+        return self._measured(
+            measure or (INCLUSION if "space" in self._parts else "cosine"), *kinds
         )
 
-    def _asked(self, part: object, word: str) -> Any:
-        """`word` as `part` takes it: a space gets the row of a phrase that it does not store."""
-        if isinstance(word, str) and self._takes_phrases(part) and word not in part:
-            return self._phrase_row(part, word)
-        return word
-
-    def _takes_phrases(self, part: object) -> TypeGuard[Space]:
-        return isinstance(part, Space) and "corpus" in self._parts and phrases.can_count(part)
+    def _measured(self, measure: Measure, *kinds: str) -> Measured:
+        """The first of these `kinds` of part that the model has, asked by `measure`."""
+        is_slqs = measure == "slqs" and "counts" in self._parts
+        part = self._by_local_mi if is_slqs else self._parts.first(*kinds)
+        counts = isinstance(part, Space) and "corpus" in self._parts and phrases.can_count(part)
+        return Measured(part, measure, (lambda: self.corpus) if counts else None, self._phrase_row)
 
     @cached_property
     def _phrase_row(self) -> Callable[[Space, str], Row]:
-        corpus = self.corpus
-        return lru_cache(_KEPT_PHRASES)(lambda space, text: phrases.phrase_row(space, corpus, text))
-
-    def _search(
-        self,
-        question: str,
-        word: str,
-        k: int,
-        measure: "Measure | None",
-        min_score: float | None,
-        options: SearchOptions,
-    ) -> Ranking:
-        part, named = self._entailment(measure, "space")
-        search = getattr(part, question)
-        if not named:
-            return search(word, k, min_score=min_score, **options)  # type: ignore[no-any-return]
-        if min_score:
-            raise UsageError("min_score= applies to the hypernymy model, not to a measure")
-        return search(self._asked(part, word), k, *named, **options)  # type: ignore[no-any-return]
+        parts = self._parts
+        return lru_cache(_KEPT_PHRASES)(
+            lambda space, text: phrases.phrase_row(space, parts.first("corpus"), text)
+        )
 
     def _score_name(self, measure: "Measure | None") -> str:
         """What `score` measures."""
-        part, named = self._scorer(measure, "space", "embedding")
-        return name_of(named[0]) if named else str(part._kind)
+        scorer = self._scorer(measure, "space", "embedding")
+        return name_of(scorer.measure) if isinstance(scorer, Measured) else scorer._kind
 
     def _judged(self, task: str, measure: "Measure | None") -> Any:
         """The part that `evaluate` judges on a task."""
         if measure is None and task in ("similarity", "analogy"):
             return self._parts.first("embedding", "space")
-        return self._scorer(measure, "space", "embedding")[0]
+        scorer = self._scorer(measure, "space", "embedding")
+        return scorer.part if isinstance(scorer, Measured) else scorer
 
     def _store(self) -> _core.Record:
         record = _core.Record().with_value("parts", self.parts)

@@ -1,8 +1,10 @@
 """A text's thesaurus: for each word or phrase, those that could stand in its place."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from numbers import Real
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -15,6 +17,7 @@ from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary, is_strict, pair_rows
 from .._base.word_model import WordModel
 from ..counting.contexts import Unit, Window
+from ..errors import UsageError
 from ..measures import checked
 from ..space.explanation import Explanation, explanation_of
 from ..text.corpus import Corpus, checked_corpus
@@ -23,6 +26,15 @@ from ..text.terms import Terms, terms_or_default
 
 # A title warns of a word that occurs less often than this.
 _ENOUGH = 20
+# Most words of a kind, such as nouns, share some contexts. The score of an answer far down the
+# list shows how many: of the one at a hundredth of the vocabulary, but within these ranks.
+_BACKGROUND = 20, 50
+# An answer stands out if it scores so many times that one's score, plus the margin.
+_RATIO, _MARGIN = 1.1, 0.012
+# An answer with this score is listed even among many others as good, as countries are.
+_STRONG = 0.15
+# People type an elided article with its noun, as the text spells them.
+_ARTICLE = re.compile(r"^(?:l|un)['\u2019](?=\w)", re.IGNORECASE)
 
 
 class Thesaurus(WordModel):
@@ -69,30 +81,48 @@ class Thesaurus(WordModel):
         context = Window(2, mark="offset", within=options.pop("within"))
         return {"context": context._settings(), **options}
 
-    def neighbors(self, word: str, k: int = 10, **options: Unpack[SearchOptions]) -> Ranking:
+    def neighbors(
+        self,
+        word: str,
+        k: int = 10,
+        *,
+        min_score: float | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Ranking:
         """What could stand in `word`'s place, best first, with one form of each word.
 
+        Words that do not stand out from the rest are left out, unless you give `min_score`.
         `candidates`, `min_count` and `max_count` narrow the search. `candidates` are listed even
-        if they are function words or forms of `word`.
+        if they are weak, function words or forms of `word`.
         """
-        return self.neighbors_many([word], k, **options)[0]
+        return self.neighbors_many([word], k, min_score=min_score, **options)[0]
 
     def neighbors_many(
-        self, words: Iterable[str], k: int = 10, **options: Unpack[SearchOptions]
+        self,
+        words: Iterable[str],
+        k: int = 10,
+        *,
+        min_score: float | None = None,
+        **options: Unpack[SearchOptions],
     ) -> list[Ranking]:
         """`neighbors` for each word, on all threads."""
-        words, rows = list(several(words, "words")), candidate_rows(self.vocabulary, options)
+        words = self._without_articles(several(words, "words"))
+        rows, filtered = candidate_rows(self.vocabulary, options), options.get("candidates") is None
         checked("cosine", options.get("top"))
+        if min_score is not None and not (isinstance(min_score, Real) and 0 <= min_score <= 1):
+            raise UsageError(f"min_score must be a number from 0 to 1, not {min_score!r}")
         k, use = min(whole(k, "k"), len(self)), resources(options.get("threads"))
-        text, filtered = (
-            self._text_if(self.vocabulary.find(words)),
-            options.get("candidates") is None,
-        )
-        found = self._core.neighbors(words, text, k, (rows, filtered), use)
-        return [
-            Ranking(hits, self._kind, _title(name, frequency) + describe_bounds(options))
-            for name, frequency, hits in found
-        ]
+        text = self._text_if(self.vocabulary.find(words))
+        rank = min(max(len(self) // 100, _BACKGROUND[0]), _BACKGROUND[1])
+        rankings = []
+        for forms, hits in self._core.neighbors(words, text, max(k, rank), (rows, filtered), use):
+            least = _outstanding(hits, rank) if min_score is None and filtered else min_score or 0
+            listed = [(name, score) for name, score in hits[:k] if score >= least]
+            title = _title(forms) + describe_bounds(options)
+            if min_score is None and len(listed) < len(hits[:k]):
+                title += ": no other word stands out" if listed else ": no word stands out"
+            rankings.append(Ranking(listed, self._kind, title))
+        return rankings
 
     def score(self, first: str, second: str) -> float:
         """How well each word fits the other's places, from 0 to 1."""
@@ -107,7 +137,7 @@ class Thesaurus(WordModel):
     ) -> NDArray[np.float64]:
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
         strict = is_strict(missing)
-        rows = list(pair_rows(pairs))
+        rows = [self._without_articles(several(pair, "a pair")) for pair in pair_rows(pairs)]
         text = self._text_if(self.vocabulary.pair_ids(rows, "nan"))
         return np.array(self._core.score_pairs(rows, text, strict, resources(threads)), float)
 
@@ -118,6 +148,7 @@ class Thesaurus(WordModel):
 
         With the `corpus` it also quotes lines. `k` is how many contexts of each kind it prints.
         """
+        first, second = self._without_articles([first, second])
         text = self._text_if(self.vocabulary.find([first, second]))
         words, score, rows = self._core.compare(first, second, text)
         return explanation_of(self, words, {self._kind: score}, self._kind, rows, k, corpus)
@@ -127,6 +158,16 @@ class Thesaurus(WordModel):
 
     def __repr__(self) -> str:
         return f"<Thesaurus: {len(self):,} entries>"
+
+    def _without_articles(self, queries: Iterable[str]) -> list[str]:
+        """`homme` for `l'homme`, unless that is an entry itself, as a name may be."""
+
+        def bare(query: str) -> str:
+            if isinstance(query, str) and _ARTICLE.match(query) and query not in self:
+                return _ARTICLE.sub("", query)
+            return query
+
+        return [bare(query) for query in queries]
 
     def _text_if(self, rows: NDArray[np.int64]) -> _core.Corpus | None:
         """The text, if one of the queries' `rows` is missing."""
@@ -142,7 +183,16 @@ class Thesaurus(WordModel):
         return cls(_core.Thesaurus.restore(record))
 
 
-def _title(name: str, frequency: int) -> str:
-    times = "once" if frequency == 1 else f"{frequency:,} times"
-    doubt = ", too seldom to be sure" if frequency < _ENOUGH else ""
+def _outstanding(hits: list[tuple[str, float]], rank: int) -> float:
+    """The least score that stands out among a query's best answers."""
+    background = hits[rank - 1][1] if len(hits) >= rank else 0
+    return min(_RATIO * background + _MARGIN, _STRONG)
+
+
+def _title(forms: list[tuple[str, int]]) -> str:
+    """Of a query and the other forms that count as one with it, each with its frequency."""
+    (name, *others), uses = (form for form, _ in forms), sum(uses for _, uses in forms)
+    times = "once" if uses == 1 else f"{uses:,} times"
+    times += f" with {', '.join(others)}" if others else ""
+    doubt = ", too seldom to be sure" if uses < _ENOUGH else ""
     return f"neighbors of {name} (seen {times}{doubt})"

@@ -78,7 +78,7 @@ impl PyThesaurus {
             let (first, second) =
                 (self.0.entry(first, corpus, job)?, self.0.entry(second, corpus, job)?);
             let (score, contexts) = self.0.compare(&first, &second);
-            Ok(((first.name, second.name), score, contexts))
+            Ok(((first.name().to_owned(), second.name().to_owned()), score, contexts))
         })
     }
 

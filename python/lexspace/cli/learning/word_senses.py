@@ -9,7 +9,7 @@ import click
 from ...errors import FileError, MissingFileError
 from ...models.senses import Senses
 from ...text.corpus import Corpus
-from ..models import file_argument, model_argument, open_model, part
+from ..models import file_argument, model_argument, open_model, part, whole_model, with_corpus
 from ..options import options_of, seed_option
 from ..output import emit, format_options, json_option
 from ..reading import corpus_options, resources
@@ -29,7 +29,7 @@ def senses() -> None:
 @senses.command(cls=Writing)
 @model_argument
 @click.argument("words", nargs=-1)
-@click.option("--top", type=click.IntRange(0), default=0, help="Add the embedding's first N words.")
+@click.option("--top", type=click.IntRange(0), default=0, help="Add the N commonest words.")
 @click.option("--corpus", metavar="FILE", help="A saved corpus, if MODEL is not a model folder.")
 @click.option("--senses", type=int, help="Senses for each word.  [default: from the data]")
 @_option("--max-senses", help="The most that the data may decide on.")
@@ -50,15 +50,14 @@ def induce(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Cluster the occurrences of WORDS, by the corpus and the embedding of MODEL."""
-    embedding = open_model(model, "embedding")
+    """Find the senses of WORDS, by clustering their occurrences in MODEL's text."""
     if corpus is None and not model.is_dir():
         raise click.UsageError("name the saved corpus with --corpus, or give a model folder")
-    text = open_model(corpus or model, "corpus")
-    chosen = [*words, *embedding.words[:top]]
+    opened = with_corpus(whole_model(model), corpus)
+    chosen = [*words, *(opened.words[:top] if top else ())]
     if output and output.exists() and output.stat().st_size and not is_forced():
         _keep_senses(output, chosen)
-    found = Senses.induce(text, embedding, chosen, **options)
+    found = opened.senses(chosen, **options)
     if output:
         save(found, output)
     _describe(found, found.words, as_json)
@@ -69,8 +68,8 @@ def induce(
 @click.argument("words", nargs=-1)
 @json_option
 def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
-    """Describe the saved senses of WORDS, or of all words."""
-    found = _open(file)
+    """Describe the senses of WORDS, or of all words whose senses are saved."""
+    found = _open(file, *words)
     _describe(found, list(words) or found.words, as_json)
 
 
@@ -81,7 +80,7 @@ def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
 @format_options
 def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
     """How likely each sense of WORD is in SENTENCE."""
-    emit(_open(file).probabilities(word, sentence), as_json)
+    emit(_open(file, word).probabilities(word, sentence), as_json)
 
 
 @senses.command()
@@ -94,7 +93,8 @@ def pick(file: Path, word: str, sentence: str, as_json: bool) -> None:
 @format_options
 def concordance(file: Path, corpus: Corpus, as_json: bool, **options: Any) -> None:
     """Show occurrences in TEXT, each with its sense."""
-    emit(_open(file).concordance(corpus, **options), as_json)
+    found = _open(file, *filter(None, [options["word"]]))
+    emit(found.concordance(corpus, **options), as_json)
 
 
 @senses.command(cls=Writing)
@@ -112,8 +112,11 @@ def relabel(file: Path, corpus: Corpus, plurals: bool | None, output: Path, as_j
     emit(labelled.info(), as_json)
 
 
-def _open(path: Path) -> Senses:
+def _open(path: Path, *words: str) -> Senses:
+    """The saved senses. In a model folder that has none, those of `words` are found now."""
     if path.is_dir() and not part(path, "senses").exists():
+        if words:
+            return whole_model(path).senses(words)
         command = shlex.join(
             ["senses", "induce", str(path), "WORD", "-o", str(part(path, "senses"))]
         )

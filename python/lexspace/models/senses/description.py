@@ -19,7 +19,9 @@ class Sense:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, for JSON."""
-        tables = {name: it.to_records() for name, it in vars(self).items() if isinstance(it, Table)}
+        tables = {
+            name: getattr(self, name).to_records() for name in ("contexts", "neighbors", "examples")
+        }
         return {"sense": self.name, "share": self.share, **tables}
 
     def __repr__(self) -> str:

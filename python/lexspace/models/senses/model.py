@@ -175,7 +175,7 @@ class Senses(WordModel):
         """
         place = self._place(word)
         (chances,) = self._in_context([(place, sentence)])
-        ranked = sorted(zip(self._names(place), chances, strict=True), key=lambda it: -it[1])
+        ranked = sorted(zip(self._names(place), chances, strict=True), key=lambda pair: -pair[1])
         return Ranking(ranked, "probability", f"senses of {self.words[place]}")
 
     def score(self, first: str, second: str, measure: Measure = "max_sim") -> float:

@@ -9,9 +9,26 @@ use crate::Result;
 use crate::corpus::Terms;
 use crate::words::{Language, Spelling, Stem, is_word, singular};
 
+pub struct FunctionWords<'a> {
+    terms: &'a Terms,
+    words: BTreeSet<&'static str>,
+}
+
+impl<'a> FunctionWords<'a> {
+    pub fn new(language: Option<Language>, terms: &'a Terms) -> Self {
+        Self { terms, words: language.map(Language::function_words).unwrap_or_default() }
+    }
+
+    /// Where case or tags are kept, `US` and `will_n` are not among them.
+    pub fn contains(&self, word: &str) -> bool {
+        let (word, tag) = untagged(word, self.terms);
+        tag != "n" && self.words.contains(word)
+    }
+}
+
 pub struct Answers<'a> {
     terms: &'a Terms,
-    function_words: BTreeSet<&'static str>,
+    function_words: FunctionWords<'a>,
     is_english: bool,
     spelling: Spelling,
 }
@@ -32,7 +49,7 @@ impl<'a> Answers<'a> {
         let stem = language.and_then(|language| Stem::try_from(language.name.to_owned()).ok());
         Ok(Self {
             terms: &thesaurus.options.terms,
-            function_words: language.map(Language::function_words).unwrap_or_default(),
+            function_words: FunctionWords::new(language, &thesaurus.options.terms),
             is_english: language == Some(Language::ENGLISH),
             spelling: Spelling { stem, ..Spelling::PLAIN },
         })
@@ -45,20 +62,15 @@ impl<'a> Answers<'a> {
     pub fn to(&self, query: &str, is_name: bool) -> impl FnMut(&str, bool) -> bool {
         let folded = self.spelling.fold(query);
         let mut edges = folded.split(' ').take(1).chain(folded.rsplit(' ').take(1));
-        let wants_content = !edges.all(|word| self.is_function_word(word));
+        let wants_content = !edges.all(|word| self.function_words.contains(word));
         let mut listed = Listed::new();
         self.add(&mut listed, query, is_name);
         move |entry, is_name| {
             entry.split(' ').any(|word| is_word(untagged(word, self.terms).0))
-                && !(wants_content && entry.split(' ').all(|word| self.is_function_word(word)))
+                && !(wants_content
+                    && entry.split(' ').all(|word| self.function_words.contains(word)))
                 && self.add(&mut listed, entry, is_name)
         }
-    }
-
-    /// Where case or tags are kept, `US` and `will_n` are not.
-    fn is_function_word(&self, word: &str) -> bool {
-        let (word, tag) = untagged(word, self.terms);
-        tag != "n" && self.function_words.contains(word)
     }
 
     /// Adds an entry unless it repeats an earlier one, and says whether it did.

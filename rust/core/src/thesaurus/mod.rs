@@ -1,21 +1,22 @@
 //! Words that could stand in one another's place: those with the same words just before and after.
 //!
-//! A context is a word at one of four [`PLACES`]. Only counts are kept, tightly packed, and they
-//! are weighted as they are read. They are their own index: the words that have `the` just before
-//! them are the words that `the` has just after it.
+//! A context is a word at one of five [`PLACES`]. Only counts are kept, tightly packed, and they
+//! are weighted as they are read.
 
 mod answers;
+mod contexts;
 mod counting;
-mod genders;
+mod forms;
 mod lists;
 mod search;
 mod weights;
 
 use std::sync::{Arc, OnceLock};
 
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use self::lists::Lists;
+use self::contexts::Contexts;
 pub use self::search::{Entry, Listing, Shared};
 use self::weights::Weights;
 use crate::Result;
@@ -23,8 +24,11 @@ use crate::corpus::{Terms, Unit};
 use crate::storage::{Array, Record, Store};
 use crate::words::Vocabulary;
 
-/// Where a context can be. The first two are the left side, and the last two the right.
-const PLACES: [isize; 4] = [-2, -1, 1, 2];
+/// Where a context can be. Place `p` is in part `p / 2`: the left, the right, or the topic.
+const PLACES: [&str; 5] = ["-2", "-1", "+1", "+2", "near"];
+const NEAR: usize = 4;
+/// How many content words are near an entry, half of them on each side.
+const NEAR_WIDTH: usize = 10;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Options {
@@ -40,28 +44,29 @@ pub struct Thesaurus {
     pub entries: Vocabulary,
     pub options: Options,
     language: Option<String>,
-    /// Each type's word, as in a [`Selection`](crate::count::Selection).
-    of_type: Array<u32>,
     /// For each word, 1 if the terms drop it, so that it is only a context.
     dropped: Array<u8>,
     /// For each entry, 1 if it is a name: its first and last words mostly have a capital.
     names: Array<u8>,
-    /// The ids of words that count as one. The first of each group has all its counts.
-    merged: Vec<Vec<u32>>,
-    /// For each word and place, the words there.
-    around_words: Lists,
-    /// For each phrase and place, the words there.
-    around_phrases: Lists,
-    /// For each word and place, the phrases that have the word in that place.
-    phrases_with: Lists,
-    /// For each entry and side, the sum of its squared weights.
+    /// For each word, the one that has its counts: the commonest of its [`forms`].
+    counted_as: Array<u32>,
+    beside: Contexts<NEAR, NEAR>,
+    /// Only a small text has these.
+    near: Option<Contexts<NEAR_WIDTH, 1>>,
+    /// For each entry and part, the sum of its squared weights.
     squares: Array<f64>,
     weights: Arc<OnceLock<Weights>>,
+    /// The words of each row that has several.
+    forms: Arc<OnceLock<HashMap<usize, Vec<usize>>>>,
 }
 
 impl Thesaurus {
     fn word_count(&self) -> usize {
-        self.around_words.count() / PLACES.len()
+        self.counted_as.len()
+    }
+
+    fn part_count(&self) -> usize {
+        2 + usize::from(self.near.is_some())
     }
 
     fn is_dropped(&self, entry: usize) -> bool {
@@ -72,71 +77,73 @@ impl Thesaurus {
         self.names.verified().get(entry) == Some(&1)
     }
 
-    /// The entries that count as one with this, or else itself.
-    fn group<'a>(&'a self, entry: &'a u32) -> &'a [u32] {
-        let own = self.merged.iter().find(|group| group.contains(entry));
-        own.map_or(std::slice::from_ref(entry), Vec::as_slice)
+    /// The entry that has this one's counts.
+    fn row(&self, entry: usize) -> usize {
+        self.counted_as.verified().get(entry).map_or(entry, |&head| head as usize)
+    }
+
+    /// The entries that count as one with this, itself included, the commonest first.
+    fn forms(&self, entry: usize) -> Vec<usize> {
+        let all = self.forms.get_or_init(|| {
+            let mut all = HashMap::new();
+            for word in (0..self.word_count()).filter(|&word| self.row(word) != word) {
+                all.entry(self.row(word)).or_insert_with(|| vec![self.row(word)]).push(word);
+            }
+            all
+        });
+        all.get(&self.row(entry)).cloned().unwrap_or_else(|| vec![entry])
     }
 
     fn weights(&self) -> &Weights {
         self.weights.get_or_init(|| {
-            let mut frequencies = self.entries.frequencies().verified().to_vec();
-            for group in &self.merged {
-                let taken = group.iter().map(|&id| std::mem::take(&mut frequencies[id as usize]));
-                let total = taken.fold(0, u64::saturating_add);
-                frequencies[group[0] as usize] = total;
-            }
-            Weights::new(&frequencies, self.word_count())
+            let (own, heads) = (self.entries.frequencies().verified(), self.counted_as.verified());
+            Weights::new(&forms::pooled(own, heads), self.word_count())
         })
     }
 
-    /// The words in one place beside an entry, with their counts.
+    /// Passes on each `(place, word, count)` of a row, in that order.
     #[inline(always)]
-    fn around(&self, entry: usize, place: usize) -> Result<impl Iterator<Item = (usize, u64)>> {
-        match entry.checked_sub(self.word_count()) {
-            None => self.around_words.get(entry * PLACES.len() + place),
-            Some(phrase) => self.around_phrases.get(phrase * PLACES.len() + place),
-        }
+    fn contexts(&self, row: usize, mut visit: impl FnMut(usize, usize, u64)) -> Result<()> {
+        self.beside.of_entry(row, &mut visit)?;
+        self.near.iter().try_for_each(|near| near.of_entry(row, |_, word, n| visit(NEAR, word, n)))
     }
 }
 
 impl Store for Thesaurus {
     fn store(&self) -> Record {
-        Record::default()
+        let record = Record::default()
             .with_part("entries", &self.entries)
             .with_value("options", &self.options)
             .with_value("language", &self.language)
-            .with_array("of_type", &self.of_type)
             .with_array("dropped", &self.dropped)
             .with_array("names", &self.names)
-            .with_value("merged", &self.merged)
-            .with_part("around_words", &self.around_words)
-            .with_part("around_phrases", &self.around_phrases)
-            .with_part("phrases_with", &self.phrases_with)
-            .with_array("squares", &self.squares)
+            .with_array("counted_as", &self.counted_as)
+            .with_part("beside", &self.beside)
+            .with_value("has_near", &self.near.is_some())
+            .with_array("squares", &self.squares);
+        self.near.iter().fold(record, |record, near| record.with_part("near", near))
     }
 
     fn restore(record: &Record) -> Result<Self> {
+        let has_near: bool = record.value("has_near")?;
         let thesaurus = Self {
             entries: record.part("entries")?,
             options: record.value("options")?,
             language: record.value("language")?,
-            of_type: record.array("of_type")?,
             dropped: record.verified_array("dropped")?,
             names: record.verified_array("names")?,
-            merged: record.value("merged")?,
-            around_words: record.part("around_words")?,
-            around_phrases: record.part("around_phrases")?,
-            phrases_with: record.part("phrases_with")?,
+            counted_as: record.verified_array("counted_as")?,
+            beside: record.part("beside")?,
+            near: has_near.then(|| record.part("near")).transpose()?,
             squares: record.array("squares")?,
             weights: Arc::default(),
+            forms: Arc::default(),
         };
-        let Self { entries, around_words, around_phrases, phrases_with, squares, .. } = &thesaurus;
-        let is_word = |&id: &u32| (id as usize) < thesaurus.word_count();
-        let fits = around_words.count() + around_phrases.count() == entries.len() * PLACES.len()
-            && phrases_with.count() == around_words.count()
-            && thesaurus.merged.iter().all(|group| group.len() > 1 && group.iter().all(is_word))
-            && squares.len() == 2 * entries.len();
+        let (words, entries) = (thesaurus.word_count(), thesaurus.entries.len());
+        let fits = thesaurus.beside.fits(words, entries)
+            && thesaurus.near.iter().all(|near| near.fits(words, entries))
+            && thesaurus.counted_as.verified().iter().all(|&head| (head as usize) < words)
+            && thesaurus.squares.len() == thesaurus.part_count() * entries;
         if fits { Ok(thesaurus) } else { Err(Record::invalid("entries")) }
     }
 }

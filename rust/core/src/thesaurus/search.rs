@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use hashbrown::HashSet;
+
 use super::answers::Answers;
-use super::counting::beside;
 use super::weights::of_entry;
-use super::{PLACES, Thesaurus};
+use super::{NEAR, PLACES, Thesaurus};
 use crate::corpus::Corpus;
 use crate::phrases::PhraseList;
 use crate::runtime::Job;
@@ -14,39 +15,42 @@ use crate::{Error, Result, ensure};
 
 /// A word or a phrase with its contexts.
 pub struct Entry {
-    pub name: String,
-    pub frequency: u64,
-    /// The entry that has its counts, unless they were made for this query.
-    row: Option<usize>,
+    /// Its name and frequency, and then those of the other forms that count as one with it.
+    forms: Vec<(String, u64)>,
+    /// Its place among the entries, unless its counts were made for this query.
+    id: Option<usize>,
     /// The weight of each `(place, word)`, in that order. None is 0.
     cells: Vec<((usize, usize), f32)>,
-    squares: [f64; 2],
+    squares: ByPart,
 }
 
-/// A query's name and frequency, and its neighbours with their scores.
-pub type Listing = (String, u64, Vec<(String, f64)>);
+/// A sum for the left contexts, one for the right, and one for those that are near.
+type ByPart = [f64; 3];
+
+/// A query's forms with their frequencies, itself first, and its neighbours with their scores.
+pub type Listing = (Vec<(String, u64)>, Vec<(String, f64)>);
 /// A context, its weight for each of two entries, and what it adds to their score.
 pub type Shared = (String, f32, f32, f64);
 
 /// Added to each sum of squares, so that a few contexts cannot make a high score.
-const DOUBT: f64 = 150.0;
-
-/// What an inner product on one side adds to the score of entries with these sums of squares.
-#[inline(always)]
-fn share(product: f64, own: f64, other: f64) -> f64 {
-    product / (2.0 * ((own + DOUBT) * (other + DOUBT)).sqrt())
-}
-
-/// The mean of the cosines on the left and on the right, so that a substitute must fit on both.
-#[inline(always)]
-fn score(products: [f64; 2], own: [f64; 2], other: [f64; 2]) -> f64 {
-    share(products[0], own[0], other[0]) + share(products[1], own[1], other[1])
-}
+const DOUBT: f64 = 120.0;
+/// What the topic counts for, where a thesaurus has it. The two sides share the rest.
+const TOPIC: f64 = 0.2;
+/// A form stands for its word in a list only if the commonest is at most so many times as common.
+const FAMILIAR: u64 = 10;
 
 impl Entry {
-    /// The inner product with `other`, on each side.
-    fn products(&self, other: &Self) -> [f64; 2] {
-        let (mut products, mut others) = ([0.0; 2], other.cells.iter().peekable());
+    fn new(forms: Vec<(String, u64)>, id: Option<usize>) -> Self {
+        Self { forms, id, cells: Vec::new(), squares: [0.0; 3] }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.forms[0].0
+    }
+
+    /// The inner product with `other`, in each part.
+    fn products(&self, other: &Self) -> ByPart {
+        let (mut products, mut others) = ([0.0; 3], other.cells.iter().peekable());
         for &(context, own) in &self.cells {
             while let Some(&(other, weight)) = others.next_if(|(other, _)| *other <= context) {
                 products[context.0 / 2] +=
@@ -58,6 +62,21 @@ impl Entry {
 }
 
 impl Thesaurus {
+    /// What an inner product in one part adds to the score of entries with these sums of squares.
+    #[inline(always)]
+    fn share(&self, part: usize, product: f64, own: f64, other: f64) -> f64 {
+        let topic = if self.near.is_some() { TOPIC } else { 0.0 };
+        let weight = if part == NEAR / 2 { topic } else { (1.0 - topic) / 2.0 };
+        weight * product / ((own + DOUBT) * (other + DOUBT)).sqrt()
+    }
+
+    /// The weighted mean of the parts' cosines, so that a substitute must fit on both sides.
+    #[inline(always)]
+    fn score(&self, products: &ByPart, own: &ByPart, other: &[f64]) -> f64 {
+        let parts = 0..self.part_count();
+        parts.map(|part| self.share(part, products[part], own[part], other[part])).sum()
+    }
+
     /// A word or phrase as typed. A phrase that has no stored row is counted in `corpus`.
     pub fn entry(&self, text: &str, corpus: Option<&Corpus>, job: &Job) -> Result<Entry> {
         let may_be_phrase = !text.bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -69,15 +88,16 @@ impl Thesaurus {
                 UnknownWord,
                 "unknown word {text:?}: a stop list or another filter dropped it"
             );
-            let (row, mut counts) = (self.group(&(id as u32))[0] as usize, Vec::new());
-            for place in 0..PLACES.len() {
-                counts.extend(self.around(row, place)?.map(|(word, count)| ((place, word), count)));
-            }
-            let frequency = self.entries.frequencies().verified()[id];
-            return Ok(self.weighted(self.entries.words().get(id), frequency, Some(row), counts));
+            let mut forms = self.forms(id);
+            forms.sort_by_key(|&form| form != id);
+            let (names, frequencies) = (self.entries.words(), self.entries.frequencies());
+            let uses = |form| (names.get(form).to_owned(), frequencies.verified()[form]);
+            let mut entry = Entry::new(forms.into_iter().map(uses).collect(), Some(id));
+            self.contexts(self.row(id), self.filling(&mut entry))?;
+            return Ok(entry);
         };
-        let (of_type, one) = (self.of_type.load(job)?, [text].into_iter().collect());
-        ensure!(of_type.len() == corpus.types.len(), Input, "this is another text's thesaurus");
+        ensure!(self.beside.is_of(corpus), Input, "this is another text's thesaurus");
+        let one = [text].into_iter().collect();
         let found =
             PhraseList::typed(corpus, &one, &self.options.terms, job)?.locate(corpus, job)?;
         let name = found.names.get(0);
@@ -89,36 +109,45 @@ impl Thesaurus {
             Some(_) => {}
         }
         let bounds = corpus.bounds(self.options.within, job)?;
-        let mut counts = BTreeMap::new();
-        for ids in beside(corpus, &found.occurrences, of_type, bounds.all()?, job)?.iter() {
-            let contexts = ids.iter().map(|&id| id as usize).enumerate();
-            for context in contexts.filter(|&(_, word)| word < self.word_count()) {
-                *counts.entry(context).or_default() += 1;
-            }
+        let (bounds, uses) = (bounds.all()?, &found.occurrences[..]);
+        let mut entry = Entry::new(vec![(name.to_owned(), found.frequencies[0])], None);
+        self.beside.of_occurrences(corpus, uses, bounds, job, self.filling(&mut entry))?;
+        if let Some(near) = &self.near {
+            let mut add = self.filling(&mut entry);
+            near.of_occurrences(corpus, uses, bounds, job, |_, word, n| add(NEAR, word, n))?;
         }
-        Ok(self.weighted(name, found.frequencies[0], None, Vec::from_iter(counts)))
+        Ok(entry)
     }
 
-    fn weighted(
-        &self,
-        name: &str,
-        frequency: u64,
-        row: Option<usize>,
-        counts: Vec<((usize, usize), u64)>,
-    ) -> Entry {
-        let weights = self.weights();
-        let own = row.map_or(of_entry(frequency), |row| weights.of_entry[row]);
-        let (mut cells, mut squares) = (Vec::new(), [0.0; 2]);
-        for ((place, word), count) in counts {
-            let weight = weights.of(count, own + weights.of_context[word]);
-            squares[place / 2] += f64::from(weight * weight);
-            cells.extend((weight > 0.0).then_some(((place, word), weight)));
+    /// What weighs a `(place, word, count)` and adds it to `entry`.
+    fn filling(&self, entry: &mut Entry) -> impl FnMut(usize, usize, u64) {
+        let uses = entry.forms.iter().fold(0, |sum, form| form.1.saturating_add(sum));
+        let (weights, own) = (self.weights(), of_entry(uses));
+        move |place, word, count| {
+            let weight = weights.of(count, own, weights.context(place, word));
+            entry.squares[place / 2] += f64::from(weight * weight);
+            entry.cells.extend((weight > 0.0).then_some(((place, word), weight)));
         }
-        Entry { name: name.to_owned(), frequency, row, cells, squares }
     }
 
-    /// The best `k` answers for each query, from `candidates` if there are any. Unless they
-    /// are `filtered`, only the query itself is left out.
+    /// Whether a word has a shorter form, as a plural does. A word with one form does not say.
+    fn is_inflected(&self, entry: usize) -> Option<bool> {
+        let (forms, length) = (self.forms(entry), |form| self.entries.words().get(form).len());
+        (forms.len() > 1).then(|| forms.into_iter().any(|form| length(form) < length(entry)))
+    }
+
+    /// The commonest form of a row that is `inflected` as the query is, or else the commonest.
+    fn form_for(&self, row: usize, inflected: Option<bool>) -> Option<usize> {
+        let (frequencies, mut forms) = (self.entries.frequencies().verified(), self.forms(row));
+        forms.retain(|&form| !self.is_dropped(form));
+        let agrees = |&&form: &&usize| {
+            self.is_inflected(form) == inflected && frequencies[form] >= frequencies[row] / FAMILIAR
+        };
+        forms.iter().find(agrees).or(forms.first()).copied()
+    }
+
+    /// The best `k` answers for each query, from the ascending `candidates` if there are any.
+    /// Unless they are `filtered`, only the query itself is left out.
     pub fn neighbors(
         &self,
         queries: &[String],
@@ -128,7 +157,7 @@ impl Thesaurus {
         filtered: bool,
         job: &Job,
     ) -> Result<Vec<Listing>> {
-        let (squares, _) = self.squares.all()?.as_chunks::<2>();
+        let (squares, parts) = (self.squares.all()?, self.part_count());
         let all = Vec::from_iter(0..self.entries.len() as u32);
         let answers = Answers::new(self)?;
         job.begin("searching", queries.len() as u64);
@@ -137,45 +166,50 @@ impl Thesaurus {
             let products = self.products(&query, job)?;
             // The bits of a positive number are in its order.
             let rank = |&id: &u32| {
-                let row = if filtered { id } else { self.group(&id)[0] } as usize;
-                let own = score(products[row], query.squares, squares[row]);
-                let is_other = Some(row) != query.row;
-                (own > 0.0 && is_other && !self.is_dropped(id as usize))
-                    .then_some((own.to_bits(), Reverse(id)))
+                let (id, row) = (id as usize, self.row(id as usize));
+                let own = self.score(&products[row], &query.squares, &squares[row * parts..]);
+                let is_query = |own| if filtered { self.row(own) == row } else { own == id };
+                let is_listed = own > 0.0 && !query.id.is_some_and(is_query);
+                is_listed.then_some((own.to_bits(), Reverse(id)))
             };
             let mut heap: BinaryHeap<_> =
                 candidates.unwrap_or(&all).iter().filter_map(rank).collect();
-            let ranked = std::iter::from_fn(|| heap.pop()).map(|(bits, Reverse(id))| {
-                (
-                    self.entries.words().get(id as usize),
-                    self.is_name(id as usize),
-                    f64::from_bits(bits),
-                )
-            });
-            let mut admits =
-                answers.to(&query.name, query.row.is_some_and(|row| self.is_name(row)));
+            let is_name = query.id.is_some_and(|id| self.is_name(id));
+            let mut admits = answers.to(query.name(), is_name);
+            let inflected = query.id.and_then(|id| self.is_inflected(id));
+            let (mut rows, mut found) = (HashSet::new(), Vec::new());
+            while let Some((bits, Reverse(id))) = heap.pop().filter(|_| found.len() < k) {
+                let is_allowed = |form: &usize| {
+                    candidates.is_none_or(|ids| ids.binary_search(&(*form as u32)).is_ok())
+                };
+                let form = self.form_for(self.row(id), inflected).filter(is_allowed);
+                let form = form.filter(|_| filtered).unwrap_or(id);
+                let name = self.entries.words().get(form);
+                if !self.is_dropped(form)
+                    && (!filtered || rows.insert(self.row(id)) && admits(name, self.is_name(form)))
+                {
+                    found.push((name.to_owned(), f64::from_bits(bits)));
+                }
+            }
             job.advance(1);
-            let admitted =
-                ranked.filter(|&(name, is_name, _)| !filtered || admits(name, is_name)).take(k);
-            let found = admitted.map(|(name, _, score)| (name.to_owned(), score)).collect();
-            Ok((query.name.clone(), query.frequency, found))
+            Ok((query.forms.clone(), found))
         };
         job.map(queries, search)
     }
 
-    /// The inner product of `query` with every entry, on each side.
-    fn products(&self, query: &Entry, job: &Job) -> Result<Vec<[f64; 2]>> {
-        let (weights, words) = (self.weights(), self.word_count());
-        let mut products = vec![[0.0; 2]; self.entries.len()];
+    /// The inner product of `query` with every row, in each part.
+    fn products(&self, query: &Entry, job: &Job) -> Result<Vec<ByPart>> {
+        let (weights, mut products) = (self.weights(), vec![[0.0; 3]; self.entries.len()]);
         for &((place, word), own) in &query.cells {
-            let (context, opposite) = (weights.of_context[word], PLACES.len() - 1 - place);
-            let mut add = |entry: usize, count| {
-                let other = weights.of(count, weights.of_entry[entry] + context);
-                products[entry][place / 2] += f64::from(own * other);
+            let context = weights.context(place, word);
+            let add = |row: usize, count| {
+                let other = weights.of(count, weights.of_entry[row], context);
+                products[row][place / 2] += f64::from(own * other);
             };
-            self.around(word, opposite)?.for_each(|(entry, count)| add(entry, count));
-            let phrases = self.phrases_with.get(word * PLACES.len() + place)?;
-            phrases.for_each(|(phrase, count)| add(words + phrase, count));
+            match &self.near {
+                Some(near) if place == NEAR => near.with(0, word, add)?,
+                _ => self.beside.with(place, word, add)?,
+            }
         }
         job.check().map(|()| products)
     }
@@ -192,7 +226,7 @@ impl Thesaurus {
             let both = || Ok((self.entry(first, corpus, job)?, self.entry(second, corpus, job)?));
             match both() {
                 Err(Error::UnknownWord(_)) if !strict => Ok(f64::NAN),
-                found => found.map(|(u, v)| score(u.products(&v), u.squares, v.squares)),
+                found => found.map(|(u, v)| self.score(&u.products(&v), &u.squares, &v.squares)),
             }
         })
     }
@@ -206,13 +240,12 @@ impl Thesaurus {
             }
         }
         let row = |((place, word), [u, v]): ((usize, usize), [f32; 2])| {
-            let id = word as u32;
-            let forms = self.group(&id).iter().map(|&id| self.entries.words().get(id as usize));
-            let name = format!("{:+}:{}", PLACES[place], Vec::from_iter(forms).join("/"));
-            let side = place / 2;
-            (name, u, v, share(f64::from(u * v), first.squares[side], second.squares[side]))
+            let forms = self.forms(word).into_iter().map(|form| self.entries.words().get(form));
+            let name = format!("{}:{}", PLACES[place], Vec::from_iter(forms).join("|"));
+            let (part, product) = (place / 2, f64::from(u * v));
+            (name, u, v, self.share(part, product, first.squares[part], second.squares[part]))
         };
-        let total = score(first.products(second), first.squares, second.squares);
+        let total = self.score(&first.products(second), &first.squares, &second.squares);
         (total, both.into_iter().map(row).collect())
     }
 }

@@ -1,0 +1,45 @@
+"""All that a model can say about a pair of words."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..space.explanation import Explanation
+
+if TYPE_CHECKING:
+    from .hypernymy import Evidence
+
+
+@dataclass(frozen=True, repr=False)
+class Reasons:
+    """Why one word is a kind of another, and why it is a neighbour.
+
+    It has the attributes of `entailment`, and those of `likeness` which that lacks, such as
+    `shared`. It prints `likeness` first, unless the text states that one is a kind of the other.
+    """
+
+    entailment: "Evidence | Explanation"
+    """What is behind the model's `score`."""
+    likeness: Explanation
+    """The contexts behind the thesaurus's score."""
+
+    def __getattr__(self, name: str) -> Any:
+        for why in (vars(self).get("entailment"), vars(self).get("likeness")):
+            if not name.startswith("_") and hasattr(why, name):
+                return getattr(why, name)
+        raise AttributeError(f"an explanation has no {name!r}")
+
+    def to_dict(self) -> dict[str, Any]:
+        """`entailment` as plain data, with the score and the shared contexts of the thesaurus."""
+        likeness = {"score": self.likeness.score, "shared": self.likeness.shared.to_records()}
+        return {**self.entailment.to_dict(), "thesaurus": likeness}
+
+    def __repr__(self) -> str:
+        why = self.likeness
+        title = f"thesaurus({why.narrower}, {why.broader}) = {why.score:.4f}"
+        shared = [str(table) for table in why._tables() if table.title.startswith(why.shared.title)]
+        likeness = "\n".join([title, *shared[: bool(why.shared)]])
+        if why.lines:
+            likeness += f"\n\n{why.lines}"
+        parts = [likeness, repr(self.entailment)]
+        is_stated = getattr(self.entailment, "matches", 0) and self.entailment.score > why.score
+        return "\n\n".join(parts[::-1] if is_stated else parts)
