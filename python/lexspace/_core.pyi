@@ -687,7 +687,7 @@ class Thesaurus:
         k: int,
         among: tuple[NDArray[np.uint32] | None, bool],
         resources: _Resources,
-    ) -> list[tuple[str, int, list[tuple[str, float]]]]: ...
+    ) -> list[tuple[list[tuple[str, int]], list[tuple[str, float]]]]: ...
     def score_pairs(
         self,
         pairs: Sequence[Sequence[str]],

@@ -97,8 +97,8 @@ impl Spelling {
         self.stem.is_some() || self.normalize && !self.edition.is_first()
     }
 
-    /// What a folded word shares with its variants: `straße` with `strasse`, `u.s.` with `u.s`,
-    /// an emoji or a Persian word with the same but for invisible marks.
+    /// What a folded word shares with its variants: `straße` with `strasse`, `cœur` with `coeur`,
+    /// `u.s.` with `u.s`, an emoji or a Persian word with the same but for invisible marks.
     pub fn common_form<'a>(&self, word: &'a str) -> Cow<'a, str> {
         if !self.normalize || self.edition.is_first() {
             return word.into();
@@ -118,18 +118,21 @@ impl Spelling {
                 && !c.is_uppercase()
                 && CodePointSetData::new::<ChangesWhenCasefolded>().contains(c)
         };
+        let is_ligature = |c| matches!(c, 'œ' | 'Œ');
         let is_optional = |c| {
             matches!(c, '\u{200C}' | '\u{FE0E}' | '\u{FE0F}')
                 || c == '\u{200D}' && !starts_with_emoji(word)
         };
-        if !word
-            .contains(|c: char| !c.is_ascii() && (is_folded(c) || is_optional(c) || is_hyphen(c)))
-        {
+        if !word.contains(|c: char| {
+            !c.is_ascii() && (is_folded(c) || is_ligature(c) || is_optional(c) || is_hyphen(c))
+        }) {
             return word.into();
         }
         let mut form = String::new();
         for character in word.chars().filter(|&c| !is_optional(c)) {
-            if is_folded(character) {
+            if is_ligature(character) {
+                form.push_str(if character == 'œ' { "oe" } else { "Oe" });
+            } else if is_folded(character) {
                 form.push_str(&CaseMapper::new().fold_string(character.encode_utf8(&mut [0; 4])));
             } else {
                 form.push(if is_hyphen(character) { '-' } else { character });
