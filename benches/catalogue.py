@@ -2,10 +2,11 @@
 
 # These are not timed. A gold set has a pair for every 1,000 tokens, and at least 200.
 PREPARATION = """
-words = [it for it in space.words[: size // 100 + 50] if it.isalpha()]
+words = list(filter(str.isalpha, space.words[: size // 100 + 50]))
 word = words[15]
 other = words[16]
 three = words[15:18]
+phrase = corpus.concordance(f'{word} *', limit=1, first=True)[0][1]
 hundred = words[15:115]
 pairs = draw(words, 1000, 2)
 triples = draw(words, 100, 3)
@@ -79,6 +80,17 @@ model.concordance(word)
 model.collocates(word)
 model.profile(three, 'year', step=10)
 model.analogy(*three)
+model.neighbors(phrase)
+    $ neighbors {model_folder} {phrase}
+model.taxonomy()
+    $ taxonomy {model_folder}
+thesaurus = lx.Thesaurus.fit(corpus, min_count=least)
+thesaurus.info()
+thesaurus.neighbors(word)
+thesaurus.neighbors_many(hundred)
+thesaurus.score(word, other)
+thesaurus.score_pairs(pairs, missing='nan')
+thesaurus.explain(word, other)
 """,
     "Phrases, collocates and profiles": """
 corpus.phrases()
@@ -88,8 +100,11 @@ corpus.key_terms()
 corpus.count(phrases=True, min_count=least)
 corpus.collocates(word)
     $ collocates {corpus} {word}
-corpus.profile(three, by='year', step=10)
+profile = corpus.profile(three, by='year', step=10)
     $ profile {corpus} -t {word} --by year --step 10
+profile.to_html()
+corpus.concordance(f'{word[:2]}*').total
+corpus.concordance(phrase).to_csv()
 corpus.deduplicate()
 """,
     "Corpora": """
@@ -166,6 +181,7 @@ why = space.explain(word, other, corpus=corpus)
     $ explain {space} {word} {other} --corpus {corpus}
 why.to_dict()
 space.infer('unseen', [sentence + ' unseen'])
+space.phrase(phrase, corpus)
 row = space.row(word)
 row.neighbors()
 row.shared(row)
@@ -181,6 +197,7 @@ lx.train_sgns(corpus, dim=50, epochs=1, min_count=least)
 lx.embed(corpus, min_count=least)
     $ embed {corpus} --min-count {least} -o {out}
 embedding.infer(word + 's')
+embedding.infer('unseen', [sentence + ' unseen'])
 embedding.info()
 embedding.score(word, other)
     $ score {embedding} {word} {other}
@@ -213,6 +230,10 @@ hypernymy.narrower(word)
 hypernymy.explain(word, other, corpus=corpus)
     $ explain {hypernymy} {word} {other} --corpus {corpus}
 hypernymy.links()
+hypernymy.broader(phrase)
+taxonomy = hypernymy.taxonomy(hundred)
+    $ taxonomy {hypernymy} {hundred}
+taxonomy.to_skos()
 classifier = lx.EntailmentClassifier.fit([space], gold_file)
     $ classify fit {space} {gold_file} -o {out}
 classifier.info()
@@ -307,6 +328,8 @@ grid.to_pandas()
 plot.neighbors(space, three).savefig(out)
 plot.entailment(space, hundred[:10], 'weeds_prec').savefig(out)
 plot.explanation(why).savefig(out)
+plot.taxonomy(taxonomy).savefig(out)
+profile.plot(out.with_suffix('.png'))
 shift.plot(out.with_suffix('.png'))
 report.plot(out.with_suffix('.png'))
 evaluation.plot_precision_recall([report]).savefig(out)

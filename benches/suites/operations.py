@@ -119,6 +119,7 @@ def public(scope):
         for name, it in inspect.getmembers(scope[module], callable):
             if it.__module__.startswith(f"lexspace.{module}") and it not in found.values():
                 found[f"{module}.{name}"] = it
+    del found["PairScorer"], found["WordModel"]  # These only describe other classes.
     for name, value in found.items():
         if not (isinstance(value, type) and issubclass(value, Exception)):
             methods = inspect.getmembers(value, inspect.isroutine)

@@ -30,7 +30,7 @@ def many_neighbors(args, text):
         contenders = {"lexspace": partial(neighbors_many, text, ranks), **peers}
         results = compare(args, f"Cosine top {K} of {QUERIES:,} {name}: {text.name}", contenders)
         fastest = least(results[peer].seconds for peer in peers)
-        target("against the faster peer", fastest / results["lexspace"].seconds, at_least=2)
+        target("against the faster peer", fastest / results["lexspace"].seconds, at_least=3)
 
 
 def one_query(args, text):

@@ -46,7 +46,7 @@ TABLES = {
     },
     "The heavier operations": {
         "SVD, 50": "space.svd(50)",
-        "`Hypernymy.fit`": "lx.Hypernymy.fit(corpus, min_count=least)",
+        "`Hypernymy.fit`": "hypernymy = lx.Hypernymy.fit(corpus, min_count=least)",
         "`select`": "early = corpus.select(range(max(len(corpus) // 2, 1)))",
         "`group_by`": "corpus.group_by(field)",
         "`compare`": "lx.compare(early, late, context=lx.Window(window))",
@@ -54,6 +54,17 @@ TABLES = {
         ".score_pairs(pairs[:10], 'cosine')",
         "`Documents`": "corpus.count(lx.Documents(), min_count=least)",
         "`Baskets`": "corpus.count(lx.Baskets(), min_count=least, max_contexts=100)",
+    },
+    "Phrases, copies and models": {
+        "`phrases`": "corpus.phrases()",
+        "`key_terms`": "corpus.key_terms()",
+        "`collocates`": "corpus.collocates(word)",
+        "`profile`": "corpus.profile([word], by=field)",
+        "`deduplicate`": "corpus.deduplicate()",
+        "`Thesaurus.fit`": "thesaurus = lx.Thesaurus.fit(corpus, min_count=least)",
+        "its `neighbors`": "thesaurus.neighbors(word)",
+        "`taxonomy`": "hypernymy.taxonomy(space.vocabulary.names(range(min(len(space), 300))))",
+        "`embed`": "lx.embed(corpus, min_count=least)",
     },
 }
 TIMED = steps.parse("\n".join(code for table in TABLES.values() for code in table.values()))

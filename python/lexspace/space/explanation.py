@@ -119,7 +119,7 @@ def explanation_of(
     since those that add most to it are the least alike."""
 
     def table(chosen: Iterable[Evidence], what: str) -> Table[Evidence]:
-        order = sorted(chosen, key=lambda it: (-abs((by_sum and it[3]) or 0), -_strength(it)))
+        order = sorted(chosen, key=lambda row: (-abs((by_sum and row[3]) or 0), -_strength(row)))
         return Table(_COLUMNS, order, f"{len(order):,} context{'s' * (len(order) != 1)} {what}")
 
     (u, v), ((measure, score), *parts) = words, scores.items()

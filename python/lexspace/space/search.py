@@ -109,7 +109,7 @@ def _search(
         found = [_search_by(space, measure, row, candidates, role, use)[:k] for row in rows]
     else:
         found = space._scorer.search(queries, candidates, search, use)
-    names = (it.word if isinstance(it, Row) else _held_as(space, it) for it in words)
+    names = (word.word if isinstance(word, Row) else _held_as(space, word) for word in words)
     return [
         Ranking(hits, name_of(measure), title.format(name) + describe_bounds(options))
         for name, hits in zip(names, found, strict=True)

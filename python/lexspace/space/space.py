@@ -180,7 +180,7 @@ class Space(Matrix[_core.Space], Analogies):
             order = order[np.array(counts)[order] >= min_count]
             title += f" by {self.settings['weight']['name']}"
             title += f", seen with it at least {min_count} times" if min_count > 1 else ""
-        rows = [(row.contexts[it], float(row.weights[it]), counts[it]) for it in order[:k]]
+        rows = [(row.contexts[cell], float(row.weights[cell]), counts[cell]) for cell in order[:k]]
         return Table(("context", "weight", "count"), rows, title)
 
     def explain(

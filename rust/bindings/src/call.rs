@@ -145,7 +145,7 @@ impl<T> OrRaise<T> for lexspace::Result<T> {
 pub fn raise(class: &str, message: String) -> PyErr {
     Python::attach(|py| {
         let exception =
-            py.import("lexspace.errors").and_then(|it| it.call_method1(class, (message,)));
+            py.import("lexspace.errors").and_then(|errors| errors.call_method1(class, (message,)));
         exception.map_or_else(|failure| failure, PyErr::from_value)
     })
 }

@@ -40,9 +40,9 @@ impl Scorer {
             let cell = |row: &Profile<'_>| {
                 let place = row.cells.columns.binary_search(&column).ok()?;
                 let rank = row.ranks.get(place).copied().unwrap_or_default();
-                Some((row.cells.values[place], rank)).filter(|it| measure.name.sees(it.0))
+                Some((row.cells.values[place], rank)).filter(|cell| measure.name.sees(cell.0))
             };
-            let [(in_u, rank_u), (in_v, rank_v)] = [&u, &v].map(|it| cell(it).unwrap_or_default());
+            let [(in_u, rank_u), (in_v, rank_v)] = [&u, &v].map(|row| cell(row).unwrap_or_default());
             let context = OneContext {
                 u: Cell { weight: in_u.into(), row_total: u.summary.total },
                 v: Cell { weight: in_v.into(), row_total: v.summary.total },
@@ -52,7 +52,7 @@ impl Scorer {
             let contribution = measure.score(&context, &u.summary, &v.summary);
             Evidence { column, weights: [in_u, in_v], contribution }
         });
-        Ok(evidence.filter(|it| it.weights != [0.0; 2]).collect())
+        Ok(evidence.filter(|context| context.weights != [0.0; 2]).collect())
     }
 }
 

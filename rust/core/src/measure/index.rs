@@ -114,7 +114,7 @@ impl Block {
         }
         if ranks {
             let item = |id| {
-                ranks_of(id).map(|it| move |place, _| Posting { row: row(id), value: it[place] })
+                ranks_of(id).map(|ranks| move |place, _| Posting { row: row(id), value: ranks[place] })
             };
             remember(&self.ranks, || self.transpose(profiles, job, item))?;
         }
@@ -123,7 +123,7 @@ impl Block {
             let item = |id| {
                 let first = next;
                 next += bands::count(profiles.length(id as u32));
-                ranks_of(id).map(|it| move |place, _| (first + bands::of(it[place])) as u32)
+                ranks_of(id).map(|ranks| move |place, _| (first + bands::of(ranks[place])) as u32)
             };
             remember(&self.bands, || self.transpose(profiles, job, item))?;
         }

@@ -18,7 +18,7 @@ pub fn select(
     let pattern = &space.matrix.pattern;
     let contexts = columns.map_or_else(|| space.contexts.clone(), |ids| space.contexts.subset(ids));
     let mut renumbered: Vec<_> =
-        (0..pattern.width as u32).map(|it| columns.is_none().then_some(it)).collect();
+        (0..pattern.width as u32).map(|column| columns.is_none().then_some(column)).collect();
     for (new, &old) in (0..).zip(columns.unwrap_or_default()) {
         renumbered[old as usize] = Some(new);
     }

@@ -115,7 +115,7 @@ impl Sums<'_> {
     /// The query is the broader word: each row has its own order, so precision is only bounded.
     #[inline(never)]
     fn precisions_of_rows(&self, sums: &mut [f64]) {
-        let features = self.ranked(u32::MAX, |it| relevance(it.into(), &self.query.summary) as f32);
+        let features = self.ranked(u32::MAX, |rank| relevance(rank.into(), &self.query.summary) as f32);
         let count = |id: usize| bands::count(self.profiles.length(id as u32));
         let counts: Vec<_> = self.block.rows.clone().map(count).collect();
         let mut all = vec![[0.0; 2]; counts.iter().sum()];
@@ -140,7 +140,7 @@ impl Sums<'_> {
         let weights = self.block.weights.get().expect("indexed");
         weights.visit(&cells, name.is_signed(), move |own, &Posting { row, value }| {
             // Unlike indexing, this costs nothing where the term does not read it.
-            let row_total = rows.get(usize::from(row)).map_or(0.0, |it| it.total);
+            let row_total = rows.get(usize::from(row)).map_or(0.0, |summary| summary.total);
             sums[usize::from(row)] += term(own, Cell { weight: value.into(), row_total });
         });
     }
