@@ -26,6 +26,8 @@ from ..text.terms import Terms, terms_or_default
 
 # A title warns of a word that occurs less often than this.
 _ENOUGH = 20
+# The answers for a word that occurs less often than this must stand out to be listed.
+_COMMON = 300
 # Most words of a kind, such as nouns, share some contexts. The score of an answer far down the
 # list shows how many: of the one at a hundredth of the vocabulary, but within these ranks.
 _BACKGROUND = 20, 50
@@ -91,7 +93,7 @@ class Thesaurus(WordModel):
     ) -> Ranking:
         """What could stand in `word`'s place, best first, with one form of each word.
 
-        Words that do not stand out from the rest are left out, unless you give `min_score`.
+        For a rare word, those that do not stand out are left out, unless you give `min_score`.
         `candidates`, `min_count` and `max_count` narrow the search. `candidates` are listed even
         if they are weak, function words or forms of `word`.
         """
@@ -116,7 +118,8 @@ class Thesaurus(WordModel):
         rank = min(max(len(self) // 100, _BACKGROUND[0]), _BACKGROUND[1])
         rankings = []
         for forms, hits in self._core.neighbors(words, text, max(k, rank), (rows, filtered), use):
-            least = _outstanding(hits, rank) if min_score is None and filtered else min_score or 0
+            is_doubted = min_score is None and filtered and _uses(forms) < _COMMON
+            least = _outstanding(hits, rank) if is_doubted else min_score or 0
             listed = [(name, score) for name, score in hits[:k] if score >= least]
             title = _title(forms) + describe_bounds(options)
             if min_score is None and len(listed) < len(hits[:k]):
@@ -189,9 +192,13 @@ def _outstanding(hits: list[tuple[str, float]], rank: int) -> float:
     return min(_RATIO * background + _MARGIN, _STRONG)
 
 
+def _uses(forms: list[tuple[str, int]]) -> int:
+    return sum(uses for _, uses in forms)
+
+
 def _title(forms: list[tuple[str, int]]) -> str:
     """Of a query and the other forms that count as one with it, each with its frequency."""
-    (name, *others), uses = (form for form, _ in forms), sum(uses for _, uses in forms)
+    (name, *others), uses = (form for form, _ in forms), _uses(forms)
     times = "once" if uses == 1 else f"{uses:,} times"
     times += f" with {', '.join(others)}" if others else ""
     doubt = ", too seldom to be sure" if uses < _ENOUGH else ""
