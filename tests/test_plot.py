@@ -169,3 +169,12 @@ def test_a_notebook_gets_the_same_png_every_time(space):
 def test_mistakes_are_named(space, picture, error, message):
     with pytest.raises(error, match=message):
         picture(space)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_letter_that_the_font_lacks_comes_from_another(monkeypatch):
+    monkeypatch.setattr(plot.canvas, "_FALLBACK_FONTS", ("Not Installed", "STIXGeneral"))
+    corpus = lx.Corpus.from_tokens([["x"]] * 2, metadata={"g": ["の", "b"]})
+    figure = corpus.profile("x", "g").plot()
+    figure.savefig(io.BytesIO())
+    assert figure.axes[0].get_yticklabels()[0].get_fontfamily()[1:] == ["STIXGeneral"]

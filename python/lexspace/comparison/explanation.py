@@ -16,7 +16,6 @@ from ..counting.counts import CONTEXT_POWER, Counts
 from ..text.concordance.search import literal
 from ..text.copies import Ints
 from .periods import Period, span
-from .plot import plot_change
 from .statistics import Sums, compare_rates, q_values
 from .study import Changes, Study
 
@@ -135,6 +134,8 @@ class ChangeEvidence:
 
         With `path`, it is also saved.
         """
+        from ..plot.change import change_figure
+
         count = len(self._study.groups.labels)
         uses = np.bincount(self._groups, self._uses, count)
         curves: list[dict[str, Floats]] = [{}, {}]
@@ -146,7 +147,9 @@ class ChangeEvidence:
                 curves[side][name] = 100 * counts / np.where(uses > 0, uses, np.nan)
         scores, frequencies = np.divide(*self._effects.T), 1e6 * uses / self._sizes.clip(1)
         groups = self._study.groups
-        figure = plot_change(self._headline(), groups, self._division, scores, curves, frequencies)
+        figure = change_figure(
+            self._headline(), groups, self._division, scores, curves, frequencies
+        )
         save_figure(figure, path, force)
         return figure
 

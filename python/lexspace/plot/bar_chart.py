@@ -21,7 +21,7 @@ from .canvas import (
 )
 
 
-@as_plain_text
+@as_plain_text()
 def explanation(explained: Explanation, k: int = 6) -> Figure:
     """A chart of what `Space.explain` found: `k` shared contexts, and `k` of each word alone.
 

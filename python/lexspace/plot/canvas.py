@@ -1,7 +1,8 @@
 """What the pictures share: a figure that fits its labels, and labels that stay text."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -9,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
@@ -19,18 +21,36 @@ from ..errors import InputError, LimitError
 MOST_ROWS = 60
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-# Whatever the user's settings say, words are never mathtext or TeX, and have the size allowed for.
-as_plain_text = mpl.rc_context(
-    {
-        "text.parse_math": False,
-        "text.usetex": False,
-        "axes.formatter.use_mathtext": False,
-        "axes.grid": False,
-        "font.size": 10,
-        "xtick.labelsize": 10,
-        "ytick.labelsize": 10,
-    }
-)
+# Common fonts of Linux, macOS and Windows for the scripts that matplotlib's own font lacks.
+_FALLBACK_FONTS = (
+    "Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback",
+    "Noto Sans Devanagari", "Noto Sans Bengali", "Noto Sans Tamil", "Noto Sans Thai",
+    "Arial Unicode MS", "Hiragino Sans", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI",
+    "Leelawadee UI",
+)  # fmt: skip
+
+
+@contextmanager
+def as_plain_text() -> Iterator[None]:
+    """Whatever the user's settings, words are never mathtext or TeX, and have the size allowed for.
+
+    Letters that the user's font lacks come from any installed font that is known to have them.
+    """
+    installed = set(get_font_names())
+    fallbacks = [font for font in _FALLBACK_FONTS if font in installed]
+    with mpl.rc_context(
+        {
+            "text.parse_math": False,
+            "text.usetex": False,
+            "axes.formatter.use_mathtext": False,
+            "axes.grid": False,
+            "font.family": [*mpl.rcParams["font.family"], *fallbacks],
+            "font.size": 10,
+            "xtick.labelsize": 10,
+            "ytick.labelsize": 10,
+        }
+    ):
+        yield
 
 
 class Picture(Figure):

@@ -19,7 +19,7 @@ from .canvas import MOST_ROWS, Picture, as_plain_text, check_size, fit_around, n
 _CELL = 0.42
 
 
-@as_plain_text
+@as_plain_text()
 def entailment(
     model: Any,
     words: Iterable[str],

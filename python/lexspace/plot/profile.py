@@ -22,7 +22,7 @@ _RATE = "Frequency per million words, with 95% interval"
 _LETTERS_PER_INCH = 12
 
 
-@as_plain_text
+@as_plain_text()
 def profile_figure(usages: Mapping[str, Sequence[Usage]], by: str) -> Picture:
     """Periods are joined by a line. Other groups are not, since nothing lies between them."""
     if len(usages) > MOST_PANELS:

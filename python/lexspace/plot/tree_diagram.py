@@ -14,7 +14,7 @@ _ROW, _MARGIN, _GAP = 0.22, 0.06, 0.5
 _STYLES: dict[str, Any] = {"stated": "solid", "head": "dashed", "inferred": "dotted"}
 
 
-@as_plain_text
+@as_plain_text()
 def taxonomy(hierarchy: Taxonomy) -> Figure:
     """A taxonomy of at most 400 placed terms, with the broadest on the left.
 

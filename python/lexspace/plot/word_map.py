@@ -20,7 +20,7 @@ from .layout import arrange, place_labels
 _MOST_POINTS = 300
 
 
-@as_plain_text
+@as_plain_text()
 def neighbors(
     model: Model | Space | Embedding,
     words: str | Iterable[str],

@@ -1,30 +1,29 @@
 """A word's change along a series, or its differences among groups."""
 
-from typing import Any
-
 import numpy as np
+from matplotlib.figure import Figure
 
 from .._base.arrays import Floats
-from .._base.extras import require
 from .._base.results import shown
-from .groups import Groups
-from .periods import span
+from ..comparison.groups import Groups
+from ..comparison.periods import span
+from .canvas import COLORS, Picture, as_plain_text
 
-_COLORS = ("#1f6fb2", "#c4511a")
 # What fits along the axis.
 _MOST_TICKS, _MOST_LETTERS = 12, 50
 
 
-def plot_change(
+@as_plain_text()
+def change_figure(
     title: str,
     groups: Groups,
     division: int,
     scores: Floats,
     collocates: list[dict[str, Floats]],
     frequencies: Floats,
-) -> Any:
+) -> Figure:
     """Three panels over the groups: each division's score, each side's collocates, frequency."""
-    figure = require("matplotlib.figure", "plot").Figure(figsize=(8, 7), layout="constrained")
+    figure = Picture(figsize=(8, 7), layout="constrained")
     top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(2, 3, 2))
     places, shift = np.arange(len(groups.labels)), 0.5 * groups.ordered
     # Lines between groups without an order would suggest a trend.
@@ -40,7 +39,7 @@ def plot_change(
             collocates[side].items(), "os^", styles, strict=False
         ):
             middle.plot(
-                places, rates, marker, linestyle=style, color=_COLORS[side], label=shown(name)
+                places, rates, marker, linestyle=style, color=COLORS[side], label=shown(name)
             )
     middle.set(ylabel="collocates in 100 uses", ylim=(0, None))
     bottom.bar(places, frequencies, 0.6, color="0.55")
@@ -50,14 +49,11 @@ def plot_change(
     ticks = places[0 if groups.ordered else division % step :: step]
     names = [shown(span([groups.labels[tick]])) for tick in ticks]
     slant = {"rotation": 30, "ha": "right"} if sum(map(len, names)) > _MOST_LETTERS else {}
-    bottom.set_xticks(ticks, names, parse_math=False, **slant)
-    figure.suptitle(title, parse_math=False)
+    bottom.set_xticks(ticks, names, **slant)
+    figure.suptitle(title)
     for axes in (top, middle, bottom):
         axes.axvline(division + shift, color="0.5", linestyle=":", linewidth=1)
         axes.spines[["top", "right"]].set_visible(False)
     if any(collocates):
-        for text in middle.legend(
-            loc="upper left", bbox_to_anchor=(1, 1), frameon=False
-        ).get_texts():
-            text.set_parse_math(False)
+        middle.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return figure
