@@ -77,7 +77,7 @@ def test_the_default_leaves_out_function_words_and_rare_pairs():
     assert f"the top 2 of {len(found)} collocates" in corpus.collocates("dog", 2).title
 
 
-def test_a_reposted_text_counts_once():
+def test_a_reposted_text_counts_once(tmp_path):
     viral = "Their acting is a perfect match for this wonderfully silly plot"
     own = [f"Superb acting, says critic{n}" for n in range(4)] + [viral]
     reposts = [f"RT @user{n}: {viral}" for n in range(30)]
@@ -87,6 +87,10 @@ def test_a_reposted_text_counts_once():
     assert "(5 hits)" in found.title
     assert found.title.endswith("Left out 30 copies")
     assert corpus.collocates("acting", deduplicate=False)[0][2] == 31
+    corpus.save(tmp_path / "posts.lex")
+    assert (
+        as_json("collocates", tmp_path / "posts.lex", "acting", "--keep-copies")[0]["count"] == 31
+    )
 
 
 def test_spread_can_be_required():

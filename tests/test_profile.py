@@ -134,6 +134,20 @@ def test_one_document_sets_no_group_apart():
     assert not profile_of(groups).collocates
 
 
+def test_one_author_sets_no_group_apart_if_authors_are_the_units(tmp_path):
+    random = np.random.default_rng(3)
+    documents = [document(random, 1, ["pet"] * (n < 30)) for n in range(120)]
+    fields = {"g": ["a"] * 60 + ["b"] * 60, "author": [max(n, 29) for n in range(120)]}
+    corpus = lx.Corpus.from_tokens(documents, metadata=fields)
+    plain, by_author = corpus.profile("x", "g"), corpus.profile("x", "g", unit="author")
+    assert (plain.collocates.column("collocate"), by_author.collocates) == (["pet"], [])
+    assert by_author.column("per_million") == plain.column("per_million")
+    assert "joined into 91 documents" in by_author.title
+    corpus.save(tmp_path / "a.lex")
+    command = ("profile", tmp_path / "a.lex", "-t", "x", "--by", "g", "--unit", "author")
+    assert as_json(*command) == by_author.to_records()
+
+
 def test_chance_sets_no_group_apart_even_if_it_uses_the_term_far_more():
     def has_any(seed):
         random = np.random.default_rng(seed)

@@ -143,6 +143,7 @@ def _format(output: Path | None, as_json: bool) -> Literal["text", "csv", "json"
 )
 @_collocates_option("--min-documents", help="Only words seen near it in this many documents.")
 @click.option("--function-words", is_flag=True, help="List function words too.")
+@_copies_option
 @terms_options
 @format_options
 def collocates(
@@ -151,6 +152,7 @@ def collocates(
     k: int,
     relations: bool,
     relation: str | None,
+    keep_copies: bool,
     terms: Terms,
     as_json: bool,
     **options: Any,
@@ -161,7 +163,12 @@ def collocates(
     """
     terms = terms_of_model(terms, model_settings())
     found = corpus.collocates(
-        query, k or None, relation=relation or relations, terms=terms, **options
+        query,
+        k or None,
+        relation=relation or relations,
+        deduplicate=not keep_copies,
+        terms=terms,
+        **options,
     )
     emit(found, as_json)
 
@@ -187,6 +194,7 @@ def collocates(
 @_profile_option("--lines", help="Sample lines for each group, in the page.")
 @seed_option
 @_copies_option
+@unit_option
 @terms_options
 @format_options
 def profile(

@@ -29,7 +29,7 @@ def collocates(
     relation: bool | str,
     min_count: int | None,
     min_documents: int,
-    deduplicate: bool = True,
+    deduplicate: bool,
 ) -> Table[tuple[Any, ...]]:
     """The work of `Corpus.collocates`."""
     if not isinstance(relation, bool | str):

@@ -154,8 +154,8 @@ def profile(
     lines: int,
     seed: int,
     deduplicate: bool,
+    unit: str | None,
     terms: Terms | None,
-    unit: str | None = None,
 ) -> Profile:
     """The work of `Corpus.profile`."""
     if not isinstance(by, str):
