@@ -231,6 +231,7 @@ def test_years_that_stayed_text_are_not_ordered_as_text(novels, years, cause, wa
         corpus.select(year=wanted)
 
 
+@pytest.mark.filterwarnings("error")
 def test_text_is_ordered_as_text(novels):
     corpus = novels("file,author\na,Austen\nb,Eliot\nc,Woolf\n")
     assert corpus.select(author=Between("B", "F")).metadata["author"] == ["Eliot"]

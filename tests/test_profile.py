@@ -241,6 +241,8 @@ def test_the_title_and_the_page_say_that_parts_were_joined(tmp_path):
     assert "joined" not in corpus.profile("x", "g", deduplicate=False).title
     with pytest.raises(lx.UsageError, match="one field"):
         corpus.profile("x", ["g", "n"])
+    with pytest.raises(lx.UsageError, match="one field"):
+        corpus.profile("x", "g", unit=True)
 
 
 def test_a_group_that_nothing_sets_apart_has_its_typical_collocates():

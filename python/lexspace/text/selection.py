@@ -11,6 +11,7 @@ from .._base.options import several
 from ..errors import InputError
 from .metadata import Metadata, matching, sort_key
 from .metadata.columns import Column
+from .metadata.matching import Between
 
 
 def select(
@@ -26,7 +27,7 @@ def select(
             raise InputError(
                 f"no document is left with {name}={wanted!r}: its values include {some}"
             )
-        if isinstance(wanted, list | tuple | set):
+        if isinstance(wanted, list | tuple | set) and not isinstance(wanted, Between):
             _warn_of_absent(name, column, wanted)
     if not len(chosen):
         raise InputError("no document was selected")

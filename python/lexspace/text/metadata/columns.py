@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ... import _core
-from ...errors import DamagedFileError, InputError
+from ...errors import DamagedFileError, InputError, UsageError
 
 
 class Column:
@@ -92,6 +92,8 @@ class Metadata:
 
     def column(self, name: str) -> Column:
         """The column of a field, whose name may be in any case."""
+        if not isinstance(name, str):
+            raise UsageError(f"give the name of one field, such as 'author', not {name!r}")
         return self.columns[find_name(name, self.names, "the corpus")]
 
     def take(self, documents: ArrayLike) -> "Metadata":
