@@ -133,12 +133,12 @@ def independent_units(
         links = _core.link_documents(corpus._core, is_kept).reshape(-1, 2)
         links = links[groups[links[:, 0]] == groups[links[:, 1]]]
         links = links[np.argsort(groups[links[:, 0]], kind="stable")]
-        later = np.unique(groups[kept])[1:]
-        for members, own in zip(
-            np.split(kept, np.searchsorted(groups[kept], later)),
-            np.split(links, np.searchsorted(groups[links[:, 0]], later)),
-            strict=True,
-        ):
+        of_member, of_link = groups[kept], groups[links[:, 0]]
+        linked, sizes = np.unique(of_link, return_counts=True)
+        # Records stay apart unless many links join them, so most groups of posts need no look.
+        for group in np.union1d(linked[sizes >= _FEWEST_LINKS], of_member[~is_record[kept]]):
+            members = kept[slice(*np.searchsorted(of_member, [group, group + 1]))]
+            own = links[slice(*np.searchsorted(of_link, [group, group + 1]))]
             runs, is_sure = _runs(files[members], np.searchsorted(members, own), needed)
             leaders[members] = members[runs]
             if not is_sure:

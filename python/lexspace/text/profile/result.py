@@ -1,6 +1,7 @@
 """A profile as a table, with its evidence, its figure and its page."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from ... import _core
@@ -45,12 +46,13 @@ class Profile(Table[tuple[Any, ...]]):
     ) -> None:
         self._usages, self._window, self._scope = usages, window, design.scope
         self.by, self.copies = by, design.copies
+        figures = attrgetter(*_FIGURES)
         rows = [
             (
                 query,
                 usage.group.value,
                 usage.group.label,
-                *(getattr(usage, name) for name in _FIGURES),
+                *figures(usage),
                 _listed(usage.distinctive),
                 _listed(usage.typical),
             )

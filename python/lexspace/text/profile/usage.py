@@ -124,13 +124,7 @@ class Design:
         samples = hits.sample_groups(self._original_groups, size, lines, seed)
         usages = []
         for place, (distinctive, typical) in enumerate(company):
-            words, found = self._words[place], distinctive + typical
-            chosen = _without_repeats([row[:2] for row in found], self._language)[:k]
-            examples = _quotes(hits.take([found[at][5] for at in chosen]))
-            companions = [
-                Companion(*found[at][:5], quote) for at, quote in zip(chosen, examples, strict=True)
-            ]
-            sure = sum(at < len(distinctive) for at in chosen)
+            words = self._words[place]
             usages.append(
                 Usage(
                     self._groups[place],
@@ -142,12 +136,30 @@ class Design:
                     documents[place],
                     self._sizes[place],
                     words,
-                    companions[:sure],
-                    companions[sure:],
+                    *self._companions(hits, distinctive, typical, k),
                     _quotes(samples[place]),
                 )
             )
         return usages
+
+    def _companions(
+        self,
+        hits: _core.Hits,
+        distinctive: "_core._Companions",
+        typical: "_core._Companions",
+        k: int,
+    ) -> tuple[list[Companion], list[Companion]]:
+        """The distinctive collocates and the typical ones: `k` in all, each with a line."""
+        if not (found := distinctive + typical):
+            return [], []
+        chosen = _without_repeats([row[:2] for row in found], self._language)[:k]
+        examples = _quotes(hits.take([found[place][5] for place in chosen]))
+        companions = [
+            Companion(*found[place][:5], quote)
+            for place, quote in zip(chosen, examples, strict=True)
+        ]
+        sure = sum(place < len(distinctive) for place in chosen)
+        return companions[:sure], companions[sure:]
 
     def _per_group(self, counts: NDArray[np.generic]) -> list[int]:
         weights = counts[self._kept].astype(np.float64)
