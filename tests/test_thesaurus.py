@@ -97,6 +97,18 @@ def test_answers_are_inflected_as_the_query_is():
     assert thesaurus.neighbors("dogs", 1, max_count=20).words == ["cat"]
 
 
+def test_a_shorter_form_is_not_taken_for_the_singular():
+    thesaurus = french("chat", "chats", "pensée", "pensée", "pensé", *["pensées"] * 3)
+    assert thesaurus.neighbors("chat", 1).words == ["pensée"]
+    assert thesaurus.neighbors("chats", 1).words == ["pensées"]
+
+
+def test_a_german_answer_is_its_commonest_form():
+    nouns = ["Herz", "Leben", "Leben", "Lebens", "Leb"]
+    corpus = lx.Corpus.from_texts(f"und dann ist das {noun} nicht mit uns" for noun in nouns * 5)
+    assert lx.Thesaurus.fit(corpus).neighbors("Herz", 1).words == ["leben"]
+
+
 def test_a_form_that_the_terms_drop_is_not_listed_for_its_word():
     terms = lx.Terms(stop_words=["cats"])
     thesaurus = lx.Thesaurus.fit(framed("dog", "dogs", "cat", "cats", "cats"), terms=terms)
@@ -126,6 +138,7 @@ def test_only_words_that_stand_out_are_listed():
     assert thesaurus.neighbors("w3", candidates=["w4"]).words == ["w4"]
     with pytest.raises(lx.UsageError, match="min_score"):
         thesaurus.neighbors("w3", min_score="high")
+    assert len(lx.Thesaurus.fit(lx.Corpus.from_tokens(lines * 60)).neighbors("w3")) == 10
 
 
 @pytest.mark.parametrize("hypernymy", [True, False])
@@ -145,7 +158,7 @@ def test_explain_names_the_shared_contexts_by_default(hypernymy):
 def test_each_word_is_listed_in_one_form_and_never_for_itself():
     corpus = framed("dog", "dogs", "cat", "cats", "mouse", "mice", "dog team", "polar bear")
     found = lx.Thesaurus.fit(corpus, phrases=["dog team", "polar bear"]).neighbors("dog", 3)
-    assert sorted(found.words) == ["cat", "mice", "polar bear"]
+    assert sorted(found.words) == ["cat", "mouse", "polar bear"]
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,18 @@ pub fn counted_as(
     heads
 }
 
+/// Whether `entry` looks like a plural: outside English, of one of the `others`.
+pub fn is_plural(entry: &str, language: &str, others: &Vocabulary) -> bool {
+    let is_other = |bare: &str| others.words().position(bare).is_some();
+    let ends = |ending: &str| entry.strip_suffix(ending).is_some_and(is_other);
+    match language {
+        "english" => entry.rsplit(' ').take(1).any(|last| singular(last) != last),
+        // No ending marks number alone in these.
+        "dutch" | "german" | "italian" => false,
+        _ => ends("s") || ends("es") || entry.ends_with("ux"),
+    }
+}
+
 /// The `frequencies`, with those of the first entries moved to their `heads`.
 pub fn pooled(frequencies: &[u64], heads: &[u32]) -> Vec<u64> {
     let mut pooled = frequencies.to_vec();

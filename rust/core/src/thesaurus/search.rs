@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::answers::Answers;
 use super::weights::of_entry;
-use super::{NEAR, PLACES, Thesaurus};
+use super::{NEAR, PLACES, Thesaurus, forms};
 use crate::corpus::Corpus;
 use crate::phrases::PhraseList;
 use crate::runtime::Job;
@@ -130,20 +130,22 @@ impl Thesaurus {
         }
     }
 
-    /// Whether a word has a shorter form, as a plural does. A word with one form does not say.
-    fn is_inflected(&self, entry: usize) -> Option<bool> {
-        let (forms, length) = (self.forms(entry), |form| self.entries.words().get(form).len());
-        (forms.len() > 1).then(|| forms.into_iter().any(|form| length(form) < length(entry)))
-    }
-
-    /// The commonest form of a row that is `inflected` as the query is, or else the commonest.
-    fn form_for(&self, row: usize, inflected: Option<bool>) -> Option<usize> {
+    /// Of a row's forms among the `candidates`, the commonest that is plural if the query is, or
+    /// else the commonest.
+    fn form_for(&self, row: usize, is_plural: bool, candidates: &[u32]) -> Option<usize> {
         let (frequencies, mut forms) = (self.entries.frequencies().verified(), self.forms(row));
-        forms.retain(|&form| !self.is_dropped(form));
+        forms.retain(|&form| {
+            !self.is_dropped(form) && candidates.binary_search(&(form as u32)).is_ok()
+        });
         let agrees = |&&form: &&usize| {
-            self.is_inflected(form) == inflected && frequencies[form] >= frequencies[row] / FAMILIAR
+            self.is_plural(form) == is_plural && frequencies[form] >= frequencies[row] / FAMILIAR
         };
         forms.iter().find(agrees).or(forms.first()).copied()
+    }
+
+    fn is_plural(&self, entry: usize) -> bool {
+        let language = self.language.as_deref().unwrap_or_default();
+        forms::is_plural(self.entries.words().get(entry), language, &self.entries)
     }
 
     /// The best `k` answers for each query, from the ascending `candidates` if there are any.
@@ -157,44 +159,49 @@ impl Thesaurus {
         filtered: bool,
         job: &Job,
     ) -> Result<Vec<Listing>> {
-        let (squares, parts) = (self.squares.all()?, self.part_count());
-        let all = Vec::from_iter(0..self.entries.len() as u32);
-        let answers = Answers::new(self)?;
+        let (answers, all) = (Answers::new(self)?, Vec::from_iter(0..self.entries.len() as u32));
+        let candidates = candidates.unwrap_or(&all);
         job.begin("searching", queries.len() as u64);
-        let search = |text: &String| {
+        job.map(queries, |text| {
             let query = self.entry(text, corpus, job)?;
-            let products = self.products(&query, job)?;
-            // The bits of a positive number are in its order.
-            let rank = |&id: &u32| {
-                let (id, row) = (id as usize, self.row(id as usize));
-                let own = self.score(&products[row], &query.squares, &squares[row * parts..]);
-                let is_query = |own| if filtered { self.row(own) == row } else { own == id };
-                let is_listed = own > 0.0 && !query.id.is_some_and(is_query);
-                is_listed.then_some((own.to_bits(), Reverse(id)))
-            };
-            let mut heap: BinaryHeap<_> =
-                candidates.unwrap_or(&all).iter().filter_map(rank).collect();
-            let is_name = query.id.is_some_and(|id| self.is_name(id));
+            let (is_name, is_plural) =
+                query.id.map_or((false, false), |id| (self.is_name(id), self.is_plural(id)));
             let mut admits = answers.to(query.name(), is_name);
-            let inflected = query.id.and_then(|id| self.is_inflected(id));
-            let (mut rows, mut found) = (HashSet::new(), Vec::new());
-            while let Some((bits, Reverse(id))) = heap.pop().filter(|_| found.len() < k) {
-                let is_allowed = |form: &usize| {
-                    candidates.is_none_or(|ids| ids.binary_search(&(*form as u32)).is_ok())
-                };
-                let form = self.form_for(self.row(id), inflected).filter(is_allowed);
-                let form = form.filter(|_| filtered).unwrap_or(id);
-                let name = self.entries.words().get(form);
-                if !self.is_dropped(form)
-                    && (!filtered || rows.insert(self.row(id)) && admits(name, self.is_name(form)))
-                {
-                    found.push((name.to_owned(), f64::from_bits(bits)));
+            let mut rows = HashSet::<_>::from_iter(query.id.map(|id| self.row(id)));
+            let mut listed = |id: usize| {
+                if !filtered {
+                    return (Some(id) != query.id && !self.is_dropped(id)).then_some(id);
                 }
-            }
+                let row = rows.insert(self.row(id)).then(|| self.row(id))?;
+                let form = self.form_for(row, is_plural, candidates)?;
+                admits(self.entries.words().get(form), self.is_name(form)).then_some(form)
+            };
+            let name = |id| self.entries.words().get(id).to_owned();
+            let ranked = self.ranked(&query, candidates, job)?;
+            let found = ranked.filter_map(|(id, score)| Some((name(listed(id)?), score))).take(k);
             job.advance(1);
-            Ok((query.forms.clone(), found))
+            Ok((query.forms.clone(), found.collect()))
+        })
+    }
+
+    /// The `candidates` that share a context with `query`, with their scores, best first.
+    fn ranked(
+        &self,
+        query: &Entry,
+        candidates: &[u32],
+        job: &Job,
+    ) -> Result<impl Iterator<Item = (usize, f64)>> {
+        let (products, squares) = (self.products(query, job)?, self.squares.all()?);
+        // The bits of a positive number are in its order.
+        let rank = |&id: &u32| {
+            let row = self.row(id as usize);
+            let own = &squares[row * self.part_count()..];
+            let score = self.score(&products[row], &query.squares, own);
+            (score > 0.0).then_some((score.to_bits(), Reverse(id)))
         };
-        job.map(queries, search)
+        let mut heap: BinaryHeap<_> = candidates.iter().filter_map(rank).collect();
+        let best_first = std::iter::from_fn(move || heap.pop());
+        Ok(best_first.map(|(bits, Reverse(id))| (id as usize, f64::from_bits(bits))))
     }
 
     /// The inner product of `query` with every row, in each part.
