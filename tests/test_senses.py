@@ -291,6 +291,14 @@ def test_a_model_finds_senses_without_an_embedding(corpus, tmp_path):
         assert printed.strip() == str(model.senses("bank")["bank"])
 
 
+def test_a_sense_reads_as_its_text_does_and_has_content_words_for_neighbours():
+    lines = ["Il est dans l'air, et le vent de la mer est là.", "Elle a un air de joie."] * 9
+    corpus = lx.Corpus.from_texts(lines)
+    (sense,) = lx.build(corpus, hypernymy=False, phrases=False).senses("air", senses=1)["air"]
+    assert "dans l'[air], et" in str(sense)
+    assert {"vent", "mer", "joie"} <= set(sense.neighbors.words) <= {"vent", "mer", "joie", "là"}
+
+
 def test_the_commands(corpus, embedding, tmp_path, monkeypatch):
     def run(*arguments):
         return CliRunner().invoke(main, ["senses", *arguments], catch_exceptions=False).output

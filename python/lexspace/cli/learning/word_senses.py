@@ -51,9 +51,9 @@ def induce(
     **options: Any,
 ) -> None:
     """Find the senses of WORDS, by clustering their occurrences in MODEL's text."""
+    opened = with_corpus(whole_model(model), corpus)
     if corpus is None and not model.is_dir():
         raise click.UsageError("name the saved corpus with --corpus, or give a model folder")
-    opened = with_corpus(whole_model(model), corpus)
     chosen = [*words, *(opened.words[:top] if top else ())]
     if output and output.exists() and output.stat().st_size and not is_forced():
         _keep_senses(output, chosen)

@@ -1,6 +1,7 @@
 """Senses as people read them."""
 
 import html
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,7 +30,7 @@ class Sense:
             f"{self.name}  {self.share:.0%}",
             f"  contexts:  {', '.join(self.contexts.words)}",
             f"  neighbors: {', '.join(self.neighbors.words)}",
-            *(f"  > {left} [{word}] {right}" for left, word, right, _ in self.examples),
+            *(f"  > {_quoted(left, word, right)}" for left, word, right, _ in self.examples),
         ]
         return "\n".join(shown(line).rstrip() for line in lines)
 
@@ -42,3 +43,10 @@ class WordSenses(tuple[Sense, ...]):
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def _quoted(left: str, word: str, right: str) -> str:
+    """A line with its word in brackets, and no space after an elided word or before a stop."""
+    before = "" if re.search(r"\b(\w|\w*qu|\w*ll)['\u2019]$", left) else " "
+    after = "" if right.startswith((",", ".")) else " "
+    return f"{left}{before}[{word}]{after}{right}"

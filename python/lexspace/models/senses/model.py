@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -22,6 +22,7 @@ from ...embedding.vectors import unit_rows
 from ...errors import InputError, UnknownWordError, UsageError
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, language_of, terms_or_default
+from ..function_words import function_word_test
 from .description import Sense, WordSenses
 from .phrases import extended, joined
 from .plurals import plurals_of
@@ -119,10 +120,10 @@ class Senses(WordModel):
         Twenty contexts and five sentences are kept for each sense; `concordance` finds more.
         """
         place, k, examples = self._place(word), whole(k, "k"), whole(examples, "examples", 0)
-        familiar = np.argsort(-self._core.frequencies().view(np.int64), kind="stable")[:_FAMILIAR]
-        others = familiar[familiar != self._core.rows()[place]]
         span, known = self._span(place), self.embedding.vocabulary
         (own,) = known.names([self._core.rows()[place]])
+        others = self._familiar(self._is_function_word(own))
+        others = others[others != self._core.rows()[place]]
 
         def nearest(senses: list[int], most: int) -> list[Ranking]:
             found = self.embedding.nearest(self.vectors.vectors[senses], most, among=others)
@@ -271,6 +272,18 @@ class Senses(WordModel):
         forms = [form for place in range(len(self)) for form in self._forms(place)]
         core = labeller.relabel(text, forms, resources(threads, memory, scratch))
         return Corpus(core, corpus._metadata)
+
+    def _familiar(self, with_function_words: bool) -> NDArray[np.int64]:
+        """The rows of the words that may be a sense's neighbours."""
+        rows = np.argsort(-self._core.frequencies().view(np.int64), kind="stable")[:_FAMILIAR]
+        if with_function_words:
+            return rows
+        names = self.embedding.vocabulary.names(rows)
+        return rows[[not self._is_function_word(name) for name in names]]
+
+    @cached_property
+    def _is_function_word(self) -> Callable[[str], bool]:
+        return function_word_test(self.embedding.vocabulary, self.settings["terms"]["tag"])
 
     def _text(self, corpus: Corpus) -> _core.Corpus:
         """The corpus with each phrase that has senses as one token."""
