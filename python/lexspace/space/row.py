@@ -71,7 +71,9 @@ class Row:
     def to_table(self) -> Table[tuple[str, float, int]]:
         """The contexts with their weights and ranks, the strongest first."""
         cells = zip(self.contexts, self.weights.tolist(), self.ranks.tolist(), strict=True)
-        return Table(("context", "weight", "rank"), sorted(cells, key=lambda cell: cell[2]), self.word)
+        return Table(
+            ("context", "weight", "rank"), sorted(cells, key=lambda cell: cell[2]), self.word
+        )
 
     def __len__(self) -> int:
         return len(self.columns)

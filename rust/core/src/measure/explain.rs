@@ -42,7 +42,8 @@ impl Scorer {
                 let rank = row.ranks.get(place).copied().unwrap_or_default();
                 Some((row.cells.values[place], rank)).filter(|cell| measure.name.sees(cell.0))
             };
-            let [(in_u, rank_u), (in_v, rank_v)] = [&u, &v].map(|row| cell(row).unwrap_or_default());
+            let [(in_u, rank_u), (in_v, rank_v)] =
+                [&u, &v].map(|row| cell(row).unwrap_or_default());
             let context = OneContext {
                 u: Cell { weight: in_u.into(), row_total: u.summary.total },
                 v: Cell { weight: in_v.into(), row_total: v.summary.total },

@@ -115,7 +115,8 @@ impl Table {
                 for stretch in cells.columns.chunks(STRETCH).zip(cells.values.chunks(STRETCH)) {
                     let shared = sift(stretch, &self.line_of, wanted);
                     for (next, &(line, weight)) in shared.iter().enumerate() {
-                        let later = &lines[shared.get(next + AHEAD).map_or(0, |cell| cell.0 as usize)];
+                        let later =
+                            &lines[shared.get(next + AHEAD).map_or(0, |cell| cell.0 as usize)];
                         (0..LANES).step_by(16).for_each(|lane| prefetch(&later.0, lane));
                         for (sum, &other) in sums.iter_mut().zip(&lines[line as usize].0) {
                             *sum += f64::from(weight) * f64::from(other);

@@ -114,7 +114,8 @@ impl Block {
         }
         if ranks {
             let item = |id| {
-                ranks_of(id).map(|ranks| move |place, _| Posting { row: row(id), value: ranks[place] })
+                ranks_of(id)
+                    .map(|ranks| move |place, _| Posting { row: row(id), value: ranks[place] })
             };
             remember(&self.ranks, || self.transpose(profiles, job, item))?;
         }

@@ -115,7 +115,8 @@ impl Sums<'_> {
     /// The query is the broader word: each row has its own order, so precision is only bounded.
     #[inline(never)]
     fn precisions_of_rows(&self, sums: &mut [f64]) {
-        let features = self.ranked(u32::MAX, |rank| relevance(rank.into(), &self.query.summary) as f32);
+        let features =
+            self.ranked(u32::MAX, |rank| relevance(rank.into(), &self.query.summary) as f32);
         let count = |id: usize| bands::count(self.profiles.length(id as u32));
         let counts: Vec<_> = self.block.rows.clone().map(count).collect();
         let mut all = vec![[0.0; 2]; counts.iter().sum()];
