@@ -16,6 +16,7 @@ from test_cli import SAMPLE, as_json
 seeds = st.integers(0, 999)
 TOPICS = ["pear plum fig kiwi lime", "oak elm ash fir yew", "bus van cab tram ship"]
 WEIGHTS = [0.7, 1]
+STRENGTHS = {"endings": 1.4, "spelling": 5, "centring": 0.3, "contrast": 2, "rarity": 4}
 PHRASES = ["red cherry", "tall birch"]
 
 
@@ -50,40 +51,80 @@ def inflected(seed):
 
 def blended(corpus, parts, dim):
     options = {"dim": dim, "within": "line", "terms": {}, "recipe": {}}
-    options |= {"weights": WEIGHTS[: len(parts)], "repulsion": 0.33}
+    options |= {"weights": WEIGHTS[: len(parts)], "strengths": STRENGTHS}
     cores = [part._core for part in parts]
     return lx.Embedding._wrap(_core.blend(cores, corpus._core, options, (None, None, None)))
+
+
+def assert_blends_as_the_reference(lines, corpus, parts, dim):
+    found, vectors = blended(corpus, parts, dim).vectors, [part.vectors for part in parts]
+    expected = blending.blend(vectors, WEIGHTS, parts[0].words, lines, dim, STRENGTHS)
+    assert found.shape[1] == dim
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
 
 
 @settings(max_examples=max(settings().max_examples // 5, 1))
 @given(seeds, st.sampled_from([8, 12, 15]))
 def test_blending_matches_the_reference(seed, dim):
-    lines, corpus, parts = inflected(seed)
-    found = blended(corpus, parts, dim).vectors
-    expected = blending.blend([part.vectors for part in parts], WEIGHTS, parts[0].words, lines, dim)
-    assert found.shape[1] == dim
-    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
+    assert_blends_as_the_reference(*inflected(seed), dim)
 
 
-def test_the_first_of_a_hundred_components_is_damped():
-    lines = [[f"{n:03}"] for n in range(150)]
-    corpus, random = lx.Corpus.from_tokens(lines), np.random.default_rng(0)
-    vocabulary = lx.train_sgns(
-        lx.Corpus.from_tokens([[n for (n,) in lines]]), 2, min_count=1, subsample=0
-    ).vocabulary
-    parts = [lx.Embedding(random.normal(size=(150, 55)), vocabulary) for _ in "ab"]
-    found = blended(corpus, parts, 110).vectors
-    expected = blending.blend([part.vectors for part in parts], WEIGHTS, parts[0].words, lines, 110)
-    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
+@pytest.mark.parametrize("dim", [99, 100, 210])
+def test_a_hundredth_of_the_components_is_damped(dim):
+    """With more words than one band of work holds, and several in each field."""
+    lines, random = [[chr(0x4E00 + n)] * (2 + n % 7) for n in range(520)], np.random.default_rng(0)
+    corpus = lx.Corpus.from_tokens(lines)
+    vocabulary = corpus.count(min_count=1).vocabulary
+    parts = [lx.Embedding(random.normal(size=(520, 110)), vocabulary) for _ in "ab"]
+    assert_blends_as_the_reference(lines, corpus, parts, dim)
 
 
-@given(seeds, st.sampled_from(["ed", "ings", "ж"]))
-def test_inference_from_spelling_matches_the_reference(seed, ending):
+@given(seeds, st.sampled_from(["{}edx", "{}жx", "{}g{}", "g{}", "{}gg{}g"]))
+def test_inference_from_spelling_matches_the_reference(seed, shape):
     _, _, (embedding, _) = inflected(seed)
-    vectors, word = embedding.vectors, embedding.words[seed % 50] + ending + "x"
-    direction = blending.spelling_weights(word, embedding.words) @ blending.centred(vectors)
-    expected = blending.restored(vectors, direction)
+    vectors, words, frequencies = embedding.vectors, embedding.words, embedding.frequencies
+    word = shape.format(words[seed % 50], words[seed % 7])
+    weights = 0.3 * blending.shares_of(blending.spelling_weights(word, words))
+    weights += blending.reading(word, words, frequencies / frequencies.sum())
+    expected = blending.restored(vectors, weights @ blending.centred(vectors))
     np.testing.assert_allclose(embedding.infer(word), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("Garden_Gate", ["garden", "gate"]),
+        ("garden-gate", ["garden", "gate"]),
+        ("GardenGate", ["garden", "gate"]),
+        ("ungardened", ["garden"]),
+        ("gadren", ["garden"]),
+        ("elefant", ["elephant"]),
+        ("e-mail", ["email"]),
+        ("x ray", ["x-ray"]),
+    ],
+)
+def test_an_unknown_word_is_read_as_known_ones(word, parts):
+    words = ["warden", "mail", "ray", "email", "x-ray", "garden", "gate", "elephant"]
+    embedding = lx.Embedding(np.eye(len(words)), words)
+    assert sorted(embedding.neighbors(embedding.infer(word), len(parts)).words) == parts
+
+
+def test_a_word_below_min_count_is_inferred_from_the_text(tmp_path):
+    """Although it is spelt like a word of another topic."""
+    lines = [
+        " ".join(np.random.default_rng(n).choice(TOPICS[n % 3].split(), 5)) for n in range(900)
+    ]
+    lines += ["bus van Plumb tram ship", "oak qqq elm", "zzz"]
+    lx.embed(lx.Corpus.from_texts(lines), 4, threads=1).save(tmp_path / "saved.lex")
+    embedding = lx.load(tmp_path / "saved.lex")
+    assert embedding.neighbors(embedding.infer("QQQ"), 1).words[0] in TOPICS[1].split()
+    seen, unseen = (
+        dense.cosine([embedding.infer(word)], [embedding["cab"]]) for word in ("plumb", "plumy")
+    )
+    assert seen > unseen + 0.5
+    assert b"qqq" not in (tmp_path / "saved.lex").read_bytes()
+    with pytest.raises(lx.UnknownWordError):
+        embedding.infer("zzz")
 
 
 @settings(max_examples=max(settings().max_examples // 5, 1))
@@ -193,6 +234,7 @@ def test_spelling_serves_unknown_words_and_only_when_asked(embedding):
         (["zzz", ["bus van"]], lx.InputError, "does not occur"),
         (["zzz", ["qqq zzz"]], lx.InputError, "no known word"),
         (["zzz", "a zzz bus"], lx.UsageError, "bare str"),
+        (["plu\ud800m"], lx.InputError, "decoded"),
         ([["zzz"]], lx.UsageError, "a word or a phrase"),
     ],
 )

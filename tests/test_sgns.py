@@ -1,5 +1,7 @@
 """Skip-gram: its gradient, what it learns, and its promises about seeds and lines."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -26,7 +28,7 @@ def test_a_step_follows_the_gradient(inputs, outputs, dim, scale):
     rng = np.random.default_rng(dim)
     first, second = (rng.normal(0, scale, (n, dim)).astype(np.float32) for n in (inputs, outputs))
     x, y = first.astype(np.float64), second.astype(np.float64)
-    loss = _core.sgns_step(first, second, 0.5)
+    loss = _core.sgns_step(first, second, 0.5, 1)
     assert loss == pytest.approx(dense.sgns_loss(x, y), rel=1e-4, abs=1e-5)
     slopes = (
         dense.gradient(lambda x: dense.sgns_loss(x, y), x),
@@ -34,6 +36,33 @@ def test_a_step_follows_the_gradient(inputs, outputs, dim, scale):
     )
     np.testing.assert_allclose(first, x - 0.5 * slopes[0], atol=2e-4)
     np.testing.assert_allclose(second, y - 0.5 * slopes[1], atol=2e-4)
+
+
+@given(st.integers(1, 16), st.integers(2, 6), st.integers(1, 35))
+def test_a_weighted_negative_sample_counts_as_several(inputs, outputs, dim):
+    rng = np.random.default_rng(dim)
+    first, second = (rng.normal(size=(n, dim)).astype(np.float32) for n in (inputs, outputs))
+    x, y = first.astype(np.float64), np.vstack([second, second[1:], second[1:]]).astype(np.float64)
+    _core.sgns_step(first, second, 0.5, 3)
+    slope = dense.gradient(lambda x: dense.sgns_loss(x, y), x)
+    np.testing.assert_allclose(first, x - 0.5 * slope, atol=2e-4)
+
+
+@given(st.integers(0, 6), st.integers(1, 6), st.integers(1, 35), st.sampled_from([1, 2]))
+def test_a_phrase_descends_the_loss_of_each_word_in_turn(contexts, negatives, dim, weight):
+    rng = np.random.default_rng(dim)
+    vector, outputs = (
+        rng.normal(size=n).astype(np.float32) for n in (dim, (contexts + negatives, dim))
+    )
+    expected = vector[None].astype(np.float64)
+    _core.sgns_phrase_step(vector, outputs, contexts, 0.02, weight)
+    for place, output in enumerate(outputs.astype(np.float64)):
+        # A first row of zeros, which has no gradient, makes the next a negative sample.
+        rows = np.array(
+            [output] if place < contexts else [0 * output] + [output] * contexts * weight
+        )
+        expected -= 0.02 * dense.gradient(partial(dense.sgns_loss, outputs=rows), expected)
+    np.testing.assert_allclose(vector, expected[0], atol=2e-4)
 
 
 @pytest.mark.parametrize("options", [{}, {"threads": 2}, {"negatives": 13, "window": 30}])

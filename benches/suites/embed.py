@@ -46,7 +46,12 @@ def run(args):
         target("against fastText", results["fastText"].seconds / seconds, at_least=5)
         if "embed" in scores and text.name.startswith("simplewiki"):
             for name, floor in FLOORS.items():
-                target(name, scores["embed"][name][0], at_least=floor, unit="")
+                whole, held_out = scores["embed"][name]
+                target(name, whole, at_least=floor, unit="")
+                target(f"{name}, held out", held_out, at_least=floor, unit="")
+        if {"embed", "fastText"} <= scores.keys():
+            lead = scores["embed"]["Card-660"][0] - scores["fastText"]["Card-660"][0]
+            target("lead over fastText on Card-660", lead, at_least=0, unit="")
 
 
 MAKERS = {

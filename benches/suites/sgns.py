@@ -34,7 +34,7 @@ def run(args):
 
 
 def report(text, scores):
-    rows = [[name, *(f"{it:.3f}" for it in row.values())] for name, row in scores.items()]
+    rows = [[name, *(f"{score:.3f}" for score in row.values())] for name, row in scores.items()]
     print_table(f"SGNS quality: {text.name}", ["", *SIMILARITY, "analogies"], rows)
     if {"lexspace", "gensim"} <= scores.keys():
         for name, score in scores["lexspace"].items():
@@ -48,7 +48,10 @@ def with_lexspace(text, output, **others):
     text.tokenised()
     options = {"dim": DIM, "negatives": NEGATIVES, "subsample": SUBSAMPLE, "epochs": EPOCHS}
     options |= {"window": texts.WINDOW, "min_count": texts.MIN_COUNT, **others}
-    return Job(lambda: train_sgns(jobs.read_tokenised(text), **options), lambda it: it.save(output))
+    return Job(
+        lambda: train_sgns(jobs.read_tokenised(text), **options),
+        lambda trained: trained.save(output),
+    )
 
 
 def with_gensim(text, output):
@@ -61,7 +64,7 @@ def with_gensim(text, output):
     path = str(text.tokenised())
     return Job(
         lambda: Word2Vec(corpus_file=path, sg=1, seed=0, **options).wv,
-        lambda it: Embedding(it.vectors, it.index_to_key).save(output),
+        lambda keyed: Embedding(keyed.vectors, keyed.index_to_key).save(output),
     )
 
 

@@ -32,7 +32,9 @@ def with_lexspace(text):
     import lexspace as lx
 
     space = lx.Space.from_matrix(*text.ppmi())
-    return Job(lambda: space.svd(DIM), lambda it: summary(it.vectors, it.singular_values))
+    return Job(
+        lambda: space.svd(DIM), lambda reduced: summary(reduced.vectors, reduced.singular_values)
+    )
 
 
 def with_scipy(text, solver):

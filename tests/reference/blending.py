@@ -2,6 +2,8 @@
 
 import itertools
 from collections import Counter, defaultdict
+from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,38 +15,109 @@ def centred(vectors):
     return unit(rows - rows.mean(axis=0))
 
 
-def blend(parts, weights, words, lines, dim):
+def blend(parts, weights, words, lines, dim, strengths):
     """The axes are arbitrary."""
-    joined = np.hstack([w * centred(part) for w, part in zip(weights, parts, strict=True)])
-    axes = np.linalg.svd(joined, full_matrices=False)[2][:dim]
-    axes[: len(axes) // 100] *= 0.3
-    vectors = unit(joined @ axes.T)
-    vectors = unit(vectors + from_endings(vectors, words))
-    frequencies = Counter(word for line in lines for word in line)
+    counts = Counter(word for line in lines for word in line)
+    frequencies = np.array([counts[word] for word in words])
+    vectors = joined(parts, weights, frequencies, dim - (strengths["rarity"] > 0))
+    draft = unit(vectors + strengths["endings"] * from_endings(vectors, words, frequencies))
+
+    cosines = draft @ draft.T
+    nearest = np.argsort(2 * np.eye(len(words)) - cosines)[:, : -(-len(words) // 100)]
+    fields = draft[nearest].mean(axis=1)
     alike = np.array([spelling_weights(word, words) for word in words]) * (1 - np.eye(len(words)))
-    shares = np.sqrt([15 / frequencies[word] for word in words]) / (alike.sum(axis=1) + 0.3)
-    vectors = unit(vectors + shares[:, None] * alike @ vectors)
-    paired = np.sqrt(symmetric_pairs(words, lines))
-    return unit(vectors - 0.33 * paired @ vectors / (paired.sum(axis=1) + 2)[:, None])
+    lent = np.array([shares_of(row) for row in alike]) @ unit(fields)
+    fewer, more = symmetric_pairs(words, lines)
+    excess = np.maximum(cosines - (draft * fields).sum(axis=1, keepdims=True), 0)
+    pushes = excess * fewer**1.5 / np.maximum(more, 1) / (np.sqrt(fewer).sum(axis=1) + 2)[:, None]
+    vectors = unit(
+        draft
+        + np.sqrt(strengths["spelling"] / frequencies)[:, None] * lent
+        - strengths["centring"] * fields
+        - strengths["contrast"] * pushes @ draft
+    )
+    rarity = strengths["rarity"] ** 1.5
+    rare = np.minimum(rarity / (rarity + frequencies**1.5), 0.35)[:, None]
+    return np.hstack([vectors * np.sqrt(1 - rare), np.sqrt(rare)])
 
 
-def from_endings(vectors, words):
+def joined(parts, weights, frequencies, components):
+    octaves = np.floor(np.log2(frequencies))
+    peers = octaves[:, None] == octaves
+    means = peers / (peers.sum(axis=1, keepdims=True) + 50)
+    parts = [unit(centred(part) - means @ centred(part)) for part in parts]
+    wide = np.hstack([weight * part for weight, part in zip(weights, parts, strict=True)])
+    axes = np.linalg.svd(wide, full_matrices=False)[2][:components]
+    axes[: (len(axes) + 1) // 100] *= 0.3
+    return unit(wide @ axes.T)
+
+
+def from_endings(vectors, words, frequencies):
     rules = defaultdict(list)
     for a, b in itertools.permutations(range(len(words)), 2):
         stem = max(n for n in range(len(words[a]) + 1) if words[b].startswith(words[a][:n]))
         endings = words[a][stem:], words[b][stem:]
         if stem >= 3 and max(map(len, endings)) <= 5:
             rules[endings].append((a, b))
-    sums, counts = np.zeros_like(vectors), np.ones(len(words))
+    sums, weights = np.zeros_like(vectors), np.ones(len(words))
     for pairs in rules.values():
-        cosines = [vectors[a] @ vectors[b] for a, b in pairs]
-        if len(pairs) >= 6 and sum(cosines) / (len(pairs) + 3) > 0.1:
-            kept = [pair for pair, cosine in zip(pairs, cosines, strict=True) if cosine > 0.2]
-            difference = 1.5 * sum(vectors[b] - vectors[a] for a, b in kept) / (len(kept) + 2)
+        mean = sum(vectors[a] @ vectors[b] for a, b in pairs) / (len(pairs) + 3)
+        if len(pairs) >= 6 and mean > 0.08:
+            kept = [(a, b) for a, b in pairs if vectors[a] @ vectors[b] > max(0.08, 0.35 - mean)]
+            difference = 2.5 * sum(vectors[b] - vectors[a] for a, b in kept) / (len(kept) + 2)
+            trust = np.sqrt(mean / 0.3) * len(kept) / (len(kept) + len(words) / 2000)
             for a, b in kept:
-                sums[b] += vectors[a] + difference
-                counts[b] += 1
-    return sums / counts[:, None]
+                weight = trust * (2 * frequencies[a] / (frequencies[a] + frequencies[b])) ** 0.25
+                sums[b] += weight * (vectors[a] + difference)
+                weights[b] += weight
+    return sums / weights[:, None]
+
+
+def shares_of(likenesses):
+    return likenesses / (likenesses.sum() + 0.3)
+
+
+def reading(word, words, shares):
+    """Each word's share in the cheapest of all readings of `word`: in parts, or as misspelt."""
+    costs = dict(zip(words, -np.log(shares), strict=True))
+
+    def divisions(rest):
+        if not rest:
+            return [(0, [])]
+        found = [(cost + 5 * len(rest[0].encode()), parts) for cost, parts in divisions(rest[1:])]
+        for part in words:
+            if rest.startswith(part) and len(part.encode()) >= 4:
+                later = divisions(rest[len(part) :])
+                found += [(cost + costs[part], [part, *parts]) for cost, parts in later]
+        return found
+
+    cost, parts = min(divisions(word))
+    size = len(word.encode())
+    found = np.array([parts.count(part) * len(part.encode()) / size for part in words])
+    for row, other in enumerate(words):
+        ends = [(name.encode()[0], name.encode()[-1]) for name in (word, other)]
+        is_near = abs(len(other.encode()) - size) <= 2 and any(np.equal(*ends))
+        if size >= 5 and is_near and (slips := edits(word, other)) <= 2:
+            cost, found = min(
+                (cost, found),
+                (costs[other] + 8 * slips, np.eye(len(words))[row]),
+                key=itemgetter(0),
+            )
+    return found
+
+
+@cache
+def edits(first, second):
+    """Letters that are wrong, missing, extra or swapped with the next."""
+    if not (first and second):
+        return len(first + second)
+    swapped = len(first) > 1 and first[:2] == second[:2][::-1]
+    return min(
+        edits(first[1:], second[1:]) + (first[0] != second[0]),
+        edits(first[1:], second) + 1,
+        edits(first, second[1:]) + 1,
+        edits(first[2:], second[2:]) + 1 if swapped else np.inf,
+    )
 
 
 def spelling_weights(word, words):
@@ -65,7 +138,7 @@ def spelling_weights(word, words):
 
 
 def symmetric_pairs(words, lines):
-    """How often two words stand in both orders around one of the first 50 words."""
+    """Uses in the rarer and the commoner order, of words that have both around a common word."""
     ids, counts = (
         {word: id for id, word in enumerate(words)},
         np.zeros((50, len(words), len(words))),
@@ -74,7 +147,8 @@ def symmetric_pairs(words, lines):
         for left, link, right in zip(line, line[1:], line[2:], strict=False):
             if ids[link] < 50 <= min(ids[left], ids[right]) and left != right:
                 counts[ids[link], ids[left], ids[right]] += 1
-    return np.minimum(counts, counts.transpose(0, 2, 1)).sum(axis=0)
+    fewer, more = np.sort([counts, counts.transpose(0, 2, 1)], axis=0)
+    return fewer.sum(axis=0), (more * (fewer > 0)).sum(axis=0)
 
 
 def context_sum(vectors, words, shares, lines, target):

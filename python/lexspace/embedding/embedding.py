@@ -11,7 +11,7 @@ from .. import _core
 from .._base.arrays import Ids
 from .._base.candidates import SearchOptions
 from .._base.extras import require
-from .._base.options import Path, resources
+from .._base.options import Path, refusing_surrogates, resources
 from .._base.outputs import output_path
 from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary
@@ -197,14 +197,17 @@ class Embedding(Analogies):
     ) -> NDArray[np.float32]:
         """A vector for a word or phrase that may have none. Pass it to `neighbors`.
 
-        With `sentences` that use it, the vector comes from the words around it there. Without, it
-        comes from its spelling, or a phrase's from its words; a known word keeps its own.
+        With `sentences` that use it, the vector comes from the words around it there. Without, a
+        known word keeps its own, a phrase has the sum of its words', and any other word is read as
+        a compound, a derived form or a misspelling. Vectors from `embed` also recall the contexts
+        of the words that were too rare for one.
         """
         if not isinstance(word, str):
             raise UsageError(f"expected a word or a phrase, not {word!r}")
         if not (sentences is None or isinstance(sentences, Corpus)):
             sentences = Corpus.from_texts(sentences)
-        return self._core.infer(word, None if sentences is None else sentences._core)
+        with refusing_surrogates():
+            return self._core.infer(word, None if sentences is None else sentences._core)
 
     def align(self, target: "Embedding", *, on: Iterable[str] | None = None) -> "Embedding":
         """This embedding, rotated to lie as close as it can to `target` (orthogonal Procrustes).

@@ -11,16 +11,17 @@ from ..text.corpus import Corpus, checked_corpus
 from ..text.phrases import Phrases, phrase_list
 from ..text.terms import Terms, terms_or_default
 from .embedding import Embedding
-from .sgns import train_sgns
 
 _LARGE = 16_000_000
 _MOST_DIMENSIONS = 5000
 # From this many tokens, the words just before and after a word are a third source.
 _ENOUGH_FOR_PLACES = 8_000_000
 _MOST_PLACED_CONTEXTS = 50_000
-_THREE_WEIGHTS = [0.9, 1.0, 0.85]
-# More than this drives words of a kind out of each other's nearest neighbours.
-_REPULSION = 0.2
+# Of the wide SVD, skip-gram and the SVD of places.
+_WEIGHTS = [0.9, 1.0, 0.6]
+# The components are joined and reduced again, so they need not be exact.
+_TOLERANCE = 0.05
+_NEGATIVE_WEIGHT = 2
 
 
 def embed(
@@ -54,7 +55,8 @@ def embed(
         raise InputError("embed has one vocabulary: give target_pos and context_pos the same value")
     listed = phrase_list(text, phrases, words, use)
     shared: dict[str, Any] = {"min_count": min_count, "terms": terms, "phrases": listed}
-    counting, training = _recipe(corpus.info()["tokens"], dim)
+    tokens = corpus.info()["tokens"]
+    counting, training, strengths = _recipe(tokens, dim)
 
     window = Window(
         counting["window"],
@@ -73,48 +75,67 @@ def embed(
         )
         if not space.nnz:
             raise InputError("no word has a context that tells it from the others: give more text")
-        return space.svd(counting["dim"], power=power, seed=seed, threads=threads)
+        return space.svd(
+            counting["dim"], power=power, seed=seed, tolerance=_TOLERANCE, threads=threads
+        )
 
-    parts = [
-        reduced(window, counting["power"]),
-        train_sgns(corpus, **training, **shared, within=within, seed=seed, threads=threads),
-    ]
-    weights = [1.0, 1.0]
-    if corpus.info()["tokens"] >= _ENOUGH_FOR_PLACES:
-        parts.append(reduced(Window(2, mark="offset", within=within), 0, _MOST_PLACED_CONTEXTS))
-        weights = _THREE_WEIGHTS
+    parts = [reduced(window, counting["power"])._core]
+    skip_gram: Any = {**training, "min_count": min_count, "within": within, "seed": seed}
+    parts.append(_core.train_sgns(text, words, listed, skip_gram, use))
+    if tokens >= _ENOUGH_FOR_PLACES:
+        places = Window(2, mark="offset", within=within)
+        parts.append(reduced(places, 0, _MOST_PLACED_CONTEXTS)._core)
+    weights = _WEIGHTS[: len(parts)]
     options: _core.BlendOptions = {
         "dim": dim,
         "within": within,
-        "terms": parts[0].settings["terms"],
+        "terms": Embedding._wrap(parts[0]).settings["terms"],
         "weights": weights,
-        "repulsion": _REPULSION,
+        "strengths": strengths,
         "recipe": {
             "svd": counting,
             "sgns": training,
             "weights": weights,
+            "strengths": strengths,
             "min_count": min_count,
             "seed": seed,
         },
     }
-    return Embedding._wrap(_core.blend([part._core for part in parts], text, options, use))
+    return Embedding._wrap(_core.blend(parts, text, options, use))
 
 
-def _recipe(tokens: int, dim: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The settings for counting and for training on a text of this size."""
+def _recipe(tokens: int, dim: int) -> tuple[dict[str, Any], dict[str, Any], dict[str, float]]:
+    """The settings for counting, for training and for the later steps, on a text of this size."""
+    tokens = max(tokens, 1)
     # 1 for a text that is large enough, 2 for a 16th of that, 4 for a 256th, and no more.
-    want = min(max(_LARGE / max(tokens, 1), 1) ** 0.25, 4)
+    shortage = min(max(_LARGE / tokens, 1) ** 0.25, 4)
+    # 1 for a text that is large enough, and 0 for a 16th of that or less.
+    plenty = max(2 - shortage, 0)
     # Few tokens cannot fill many dimensions, nor spare as many of their common words.
     rank = min(dim, max(math.isqrt(tokens) // 3, 2))
-    subsample = min(max(1e-4, 100 / max(tokens, 1)), 0.01)
-    # Only in a large text are the later components sure enough to be given more than their due.
-    power = round(0.15 * (min(want, 2) - 2), 3)
-    counting = {"dim": rank, "window": 10, "subsample": subsample, "power": power}
-    training = {
-        "dim": math.ceil(rank / min(want, 2)),
-        "window": 5,
-        "subsample": subsample,
-        "epochs": round(5 * want),
-        "learning_rate": round(0.035 * min(want, 1.7), 3),
+    subsample = min(100 / tokens, 0.01)
+    counting = {
+        "dim": rank,
+        "window": 10,
+        "subsample": max(subsample, 1e-4),
+        # Only in a large text are the later components sure enough to get more than their due.
+        "power": round(-0.15 * plenty, 3),
     }
-    return counting, training
+    training = {
+        "dim": math.ceil(rank / min(shortage, 2)),
+        "window": 2 if plenty else 3,
+        "negatives": 5,
+        "subsample": max(subsample, 1e-5),
+        "epochs": round(10 * math.sqrt(shortage)),
+        "learning_rate": round(0.035 * min(shortage, 1.7), 3),
+        "variant": {"negative_weight": _NEGATIVE_WEIGHT},
+    }
+    # Sharpening a vector helps only once it holds more than noise.
+    strengths = {
+        "endings": 1.8 - 0.4 * plenty,
+        "spelling": 8 - 6 * plenty,
+        "centring": 0.3 * plenty,
+        "contrast": 2,
+        "rarity": 6 * plenty,
+    }
+    return counting, training, {step: round(value, 2) for step, value in strengths.items()}

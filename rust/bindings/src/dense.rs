@@ -1,7 +1,7 @@
 //! The ways to make an embedding.
 
 use lexspace::dense::{embed, sgns, svd};
-use numpy::PyReadwriteArray2;
+use numpy::{PyReadonlyArray2, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 
 use crate::call::{Plain, Resources, options, run, run_with};
@@ -56,8 +56,23 @@ pub fn sgns_step(
     mut inputs: PyReadwriteArray2<'_, f32>,
     mut outputs: PyReadwriteArray2<'_, f32>,
     rate: f32,
+    negative_weight: f32,
 ) -> PyResult<f64> {
     let dim = inputs.as_array().ncols();
     let (inputs, outputs) = (inputs.as_slice_mut()?, outputs.as_slice_mut()?);
-    run(py, |job| sgns::single_step(inputs, outputs, dim, rate, job))
+    run(py, |job| sgns::single_step(inputs, outputs, dim, rate, negative_weight, job))
+}
+
+/// One step of training a phrase, in place, for the test against the gradient.
+#[pyfunction]
+pub fn sgns_phrase_step(
+    py: Python<'_>,
+    mut vector: PyReadwriteArray1<'_, f32>,
+    outputs: PyReadonlyArray2<'_, f32>,
+    contexts: usize,
+    rate: f32,
+    negative_weight: f32,
+) -> PyResult<()> {
+    let (vector, outputs) = (vector.as_slice_mut()?, outputs.as_slice()?);
+    run(py, |job| sgns::phrase_step(vector, outputs, contexts, rate, negative_weight, job))
 }

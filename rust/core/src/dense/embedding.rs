@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::infer::Spellings;
+use super::infer::{Glimpses, Spellings};
 use super::vector::{add_scaled, length, normalize};
+use crate::phrases::word_count;
 use crate::runtime::{Job, cpu};
 use crate::storage::{Array, Record, Store, remember};
 use crate::words::Vocabulary;
@@ -27,6 +28,7 @@ pub struct Embedding {
     pub settings: Value,
     /// The map from a word's contexts to its vector, row after row. Empty if none was learnt.
     pub(super) induction: Array<f32>,
+    pub(super) glimpses: Glimpses,
     pub(super) spellings: Arc<OnceLock<Spellings>>,
     lengths: Arc<OnceLock<Vec<f64>>>,
     centre: Arc<OnceLock<Centre>>,
@@ -57,11 +59,6 @@ impl Centre {
     }
 }
 
-/// How many of `rows` are words. The rest are phrases, whose number is in the `settings`.
-pub(super) fn word_count(rows: usize, settings: &Value) -> usize {
-    rows.saturating_sub(settings["phrases"].as_u64().unwrap_or(0) as usize)
-}
-
 impl Embedding {
     pub fn new(
         words: Vocabulary,
@@ -76,7 +73,7 @@ impl Embedding {
             vectors.len(),
             words.len()
         );
-        let (singular_values, induction, spellings, lengths, centre) = Default::default();
+        let (singular_values, induction, glimpses, spellings, lengths, centre) = Default::default();
         Ok(Self {
             words,
             vectors,
@@ -84,6 +81,7 @@ impl Embedding {
             singular_values,
             settings,
             induction,
+            glimpses,
             spellings,
             lengths,
             centre,
@@ -102,6 +100,16 @@ impl Embedding {
 
     pub(super) fn word_count(&self) -> usize {
         word_count(self.words.len(), &self.settings)
+    }
+
+    /// Each word's share of the text. Other tools' files give none, but list the commonest first.
+    pub(super) fn shares(&self) -> Result<impl Fn(usize) -> f64 + Sync> {
+        let frequencies = self.words.frequencies().all()?;
+        let total = frequencies[..self.word_count()].iter().sum::<u64>() as f64;
+        Ok(move |row: usize| match total {
+            0.0 => 0.1 / (row + 2) as f64,
+            _ => frequencies[row] as f64 / total,
+        })
     }
 
     pub(super) fn centre(&self, job: &Job) -> Result<&Centre> {
@@ -131,8 +139,8 @@ impl Embedding {
             cpu::vectorized(
                 #[inline(always)]
                 || {
-                    for (it, row) in lengths.iter_mut().zip(rows.chunks(self.dim)) {
-                        *it = length(row);
+                    for (own, row) in lengths.iter_mut().zip(rows.chunks(self.dim)) {
+                        *own = length(row);
                     }
                     Ok(())
                 },
@@ -153,7 +161,7 @@ impl Store for Embedding {
         if self.induction.is_empty() {
             record
         } else {
-            record.with_array("induction", &self.induction)
+            record.with_array("induction", &self.induction).with_part("glimpses", &self.glimpses)
         }
     }
 
@@ -164,6 +172,9 @@ impl Store for Embedding {
         if ![0, embedding.dim.pow(2)].contains(&induction.len()) {
             return Err(Record::invalid("induction"));
         }
-        Ok(Self { singular_values: record.array("singular_values")?, induction, ..embedding })
+        let glimpses =
+            if induction.is_empty() { Glimpses::default() } else { record.part("glimpses")? };
+        let singular_values = record.array("singular_values")?;
+        Ok(Self { singular_values, induction, glimpses, ..embedding })
     }
 }

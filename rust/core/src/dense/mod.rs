@@ -7,6 +7,7 @@ mod infer;
 mod query;
 mod search;
 pub mod sgns;
+mod sides;
 mod similarity;
 pub mod svd;
 pub(crate) mod table;

@@ -117,7 +117,7 @@ impl<'a> Pending<'a> {
 
 #[inline(always)]
 fn fill(out: &mut [f32; TILE], value: impl Fn(usize) -> f32) {
-    for (place, it) in out.iter_mut().enumerate() {
-        *it = value(place);
+    for (place, cell) in out.iter_mut().enumerate() {
+        *cell = value(place);
     }
 }

@@ -76,7 +76,7 @@ impl Embedding {
                 let mut hits = query.map_or_else(Vec::new, Pending::finish).into_iter();
                 for (row, score) in places.by_ref().take(search.k) {
                     (*row, *score) =
-                        hits.next().map_or((-1, f64::NAN), |it| (it.id.into(), it.score));
+                        hits.next().map_or((-1, f64::NAN), |hit| (hit.id.into(), hit.score));
                 }
             }
             Ok(())
@@ -141,7 +141,7 @@ impl<'a> Scan<'a> {
                     let vector = &source[row as usize * self.dim..][..self.dim];
                     let (length, slot) = (length(vector), units.len() / self.dim);
                     let divisor = length.max(f64::MIN_POSITIVE);
-                    units.extend(vector.iter().map(|&it| (f64::from(it) / divisor) as f32));
+                    units.extend(vector.iter().map(|&cell| (f64::from(cell) / divisor) as f32));
                     Probe { vector, length, slot }
                 });
             }

@@ -89,8 +89,8 @@ impl Embedding {
             cpu::vectorized(
                 #[inline(always)]
                 || {
-                    for (place, it) in places.zip(scores) {
-                        *it = score(place)?;
+                    for (place, cell) in places.zip(scores) {
+                        *cell = score(place)?;
                     }
                     Ok(())
                 },

@@ -31,7 +31,7 @@ pub fn rough_dot(u: &[f32], v: &[f32]) -> f32 {
 #[inline(always)]
 pub fn normalize(vector: &mut [f32]) -> bool {
     let scale = inverse_length(vector);
-    vector.iter_mut().for_each(|it| *it *= scale);
+    vector.iter_mut().for_each(|cell| *cell *= scale);
     scale > 0.0
 }
 
@@ -49,8 +49,8 @@ pub fn inverse(length: f32) -> f32 {
 /// `sums += weight * vector`, in the precision of `sums`.
 #[inline(always)]
 pub fn add_scaled<T: Real + From<f32>>(sums: &mut [T], weight: T, vector: &[f32]) {
-    for (sum, &it) in sums.iter_mut().zip(vector) {
-        *sum += weight * T::from(it);
+    for (sum, &cell) in sums.iter_mut().zip(vector) {
+        *sum += weight * T::from(cell);
     }
 }
 

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::dense::vector::{add_scaled, rough_dot};
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::Strings;
+use crate::words::Vocabulary;
 
 /// In characters.
 const SHORTEST_STEM: usize = 3;
@@ -19,11 +20,17 @@ const LONGEST_ENDING: usize = 5;
 const MOST_FORMS: usize = 40;
 /// The fewest pairs that make a rule.
 const FEWEST_PAIRS: usize = 6;
-/// The least mean cosine of a rule's pairs, and the least cosine of a pair that follows it.
-const RULE_COSINE: f32 = 0.1;
-const PAIR_COSINE: f32 = 0.2;
+/// A rule counts half if this share of the words follow it. Inflections are followed by far more,
+/// and most derivations, whose meaning is less sure, by fewer.
+const PRODUCTIVE: f32 = 5e-4;
+/// The least mean cosine of a rule's pairs, and the mean at which it counts in full.
+const RULE_COSINE: f32 = 0.08;
+const SURE_COSINE: f32 = 0.3;
+/// A pair follows a rule if its cosine reaches the first, and with the rule's mean the second.
+const PAIR_COSINE: f32 = 0.08;
+const JOINT_COSINE: f32 = 0.35;
 /// A rule's difference is overstated, so that forms which share evidence still stay apart.
-const STRETCH: f32 = 1.5;
+const STRETCH: f32 = 2.5;
 
 /// Two words, by id.
 type Pair = [usize; 2];
@@ -31,27 +38,34 @@ type Pair = [usize; 2];
 /// For each of the first rows of `names`, the mean of its estimates from its other forms.
 /// Each mean here counts a few zeros besides, so that little evidence has little effect.
 /// `vectors` have unit length.
-pub fn shared(names: &Strings, vectors: &[f32], dim: usize, job: &Job) -> Result<Buffer<f32>> {
+pub fn shared(names: &Vocabulary, vectors: &[f32], dim: usize, job: &Job) -> Result<Buffer<f32>> {
     let (words, row) = (vectors.len() / dim, |word: usize| &vectors[word * dim..][..dim]);
+    let frequencies = names.frequencies().all()?;
     let mut sums = job.zeros(Access::Random, vectors.len())?;
     let mut estimates = vec![1.0; words];
     let judge = |mut pairs: Vec<Pair>| {
         let cosines = Vec::from_iter(pairs.iter().map(|&[a, b]| rough_dot(row(a), row(b))));
-        let is_rule = cosines.iter().sum::<f32>() > RULE_COSINE * (pairs.len() + 3) as f32;
-        let mut cosines = cosines.into_iter();
-        pairs.retain(|_| cosines.next().is_some_and(|cosine| is_rule && cosine > PAIR_COSINE));
-        let (mut difference, share) = (vec![0.0; dim], STRETCH / (pairs.len() + 2) as f32);
+        let mean = cosines.iter().sum::<f32>() / (pairs.len() + 3) as f32;
+        let (mut cosines, least) = (cosines.into_iter(), PAIR_COSINE.max(JOINT_COSINE - mean));
+        pairs.retain(|_| cosines.next().is_some_and(|cosine| mean > RULE_COSINE && cosine > least));
+        let count = pairs.len() as f32;
+        let (mut difference, share) = (vec![0.0; dim], STRETCH / (count + 2.0));
         for &[from, to] in &pairs {
             add_scaled(&mut difference, share, row(to));
             add_scaled(&mut difference, -share, row(from));
         }
-        Ok((pairs, difference))
+        let trust = (mean / SURE_COSINE).sqrt() * count / (count + PRODUCTIVE * words as f32);
+        Ok((pairs, difference, trust))
     };
-    job.ordered(pairs_by_endings(names, words, job)?, judge, |(pairs, difference)| {
+    let rules = pairs_by_endings(names.words(), words, job)?;
+    job.ordered(rules, judge, |(pairs, difference, trust)| {
         for (word, other, sign) in pairs.iter().flat_map(|&[a, b]| [(b, a, 1.0), (a, b, -1.0)]) {
-            add_scaled(&mut sums[word * dim..][..dim], 1.0, row(other));
-            add_scaled(&mut sums[word * dim..][..dim], sign, &difference);
-            estimates[word] += 1.0;
+            // The commoner form has more to give.
+            let [own, others] = [word, other].map(|form| frequencies[form] as f32);
+            let weight = trust * (2.0 * others / (own + others)).powf(0.25);
+            add_scaled(&mut sums[word * dim..][..dim], weight, row(other));
+            add_scaled(&mut sums[word * dim..][..dim], weight * sign, &difference);
+            estimates[word] += weight;
         }
         Ok(())
     })?;

@@ -8,14 +8,14 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 
 use crate::Result;
-use crate::corpus::{Corpus, NO_SLOT, Unit, type_of};
+use crate::corpus::{Corpus, NO_SLOT, type_of};
 use crate::dense::Embedding;
 use crate::dense::eigen::Eigen;
-use crate::dense::embedding::{Centre, TYPICAL};
+use crate::dense::embedding::TYPICAL;
+use crate::dense::sides::sides;
 use crate::dense::table::{convert, multiply};
 use crate::dense::vector::{add_scaled, normalize};
 use crate::runtime::{Job, chunks, cpu};
-use crate::storage::Array;
 
 /// Words on each side, weighted from 1 down in a straight line.
 const REACH: usize = 10;
@@ -24,16 +24,40 @@ const COMMON: f64 = 1e-3;
 /// Occurrences of each word that the map is learnt from: about as many as it will be given.
 const EXAMPLES: u64 = 16;
 
+/// The weight of a context that is this `share` of the text.
+pub fn informativeness(share: f64) -> f64 {
+    COMMON / (COMMON + share)
+}
+
+/// The weighted sum of the `contexts`' centred vectors, at unit length or all zeros.
+pub fn sum(
+    contexts: impl Iterator<Item = (usize, f64)>,
+    embedding: &Embedding,
+    job: &Job,
+) -> Result<Vec<f32>> {
+    let (lengths, mut sum, mut weights) = (embedding.lengths(job)?, vec![0.0; embedding.dim], 0.0);
+    for (row, weight) in contexts.filter(|&(row, _)| lengths[row] > 0.0) {
+        let vector = embedding.row(row)?;
+        cpu::vectorized(
+            #[inline(always)]
+            || add_scaled(&mut sum, (weight / lengths[row]) as f32, vector),
+        );
+        weights += weight;
+    }
+    add_scaled(&mut sum, -weights as f32, &embedding.centre(job)?.mean);
+    normalize(&mut sum);
+    Ok(sum)
+}
+
 /// A text, and the embedding that knows its words.
 pub struct Surroundings<'a> {
-    embedding: &'a Embedding,
-    centre: &'a Centre,
-    lengths: &'a [f64],
+    pub embedding: &'a Embedding,
+    /// Each type's row, [`NO_SLOT`] for punctuation, or another number past the words.
+    pub of_type: &'a [u32],
     tokens: &'a [u32],
-    bounds: Array<u64>,
-    /// Each type's row, [`NO_SLOT`] for punctuation, or another number past the rows.
-    of_type: &'a [u32],
-    total: f64,
+    bounds: &'a [u64],
+    /// Each word's [`informativeness`].
+    weights: Vec<f64>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -41,68 +65,37 @@ impl<'a> Surroundings<'a> {
         embedding: &'a Embedding,
         corpus: &'a Corpus,
         of_type: &'a [u32],
-        within: Unit,
+        bounds: &'a [u64],
         job: &Job,
     ) -> Result<Self> {
-        let frequencies = &embedding.words.frequencies().all()?[..embedding.word_count()];
-        Ok(Self {
-            embedding,
-            centre: embedding.centre(job)?,
-            lengths: &embedding.lengths(job)?[..frequencies.len()],
-            tokens: corpus.tokens.load(job)?,
-            bounds: corpus.bounds(within, job)?,
-            of_type,
-            total: frequencies.iter().sum::<u64>() as f64,
+        let shares = (0..embedding.word_count()).map(embedding.shares()?);
+        let weights = shares.map(informativeness).collect();
+        Ok(Self { embedding, of_type, tokens: corpus.tokens.load(job)?, bounds, weights })
+    }
+
+    /// The rows of the words around `span`, with their weights.
+    pub fn contexts(&self, span: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
+        sides(self.tokens, self.bounds, span).into_iter().flat_map(|side| {
+            let words = side.map(|token| self.of_type[type_of(token)]).filter(|&id| id != NO_SLOT);
+            (1..=REACH).rev().zip(words).filter_map(|(nearness, id)| {
+                Some((id as usize, nearness as f64 * self.weights.get(id as usize)?))
+            })
         })
     }
 
-    /// The weighted sum of the centred vectors around `spans`, at unit length or all zeros.
-    pub fn sum(&self, spans: impl Iterator<Item = Range<usize>>, sum: &mut [f32]) -> Result<()> {
-        let (bounds, mut weights) = (self.bounds.all()?, 0.0);
-        let word = |&token: &u32| Some(self.of_type[type_of(token)]).filter(|&id| id != NO_SLOT);
-        for span in spans {
-            let unit = bounds.partition_point(|&bound| bound as usize <= span.start);
-            let (start, end) = (bounds[unit - 1] as usize, bounds[unit] as usize);
-            let before = self.tokens[start..span.start].iter().rev().filter_map(word);
-            let after = self.tokens[span.end.min(end)..end].iter().filter_map(word);
-            let nearness = || (1..=REACH).rev();
-            for (near, id) in nearness().zip(before).chain(nearness().zip(after)) {
-                let id = id as usize;
-                let Some(&length) = self.lengths.get(id).filter(|&&length| length > 0.0) else {
-                    continue;
-                };
-                let weight = near as f64 * COMMON / (COMMON + self.share(id));
-                let row = self.embedding.row(id)?;
-                cpu::vectorized(
-                    #[inline(always)]
-                    || add_scaled(sum, (weight / length) as f32, row),
-                );
-                weights += weight;
-            }
-        }
-        add_scaled(sum, -weights as f32, &self.centre.mean);
-        normalize(sum);
-        Ok(())
-    }
-
-    /// A word's share of the text. Other tools' files give none, but list the commonest first.
-    fn share(&self, word: usize) -> f64 {
-        match self.total {
-            0.0 => 0.1 / (word + 2) as f64,
-            total => self.embedding.words.frequencies().verified()[word] as f64 / total,
-        }
-    }
-
-    /// The matrix that best maps a word's [`sum`](Self::sum) to its centred vector, row by row.
-    pub fn induction(&self, job: &Job) -> Result<Vec<f32>> {
-        let (dim, words) = (self.embedding.dim, self.lengths.len().min(TYPICAL));
-        let frequencies = self.embedding.words.frequencies().verified();
-        // Examples are spread evenly over a word's occurrences.
+    /// Positions of each word that has one of the `frequencies`, spread evenly over its uses.
+    pub fn examples(
+        &self,
+        of_type: &[u32],
+        frequencies: &[u64],
+        job: &Job,
+    ) -> Result<Vec<Vec<usize>>> {
+        let words = frequencies.len();
         let (mut examples, mut waits) = (vec![Vec::new(); words], vec![0; words]);
         for (first, run) in (0..).step_by(1 << 20).zip(self.tokens.chunks(1 << 20)) {
             job.check()?;
             for (position, &token) in (first..).zip(run) {
-                let word = self.of_type[type_of(token)] as usize;
+                let word = of_type[type_of(token)] as usize;
                 let Some(wait) = waits.get_mut(word) else { continue };
                 if *wait == 0 {
                     examples[word].push(position);
@@ -111,15 +104,25 @@ impl<'a> Surroundings<'a> {
                 *wait -= 1;
             }
         }
+        Ok(examples)
+    }
+
+    /// The matrix that best maps a word's [`sum`] to its centred vector, row by row.
+    pub fn induction(&self, job: &Job) -> Result<Vec<f32>> {
+        let (dim, words) = (self.embedding.dim, self.weights.len().min(TYPICAL));
+        let frequencies = self.embedding.words.frequencies().get(0..words)?;
+        let examples = self.examples(self.of_type, frequencies, job)?;
+        let centre = self.embedding.centre(job)?;
 
         job.begin("learning to infer", words as u64);
         let products = |rows: Range<usize>| {
             let mut cells = vec![0.0; rows.len() * 2 * dim];
             for (word, row) in rows.clone().zip(cells.chunks_mut(2 * dim)) {
-                let (sum, own) = row.split_at_mut(dim);
-                self.sum(examples[word].iter().map(|&at| at..at + 1), sum)?;
+                let (given, own) = row.split_at_mut(dim);
+                let contexts = examples[word].iter().flat_map(|&at| self.contexts(at..at + 1));
+                given.copy_from_slice(&sum(contexts, self.embedding, job)?);
                 own.copy_from_slice(self.embedding.row(word)?);
-                self.centre.remove_from(own);
+                centre.remove_from(own);
             }
             job.advance(rows.len() as u64);
             let (band, mut sums) = (

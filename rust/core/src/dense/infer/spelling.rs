@@ -15,6 +15,8 @@ const LONGEST_WORD: usize = 40;
 const MOST_HOLDERS: usize = 500;
 /// How many words are found.
 const ALIKE: usize = 40;
+/// As if each word were also spelt this much like a word that is nowhere.
+const DOUBT: f32 = 0.3;
 
 /// An index of runs. Each is weighted by its rarity, as in TF-IDF.
 pub struct Spellings {
@@ -68,9 +70,14 @@ impl Spellings {
         (self.scales.len() as f32 / holders.max(1) as f32).ln_1p().powi(2)
     }
 
-    /// The words most like `word`, each with the squared cosine of their runs, in order of id.
-    /// `sums` is space to work in.
-    pub fn alike(&self, word: &str, sums: &mut Vec<f32>) -> Vec<(usize, f32)> {
+    /// The words most like `word`, other than `itself`, in order of id. Their shares follow the
+    /// squared cosines of their runs, and add up to less than 1. `sums` is space to work in.
+    pub fn alike(
+        &self,
+        word: &str,
+        itself: Option<usize>,
+        sums: &mut Vec<f32>,
+    ) -> Vec<(usize, f32)> {
         sums.resize(self.scales.len(), 0.0);
         let (mut touched, mut own) = (Vec::new(), 0.0);
         for run in runs_of(word) {
@@ -89,7 +96,7 @@ impl Spellings {
         for other in touched.into_iter().map(|other| other as usize) {
             let sum = std::mem::take(&mut sums[other]);
             found[count] = (other, (sum * self.scales[other]).powi(2) / own);
-            count += usize::from(sum > 0.0);
+            count += usize::from(sum > 0.0 && Some(other) != itself);
         }
         found.truncate(count);
         if count > ALIKE {
@@ -98,6 +105,8 @@ impl Spellings {
             found.truncate(ALIKE);
         }
         found.sort_unstable_by_key(|&(other, _)| other);
+        let evidence = DOUBT + found.iter().map(|(_, weight)| weight).sum::<f32>();
+        found.iter_mut().for_each(|(_, weight)| *weight /= evidence);
         found
     }
 }

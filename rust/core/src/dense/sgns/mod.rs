@@ -18,12 +18,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use self::check::single_step;
+pub use self::check::{phrase_step, single_step};
 use self::pass::{Loss, Pass};
 use self::sampler::Sampler;
 use self::step::{LINE, Weights};
 use super::Embedding;
 use super::table::Table;
+use super::vector::{add_scaled, inverse_length, normalize};
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::Selection;
 use crate::phrases::PhraseList;
@@ -51,12 +52,26 @@ pub struct Options {
     pub min_count: u64,
     pub within: Unit,
     pub seed: u64,
+    /// If given, the vectors are meant as a part of `embed`'s.
+    #[serde(default, skip_serializing)]
+    pub variant: Option<Variant>,
+}
+
+/// A word's vector is the sum of its input and output vectors, each at unit length.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Variant {
+    /// Each negative sample counts for this many, which costs less than drawing them.
+    pub negative_weight: f32,
 }
 
 impl Options {
     /// The learning rate when so much of the `total` work is `done`.
     fn rate(&self, done: usize, total: usize) -> f64 {
         self.learning_rate * (1.0 - (1.0 - FINAL_RATE) * done as f64 / total as f64)
+    }
+
+    fn negative_weight(&self) -> f32 {
+        self.variant.map_or(1.0, |variant| variant.negative_weight)
     }
 
     fn check(&self) -> Result<()> {
@@ -109,8 +124,16 @@ pub fn train(
     };
     let list = PhraseList::typed(corpus, phrases, terms, job)?;
     let found = list.rows(corpus, &vocabulary, options.min_count, job)?;
-    let ([inputs, outputs], loss) = fit(&text, &options, job)?;
+    let ([mut inputs, outputs], loss) = fit(&text, &options, job)?;
     let of_phrases = phrases::fit(&text, &found, &outputs, &options, job)?;
+    if options.variant.is_some() {
+        let width = inputs.width;
+        for (row, output) in inputs.cells_mut().chunks_mut(width).zip(outputs.cells().chunks(width))
+        {
+            normalize(row);
+            add_scaled(row, inverse_length(output), output);
+        }
+    }
     drop(outputs);
 
     let (entries, dim) = (found.after(&vocabulary)?, options.dim);
@@ -137,15 +160,11 @@ struct Text<'a> {
 }
 
 impl Text<'_> {
-    fn line_at(&self, position: usize) -> Range<usize> {
-        let next = self.bounds.partition_point(|&bound| bound as usize <= position);
-        self.bounds[next - 1] as usize..self.bounds[next] as usize
-    }
-
     /// The parts of lines that lie within `piece`.
     fn lines(&self, piece: Range<usize>) -> Vec<&[u32]> {
         let first = self.bounds.partition_point(|&bound| bound as usize <= piece.start) - 1;
-        let spans = self.bounds[first..].windows(2).map(|it| (it[0] as usize, it[1] as usize));
+        let spans =
+            self.bounds[first..].windows(2).map(|line| (line[0] as usize, line[1] as usize));
         let spans = spans.take_while(|&(start, _)| start < piece.end);
         spans.map(|(start, end)| &self.tokens[start.max(piece.start)..end.min(piece.end)]).collect()
     }

@@ -112,6 +112,7 @@ impl WithSimd for Pass<'_> {
                         outputs: &outputs[first..],
                         positive: first == 0,
                         rate: (self.rates.start + slope * place as f64) as f32,
+                        negative_weight: self.options.negative_weight(),
                         measure_loss,
                         upcoming: (words[last.min(place + window + 1)], later),
                     };

@@ -11,6 +11,7 @@ use super::sampler::Sampler;
 use super::{Options, Text};
 use crate::Result;
 use crate::corpus::type_of;
+use crate::dense::sides::sides;
 use crate::dense::table::Table;
 use crate::dense::vector::{add_scaled, rough_dot};
 use crate::phrases::Located;
@@ -36,26 +37,21 @@ pub fn fit(
         // Seeded by the phrase's place in the text, so that other phrases make no difference.
         let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed ^ uses[0].start as u64);
         let (each, mut done) = (uses.len().min(MOST_USES), 0);
-        let mut steps = Vec::new();
+        let (mut contexts, mut negatives) = (Vec::new(), Vec::new());
         for _ in 0..options.epochs {
             for span in uses.partial_shuffle(&mut random, each).0.iter() {
                 job.check()?;
-                let line = text.line_at(span.start);
                 let reach = random.random_range(1..=options.window);
-                let mut before = text.tokens[line.start..span.start].iter().rev();
-                let mut after = text.tokens[span.end.min(line.end)..line.end].iter();
-                steps.clear();
-                for side in [&mut before as &mut dyn Iterator<Item = _>, &mut after] {
-                    let words = side.map(|&token| text.of_type[type_of(token)]);
-                    let kept = words.filter(|&word| sampler.keeps(word, &mut random));
-                    steps.extend(kept.take(reach).map(|word| (word, 1.0, 1.0)));
+                contexts.clear();
+                for side in sides(text.tokens, text.bounds, span.clone()) {
+                    let words = side.map(|token| text.of_type[type_of(token)]);
+                    contexts
+                        .extend(words.filter(|&word| sampler.keeps(word, &mut random)).take(reach));
                 }
-                // The contexts share their negative samples.
-                let contexts = steps.len() as f32;
-                let negative = |_| (sampler.negative(&mut random), 0.0, contexts);
-                steps.extend((0..options.negatives).map(negative));
+                negatives.clear();
+                negatives.resize_with(options.negatives, || sampler.negative(&mut random));
                 let rate = options.rate(done, each * options.epochs) as f32;
-                descend(vector, &steps, outputs, rate);
+                descend(vector, [&contexts, &negatives], outputs, rate, options.negative_weight());
                 done += 1;
             }
         }
@@ -65,19 +61,28 @@ pub fn fit(
     Ok(vectors)
 }
 
-/// One step for each `(context, label, weight)`.
-fn descend(vector: &mut [f32], steps: &[(u32, f32, f32)], outputs: &Table<f32>, rate: f32) {
+/// One step for each context, and then one for each of the negative samples that they all share.
+pub fn descend(
+    vector: &mut [f32],
+    [contexts, negatives]: [&[u32]; 2],
+    outputs: &Table<f32>,
+    rate: f32,
+    negative_weight: f32,
+) {
     let row = |word: u32| &outputs.cells()[word as usize * outputs.width..][..outputs.width];
-    for &(word, ..) in steps {
+    for &word in contexts.iter().chain(negatives) {
         (0..outputs.width).step_by(super::LINE).for_each(|cell| cpu::prefetch(row(word), cell));
     }
     cpu::vectorized(
         #[inline(always)]
         || {
-            for &(word, label, weight) in steps {
-                let context = &row(word)[..vector.len()];
-                let chance = 1.0 / (1.0 + (-rough_dot(vector, context)).exp());
-                add_scaled(vector, rate * weight * (label - chance), context);
+            let shared = negative_weight * contexts.len() as f32;
+            for (words, label, weight) in [(contexts, 1.0, 1.0), (negatives, 0.0, shared)] {
+                for &word in words {
+                    let output = &row(word)[..vector.len()];
+                    let chance = 1.0 / (1.0 + (-rough_dot(vector, output)).exp());
+                    add_scaled(vector, rate * weight * (label - chance), output);
+                }
             }
         },
     );

@@ -89,6 +89,7 @@ pub struct Step<'a> {
     pub outputs: &'a [u32],
     pub positive: bool,
     pub rate: f32,
+    pub negative_weight: f32,
     pub measure_loss: bool,
     /// An input row and output rows that will be needed next, to fetch in the meantime.
     pub upcoming: (u32, &'a [u32]),
@@ -152,11 +153,13 @@ impl<'a> Weights<'a> {
             if step.measure_loss { loss(&scores[..count * N], N, step.positive) } else { 0.0 };
         let mut moves = scores;
         let (runs, _) = S::as_mut_simd_f32s(&mut moves);
+        let fall = simd.splat_f32s(-step.rate * step.negative_weight);
         for run in 0..(count * N).div_ceil(lanes) {
-            runs[run] = simd.mul_f32s(simd.splat_f32s(-step.rate), sigmoid(simd, runs[run]));
+            runs[run] = simd.mul_f32s(fall, sigmoid(simd, runs[run]));
         }
+        let unweighted = step.negative_weight.recip();
         for i in 0..if step.positive { count } else { 0 } {
-            moves[i * N] += step.rate;
+            moves[i * N] = moves[i * N] * unweighted + step.rate;
         }
 
         for place in 0..places {

@@ -22,7 +22,7 @@ pub fn clear_unreached(
     // An island's sum of squares in `U` is the number of singular vectors that lie on it.
     let mut held = vec![0.0; islands.len()];
     for (row, &island) in left.chunks(dim).zip(&islands) {
-        held[island] += row.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>();
+        held[island] += row.iter().map(|&cell| f64::from(cell).powi(2)).sum::<f64>();
     }
     // Islands that tie for the last value share its vectors, so a small share is only a suspect.
     let suspect = |island: usize| held[island] < 0.5;
@@ -34,12 +34,12 @@ pub fn clear_unreached(
         job.check()?;
         let mut cells = transposed.row(context)?.cells().peekable();
         let island = cells.peek().map(|&(word, _)| islands[word as usize]);
-        let Some(island) = island.filter(|&it| suspect(it)) else { continue };
+        let Some(island) = island.filter(|&island| suspect(island)) else { continue };
         image.fill(0.0);
         for (word, weight) in cells {
             add_scaled(&mut image, f64::from(weight), &left[word as usize * dim..]);
         }
-        stretched[island] += image.iter().map(|it| it * it).sum::<f64>();
+        stretched[island] += image.iter().map(|cell| cell * cell).sum::<f64>();
     }
     for (row, &island) in left.chunks_mut(dim).zip(&islands) {
         if suspect(island) && stretched[island] < least * least * held[island] {

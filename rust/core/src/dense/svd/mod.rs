@@ -15,8 +15,8 @@ use serde_json::json;
 use self::lanczos::{Gram, Outcome, Spectrum, capacity};
 use self::product::{PANEL, product};
 use super::Embedding;
-use super::embedding::word_count;
 use super::table::{Real, Table};
+use crate::phrases::word_count;
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::space::Space;
 use crate::storage::Sparse;
@@ -48,7 +48,8 @@ pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embed
     ensure!(dim <= MAX_DIM, Limit, "dim must be at most {MAX_DIM}, not {}", options.dim);
     ensure!(tolerance > 0.0 && tolerance < 1.0, Input, "tolerance must lie between 0 and 1");
     job.begin("decomposing", 0);
-    let squares: f64 = matrix.values.load(job)?.iter().map(|&it| f64::from(it).powi(2)).sum();
+    let squares: f64 =
+        matrix.values.load(job)?.iter().map(|&weight| f64::from(weight).powi(2)).sum();
     ensure!(squares > 0.0, Input, "the space has no weights, so there is nothing to decompose");
 
     let transposed = matrix.transposed(job)?;
@@ -67,9 +68,11 @@ pub fn truncated_svd(space: &Space, options: Options, job: &Job) -> Result<Embed
     job.each(vectors.chunks_mut(dim << 10), |rows| {
         for row in rows.chunks_mut(dim) {
             // Adding zero turns -0 into 0.
-            row.iter_mut().zip(&factors).for_each(|(it, by)| *it = (it.wide() * by) as f32 + 0.0);
+            row.iter_mut()
+                .zip(&factors)
+                .for_each(|(cell, by)| *cell = (cell.wide() * by) as f32 + 0.0);
         }
-        let fits = rows.iter().fold(true, |fits, it| fits & it.is_finite());
+        let fits = rows.iter().fold(true, |fits, cell| fits & cell.is_finite());
         ensure!(fits, Input, "the vectors are too large for float32: bring power closer to 0");
         Ok(())
     })?;
@@ -134,7 +137,7 @@ fn left_vectors<T: Real>(
     if is_wide(matrix) {
         let rows = left.chunks_mut(dim).zip(vectors.cells().chunks(vectors.width)).enumerate();
         for (_, (row, found)) in rows.filter(|(i, _)| !matrix.pattern.span(*i..i + 1).is_empty()) {
-            row.iter_mut().zip(found).for_each(|(it, found)| *it = found.wide() as f32);
+            row.iter_mut().zip(found).for_each(|(cell, found)| *cell = found.wide() as f32);
         }
         return Ok((values, left));
     }
@@ -146,7 +149,7 @@ fn left_vectors<T: Real>(
         product(&mut image, matrix, &panel, job)?;
         for (row, image) in left.chunks_mut(dim).zip(image.cells().chunks(PANEL)) {
             let cells = row[columns.clone()].iter_mut().zip(image).zip(&values[columns.clone()]);
-            cells.for_each(|((it, image), value)| *it = (image.wide() / value) as f32);
+            cells.for_each(|((cell, image), value)| *cell = (image.wide() / value) as f32);
         }
     }
     Ok((values, left))
@@ -156,9 +159,9 @@ fn left_vectors<T: Real>(
 fn signs(vectors: &[f32], dim: usize) -> impl Iterator<Item = f64> {
     let mut largest = vec![0.0_f32; dim];
     for row in vectors.chunks(dim) {
-        for (largest, &it) in largest.iter_mut().zip(row) {
-            *largest = if it.abs() > largest.abs() { it } else { *largest };
+        for (largest, &cell) in largest.iter_mut().zip(row) {
+            *largest = if cell.abs() > largest.abs() { cell } else { *largest };
         }
     }
-    largest.into_iter().map(|it| it.signum().into())
+    largest.into_iter().map(|cell| cell.signum().into())
 }
