@@ -64,7 +64,7 @@ VERSION_2 = {
     ),
     "embedding": (
         lambda saved: round(float(saved.infer("pug", ["The pug barks at the cats."])[0]), 3),
-        0.806,
+        0.727,
     ),
     "senses": (lambda saved: saved.vectors.words, ["dogs#1", "dogs#2"]),
     "lexicon": (lambda saved: (saved.label("poodle"), saved.label("wine")), ("animal", "drink")),

@@ -56,6 +56,7 @@ __all__ = [
     "read_vectors",
     "remove",
     "rename",
+    "sgns_phrase_step",
     "sgns_step",
     "stems",
     "stop_words",
@@ -208,7 +209,7 @@ class BlendOptions(TypedDict):
     within: str
     terms: TermsOptions
     weights: Sequence[float]
-    repulsion: float
+    strengths: Mapping[str, float]
     recipe: Mapping[str, object]
 
 @type_check_only
@@ -713,7 +714,16 @@ def train_sgns(
 def blend(
     parts: Sequence[Embedding], corpus: Corpus, settings: BlendOptions, resources: _Resources
 ) -> Embedding: ...
-def sgns_step(inputs: NDArray[np.float32], outputs: NDArray[np.float32], rate: float) -> float: ...
+def sgns_step(
+    inputs: NDArray[np.float32], outputs: NDArray[np.float32], rate: float, negative_weight: float
+) -> float: ...
+def sgns_phrase_step(
+    vector: NDArray[np.float32],
+    outputs: NDArray[np.float32],
+    contexts: int,
+    rate: float,
+    negative_weight: float,
+) -> None: ...
 def write_vectors(embedding: Embedding, path: _Path, layout: str) -> None: ...
 def read_vectors(path: _Path, settings: VectorFileOptions) -> Embedding: ...
 def write_cooccur(counts: Counts, path: _Path, vocabulary_path: _Path) -> None: ...

@@ -38,7 +38,7 @@ mod _core {
         copies::{find_originals, link_documents},
         corpus::PyCorpus,
         counts::{PyCounts, check_context, check_terms, list_words, weights},
-        dense::{blend, sgns_step, train_sgns, truncated_svd},
+        dense::{blend, sgns_phrase_step, sgns_step, train_sgns, truncated_svd},
         documents::read_documents,
         embedding::PyEmbedding,
         files::{PyLock, remove, rename, write_atomically},
