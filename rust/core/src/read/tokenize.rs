@@ -168,7 +168,7 @@ impl Tokenizer {
             [b'\n' | b'\r'] if is_text => slot.count = LINE_END,
             _ => {
                 let first = tokens.len();
-                let chunk = str::from_utf8(chunk).expect("text is cut between characters");
+                let chunk = as_text(chunk);
                 segment::split(self.material, chunk, |token, spaced| {
                     let id = piece.first_new + piece.new_ends.len() as u32;
                     tokens.push(if spaced { id | SPACED } else { id });
@@ -185,6 +185,16 @@ impl Tokenizer {
         }
         slot
     }
+}
+
+/// Validation is slow to start, and nearly all chunks are a few ASCII letters.
+#[inline]
+fn as_text(chunk: &[u8]) -> &str {
+    if chunk.is_ascii() {
+        // SAFETY: ASCII is UTF-8.
+        return unsafe { str::from_utf8_unchecked(chunk) };
+    }
+    str::from_utf8(chunk).expect("text is cut between characters")
 }
 
 /// Chunks that are looked up together, in loops that never branch on what they find.
