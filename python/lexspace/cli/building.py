@@ -16,6 +16,9 @@ from .output import emit, json_option
 from .reading import Text, resources, select, text_options
 from .writing import Writing, is_forced, output_option, save
 
+# What `build` tells a reader. `info` and `--json` give the settings too.
+_BUILT = "documents", "lines", "tokens", "wrapped", "layers", "metadata", "words", "phrases"
+
 
 @click.command(cls=Writing)
 @text_options
@@ -99,6 +102,8 @@ def build(
     model.save(output, force=is_forced())
     facts = {**model.corpus.info(), **model.space.info()}
     del facts["kind"]
+    if not as_json:
+        facts = {name: facts[name] for name in _BUILT if facts.get(name)}
     if options["hypernymy"] and model.hypernymy.lacking:
         facts["lacking"] = " ".join(model.hypernymy.lacking)
     emit({"model": str(output), "parts": model.parts, **facts}, as_json)
