@@ -6,6 +6,7 @@ from typing import Any
 from .. import _core
 from .._base.options import resources, whole
 from ..counting.contexts import Unit, Window
+from ..counting.counts import CONTEXT_POWER
 from ..errors import InputError, LimitError
 from ..text.corpus import Corpus, checked_corpus
 from ..text.phrases import Phrases, phrase_list
@@ -70,7 +71,7 @@ def embed(
     def reduced(context: Window, power: float, max_contexts: int | None = None) -> Embedding:
         space = (
             corpus.count(context, **shared, max_contexts=max_contexts, threads=threads)
-            .weight("ppmi", context_power=0.75, threads=threads)
+            .weight("ppmi", context_power=CONTEXT_POWER, threads=threads)
             .without_counts()
         )
         if not space.nnz:
