@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace.errors import InputError, UnknownWordError, UsageError
+from lexspace.models.hypernymy.answers import Found, with_guesses
 from reference import hypernymy as reference
 
 MUSIC = [
@@ -242,7 +243,8 @@ def test_verbs_agree_with_the_reference(clauses, pairs):
     lines = [f"they {verb} {link or ''} the {noun}" for verb, link, noun in clauses]
     model = fit(*FORMS, *lines, *(f"they {' '.join(pair)}" for pair in pairs))
     expected = reference.verb_parts(clauses, pairs, "stroll", "walk")
-    assert model.explain("stroll", "walk").verbs == pytest.approx(expected, rel=1e-4)
+    # The weights are kept to 15 bits.
+    assert model.explain("stroll", "walk").verbs == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_verb_entails_one_that_has_all_its_arguments():
@@ -272,3 +274,98 @@ def test_verbs_have_patterns_of_their_own(text):
 def test_a_pattern_links_two_nouns_or_two_verbs():
     with pytest.raises(InputError, match="links a noun with a verb"):
         fit("The end.", patterns=["Xv means Y"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("So the poet John Keats can.", "john keats>poet"),
+        ('So the poet "The Man in Grey" can.', "man in grey>poet"),
+        ("So the poets Keats and Mary Lamb can.", "keats>poet, mary lamb>poet"),
+        ("So the poets Keats can.", ""),
+        ("So of poet Keats can.", ""),
+        ("So that year Keats can.", ""),
+        ("So the poet Keats's can.", ""),
+        ("So the poet Roman statue can.", ""),
+        ("So the poet Rain can. The rain is here, and the rain will be.", ""),
+    ],
+)
+def test_a_noun_before_a_name_says_what_it_is_if_it_is_stated_of_other_names(text, expected):
+    links = fit("Byron is a poet.", text).links()
+    assert ", ".join(sorted(f"{u}>{v}" for u, v, _ in links if u != "byron")) == expected
+
+
+def test_a_list_before_a_human_noun_may_be_its_modifiers():
+    cues = ["An actor who can. A singer who can."] + ["The stage which is."] * 5
+    links = fit(*cues, "Ann is a stage, screen and voice actor. Bob is a singer and actor.").links()
+    assert {("ann", "actor"), ("bob", "singer")} <= {link[:2] for link in links}
+    assert ("ann", "stage") not in {link[:2] for link in links}
+
+
+@pytest.mark.parametrize(("trades", "is_known"), [(30, True), (29, False)])
+def test_nouns_that_take_who_are_kinds_of_the_texts_noun_for_them_all(trades, is_known):
+    nouns = [f"{a}{b}ster" for a in "bcdfgh" for b in "aeiou"][:trades]
+    model = fit(
+        *(f"A {noun} is a mortal who can. The {noun} who is." for noun in nouns),
+        *["Ann Lee is a poet. The poet who is.", "The Tay is a river. The river which is."] * 2,
+    )
+    for term in ("Ann Lee", "poet", "young poet"):
+        assert (model.score(term, "mortal") > 0.4) == is_known
+    assert ("ann lee" in model.narrower("mortal", 50).words) == is_known
+    assert model.score("Tay", "mortal") < 0.3
+    assert (model.explain("poet", "mortal").human or 0) >= 0.5 * is_known
+
+
+def test_a_phrase_that_its_head_mostly_means_shares_its_members():
+    def routes(in_full):
+        lines = [f"The {letter}ist is a party." for letter in "bcdfghjklm"]
+        full = [line.replace("party", "civic party") for line in lines[:in_full]]
+        model = fit(*lines * 3, *full, "The zist is a party.")
+        return [row[:2] for row in model.explain("zist", "civic party", k=20).routes]
+
+    assert ("chain", "party") in routes(5)
+    assert ("chain", "party") not in routes(4)
+
+
+def test_an_unknown_head_draws_on_a_word_that_ends_like_it():
+    model = fit("The silicosis is a disease. The lung is here.")
+    assert model.explain("lung mycosis", "disease").routes[0][:2] == ("part", "silicosis")
+    assert not model.explain("lung mycelium", "disease").routes
+
+
+def test_what_is_stated_of_two_nouns_does_not_count_for_the_verbs():
+    lines = [*FORMS, *["they stroll the road", "they paint the road"] * 9]
+    plain, stated = fit(*lines), fit(*lines, "So stroll is a paint.")
+    assert stated.explain("stroll", "paint").matches == 1
+    assert stated.score("stroll", "paint") < 1.5 * plain.score("stroll", "paint")
+
+
+def test_a_lone_surrogate_is_refused(music):
+    term = "gui\ud800tar"
+    for ask in (music.broader, music.narrower, lambda term: music.taxonomy([term])):
+        with pytest.raises(InputError, match="how the text was decoded"):
+            ask(term)
+    with pytest.raises(InputError):
+        music.score_pairs([(term, "guitar")], missing="nan")
+
+
+def test_a_short_list_is_filled_with_guesses_that_are_marked():
+    rows = [
+        Found("storm", 0, 0.8, "head", 0, 0),
+        Found("hazard", 1, 0.4, "stated", 1, 1),
+        Found("overruled", 2, 0.29, "head", 0, 0),
+        Found("accident", 3, 0.28, "stated", 1, 1),
+        Found("event", 4, 0.27, "stated", 2, 1),
+        *(Found(f"w{place}", place, 0.2, "inferred", 0, 0) for place in range(5, 15)),
+    ]
+    shown = with_guesses(rows, 0.3)
+    assert [row.name for row in shown] == ["storm", "hazard", "event", "w5", "w6", "w7", "w8"]
+    assert [row.evidence for row in shown] == ["head", "stated", *["guess"] * 5]
+
+
+def test_only_a_large_text_gives_guesses():
+    lines = ["The pug is a dog."] * 3 + ["The dog is a beast."] * 3
+    small, large = (fit(*lines, "The oak is a tree. " * times) for times in (9_993, 9_994))
+    assert 0.12 < large.score("pug", "beast") < 0.3
+    assert large.broader("pug").column("evidence") == ["stated", "guess"]
+    assert small.broader("pug").words == large.broader("pug", min_score=0.3).words == ["dog"]

@@ -82,7 +82,7 @@ def test_matches_agree_with_the_reference(lines):
         ("Heidi is a film starring Temple.", "heidi > film"),
         ("Heidi is a book printed paperback.", "heidi > book"),
         ("Heidi is a book sold worldwide.", "heidi > book"),
-        ("Rex is a dog Ann.", "rex > dog"),
+        ("Rex is a dog Ann.", "rex ann > dog"),
         ("Rex is a police Labrador puppy.", "rex > puppy"),
         ("Rex is a Kent Labrador.", "rex > labrador"),
         ("Rex is a guard dog.", "rex > dog"),

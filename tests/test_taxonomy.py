@@ -14,6 +14,7 @@ from lexspace.cli import main
 from lexspace.errors import FileError, InputError, UnknownWordError, UsageError
 from lexspace.models.hypernymy.answers import Found
 from lexspace.models.hypernymy.arranging import choose_parents
+from lexspace.models.hypernymy.wording import with_compounds, with_lookalikes
 
 TEXTS = [
     "The poodle is a dog. The pug is a dog. The dog is an animal. The cat is an animal.",
@@ -99,8 +100,12 @@ def test_hyphenated_words_stay_whole_in_a_model_that_splits_them():
 
 def test_connecting_adds_the_terms_that_group_others(model):
     assert not model.taxonomy(["oak", "elm", "cat"]).edges
-    connected = model.taxonomy(["oak", "elm", "cat"], connect=True)
-    assert (pairs(connected), connected.unplaced) == ({("oak", "tree"), ("elm", "tree")}, ["cat"])
+    connected = model.taxonomy(["oak", "elm", "xylophone"], connect=True)
+    assert pairs(connected) == {("oak", "tree"), ("elm", "tree")}
+
+
+def test_connecting_adds_firmly_stated_kinds(model):
+    assert ("poodle", "dog") in pairs(model.taxonomy(["dog"], connect=True))
 
 
 def test_in_one_fields_list_less_evidence_will_do():
@@ -113,8 +118,23 @@ def test_in_one_fields_list_less_evidence_will_do():
 
 
 def test_a_parent_with_many_branches_gives_way_to_another():
-    choices = [[Found("", 1, 0.5, "stated", 1, 1), Found("", 2, 0.3, "inferred", 0, 0)], [], []]
+    choices = [[Found("", 1, 0.5, "stated", 1, 1), Found("", 2, 0.3, "stated", 1, 1)], [], []]
     assert [choose_parents(choices, 0.1, {1: count})[0].place for count in (0, 8)] == [1, 2]
+
+
+def test_a_phrase_may_go_under_its_first_word_and_its_parent():
+    keys = ["mutant mouse", "animal", "mutant animal", "mouse"]
+    animal = Found("animal", 1, 0.5, "inferred", 0, 0)
+    choices = with_compounds([[animal], [], [animal], [animal]], keys)
+    assert [[row.place for row in rows] for rows in choices] == [[1, 2], [], [1], [1]]
+
+
+def test_an_unplaced_term_follows_those_that_look_like_it():
+    keys = ["cell", "lymphocyte", "neuron", "gamete", "melanocyte", "cell primitive", "interferon"]
+    parents = {term: Found("cell", 0, 0.9, "stated", 1, 1) for term in (1, 2, 3)}
+    choices = with_lookalikes([[]] * len(keys), keys, parents)
+    assert [keys[term] for term, rows in enumerate(choices) if rows] == keys[4:6]
+    assert choices[4] == [Found("cell", 0, 0.2, "inferred", 0, 0)]
 
 
 def test_by_default_it_arranges_the_key_terms(model):

@@ -23,7 +23,6 @@ INCLUSION = ("weeds_prec", "clarke_de", "invcl", "bal_prec", "cos_weeds", "apinc
 NOUNS, COMMON, TOP, STEPS = 200, 10_000, 5, 3
 # No constant was chosen on the samples that these draw.
 SEEDS = (1, 2, 3)
-CUT = 0.3
 LECTURE = (
     "poodle dog mammal",
     "run move",
@@ -103,6 +102,7 @@ def gold_sets(data, title, model, space):
         return [*figures[: len(SETS)], np.mean(figures[: len(SETS)]), *figures[len(SETS) :]]
 
     ours, of_space = reports(model), {f"`{name}`": reports(space, name) for name in MEASURES}
+    cosine = of_space["`cosine`"]
     others = {
         "pattern PPMI at rank 50": reports(patterns.low_rank(model, 50)),
         "pattern counts": reports(patterns.counted(model)),
@@ -113,10 +113,10 @@ def gold_sets(data, title, model, space):
         "**`Hypernymy`**": with_mean(list(map(figure, ours))),
         "test pairs in no tuning fold": with_mean(list(map(figure, untuned(model, golds)))),
         **dict(sorted(rows.items(), key=lambda row: -row[1][len(SETS)])),
-        "frequency ratio": with_mean([it.baselines["frequency"] for it in of_space["`cosine`"]]),
-        "chance": with_mean([it.baselines["chance"] for it in ours]),
-        "coverage of `Hypernymy`": with_mean([it.coverage for it in ours]),
-        "coverage of the space": with_mean([it.coverage for it in of_space["`cosine`"]]),
+        "frequency ratio": with_mean([report.baselines["frequency"] for report in cosine]),
+        "chance": with_mean([report.baselines["chance"] for report in ours]),
+        "coverage of `Hypernymy`": with_mean([report.coverage for report in ours]),
+        "coverage of the space": with_mean([report.coverage for report in cosine]),
     }
     cells = [[name, *map(short, figures)] for name, figures in rows.items()]
     print_table(title, ["", *SETS, "mean", *HYPERLEX], cells)
@@ -154,10 +154,9 @@ def ancestors(title, model, space):
         found = {noun: not known.isdisjoint(dict(ask(noun))) for noun, known in above.items()}
         return [np.mean([found[noun] for noun in sample]) for sample in samples]
 
-    ours = cache(partial(model.broader, k=TOP, min_score=0))
     rows = {
-        "**`Hypernymy`**, `min_score=0`": shares(ours),
-        "with the default cut": shares(lambda noun: (row for row in ours(noun) if row[1] >= CUT)),
+        "**`Hypernymy`**, `min_score=0`": shares(partial(model.broader, k=TOP, min_score=0)),
+        "by default": shares(partial(model.broader, k=TOP)),
         # `Space.broader` leaves out the words that are rarer than the query, and the commonest.
         **{f"`{name}`": shares(partial(space.broader, k=TOP, measure=name)) for name in INCLUSION},
     }

@@ -1,8 +1,8 @@
 """Open questions to the hypernymy model: discovery, taxonomies, and precision by score.
 
 It needs `--data` with gold/discovery/, gold/taxonomy/ and text/music-bios.txt.xz, and WordNet.
-Constants were chosen on the first, third, fifth... query or term of each set, so each figure is
-also given for the others.
+Constants were chosen on the first, third, fifth... query or term of each set, so the targets are
+for the others.
 """
 
 from functools import cache, partial
@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import texts
 from ..harness import print_table, target, wanted
-from .hypernymy import COMMON, CUT, is_noun, short
+from .hypernymy import COMMON, is_noun, short
 
 DISCOVERY = {"1A.english": 15, "2A.medical": 31, "2B.music": 20}
 TAXONOMIES = {"food": 0.40, "science": 0.42}
@@ -43,23 +43,27 @@ def discovery(title, model, gold):
         queries = lx.read_gold(gold / "discovery" / f"{name}.training.gold.txt")
         fitted = model("music") if name == "2B.music" else model()
         terms = [term for term in queries.words[:, 0].tolist() if term in fitted]
-        ranked = {term: fitted.broader(term, 100, min_score=0) for term in terms}
-        judge = partial(mean_precision, queries, ranked)
-        rows.append([name, judge(0, 1), judge(0, 2), judge(CUT, 2)])
-    header = ["MAP", "all queries", "the untuned half", "that half, with the default cut"]
+        by_default = {term: fitted.broader(term, 15).to_records() for term in terms}
+        likely = {
+            term: [row for row in rows if row["evidence"] != "guess"]
+            for term, rows in by_default.items()
+        }
+        judge = partial(mean_precision, queries)
+        rows.append(
+            [name, judge(by_default, 0), *(judge(ranked, 1) for ranked in (by_default, likely))]
+        )
+    header = ["MAP", "by default, the tuned half", "the untuned half", "without its guesses"]
     print_table(title, header, [[name, *map("{:.1f}".format, figures)] for name, *figures in rows])
-    for name, _, untuned, _ in rows:
+    for name, _, untuned, *_ in rows:
         target(name, untuned, at_least=DISCOVERY[name], unit="")
 
 
-def mean_precision(queries, ranked, min_score, step):
-    """MAP over every `step`th query, from the last of each `step`."""
+def mean_precision(queries, ranked, half):
+    """MAP over every second query, from the first (0) or the second (1)."""
     import lexspace as lx
 
-    chosen = queries.take(np.arange(len(queries)) % step == step - 1)
-    answers = {
-        term: [word for word, score in rows if score >= min_score] for term, rows in ranked.items()
-    }
+    chosen = queries.take(np.arange(len(queries)) % 2 == half)
+    answers = {term: [row["word"] for row in rows] for term, rows in ranked.items()}
     report = lx.evaluate(answers, chosen, resamples=0)
     return report.metrics[report.metric]
 

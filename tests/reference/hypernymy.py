@@ -83,6 +83,16 @@ def scaled(rows, totals):
     return rows / np.where(totals > 0, totals, 1)[:, None]
 
 
+def kindred(stated):
+    """For each two kinds, the share of the first one's members that are stated to be the second."""
+    sure = largest((stated / (stated + 0.5)).astype(np.float32), 8).astype(np.float64)
+    members = sure / np.sqrt(1 + stated.sum(axis=1))[:, None]
+    weights = members.sum(axis=0)
+    shares = scaled(members.T @ sure, weights + 2) * (weights > 1)[:, None]
+    np.fill_diagonal(shares, 0)
+    return largest(np.where(shares >= 0.01, shares, 0), 20) * (stated >= stated.T)
+
+
 def parts(lines, links, not_nouns=()):
     """The words, and a matrix for each part of the score. `links` maps pairs to summed weights."""
     words = contexts.vocabulary(lines)
@@ -97,10 +107,15 @@ def parts(lines, links, not_nouns=()):
     shares = scaled(stated, as_member + 2)
 
     own = np.eye(len(words))
-    alike = rows @ scaled(rows, np.linalg.norm(rows, axis=1)).T * (as_member > 0) * (1 - own)
-    alike = largest(alike, 50) ** 2 * np.array([[word not in not_nouns] for word in words])
+    alike = (
+        largest(rows, 80)
+        @ scaled(rows, np.linalg.norm(rows, axis=1)).T
+        * (as_member > 0)
+        * (1 - own)
+    )
+    alike = largest(alike, 40) ** 2 * np.array([[word not in not_nouns] for word in words])
     alike = scaled(alike, alike.sum(axis=1))
-    onward = (2 * shares + 0.5 * alike.T) * np.outer(as_kind > 0, as_kind > 0)
+    onward = (2 * shares + 0.5 * alike.T + 2 * kindred(stated)) * np.outer(as_kind > 0, as_kind > 0)
     support = (alike + 0.3 * own) @ shares @ (own + onward)
 
     frequency = Counter(word for line in lines for word in line)
@@ -129,31 +144,31 @@ def score(stated, support, lent, generality, inclusion, commonness, **words):
     reverse = support.T
     direction = support / np.where(support > 0, support + 3 * reverse, 1)
     related = (
-        np.exp(-2.77)
-        * (support + 1e-12) ** 0.02
-        * (1 + reverse / 0.0003) ** -0.08
-        * generality**0.78
+        np.exp(-2.95)
+        * (support + 1e-12) ** 0.03
+        * (1 + reverse / 0.0003) ** -0.09
+        * generality**1.2
         * (inclusion + 0.02) ** 0.15
     )
     inferred = (
-        np.exp(-0.89)
-        * support**0.52
-        * (1 + lent / 0.001) ** 0.17
-        * direction**0.66
-        * (inclusion + 0.02) ** 0.22
-        * generality**0.72
-        * (member**0.39 / kind**0.28)
-        * np.outer(often, often) ** 0.04
+        np.exp(-1.22)
+        * support**0.39
+        * (1 + lent / 0.001) ** 0.12
+        * (1 + (support - lent) / 0.01) ** 0.26
+        * direction**0.8
+        * (inclusion + 0.02) ** 0.16
+        * generality**0.65
+        * np.outer(often**0.09 * member**-0.13, member**0.42 * kind**-0.19 * often**-0.03)
     )
     confirmed = (
-        np.exp(0.68)
+        np.exp(0.6)
         * stated**1.75
         * direction**1.93
-        * (inclusion + 0.01 + 1 / (1 + often[:, None])) ** 0.76
+        * (inclusion + 0.01 + 1 / (1 + often[:, None])) ** 0.72
         * (often**-0.11 * member**-0.17)[:, None]
         * generality**-0.47
     )
-    evidence = related + 0.003 * commonness**4 + inferred + confirmed
+    evidence = related + 0.0032 * commonness**4 + inferred + confirmed
     odds = np.where(support + inclusion > 0, 3.3 * evidence**1.6, 0)
     return odds / (1 + odds)
 

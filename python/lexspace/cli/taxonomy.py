@@ -22,7 +22,7 @@ from .writing import Writing, is_forced, output_option
 @click.option(
     "--connect/--no-connect",
     default=None,
-    help="Add broader terms that group the others.  [default: only for key terms]",
+    help="Add the terms that group these, and stated kinds of each.  [default: only for key terms]",
 )
 @click.option("--min-score", type=click.FloatRange(0, 1), help="Leave out edges that score less.")
 @output_option("--skos", help="Write SKOS, in Turtle, to this file.")

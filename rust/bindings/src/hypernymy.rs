@@ -88,7 +88,7 @@ impl PyHypernymy {
 
     /// How many pairs of terms are stated.
     fn link_count(&self, py: Python<'_>) -> PyResult<usize> {
-        run(py, |_| Ok(self.0.links()?.len()))
+        run(py, |_| self.0.link_count())
     }
 
     /// `(narrower, broader, sentences)` for each of them.

@@ -6,9 +6,13 @@ from typing import Any, Literal, NamedTuple, Self, overload
 
 from ... import _core
 from ..._base.candidates import Role, SearchOptions
-from ..._base.options import resources, whole, whole_or_none
+from ..._base.options import refusing_surrogates, resources, whole, whole_or_none
 from ..._base.results import Ranking
 from ...errors import InputError
+
+# A list with fewer likely answers than this, apart from shorter forms, is filled up with guesses.
+_SHORTEST = 6
+LEAST_GUESS = 0.12
 
 
 class Found(NamedTuple):
@@ -18,7 +22,7 @@ class Found(NamedTuple):
     place: int
     """Its place among the candidates, if any were given."""
     score: float
-    evidence: Literal["stated", "head", "inferred"]
+    evidence: Literal["stated", "head", "inferred", "guess"]
     sentences: int
     documents: int | None
     """`None` if the model does not know, as those of format version 1 do not."""
@@ -28,8 +32,8 @@ class Answers(Ranking):
     """`(word, score)` pairs, best first, which print and export with their evidence.
 
     `column("evidence")` says of each that sentences have `stated` it, that it follows from the
-    `head` of a phrase, or that it is `inferred`. `column("sentences")` and `column("documents")`
-    count where it is stated.
+    `head` of a phrase, or that it is `inferred`; or else that it is only a `guess`.
+    `column("sentences")` and `column("documents")` count where it is stated.
     """
 
     def __init__(self, found: Iterable[Found], title: str) -> None:
@@ -54,6 +58,18 @@ class Answers(Ranking):
         return super().__str__() if self else super().__str__().partition("\n")[0]
 
 
+def read(core: _core.Hypernymy, texts: Sequence[str], strict: bool = False) -> "_core.TermList":
+    """Texts as the model's terms. If `strict`, one with no known word is an error."""
+    with refusing_surrogates():
+        return core.read(texts, strict)
+
+
+def parts(core: _core.Hypernymy, narrower: str, broader: str) -> dict[str, Any]:
+    """A pair's score, and all that it is made of."""
+    facts: list[dict[str, Any]] = json.loads(core.parts(read(core, [narrower, broader])))
+    return facts[0]
+
+
 def search(
     core: _core.Hypernymy,
     queries: "_core.TermList",
@@ -74,6 +90,15 @@ def search(
     }
     found = json.loads(core.search(queries, how, candidates, resources(options.get("threads"))))
     return [[Found(**row) for row in rows] for rows in found]
+
+
+def with_guesses(found: Sequence[Found], likely: float) -> list[Found]:
+    """The likely rows and, if they are few, the best of the others, which are marked as guesses."""
+    kept = [row for row in found if row.score >= likely]
+    missing = max(_SHORTEST - sum(row.evidence != "head" for row in kept), 0)
+    # A weak head is one that the text has overruled, and one weak match is likely an accident.
+    weak = [row for row in found[len(kept) :] if row.evidence == "inferred" or row.sentences > 1]
+    return kept + [row._replace(evidence="guess") for row in weak[:missing]]
 
 
 def least_score(core: _core.Hypernymy, min_score: float | None) -> float:

@@ -1,15 +1,14 @@
 """From a model's answers to a hierarchy."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from ... import _core
-from ..._base.candidates import Role
-from .answers import Found, search
+from .answers import Found, read, search
 from .evidence import quote
 from .taxonomy import Edge, Taxonomy
+from .wording import with_compounds, with_lookalikes
 
 # How many broader terms are weighed for each term.
 _CHOICES = 8
@@ -19,6 +18,10 @@ _NEARER = 0.8
 _FORM = 0.5
 # A list is one field's if this share of its terms have a likely parent in it.
 _ONE_FIELD = 1 / 3
+# An edge in such a list needs only this score.
+_IN_FIELD = 0.07
+# Inference seldom finds the nearest parent there, so its score is multiplied by this.
+_INFERRED = 0.4
 # With this many branches below it, a parent's score counts half.
 _BRANCHES = 8
 # An edge with this score is worth having, however far up it leads.
@@ -30,40 +33,9 @@ _SIGN = re.compile(r"[^\w\s.,'\u2019-]|-(?!\w)")
 def distinct(core: _core.Hypernymy, terms: Sequence[str], by_signs: bool = False) -> list[str]:
     """The terms, without those that repeat an earlier one in another spelling or number."""
     first: dict[tuple[str, ...], str] = {}
-    for key, term in zip(core.read(terms, False).keys(), terms, strict=True):
+    for key, term in zip(read(core, terms).keys(), terms, strict=True):
         first.setdefault((key or term, *(_SIGN.findall(term) if by_signs else ())), term)
     return list(first.values())
-
-
-def kinds_below(core: _core.Hypernymy, root: str, k: int, min_score: float) -> list[str]:
-    """The `k` likeliest kinds of `root`. If it has fewer, their kinds follow, and so on.
-
-    The product of the scores that lead from a term up to the root must reach `min_score`.
-    """
-    [top] = core.read([root], True).names()
-    chances, waiting = {top: 1.0}, [top]
-    for term in waiting:
-        if len(chances) > k:
-            break
-        if term != top and not _has_kinds(core, term):
-            continue
-        for row in _answers(core, [term], "broader", k, min_score / chances[term])[0]:
-            if row.name not in chances:
-                chances[row.name] = chances[term] * row.score
-                waiting.append(row.name)
-    return waiting[1 : k + 1]
-
-
-def _has_kinds(core: _core.Hypernymy, term: str) -> bool:
-    """Whether anything is stated to be one. This is far quicker to learn than what is."""
-    [facts] = json.loads(core.parts(core.read([term, term], False)))
-    return bool(facts["parts"]["broader"]["as_kind"])
-
-
-def groups_above(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
-    """Each term that is the best answer to what at least two of `terms` are kinds of."""
-    best = Counter(rows[0].name for rows in _answers(core, terms, "narrower", 1, min_score) if rows)
-    return [term for term, kinds in best.most_common() if kinds > 1]
 
 
 def arrange(
@@ -74,14 +46,18 @@ def arrange(
     Without `min_score`, a list that is largely placed is taken for one field's terms. The rest
     then probably have their parents in it too, so that less evidence will do.
     """
-    listed, likely = core.read(terms, False), core.min_score()
-    least = likely / 3 if min_score is None else min_score
-    choices = search(core, listed, "narrower", _CHOICES, least, listed, {})
+    listed, likely = read(core, terms), core.min_score()
+    lowest = _IN_FIELD if min_score is None else min_score
+    choices = search(core, listed, "narrower", _CHOICES, lowest, listed, {})
+    choices = with_compounds(choices, listed.keys())
     if root is not None:
         choices[terms.index(root)] = []
     parents = choose_parents(choices, likely if min_score is None else min_score)
     if min_score is None and len(parents) >= _ONE_FIELD * len(terms):
-        parents = choose_parents(choices, least, _branches(parents))
+        branches = _branches(parents)
+        parents = choose_parents(choices, _IN_FIELD, branches)
+        choices = with_lookalikes(choices, listed.keys(), parents)
+        parents = choose_parents(choices, _IN_FIELD, branches)
     edges = (_edge(core, terms[term], terms[row.place], row) for term, row in parents.items())
     return Taxonomy(terms, edges)
 
@@ -95,8 +71,10 @@ def choose_parents(
     """
 
     def merit(row: Found) -> float:
-        below = (branches or {}).get(row.place, 0) if row.evidence != "head" else 0
-        return row.score / (1 + (below / _BRANCHES) ** 2)
+        if branches is None or row.evidence == "head":
+            return row.score
+        trust = _INFERRED if row.evidence == "inferred" else 1
+        return trust * row.score / (1 + (branches.get(row.place, 0) / _BRANCHES) ** 2)
 
     parents: dict[int, Found] = {}
     offers = [
@@ -130,12 +108,6 @@ def _branches(parents: Mapping[int, Found]) -> Counter[int]:
     """For each term, how many terms below it have kinds of their own."""
     groups = {row.place for row in parents.values()}
     return Counter(above for group in groups for above in list(_lineage(parents, group))[1:])
-
-
-def _answers(
-    core: _core.Hypernymy, terms: Sequence[str], role: Role, k: int, min_score: float
-) -> list[list[Found]]:
-    return search(core, core.read(terms, False), role, k, min_score, None, {})
 
 
 def _edge(core: _core.Hypernymy, narrower: str, broader: str, row: Found) -> Edge:

@@ -1,6 +1,5 @@
 """The evidence behind one pair's score."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +8,12 @@ from ..._base.results import Table
 from ...errors import UnknownWordError
 from ...text.corpus import Corpus
 from ...text.terms import Terms
+from . import answers
 
 # How far apart the two words of a corpus line may be.
 _NEAR = 10
 _PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
-_OPTIONAL = ("head", "inherited", "matches", "documents")
+_OPTIONAL = ("head", "inherited", "human", "matches", "documents")
 _VERB_PARTS = ("arguments", "frames", "partners", "alternatives")
 
 Route = tuple[str, str | None, float]
@@ -33,6 +33,8 @@ class Evidence:
         commonness: The broader head's share of the two heads' occurrences.
         head: If the broader term is a shorter form of the narrower, how far that alone is trusted.
         inherited: If this is stated of a shorter form, the least score that follows from that.
+        human: If the broader term is the text's noun for all human beings, the share of the
+            narrower term's links that lead to nouns which take *who*.
         verbs: If the two are read as verbs, the parts that then make the score.
         matches: How many sentences state the pair.
         documents: How many documents those are in, if the model knows.
@@ -55,6 +57,7 @@ class Evidence:
     commonness: float
     head: float | None
     inherited: float | None
+    human: float | None
     verbs: dict[str, float] | None
     matches: int
     documents: int | None
@@ -98,13 +101,18 @@ def gather(
     lacking: list[str],
 ) -> Evidence:
     """The evidence for two terms as the model names them, with `k` routes."""
-    [facts] = json.loads(core.parts(core.read([narrower, broader], False)))
+    facts = answers.parts(core, narrower, broader)
     parts = facts["parts"]
     verbs = {name: parts["verbs"][name] for name in _VERB_PARTS} if facts["as_verbs"] else None
     routes = [] if verbs else core.routes(narrower, broader)[:k]
     matches, documents, _ = core.quotes(narrower, broader)
     if not matches:
-        grounds = {"the phrase's head": facts["form"], "other words": routes, "inclusion": True}
+        grounds = {
+            "the phrase's head": facts["form"],
+            "nouns that take 'who'": parts["human"],
+            "other words": routes,
+            "inclusion": True,
+        }
         rest = (
             "what the verbs are used with" if verbs else " and ".join(filter(grounds.get, grounds))
         )
@@ -116,6 +124,7 @@ def gather(
         **{name: parts[name] for name in _PARTS},
         head=facts["form"],
         inherited=parts["inherited"] or None,
+        human=parts["human"],
         verbs=verbs,
         matches=matches,
         documents=documents,

@@ -18,11 +18,12 @@ from ..._base.word_model import WordModel
 from ...errors import InputError, UsageError
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, terms_or_default
-from .answers import Answers, least_score, search
-from .arranging import arrange, distinct, groups_above, kinds_below
+from .answers import LEAST_GUESS, Answers, least_score, parts, read, search, with_guesses
+from .arranging import arrange, distinct
 from .evidence import Evidence, gather, lines_with_both
-from .gaps import lacking
+from .gaps import is_sparse, lacking
 from .literals import tokenised
+from .related import connections, kinds_below
 from .taxonomy import Taxonomy
 
 Patterns = Iterable[str] | Mapping[str, float]
@@ -110,7 +111,7 @@ class Hypernymy(WordModel):
         """
         strict = is_strict(missing)
         texts, places = self._number(pairs)
-        terms = self._core.read(texts, strict)
+        terms = read(self._core, texts, strict)
         known = np.array(terms.known(), dtype=bool)[places].all(axis=1)
         scores = np.full(len(places), np.nan)
         scores[known] = self._core.score_pairs(terms, places[known].ravel(), resources(threads))
@@ -126,8 +127,9 @@ class Hypernymy(WordModel):
     ) -> Answers:
         """What a word or any noun phrase is a kind of: up to `k` answers with their evidence.
 
-        Answers that are probably wrong are left out, unless you lower `min_score` or give
-        `candidates`, which are all ranked. `min_count` and `max_count` narrow the search.
+        Answers that are probably wrong are left out. If few remain, the best of the others come
+        last, marked as guesses. `min_score` sets a plain cut instead, and `candidates` are
+        all ranked. `min_count` and `max_count` narrow the search.
         """
         return self._search(word, k, "narrower", min_score, options)
 
@@ -157,7 +159,7 @@ class Hypernymy(WordModel):
             terms: Words and phrases, or a table with them in its first column.
             root: A term that is to have nothing above it. Without `terms`, its kinds are arranged.
             k: How many terms below `root` to look for.
-            connect: Whether to add broader terms that group two or more of the others.
+            connect: Whether to add the terms that group these, and some stated kinds of each.
             min_score: The least score of an edge. By default, those that are probably wrong go.
         """
         core, least = self._core, least_score(self._core, min_score)
@@ -175,10 +177,10 @@ class Hypernymy(WordModel):
             given = kinds_below(core, root, whole(k, "k"), least)
         else:
             raise UsageError("give terms, such as corpus.key_terms(), or a root")
-        groups = groups_above(core, given, least) if flag(connect, "connect") else []
+        added = connections(core, given, least) if flag(connect, "connect") else []
         # Terms that the model has chosen itself do not vouch for one another.
         is_listed = min_score is None and terms is not None and not connect
-        every = distinct(core, [*tops, *given, *groups], by_signs=True)
+        every = distinct(core, [*tops, *given, *added], by_signs=True)
         return arrange(core, every, root, None if is_listed else least)
 
     def explain(
@@ -189,7 +191,7 @@ class Hypernymy(WordModel):
         The model keeps those sentences itself. A `corpus` adds lines that hold both terms. `k` is
         the most routes, and lines, that are shown.
         """
-        u, v = self._core.read(_texts([narrower, broader], "words"), True).names()
+        u, v = read(self._core, _texts([narrower, broader], "words"), strict=True).names()
         k, together = whole(k, "k"), []
         if corpus is not None:
             terms = Terms.from_settings(self._settings["terms"])
@@ -202,7 +204,7 @@ class Hypernymy(WordModel):
         return Table(("narrower", "broader", "matches"), links)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._core.read([word], False).known()[0]
+        return isinstance(word, str) and read(self._core, [word]).known()[0]
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
@@ -246,23 +248,39 @@ class Hypernymy(WordModel):
         check_options(options)
         if options.get("top") is not None:
             raise UsageError("top= belongs to a space's measures slqs and apsyn")
-        query, candidates = self._core.read(_texts([word], "word"), True), options.get("candidates")
+        query, candidates = (
+            read(self._core, _texts([word], "word"), strict=True),
+            options.get("candidates"),
+        )
         listed = None if candidates is None else self._listed(candidates)
         least = least_score(self._core, 0 if listed and min_score is None else min_score)
-        [found] = search(self._core, query, role, k, least, listed, options)
+        is_open = min_score is None and listed is None and role == "narrower"
+        if is_open and self._can_guess(word):
+            # Some weak rows are no guesses, and others take their places.
+            depth = 2 * whole(k, "k")
+            [found] = search(self._core, query, role, depth, min(least, LEAST_GUESS), None, options)
+            found = with_guesses(found, least)[:k]
+        else:
+            [found] = search(self._core, query, role, k, least, listed, options)
         title = f"{'broader' if role == 'narrower' else 'narrower'} than {query.names()[0]}"
         title += describe_bounds(options)
         if not any(self._settings["matches"]):
             title += " (no pattern matched in this text)"
         if not found:
             title += ": not known" + ("; min_score=0 shows the guesses" if least else "")
+        elif found[0].evidence == "guess":
+            title += ": not known, but these are the best guesses"
         return Answers(found, title)
+
+    def _can_guess(self, word: str) -> bool:
+        """A small text is too little to guess from, and so is what a verb is used with."""
+        return not is_sparse(self._settings) and not parts(self._core, word, word)["as_verbs"]
 
     def _listed(self, candidates: Iterable[str]) -> "_core.TermList":
         """The distinct candidates. The last are kept, since a long list is often given again."""
         texts, last = list(several(candidates, "candidates")), self._candidates
         if last is None or last[0] != texts:
-            terms = self._core.read(distinct(self._core, _texts(texts, "candidates")), False)
+            terms = read(self._core, distinct(self._core, _texts(texts, "candidates")))
             last = self._candidates = (texts, terms)
         return last[1]
 
@@ -298,4 +316,7 @@ def _weighted(patterns: Patterns, corpus: Corpus) -> list[tuple[str, float]]:
     else:
         given = [(pattern, 1.0) for pattern in several(patterns, "patterns")]
     raw = corpus.info()["split"] == "unicode"
-    return [(tokenised(it) if raw and isinstance(it, str) else it, weight) for it, weight in given]
+    return [
+        (tokenised(text) if raw and isinstance(text, str) else text, weight)
+        for text, weight in given
+    ]

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use super::grammar::{Text, Word};
 use super::sightings::{Found, Span, key};
+use super::usage::Usage;
 use crate::Result;
 use crate::corpus::Corpus;
 use crate::runtime::Job;
@@ -28,19 +29,27 @@ pub struct Numbering<'a> {
     /// The number of each of the text's words that is kept.
     words: Vec<u32>,
     compounds: HashMap<u64, u32>,
+    /// The number of the first of the phrases that were `found`.
+    first: usize,
+    found: &'a [Found],
 }
 
 impl<'a> Numbering<'a> {
     /// `kept` lists the words in order.
-    pub fn new(text: &'a Text<'a>, kept: &[u32], found: &[Found]) -> Self {
+    pub fn new(text: &'a Text<'a>, kept: &[u32], found: &'a [Found]) -> Self {
         let mut words = vec![u32::MAX; text.known as usize];
         kept.iter().zip(0..).for_each(|(&word, number)| words[word as usize] = number);
         let compounds = found.iter().map(|found| found.key).zip(kept.len() as u32..).collect();
-        Self { text, words, compounds }
+        Self { text, words, compounds, first: kept.len(), found }
     }
 
     pub fn word(&self, word: u32) -> Option<u32> {
         self.words.get(word as usize).copied().filter(|&number| number != u32::MAX)
+    }
+
+    /// Whether the phrase with this number is mostly written as a name.
+    pub fn is_name(&self, phrase: u32) -> bool {
+        self.found[phrase as usize - self.first].capitals > Usage::NAME
     }
 
     pub fn compound(&self, span: Span) -> Option<u32> {

@@ -1,12 +1,17 @@
 //! From a corpus to a model.
 
+use std::ops::Range;
+
 use super::compounds::{Compounds, Numbering};
 use super::grammar::{Classifier, Grammar, Text, english};
+use super::humans::Humans;
+use super::inward::inward;
 use super::lexicon::{Lexicon, Traits};
 use super::links::Links;
 use super::matcher::{Match, Matcher};
 use super::matrix::{Cell, build};
 use super::model::Hypernymy;
+use super::rounded::Rounded;
 use super::settings::{Options, Settings};
 use super::sightings::{self, Found};
 use super::similar::{MODELS, similar_words};
@@ -15,11 +20,9 @@ use super::usage::{Usage, usages};
 use super::verbs::{Verbs, find_forms};
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::{self, Context, Decay, Fixed, Selection, Window};
-use crate::measure::Scorer;
-use crate::runtime::Job;
-use crate::space::Space;
-use crate::storage::{Array, keep_largest};
-use crate::weight::{Weight, Weighting};
+use crate::runtime::{Job, chunks};
+use crate::storage::{Array, Sparse, keep_largest};
+use crate::weight::Weighting;
 use crate::words::{Language, Lookup, Stem, Vocabulary};
 use crate::{Result, ensure};
 
@@ -46,15 +49,18 @@ impl Hypernymy {
         (options.english, options.terms) = (Some(english), table.terms.clone());
 
         let all = Selection::new(corpus, &table, &table.terms.target_pos, 1, None, None, job)?;
+        let frequencies = all.vocabulary.frequencies().all()?;
+        // This needs the most memory, which the later steps then reuse.
+        let contexts = strongest_contexts(corpus, &options, frequencies[0], job)?;
         let Options { function_words, head_first, .. } = &options;
         let grammar = Grammar { english, function_words, head_first: *head_first };
         let (mut classes, cues) =
             Classifier::new(&grammar, matcher.literals()).classify(corpus, job)?;
-        let forms = find_forms(corpus, &all, &cues, &mut classes)?;
-        let usages = usages(&all, &classes, corpus.type_frequencies(job)?)?;
+        let forms = find_forms(corpus, &all, &cues, &mut classes, job)?;
+        let uses = corpus.type_frequencies(job)?;
+        let usages = usages(&all, &classes, uses)?;
         let text = Text::new(corpus, &grammar, &classes, &all, job)?;
         let matches = matcher.find(corpus, &text, &usages, &forms.infinitives, job)?;
-        let frequencies = all.vocabulary.frequencies().all()?;
         let phrases = sightings::find(&text, &matches, frequencies, options.min_count, job)?;
 
         let heads = phrases.iter().map(|phrase| text.word_at(phrase.head));
@@ -64,8 +70,9 @@ impl Hypernymy {
         let numbering = Numbering::new(&text, &kept, &phrases);
         let terms = kept.len() + phrases.len();
         let statements = statements(&matches, &matcher, &numbering, &usages, job)?;
-        let links = Links::new(corpus, &statements, (kept.len(), terms), job)?;
+        let links = Links::new(corpus, &classes, &statements, (kept.len(), terms), job)?;
         drop(statements);
+        let humans = Humans::new(&all, (&classes, &cues, uses), &numbering, &links)?;
         let verbs = forms.verbs.iter().filter_map(|&verb| numbering.word(verb)).collect();
         let verbs = Verbs::new(&text, &forms, verbs, job)?;
 
@@ -76,16 +83,17 @@ impl Hypernymy {
         };
         let usages: Vec<_> = kept.iter().zip(0..).map(usage).collect();
         let mut lexicon = Lexicon {
-            words: subset(&all.vocabulary, &kept, &table.terms),
+            words: subset(&all.vocabulary, &kept, &table.terms, job)?,
             compounds: Compounds::new(corpus, &phrases, &numbering, &all.vocabulary, job)?,
             traits: Array::default(),
         };
         lexicon.traits = traits(&lexicon, english, &usages, &phrases, &links)?;
 
-        let space = strongest_contexts(corpus, &table.terms, lexicon.words.clone(), &kept, job)?;
+        let common = contexts.pattern.height();
         let linked: Vec<_> = (0..kept.len() as u32).filter(|&word| is_linked(word)).collect();
-        let models = &linked[..linked.len().min(MODELS)];
-        let similar = similar_words(&space.matrix, models, &usages, terms, job)?;
+        let models =
+            &linked[..linked.partition_point(|&word| (word as usize) < common).min(MODELS)];
+        let similar = Rounded::new(&similar_words(&contexts, models, &usages, job)?, job)?;
         Ok(Self {
             settings: Settings {
                 options,
@@ -95,8 +103,9 @@ impl Hypernymy {
                 linked_words: linked.len(),
                 calibrated: true,
             },
-            inward: links.inward(&similar, job)?,
-            contexts: Scorer::new(space),
+            inward: inward(&lexicon, &links, &similar, job)?,
+            contexts: Rounded::new(&contexts, job)?,
+            humans,
             lexicon,
             links,
             similar,
@@ -163,22 +172,28 @@ fn traits(
 }
 
 /// The words kept, which remember the others as too rare.
-fn subset(all: &Vocabulary, kept: &[u32], terms: &Terms) -> Vocabulary {
-    let dropped = (0..).zip(all.words().iter()).filter(|(id, _)| kept.binary_search(id).is_err());
-    let rare: Vec<_> = dropped.map(|(_, word)| Lookup::fingerprint(&terms.stem_of(word))).collect();
-    let words = all.subset(kept);
+fn subset(all: &Vocabulary, kept: &[u32], terms: &Terms, job: &Job) -> Result<Vocabulary> {
+    let work = |run: Range<usize>| {
+        let dropped = run.filter(|&word| kept.binary_search(&(word as u32)).is_err());
+        let fingerprint = |word| Lookup::fingerprint(&terms.stem_of(all.words().get(word)));
+        Ok(dropped.map(fingerprint).collect::<Vec<_>>())
+    };
+    let (words, rare) = (all.subset(kept), job.map(chunks(0..all.len(), 1 << 14), work)?.concat());
     let lookup = Lookup { rare: rare.into(), ..words.lookup().clone() };
-    Vocabulary::new(words.words().clone(), words.frequencies().clone(), lookup)
+    Ok(Vocabulary::new(words.words().clone(), words.frequencies().clone(), lookup))
 }
 
-/// The largest PPMI weights of the words at the places `kept` among all words.
+/// The largest PPMI weights of the words that occur `min_count` times, since a few uses do not show
+/// what a word is like. The commonest word has `most_uses`.
 fn strongest_contexts(
     corpus: &Corpus,
-    terms: &Terms,
-    words: Vocabulary,
-    kept: &[u32],
+    &Options { ref terms, min_count, .. }: &Options,
+    most_uses: u64,
     job: &Job,
-) -> Result<Space> {
+) -> Result<Sparse<f32>> {
+    if most_uses < min_count {
+        return build((0, 0), job, || (), |(), _, _| Ok(()));
+    }
     let context = Context::Window(Window {
         left: WINDOW,
         right: WINDOW,
@@ -189,24 +204,14 @@ fn strongest_contexts(
         subsample: None,
         seed: 0,
     });
-    let options = count::Options {
-        context,
-        terms: terms.clone(),
-        min_count: 1,
-        max_contexts: Some(CONTEXTS),
-    };
-    let weighting = Weighting { context_power: 0.75, ..Weighting::plain(Weight::Ppmi) };
-    let all = corpus.count(&options, &Fixed::default(), job)?.weight(weighting, job)?;
+    let options =
+        count::Options { context, terms: terms.clone(), min_count, max_contexts: Some(CONTEXTS) };
+    let all =
+        corpus.count(&options, &Fixed::default(), job)?.weight(Weighting::SMOOTHED_PPMI, job)?;
     let strongest = |(): &mut (), word: usize, cells: &mut Vec<Cell>| {
-        cells.extend(all.matrix.row(kept[word] as usize)?.cells());
+        cells.extend(all.matrix.row(word)?.cells());
         keep_largest(cells, STRONGEST);
         Ok(())
     };
-    let matrix = build((kept.len(), all.contexts.len()), job, || (), strongest)?;
-    let contexts = Vocabulary::new(
-        all.contexts.words().clone(),
-        all.contexts.frequencies().clone(),
-        Lookup::default(),
-    );
-    Space::new(words, contexts, matrix, all.settings)
+    build((all.words.len(), all.contexts.len()), job, || (), strongest)
 }

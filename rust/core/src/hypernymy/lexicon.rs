@@ -33,6 +33,10 @@ impl Traits {
     pub fn is_name(self) -> bool {
         self.capitals > Usage::NAME
     }
+
+    pub fn is_common_noun(self) -> bool {
+        self.sortal > 0.0 && !self.is_name()
+    }
 }
 
 /// Where a term that may never have been seen stands among those that are known.
@@ -44,7 +48,8 @@ pub struct Entry {
     pub shorter: Option<u32>,
     /// Its head, or the term itself if that is a word.
     pub head: Option<u32>,
-    /// In a phrase that was never seen: the first word of a name, or the word before `and`.
+    /// In a phrase that was never seen: the first word of a name, the word before `and`, or a word
+    /// that ends as its unknown head does.
     pub first: Option<u32>,
 }
 

@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use serde::Serialize;
-
+use super::grammar::Word;
 use super::matrix::{Cell, build};
-use super::quotes::{Quote, Quotes};
+use super::quotes::{Quote, Quotes, Tally};
 use super::statements::{Statement, by_link};
 use crate::Result;
 use crate::corpus::Corpus;
@@ -14,10 +13,6 @@ use crate::storage::{Array, Sparse, remember};
 
 /// Added to a term's total before its shares are taken, so that one match is not the whole truth.
 pub const DOUBT: f32 = 2.0;
-/// The weight of a second step. It is above 1 because shares thin out with each step.
-const ONWARD: f32 = 2.0;
-/// The weight with which a broader word gets the support of those that are used like it.
-const SIDEWAYS: f32 = 0.5;
 
 pub struct Links {
     /// A cell for each link: its share of its narrower term's total.
@@ -26,25 +21,9 @@ pub struct Links {
     pub totals: Array<f32>,
     /// For each link, the strength of the statements about its very terms.
     pub direct: Array<f32>,
-    /// For each link, how many documents those statements are in, or 0 if that is not known.
-    pub documents: Array<u32>,
     pub quotes: Quotes,
     /// What [`kinds`](Self::kinds) gives, once it has been asked for.
     pub kinds: OnceLock<Vec<bool>>,
-}
-
-/// How much of the text states a pair.
-#[derive(Clone, Copy, Serialize)]
-pub struct Tally {
-    pub sentences: u32,
-    /// A model of format version 1 did not count them.
-    pub documents: Option<u32>,
-}
-
-impl Default for Tally {
-    fn default() -> Self {
-        Self { sentences: 0, documents: Some(0) }
-    }
 }
 
 /// The logarithm, so that a phrase that is repeated in a thousand articles does not drown the rest.
@@ -56,12 +35,13 @@ impl Links {
     /// `statements` must be sorted. The first `words` of the `terms` are single words.
     pub fn new(
         corpus: &Corpus,
+        classes: &[Word],
         statements: &[Statement],
         (words, terms): (usize, usize),
         job: &Job,
     ) -> Result<Self> {
         let mut totals = vec![[0.0; 2]; terms];
-        let (mut direct, mut documents, mut seen) = (Vec::new(), Vec::new(), Vec::new());
+        let mut direct = Vec::new();
         for link in by_link(statements) {
             // A match has just one link between words, so none is counted twice.
             let [narrower, broader] = link[0].terms.map(|term| term as usize);
@@ -69,13 +49,6 @@ impl Links {
             totals[narrower][0] += if broader < words { whole } else { 0.0 };
             totals[broader][1] += if narrower < words { whole } else { 0.0 };
             direct.push(strength(link, |statement| statement.direct));
-            seen.clear();
-            seen.extend(
-                link.iter().filter(|it| it.direct > 0.0).map(|statement| statement.document),
-            );
-            seen.sort_unstable();
-            seen.dedup();
-            documents.push(seen.len() as u32);
         }
         let fill = |next: &mut usize, term: usize, cells: &mut Vec<Cell>| {
             if statements.get(*next).is_some_and(|statement| (statement.terms[0] as usize) < term) {
@@ -95,8 +68,7 @@ impl Links {
             shares: build((terms, terms), job, || 0, fill)?,
             totals: totals.into_flattened().into(),
             direct: direct.into(),
-            documents: documents.into(),
-            quotes: Quotes::new(corpus, statements, job)?,
+            quotes: Quotes::new(corpus, classes, statements, job)?,
             kinds: OnceLock::new(),
         })
     }
@@ -132,10 +104,7 @@ impl Links {
     }
 
     pub fn tally(&self, pair: [u32; 2]) -> Result<Tally> {
-        let Some(link) = self.find(pair)? else { return Ok(Tally::default()) };
-        let (sentences, documents) =
-            (self.quotes.entry(link)?[0], self.documents.get(link..link + 1)?[0]);
-        Ok(Tally { sentences, documents: (documents > 0 || sentences == 0).then_some(documents) })
+        self.find(pair)?.map_or(Ok(Tally::default()), |link| self.quotes.tally(link))
     }
 
     /// The best sentences that state a pair or, if there are none, one that hints at it.
@@ -143,39 +112,21 @@ impl Links {
         self.find(pair)?.map_or(Ok(Vec::new()), |link| self.quotes.of(link))
     }
 
+    /// How many pairs are stated.
+    pub fn count(&self) -> Result<usize> {
+        Ok(self.direct.all()?.iter().filter(|&&strength| strength > 0.0).count())
+    }
+
     /// `[narrower, broader, sentences]` for each pair that is stated, in order.
     pub fn list(&self) -> Result<Vec<[u32; 3]>> {
-        let mut links = Vec::with_capacity(self.shares.pattern.cells());
+        let sentences = self.quotes.sentences()?;
+        let mut links = Vec::with_capacity(sentences.len());
         for narrower in 0..self.shares.pattern.height() {
             for &broader in self.shares.row(narrower)?.columns {
-                links.push([narrower as u32, broader, self.quotes.entry(links.len())?[0]]);
+                links.push([narrower as u32, broader, sentences[links.len()]]);
             }
         }
         links.retain(|link| link[2] > 0);
         Ok(links)
-    }
-
-    /// How much of each broader term's support passes on to a term: because it is stated to be a
-    /// kind of that term (dog to animal), or because the two are used alike (animal to creature).
-    pub fn inward(&self, similar: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
-        let (kinds, terms) = (self.shares.transposed(job)?, self.shares.pattern.height());
-        let fill = |(): &mut (), term: usize, cells: &mut Vec<Cell>| {
-            cells.extend(kinds.row(term)?.cells().map(|(kind, share)| (kind, ONWARD * share)));
-            cells.retain(|cell| cell.1 > 0.0);
-            if !cells.is_empty() {
-                cells.extend(
-                    similar.row(term)?.cells().map(|(other, weight)| (other, SIDEWAYS * weight)),
-                );
-            }
-            cells.retain(|&(other, _)| other as usize != term && self.totals(other)[1] > 0.0);
-            cells.sort_by_key(|cell| cell.0);
-            cells.dedup_by(|next, cell| {
-                let same = next.0 == cell.0;
-                cell.1 += if same { next.1 } else { 0.0 };
-                same
-            });
-            Ok(())
-        };
-        build((terms, terms), job, || (), fill)
     }
 }

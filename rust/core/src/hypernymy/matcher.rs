@@ -11,6 +11,11 @@ use crate::corpus::{Corpus, type_of};
 use crate::runtime::{Access, Buffer, Job};
 use crate::{Result, ensure};
 
+/// How many bare titles with a noun are believed for each name that another pattern gives it.
+const CONFIRMS: i64 = 50;
+/// The weight of a statement about a common noun or phrase that is written as a name.
+pub const AS_NAME: f32 = 0.2;
+
 /// One place where a pattern says that a phrase is a kind of another. The narrower comes first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -33,6 +38,8 @@ pub struct Matcher {
     literals: Literals,
     /// For each fixed word, the templates that are anchored on it.
     anchored: Vec<Vec<u32>>,
+    /// The template that has a name straight after its broader phrase.
+    unanchored: Option<u32>,
 }
 
 impl Matcher {
@@ -46,13 +53,15 @@ impl Matcher {
         let templates: Vec<_> = templates.collect::<Result<_>>()?;
         let mut anchored = vec![Vec::new(); literals.count() + 1];
         for (index, template) in (0..).zip(&templates) {
-            for &word in &template.between[template.anchor].words {
+            for &word in template.between.get(template.anchor).iter().flat_map(|step| &step.words) {
                 anchored[word as usize].push(index);
             }
         }
+        let unanchored = templates.iter().position(|template| template.between.is_empty());
         Ok(Self {
             templates,
-            weights: patterns.iter().map(|it| it.1).collect(),
+            unanchored: unanchored.map(|index| index as u32),
+            weights: patterns.iter().map(|&(_, weight)| weight).collect(),
             literals,
             anchored,
         })
@@ -70,6 +79,10 @@ impl Matcher {
         self.templates[pattern as usize].left.is_verb()
     }
 
+    fn takes_names(&self, pattern: u32) -> bool {
+        self.templates[pattern as usize].right == Slot::Name
+    }
+
     /// Every match between two different terms, in the order of the text. `infinitives` has the
     /// word of each type that is a verb.
     pub fn find(
@@ -84,18 +97,27 @@ impl Matcher {
         job.begin("matching patterns", text.tokens.len() as u64);
         let work = |run: Range<usize>| {
             let mut found = Vec::new();
-            for number in run {
-                let line = text.line(number);
+            for (number, line) in run.clone().zip(text.lines(run, job)) {
                 self.scan(&line, job, |phrases, pattern, index| {
                     let places = phrases.map(|phrase| line.start + phrase.head as u64);
                     let (words, extents) = if self.links_verbs(pattern) {
                         (places.map(|at| infinitives[text.type_at(at)]), [Extent::NONE; 2])
                     } else {
-                        let extents = phrases.map(|phrase| text.extent(&line, phrase.head));
+                        let mut extents = phrases.map(|phrase| text.extent(&line, phrase.head));
+                        if self.takes_names(pattern) {
+                            let firm = (phrases[0].head - phrases[0].start) as u8;
+                            extents[0] = Extent { firm, ..Extent::NONE };
+                        }
                         (places.map(|at| text.word_at(at)), extents)
                     };
                     let [u, v] = words;
-                    if u.max(v) < text.known && (u != v || extents[0].longest() > 0) {
+                    if u.max(v) >= text.known {
+                        return Ok(());
+                    }
+                    let usage = usages[u as usize];
+                    // "The song Yesterday" says nothing of yesterday.
+                    let is_borrowed = self.takes_names(pattern) && !usage.is_name();
+                    if u != v && !is_borrowed || extents[0].longest() > 0 {
                         found.push(Match {
                             places,
                             words,
@@ -103,17 +125,34 @@ impl Matcher {
                             pattern,
                             document: corpus.document_of(number)? as u32,
                             weight: self.weights[pattern as usize] * trust(&line, phrases, index),
-                            head_share: head_share(&line, phrases[0], usages[u as usize]),
+                            head_share: head_share(&line, phrases[0], usage)
+                                * f32::from(!is_borrowed),
                         });
                     }
                     Ok(())
                 })?;
-                job.advance(line.tokens.len() as u64);
             }
             Ok(found)
         };
         job.ordered(text.runs(), work, |found| matches.extend(&found))?;
-        Ok(matches)
+        self.confirmed(&matches, text, job)
+    }
+
+    /// The matches, without those such as "that year Keats died": a noun before a name says what
+    /// the name is only if other patterns say the same of names too.
+    fn confirmed(&self, matches: &[Match], text: &Text<'_>, job: &Job) -> Result<Buffer<Match>> {
+        let is_bare = |found: &Match| Some(found.pattern) == self.unanchored;
+        let mut credit = vec![0i64; text.known as usize];
+        for found in matches.iter().filter(|found| text.has_mark(found.places[0], Word::CAPITAL)) {
+            credit[found.words[1] as usize] += if is_bare(found) { -1 } else { CONFIRMS };
+        }
+        let mut kept = job.buffer(Access::Random).expecting(matches.len());
+        for found in matches {
+            if !is_bare(found) || credit[found.words[1] as usize] > 0 {
+                kept.push(*found)?;
+            }
+        }
+        Ok(kept)
     }
 
     /// Reports each match in a line: its phrases, its pattern, and which broader phrase it has.
@@ -130,9 +169,14 @@ impl Matcher {
             }
             // Of the patterns that share an anchor, the first that fits is the only one to count.
             let anchored = &self.anchored[line.words[type_of(token)].literal as usize];
-            let fits =
-                |&&it: &&u32| fill(&self.templates[it as usize], line, place, &mut sides).is_some();
-            let Some(&pattern) = anchored.iter().find(fits) else { continue };
+            let bare = self.unanchored.filter(|_| line.may_introduce(place));
+            if anchored.is_empty() && bare.is_none() {
+                continue;
+            }
+            let fits = |&pattern: &u32| {
+                fill(&self.templates[pattern as usize], line, place, &mut sides).is_some()
+            };
+            let Some(pattern) = anchored.iter().copied().chain(bare).find(fits) else { continue };
             let template = &self.templates[pattern as usize];
             let flipped = usize::from(template.left.is_broader());
             for &narrower in &sides[flipped] {
@@ -164,7 +208,7 @@ fn head_share(line: &Line<'_>, narrower: Phrase, usage: Usage) -> f32 {
     let (before, head) = (line.at(narrower.head - 1), line.at(narrower.head));
     product([
         // "bands such as the Eagles"
-        (!usage.is_name() && head.has(Word::CAPITAL) && !before.is(Class::Stop), 0.2),
+        (!usage.is_name() && head.has(Word::CAPITAL) && !before.is(Class::Stop), AS_NAME),
         // "a sea lion is a seal"
         (narrower.start < narrower.head && before.is(Class::Noun), 0.5),
     ])
@@ -187,7 +231,8 @@ fn fill(
     left.clear();
     right.clear();
     left.push(match template.left {
-        Slot::Narrower => line.phrase_before(end),
+        _ if template.right == Slot::Name => line.title_before(end),
+        Slot::Narrower | Slot::Name => line.phrase_before(end),
         Slot::Subject => line.subject(end),
         Slot::Broader | Slot::Plural => line.kind_before(end),
         Slot::NarrowerVerb | Slot::Gerund | Slot::BroaderVerb => line.verb(end - 1),
@@ -196,6 +241,8 @@ fn fill(
         line.verb(start)
     } else if template.right.is_broader() {
         line.kind_after(start)
+    } else if template.right == Slot::Name {
+        line.name_after(start)
     } else {
         line.item_after(start)
     }?);
@@ -212,7 +259,19 @@ fn fill(
     }
     match (template.left, template.right) {
         (_, Slot::Narrower) => line.extend_after(right, Line::item_after),
-        (Slot::Subject, _) => line.extend_after(right, Line::phrase_after),
+        // A plural before a single name is more often a verb: "the band plays Berlin".
+        (_, Slot::Name) if line.at(left[0].head).has(Word::PLURAL) => {
+            line.extend_after(right, Line::name_after);
+            right.get(1)?;
+        }
+        (_, Slot::Name) if line.may_modify(left[0], right[0]) => return None,
+        (Slot::Subject, _) => {
+            line.extend_after(right, Line::phrase_after);
+            // "a stage, radio and screen actor" is no stage.
+            if line.at(right.last()?.head).has(Word::HUMAN) {
+                right.retain(|phrase| !line.at(phrase.head).has(Word::THING));
+            }
+        }
         _ => {}
     }
     let (first, last) = (left.last()?, right.last()?);

@@ -37,3 +37,13 @@ pub fn dot(matrix: &Sparse<f32>, row: u32, weight: impl Fn(u32) -> Result<f64>) 
     let mut cells = matrix.row(row as usize)?.cells();
     cells.try_fold(0.0, |sum, (column, value)| Ok(sum + f64::from(value) * weight(column)?))
 }
+
+/// Puts cells in column order, and sums those that have the same column.
+pub fn add_up(cells: &mut Vec<Cell>) {
+    cells.sort_by_key(|cell| cell.0);
+    cells.dedup_by(|next, cell| {
+        let same = next.0 == cell.0;
+        cell.1 += if same { next.1 } else { 0.0 };
+        same
+    });
+}

@@ -1,27 +1,29 @@
 //! What a fitted model holds.
 
+use super::humans::Humans;
 use super::lexicon::Lexicon;
-use super::links::{Links, Tally};
-use super::quotes::Quote;
+use super::links::Links;
+use super::quotes::{Quote, Tally};
+use super::rounded::Rounded;
 use super::settings::Settings;
 use super::term::Term;
 use super::verbs::Verbs;
 use crate::Result;
-use crate::measure::Scorer;
 use crate::storage::Sparse;
 use crate::words::Vocabulary;
 
-/// Every matrix has a row for each term: the words, and then the phrases.
+/// The rows of its matrices are the words, and then the phrases.
 pub struct Hypernymy {
     pub settings: Settings,
     pub(super) lexicon: Lexicon,
     pub(super) links: Links,
-    /// The weight that a term gives to its own links and to those of each similar word.
-    pub(super) similar: Sparse<f32>,
+    /// The weight that a word gives to the links of each similar word.
+    pub(super) similar: Rounded,
     /// How much of each other term's support passes on to a term.
     pub(super) inward: Sparse<f32>,
     /// Each word's strongest contexts.
-    pub(super) contexts: Scorer,
+    pub(super) contexts: Rounded,
+    pub(super) humans: Humans,
     pub(super) verbs: Verbs,
 }
 
@@ -52,6 +54,11 @@ impl Hypernymy {
             self.words().id(text)?;
         }
         Ok(term)
+    }
+
+    /// How many pairs of terms are stated.
+    pub fn link_count(&self) -> Result<usize> {
+        self.links.count()
     }
 
     /// `[narrower, broader, sentences]` for each pair of terms that a pattern links, in order.

@@ -12,7 +12,7 @@ const NOISE: f64 = 3e-4;
 /// The weight of the inclusion of contexts in a model of format version 1.
 const INCLUDED: f64 = 0.1;
 /// No pair without support has more evidence than this.
-const UNSUPPORTED: f64 = 0.04;
+const UNSUPPORTED: f64 = 0.03;
 /// With this many linked words, what similar words lend counts half.
 const FEW_LENDERS: f64 = 500.0;
 /// How often what holds for a shorter form holds for a phrase that is a kind of it, given that the
@@ -45,6 +45,8 @@ pub struct Parts {
     pub form: Option<FormParts>,
     /// The least score that follows from what is stated of the narrower phrase's shorter forms.
     pub inherited: f64,
+    /// If the broader term is the text's noun for all human beings: how far the narrower is one.
+    pub human: Option<f64>,
     /// If both can be verbs.
     pub verbs: Option<VerbParts>,
     /// How many words have links to lend.
@@ -99,6 +101,11 @@ fn calibrate(evidence: f64) -> f64 {
     3.3 * evidence.powf(1.6)
 }
 
+/// Among a few linked words, the most similar are not very similar.
+pub fn trust_in_lenders(lenders: f64) -> f64 {
+    lenders / (lenders + FEW_LENDERS)
+}
+
 impl FormParts {
     fn log_odds(&self) -> f64 {
         let record = if self.named {
@@ -126,7 +133,10 @@ impl Parts {
     pub fn score(&self) -> f64 {
         match self.as_verbs() {
             Some(verbs) => probability(self.verb_odds(&verbs)),
-            None => probability(self.noun_odds() + self.form_odds()).max(self.inherited),
+            None => {
+                let least = self.inherited.max(self.human_score());
+                probability(self.noun_odds() + self.form_odds()).max(least)
+            }
         }
     }
 
@@ -145,10 +155,16 @@ impl Parts {
         self.as_verbs().is_none() && self.form_odds() > self.noun_odds()
     }
 
+    /// The least score that follows from `human`. Of a common noun, a nearer kind says more.
+    fn human_score(&self) -> f64 {
+        let sure = self.human.map_or(0.0, |share| probability((share / 0.3).powi(4)));
+        (0.5 + 0.2 * self.narrower.capitals) * sure
+    }
+
     fn form_odds(&self) -> f64 {
         self.form.map_or(0.0, |form| {
             // A mushroom is no room: letters need the support of patterns.
-            let letters = if form.letters { 0.6 * (self.support / 1e-3).ln_1p() } else { 0.0 };
+            let letters = if form.letters { 0.85 * (self.support / 1e-3).ln_1p() } else { 0.0 };
             (form.log_odds() + letters + 0.3 * (self.support / 1e-2).ln_1p()).exp()
         })
     }
@@ -156,7 +172,7 @@ impl Parts {
     fn verb_odds(&self, verbs: &VerbParts) -> f64 {
         let shared = verbs.arguments.ln() + 0.35 * verbs.frames.ln() + 2.0 * verbs.partners.sqrt();
         let general = 1.2 * self.inclusion.sqrt() + 0.3 * verbs.uses[1].ln_1p();
-        (shared + general + 4.0 * self.stated - 1.1 * verbs.alternatives.ln_1p() - 7.0).exp()
+        (shared + general + 4.0 * verbs.stated - 1.1 * verbs.alternatives.ln_1p() - 7.0).exp()
     }
 
     /// They never fall as `inclusion` rises or `reverse` falls, which searches rely on.
@@ -170,9 +186,8 @@ impl Parts {
         }
     }
 
-    /// Among a few linked words, the most similar are not very similar.
     fn doubting_neighbors(&self) -> Self {
-        let trust = self.lenders / (self.lenders + FEW_LENDERS);
+        let trust = trust_in_lenders(self.lenders);
         let lower = |all: f64, lent: f64| (all - lent).max(0.0) + trust * lent;
         Self {
             support: lower(self.support, self.lent),
@@ -190,11 +205,11 @@ impl Parts {
     fn evidence(&self) -> f64 {
         let Self { stated, support, lent, reverse, narrower: u, broader: v, .. } = *self;
         let (generality, inclusion) = (self.generality.ln(), (self.inclusion + 0.02).ln());
-        let related = -2.77 + 0.02 * (support + 1e-12).ln() - 0.08 * (reverse / NOISE).ln_1p()
-            + 0.78 * generality
+        let related = -2.95 + 0.03 * (support + 1e-12).ln() - 0.09 * (reverse / NOISE).ln_1p()
+            + 1.2 * generality
             + 0.15 * inclusion
-            - 1.86 * v.capitals;
-        let background = related.exp() + 0.003 * self.commonness.powi(4);
+            - 1.4 * v.capitals;
+        let background = related.exp() + 0.0032 * self.commonness.powi(4);
         if support == 0.0 {
             return background;
         }
@@ -202,28 +217,31 @@ impl Parts {
         let (direction, frequency) = (self.direction().ln(), u.frequency.ln_1p());
         let phrase = f64::from(v.phrase);
         // Support counts for less where the broader term is said of everything.
-        let inferred = -0.89
-            + 0.52 * support.ln()
-            + 0.17 * (lent / 1e-3).ln_1p()
-            + 0.66 * direction
-            + 0.22 * inclusion
-            + 0.72 * generality
-            + 0.39 * v.as_member.ln_1p()
-            - 0.28 * v.as_kind.ln_1p()
-            + 0.04 * (frequency + v.frequency.ln_1p())
-            + 0.59 * phrase
-            + 0.8 * u.capitals
-            - 0.88 * v.capitals;
+        let inferred = -1.22
+            + 0.39 * support.ln()
+            + 0.12 * (lent / 1e-3).ln_1p()
+            + 0.26 * ((support - lent).max(0.0) / 1e-2).ln_1p()
+            + 0.8 * direction
+            + 0.16 * inclusion
+            + 0.65 * generality
+            + 0.42 * v.as_member.ln_1p()
+            - 0.19 * v.as_kind.ln_1p()
+            - 0.13 * u.as_member.ln_1p()
+            + 0.09 * frequency
+            - 0.03 * v.frequency.ln_1p()
+            + phrase * if stated > 0.0 { 0.5 } else { 0.25 }
+            + if u.phrase { 0.25 + 0.18 * u.capitals } else { 0.43 * u.capitals }
+            - 1.1 * v.capitals;
         // One match among many uses may be an accident. A rare word has no contexts to confirm it.
         let benefit = 1.0 / (2.0 + u.head_frequency);
-        let confirmed = 0.68
+        let confirmed = 0.6
             + 1.75 * stated.ln()
             + 1.93 * direction
-            + 0.76 * (self.inclusion + 0.01 + benefit).ln()
+            + 0.72 * (self.inclusion + 0.01 + benefit).ln()
             - 0.11 * frequency
             - 0.17 * u.as_member.ln_1p()
             - 0.47 * generality
-            + 0.21 * phrase;
+            + 0.3 * phrase;
         background + inferred.exp() + confirmed.exp()
     }
 

@@ -5,11 +5,9 @@ use super::model::Hypernymy;
 use super::odds::{FormParts, Parts, SAME_SENSE, Side};
 use super::support::Support;
 use super::term::{Shortening, Term};
+use super::verbs::VerbParts;
 use crate::Result;
-use crate::measure::{Measure, Name};
 use crate::runtime::Job;
-
-const INCLUSION: Measure = Measure { name: Name::BalPrec, top: None };
 
 impl Hypernymy {
     /// The parts of each `[narrower, broader]` pair's score.
@@ -68,30 +66,42 @@ impl Hypernymy {
         supports: Vec<Support>,
         job: &Job,
     ) -> Result<Vec<Parts>> {
-        let heads = |[u, v]: &[&Term; 2]| Some([u.entry.head?, v.entry.head?]);
-        let known: Vec<_> = pairs.iter().filter_map(heads).collect();
-        let mut inclusions = self.contexts.score_pairs(&known, INCLUSION, job)?.into_iter();
         let is_kind = |term: &u32| self.links.totals(*term)[1] > 0.0;
         let backward: Vec<_> =
             pairs.iter().map(|[u, v]| (v.entry, u.entry.own.filter(is_kind))).collect();
         let reverses = self.supports(&backward, job)?;
 
-        let gather =
-            |(pair @ [u, v], (support, [own, lent])): (&[&Term; 2], (Support, Support))| {
-                let shortening = u.shortened_to(v, self.settings.head());
-                let shortening = shortening
-                    .filter(|&how| self.settings.calibrated || how != Shortening::Letters);
-                let words = u.entry.own.zip(v.entry.own);
-                Ok(Parts {
-                    reverse: own + lent,
-                    reverse_lent: lent,
-                    inclusion: heads(pair).and_then(|_| inclusions.next()).unwrap_or(0.0),
-                    form: shortening.map(|how| self.form(u.entry, v.entry, how)),
-                    verbs: words.map_or(Ok(None), |(u, v)| self.verbs.parts([u, v]))?,
-                    ..self.best_case(u.entry, v.entry, support)?
-                })
-            };
+        let gather = |([u, v], (support, [own, lent])): (&[&Term; 2], (Support, Support))| {
+            let shortening = u.shortened_to(v, self.settings.head());
+            let shortening =
+                shortening.filter(|&how| self.settings.calibrated || how != Shortening::Letters);
+            let words = u.entry.own.zip(v.entry.own);
+            Ok(Parts {
+                reverse: own + lent,
+                reverse_lent: lent,
+                inclusion: self.inclusion(u.entry, v.entry)?,
+                form: shortening.map(|how| self.form(u.entry, v.entry, how)),
+                verbs: words.map_or(Ok(None), |(u, v)| self.verb_parts([u, v]))?,
+                ..self.best_case(u.entry, v.entry, support)?
+            })
+        };
         pairs.iter().zip(supports.into_iter().zip(reverses)).map(gather).collect()
+    }
+
+    fn verb_parts(&self, pair: [u32; 2]) -> Result<Option<VerbParts>> {
+        let Some(parts) = self.verbs.parts(pair)? else { return Ok(None) };
+        // "A sacrifice is a show" is about the nouns. Only those links have a share.
+        let of_verbs = self.links.shares.get(pair[0] as usize, pair[1])? == 0.0;
+        let stated = if of_verbs { self.links.stated(pair)?.into() } else { 0.0 };
+        Ok(Some(VerbParts { stated, ..parts }))
+    }
+
+    /// The measure `bal_prec` of the two heads' contexts.
+    fn inclusion(&self, u: Entry, v: Entry) -> Result<f64> {
+        let (Some(u), Some(v)) = (u.head, v.head) else { return Ok(0.0) };
+        let [[shared, total], [other_shared, other_total]] = self.contexts.overlap([u, v])?;
+        let lin = (shared + other_shared) / (total + other_total);
+        Ok(if shared > 0.0 { (lin * shared / total).sqrt() } else { 0.0 })
     }
 
     /// The parts of two nouns' score, with those that are expensive to compute at their best.
@@ -114,6 +124,11 @@ impl Hypernymy {
             broader,
             form: None,
             inherited: 0.0,
+            human: v
+                .own
+                .filter(|&v| self.humans.kind == Some(v))
+                .map(|_| self.humanity(u))
+                .transpose()?,
             verbs: None,
             lenders: self.settings.linked_words as f64,
             calibrated: self.settings.calibrated,
@@ -137,7 +152,7 @@ impl Hypernymy {
     }
 
     #[inline]
-    fn traits(&self, term: Option<u32>) -> Traits {
+    pub(super) fn traits(&self, term: Option<u32>) -> Traits {
         term.map_or_else(Traits::default, |term| self.lexicon.traits(term))
     }
 
@@ -151,13 +166,15 @@ impl Hypernymy {
             |&phrase: &u32| !shorter.own.is_some_and(|head| self.links.has([phrase, head]));
         let own = self.traits(judged);
         let head = self.traits(if how == Shortening::Phrase { whole.head } else { shorter.own });
+        let named = whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term)).is_name()
+            || self.traits(whole.first).is_name();
         FormParts {
             letters: how == Shortening::Letters,
             phrase: how == Shortening::Phrase,
             seen: shorter.own.is_some(),
-            named: whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term)).is_name()
-                || self.traits(whole.first).is_name(),
-            head_capitals: head.capitals.into(),
+            named,
+            // An unknown word at the end of a name is a name too.
+            head_capitals: if named && whole.head.is_none() { 1.0 } else { head.capitals.into() },
             frequency: whole.own.map_or(0.0, |term| self.lexicon.frequency(term) as f64),
             rivals: judged
                 .filter(is_rivalled)
@@ -171,8 +188,7 @@ impl Hypernymy {
 
     /// How far what is stated of a phrase's shorter form holds for the phrase.
     #[inline]
-    pub(super) fn inheritance(&self, phrase: u32) -> f64 {
-        let entry = self.lexicon.entry(phrase);
+    pub(super) fn inheritance(&self, entry: Entry) -> f64 {
         // What is said of other Smiths is a fair guess for Adam Smith, who is no smith.
         match entry
             .head

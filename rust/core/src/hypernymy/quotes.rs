@@ -2,6 +2,12 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+use serde::Serialize;
+
+use super::grammar::Word;
+use super::pages::{Pages, PagesWriter, compress};
+use super::sorting::sort_by_key;
 use super::statements::{Statement, by_link};
 use crate::Result;
 use crate::corpus::{Corpus, SPACED, type_of};
@@ -13,99 +19,188 @@ const KEPT: usize = 3;
 /// The most tokens that are quoted before and after the two words.
 const REACH: usize = 30;
 const NONE: u32 = u32::MAX;
+const LINKS_ON_PAGE: usize = 512;
+/// A quote's number is this many times its page, plus its place on the page.
+const QUOTES_ON_PAGE: usize = 1024;
+/// Ends a sentence or a source. No UTF-8 has this byte.
+const END: u8 = 0xff;
 
+#[derive(PartialEq)]
 pub struct Quote {
     pub sentence: String,
     pub source: String,
 }
 
-/// The text is not `Strings`, which would be read and checked in full on opening.
+/// How much of the text states a pair.
+#[derive(Clone, Copy, Serialize)]
+pub struct Tally {
+    pub sentences: u32,
+    /// A model of format version 1 did not count them.
+    pub documents: Option<u32>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { sentences: 0, documents: Some(0) }
+    }
+}
+
+/// Where a link is stated.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Citation {
+    sentences: u32,
+    /// 0 if that is not known.
+    documents: u32,
+    /// Numbers of quotes, and then [`NONE`].
+    quotes: [u32; KEPT],
+}
+
 pub struct Quotes {
-    /// For each link, how many sentences state it, and then [`KEPT`] quotes or [`NONE`].
-    links: Array<u32>,
-    /// Quote `i` has its sentence at `bounds[2i]..bounds[2i + 1]`, and then its source.
-    bounds: Array<u64>,
-    text: Array<u8>,
+    /// A [`Citation`] for each link.
+    citations: Pages,
+    /// Each quote's sentence and then its source.
+    text: Pages,
 }
 
 impl Quotes {
     /// `statements` must be sorted.
-    pub fn new(corpus: &Corpus, statements: &[Statement], job: &Job) -> Result<Self> {
+    pub fn new(
+        corpus: &Corpus,
+        classes: &[Word],
+        statements: &[Statement],
+        job: &Job,
+    ) -> Result<Self> {
         job.begin("quoting", 0);
-        let mut table = job.buffer(Access::Random);
-        // The places of each match to be quoted, and its place in the table.
+        let (mut citations, mut documents) = (job.buffer(Access::Random), Vec::new());
+        // The places of each match to be quoted, and its slot among the citations' quotes.
         let mut wanted = job.buffer::<[u64; 3]>(Access::Random);
         for link in by_link(statements) {
-            let direct = link.partition_point(|statement| statement.direct > 0.0);
-            table.push(u32::try_from(direct).unwrap_or(u32::MAX))?;
-            let quoted = link.iter().take(direct.clamp(1, KEPT));
-            for (Statement { places: [a, b], .. }, slot) in quoted.zip(table.len()..) {
+            let direct = &link[..link.partition_point(|statement| statement.direct > 0.0)];
+            let quoted = link.iter().take(direct.len().clamp(1, KEPT));
+            for (Statement { places: [a, b], .. }, slot) in quoted.zip(citations.len() * KEPT..) {
                 wanted.push([*a.min(b), *a.max(b), slot as u64])?;
             }
-            table.extend(&[NONE; KEPT])?;
+            documents.clear();
+            documents.extend(direct.iter().map(|statement| statement.document));
+            documents.sort_unstable();
+            documents.dedup();
+            citations.push(Citation {
+                sentences: u32::try_from(direct.len()).unwrap_or(u32::MAX),
+                documents: documents.len() as u32,
+                quotes: [NONE; KEPT],
+            })?;
         }
-        job.check()?;
-        wanted.sort_unstable();
+        sort_by_key(&mut wanted, |&places| places, job)?;
 
-        let work = |run: &[[u64; 3]]| {
-            let (mut quotes, mut last, mut places) = (Vec::new(), 0..0, None);
-            for &[first, second, slot] in run {
-                if places.replace([first, second]) == Some([first, second]) {
-                    quotes.push((slot as usize, None));
-                    continue;
+        let work = |(page, run): (usize, &[[u64; 3]])| {
+            let (mut text, mut numbers) = (Vec::new(), Vec::with_capacity(run.len()));
+            let (mut next, mut last) = (page * QUOTES_ON_PAGE, 0..0);
+            for same in run.chunk_by(|a, b| a[..2] == b[..2]) {
+                let [first, second, _] = same[0].map(|place| place as usize);
+                let line = corpus.line_at(first)?;
+                let span = sentence(corpus, classes, line, first..second + 1)?;
+                if std::mem::replace(&mut last, span.clone()) != span {
+                    for part in [corpus.text(span)?, corpus.source(line)?] {
+                        text.extend_from_slice(part.as_bytes());
+                        text.push(END);
+                    }
+                    next += 1;
                 }
-                let line = corpus.line_at(first as usize)?;
-                let span = sentence(corpus, line, first as usize..second as usize + 1)?;
-                let is_new = std::mem::replace(&mut last, span.clone()) != span;
-                let quote = is_new
-                    .then(|| Ok::<_, crate::Error>([corpus.text(span)?, corpus.source(line)?]));
-                quotes.push((slot as usize, quote.transpose()?));
+                numbers.extend(same.iter().map(|&[.., slot]| (slot as usize, next as u32 - 1)));
             }
-            Ok(quotes)
+            Ok((compress(&text), numbers))
         };
-        let (mut bounds, mut text) =
-            (job.zeros(Access::Sequential, 1)?, job.buffer(Access::Sequential));
-        job.ordered(wanted.chunks(1 << 12), work, |quotes| {
-            for (slot, quote) in quotes {
-                for part in quote.iter().flatten() {
-                    text.extend(part.as_bytes())?;
-                    bounds.push(text.len() as u64)?;
-                }
-                table[slot] = (bounds.len() / 2 - 1) as u32;
+        let mut text = PagesWriter::new(job)?;
+        job.ordered(wanted.chunks(QUOTES_ON_PAGE).enumerate(), work, |(page, numbers)| {
+            for (slot, number) in numbers {
+                citations[slot / KEPT].quotes[slot % KEPT] = number;
             }
-            Ok(())
+            text.push(&page)
         })?;
-        Ok(Self { links: table.into(), bounds: bounds.into(), text: text.into() })
+        Ok(Self { citations: paged(&citations, job)?, text: text.finish() })
     }
 
-    /// A link's number of sentences, and then the numbers of its quotes.
-    pub fn entry(&self, link: usize) -> Result<&[u32]> {
-        self.links.get(link * (KEPT + 1)..(link + 1) * (KEPT + 1))
+    /// The quotes of a model of format version 1, which were not compressed.
+    pub fn migrated(record: &Record, job: &Job) -> Result<Self> {
+        let (links, bounds, bytes): (Array<u32>, Array<u64>, Array<u8>) =
+            (record.array("links")?, record.array("bounds")?, record.array("text")?);
+        let cite =
+            |&[sentences, quotes @ ..]: &[u32; 4]| Citation { sentences, documents: 0, quotes };
+        let citations: Vec<_> = links.all()?.as_chunks().0.iter().map(cite).collect();
+        let parts: Vec<_> = bounds.all()?.windows(2).collect();
+        let work = |parts: &[&[u64]]| {
+            let mut page = Vec::new();
+            for part in parts {
+                page.extend_from_slice(bytes.get(part[0] as usize..part[1] as usize)?);
+                page.push(END);
+            }
+            Ok(compress(&page))
+        };
+        let mut text = PagesWriter::new(job)?;
+        job.ordered(parts.chunks(2 * QUOTES_ON_PAGE), work, |page| text.push(&page))?;
+        Ok(Self { citations: paged(&citations, job)?, text: text.finish() })
+    }
+
+    fn page(&self, page: usize) -> Result<Vec<Citation>> {
+        self.citations.get(page)
+    }
+
+    fn citation(&self, link: usize) -> Result<Citation> {
+        Ok(self.page(link / LINKS_ON_PAGE)?[link % LINKS_ON_PAGE])
+    }
+
+    /// How many sentences state each link.
+    pub fn sentences(&self) -> Result<Vec<u32>> {
+        let mut counts = Vec::new();
+        for page in 0..self.citations.len() {
+            counts.extend(self.page(page)?.iter().map(|citation| citation.sentences));
+        }
+        Ok(counts)
+    }
+
+    pub fn tally(&self, link: usize) -> Result<Tally> {
+        let Citation { sentences, documents, .. } = self.citation(link)?;
+        Ok(Tally { sentences, documents: (documents > 0 || sentences == 0).then_some(documents) })
     }
 
     pub fn of(&self, link: usize) -> Result<Vec<Quote>> {
-        let entry = self.entry(link)?;
-        let part = |index: usize| -> Result<String> {
-            let bounds = self.bounds.get(index..index + 2)?;
-            let bytes = self.text.get(bounds[0] as usize..bounds[1] as usize)?;
-            Ok(String::from_utf8_lossy(bytes).into_owned())
-        };
-        let mut quotes: Vec<_> = entry[1..].iter().filter(|&&it| it != NONE).collect();
+        let mut quotes = Vec::new();
+        for number in self.citation(link)?.quotes.into_iter().filter(|&number| number != NONE) {
+            let page = self.text.get::<u8>(number as usize / QUOTES_ON_PAGE)?;
+            let mut parts =
+                page.split(|&byte| byte == END).skip(2 * (number as usize % QUOTES_ON_PAGE));
+            let mut next = || String::from_utf8_lossy(parts.next().unwrap_or(&[])).into_owned();
+            quotes.push(Quote { sentence: next(), source: next() });
+        }
         quotes.dedup();
-        let quote = |&id: &u32| {
-            Ok(Quote { sentence: part(2 * id as usize)?, source: part(2 * id as usize + 1)? })
-        };
-        quotes.into_iter().map(quote).collect()
+        Ok(quotes)
     }
+}
+
+fn paged(citations: &[Citation], job: &Job) -> Result<Pages> {
+    let mut pages = PagesWriter::new(job)?;
+    let work = |run: &[Citation]| Ok(compress(run));
+    job.ordered(citations.chunks(LINKS_ON_PAGE), work, |page| pages.push(&page))?;
+    Ok(pages.finish())
 }
 
 /// `span`, widened to the nearest full stops. Unlike the sentence segmenter, it need not read
 /// the whole line.
-fn sentence(corpus: &Corpus, line: usize, span: Range<usize>) -> Result<Range<usize>> {
+fn sentence(
+    corpus: &Corpus,
+    classes: &[Word],
+    line: usize,
+    span: Range<usize>,
+) -> Result<Range<usize>> {
     let (line, tokens) = (corpus.line_span(line)?, corpus.tokens.all()?);
-    let starts = |&place: &usize| match corpus.token(type_of(tokens[place - 1])).form {
-        "." | "!" | "?" | "।" => tokens[place] & SPACED != 0,
-        form => form == "。",
+    let is_mark = |token: u32| !classes[type_of(token)].is_word();
+    let starts = |&place: &usize| {
+        is_mark(tokens[place - 1])
+            && match corpus.token(type_of(tokens[place - 1])).form {
+                "." | "!" | "?" | "।" => tokens[place] & SPACED != 0,
+                form => form == "。",
+            }
     };
     let (first, last) =
         (line.start.max(span.start.saturating_sub(REACH)), line.end.min(span.end + REACH));
@@ -115,14 +210,10 @@ fn sentence(corpus: &Corpus, line: usize, span: Range<usize>) -> Result<Range<us
 
 impl Store for Quotes {
     fn store(&self) -> Record {
-        Record::default()
-            .with_array("links", &self.links)
-            .with_array("bounds", &self.bounds)
-            .with_array("text", &self.text)
+        Record::default().with_part("citations", &self.citations).with_part("text", &self.text)
     }
 
     fn restore(record: &Record) -> Result<Self> {
-        let (links, bounds) = (record.array("links")?, record.array("bounds")?);
-        Ok(Self { links, bounds, text: record.array("text")? })
+        Ok(Self { citations: record.part("citations")?, text: record.part("text")? })
     }
 }

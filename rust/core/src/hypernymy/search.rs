@@ -6,9 +6,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::lexicon::Entry;
-use super::links::Tally;
 use super::model::Hypernymy;
 use super::odds::{AS_VERBS, Parts, SAME_SENSE};
+use super::quotes::Tally;
 use super::support::Support;
 use super::term::Term;
 use crate::Result;
@@ -84,9 +84,10 @@ impl Hypernymy {
         job: &Job,
     ) -> Result<Vec<Answer>> {
         // These are read in full, and checking them at once is quicker than row by row.
-        [&self.links.shares, &self.similar, &self.inward]
-            .iter()
-            .try_for_each(|matrix| matrix.load(job))?;
+        [&self.links.shares, &self.inward].iter().try_for_each(|matrix| matrix.load(job))?;
+        if how.role == Role::Broader {
+            self.similar.load(job)?;
+        }
         let mut forms = Vec::new();
         if how.role == Role::Narrower && candidates.is_none() {
             forms = query.shorter_forms(&self.lexicon, self.settings.head());
@@ -219,10 +220,10 @@ impl Searcher<'_> {
             return Ok(Some(1.0));
         }
         let support = (self.support)(entry)?;
-        if support == [0.0; 2] && !by_inclusion {
+        let [u, v] = self.pair(query.entry, entry);
+        if support == [0.0; 2] && !by_inclusion && (v.own.is_none() || v.own != model.humans.kind) {
             return Ok(None);
         }
-        let [u, v] = self.pair(query.entry, entry);
         let inherited = model.linked_forms(u, v).next().map_or(0.0, |_| SAME_SENSE);
         let bound = Parts { inherited, ..model.best_case(u, v, support)? }.score() * (1.0 + 1e-9);
         Ok((bound >= how.min_score).then_some(bound))

@@ -164,8 +164,7 @@ fn whole_phrases(
 ) -> Vec<Sighting> {
     let last = text.line(run.end - 1);
     let (mut found, end) = (Vec::new(), last.start + last.tokens.len() as u64);
-    for line in run.rev().map(|number| text.line(number)) {
-        job.advance(line.tokens.len() as u64);
+    for line in text.lines(run, job).rev() {
         for place in
             (0..line.tokens.len() as Place).rev().filter(|&place| ends_phrase(&line, place))
         {

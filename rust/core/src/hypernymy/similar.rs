@@ -15,37 +15,33 @@ pub const MODELS: usize = 40_000;
 /// A sum for each model. With room for any `u16`, the inner loop needs no bounds check.
 type Sums = [f32; 1 << 16];
 /// How many similar words are kept.
-const NEIGHBORS: usize = 50;
+const NEIGHBORS: usize = 40;
+/// How many of a word's contexts are looked up.
+const COMPARED: usize = 80;
 /// How many words are kept for each context.
-const POSTINGS: usize = 512;
-/// The weight of a word's own statements, where those of its neighbours together weigh 1.
-const OWN: f32 = 0.3;
+const POSTINGS: usize = 320;
 /// How much a name counts as the neighbour of a common noun, and the reverse.
 const UNLIKE: f32 = 0.25;
 
-/// Each word's weights for itself and for its neighbours among `models`, which ascend.
-/// Only nouns get neighbours. The rows after the words', up to `terms`, have the term itself.
+/// Each word's weights for its neighbours among `models`, which ascend. Only nouns get any.
 pub fn similar_words(
     contexts: &Sparse<f32>,
     models: &[u32],
     usages: &[Usage],
-    terms: usize,
     job: &Job,
 ) -> Result<Sparse<f32>> {
     let words = contexts.pattern.height();
     job.begin("finding similar words", 0);
     let index = index(contexts, models, job)?;
-    job.begin("finding similar words", terms as u64);
-    let state = || Box::new([0.0; 1 << 16]);
-    build((terms, terms), job, state, |sums, word, cells| {
-        if word >= words {
-            cells.push((word as u32, 1.0));
-            return Ok(());
-        }
+    job.begin("finding similar words", words as u64);
+    let (state, width) = (|| Box::new([0.0; 1 << 16]), models.last().map_or(0, |&last| last + 1));
+    build((words, width as usize), job, state, |sums, word, cells| {
         if !usages[word].noun {
             return Ok(());
         }
-        for (context, weight) in contexts.row(word)?.cells() {
+        cells.extend(contexts.row(word)?.cells());
+        keep_largest(cells, COMPARED);
+        for (context, weight) in cells.drain(..) {
             add_scaled(sums, index.row(context as usize)?, weight);
         }
         if let Ok(own) = models.binary_search(&(word as u32)) {
@@ -59,12 +55,11 @@ pub fn similar_words(
         }
         let total: f32 = cells.iter().map(|cell| cell.1).sum();
         cells.iter_mut().for_each(|cell| cell.1 /= total);
-        cells.insert(cells.partition_point(|cell| cell.0 < word as u32), (word as u32, OWN));
         Ok(())
     })
 }
 
-/// Most of a fit's time is spent here.
+/// Most of the search's time is spent here.
 #[inline(never)]
 fn add_scaled(sums: &mut Sums, row: Row<'_, f32>, weight: f32) {
     for (&model, &value) in row.columns.iter().zip(row.values) {
@@ -77,7 +72,7 @@ fn index(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32
     let width = contexts.pattern.width;
     let unit = |(): &mut (), model: usize, cells: &mut Vec<Cell>| {
         let row = contexts.row(models[model] as usize)?;
-        let length = row.values.iter().map(|it| it * it).sum::<f32>().sqrt();
+        let length = row.values.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
         cells.extend(row.cells().map(|(context, weight)| (context, weight / length)));
         Ok(())
     };

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::compounds::Numbering;
 use super::grammar::Word;
-use super::matcher::{Match, Matcher};
+use super::matcher::{AS_NAME, Match, Matcher};
+use super::sorting::sort_by_key;
 use super::usage::Usage;
 use crate::Result;
 use crate::runtime::{Access, Buffer, Job};
@@ -65,10 +66,12 @@ pub fn statements(
         Ok(found)
     };
     job.ordered(matches.chunks(1 << 13), work, |found| all.extend(&found))?;
-    all.sort_unstable_by_key(|statement| {
-        let trust = Reverse([statement.direct, statement.weight].map(f32::to_bits));
-        (statement.terms, trust, statement.places)
-    });
+    let order = |statement: &Statement| {
+        let joined = |[high, low]: [u32; 2]| u64::from(high) << 32 | u64::from(low);
+        let trust = joined([statement.direct, statement.weight].map(f32::to_bits));
+        (joined(statement.terms), Reverse(trust), statement.places)
+    };
+    sort_by_key(&mut all, order, job)?;
     Ok(all)
 }
 
@@ -82,14 +85,17 @@ fn subjects(
     let whole =
         matched.narrower_spans().find_map(|span| Some((span.start, numbering.compound(span)?)));
     let head = numbering.word(matched.words[0]).filter(|_| matched.words[0] != matched.words[1]);
+    let as_name = text.has_mark(matched.places[0], Word::CAPITAL);
+    let share = |term| if as_name && !numbering.is_name(term) { AS_NAME } else { 1.0 };
     let first = whole
-        .filter(|_| text.has_mark(matched.places[0], Word::CAPITAL))
+        .filter(|_| as_name)
         .map(|(start, _)| text.word_at(start))
         .filter(|&word| usages[word as usize].is_name())
         .and_then(|word| numbering.word(word));
     [
-        whole.map(|(_, term)| (term, 1.0, true)),
-        head.map(|term| (term, matched.head_share, whole.is_none())),
+        whole.map(|(_, term)| (term, share(term), true)),
+        head.filter(|_| matched.head_share > 0.0)
+            .map(|term| (term, matched.head_share, whole.is_none())),
         first.map(|term| (term, FIRST_NAME, false)),
     ]
 }

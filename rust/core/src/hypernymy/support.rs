@@ -17,6 +17,8 @@ use crate::storage::Sparse;
 
 /// The weight that a phrase gives to its [`Entry::first`] word.
 const FIRST_NAME: f64 = 0.5;
+/// The weight of a word's own statements, where those of its neighbours together weigh 1.
+const OWN: f32 = 0.3;
 /// A row with this many links takes longer to sum than to look up.
 const MANY_LINKS: usize = 16;
 
@@ -83,11 +85,12 @@ impl Hypernymy {
     /// phrase, the less it takes from its shorter form.
     #[inline]
     fn lineage(&self, entry: Entry) -> impl Iterator<Item = (u32, f64)> {
-        let mut left = 1.0;
+        let mut left = if entry.first.is_some() { self.inheritance(entry) } else { 1.0 };
         let forms = self.lexicon.forms(entry.own.or(entry.shorter)).map(move |term| {
             let weight = left;
             if self.lexicon.phrase(term).is_some() {
-                left *= self.inheritance(term) / (1.0 + f64::from(self.links.totals(term)[0]));
+                left *= self.inheritance(self.lexicon.entry(term))
+                    / (1.0 + f64::from(self.links.totals(term)[0]));
             }
             (term, weight)
         });
@@ -96,7 +99,11 @@ impl Hypernymy {
 
     /// The sum of `value` over a term's lineage.
     #[inline]
-    fn inherited(&self, entry: Entry, value: impl Fn(u32) -> Result<Support>) -> Result<Support> {
+    pub(super) fn inherited(
+        &self,
+        entry: Entry,
+        value: impl Fn(u32) -> Result<Support>,
+    ) -> Result<Support> {
         self.lineage(entry).try_fold([0.0; 2], |[own, lent], (term, weight)| {
             let more = value(term)?;
             Ok([own + weight * more[0], lent + weight * more[1]])
@@ -105,12 +112,20 @@ impl Hypernymy {
 
     /// The sum of `value` over a term and, apart from that, over its similar words.
     #[inline]
-    fn shared(&self, term: u32, value: impl Fn(u32) -> Result<f64>) -> Result<Support> {
+    pub(super) fn shared(&self, term: u32, value: impl Fn(u32) -> Result<f64>) -> Result<Support> {
         let mut sums = [0.0; 2];
-        for (other, weight) in self.similar.row(term as usize)?.cells() {
+        for (other, weight) in self.lenders(term)? {
             sums[usize::from(other != term)] += f64::from(weight) * value(other)?;
         }
         Ok(sums)
+    }
+
+    /// A term itself and then its similar words, each with the weight that its links get.
+    #[inline]
+    fn lenders(&self, term: u32) -> Result<impl Iterator<Item = (u32, f32)>> {
+        let own = if self.lexicon.phrase(term).is_some() { 1.0 } else { OWN };
+        let others = self.similar.row(term)?.filter(move |cell| cell.0 != term);
+        Ok(std::iter::once((term, own)).chain(others))
     }
 
     /// The routes that a pair's support adds up from, the strongest first.
@@ -124,7 +139,7 @@ impl Hypernymy {
                 routes.push((Route::Part(term), inherited * (own + lent)));
                 continue;
             }
-            for (word, weight) in self.similar.row(term as usize)?.cells() {
+            for (word, weight) in self.lenders(term)? {
                 if word != term {
                     routes.push((
                         Route::Similar(word),
@@ -184,7 +199,7 @@ impl Hypernymy {
     ) -> Result<impl Fn(Entry) -> Result<Support> + Sync> {
         let mut near = vec![[0.0; 2]; self.lexicon.len()];
         for (term, inherited) in self.lineage(narrower) {
-            for (other, weight) in self.similar.row(term as usize)?.cells() {
+            for (other, weight) in self.lenders(term)? {
                 for (broader, share) in self.links.shares.row(other as usize)?.cells() {
                     near[broader as usize][usize::from(other != term)] +=
                         inherited * f64::from(weight) * f64::from(share);

@@ -12,6 +12,8 @@ const LONGEST_FORM: usize = 6;
 /// The fewest letters in the head of a compound that is written as one word, and before it.
 const ENDING: usize = 4;
 const PREFIX: usize = 3;
+/// How many of the commonest words an unknown word's ending is compared with.
+const COMMON: usize = 100_000;
 
 #[derive(Clone)]
 pub struct Term {
@@ -74,18 +76,24 @@ impl Term {
         };
         let ending = || (end.saturating_sub(LONGEST_FORM)..end).find_map(|start| find(start, end));
         let is_name = |word: &u32| lexicon.traits(*word).is_name();
+        let first_name = ids.first().copied().flatten().filter(is_name);
+        let last = tokens[..end].last().map_or("", String::as_str);
+        let has_capital = last.starts_with(char::is_uppercase);
+        let known = ids.iter().any(Option::is_some);
+        let alike = || (known && head == Head::English).then(|| ending_alike(last, lexicon))?;
         let entry = Entry {
             own: None,
             shorter: (head == Head::English).then(ending).flatten().or(own_head),
             head: own_head,
             first: match stems.iter().position(|stem| is_conjunction(stem)) {
                 Some(conjunction) => ids[..conjunction].last().copied().flatten(),
-                None => (ids.first().copied().flatten())
-                    .filter(|first| is_name(first) && own_head.as_ref().is_none_or(is_name)),
+                None if has_capital || own_head.as_ref().is_some_and(is_name) => first_name,
+                None if own_head.is_none() => alike().or(first_name),
+                None => None,
             },
         };
         let name = tokens.iter().map(|token| spelling.fold(token)).collect::<Vec<_>>().join(" ");
-        Self { name, known: ids.iter().any(Option::is_some), entry, key, core }
+        Self { name, known, entry, key, core }
     }
 
     pub(super) fn numbered(term: u32, lexicon: &Lexicon, head: Head) -> Self {
@@ -165,6 +173,19 @@ fn cut(text: &str, words: &Vocabulary) -> Vec<String> {
         }
     }
     tokens
+}
+
+/// The commonest noun among those that share the longest ending with `word`.
+fn ending_alike(word: &str, lexicon: &Lexicon) -> Option<u32> {
+    let (mut best, mut most) = (None, ENDING - 1);
+    for (other, name) in (0..).zip(lexicon.words.words().iter().take(COMMON)) {
+        let shared = name.bytes().rev().zip(word.bytes().rev()).take_while(|(a, b)| a == b).count();
+        // A word that is the whole ending is a shorter form, which has its own evidence.
+        if shared > most && shared < name.len() && lexicon.traits(other).is_common_noun() {
+            (best, most) = (Some(other), shared);
+        }
+    }
+    best
 }
 
 fn is_conjunction(word: &str) -> bool {

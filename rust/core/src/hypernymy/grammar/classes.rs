@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::cues::{Cues, count_cues, find_loose_words, find_nouns};
+use super::cues::{Cues, count_cues, find_humans, find_loose_words, find_nouns};
 use super::english;
 use super::template::Literals;
 use super::word::{Class, Word};
@@ -29,7 +29,7 @@ pub struct Classifier<'a> {
     english: bool,
     literals: &'a Literals,
     closed: HashMap<&'a str, Class>,
-    marks: HashMap<&'a str, u16>,
+    marks: HashMap<&'a str, u32>,
     transparent: HashSet<&'a str>,
     relational: HashSet<&'a str>,
 }
@@ -48,7 +48,8 @@ impl<'a> Classifier<'a> {
         }
         let transparent = english::TRANSPARENT.split(' ').collect();
         let relational = english::RELATIONAL.split(' ').collect();
-        let marks = english::listed_marks().collect();
+        let mut marks = HashMap::new();
+        english::listed_marks().for_each(|(word, mark)| *marks.entry(word).or_default() |= mark);
         Self { english, literals, closed, marks, transparent, relational }
     }
 
@@ -58,7 +59,7 @@ impl<'a> Classifier<'a> {
         let mut words = job.buffer(Access::Random).expecting(corpus.types.len());
         let work =
             |run: Range<usize>| Ok(run.map(|id| self.word(corpus.token(id))).collect::<Vec<_>>());
-        job.ordered(chunks(0..corpus.types.len(), 1 << 13), work, |it| words.extend(&it))?;
+        job.ordered(chunks(0..corpus.types.len(), 1 << 13), work, |run| words.extend(&run))?;
         if !self.english {
             return Ok((words, job.buffer(Access::Random)));
         }
@@ -67,6 +68,7 @@ impl<'a> Classifier<'a> {
             find_nouns(corpus, &cues, &mut words, job)?;
         }
         find_loose_words(corpus, &cues, &mut words, job)?;
+        find_humans(&cues, &mut words);
         Ok((words, cues))
     }
 
@@ -98,6 +100,7 @@ impl<'a> Classifier<'a> {
             (self.marks.get(&*folded).copied().unwrap_or(0), true),
             (Word::VERB, tag == "v" && listed.is_none()),
             (Word::PARTICIPLE, participle),
+            (Word::POSSESSIVE, english::is_possessive(&folded)),
         ];
         let marks = marks.iter().filter(|(_, set)| self.english && *set);
         let marks = marks.fold(0, |all, (mark, _)| all | mark);

@@ -16,7 +16,7 @@ impl Line<'_> {
             return place;
         }
         let mut places = (1..LONGEST_ASIDE).map(|steps| place + steps * step);
-        places.find(|&it| self.is(it, far)).map_or(place, |it| it + step)
+        places.find(|&end| self.is(end, far)).map_or(place, |end| end + step)
     }
 
     /// Adds the phrases that follow the last of `list`: "*a*, b and c".
@@ -63,14 +63,16 @@ impl Line<'_> {
     pub fn subject(&self, verb: Place) -> Option<Phrase> {
         if self.is(verb - 1, Class::Pronoun) {
             // A paragraph goes on about its first subject: "A poodle has curls. It is a dog."
-            let first = self.phrase_after(0).filter(|it| it.end < verb && verb < LONGEST_ASIDE)?;
+            let first =
+                self.phrase_after(0).filter(|first| first.end < verb && verb < LONGEST_ASIDE)?;
             return self.is(verb - 2, Class::Stop).then_some(first);
         }
         let end = self.skip_brackets(verb - 1, -1) + 1;
         // "The puma, also called the cougar, is"
         if self.is(end - 1, Class::Comma) {
-            let start =
-                (0.max(end - LONGEST_ASIDE)..end).rev().find(|it| self.is(it - 1, Class::Stop))?;
+            let start = (0.max(end - LONGEST_ASIDE)..end)
+                .rev()
+                .find(|start| self.is(start - 1, Class::Stop))?;
             let first = self.phrase_after(start)?;
             let next = self.at(first.end);
             return (next.is(Class::Comma) || next.is(Class::Open) || next.is(Class::Conjunction))
@@ -79,7 +81,7 @@ impl Line<'_> {
         let phrase = self.phrase_before(end)?;
         // "Salem, Oregon is a city"
         if self.is(phrase.start - 1, Class::Comma) && self.at(phrase.head).has(Word::CAPITAL) {
-            let is_name = |it: &Phrase| self.at(it.head).has(Word::CAPITAL) && it.start == 0;
+            let is_name = |name: &Phrase| self.at(name.head).has(Word::CAPITAL) && name.start == 0;
             return self.phrase_before(phrase.start - 1).filter(is_name).or(Some(phrase));
         }
         // The phrase in "the capital of *France* is" is no subject.

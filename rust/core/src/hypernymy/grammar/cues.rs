@@ -37,12 +37,16 @@ pub enum Cue {
     AfterArticle,
     /// "*chase* the"
     BeforeArticle,
+    /// "a *singer* who"
+    BeforeWho,
+    /// "a *song* that"
+    BeforeWhich,
 }
 
 /// How often a type has each [`Cue`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Cues([u32; 6]);
+pub struct Cues([u32; 8]);
 
 impl Cues {
     pub fn of(self, cue: Cue) -> u64 {
@@ -65,7 +69,7 @@ pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job)
         }
         let often_alone = cues[id].of(Cue::Alone) as f64 >= NOUN_SHARE * uses[id] as f64;
         // "the smallest of them" has no noun, and "smaller" gives it away.
-        let comparative = form.strip_suffix("est").and_then(|it| rival(&format!("{it}er"), id));
+        let comparative = form.strip_suffix("est").and_then(|stem| rival(&format!("{stem}er"), id));
         if comparative.is_some() || !often_alone && uses[id] >= ENOUGH_USES {
             word.set(Class::Modifier);
         } else if often_alone
@@ -113,7 +117,7 @@ pub fn find_loose_words(
         often(graded, GRADED_SHARE)
             || often(cues[id].of(Cue::BeforeArticle), OBJECT_SHARE)
             || form.starts_with(char::is_numeric)
-            || ["'s", "’s"].iter().any(|ending| form.ends_with(ending))
+            || word.has(Word::POSSESSIVE)
             || modifies && (word.has(Word::PARTICIPLE) || form.ends_with("ly") || superlative())
             || modifies && often(cues[id].of(Cue::AfterModal), OBJECT_SHARE)
     };
@@ -133,9 +137,23 @@ pub fn find_loose_words(
     Ok(())
 }
 
+/// Whether a noun that takes `who` and the other relative pronouns so often names human beings.
+pub fn is_human(who: u64, which: u64) -> bool {
+    who > which
+}
+
+/// Marks the words that plainly name human beings, and those that plainly do not.
+pub fn find_humans(cues: &[Cues], words: &mut [Word]) {
+    for (cues, word) in cues.iter().zip(words) {
+        let (who, which) = (cues.of(Cue::BeforeWho), cues.of(Cue::BeforeWhich));
+        word.mark(Word::HUMAN, is_human(who, which));
+        word.mark(Word::THING, which > 3 * (who + 1));
+    }
+}
+
 /// The cues of each type.
 pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<Cues>> {
-    const OPENERS: u16 = Word::ARTICLE | Word::OF | Word::DEGREE | Word::MORE | Word::MODAL;
+    const OPENERS: u32 = Word::ARTICLE | Word::OF | Word::DEGREE | Word::MORE | Word::MODAL;
     let tokens = corpus.tokens.load(job)?;
     let work = |run: Range<usize>| {
         let word_at = |at: usize| tokens.get(at).map_or(Word::EDGE, |&token| words[type_of(token)]);
@@ -143,7 +161,13 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
         let mut found = Vec::new();
         for at in run {
             let after = word_at(at + 1);
-            if before.has(OPENERS) || after.has(Word::ARTICLE) {
+            if before.has(OPENERS) || after.has(Word::ARTICLE | Word::WHO | Word::WHICH) {
+                // In "those with cancer who", the pronoun belongs to an earlier word.
+                let heads_phrase = || {
+                    let opens = |back| word_at(at.wrapping_sub(back)).has(Word::ARTICLE);
+                    !before.is(Class::Preposition)
+                        && (word.has(Word::PLURAL) || opens(1) || opens(2))
+                };
                 let seen = [
                     before.has(Word::ARTICLE | Word::OF) && is_alone(before, word, after),
                     before.has(Word::DEGREE),
@@ -151,7 +175,10 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
                     before.has(Word::MODAL),
                     before.has(Word::ARTICLE),
                     after.has(Word::ARTICLE),
+                    after.has(Word::WHO) && heads_phrase(),
+                    after.has(Word::WHICH) && heads_phrase(),
                 ];
+                let seen = seen.iter().rfold(0, |bits, &cue| bits << 1 | u8::from(cue));
                 found.push((type_of(tokens[at]) as u32, seen));
             }
             (before, word) = (word, after);
@@ -159,10 +186,10 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
         Ok(found)
     };
     let mut cues = job.zeros::<Cues>(Access::Random, words.len())?;
-    let add = |found: Vec<(u32, [bool; 6])>| {
+    let add = |found: Vec<(u32, u8)>| {
         for (id, seen) in found {
-            for (count, seen) in cues[id as usize].0.iter_mut().zip(seen) {
-                *count = count.saturating_add(seen.into());
+            for (cue, count) in cues[id as usize].0.iter_mut().enumerate() {
+                *count = count.saturating_add((seen >> cue & 1).into());
             }
         }
         Ok(())
@@ -175,5 +202,8 @@ fn is_alone(before: Word, word: Word, after: Word) -> bool {
     let goes_on = [Class::Hyphen, Class::Quote, Class::Comma, Class::Conjunction];
     // "of making the"
     let is_verb = before.has(Word::OF) && word.has(Word::PARTICIPLE) && !after.is(Class::Stop);
-    word.is_content() && !after.is_content() && !goes_on.iter().any(|&it| after.is(it)) && !is_verb
+    word.is_content()
+        && !after.is_content()
+        && !goes_on.iter().any(|&class| after.is(class))
+        && !is_verb
 }

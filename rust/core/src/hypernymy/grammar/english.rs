@@ -33,6 +33,7 @@ pub const PATTERNS: &[(&str, f32)] = &[
     ("Y ,? called|named X", 0.25),
     ("Y ,? known as X", 0.25),
     ("X used as a|an? Y", 0.25),
+    ("Y Xn", 0.5),
 ];
 
 const DETERMINERS: &str = "a an the this these those his her its their our my your some any each \
@@ -67,7 +68,7 @@ pub const RELATIONAL: &str = "part result example name term word way lot bit num
 
 /// Nouns that say what role a thing has in a sentence's argument. Anything can be a *factor*.
 const SHELLS: &str = "fact matter issue question reason cause factor feature source option step \
-    concern means";
+    concern means problem effect influence theme topic";
 
 /// Whether a noun says nothing of what kind of thing something is.
 pub fn is_vague(word: &str) -> bool {
@@ -93,10 +94,12 @@ const JUDGING: &str = "major new common general key good single individual small
     larger big little young old great strong high higher low lower hot cold";
 
 /// The marks that a word gets by being in a list.
-pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u16)> {
+pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
     [
         ("of", Word::OF),
         ("or", Word::OR),
+        ("who", Word::WHO),
+        ("which that", Word::WHICH),
         ("the a an", Word::ARTICLE),
         ("very too quite", Word::DEGREE),
         ("more most", Word::MORE),
@@ -146,8 +149,12 @@ pub fn is_of_class(word: &str, class: Class) -> bool {
     CLASSES.get(word) == Some(&class)
 }
 
+pub fn is_possessive(word: &str) -> bool {
+    word.ends_with("'s") || word.ends_with("’s")
+}
+
 pub fn is_listed_modifier(word: &str) -> bool {
-    word.ends_with("'s") || PARTICIPLES.split(' ').chain(ADJECTIVES.split(' ')).any(|it| it == word)
+    is_possessive(word) || is_of_class(word, Class::Modifier)
 }
 
 pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {

@@ -54,7 +54,7 @@ impl Line<'_> {
     /// The first place from `place` on, in the direction `step`, that is no determiner or quote.
     pub fn skip_padding(&self, place: Place, step: Place) -> Place {
         let mut places = (0..LONGEST_PHRASE).map(|steps| place + steps * step);
-        places.find(|&it| !self.is_padding(it)).unwrap_or(place)
+        places.find(|&next| !self.is_padding(next)).unwrap_or(place)
     }
 
     /// The verb at `place`, as a phrase of one word.
@@ -108,7 +108,7 @@ impl Line<'_> {
     pub fn item_after(&self, from: Place) -> Option<Phrase> {
         let ends = [Class::Comma, Class::Conjunction, Class::Stop, Class::Close];
         let can_be = self.is(from, Class::Modifier) && !self.at(from).has(Word::POINTING);
-        let alone = can_be && ends.iter().any(|&it| self.is(from + 1, it));
+        let alone = can_be && ends.iter().any(|&class| self.is(from + 1, class));
         if alone {
             Some(Phrase { start: from, head: from, end: from + 1 })
         } else {

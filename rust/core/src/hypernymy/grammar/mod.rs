@@ -6,12 +6,13 @@ mod cues;
 pub mod english;
 mod extent;
 mod line;
+mod names;
 pub mod template;
 mod text;
 mod word;
 
 pub use classes::{Classifier, Grammar};
-pub use cues::{Cue, Cues};
+pub use cues::{Cue, Cues, is_human};
 pub use extent::{Extent, LONGEST_TERM};
 pub use line::{Line, Phrase, Place};
 pub use text::Text;

@@ -32,6 +32,8 @@ pub enum Slot {
     Narrower,
     /// `S`: the narrower phrase is the subject of its clause.
     Subject,
+    /// `Xn`: a list of names or of titles in quotes.
+    Name,
     /// `Y`: the broader phrase.
     Broader,
     /// `Ys`: the broader phrase, in the plural.
@@ -49,6 +51,7 @@ impl Slot {
         match name {
             "X" => Some(Self::Narrower),
             "S" => Some(Self::Subject),
+            "Xn" => Some(Self::Name),
             "Y" => Some(Self::Broader),
             "Ys" => Some(Self::Plural),
             "Xv" => Some(Self::NarrowerVerb),
@@ -80,7 +83,8 @@ pub struct Template {
     pub between: Vec<Step>,
     pub right: Slot,
     pub after: Vec<Step>,
-    /// The first step of `between` that is not optional. Matching starts there.
+    /// The first step of `between` that is not optional. Matching starts there, or at the name
+    /// if there are no steps.
     pub anchor: usize,
 }
 
@@ -110,9 +114,12 @@ impl Template {
             "the pattern {text:?} links a noun with a verb: use Yv with Xv or Xing"
         );
         let [before, between, after] = std::array::from_fn(|run| std::mem::take(&mut runs[run]));
-        let anchor = between.iter().position(|step| !step.optional).ok_or_else(|| {
-            Error::Input(format!("the pattern {text:?} needs a fixed word between X and Y"))
-        })?;
+        ensure!(slots[0] != Slot::Name, Input, "the pattern {text:?} must have Xn after Y");
+        let at_name = (slots[1] == Slot::Name && between.is_empty()).then_some(0);
+        let anchor =
+            between.iter().position(|step| !step.optional).or(at_name).ok_or_else(|| {
+                Error::Input(format!("the pattern {text:?} needs a fixed word between X and Y"))
+            })?;
         Ok(Self { before, left: slots[0], between, right: slots[1], after, anchor })
     }
 }

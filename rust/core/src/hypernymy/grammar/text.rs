@@ -49,6 +49,12 @@ impl<'a> Text<'a> {
         chunks_by_cost(0..lines.len() - 1, 1 << 17, move |line| lines[line + 1] - lines[line])
     }
 
+    /// The lines of a run, whose tokens count as work done.
+    pub fn lines(&self, run: Range<usize>, job: &Job) -> impl DoubleEndedIterator<Item = Line<'a>> {
+        job.advance(self.lines[run.end] - self.lines[run.start]);
+        run.map(|number| self.line(number))
+    }
+
     #[inline]
     pub fn line(&self, number: usize) -> Line<'a> {
         let (start, end) = (self.lines[number], self.lines[number + 1]);
@@ -66,7 +72,7 @@ impl<'a> Text<'a> {
     }
 
     #[inline]
-    pub fn has_mark(&self, position: u64, mark: u16) -> bool {
+    pub fn has_mark(&self, position: u64, mark: u32) -> bool {
         self.blank.words[self.type_at(position)].has(mark)
     }
 

@@ -27,44 +27,52 @@ pub enum Class {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Word {
-    class: u16,
     /// For English only.
-    marks: u16,
+    marks: u32,
+    class: u16,
     /// Its number among the patterns' fixed words, or 0.
     pub literal: u16,
 }
 
 impl Word {
-    pub const PLURAL: u16 = 1;
-    pub const CAPITAL: u16 = 2;
+    pub const PLURAL: u32 = 1;
+    pub const CAPITAL: u32 = 2;
     /// It ends in `ing`, so it can name an activity.
-    pub const GERUND: u16 = 4;
-    pub const TRANSPARENT: u16 = 8;
-    pub const RELATIONAL: u16 = 16;
-    pub const OF: u16 = 32;
+    pub const GERUND: u32 = 4;
+    pub const TRANSPARENT: u32 = 8;
+    pub const RELATIONAL: u32 = 16;
+    pub const OF: u32 = 32;
     /// `the`, `a` or `an`.
-    pub const ARTICLE: u16 = 64;
-    pub const PARTICIPLE: u16 = 128;
+    pub const ARTICLE: u32 = 64;
+    pub const PARTICIPLE: u32 = 128;
     /// `very` or `too`, which only a gradable word follows.
-    pub const DEGREE: u16 = 1 << 8;
+    pub const DEGREE: u32 = 1 << 8;
     /// `more` or `most`, which a gradable word or a noun follows.
-    pub const MORE: u16 = 1 << 9;
+    pub const MORE: u32 = 1 << 9;
     /// `to` or a modal verb, which an infinitive follows.
-    pub const MODAL: u16 = 1 << 10;
+    pub const MODAL: u32 = 1 << 10;
     /// A word such as `they` or `who`, which a verb follows.
-    pub const SUBJECT: u16 = 1 << 11;
-    pub const OR: u16 = 1 << 12;
+    pub const SUBJECT: u32 = 1 << 11;
+    pub const OR: u32 = 1 << 12;
     /// Before a noun it seldom makes a term: a *famous* lion, to *hunt* lions.
-    pub const LOOSE: u16 = 1 << 13;
+    pub const LOOSE: u32 = 1 << 13;
     /// It never does: a *different* lion, a *really* old one.
-    pub const POINTING: u16 = 1 << 15;
+    pub const POINTING: u32 = 1 << 14;
     /// It is a form of a verb, whatever else it can be.
-    pub const VERB: u16 = 1 << 14;
+    pub const VERB: u32 = 1 << 15;
+    pub const POSSESSIVE: u32 = 1 << 16;
+    pub const WHO: u32 = 1 << 17;
+    /// `which` or `that`.
+    pub const WHICH: u32 = 1 << 18;
+    /// It mostly takes `who`.
+    pub const HUMAN: u32 = 1 << 19;
+    /// It hardly ever does, although it often takes a relative pronoun.
+    pub const THING: u32 = 1 << 20;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
 
-    pub fn new(class: Class, marks: u16, literal: u16) -> Self {
+    pub fn new(class: Class, marks: u32, literal: u16) -> Self {
         Self { class: class as u16, marks, literal }
     }
 
@@ -77,7 +85,7 @@ impl Word {
         self.class = class as u16;
     }
 
-    pub fn mark(&mut self, mark: u16, set: bool) {
+    pub fn mark(&mut self, mark: u32, set: bool) {
         self.marks = if set { self.marks | mark } else { self.marks & !mark };
     }
 
@@ -86,8 +94,14 @@ impl Word {
         self.class <= Class::Modifier as u16
     }
 
+    /// Whether it is no punctuation.
     #[inline]
-    pub fn has(self, mark: u16) -> bool {
+    pub fn is_word(self) -> bool {
+        self.class <= Class::Function as u16
+    }
+
+    #[inline]
+    pub fn has(self, mark: u32) -> bool {
         self.marks & mark != 0
     }
 }

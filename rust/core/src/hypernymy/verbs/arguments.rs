@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::forms::{Forms, NO_VERB};
 use crate::Result;
 use crate::hypernymy::grammar::{Class, Line, Place, Text, Word};
+use crate::hypernymy::sorting::sort_by_key;
 use crate::runtime::{Access, Buffer, Job};
 
 /// How many of the commonest words can be contexts.
@@ -49,8 +50,7 @@ impl Arguments {
         job.begin("counting verbs", text.tokens.len() as u64);
         let work = |run: Range<usize>| {
             let (mut pairs, mut used) = (Vec::new(), Vec::new());
-            for line in run.map(|number| text.line(number)) {
-                job.advance(line.tokens.len() as u64);
+            for line in text.lines(run, job) {
                 let position = |place: Place| line.start + place as u64;
                 let verb_at = |place| verbs[text.type_at(position(place))];
                 let mut add = |verb: u32, slot: Slot, word: u32| {
@@ -85,7 +85,7 @@ impl Arguments {
             used.into_iter().for_each(|verb| uses[verb as usize] += 1);
             pairs.extend(&found)
         })?;
-        pairs.sort_unstable();
+        sort_by_key(&mut pairs, |&pair| pair, job)?;
         Ok(Self { pairs, uses })
     }
 

@@ -4,6 +4,7 @@ use crate::Result;
 use crate::corpus::Corpus;
 use crate::count::Selection;
 use crate::hypernymy::grammar::{Cue, Cues, Word, english};
+use crate::runtime::Job;
 
 /// In [`Forms::infinitives`]: a type that is no verb.
 pub const NO_VERB: u32 = u32::MAX;
@@ -11,12 +12,16 @@ pub const NO_VERB: u32 = u32::MAX;
 pub const MOST_VERBS: usize = 1 << 15;
 /// How often a verb must follow `to` or a modal verb.
 const INFINITIVE_USES: u64 = 2;
+/// Added to both sides of a ratio of uses.
+const FEW: f32 = 10.0;
 
 pub struct Forms {
     /// The words that are verbs, in order.
     pub verbs: Vec<u32>,
     /// How often each of them follows an article, as a noun does.
     pub after_article: Vec<u64>,
+    /// How often each occurs as a participle, for each time that it occurs otherwise.
+    pub inflected: Vec<f32>,
     /// For each type, the word of its infinitive or [`NO_VERB`].
     pub infinitives: Vec<u32>,
 }
@@ -27,6 +32,7 @@ pub fn find_forms(
     all: &Selection,
     cues: &[Cues],
     words: &mut [Word],
+    job: &Job,
 ) -> Result<Forms> {
     let (of_type, known) = (all.of_type.all()?, all.vocabulary.len());
     let may_be_verb = |id: &usize| {
@@ -66,5 +72,12 @@ pub fn find_forms(
         .zip(&infinitives)
         .for_each(|(word, &verb)| word.mark(Word::VERB, verb != NO_VERB));
     let after_article = verbs.iter().map(|&verb| counts[verb as usize][1]).collect();
-    Ok(Forms { verbs, after_article, infinitives })
+    let (mut forms, uses) = (vec![[0.0; 2]; verbs.len()], corpus.type_frequencies(job)?);
+    for &id in &types {
+        if let Ok(verb) = verbs.binary_search(&infinitives[id]) {
+            forms[verb][usize::from(words[id].has(Word::PARTICIPLE))] += uses[id] as f32;
+        }
+    }
+    let inflected = forms.iter().map(|[plain, participles]| (participles + FEW) / (plain + FEW));
+    Ok(Forms { verbs, after_article, inflected: inflected.collect(), infinitives })
 }

@@ -14,17 +14,20 @@ pub use forms::find_forms;
 
 use super::grammar::Text;
 use super::matrix::{Cell, build};
+use super::rounded::Rounded;
 use crate::Result;
 use crate::count::{Cells, Counts};
 use crate::runtime::Job;
 use crate::storage::{Array, Pattern, Record, Sparse, Store};
-use crate::weight::{Weight, Weighting};
+use crate::weight::Weighting;
 use crate::words::Vocabulary;
 use arguments::{Arguments, Slot, WORDS};
 use forms::Forms;
 
 /// Added to both sides of a lift, so that a verb with few contexts gets none by chance.
 const CHANCE: f64 = 0.01;
+/// Nearly every verb has at least this many participles for each other use.
+const INFLECTED: f32 = 0.15;
 
 /// Each table has a row for each verb.
 pub struct Verbs {
@@ -33,11 +36,11 @@ pub struct Verbs {
     /// For each verb: its uses, its share of its word's uses, and its breadth in the first two tables.
     facts: Array<f32>,
     /// PPMI with all its arguments.
-    arguments: Sparse<f32>,
+    arguments: Rounded,
     /// PPMI with the function words that follow it.
-    frames: Sparse<f32>,
+    frames: Rounded,
     /// PPMI with the verbs that it is listed with.
-    partners: Sparse<f32>,
+    partners: Rounded,
     /// How often `or` joins it to each verb.
     alternatives: Sparse<f32>,
 }
@@ -53,6 +56,8 @@ pub struct VerbParts {
     pub partners: f64,
     /// How often they are joined by `or`, as opposites and rivals are.
     pub alternatives: f64,
+    /// The strength of what the patterns for verbs state.
+    pub stated: f64,
     pub uses: [f64; 2],
     pub shares: [f64; 2],
 }
@@ -64,9 +69,9 @@ impl Verbs {
         Ok(Self {
             words: Array::default(),
             facts: Array::default(),
-            arguments: empty(),
-            frames: empty(),
-            partners: empty(),
+            arguments: Rounded::unrounded(empty()),
+            frames: Rounded::unrounded(empty()),
+            partners: Rounded::unrounded(empty()),
             alternatives: empty(),
         })
     }
@@ -94,13 +99,15 @@ impl Verbs {
             let uses = found.uses[verb] as f32;
             // About half the uses of a noun follow an article.
             let share = uses / (uses + 2.0 * forms.after_article[verb] as f32).max(1.0);
+            // A noun such as "soul" needs no article, but it is seldom a participle either.
+            let share = share * (forms.inflected[verb] / INFLECTED).min(1.0);
             [uses, share, breadths[0][verb], breadths[1][verb]]
         });
         Ok(Self {
             facts: facts.collect::<Vec<_>>().into(),
-            arguments,
-            frames,
-            partners: ppmi(&count(Slot::Partner, Slot::Partner)?, job)?,
+            arguments: Rounded::new(&arguments, job)?,
+            frames: Rounded::new(&frames, job)?,
+            partners: Rounded::new(&ppmi(&count(Slot::Partner, Slot::Partner)?, job)?, job)?,
             alternatives: count(Slot::Alternative, Slot::Alternative)?,
             words: words.into(),
         })
@@ -131,6 +138,7 @@ impl Verbs {
             frames: lift(&self.frames, of_v[3])?,
             partners: included(&self.partners, u, v)?,
             alternatives: self.alternatives.get(u, v as u32)?.into(),
+            stated: 0.0,
             uses: [of_u[0], of_v[0]],
             shares: [of_u[1], of_v[1]],
         }))
@@ -148,8 +156,7 @@ fn ppmi(counts: &Sparse<f32>, job: &Job) -> Result<Sparse<f32>> {
     let (words, contexts) = (numbered(counts.pattern.height())?, numbered(counts.pattern.width)?);
     let cells: Vec<_> = counts.values.all()?.iter().map(|&count| count as u32).collect();
     let counts = Counts::new(words, contexts, counts.pattern.clone(), Cells::U32(cells.into()))?;
-    let weighting = Weighting { context_power: 0.75, ..Weighting::plain(Weight::Ppmi) };
-    Ok(counts.weight(weighting, job)?.matrix)
+    Ok(counts.weight(Weighting::SMOOTHED_PPMI, job)?.matrix)
 }
 
 /// For each row, the share of all the table's weight that lies in its columns.
@@ -167,13 +174,8 @@ fn breadths(table: &Sparse<f32>) -> Result<Vec<f32>> {
 }
 
 /// The share of row `u`'s weight that lies in the columns of row `v`.
-fn included(table: &Sparse<f32>, u: usize, v: usize) -> Result<f64> {
-    let (mut others, mut shared, mut total) = (table.row(v)?.columns.iter().peekable(), 0.0, 0.0);
-    for (column, weight) in table.row(u)?.cells() {
-        while others.next_if(|&&other| other < column).is_some() {}
-        total += f64::from(weight);
-        shared += if others.peek() == Some(&&column) { f64::from(weight) } else { 0.0 };
-    }
+fn included(table: &Rounded, u: usize, v: usize) -> Result<f64> {
+    let [[shared, total], _] = table.overlap([u as u32, v as u32])?;
     Ok(if total > 0.0 { shared / total } else { 0.0 })
 }
 

@@ -1,0 +1,58 @@
+//! Reading an English name and the noun that introduces it: "the poet John Keats".
+
+use super::extent::LONGEST_TERM;
+use super::line::{Line, Phrase, Place};
+use super::word::{Class, Word};
+
+impl Line<'_> {
+    /// Whether a name may start at `place`, after a common noun.
+    #[inline]
+    pub fn may_introduce(&self, place: Place) -> bool {
+        let word = self.at(place);
+        (word.has(Word::CAPITAL) || word.is(Class::Quote)) && self.is_title(place - 1)
+    }
+
+    #[inline]
+    fn is_title(&self, place: Place) -> bool {
+        let word = self.at(place);
+        word.is(Class::Noun) && !word.has(Word::CAPITAL | Word::LOOSE | Word::RELATIONAL)
+    }
+
+    /// The phrase that ends in a common noun just before `end`.
+    pub fn title_before(&self, end: Place) -> Option<Phrase> {
+        self.is_title(end - 1).then(|| self.phrase_before(end))?
+    }
+
+    /// Whether a noun may only say where a one-word name belongs, as in "of mouse Pax6".
+    pub fn may_modify(&self, noun: Phrase, name: Phrase) -> bool {
+        let is_title = self.is(noun.start - 1, Class::Determiner)
+            || self.at(noun.head).has(Word::HUMAN)
+            || self.is(name.start - 1, Class::Quote);
+        name.start == name.head && !is_title
+    }
+
+    /// The words with capitals that start at `from`, or all the words in the quotes that open there.
+    pub fn name_after(&self, from: Place) -> Option<Phrase> {
+        let is_quoted = self.is(from, Class::Quote);
+        let first = from + Place::from(is_quoted);
+        let start = first + Place::from(self.at(first).has(Word::ARTICLE));
+        let belongs = |&place: &Place| {
+            let word = self.at(place);
+            word.is_word() && (is_quoted || word.has(Word::CAPITAL))
+        };
+        let end = (start..=start + LONGEST_TERM as Place).find(|place| !belongs(place))?;
+        let (head, after) = (self.at(end - 1), self.at(end));
+        let is_whole = if is_quoted {
+            // A comma or a full stop may stand inside the quotes.
+            after.is(Class::Quote) || self.is(end + 1, Class::Quote)
+        } else {
+            // Not "the film *Keats's* life", "a young *Italian* poet" or "the poet *John* of Ayr"
+            let goes_on = after.is(Class::Noun) && !after.has(Word::LOOSE)
+                || after.is(Class::Hyphen)
+                || after.has(Word::OF) && end == start + 1;
+            head.is_content() && !head.has(Word::POSSESSIVE) && !goes_on
+        };
+        let is_name = end > start && self.at(start).has(Word::CAPITAL) && is_whole;
+        is_name.then_some(Phrase { start, head: end - 1, end })
+    }
+}
