@@ -177,6 +177,15 @@ def test_a_german_key_term_is_a_noun():
     assert lx.Corpus.from_texts(lines).key_terms(k=None).column("term") == ["lehrer"]
 
 
+def test_a_subject_and_its_verb_are_no_phrase_unless_they_always_go_together():
+    lines = [f"The {noun} continues to hope." for noun in FILLERS[:10]] * 10
+    lines += ["The quern continues to hope."] * 8 + ["We talk of fossil fuels, too."] * 80
+    lines += ["It continues, as we said.", "It fuels, as we said."] * 15
+    found = lx.Corpus.from_texts(lines + sentences(["ice cream"], 100)).phrases().column("phrase")
+    assert "fossil fuels" in found
+    assert "quern continues" not in found
+
+
 def test_a_stem_makes_no_function_word_a_term():
     lines = sentences(["hair cell"], 100) + ["We saw the ins of a bank in the ons."] * 5
     terms = lx.Corpus.from_texts(lines).key_terms(k=None, terms=lx.Terms(stem="english"))

@@ -22,6 +22,9 @@ use crate::storage::Strings;
 
 /// The most words in a found phrase.
 pub const LONGEST: usize = 5;
+/// With this Dice coefficient a phrase is a term even if its last word looks like a verb, as that of
+/// "fossil fuels" does.
+const SET_PHRASE: f64 = 0.2;
 
 #[derive(Deserialize)]
 pub struct Options {
@@ -113,12 +116,13 @@ impl Corpus {
             let nested = nested.get(&**path).copied().unwrap_or(0);
             let candidate = match entry.checked_sub(single.len()) {
                 None => text.word(single[entry], evidence),
-                Some(seed) => text.phrase(path, &tokens[seeds[seed].clone()], evidence),
+                Some(seed) => text.phrase(path, &tokens[seeds[seed].clone()], evidence)?,
             };
-            Candidate { nested, ..candidate }
+            Some(Candidate { nested, ..candidate })
         };
-        let described =
-            job.map(entries.chunks(1 << 12), |run| Ok(Vec::from_iter(run.iter().map(describe))))?;
+        let described = job.map(entries.chunks(1 << 12), |run| {
+            Ok(Vec::from_iter(run.iter().filter_map(describe)))
+        })?;
         Ok(described.into_iter().flatten().collect())
     }
 }
@@ -176,8 +180,8 @@ impl Text<'_> {
         }
     }
 
-    /// `sample` is the tokens of one use.
-    fn phrase(&self, path: &[u32], sample: &[u32], evidence: Evidence) -> Candidate {
+    /// `sample` is the tokens of one use. A subject with its verb is no candidate.
+    fn phrase(&self, path: &[u32], sample: &[u32], evidence: Evidence) -> Option<Candidate> {
         let roles = Vec::from_iter(sample.iter().map(|&token| self.roles.of_type[type_of(token)]));
         let joint = match roles
             .iter()
@@ -205,12 +209,15 @@ impl Text<'_> {
             dice = dice.min(2.0 * often / (left + right));
         }
         let terms = Vec::from_iter(places.iter().map(|&place| path[place] - 1));
-        Candidate {
+        let (last, is_name) =
+            (path[path.len() - 1] - 1, 2 * evidence.capitalized > evidence.frequency);
+        let is_clause = !is_name && dice < SET_PHRASE && self.roles.is_predicate(last);
+        (!is_clause).then(|| Candidate {
             joint,
             cohesion,
             dice,
             ..self.of_words(self.name(path, sample), &terms, evidence)
-        }
+        })
     }
 
     /// The words as they are counted, but stems as they are written: "united nations".

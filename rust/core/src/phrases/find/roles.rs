@@ -40,6 +40,8 @@ pub const BOUND: Role = 1 << 15;
 const FUNCTION_WORD: u64 = 400;
 /// With fewer distinct words than this, even content words are that common.
 const FEWEST_WORDS: usize = 1000;
+/// So many uses can show that a word seldom follows an article or a preposition.
+const TELLING: u64 = 50;
 
 /// Text that is split only at white space leaves these on its words.
 const STOPS: &str = ",;!?()[]{}<>|\"“”„‘«»‹›…–—¿¡。，、；：！？،؛؟।";
@@ -51,6 +53,7 @@ pub struct Roles {
     pub of_type: Buffer<Role>,
     /// For each term of the table. Only its uses as a content word are counted.
     pub usage: Buffer<Usage>,
+    english: bool,
 }
 
 impl Roles {
@@ -85,7 +88,14 @@ impl Roles {
                 }
             }
         }
-        Ok(Self { of_type, usage })
+        Ok(Self { of_type, usage, english: lexicon.english })
+    }
+
+    /// Whether an English word hardly ever follows an article or a preposition, and now and then
+    /// stands as a verb would. In other languages an adjective that follows its noun does that too.
+    pub fn is_predicate(&self, term: u32) -> bool {
+        let [uses, opened, verbal, _] = self.usage[term as usize];
+        self.english && uses >= TELLING && 40 * opened < uses && 10 * verbal > uses
     }
 }
 
