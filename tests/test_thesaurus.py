@@ -288,3 +288,4 @@ def test_the_commands_answer_from_a_saved_thesaurus(tmp_path):
         assert as_json("neighbors", tmp_path, query) == model.neighbors(query).to_records()
     why = as_json("explain", tmp_path, "dog", "cat", "-m", "thesaurus")
     assert why["score"] == lx.load(tmp_path / "thesaurus.lex").score("dog", "cat")
+    assert as_json("explain", tmp_path / "thesaurus.lex", "dog", "cat")["shared"] == why["shared"]

@@ -205,8 +205,9 @@ class Model(WordModel):
         from the text, and prints `k` rows of each kind.
         """
         corpus = self._corpus_if_kept()
-        why = self._scorer(measure, "space").explain(narrower, broader, k=k, corpus=corpus)
-        if measure is None and "thesaurus" in self._parts:
+        scorer = self._scorer(measure, "space")
+        why = scorer.explain(narrower, broader, k=k, corpus=corpus)
+        if measure is None and "thesaurus" in self._parts and not isinstance(scorer, Thesaurus):
             # The hypernymy model also takes terms that are rare, or not in the text at all.
             with suppress(UnknownWordError):
                 return Reasons(why, self.thesaurus.explain(narrower, broader, k=k, corpus=corpus))
@@ -292,7 +293,9 @@ class Model(WordModel):
 
     def _scorer(self, measure: "Measure | None", *kinds: str) -> "Thesaurus | Hypernymy | Measured":
         """What answers a question about a pair."""
-        return self.thesaurus if measure == "thesaurus" else self._entailment(measure, *kinds)
+        if measure == "thesaurus" or (measure is None and self.parts == ["thesaurus"]):
+            return self.thesaurus
+        return self._entailment(measure, *kinds)
 
     def _entailment(self, measure: "Measure | None", *kinds: str) -> "Hypernymy | Measured":
         """The hypernymy model, unless there is none or a `measure` is named."""
