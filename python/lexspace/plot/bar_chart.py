@@ -28,6 +28,8 @@ def explanation(explained: Explanation, k: int = 6) -> Figure:
     The bars are the contexts' weights in the two rows and, if the measure or its first part is a
     sum, what each context adds to that.
     """
+    # Of a model's two answers, only the thesaurus's always has contexts.
+    explained = getattr(explained, "likeness", explained)
     if not isinstance(explained, Explanation):
         raise UsageError(f"expected what Space.explain returns, not a {type(explained).__name__}")
     tables = list(filter(None, (explained.shared, explained.only_narrower, explained.only_broader)))
