@@ -114,7 +114,7 @@ def test_a_word_below_min_count_is_inferred_from_the_text(tmp_path):
     lines = [
         " ".join(np.random.default_rng(n).choice(TOPICS[n % 3].split(), 5)) for n in range(900)
     ]
-    lines += ["bus van Plumb tram ship", "oak qqq elm", "zzz"]
+    lines += ["bus van Plumb tram ship", "oak qqq elm", "oak mandarni elm", *["mandarin kiwi lime"] * 9, "zzz"]
     lx.embed(lx.Corpus.from_texts(lines), 4, threads=1).save(tmp_path / "saved.lex")
     embedding = lx.load(tmp_path / "saved.lex")
     assert embedding.neighbors(embedding.infer("QQQ"), 1).words[0] in TOPICS[1].split()
@@ -122,6 +122,7 @@ def test_a_word_below_min_count_is_inferred_from_the_text(tmp_path):
         dense.cosine([embedding.infer(word)], [embedding["cab"]]) for word in ("plumb", "plumy")
     )
     assert seen > unseen + 0.5
+    assert dense.cosine([embedding.infer("mandarni")], [embedding["mandarin"]]) > 0.4
     assert b"qqq" not in (tmp_path / "saved.lex").read_bytes()
     with pytest.raises(lx.UnknownWordError):
         embedding.infer("zzz")
@@ -155,10 +156,11 @@ def test_words_of_a_topic_end_up_together(embedding):
     np.testing.assert_allclose(np.linalg.norm(embedding.vectors, axis=1), 1, atol=1e-5)
 
 
-def test_a_large_text_has_a_third_source(corpus, monkeypatch):
-    monkeypatch.setattr(recipe, "_ENOUGH_FOR_PLACES", 0)
-    embedding = lx.embed(corpus, 4, phrases=PHRASES, threads=1)
-    assert len(embedding.settings["embed"]["weights"]) == 3
+def test_a_large_texts_vectors_mark_how_rare_a_word_is(corpus, monkeypatch):
+    monkeypatch.setattr(recipe, "_LARGE", 1)
+    embedding = lx.embed(corpus, 5, phrases=PHRASES, threads=1)
+    rarity = 1 / (1 + (embedding.frequencies / 3) ** 1.5)
+    np.testing.assert_allclose(embedding.vectors[:, -1] ** 2, rarity, rtol=1e-4)
     assert embedding.score("red cherry", "pear") > embedding.score("red cherry", "oak")
 
 

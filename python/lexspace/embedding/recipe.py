@@ -15,14 +15,9 @@ from .embedding import Embedding
 
 _LARGE = 16_000_000
 _MOST_DIMENSIONS = 5000
-# From this many tokens, the words just before and after a word are a third source.
-_ENOUGH_FOR_PLACES = 8_000_000
 _MOST_PLACED_CONTEXTS = 50_000
-# Of the wide SVD, skip-gram and the SVD of places.
-_WEIGHTS = [0.9, 1.0, 0.6]
 # The components are joined and reduced again, so they need not be exact.
 _TOLERANCE = 0.05
-_NEGATIVE_WEIGHT = 2
 
 
 def embed(
@@ -56,87 +51,82 @@ def embed(
         raise InputError("embed has one vocabulary: give target_pos and context_pos the same value")
     listed = phrase_list(text, phrases, words, use)
     shared: dict[str, Any] = {"min_count": min_count, "terms": terms, "phrases": listed}
-    tokens = corpus.info()["tokens"]
-    counting, training, strengths = _recipe(tokens, dim)
+    recipe = _recipe(corpus.info()["tokens"], dim)
 
-    window = Window(
-        counting["window"],
-        decay="linear",
-        close_gaps=True,
-        within=within,
-        subsample=counting["subsample"],
-        seed=seed,
-    )
-
-    def reduced(context: Window, power: float, max_contexts: int | None = None) -> Embedding:
+    def reduced(context: Window, dim: int, power: float, most: int | None = None) -> Embedding:
         space = (
-            corpus.count(context, **shared, max_contexts=max_contexts, threads=threads)
+            corpus.count(context, **shared, max_contexts=most, threads=threads)
             .weight("ppmi", context_power=CONTEXT_POWER, threads=threads)
             .without_counts()
         )
         if not space.nnz:
             raise InputError("no word has a context that tells it from the others: give more text")
-        return space.svd(
-            counting["dim"], power=power, seed=seed, tolerance=_TOLERANCE, threads=threads
-        )
+        return space.svd(dim, power=power, seed=seed, tolerance=_TOLERANCE, threads=threads)
 
-    parts = [reduced(window, counting["power"])._core]
-    skip_gram: Any = {**training, "min_count": min_count, "within": within, "seed": seed}
-    parts.append(_core.train_sgns(text, words, listed, skip_gram, use))
-    if tokens >= _ENOUGH_FOR_PLACES:
-        places = Window(2, mark="offset", within=within)
-        parts.append(reduced(places, 0, _MOST_PLACED_CONTEXTS)._core)
-    weights = _WEIGHTS[: len(parts)]
+    svd = recipe["svd"]
+    wide = Window(
+        svd["window"],
+        decay="linear",
+        close_gaps=True,
+        within=within,
+        subsample=svd["subsample"],
+        seed=seed,
+    )
+    topics = reduced(wide, svd["dim"], svd["power"])
+    training = recipe["sgns"] | {"min_count": min_count, "within": within, "seed": seed}
+    predicted = _core.train_sgns(text, words, listed, training, use)
+    places = Window(2, mark="offset", within=within)
+    kinds = reduced(places, recipe["sgns"]["dim"], 0, _MOST_PLACED_CONTEXTS)
     options: _core.BlendOptions = {
         "dim": dim,
         "within": within,
-        "terms": Embedding._wrap(parts[0]).settings["terms"],
-        "weights": weights,
-        "strengths": strengths,
-        "recipe": {
-            "svd": counting,
-            "sgns": training,
-            "weights": weights,
-            "strengths": strengths,
-            "min_count": min_count,
-            "seed": seed,
-        },
+        "terms": topics.settings["terms"],
+        "weights": recipe["weights"],
+        "strengths": recipe["strengths"],
+        "recipe": recipe | {"min_count": min_count, "seed": seed},
     }
-    return Embedding._wrap(_core.blend(parts, text, options, use))
+    return Embedding._wrap(_core.blend([topics._core, predicted, kinds._core], text, options, use))
 
 
-def _recipe(tokens: int, dim: int) -> tuple[dict[str, Any], dict[str, Any], dict[str, float]]:
-    """The settings for counting, for training and for the later steps, on a text of this size."""
+def _recipe(tokens: int, dim: int) -> dict[str, Any]:
+    """The settings of each step, for a text of this size."""
     tokens = max(tokens, 1)
     # 1 for a text that is large enough, 2 for a 16th of that, 4 for a 256th, and no more.
     shortage = min(max(_LARGE / tokens, 1) ** 0.25, 4)
-    # 1 for a text that is large enough, and 0 for a 16th of that or less.
     plenty = max(2 - shortage, 0)
+
+    def between(small: float, large: float) -> float:
+        return round(small + plenty * (large - small), 3)
+
     # Few tokens cannot fill many dimensions, nor spare as many of their common words.
     rank = min(dim, max(math.isqrt(tokens) // 3, 2))
     subsample = min(100 / tokens, 0.01)
-    counting = {
-        "dim": rank,
-        "window": 10,
-        "subsample": max(subsample, 1e-4),
-        # Only in a large text are the later components sure enough to get more than their due.
-        "power": round(-0.15 * plenty, 3),
+    return {
+        "svd": {
+            "dim": rank,
+            "window": 10,
+            "subsample": max(subsample, 1e-4),
+            # Only in a large text are the later components sure enough to get more than their due.
+            "power": between(0, -0.15),
+        },
+        "sgns": {
+            "dim": math.ceil(rank / min(shortage, 2)),
+            "window": round(between(3, 2)),
+            "negatives": 5,
+            "subsample": max(subsample, 1e-5),
+            "epochs": round(10 * math.sqrt(min(shortage, max(_LARGE / tokens, 0.25)))),
+            "learning_rate": between(0.06, 0.035),
+            "variant": {"negative_weight": 2},
+        },
+        # Of the wide SVD, of skip-gram and of the SVD of places.
+        "weights": [1, between(0.7, 1), between(0.5, 0.75)],
+        # Sharpening a vector helps only once it holds more than noise.
+        "strengths": {
+            "endings": between(1.6, 1.25),
+            "spelling": between(10, 1),
+            "centring": between(0, 0.3),
+            "contrast": between(0.7, 2.3),
+            # In a smaller text, too many ordinary words are rare.
+            "rarity": 3 if shortage == 1 else 0,
+        },
     }
-    training = {
-        "dim": math.ceil(rank / min(shortage, 2)),
-        "window": 2 if plenty else 3,
-        "negatives": 5,
-        "subsample": max(subsample, 1e-5),
-        "epochs": round(10 * math.sqrt(shortage)),
-        "learning_rate": round(0.035 * min(shortage, 1.7), 3),
-        "variant": {"negative_weight": _NEGATIVE_WEIGHT},
-    }
-    # Sharpening a vector helps only once it holds more than noise.
-    strengths = {
-        "endings": 1.8 - 0.4 * plenty,
-        "spelling": 8 - 6 * plenty,
-        "centring": 0.3 * plenty,
-        "contrast": 2,
-        "rarity": 6 * plenty,
-    }
-    return counting, training, {step: round(value, 2) for step, value in strengths.items()}

@@ -22,7 +22,7 @@ use crate::{Error, Result, ensure};
 /// Only this many of the first words are compared by spelling.
 const MOST_SPELLINGS: usize = 500_000;
 /// The weights of an unknown word's contexts and of its look-alikes. That of its parts is 1.
-const SEEN: f32 = 1.2;
+const SEEN: f32 = 0.9;
 const LOOK_ALIKES: f32 = 0.3;
 /// What joins the parts of a word.
 const JOINERS: [char; 8] = ['-', '‐', '‑', '–', '/', '.', '\'', '’'];
@@ -111,7 +111,7 @@ impl Embedding {
                 || Spellings::new(self.words.words(), self.word_count().min(MOST_SPELLINGS), job);
             let alike = remember(&self.spellings, index)?.alike(&word, None, &mut Vec::new());
             let alike = alike.into_iter().map(|(row, share)| (row, LOOK_ALIKES * share));
-            for (row, weight) in alike.chain(Reading::of(&word, seen_with.is_empty(), self)?.parts)
+            for (row, weight) in alike.chain(Reading::of(&word, !seen_with.is_empty(), self)?.parts)
             {
                 add_scaled(&mut sum, weight, &centred(row)?);
             }

@@ -10,6 +10,8 @@ use crate::dense::Embedding;
 const SHORTEST_PART: usize = 4;
 /// A shorter word is an edit away from too many others.
 const SHORTEST_MISSPELT: usize = 5;
+/// A word that occurs in the text is more likely meant as it is.
+const SHORTEST_MISSPELT_IF_SEEN: usize = 8;
 const LONGEST_WORD: usize = 100;
 /// The cost of a byte that belongs to no part, and that of a letter that is wrong, missing, extra
 /// or swapped with the next.
@@ -25,14 +27,14 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn of(word: &str, may_be_misspelt: bool, embedding: &Embedding) -> Result<Self> {
+    pub fn of(word: &str, is_seen: bool, embedding: &Embedding) -> Result<Self> {
         if word.len() > LONGEST_WORD {
             return Ok(Self::default());
         }
         let shares = embedding.shares()?;
         let cost = |row: usize| -shares(row).ln();
         let mut best = Self::compound(word, embedding, cost);
-        if may_be_misspelt && word.len() >= SHORTEST_MISSPELT {
+        if word.len() >= if is_seen { SHORTEST_MISSPELT_IF_SEEN } else { SHORTEST_MISSPELT } {
             let (bytes, names) = (word.as_bytes(), embedding.words.words());
             for (row, name) in names.iter().enumerate().take(embedding.word_count()) {
                 let other = name.as_bytes();
