@@ -114,7 +114,13 @@ def test_a_word_below_min_count_is_inferred_from_the_text(tmp_path):
     lines = [
         " ".join(np.random.default_rng(n).choice(TOPICS[n % 3].split(), 5)) for n in range(900)
     ]
-    lines += ["bus van Plumb tram ship", "oak qqq elm", "oak mandarni elm", *["mandarin kiwi lime"] * 9, "zzz"]
+    lines += [
+        "bus van Plumb tram ship",
+        "oak qqq elm",
+        "oak mandarni elm",
+        *["mandarin kiwi lime"] * 9,
+        "zzz",
+    ]
     lx.embed(lx.Corpus.from_texts(lines), 4, threads=1).save(tmp_path / "saved.lex")
     embedding = lx.load(tmp_path / "saved.lex")
     assert embedding.neighbors(embedding.infer("QQQ"), 1).words[0] in TOPICS[1].split()
