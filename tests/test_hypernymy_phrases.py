@@ -296,7 +296,7 @@ def test_a_noun_before_a_name_says_what_it_is_if_it_is_stated_of_other_names(tex
 
 
 def test_a_list_before_a_human_noun_may_be_its_modifiers():
-    cues = ["An actor who can. A singer who can."] + ["The stage which is."] * 5
+    cues = ["An actor who can. A singer who can."] * 2 + ["The stage which is."] * 5
     links = fit(*cues, "Ann is a stage, screen and voice actor. Bob is a singer and actor.").links()
     assert {("ann", "actor"), ("bob", "singer")} <= {link[:2] for link in links}
     assert ("ann", "stage") not in {link[:2] for link in links}
@@ -306,12 +306,14 @@ def test_a_list_before_a_human_noun_may_be_its_modifiers():
 def test_nouns_that_take_who_are_kinds_of_the_texts_noun_for_them_all(trades, is_known):
     nouns = [f"{a}{b}ster" for a in "bcdfgh" for b in "aeiou"][:trades]
     model = fit(
-        *(f"A {noun} is a mortal who can. The {noun} who is." for noun in nouns),
+        *(f"A {noun} is a mortal who can. The {noun} who is. " * 2 for noun in nouns),
+        "The pug who can.",
         *["Ann Lee is a poet. The poet who is.", "The Tay is a river. The river which is."] * 2,
     )
     for term in ("Ann Lee", "poet", "young poet"):
         assert (model.score(term, "mortal") > 0.4) == is_known
     assert ("ann lee" in model.narrower("mortal", 50).words) == is_known
+    assert model.score("pug", "mortal") < 0.3
     assert model.score("Tay", "mortal") < 0.3
     assert (model.explain("poet", "mortal").human or 0) >= 0.5 * is_known
 

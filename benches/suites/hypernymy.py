@@ -155,8 +155,8 @@ def ancestors(title, model, space):
         return [np.mean([found[noun] for noun in sample]) for sample in samples]
 
     rows = {
-        "**`Hypernymy`**, `min_score=0`": shares(partial(model.broader, k=TOP, min_score=0)),
-        "by default": shares(partial(model.broader, k=TOP)),
+        "**`Hypernymy`**": shares(partial(model.broader, k=TOP)),
+        "without its guesses": shares(partial(model.broader, k=TOP, min_score=0.3)),
         # `Space.broader` leaves out the words that are rarer than the query, and the commonest.
         **{f"`{name}`": shares(partial(space.broader, k=TOP, measure=name)) for name in INCLUSION},
     }

@@ -139,7 +139,8 @@ pub fn find_loose_words(
 
 /// Whether a noun that takes `who` and the other relative pronouns so often names human beings.
 pub fn is_human(who: u64, which: u64) -> bool {
-    who > which
+    // A pet may take `who` once.
+    who > which + 1
 }
 
 /// Marks the words that plainly name human beings, and those that plainly do not.
