@@ -162,6 +162,10 @@ def test_a_word_of_the_corpus_is_not_taken_for_a_query():
         ("[lemma=run]", ["run", "runs"]),
         ("[lemma=run pos=v]", ["run"]),
         ('[lemma="run" & tag="N*"]', ["runs"]),
+        ('[lemma="run"&tag="N*"]', ["runs"]),
+        ("[lemma = 'run' & tag = “N*”]", ["runs"]),
+        ('[word="(long|short)"][lemma=run]', ["long runs"]),
+        ("[word=long][]{0,1}[lemma=run]", ["long runs"]),
         ("[pos=ADJ|DET*] run*", ["long runs"]),
         ("[relation=nsubj]", ["Dogs"]),
         ("don't run", ["don't run"]),
@@ -290,6 +294,22 @@ def test_a_name_is_found_however_its_case_cuts_it(query, written):
 def test_a_regular_expression_is_no_silent_zero(query):
     with pytest.raises(InputError, match="not regular expressions"):
         lx.Corpus.from_texts(["Terror, war or terrorism? Ask a woman."]).concordance(query)
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [('"ask a"', "quotation marks"), ("[word=ask]s", "whole word"), ("[word=ask", "whole word")],
+)
+def test_other_slips_are_no_silent_zero(query, cause):
+    with pytest.raises(InputError, match=cause):
+        lx.Corpus.from_texts(['Say "yes", or ask a woman.']).concordance(query)
+
+
+@pytest.mark.parametrize("query", ['"yes"', "[word=R&D]", "[1][2]", "x[i=0]"])
+def test_marks_that_are_in_the_text_are_found(query):
+    assert (
+        lx.Corpus.from_texts(['Say "yes" to R&D [1][2] at x[i=0].']).concordance(query).total == 1
+    )
 
 
 def test_gaps_pass_over_long_runs_of_punctuation():

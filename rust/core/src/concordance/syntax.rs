@@ -12,7 +12,7 @@ const LONGEST_QUERY: usize = 20_000;
 const MOST_GAP_LENGTHS: usize = 1000;
 const LONGEST_GAP: usize = 100;
 
-/// Stand for the wildcards, which leaves `*` and `?` to be themselves. Both are noncharacters.
+/// The wildcards are held as two Unicode noncharacters, so that an escaped `*` or `?` is plain text.
 pub const ANY_LETTERS: char = '\u{FDD0}';
 pub const ONE_LETTER: char = '\u{FDD1}';
 pub const WILDCARDS: [char; 2] = [ANY_LETTERS, ONE_LETTER];
@@ -37,6 +37,14 @@ pub enum Layer {
     Relation,
 }
 
+const LAYERS: [(&str, Layer); 5] = [
+    ("word", Layer::Word),
+    ("lemma", Layer::Lemma),
+    ("pos", Layer::Pos),
+    ("tag", Layer::Pos),
+    ("relation", Layer::Relation),
+];
+
 /// Each alternative's items.
 pub fn parse(query: &str) -> Result<Vec<Vec<Item>>> {
     ensure!(query.len() <= LONGEST_QUERY, Limit, "a query has at most {LONGEST_QUERY} bytes");
@@ -60,13 +68,18 @@ pub fn check_syntax(query: &str) -> Result<()> {
         "the query {query} finds nothing, and queries are not regular expressions: write terror* \
          for any letters, wom?n for one, (human|civil) for alternatives, and {{0,3}} for a gap"
     );
+    ensure!(
+        !(query.len() > 2 && query.starts_with(['"', '“']) && query.ends_with(['"', '”'])),
+        Input,
+        "the query {query} finds nothing: its quotation marks are sought too, so leave them out"
+    );
     Ok(())
 }
 
 /// Whether `text` fits a pattern that may have wildcards.
 pub fn fits(pattern: &str, text: &str) -> bool {
     let (mut pattern, mut text) = (pattern.chars(), text.chars());
-    // Where to go on if the last `*` has to take one more letter.
+    // Where to resume if the last `*` has to take one more letter.
     let mut retry = None;
     loop {
         match pattern.next() {
@@ -105,6 +118,10 @@ fn symbols(query: &str) -> Vec<Symbol> {
     let (mut letters, mut symbols) = (query.chars(), Vec::new());
     let mut in_brackets = false;
     while let Some(letter) = letters.next() {
+        // CQL needs no space in `[pos=ADJ][]{0,2}[pos=NOUN]`.
+        if letter == '[' && matches!(symbols.last(), Some(Mark(']') | Letter('}'))) {
+            symbols.push(Mark(' '));
+        }
         symbols.push(match letter {
             '\\' => Letter(letters.next().unwrap_or('\\')),
             '*' => Letter(ANY_LETTERS),
@@ -172,8 +189,8 @@ fn items(text: &[Symbol]) -> Result<Vec<Item>> {
         Item::Gap { least, most } => Some(most - least + 1),
         _ => None,
     };
-    let inside = lengths(&items[0]).or(lengths(&items[items.len() - 1])).is_none();
-    ensure!(inside, Input, "a gap stands between two words, as in: take {{0,3}} account");
+    let has_outer_gap = lengths(&items[0]).or(lengths(&items[items.len() - 1])).is_some();
+    ensure!(!has_outer_gap, Input, "a gap stands between two words, as in: take {{0,3}} account");
     ensure!(
         items.iter().filter_map(lengths).fold(1, usize::saturating_mul) <= MOST_GAP_LENGTHS,
         Limit,
@@ -192,7 +209,12 @@ fn item(piece: &[Symbol]) -> Result<Item> {
         | [Letter(ANY_LETTERS), Mark('{'), range @ .., Letter('}')]
         | [Mark('['), Mark(']'), Mark('{'), range @ .., Letter('}')] => gap(&text(range)),
         [Mark('['), inner @ .., Mark(']')] if inner.contains(&Letter('=')) => layers(&text(inner)),
-        _ if piece.contains(&Mark('{')) => gap(""),
+        _ if piece.contains(&Mark('{')) => Err(malformed_gap()),
+        _ if piece.contains(&Mark('[')) && piece.contains(&Letter('=')) => Err(Error::Input(
+            "a condition such as [pos=NOUN] is a whole word: close its bracket and put spaces \
+             around it, or write \\[ to find the character itself"
+                .into(),
+        )),
         _ => Ok(Item::Text(text(piece))),
     }
 }
@@ -204,33 +226,40 @@ fn gap(range: &str) -> Result<Item> {
             ensure!(most <= LONGEST_GAP, Limit, "a gap has at most {LONGEST_GAP} words");
             Ok(Item::Gap { least, most })
         }
-        _ => Err(Error::Input(
-            "write a gap like {0,3}, with spaces around it and none inside, or \\{ to find the \
-             character itself"
-                .into(),
-        )),
+        _ => Err(malformed_gap()),
     }
 }
 
-/// Also reads the `&` and the quotation marks of CQL.
+fn malformed_gap() -> Error {
+    Error::Input(
+        "write a gap like {0,3}, with spaces around it and none inside, or \\{ to find the \
+         character itself"
+            .into(),
+    )
+}
+
+/// Also reads the `&`, the quotation marks and the parentheses of CQL.
 fn layers(conditions: &str) -> Result<Item> {
     let condition = |text: &str| {
         let (name, values) = text.split_once('=').unwrap_or_default();
-        let layer = match name {
-            "word" => Layer::Word,
-            "lemma" => Layer::Lemma,
-            "pos" | "tag" => Layer::Pos,
-            "relation" => Layer::Relation,
-            _ => {
-                return Err(Error::Input(format!(
-                    "cannot read {:?} in the query: write word=, lemma=, pos= or relation= and a \
-                     value, as in [lemma=run pos=VERB]",
-                    as_typed(text)
-                )));
-            }
+        let Some(&(_, layer)) = LAYERS.iter().find(|(known, _)| *known == name) else {
+            return Err(Error::Input(format!(
+                "cannot read {:?} in the query: write word=, lemma=, pos= or relation= and a \
+                 value, as in [lemma=run pos=VERB]",
+                as_typed(text)
+            )));
         };
-        Ok((layer, values.trim_matches('"').split('|').map(str::to_owned).collect()))
+        let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('(', ')')];
+        let values = pairs.into_iter().fold(values, |values, (open, close)| {
+            let inner = values.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+            inner.filter(|inner| !inner.is_empty()).unwrap_or(values)
+        });
+        Ok((layer, values.split('|').map(str::to_owned).collect()))
     };
-    let conditions = conditions.split_whitespace().filter(|&text| text != "&");
+    // Any other `&` is part of a word, such as R&D.
+    let spaced = LAYERS.iter().fold(conditions.replace(" = ", "="), |text, (name, _)| {
+        text.replace(&format!("&{name}="), &format!(" {name}="))
+    });
+    let conditions = spaced.split_whitespace().filter(|&text| text != "&");
     conditions.map(condition).collect::<Result<_>>().map(Item::Layers)
 }
