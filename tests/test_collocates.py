@@ -93,6 +93,14 @@ def test_a_reposted_text_counts_once(tmp_path):
     )
 
 
+def test_a_repost_without_a_hit_does_not_sink_a_collocate():
+    own = [f"Superb acting, says critic{n}" for n in range(4)]
+    viral = ["Their acting is a perfect match for this plot", "What a superb day this has been"]
+    once = lx.Corpus.from_texts(own + viral).collocates("acting")
+    assert lx.Corpus.from_texts(own + viral * 100).collocates("acting") == once
+    assert dict(zip(once.column("collocate"), once.column("frequency"), strict=True))["superb"] == 5
+
+
 def test_spread_can_be_required():
     corpus = lx.Corpus.from_tokens([["x", "p"] * 9, ["x", "q"], ["q", "x"]])
     assert corpus.collocates("x").column("collocate") == ["p"]

@@ -92,6 +92,8 @@ def originals(
 
 def copies_among(corpus: "Corpus", chosen: Mask) -> Mask:
     """Whether each document is a chosen one that repeats another chosen one."""
+    if np.count_nonzero(chosen) < 2:
+        return np.zeros(len(corpus), bool)
     return np.asarray(originals(corpus, np.where(chosen, 0, -1)) != np.arange(len(corpus)))
 
 

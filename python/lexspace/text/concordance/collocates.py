@@ -13,6 +13,9 @@ from .search import counted
 if TYPE_CHECKING:
     from ..corpus import Corpus
 
+# If this share of the documents with a hit are copies, copies are sought in the others too.
+_MANY_COPIES = 0.01
+
 
 def association_measures() -> list[str]:
     """The weights that depend on one pair's counts alone."""
@@ -45,9 +48,7 @@ def collocates(
     }
     hits, copies = _core.Hits(corpus._core, search, None), 0
     if flag(deduplicate, "deduplicate"):
-        is_copy = copies_among(corpus, hits.per_document() > 0)
-        if copies := int(is_copy.sum()):
-            hits = hits.without(is_copy)
+        hits, copies = _without_copies(corpus, hits)
     rows, total, least = hits.collocates(options)
     title = (
         f"{search['query']} ({counted(len(hits), 'hit')}): "
@@ -63,3 +64,17 @@ def collocates(
         return Table(("collocate", "relation", *figures), rows, title + left_out(copies))
     title += f", {around['left']} left and {around['right']} right{left_out(copies)}"
     return Table(("collocate", *figures), ((word, *rest) for word, _, *rest in rows), title)
+
+
+def _without_copies(corpus: "Corpus", hits: _core.Hits) -> tuple[_core.Hits, int]:
+    """The hits that are in no copy, and how many documents with a hit are copies.
+
+    A repost without a hit would still swell its words' frequencies, and so lower their scores. But
+    searching the whole corpus takes far longer than the query, so only many copies prompt it.
+    """
+    has_hit = hits.per_document() > 0
+    is_copy = copies_among(corpus, has_hit)
+    copies = int(is_copy.sum())
+    if copies > _MANY_COPIES * has_hit.sum():
+        is_copy |= copies_among(corpus, ~has_hit)
+    return hits.without(is_copy) if copies else hits, copies
