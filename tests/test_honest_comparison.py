@@ -156,9 +156,12 @@ def ceremonious(texts, formulae):
         yield "\n".join([*(line.replace("cell", "") for line in opening), body, text, body])
 
 
-@pytest.mark.parametrize(("formulae", "kind"), [(32, "formula"), (2, "word")])
-def test_the_words_of_a_set_opening_follow_the_others(eras, formulae, kind):
-    found = compared(*(ceremonious(side, formulae) for side in eras), phrases=False)
+@pytest.mark.parametrize(
+    ("formulae", "holders", "kind"), [(32, 24, "formula"), (2, 24, "word"), (32, 12, "word")]
+)
+def test_the_words_of_a_set_opening_follow_the_others(eras, formulae, holders, kind):
+    sides = ([*ceremonious(side[:holders], formulae), *side[holders:]] for side in eras)
+    found = compared(*sides, phrases=False)
     kinds = dict(zip(found.scores, found.table().column("kind"), strict=True))
     assert (kinds["greetingx"], kinds["cell"]) == (kind, "word")
     assert bool(found.table("formula")) == (kind == "formula")
@@ -252,6 +255,18 @@ def test_the_plots_highest_point_is_the_cut(eras):
         evidence = found.explain(word)
         best = np.nanargmax(evidence.plot().axes[0].lines[0].get_ydata())
         assert found.labels[best + 1] == evidence.facts["at"]
+
+
+def test_long_labels_stay_inside_the_plot(eras):
+    pytest.importorskip("matplotlib")
+    labels = ("Answers to the question of what the city should do next " + end for end in "AB")
+    sides = dict(zip(labels, map(lx.Corpus.from_texts, eras), strict=True))
+    figure = lx.compare(sides, words=["cell"]).explain("cell").plot()
+    figure.draw_without_rendering()
+    (title,) = figure.texts
+    assert title.get_window_extent().width < figure.bbox.width
+    ticks = [tick.get_text() for tick in figure.axes[2].get_xticklabels()]
+    assert max(map(len, ticks)) <= 40
 
 
 def test_control_characters_stay_text(eras, tmp_path):

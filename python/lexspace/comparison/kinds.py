@@ -19,7 +19,10 @@ _MOST = 0.5
 _ECHO = 1.5
 # A genre with set openings or closes has at least this many words for them. Fewer words that are
 # found there only show where some subject comes up.
-_FEWEST_FORMULAE = 30
+_FEWEST_FORMULAE = 20
+# A formula is in this many documents. A rarer word can fall in their openings by chance, or be
+# the subject that they introduce.
+_FEWEST_HOLDERS = 20
 # Here every noun has a capital.
 _CAPITAL_NOUNS = ("german",)
 # Figures such as 19, 48th and 1914-1918, the letters of lists, and English tens: forty-eighth.
@@ -50,8 +53,10 @@ def kinds(study: Study, changes: Changes, scores: Floats) -> Ints:
         if ((counts[leading] @ sides[place].T) > _MOST * uses[place]).all(axis=1).any():
             found[place] = KINDS.index("part")
 
-    habits = np.einsum("wsg,wgh->hws", sides, study.habits()[ids])
-    is_name, is_formula = (habits > _MOST * uses).any(axis=2)
+    capitals, framing = np.einsum("wsg,wgh->hws", sides, study.habits()[ids])
+    holders = np.einsum("wsg,wg->ws", sides, changes.sums[:, :, 1])
+    is_name = (capitals > _MOST * uses).any(axis=1)
+    is_formula = ((framing > _MOST * uses) & (holders >= _FEWEST_HOLDERS)).any(axis=1)
     if np.count_nonzero(is_formula & (changes.divisions >= 0)) >= _FEWEST_FORMULAE:
         found[is_formula] = KINDS.index("formula")
     if study.language not in _CAPITAL_NOUNS:

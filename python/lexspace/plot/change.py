@@ -1,16 +1,18 @@
 """A word's change along a series, or its differences among groups."""
 
+import textwrap
+
 import numpy as np
 from matplotlib.figure import Figure
 
 from .._base.arrays import Floats
-from .._base.results import shown
 from ..comparison.groups import Groups
 from ..comparison.periods import span
-from .canvas import COLORS, Picture, as_plain_text
+from .canvas import COLORS, Picture, as_plain_text, shortened
 
 # What fits along the axis.
 _MOST_TICKS, _MOST_LETTERS = 12, 50
+_TITLE_WIDTH = 80
 
 
 @as_plain_text()
@@ -39,7 +41,7 @@ def change_figure(
             collocates[side].items(), "os^", styles, strict=False
         ):
             middle.plot(
-                places, rates, marker, linestyle=style, color=COLORS[side], label=shown(name)
+                places, rates, marker, linestyle=style, color=COLORS[side], label=shortened(name)
             )
     middle.set(ylabel="collocates in 100 uses", ylim=(0, None))
     bottom.bar(places, frequencies, 0.6, color="0.55")
@@ -47,10 +49,10 @@ def change_figure(
 
     step = -(-len(places) // _MOST_TICKS)
     ticks = places[0 if groups.ordered else division % step :: step]
-    names = [shown(span([groups.labels[tick]])) for tick in ticks]
+    names = [shortened(span([groups.labels[tick]])) for tick in ticks]
     slant = {"rotation": 30, "ha": "right"} if sum(map(len, names)) > _MOST_LETTERS else {}
     bottom.set_xticks(ticks, names, **slant)
-    figure.suptitle(title)
+    figure.suptitle(textwrap.fill(title, _TITLE_WIDTH))
     for axes in (top, middle, bottom):
         axes.axvline(division + shift, color="0.5", linestyle=":", linewidth=1)
         axes.spines[["top", "right"]].set_visible(False)
