@@ -50,7 +50,7 @@ def explanation(explained: Explanation, k: int = 6) -> Figure:
         axes.barh(places + shift, values, 0.38, color=color)
     name_rows(axes, contexts)
     words = shortened(explained.narrower), shortened(explained.broader)
-    # The words come afterwards, since a legend may drop a label that starts with an underscore.
+    # A legend drops a label that starts with an underscore, so the words replace placeholders.
     legend = axes.legend(["narrower", "broader"], loc="upper left", ncols=2, frameon=False)
     legend.set_bbox_to_anchor((0, 0), offset_copy(axes.transAxes, figure, x=-0.1, y=-0.45))
     for text, word in zip(legend.get_texts(), words, strict=True):

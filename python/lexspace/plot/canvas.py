@@ -32,7 +32,7 @@ _FALLBACK_FONTS = (
 
 @contextmanager
 def as_plain_text() -> Iterator[None]:
-    """Whatever the user's settings, words are never mathtext or TeX, and have the size allowed for.
+    """Draw words as plain text at the size that the layouts expect, whatever the user's settings.
 
     Letters that the user's font lacks come from any installed font that is known to have them.
     """

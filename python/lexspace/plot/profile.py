@@ -18,7 +18,7 @@ MOST_PANELS, MOST_GROUPS = 12, 30
 
 _WIDTH = 6.8
 _RATE = "Frequency per million words, with 95% interval"
-# Of the labels along an axis.
+# How many letters of tick labels fit along an inch of the axis.
 _LETTERS_PER_INCH = 12
 
 
@@ -41,7 +41,7 @@ def profile_figure(usages: Mapping[str, Sequence[Usage]], by: str) -> Picture:
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(labelsize=8)
         if is_series:
-            _draw_periods(axes, own, (_WIDTH / columns - 0.6))
+            _draw_periods(axes, own, _WIDTH / columns - 0.6)
         else:
             _draw_groups(axes, [own[place] for place in order])
             axes.tick_params(left=False, labelleft=number % columns == 0)

@@ -136,7 +136,8 @@ impl Table {
             #[inline(always)]
             || {
                 // The error is relative to the sum of the terms' sizes. That is the cosine itself
-                // if no term is negative, and in any case at most 1.
+                // if no term is negative, and in any case at most 1. The 1% beyond `ROUNDING` covers
+                // its square and the scaling. A posting loses only 2^-13, its lane's bits twice.
                 let error = 1.01 * ROUNDING + cells.values.len() as f32 * f32::EPSILON;
                 let negative = cells.values.iter().fold(false, |any, &weight| any | (weight < 0.0));
                 let (mut products, mut scale) = ([0.0; LANES], 0.0);

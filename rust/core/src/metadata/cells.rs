@@ -1,7 +1,7 @@
 //! A list of values in one array of bytes, about as large as their text.
 //!
-//! A cell is its text and then [`END`]. Unless it is text as a file has it, a byte for its [`Kind`]
-//! comes first. UTF-8 has none of these bytes. An empty cell is a missing value.
+//! A cell is its text followed by [`END`]. A value with a type starts with a byte for its [`Kind`];
+//! plain text needs none. These bytes never occur in UTF-8. An empty cell is a missing value.
 
 use crate::Result;
 use crate::runtime::{Access, Buffer, Job};
@@ -10,6 +10,7 @@ use crate::storage::{Array, Record, Store};
 const END: u8 = 0xFF;
 /// Cells are gathered into this many bytes before the memory budget is asked for room.
 const STAGED: usize = 1 << 13;
+/// A cell of fewer bytes is copied inline.
 const SHORT: usize = 16;
 
 /// What a value is. Its text is in the form that the comment gives.
@@ -55,7 +56,7 @@ impl Cells {
         self.encoded().map(decode)
     }
 
-    /// Each cell without its end. Values are the same if these bytes are.
+    /// Each cell's bytes without [`END`]. Equal bytes mean equal values.
     pub(super) fn encoded(&self) -> impl Iterator<Item = &[u8]> + Clone {
         let (bytes, mut start) = (self.bytes.verified(), 0);
         memchr::memchr_iter(END, bytes)
@@ -104,7 +105,7 @@ impl CellsWriter {
         self.len
     }
 
-    /// Adds text as a file has it, where empty text is a missing value.
+    /// Adds untyped text from a file. Empty text is a missing value.
     #[inline(always)]
     pub fn push_written(&mut self, text: &str) -> Result<()> {
         self.push_encoded(text.as_bytes())

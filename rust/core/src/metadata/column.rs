@@ -51,17 +51,17 @@ impl Column {
         Ok(Self { cells: cells.finish()?, places: places.into() })
     }
 
-    /// The same values, with one cell for each that a document has, a missing one included.
+    /// The same column with one cell for each distinct value in use. Missing counts as a value.
     pub fn distinct(&self, job: &Job) -> Result<Self> {
         const UNUSED: u32 = u32::MAX;
-        let (places, beyond) = (self.places.all()?, self.cells.len());
+        let (places, missing) = (self.places.all()?, self.cells.len());
         ensure!(
-            places.len().max(beyond) < UNUSED as usize,
+            places.len().max(missing) < UNUSED as usize,
             Limit,
             "metadata is limited to {UNUSED} documents"
         );
-        let mut codes = vec![UNUSED; beyond + 1];
-        places.iter().for_each(|&place| codes[beyond.min(place as usize)] = 0);
+        let mut codes = vec![UNUSED; missing + 1];
+        places.iter().for_each(|&place| codes[missing.min(place as usize)] = 0);
         let (mut cells, mut known) = (CellsWriter::new(job), HashMap::new());
         let all = self.cells.encoded().chain([&[][..]]).zip(&mut codes);
         for (cell, code) in all.filter(|(_, code)| **code != UNUSED) {
@@ -72,11 +72,11 @@ impl Column {
         }
         job.check()?;
         let places: Vec<_> =
-            places.iter().map(|&place| codes[beyond.min(place as usize)]).collect();
+            places.iter().map(|&place| codes[missing.min(place as usize)]).collect();
         Ok(Self { cells: cells.finish()?, places: places.into() })
     }
 
-    /// Text as the numbers, truth values or dates that all the cells stand for, if they do.
+    /// The column as numbers, truth values or dates, if every cell can be read as that type.
     pub fn typed(&self, job: &Job) -> Result<Self> {
         Ok(Self { cells: typing::typed(&self.cells, job)?, places: self.places.clone() })
     }

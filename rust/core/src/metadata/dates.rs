@@ -6,7 +6,7 @@ use chrono::{Datelike, NaiveDate, Timelike};
 use super::Kind;
 use super::typing::Reader;
 
-/// `%B` is a month's name, whole or short. The last two are how e-mail and Twitter begin a moment.
+/// `%B` is a month's name, whole or short. The last two are the formats of e-mail and Twitter.
 const CALENDARS: [&str; 14] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
@@ -26,7 +26,7 @@ const CALENDARS: [&str; 14] = [
 const CLOCKS: [&str; 6] =
     ["%H:%M:%S%.f", "%H:%M:%S%.f %#z", "%H:%M", "%H:%M %#z", "%I:%M %p", "%I:%M:%S %p"];
 
-/// A reader for each way to write the day. Any clock may follow it.
+/// A reader for each date format. The date may be followed by a time in any of the [`CLOCKS`].
 pub fn readers() -> Vec<Reader> {
     let items = |format| StrftimeItems::new(format).collect::<Vec<_>>();
     let reader = |calendar| -> Reader {
@@ -88,7 +88,7 @@ fn parsed(text: &str, calendar: &[Item], clocks: &[Vec<Item>]) -> Option<Parsed>
 fn write(parsed: &Parsed, text: &str, value: &mut String) -> Option<Kind> {
     let date = parsed.to_naive_date().ok()?;
     let year = u32::try_from(date.year()).ok().filter(|year| (1..=9999).contains(year))?;
-    // The year of 3/14/20 is not 20.
+    // A two-digit year, as in 3/14/20, does not say its century.
     if year < 1000 && !text.contains(&format!("{year:04}")) {
         return None;
     }

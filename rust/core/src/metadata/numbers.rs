@@ -35,7 +35,7 @@ impl Marks {
             return None;
         }
         number.push_str(if first.is_empty() { "0" } else { first });
-        while let Some(after) = rest.strip_prefix(|c| self.thousands.contains(c)) {
+        while let Some(after) = rest.strip_prefix(|mark| self.thousands.contains(mark)) {
             let group;
             (group, rest) = digits(after);
             if group.len() != 3 || !(1..=3).contains(&first.len()) || first == "0" {
