@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,9 @@ from ..errors import InputError
 from .metadata import Metadata, matching, sort_key
 from .metadata.columns import Column
 from .metadata.matching import Between
+
+# A description of a selection lists at most this many values of a field.
+_MOST_NAMED = 12
 
 
 def select(
@@ -56,6 +59,12 @@ def group_by(
     return {value: groups[numbers[value]].tolist() for value in sorted(numbers, key=sort_key)}
 
 
+def described(documents: Iterable[int] | None, conditions: dict[str, Any]) -> tuple[str, ...]:
+    """Each part of a selection as a reader would write it, such as `country=CHN,IND`."""
+    chosen = ("chosen documents",) * (documents is not None)
+    return (*chosen, *(f"{name}={_written(wanted)}" for name, wanted in conditions.items()))
+
+
 def places(documents: Iterable[int], size: int) -> list[int]:
     """Documents' numbers, counted from either end or given as a mask, as places from 0."""
     numbers = np.array(list(several(documents, "documents")))
@@ -66,6 +75,20 @@ def places(documents: Iterable[int], size: int) -> list[int]:
         raise InputError(f"documents are numbered from 0 to {size - 1}")
     chosen: list[int] = (numbers % size).tolist()
     return chosen
+
+
+def _written(wanted: Any) -> str:
+    if isinstance(wanted, range) and wanted.step == 1:
+        return repr(Between(wanted.start, wanted.stop - 1))
+    if isinstance(wanted, slice):
+        end = "" if wanted.stop is None else f" (without {wanted.stop})"
+        return f"{Between(wanted.start, wanted.stop)!r}{end}"
+    if isinstance(wanted, Collection) and not isinstance(wanted, str | Between):
+        values = list(itertools.islice(wanted, _MOST_NAMED + 1))
+        if len(values) > _MOST_NAMED:
+            return f"{len(wanted):,} values"
+        return ",".join(sorted(map(str, values)))
+    return "chosen values" if callable(wanted) or isinstance(wanted, Iterator) else str(wanted)
 
 
 def _warn_of_absent(name: str, column: Column, wanted: Iterable[Any]) -> None:
