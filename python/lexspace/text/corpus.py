@@ -44,6 +44,8 @@ class Corpus(Stored):
         # The saved file that this was opened from, and its inputs other than texts.
         self._file: str | None = None
         self._inputs: list[str] = []
+        # How these documents were selected, in words.
+        self._selection: tuple[str, ...] = ()
 
     @classmethod
     def read(
@@ -188,7 +190,8 @@ class Corpus(Stored):
         (`year=range(1990, 2000)`), a function, or a slice, which leaves out its end
         (`date=slice("2020-03-01", "2020-06-01")`).
         """
-        return self._take(selection.select(self._metadata, len(self), documents, conditions))
+        places = selection.select(self._metadata, len(self), documents, conditions)
+        return self._take(places, *selection.described(documents, conditions))
 
     def group_by(self, field: str, key: Callable[[Any], Any] | None = None) -> dict[Any, Self]:
         """A corpus for each value of a field, or of `key(value)`, in order of value.
@@ -197,7 +200,8 @@ class Corpus(Stored):
         gives decades.
         """
         groups = selection.group_by(self._metadata, field, key)
-        return {value: self._take(places) for value, places in groups.items()}
+        how = f"{field} in the group " if key else f"{field}="
+        return {value: self._take(places, f"{how}{value}") for value, places in groups.items()}
 
     def deduplicate(self, *, threads: int | None = None) -> Self:
         """The corpus without the documents that repeat another, exactly or nearly.
@@ -206,7 +210,7 @@ class Corpus(Stored):
         """
         from .copies import first_versions
 
-        return self._take(first_versions(self, threads))
+        return self._take(first_versions(self, threads), "no copies")
 
     def count(
         self,
@@ -479,9 +483,10 @@ class Corpus(Stored):
     def _field(self, name: str) -> list[Any]:
         return self._metadata.column(name).to_list()
 
-    def _take(self, places: list[int]) -> Self:
+    def _take(self, places: list[int], *described: str) -> Self:
         part = type(self)(self._core.select(places), self._metadata.take(places))
         part._inputs = [self._file] if self._file else self._inputs
+        part._selection = (*self._selection, *described)
         return part
 
     def _sources(self) -> Iterable[str]:
