@@ -100,6 +100,36 @@ def test_users_text_stays_text_on_a_narrow_screen(look):
     assert (seen["trends"], seen["requests"], seen["overflow"]) == ([], 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("wanted", "written"),
+    [
+        ([1991, 1990], "1990,1991"),
+        (range(1990, 1992), "1990..1991"),
+        (slice(None, 1992), "..1992 (without 1992)"),
+        (list(range(2000)), "2,000 values"),
+        (lambda year: year < 1992, "chosen values"),
+    ],
+)
+def test_a_page_names_its_corpus_and_selection(tmp_path, wanted, written):
+    folder = tmp_path / "private" / "R&D"
+    folder.mkdir(parents=True)
+    for year in range(1990, 1994):
+        (folder / f"{year}.txt").write_text("We want peace.")
+    corpus = lx.Corpus.read(folder, names="{year}.txt")
+    assert "<p>Corpus: <b>R&amp;D</b>. 4 documents" in corpus.profile("peace", "year").to_html()
+    page = corpus.select(range(3)).select(year=wanted).profile("peace", "year").to_html()
+    assert f"Selection: <b>chosen documents; year={written}</b>" in page
+    assert "private" not in page
+
+
+def test_a_page_of_texts_without_files_names_no_corpus():
+    corpus = lx.Corpus.from_texts(["We want peace."], metadata={"g": ["<i>"]})
+    assert (
+        "<p>Selection: <b>g=&lt;i&gt;</b>."
+        in corpus.group_by("g")["<i>"].profile("we", "g").to_html()
+    )
+
+
 def test_a_page_stays_under_two_megabytes():
     def profile(groups):
         documents = [[f"{n}" + "é" * 200, "x", "é" * 200] for n in range(groups * 5)]

@@ -9,6 +9,7 @@ import os
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from itertools import takewhile
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ..._base.results import shown
 from ...errors import LimitError
@@ -16,6 +17,9 @@ from ..concordance.search import counted
 from .axes import axis_end, interval_text, rounded
 from .chart import dot, trend
 from .usage import Companion, Quote, Usage
+
+if TYPE_CHECKING:
+    from ..corpus import Corpus
 
 MOST_BYTES = 2_000_000
 _LONGEST_TEXT = 160
@@ -28,7 +32,7 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>{style}</style>
 <header><h1>{heading}</h1>
-<p>{scope}. Open a row for its evidence and its lines.{cut}</p>
+<p>{origin}{scope}. Open a row for its evidence and its lines.{cut}</p>
 <nav>{links}</nav></header>
 <main{unordered}>{sections}</main>
 <footer id="method"><h2>Method</h2>
@@ -49,7 +53,23 @@ in over half of its documents.</p>
 """
 
 
-def page(usages: Mapping[str, Sequence[Usage]], by: str, scope: str, window: int) -> str:
+class Origin(NamedTuple):
+    """What a profile is of: the name of its files or their folder, and how it was selected."""
+
+    name: str
+    selection: tuple[str, ...]
+
+    @classmethod
+    def of(cls, corpus: "Corpus") -> Self:
+        paths = set(filter(None, corpus._core.files()))
+        shared = _shared([os.path.normpath(path).split(os.sep) for path in paths])
+        name = shared[-1] if shared and shared[-1] != os.pardir else ""
+        return cls(name or counted(len(paths), "file") * bool(paths), corpus._selection)
+
+
+def page(
+    usages: Mapping[str, Sequence[Usage]], by: str, origin: Origin, scope: str, window: int
+) -> str:
     """The page, with as many lines and collocates in each row as fit into `MOST_BYTES`."""
     every = [usage for own in usages.values() for usage in own]
     most = max(max(len(usage.lines), len(usage.distinctive + usage.typical)) for usage in every)
@@ -60,6 +80,11 @@ def page(usages: Mapping[str, Sequence[Usage]], by: str, scope: str, window: int
         "title": html.escape(shown(f"{', '.join(usages)} by {by}")[:_LONGEST_TEXT]),
         "heading": f"{names if len(usages) <= 6 else f'{len(usages)} terms'} by {_text(by)}",
         "style": files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
+        "origin": "".join(
+            f"{name}: <b>{'; '.join(map(_text, parts))}</b>. "
+            for name, parts in (("Corpus", [origin.name]), ("Selection", origin.selection))
+            if any(parts)
+        ),
         "scope": html.escape(shown(scope)),
         "links": " ".join(
             [f'<a href="#term{number}">{_text(query)}</a>' for number, query in enumerate(usages)]
@@ -88,8 +113,13 @@ def _shared_folder_length(usages: Sequence[Usage]) -> int:
     quotes += [companion.example for usage in usages for companion in usage.distinctive]
     quotes += [companion.example for usage in usages for companion in usage.typical]
     folders = {tuple(quote.source.split(os.sep)[:-1]) for quote in quotes if os.sep in quote.source}
-    shared = takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
-    return sum(len(names[0] + os.sep) for names in shared)
+    return sum(len(name + os.sep) for name in _shared(list(folders)))
+
+
+def _shared(paths: Sequence[Sequence[str]]) -> list[str]:
+    """The parts that all these paths begin with."""
+    levels = takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False))
+    return [names[0] for names in levels]
 
 
 def _section(

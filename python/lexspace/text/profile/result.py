@@ -14,7 +14,7 @@ from ..concordance.search import neighbourhood, search_options
 from ..terms import Terms
 from .axes import interval_text, rounded
 from .groups import Step, divide
-from .page import page
+from .page import Origin, page
 from .usage import Companion, Design, Quote, Usage
 
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ class Profile(Table[tuple[Any, ...]]):
     """
 
     def __init__(
-        self, usages: dict[str, list[Usage]], by: str, design: Design, window: int
+        self, usages: dict[str, list[Usage]], by: str, origin: Origin, design: Design, window: int
     ) -> None:
         self._usages, self._window, self._scope = usages, window, design.scope
-        self.by, self.copies = by, design.copies
+        self.by, self.copies, self._origin = by, design.copies, origin
         figures = attrgetter(*_FIGURES)
         rows = [
             (
@@ -98,7 +98,7 @@ class Profile(Table[tuple[Any, ...]]):
 
     def to_html(self, path: Path | None = None, *, force: bool = False) -> str:
         """A page that needs no other file and no network, also written to any `path`."""
-        text = page(self._usages, self.by, self._scope, self._window)
+        text = page(self._usages, self.by, self._origin, self._scope, self._window)
         if path is not None:
             write_output(path, text.encode(), force)
         return text
@@ -128,7 +128,7 @@ class Profile(Table[tuple[Any, ...]]):
             right_aligned("per million", [rounded(row["per_million"]) for row in rows]),
             right_aligned("95% interval", [interval_text(row["low"], row["high"]) for row in rows]),
             right_aligned(
-                "documents", [f"{r['documents']:,} of {r['all_documents']:,}" for r in rows]
+                "documents", [f"{row['documents']:,} of {row['all_documents']:,}" for row in rows]
             ),
             ["collocates that set it apart (and other typical ones)", *map(company, rows)],
         ]
@@ -178,4 +178,4 @@ def profile(
     around = neighbourhood(corpus, settings, window)
     design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"), unit)
     usages = {query: design.usages(found, around, *sizes) for query, found in hits.items()}
-    return Profile(usages, by, design, window)
+    return Profile(usages, by, Origin.of(corpus), design, window)
