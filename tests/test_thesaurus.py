@@ -127,13 +127,14 @@ def test_a_ligature_need_not_be_typed():
     assert thesaurus.neighbors("coeur").title.startswith("neighbors of cœur (seen 15 times")
 
 
-def test_only_words_that_stand_out_are_listed():
+def test_after_the_first_five_only_words_that_stand_out_are_listed():
     lines = [["le", f"w{n}", "de"] for n in range(80)] * 5
     lines += [[f"u{n}", word, f"v{n}"] for n in range(9) for word in ("w1", "w2")] * 5
     thesaurus = lx.Thesaurus.fit(lx.Corpus.from_tokens(lines))
-    assert thesaurus.neighbors("w1").words == ["w2"]
-    nothing = thesaurus.neighbors("w3")
-    assert (nothing.words, nothing.title.endswith(": no word stands out")) == ([], True)
+    one, none = thesaurus.neighbors_many(["w1", "w3"])
+    assert (one.words[0], len(one), len(none)) == ("w2", 5, 5)
+    assert one.title.endswith(": only the first stands out")
+    assert none.title.endswith(": none stands out")
     assert len(thesaurus.neighbors("w3", min_score=0)) == 10
     assert thesaurus.neighbors("w3", candidates=["w4"]).words == ["w4"]
     with pytest.raises(lx.UsageError, match="min_score"):
@@ -168,6 +169,8 @@ def test_each_word_is_listed_in_one_form_and_never_for_itself():
         ("animal", "animation", True),
         ("government", "governing", True),
         ("Sudan", "South Sudan", True),
+        ("China", "Republic of China", False),
+        ("States", "United States", False),
         ("river", "Amazon River", False),
         ("nations", "United Nations", False),
         ("Sudan", "Sudan Airways", False),
@@ -189,6 +192,25 @@ def test_the_end_of_a_name_is_not_a_name_by_its_capitals_there():
     corpus = framed("United Nations", "United Nations", "nations")
     thesaurus = lx.Thesaurus.fit(corpus, phrases=["united nations"])
     assert "nations" not in thesaurus.neighbors("united nations", 99).words
+
+
+def test_a_fragment_of_a_name_is_not_listed_beside_it():
+    corpus = framed("Australia", "Zealand", *["New Zealand"] * 9)
+    thesaurus = lx.Thesaurus.fit(corpus, phrases=["new zealand"])
+    assert len({"zealand", "new zealand"} & set(thesaurus.neighbors("australia", 99).words)) == 1
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_batch_of_queries_gives_what_each_gives_alone(model, threads):
+    queries = [*model.words[10:26], "young dog"]
+    together = model.thesaurus.neighbors_many(queries, 30, min_score=0, threads=threads)
+    assert together == [model.neighbors(query, 30, min_score=0) for query in queries]
+    assert all(together)
+
+
+def test_a_model_that_is_given_for_a_corpus_is_told_what_to_pass(model):
+    with pytest.raises(lx.UsageError, match=r"pass its text, model\.corpus"):
+        lx.compare(model, by="year")
 
 
 def test_what_counts_as_a_function_word():
@@ -238,6 +260,8 @@ def test_stop_words_are_contexts_but_not_entries():
     assert "fox" not in stopped.neighbors("dog").words
     with pytest.raises(lx.UnknownWordError, match="stop list"):
         stopped.neighbors("fox")
+    assert set(whole) - set(stopped) == {"the", "fox"}
+    assert len(stopped.neighbors_many(stopped.words)) == len(stopped)
 
 
 def test_a_model_answers_from_its_thesaurus_unless_a_measure_is_named(model):

@@ -128,7 +128,7 @@ class Model(WordModel):
     ) -> Ranking:
         """The words that could stand in `word`'s place, best first: its entry in the thesaurus.
 
-        For a rare word, those that do not stand out are left out, unless you give `min_score`.
+        A rare word's list ends after five, or after all that stand out, unless given a `min_score`.
         A model without a thesaurus gives those with the best cosine in its space.
         `candidates`, `min_count` and `max_count` narrow this and the other searches.
         """

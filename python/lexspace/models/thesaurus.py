@@ -26,8 +26,10 @@ from ..text.terms import Terms, terms_or_default
 
 # A title warns of a word that occurs less often than this.
 _ENOUGH = 20
-# The answers for a word that occurs less often than this must stand out to be listed.
+# The answers for a word that occurs less often than this must stand out to be listed,
 _COMMON = 300
+# except for so many first ones, which are often right even when they do not.
+_FEWEST = 5
 # Most words of a kind, such as nouns, share some contexts. The score of an answer far down the
 # list shows how many: of the one at a hundredth of the vocabulary, but within these ranks.
 _BACKGROUND = 20, 50
@@ -50,7 +52,8 @@ class Thesaurus(WordModel):
 
     def __init__(self, core: _core.Thesaurus, corpus: Corpus | None = None) -> None:
         self._core, self.corpus = core, corpus
-        self.vocabulary = Vocabulary(core.entries())
+        # These include the stop words and punctuation that are only contexts.
+        self._entries = Vocabulary(core.entries())
 
     @classmethod
     def fit(
@@ -77,6 +80,11 @@ class Thesaurus(WordModel):
         return cls(_core.Thesaurus.count(text, options, listed, use), corpus)
 
     @cached_property
+    def vocabulary(self) -> Vocabulary:  # type: ignore[override]
+        """The words and the stored phrases that can be looked up."""
+        return Vocabulary(self._core.headwords())
+
+    @cached_property
     def settings(self) -> dict[str, Any]:
         """The context and the terms that were counted."""
         options = json.loads(self._core.settings())
@@ -93,7 +101,7 @@ class Thesaurus(WordModel):
     ) -> Ranking:
         """What could stand in `word`'s place, best first, with one form of each word.
 
-        For a rare word, those that do not stand out are left out, unless you give `min_score`.
+        A rare word's list ends after five, or after all that stand out, unless given a `min_score`.
         `candidates`, `min_count` and `max_count` narrow the search. `candidates` are listed even
         if they are weak, function words or forms of `word`.
         """
@@ -109,22 +117,23 @@ class Thesaurus(WordModel):
     ) -> list[Ranking]:
         """`neighbors` for each word, on all threads."""
         words = self._without_articles(several(words, "words"))
-        rows, filtered = candidate_rows(self.vocabulary, options), options.get("candidates") is None
+        rows, filtered = candidate_rows(self._entries, options), options.get("candidates") is None
         checked("cosine", options.get("top"))
         if min_score is not None and not (isinstance(min_score, Real) and 0 <= min_score <= 1):
             raise UsageError(f"min_score must be a number from 0 to 1, not {min_score!r}")
-        k, use = min(whole(k, "k"), len(self)), resources(options.get("threads"))
-        text = self._text_if(self.vocabulary.find(words))
-        rank = min(max(len(self) // 100, _BACKGROUND[0]), _BACKGROUND[1])
+        k, use = min(whole(k, "k"), len(self._entries)), resources(options.get("threads"))
+        text = self._text_if(self._entries.find(words))
+        rank = min(max(len(self._entries) // 100, _BACKGROUND[0]), _BACKGROUND[1])
         rankings = []
         for forms, hits in self._core.neighbors(words, text, max(k, rank), (rows, filtered), use):
-            is_doubted = min_score is None and filtered and _uses(forms) < _COMMON
-            least = _outstanding(hits, rank) if is_doubted else min_score or 0
-            listed = [(name, score) for name, score in hits[:k] if score >= least]
-            title = _title(forms) + describe_bounds(options)
-            if min_score is None and len(listed) < len(hits[:k]):
-                title += ": no other word stands out" if listed else ": no word stands out"
-            rankings.append(Ranking(listed, self._kind, title))
+            best, title = hits[:k], _title(forms) + describe_bounds(options)
+            if min_score is not None:
+                best = [(name, score) for name, score in best if score >= min_score]
+            elif filtered and _uses(forms) < _COMMON:
+                least = _outstanding(hits, rank)
+                if (count := sum(score >= least for _, score in best)) < len(best):
+                    best, title = best[: max(count, _FEWEST)], f"{title}: {_standing_out(count)}"
+            rankings.append(Ranking(best, self._kind, title))
         return rankings
 
     def score(self, first: str, second: str) -> float:
@@ -141,7 +150,7 @@ class Thesaurus(WordModel):
         """`score` for each pair. With `missing="nan"`, a pair with an unknown word gets NaN."""
         strict = is_strict(missing)
         rows = [self._without_articles(several(pair, "a pair")) for pair in pair_rows(pairs)]
-        text = self._text_if(self.vocabulary.pair_ids(rows, "nan"))
+        text = self._text_if(self._entries.pair_ids(rows, "nan"))
         return np.array(self._core.score_pairs(rows, text, strict, resources(threads)), float)
 
     def explain(
@@ -152,7 +161,7 @@ class Thesaurus(WordModel):
         With the `corpus` it also quotes lines. `k` is how many contexts of each kind it prints.
         """
         first, second = self._without_articles([first, second])
-        text = self._text_if(self.vocabulary.find([first, second]))
+        text = self._text_if(self._entries.find([first, second]))
         words, score, rows = self._core.compare(first, second, text)
         return explanation_of(self, words, {self._kind: score}, self._kind, rows, k, corpus)
 
@@ -166,7 +175,7 @@ class Thesaurus(WordModel):
         """`homme` for `l'homme`, unless that is an entry itself, as a name may be."""
 
         def bare(query: str) -> str:
-            if isinstance(query, str) and _ARTICLE.match(query) and query not in self:
+            if isinstance(query, str) and _ARTICLE.match(query) and query not in self._entries:
                 return _ARTICLE.sub("", query)
             return query
 
@@ -190,6 +199,11 @@ def _outstanding(hits: list[tuple[str, float]], rank: int) -> float:
     """The least score that stands out among a query's best answers."""
     background = hits[rank - 1][1] if len(hits) >= rank else 0
     return min(_RATIO * background + _MARGIN, _STRONG)
+
+
+def _standing_out(count: int) -> str:
+    few = {0: "none stands out", 1: "only the first stands out"}
+    return few.get(count, f"only the first {count} stand out")
 
 
 def _uses(forms: list[tuple[str, int]]) -> int:

@@ -505,10 +505,10 @@ class Corpus(Stored):
 def checked_corpus(corpus: object) -> Corpus:
     """`corpus`, which must be one."""
     if not isinstance(corpus, Corpus):
-        raise UsageError(
-            f"expected a Corpus, not a {type(corpus).__name__}: make one with "
-            "Corpus.read, Corpus.from_texts or Corpus.from_tokens"
-        )
+        advice = "make one with Corpus.read, Corpus.from_texts or Corpus.from_tokens"
+        if isinstance(corpus, Stored) and corpus._kind == "model":
+            advice = "pass its text, model.corpus"
+        raise UsageError(f"expected a Corpus, not a {type(corpus).__name__}: {advice}")
     return corpus
 
 

@@ -31,6 +31,10 @@ impl PyThesaurus {
         PyVocabulary(self.0.entries.clone())
     }
 
+    fn headwords(&self) -> PyVocabulary {
+        PyVocabulary(self.0.headwords())
+    }
+
     fn settings(&self) -> String {
         serde_json::json!(self.0.options).to_string()
     }

@@ -9,6 +9,9 @@ use crate::Result;
 use crate::corpus::Terms;
 use crate::words::{Language, Spelling, Stem, is_word, singular};
 
+/// With more than this share of its uses in a longer name, a name is a fragment of that.
+const MOSTLY: f64 = 0.75;
+
 pub struct FunctionWords<'a> {
     terms: &'a Terms,
     words: BTreeSet<&'static str>,
@@ -37,7 +40,8 @@ pub struct Answers<'a> {
 struct Run {
     words: Vec<String>,
     is_whole: bool,
-    ends_name: bool,
+    /// How often the entry is used, if it is a name and this run could be one by itself.
+    name_uses: Option<u64>,
 }
 
 /// The runs of the entries so far, by their stems.
@@ -55,26 +59,26 @@ impl<'a> Answers<'a> {
         })
     }
 
-    /// A test to put to the entries from the best down, each with whether it is a name.
+    /// A test to put to the entries from the best down, each with its uses if it is a name.
     ///
     /// It refuses punctuation, function words unless `query` begins and ends with one, and whatever
     /// repeats the query or an earlier answer: another form of it, a part of it or an extension.
-    pub fn to(&self, query: &str, is_name: bool) -> impl FnMut(&str, bool) -> bool {
+    pub fn to(&self, query: &str, name_uses: Option<u64>) -> impl FnMut(&str, Option<u64>) -> bool {
         let folded = self.spelling.fold(query);
         let mut edges = folded.split(' ').take(1).chain(folded.rsplit(' ').take(1));
         let wants_content = !edges.all(|word| self.function_words.contains(word));
         let mut listed = Listed::new();
-        self.add(&mut listed, query, is_name);
-        move |entry, is_name| {
+        self.add(&mut listed, query, name_uses);
+        move |entry, name_uses| {
             entry.split(' ').any(|word| is_word(untagged(word, self.terms).0))
                 && !(wants_content
                     && entry.split(' ').all(|word| self.function_words.contains(word)))
-                && self.add(&mut listed, entry, is_name)
+                && self.add(&mut listed, entry, name_uses)
         }
     }
 
     /// Adds an entry unless it repeats an earlier one, and says whether it did.
-    fn add(&self, listed: &mut Listed, entry: &str, is_name: bool) -> bool {
+    fn add(&self, listed: &mut Listed, entry: &str, name_uses: Option<u64>) -> bool {
         let plain = |word| {
             let word = self.spelling.fold(untagged(word, self.terms).0);
             let bare = word.strip_suffix("'s").unwrap_or(&word);
@@ -82,11 +86,19 @@ impl<'a> Answers<'a> {
         };
         let words = Vec::from_iter(entry.split(' ').map(plain));
         let stems = Vec::from_iter(words.iter().map(|word| self.spelling.stem(word).into_owned()));
+        let written = Vec::from_iter(entry.split(' ').map(|word| self.spelling.fold(word)));
+        // "Republic of China" gives China a title, and "United States" ends in no name.
+        let starts_name = |start: usize| {
+            let is_titled = start > 0 && self.function_words.contains(&written[start - 1]);
+            let is_plural = singular(&written[start]) != written[start];
+            !(is_titled || self.is_english && is_plural && start > 0)
+        };
         let spans = (1..=words.len()).flat_map(|end| (0..end).map(move |start| start..end));
         let runs = Vec::from_iter(spans.map(|span| {
-            let (is_whole, ends_name) =
-                (span.len() == words.len(), is_name && span.end == words.len());
-            (&stems[span.clone()], Run { words: words[span].to_vec(), is_whole, ends_name })
+            let is_whole = span.len() == words.len();
+            let name_uses =
+                name_uses.filter(|_| span.end == words.len() && starts_name(span.start));
+            (&stems[span.clone()], Run { words: words[span].to_vec(), is_whole, name_uses })
         }));
         let repeats = |(stems, run): &(&[String], Run)| {
             listed.get(*stems).into_iter().flatten().any(|earlier| self.repeats(run, earlier))
@@ -102,9 +114,12 @@ impl<'a> Answers<'a> {
 
     /// Whether two runs with the same stems make one of their entries a repeat of the other.
     fn repeats(&self, first: &Run, second: &Run) -> bool {
-        // A name with more words before it names something else, as `New Mexico` does.
-        let are_two_names =
-            first.ends_name && second.ends_name && first.is_whole != second.is_whole;
+        // A name with more words before it names something else, as `New Mexico` does, unless the
+        // shorter is seldom used without them, as `Zealand` is.
+        let (shorter, longer) = if first.is_whole { (first, second) } else { (second, first) };
+        let are_two_names = !longer.is_whole
+            && (shorter.name_uses.zip(longer.name_uses))
+                .is_some_and(|(all, within)| within as f64 <= MOSTLY * all as f64);
         // English stems also join words that are derived from one root.
         let are_forms = |(a, b): (&String, &String)| {
             !self.is_english

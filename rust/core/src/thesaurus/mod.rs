@@ -61,6 +61,12 @@ pub struct Thesaurus {
 }
 
 impl Thesaurus {
+    /// The entries that can be looked up: all but those that are only contexts.
+    pub fn headwords(&self) -> Vocabulary {
+        let kept = (0..self.entries.len() as u32).filter(|&id| !self.is_dropped(id as usize));
+        self.entries.subset(&Vec::from_iter(kept))
+    }
+
     fn word_count(&self) -> usize {
         self.counted_as.len()
     }
@@ -73,8 +79,10 @@ impl Thesaurus {
         self.dropped.verified().get(entry) == Some(&1)
     }
 
-    fn is_name(&self, entry: usize) -> bool {
-        self.names.verified().get(entry) == Some(&1)
+    /// The entry's frequency, if it is a name.
+    fn name_uses(&self, entry: usize) -> Option<u64> {
+        let is_name = self.names.verified().get(entry) == Some(&1);
+        is_name.then(|| self.entries.frequencies().verified()[entry])
     }
 
     /// The entry that has this one's counts.
@@ -99,6 +107,15 @@ impl Thesaurus {
             let (own, heads) = (self.entries.frequencies().verified(), self.counted_as.verified());
             Weights::new(&forms::pooled(own, heads), self.word_count())
         })
+    }
+
+    /// Passes on each row that has `word` in `place`, with the count.
+    #[inline(always)]
+    fn rows_with(&self, place: usize, word: usize, visit: impl FnMut(usize, u64)) -> Result<()> {
+        match &self.near {
+            Some(near) if place == NEAR => near.with(0, word, visit),
+            _ => self.beside.with(place, word, visit),
+        }
     }
 
     /// Passes on each `(place, word, count)` of a row, in that order.

@@ -38,6 +38,8 @@ const DOUBT: f64 = 120.0;
 const TOPIC: f64 = 0.2;
 /// A form stands for its word in a list only if the commonest is at most so many times as common.
 const FAMILIAR: u64 = 10;
+/// How many queries are scored in one pass. Their products with a row fill a cache line.
+const BATCH: usize = 8;
 
 impl Entry {
     fn new(forms: Vec<(String, u64)>, id: Option<usize>) -> Self {
@@ -71,8 +73,7 @@ impl Thesaurus {
     }
 
     /// The weighted mean of the parts' cosines, so that a substitute must fit on both sides.
-    #[inline(always)]
-    fn score(&self, products: &ByPart, own: &ByPart, other: &[f64]) -> f64 {
+    fn score(&self, products: &ByPart, own: &ByPart, other: &ByPart) -> f64 {
         let parts = 0..self.part_count();
         parts.map(|part| self.share(part, products[part], own[part], other[part])).sum()
     }
@@ -162,11 +163,9 @@ impl Thesaurus {
         let (answers, all) = (Answers::new(self)?, Vec::from_iter(0..self.entries.len() as u32));
         let candidates = candidates.unwrap_or(&all);
         job.begin("searching", queries.len() as u64);
-        job.map(queries, |text| {
-            let query = self.entry(text, corpus, job)?;
-            let (is_name, is_plural) =
-                query.id.map_or((false, false), |id| (self.is_name(id), self.is_plural(id)));
-            let mut admits = answers.to(query.name(), is_name);
+        let listing = |query: &Entry, scores: &[f64]| {
+            let is_plural = query.id.is_some_and(|id| self.is_plural(id));
+            let mut admits = answers.to(query.name(), query.id.and_then(|id| self.name_uses(id)));
             let mut rows = HashSet::<_>::from_iter(query.id.map(|id| self.row(id)));
             let mut listed = |id: usize| {
                 if !filtered {
@@ -174,51 +173,92 @@ impl Thesaurus {
                 }
                 let row = rows.insert(self.row(id)).then(|| self.row(id))?;
                 let form = self.form_for(row, is_plural, candidates)?;
-                admits(self.entries.words().get(form), self.is_name(form)).then_some(form)
+                admits(self.entries.words().get(form), self.name_uses(form)).then_some(form)
             };
             let name = |id| self.entries.words().get(id).to_owned();
-            let ranked = self.ranked(&query, candidates, job)?;
+            let ranked = self.ranked(scores, candidates);
             let found = ranked.filter_map(|(id, score)| Some((name(listed(id)?), score))).take(k);
             job.advance(1);
-            Ok((query.forms.clone(), found.collect()))
-        })
+            (query.forms.clone(), found.collect())
+        };
+        let batches = job.map(queries.chunks(BATCH), |texts| {
+            let batch = texts.iter().map(|text| self.entry(text, corpus, job));
+            let batch = batch.collect::<Result<Vec<_>>>()?;
+            let scores = match batch.len() {
+                1 => self.scores::<1>(&batch, job)?,
+                _ => self.scores::<BATCH>(&batch, job)?,
+            };
+            Ok(Vec::from_iter(batch.iter().zip(&scores).map(|(query, own)| listing(query, own))))
+        })?;
+        Ok(batches.into_iter().flatten().collect())
     }
 
-    /// The `candidates` that share a context with `query`, with their scores, best first.
-    fn ranked(
-        &self,
-        query: &Entry,
-        candidates: &[u32],
-        job: &Job,
-    ) -> Result<impl Iterator<Item = (usize, f64)>> {
-        let (products, squares) = (self.products(query, job)?, self.squares.all()?);
+    /// The `candidates` whose rows have `scores` above 0, with those scores, best first.
+    fn ranked(&self, scores: &[f64], candidates: &[u32]) -> impl Iterator<Item = (usize, f64)> {
         // The bits of a positive number are in its order.
         let rank = |&id: &u32| {
-            let row = self.row(id as usize);
-            let own = &squares[row * self.part_count()..];
-            let score = self.score(&products[row], &query.squares, own);
+            let score = scores[self.row(id as usize)];
             (score > 0.0).then_some((score.to_bits(), Reverse(id)))
         };
         let mut heap: BinaryHeap<_> = candidates.iter().filter_map(rank).collect();
         let best_first = std::iter::from_fn(move || heap.pop());
-        Ok(best_first.map(|(bits, Reverse(id))| (id as usize, f64::from_bits(bits))))
+        best_first.map(|(bits, Reverse(id))| (id as usize, f64::from_bits(bits)))
     }
 
-    /// The inner product of `query` with every row, in each part.
-    fn products(&self, query: &Entry, job: &Job) -> Result<Vec<ByPart>> {
-        let (weights, mut products) = (self.weights(), vec![[0.0; 3]; self.entries.len()]);
-        for &((place, word), own) in &query.cells {
-            let context = weights.context(place, word);
-            let add = |row: usize, count| {
-                let other = weights.of(count, weights.of_entry[row], context);
-                products[row][place / 2] += f64::from(own * other);
-            };
-            match &self.near {
-                Some(near) if place == NEAR => near.with(0, word, add)?,
-                _ => self.beside.with(place, word, add)?,
-            }
+    /// The score of each of at most `LANES` queries with every row.
+    ///
+    /// Most of the work is to unpack and weigh the counts of common contexts, which queries share.
+    /// Each sum is added up in the order of the contexts, so the batch makes no difference to it.
+    fn scores<const LANES: usize>(&self, queries: &[Entry], job: &Job) -> Result<Vec<Vec<f64>>> {
+        let mut cells = Vec::new();
+        for (lane, query) in queries.iter().enumerate() {
+            cells.extend(query.cells.iter().map(|&(context, weight)| (context, lane, weight)));
         }
-        job.check().map(|()| products)
+        cells.sort_by_key(|&(context, ..)| context);
+        let (squares, rows) = (self.squares.all()?, self.entries.len());
+        let (mut scores, mut products) =
+            (vec![vec![0.0; rows]; queries.len()], vec![[0.0; LANES]; rows]);
+        for in_part in cells.chunk_by(|a, b| a.0.0 / 2 == b.0.0 / 2) {
+            let part = in_part[0].0.0 / 2;
+            for sharing in in_part.chunk_by(|a, b| a.0 == b.0) {
+                let ((place, word), mut own) = (sharing[0].0, [0.0; LANES]);
+                sharing.iter().for_each(|&(_, lane, weight)| own[lane] = weight);
+                self.add_products(place, word, own, &mut products)?;
+            }
+            for (row, products) in products.iter_mut().enumerate() {
+                let other = squares[row * self.part_count() + part];
+                for ((scores, query), &product) in scores.iter_mut().zip(queries).zip(&*products) {
+                    scores[row] += self.share(part, product, query.squares[part], other);
+                }
+                *products = [0.0; LANES];
+            }
+            job.check()?;
+        }
+        Ok(scores)
+    }
+
+    /// Adds a context's weight in each row, times its weight in each query, to their `products`.
+    fn add_products<const LANES: usize>(
+        &self,
+        place: usize,
+        word: usize,
+        own: [f32; LANES],
+        products: &mut [[f64; LANES]],
+    ) -> Result<()> {
+        let weights = self.weights();
+        let context = weights.context(place, word);
+        self.rows_with(
+            place,
+            word,
+            #[inline(always)]
+            move |row, count| {
+                let other = weights.of(count, weights.of_entry[row], context);
+                let sums = &mut products[row];
+                for lane in 0..LANES {
+                    sums[lane] += f64::from(own[lane] * other);
+                }
+            },
+        )
     }
 
     /// The score of each pair. An unknown word is an error if `strict`, and otherwise gives NaN.
