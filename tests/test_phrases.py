@@ -177,6 +177,16 @@ def test_a_german_key_term_is_a_noun():
     assert lx.Corpus.from_texts(lines).key_terms(k=None).column("term") == ["lehrer"]
 
 
+def test_a_few_capitals_change_nothing_in_german_that_is_typed_without_them():
+    lines = ["und dann ist der alte lehrer nicht mit uns da, denn es ist der regen."] * 40
+
+    def terms(country):
+        corpus = lx.Corpus.from_texts(lines + [f"das ist in der {country} nicht so."] * 5)
+        return set(corpus.key_terms(k=None).column("term"))
+
+    assert terms("Schweiz") == terms("schweiz") >= {"lehrer", "regen", "schweiz"}
+
+
 def test_a_subject_and_its_verb_are_no_phrase_unless_they_always_go_together():
     lines = [f"The {noun} continues to hope." for noun in FILLERS[:10]] * 10
     lines += ["The quern continues to hope."] * 8 + ["We talk of fossil fuels, too."] * 80

@@ -103,7 +103,7 @@ def key_terms(
         weights = WITH_REFERENCE
     scores = np.sum([weight * signs[name] for name, weight in weights.items()], axis=0)
     chosen = may_be_terms(found)
-    if language_of(corpus) == "german" and found.capitalized.any():
+    if language_of(corpus) == "german" and _capitalizes_nouns(found):
         # A German word that mostly has no capital is no noun.
         chosen &= ~found.is_word | (2 * found.capitalized >= found.frequency)
     return found.best(scores, chosen, k, "term", "key terms")
@@ -177,6 +177,11 @@ def reference_signs(
         "enriched": _of_words(found, enriched),
         "attested": np.log1p(np.minimum(nearby, 10)) * ~found.is_word,
     }
+
+
+def _capitalizes_nouns(found: Candidates) -> bool:
+    """Whether so many content words have capitals that they cannot all be names or first words."""
+    return bool(4 * found.capitalized[found.is_word].sum() > found.frequency[found.is_word].sum())
 
 
 def _with_variants(found: Candidates, counts: Floats) -> Floats:

@@ -159,13 +159,12 @@ impl Lexicon {
         for word in &terms.stop_words {
             listed.entry(Spelling::PLAIN.fold(word).into()).or_default();
         }
-        let has_capitals = || corpus.types.iter().any(|form| form.starts_with(char::is_uppercase));
         Ok(Self {
             listed,
             endings: [(cues.adverbs, ADVERB), (cues.participles, PARTICIPLE)],
             english: language == Some(Language::ENGLISH),
             capitalizes: language.is_some_and(|language| language.name == "german")
-                && has_capitals(),
+                && capitalizes_nouns(corpus, job)?,
         })
     }
 
@@ -215,6 +214,17 @@ impl Lexicon {
             _ => 0,
         }
     }
+}
+
+/// Whether a German text gives its nouns capitals, as many informal ones do not. Such a text has
+/// one on about a third of its words; names and the starts of sentences alone make far fewer.
+fn capitalizes_nouns(corpus: &Corpus, job: &Job) -> Result<bool> {
+    let frequencies = corpus.type_frequencies(job)?;
+    let uses = |is_first: fn(char) -> bool| -> u64 {
+        let types = frequencies.iter().enumerate();
+        types.filter(|&(id, _)| corpus.token(id).form.starts_with(is_first)).map(|(_, n)| n).sum()
+    };
+    Ok(7 * uses(char::is_uppercase) > uses(char::is_alphabetic))
 }
 
 fn commonest(corpus: &Corpus, job: &Job) -> Result<HashMap<String, Role>> {
