@@ -239,6 +239,7 @@ def test_pandas_reads_triples_and_spreadsheets_run_nothing(tmp_path):
         "\ufeffMy counts;;\r\n;;\r\nWord;Context;Count\r\na;x;2\r\n;;\r\nb;y;1\r\na;7;3.0\r\n",
         '"word","context","n"\n"a", "x", 2\nb,y,"1"\na,7,3,\n',
         ",word,context,value\n0,a,x,2\n1,b,y,1\n2,a,7,3\n",
+        "word,context,weight,count\na,x,0.5,2\nb,y,0.25,1\na,7,0.5,3\n",
         "Counts\ncontext;note;count;word\nx;;2;a\ny;odd;1;b\n7;;3;a\n",
         "context\tword\tcount\nx\ta\t2\ny\tb\t1\n7\ta\t3\n",
     ],

@@ -92,6 +92,20 @@ def test_text_is_no_frequency_list(saved, text):
     assert not is_frequency_list(saved(text))
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rank\tword\n1\tthe\n2\tof\n3\tand\n",
+        "1 the\n2 of\n3 and\n4 to\n5 in\n",
+        "id,text\n7,hello there\n12,good day\n31,nice\n",
+    ],
+)
+def test_the_numbers_of_rows_are_no_frequencies(saved, content):
+    assert not is_frequency_list(saved(content))
+    with pytest.raises(lx.InputError, match="expected a word and its frequency"):
+        frequency_list(saved(content))
+
+
 @pytest.mark.parametrize("library", [pd, pl])
 def test_a_data_frame_is_a_frequency_list(library):
     frame = library.DataFrame({"word": list(COUNTS), "frequency": list(COUNTS.values())})

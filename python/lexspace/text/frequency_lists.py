@@ -11,13 +11,15 @@ from ..errors import InputError, UsageError
 from .delimited import Sheet, SheetRow, ends_in_total, read_sheet, to_number
 from .word_lists import WORD_COLUMNS
 
-_COUNT_COLUMN = re.compile(r"frequency|freq|count|occurrences", re.IGNORECASE)
+_COUNT_COLUMN = re.compile(r"frequency|freq|count(?!r?y)|occurrences", re.IGNORECASE)
 # A whole number whose thousands may be marked, in any country's way.
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}([,.'’\s]\d{3})+")
 # Unless a header says otherwise, rows that average more words or letters are running text.
 _WORDS_A_ROW, _LETTERS_A_ROW = 3, 24
 # How many rows show what each column holds.
 _SAMPLE = 1000
+# With fewer rows, frequencies may run 1, 2, 3 by chance.
+_TELLING_ROWS = 5
 _EXPECTED = "expected a word and its frequency; correct the row, or read text as a Corpus"
 
 
@@ -106,18 +108,26 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
     numeric = [2 * sum(map(_is_number, cells)) > len(cells) for cells in columns]
     texts = [place for place in range(width) if any(columns[place]) and not numeric[place]]
     word = min(texts, key=lambda place: not _is_word_column(names.cell(place)), default=0)
+    nearest_first = (*range(word + 1, width), *reversed(range(word)))
     counts = [
-        place for place in (*range(word + 1, width), *reversed(range(word))) if numeric[place]
+        place
+        for place in nearest_first
+        if numeric[place] and not _are_ranks(names.cell(place), columns[place])
     ]
     if not counts:
         raise sheet.error(sheet.rows[0], _EXPECTED)
 
     def doubt(place: int) -> tuple[bool, bool, bool]:
-        name = names.cell(place)
-        is_rank = "rank" in name.lower() or columns[place][:3] == ["1", "2", "3"]
-        return is_rank, not _COUNT_COLUMN.fullmatch(name), not _COUNT_COLUMN.search(name)
+        name, may_be_ranks = names.cell(place), columns[place][:3] == ["1", "2", "3"]
+        return may_be_ranks, not _COUNT_COLUMN.fullmatch(name), not _COUNT_COLUMN.search(name)
 
     return word, min(counts, key=doubt)
+
+
+def _are_ranks(name: str, cells: list[str]) -> bool:
+    """Whether a column numbers the rows, by its name or by counting up through all of them."""
+    counts_up = len(cells) >= _TELLING_ROWS and cells == [str(n + 1) for n in range(len(cells))]
+    return counts_up or "rank" in name.lower() or name.lower() == "id"
 
 
 def _with_phrases(sheet: Sheet, word: int) -> Sheet:

@@ -128,7 +128,8 @@ impl Layout {
                 names.push(take_field(&mut rest, separator, true).unwrap_or_default());
             }
             let place = |wanted| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-            let count = names.iter().position(|name| names_counts(name))?;
+            let count = (place("count").or(place("frequency")))
+                .or(names.iter().position(|name| names_counts(name)))?;
             let (order, width) = ([place("word")?, place("context")?, count], names.len());
             (width > 3).then_some(Self { separator, order, width, skip })
         };
