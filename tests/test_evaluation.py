@@ -21,7 +21,7 @@ from lexspace.evaluation import (
     read_scores,
     summarize,
 )
-from lexspace.evaluation.metrics import AveragePrecision, Spearman
+from lexspace.evaluation.metrics import AveragePrecision, Spearman, bootstrap
 
 NAN = math.nan
 scores = st.sampled_from([NAN, -1.0, 0.0, 0.5]) | st.floats(-10, 10)
@@ -151,6 +151,15 @@ def test_repeated_pairs_stay_in_but_do_not_narrow_the_interval(noisy):
     once, twice = evaluate(model, gold), evaluate(model, gold * 2)
     assert (len(twice.gold), twice.repeated) == (600, 300)
     assert twice.intervals[twice.metric] == exactly(once.intervals[once.metric])
+
+
+def test_intervals_allow_for_both_words_of_a_pair():
+    random = np.random.default_rng(0)
+    first, second = np.indices((40, 40)).reshape(2, -1)
+    effects = random.normal(size=(2, 40))
+    values = effects[0, first] + effects[1, second]
+    [samples] = bootstrap([lambda rows: rows @ values / rows.sum()], [first, second], 2000, 0)
+    assert samples.std() == pytest.approx(math.sqrt(effects.var(axis=1).sum() / 40), rel=0.1)
 
 
 def test_paired_test(noisy):

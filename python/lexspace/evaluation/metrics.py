@@ -80,9 +80,27 @@ def share(hits: Mask, among: Mask) -> Quotient:
 def bootstrap(
     metrics: Sequence[Metric], clusterings: Sequence[NDArray[np.intp]], resamples: int, seed: int
 ) -> list[Floats]:
-    """Each metric's bootstrap samples, under the clustering by which it varies most."""
+    """Each metric's bootstrap samples, under one way to cluster the rows or two that cross.
+
+    With two, the variance is the sum of both, less that of the clusters which they share (two-way
+    cluster-robust variance). The samples that vary more are stretched to have it.
+    """
     tried = [_resampled(metrics, clusters, resamples, seed) for clusters in clusterings]
-    return [max(samples, key=_width) for samples in zip(*tried, strict=True)]
+    if len(tried) == 1:
+        return list(tried[0])
+    cells = np.unique(np.column_stack(clusterings), axis=0, return_inverse=True)[1].ravel()
+    shared = _resampled(metrics, cells, resamples, seed)
+    return [_crossed(*samples) for samples in zip(*tried, shared, strict=True)]
+
+
+def _crossed(first: Floats, second: Floats, shared: Floats) -> Floats:
+    narrower, wider = sorted((first, second), key=_width)
+    # A width stands for its standard deviation, to which it is in proportion.
+    missing = _width(narrower) ** 2 - _width(shared) ** 2
+    if not missing > 0:
+        return wider
+    middle = float(np.nanmedian(wider))
+    return middle + (wider - middle) * math.sqrt(1 + missing / _width(wider) ** 2)
 
 
 def _resampled(

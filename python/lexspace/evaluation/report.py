@@ -13,7 +13,7 @@ from .._base.options import Path
 from .._base.results import Table, Tables
 from . import tasks
 from .gold import LIST_TASKS, Gold, Task
-from .metrics import Metric, bootstrap, interval
+from .metrics import Metric, Spearman, bootstrap, interval
 from .plot import plot_precision_recall
 
 Rows = Table[tuple[Any, ...]]
@@ -86,7 +86,12 @@ class Report(Tables):
         # With every row known the two metrics are one.
         distinct = judges[:1] if self.coverage == 1 and self.task not in LIST_TASKS else judges
         samples = bootstrap(distinct, self.gold.clusters(), self.resamples, self.seed)
-        return {name: interval(samples[i % len(samples)]) for i, name in enumerate(self.judges)}
+        # Stretched samples can pass a metric's bounds.
+        bounds = -1 if isinstance(judges[0], Spearman) else 0, 1
+        return {
+            name: interval(samples[i % len(samples)].clip(*bounds))
+            for i, name in enumerate(self.judges)
+        }
 
     @cached_property
     def baselines(self) -> dict[str, float]:
