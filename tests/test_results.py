@@ -1,6 +1,8 @@
 """Tables print, convert and keep users' text as text."""
 
 import csv
+import html
+import re
 
 import pytest
 
@@ -53,3 +55,18 @@ def test_a_title_names_the_word_as_the_model_holds_it():
 
 def test_no_formula_begins_after_a_semicolon():
     assert Table(["left"], [("so;=1+1; a;@b",)]).to_csv().split("\r\n")[1] == "so;'=1+1; a;'@b"
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "cells"),
+    [
+        (("year", "uses"), [(1990, 11704), (1991, 1303)], ["1990", "11,704", "1991", "1,303"]),
+        (("uses", "known"), [(1303, True), (None, False)], ["1303", "True", "False"]),
+        (("left", "document"), [("a", 10393)], ["a", "10393"]),
+        (("score", "q"), [(0.0, 0.0), (0.5, 2e-9)], ["0.0000", "<1e-300", "0.5000", "2.0e-09"]),
+    ],
+)
+def test_a_column_prints_its_numbers_in_one_way(columns, rows, cells):
+    table = Table(columns, rows)
+    assert str(table).split() == [*columns, *cells]
+    assert re.findall("<td>([^<]+)", table._repr_html_()) == list(map(html.escape, cells))

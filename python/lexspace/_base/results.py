@@ -26,6 +26,12 @@ CSV_ENCODING = "utf-8-sig"
 # `repr` and notebooks show this many rows; `str` shows all.
 _PREVIEW_ROWS = 50
 
+# Smaller whole numbers, such as years, need no commas.
+_MARKED_FROM = 10_000
+
+# The columns of p-values and q-values, which are 0 only when they are too small for a float.
+_CHANCES, _TOO_SMALL = ("p", "q"), "<1e-300"
+
 # What must not reach a terminal or a picture: controls, overrides of direction, and what XML lacks.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -87,7 +93,7 @@ class Table(Sequence[Cells]):
         return text
 
     def __str__(self) -> str:
-        columns = [_padded(*column) for column in zip(*self._with_header(), strict=True)]
+        columns = list(map(_padded, self.columns, self._values(), self._shown()))
         lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
         return "\n".join([shown(self.title), *lines] if self.title else lines)
 
@@ -98,12 +104,21 @@ class Table(Sequence[Cells]):
         def line(tag: str, row: Iterable[Any]) -> str:
             return "<tr>" + "".join(f"<{tag}>{_html(cell)}</{tag}>" for cell in row) + "</tr>"
 
-        body = "".join(line("td", row) for row in self._rows[:_PREVIEW_ROWS])
+        body = "".join(line("td", row) for row in zip(*self[:_PREVIEW_ROWS]._shown(), strict=True))
         return (
             f"<table><caption>{_html(self.title)}</caption>"
             f"<thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
             f"{self._left_out()}"
         )
+
+    def _values(self) -> list[tuple[Any, ...]]:
+        return list(zip(*self._rows, strict=True)) or [()] * len(self.columns)
+
+    def _shown(self) -> list[list[str]]:
+        """Each column's cells. A concordance has no counts, only numbers that identify a line."""
+        has_counts = "left" not in self.columns
+        columns = zip(self.columns, self._values(), strict=True)
+        return [_cells(name, values, has_counts) for name, values in columns]
 
     def _with_header(self) -> list[tuple[Any, ...]]:
         return [self.columns, *self._rows]
@@ -152,7 +167,7 @@ def shown(value: Any) -> str:
         tiny = math.isfinite(value) and 0 < abs(value) < 1e-3
         return f"{value:.1e}" if tiny else f"{value:.4f}"
     if isinstance(value, int):
-        return f"{value:,}" if abs(value) >= 10_000 else str(value)
+        return f"{value:,}" if abs(value) >= _MARKED_FROM else str(value)
     return _CONTROL.sub(" ", str(value))
 
 
@@ -161,19 +176,25 @@ def _html(value: Any) -> str:
     return html.escape(shown(value)).replace("$", "<span>$</span>")
 
 
-def _padded(name: str, *values: Any) -> list[str]:
-    """A column's cells, all of one width."""
-    # "left" is a concordance's text before the keyword.
-    kinds = set(map(type, values))
-    right = name == "left" or any(issubclass(kind, int | float) for kind in kinds)
+def _cells(name: str, values: Sequence[Any], has_counts: bool) -> list[str]:
+    """A column's values as text. Either all of its counts have their thousands marked, or none."""
     # A column can have a million cells, and most need no call of their own.
-    if kinds == {str}:
-        cells = [cell if cell.isprintable() else shown(cell) for cell in (name, *values)]
-    elif kinds == {int}:
-        texts = {value: shown(value) for value in set(values)}
-        cells = [shown(name), *map(texts.__getitem__, values)]
-    else:
-        cells = list(map(shown, (name, *values)))
+    if set(map(type, values)) == {str}:
+        return [cell if cell.isprintable() else shown(cell) for cell in values]
+    numbers = {value for value in values if type(value) is int}
+    mark = "," if has_counts and max(map(abs, numbers), default=0) >= _MARKED_FROM else ""
+    texts = {number: format(number, mark) for number in numbers}
+    cells = [texts[value] if type(value) is int else shown(value) for value in values]
+    if name in _CHANCES:
+        return [_TOO_SMALL if cell == "0.0000" else cell for cell in cells]
+    return cells
+
+
+def _padded(name: str, values: Sequence[Any], cells: list[str]) -> list[str]:
+    """A column's name and the `cells` that show its values, all of one width."""
+    # "left" is a concordance's text before the keyword.
+    right = name == "left" or any(issubclass(kind, int | float) for kind in set(map(type, values)))
+    cells = [shown(name), *cells]
     widths = [len(cell) if cell.isascii() else _width(cell) for cell in cells]
     widest, pad = max(widths), str.rjust if right else str.ljust
     return [
