@@ -299,6 +299,18 @@ def test_a_sense_reads_as_its_text_does_and_has_content_words_for_neighbours():
     assert {"vent", "mer", "joie"} <= set(sense.neighbors.words) <= {"vent", "mer", "joie", "là"}
 
 
+def test_the_commonest_words_are_those_that_have_vectors(corpus, embedding, tmp_path):
+    counts = corpus.count()
+    commonest, following = counts.words[:2]
+    others = [word for word in embedding.words if word != commonest]
+    corpus.save(tmp_path / "corpus.lex")
+    counts.weight("ppmi").save(tmp_path / "space.lex")
+    vectors = embedding.vectors[embedding.vocabulary.ids(others)]
+    lx.Embedding(vectors, others).save(tmp_path / "embedding.lex")
+    found = CliRunner().invoke(main, ["senses", "induce", str(tmp_path), "--top", "1", "--json"])
+    assert list(json.loads(found.stdout)) == [following]
+
+
 def test_the_commands(corpus, embedding, tmp_path, monkeypatch):
     def run(*arguments):
         return CliRunner().invoke(main, ["senses", *arguments], catch_exceptions=False).output

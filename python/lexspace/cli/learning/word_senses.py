@@ -1,6 +1,7 @@
 """`lexspace senses`."""
 
 import shlex
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,9 @@ def induce(
     opened = with_corpus(whole_model(model), corpus)
     if corpus is None and not model.is_dir():
         raise click.UsageError("name the saved corpus with --corpus, or give a model folder")
-    chosen = [*words, *(opened.words[:top] if top else ())]
+    # Vectors from elsewhere may lack some of the text's words.
+    known = (word for word in opened.words if word in opened._sense_vectors)
+    chosen = [*words, *islice(known, top)]
     if output and output.exists() and output.stat().st_size and not is_forced():
         _keep_senses(output, chosen)
     found = opened.senses(chosen, **options)
