@@ -130,6 +130,12 @@ def test_a_newer_file_is_refused(model, path):
         lx.load(path)
 
 
+def test_a_text_is_not_called_damaged(path):
+    path.write_text("id,text\n1,a post\n")
+    with pytest.raises(lx.DamagedFileError, match="not a lexspace file: if it is a text"):
+        lx.load(path)
+
+
 @pytest.mark.parametrize("data", [b"some text\n" * 9, pickle.dumps({"dog": 1})])
 def test_another_kind_of_file_is_refused(path, data):
     path.write_bytes(data)

@@ -147,6 +147,12 @@ impl Record {
             ))
         };
         let bytes = file.verified();
+        // A saved file begins with its header's length, whose high bytes are 0. Text has no zeros.
+        ensure!(
+            bytes.get(..8).is_none_or(|length| length.contains(&0)),
+            Damaged,
+            "{source} is not a lexspace file: if it is a text, read it or build a model of it first"
+        );
         let (length, metadata) = SafeTensors::read_metadata(bytes).map_err(|_| damaged())?;
         let own = metadata.metadata().as_ref().and_then(|all| all.get(KEY)).ok_or_else(damaged)?;
         let mut own: Value = serde_json::from_str(own).map_err(|_| damaged())?;
