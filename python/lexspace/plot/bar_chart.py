@@ -8,6 +8,7 @@ from matplotlib.transforms import offset_copy
 
 from .._base.options import whole
 from ..errors import UsageError
+from ..models.reasons import Reasons
 from ..space.explanation import Evidence, Explanation
 from .canvas import (
     COLORS,
@@ -22,14 +23,14 @@ from .canvas import (
 
 
 @as_plain_text()
-def explanation(explained: Explanation, k: int = 6) -> Figure:
+def explanation(explained: Explanation | Reasons, k: int = 6) -> Figure:
     """A chart of what `Space.explain` found: `k` shared contexts, and `k` of each word alone.
 
     The bars are the contexts' weights in the two rows and, if the measure or its first part is a
     sum, what each context adds to that.
     """
     # Of a model's two answers, only the thesaurus's always has contexts.
-    explained = getattr(explained, "likeness", explained)
+    explained = explained.likeness if isinstance(explained, Reasons) else explained
     if not isinstance(explained, Explanation):
         raise UsageError(f"expected what Space.explain returns, not a {type(explained).__name__}")
     tables = list(filter(None, (explained.shared, explained.only_narrower, explained.only_broader)))
