@@ -268,8 +268,22 @@ def test_a_phrase_that_is_not_unicode_is_named(files):
 def test_a_selection_that_cannot_be_counted_says_why(files, posts):
     with pytest.raises(lx.InputError, match="no document is left with year=1066"):
         sharded(posts, lx.Window(), files / "shards", select={"year": 1066})
-    with pytest.raises(lx.UsageError, match="in their order"):
-        sharded(posts, lx.Window(), files / "shards", select=lambda corpus: corpus.select([1, 0]))
+
+
+@pytest.mark.parametrize(
+    "select",
+    [
+        "year=1990",
+        lambda corpus: None,
+        lambda corpus: corpus.select([0, 1]),
+        lambda corpus: corpus.deduplicate(),
+        lambda corpus: corpus.select(year=1992) + corpus.select(year=1994),
+        lambda corpus: lx.Corpus.concat([corpus.select(year=1992)]),
+    ],
+)
+def test_shards_are_selected_by_metadata_alone(files, posts, select):
+    with pytest.raises(lx.UsageError, match="by their metadata alone"):
+        sharded(posts, lx.Window(), files / "shards", select=select)
 
 
 def test_a_dask_cluster_survives_a_killed_worker(files):

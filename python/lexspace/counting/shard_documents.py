@@ -6,9 +6,9 @@ field means what it would in one corpus.
 
 import os
 import pathlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,45 @@ from ..text.metadata import Metadata, from_files
 from ..text.metadata.columns import Column
 from ..text.metadata.names import NamePattern
 from ..text.paths import on_disk
+
+Selection: TypeAlias = Mapping[str, Any] | Callable[[Corpus], Corpus]
+
+_BY_METADATA = (
+    "select= chooses documents by their metadata alone, as in select={'year': 2000}: "
+    "for anything else, count on one machine"
+)
+
+
+class Outline(Corpus):
+    """Documents that have no text, and of which a large file may make several."""
+
+    def select(self, documents: Iterable[int] | None = None, /, **conditions: Any) -> Self:
+        """The documents that meet the conditions. Their places are not those of one corpus."""
+        if documents is not None:
+            raise UsageError(_BY_METADATA)
+        return super().select(**conditions)
+
+    def deduplicate(self, *, threads: int | None = None) -> Self:
+        """Refused, since no copy would be found."""
+        raise UsageError(_BY_METADATA)
+
+    @classmethod
+    def concat(cls, corpora: Iterable[Corpus], **resources: Any) -> Self:
+        """Refused, since joined documents are numbered anew."""
+        raise UsageError(_BY_METADATA)
+
+    def chosen(self, selection: Selection) -> _core.Corpus:
+        """The selected documents."""
+        part = selection(self) if callable(selection) else self.select(**selection)
+        if not isinstance(part, Outline):
+            raise UsageError(_BY_METADATA)
+        return part._core
+
+
+def check(selection: Any) -> None:
+    """Refuse a `select=` that is neither conditions nor a function."""
+    if not (selection is None or callable(selection) or isinstance(selection, Mapping)):
+        raise UsageError(_BY_METADATA)
 
 
 def read(
@@ -56,19 +95,17 @@ def described(
     on: str,
     encoding: str,
     use: Resources,
-) -> Corpus:
+) -> Outline:
     """The `outline`, with the metadata that `Corpus.read` would give it."""
     core = outline(shards, files, use)
     written = Metadata.concat([(part._metadata, len(part)) for part in map(_open, shards)])
     fields = [(name, column.core) for name, column in written.columns.items()]
-    return Corpus(core, Metadata(from_files(core, fields, names, table, on, encoding).copy))
+    return Outline(core, Metadata(from_files(core, fields, names, table, on, encoding).copy))
 
 
 def shares(shards: Sequence[str], chosen: _core.Corpus) -> list[list[int]]:
     """The places in each shard of the documents that were `chosen` from the outline."""
     numbers = np.array(chosen.document_numbers(), np.int64)
-    if (np.diff(numbers) <= 0).any():
-        raise UsageError("select= must keep documents in their order, and each only once")
     starts = np.cumsum([0, *(len(_open(shard)) for shard in shards)])
     spans = pairwise(np.searchsorted(numbers, starts))
     return [

@@ -9,7 +9,7 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, as_completed
 from typing import Any, TypeAlias
 
@@ -17,7 +17,6 @@ from .. import _core
 from .._base.options import Path, Resources, byte_size, resources
 from .._base.progress import Bar
 from ..errors import FileError, InputError, UsageError
-from ..text.corpus import Corpus
 from ..text.metadata.names import NamePattern
 from ..text.paths import find_files, on_disk
 from ..text.phrases import Phrases, listed_phrases
@@ -48,7 +47,7 @@ def count_sharded(
     vocabulary: Iterable[str] | None = None,
     contexts: Iterable[str] | None = None,
     phrases: Phrases = False,
-    select: Mapping[str, Any] | Callable[[Corpus], Corpus] | None = None,
+    select: shard_documents.Selection | None = None,
     names: str | None = None,
     metadata: Any = None,
     on: str = "file",
@@ -86,6 +85,7 @@ def count_sharded(
             "with Corpus.phrases"
         )
     unfinished["phrases"] = listed_phrases(phrases)
+    shard_documents.check(select)
     how, pattern = reading_options(**reading), None if names is None else NamePattern(names)
     files = find_files(source, metadata if isinstance(metadata, str | os.PathLike) else None)
     how = how if select else {**how, "fields": []}
@@ -100,7 +100,7 @@ def count_sharded(
         described = shard_documents.described(
             corpora, files, pattern, metadata, on, metadata_encoding, own
         )
-        outline = (select(described) if callable(select) else described.select(**select))._core
+        outline = described.chosen(select)
         shares = shard_documents.shares(corpora, outline)
         corpora = steps.run("select", list(zip(corpora, shares, strict=True)))
     elif by_document:
