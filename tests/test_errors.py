@@ -1,5 +1,6 @@
 """Mistakes get an error of the right family, with a message that names the cause."""
 
+import json
 import pickle
 
 import pytest
@@ -50,9 +51,14 @@ def test_documents_of_the_wrong_kind(make, documents):
         getattr(lx.Corpus, make)(documents)
 
 
-def test_text_that_is_not_unicode():
-    with pytest.raises(lx.LexspaceError):
-        lx.Corpus.from_texts(["a lone surrogate \ud800"])
+@pytest.mark.parametrize("times", [1, 30_000])
+def test_a_cut_off_emoji_is_read_as_in_a_json_file(tmp_path, times):
+    post = "dogs bark " * times + "\ud83d"
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": post}), encoding="utf-8")
+    corpus = lx.Corpus.from_texts([post])
+    assert corpus.text(0) == lx.Corpus.read(tmp_path / "a.jsonl").text(0)
+    assert dict(corpus.frequencies()) == {"dogs": times, "bark": times}
+    assert dict(lx.Corpus.from_tokens([post.split()]).frequencies())["dogs"] == times
 
 
 @pytest.mark.parametrize(
@@ -62,6 +68,7 @@ def test_text_that_is_not_unicode():
         lambda word: lx.Embedding([[1.0]], [word]),
         lambda word: lx.Table(["word"], [(word,)]).to_csv(),
         lambda word: lx.read_gold(__file__, encoding=word),
+        lambda word: lx.sample_corpus().count().weight().neighbors(word),
         lx.stop_words,
         lx.load,
     ],

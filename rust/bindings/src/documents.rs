@@ -1,5 +1,7 @@
 //! Making a corpus from a Python iterator, which is read a batch at a time.
 
+use std::borrow::Cow;
+
 use lexspace::Error;
 use lexspace::corpus::Token;
 use lexspace::read::{self, Annotation, Layout, Material, Sink};
@@ -36,6 +38,14 @@ pub fn read_documents(
         })
     });
     feeder.raised.map_or(built, Err).map(|(corpus, _)| PyCorpus(corpus))
+}
+
+/// Half of an emoji that was cut off (a lone surrogate) becomes U+FFFD, as it does in a JSON file.
+fn as_text<'a>(text: &'a Bound<'_, PyAny>) -> PyResult<Cow<'a, str>> {
+    match text.cast::<PyString>() {
+        Ok(text) => Ok(text.to_string_lossy()),
+        Err(_) => as_word(text).map(Cow::Borrowed),
+    }
 }
 
 struct Feeder {
@@ -105,7 +115,7 @@ impl Feeder {
     fn begin(&mut self, document: &Bound<'_, PyAny>, sink: &mut Sink) -> Result<(), Failure> {
         let (number, is_text) = (sink.records(), document.is_instance_of::<PyString>());
         let misuse = |wanted: &str| {
-            let kind = document.get_type().name().map(|it| it.to_string()).unwrap_or_default();
+            let kind = document.get_type().name().map(|name| name.to_string()).unwrap_or_default();
             raise("UsageError", format!("document {number} is a {kind}, not {wanted}"))
         };
         sink.record(1, false)?;
@@ -116,19 +126,21 @@ impl Feeder {
             self.current = Some(items?.unbind());
         } else if !is_text {
             return Err(misuse("a string: for lists of tokens use from_tokens").into());
-        } else if let text = as_word(document)?
-            && text.len() <= LONG
-        {
-            sink.text(text)?;
         } else {
-            self.long = Some(document.extract()?);
+            match as_text(document)? {
+                text if text.len() <= LONG => sink.text(&text)?,
+                Cow::Borrowed(_) => self.long = Some(document.extract()?),
+                Cow::Owned(text) => {
+                    self.long = Some(PyString::new(document.py(), &text).try_into()?)
+                }
+            }
         }
         Ok(())
     }
 
     fn item(&self, item: &Bound<'_, PyAny>, sink: &mut Sink) -> Result<(), Failure> {
         if self.material == Material::Tokens {
-            return Ok(sink.token(as_word(item)?)?);
+            return Ok(sink.token(&as_text(item)?)?);
         }
         sink.line(1)?;
         for (form, lemma, pos, relation, head, spaced) in item.extract::<Vec<Annotated>>()? {

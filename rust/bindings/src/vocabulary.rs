@@ -16,7 +16,10 @@ use crate::record::PyRecord;
 /// The text of a Python object that has to be a word.
 pub fn as_word<'a>(word: &'a Bound<'_, PyAny>) -> PyResult<&'a str> {
     match word.cast::<PyString>() {
-        Ok(text) => text.to_str().map_err(|error| raise("InputError", error.to_string())),
+        Ok(text) => text.to_str().or_else(|_| {
+            let problem = "has half a character (a lone surrogate): check how it was decoded";
+            Err(raise("InputError", format!("{} {problem}", word.repr()?)))
+        }),
         Err(_) => {
             let remedy = "convert codes with map(str, codes)";
             Err(raise(
