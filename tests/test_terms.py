@@ -1,6 +1,7 @@
 """How tokens as written become the words that are counted."""
 
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -187,8 +188,30 @@ def test_regular_plurals_are_folded(singular, plural):
     assert words(f"{singular} {singular} {plural}", stem="plural") == {singular}
 
 
+PLURALS = """
+    status/statuses fetus/fetuses genius/geniuses retrovirus/retroviruses minibus/minibuses
+    hypothesis/hypotheses meta-analysis/meta-analyses diagnosis/diagnoses matrix/matrices
+    chairman/chairmen spokeswoman/spokeswomen midwife/midwives grandchild/grandchildren
+    use/uses land-use/land-uses abuse/abuses refuse/refuses house/houses cause/causes
+    base/bases dose/doses price/prices specimen/specimens
+"""
+
+
+@pytest.mark.parametrize("pair", PLURALS.split())
+def test_latin_greek_and_compound_plurals_are_folded(pair):
+    singular, plural = pair.split("/")
+    assert words(f"{singular} {singular} {plural}", stem="plural") == {singular}
+
+
+def test_a_corpus_of_version_1_keeps_its_stems():
+    old = lx.load(Path(__file__).parent / "saved" / "v1" / "corpus.lex")
+    counts = old.count(terms=lx.Terms(stem="plural"), vocabulary=["status", "dog"])
+    assert "dogs" in counts
+    assert "statuses" not in counts
+
+
 def test_what_only_looks_plural_is_not_folded():
-    text = "it its new news statu status 1990 1990s"
+    text = "it its new news statu status 1990 1990s omen oman yemen yeman"
     assert words(text, stem="plural") == set(text.split())
 
 

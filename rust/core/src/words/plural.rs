@@ -127,8 +127,68 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("women", "woman"),
 ];
 
+/// Endings of plurals and of their singulars, which hold in longer words too.
+const ENDINGS: &[(&str, &str)] = &[
+    ("aliases", "alias"),
+    ("analyses", "analysis"),
+    ("appendices", "appendix"),
+    ("children", "child"),
+    ("codices", "codex"),
+    ("cortices", "cortex"),
+    ("emphases", "emphasis"),
+    ("gnoses", "gnosis"),
+    ("helices", "helix"),
+    ("indices", "index"),
+    ("matrices", "matrix"),
+    ("metastases", "metastasis"),
+    ("neuroses", "neurosis"),
+    ("oases", "oasis"),
+    ("physes", "physis"),
+    ("psychoses", "psychosis"),
+    ("shelves", "shelf"),
+    ("synopses", "synopsis"),
+    ("theses", "thesis"),
+    ("vertices", "vertex"),
+    ("vortices", "vortex"),
+    ("wives", "wife"),
+    ("women", "woman"),
+];
+
+/// What comes before `men` in compounds of `man`, and not in `specimen` or `abdomen`.
+const BEFORE_MEN: &str = "air ay ch er fire gentle gun gy horse ice noble ry s sea sh work";
+
+/// The words that end in a consonant and `use`, but for `fuse` and its compounds.
+const IN_USE: &str = "abuse accuse amuse bemuse disabuse disuse enthuse excuse hypotenuse misuse \
+    muse overuse peruse recluse recuse ruse underuse";
+
 /// The singular of a lower-case English plural. Other words come back as they are.
 pub fn singular(word: &str) -> Cow<'_, str> {
+    by_ending(word).map_or_else(|| first_singular(word), Cow::Owned)
+}
+
+/// The singular of a word such as `hypotheses`, `chairmen` or `statuses`.
+fn by_ending(word: &str) -> Option<String> {
+    if !word.ends_with("es") && !word.ends_with("en") {
+        return None;
+    }
+    if let Some(start) = word.strip_suffix("men")
+        && BEFORE_MEN.split(' ').any(|ending| start.ends_with(ending))
+    {
+        return Some(format!("{start}man"));
+    }
+    if let Some(start) = word.strip_suffix("uses") {
+        let without_s = word[..word.len() - 1].rsplit('-').next()?;
+        let is_latin = start.ends_with(|c: char| c.is_alphabetic() && !"aeof".contains(c))
+            && !IN_USE.split(' ').any(|known| known == without_s);
+        return is_latin.then(|| format!("{start}us"));
+    }
+    ENDINGS
+        .iter()
+        .find_map(|(plural, singular)| Some([word.strip_suffix(plural)?, singular].concat()))
+}
+
+/// [`singular`] in the first [`Edition`](super::Edition), whose saved words keep their stems.
+pub fn first_singular(word: &str) -> Cow<'_, str> {
     if let Some((_, singular)) = IRREGULAR.iter().find(|(plural, _)| *plural == word) {
         return Cow::Borrowed(singular);
     }

@@ -9,7 +9,7 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 use serde::{Deserialize, Serialize};
 
 use super::characters::{is_hyphen, plain, starts_with_emoji};
-use super::plural::ACRONYMS;
+use super::plural::{ACRONYMS, first_singular};
 use super::{Edition, cut, hyphen_parts, is_word, singular, without_markup};
 use crate::Error;
 
@@ -143,8 +143,10 @@ impl Spelling {
 
     /// What identifies a folded word: its common form, stemmed if there is a stemmer.
     pub fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        if self.stem == Some(Stem::Plural) && !self.edition.is_first() && ACRONYMS.contains(&word) {
-            return word.into();
+        match self.stem {
+            Some(Stem::Plural) if self.edition.is_first() => return first_singular(word),
+            Some(Stem::Plural) if ACRONYMS.contains(&word) => return word.into(),
+            _ => {}
         }
         match self.common_form(word) {
             Cow::Borrowed(form) => self.stem.map_or(form.into(), |stem| stem.of(form)),
