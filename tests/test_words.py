@@ -79,6 +79,7 @@ def counted(text, **options):
             "abc.net.au cbc.ca www.elpais.es x.de/a x.co.in lost.it",
             "abc.net.au cbc.ca www.elpais.es x.de/a x.co.in lost it",
         ),
+        ("M.de été.de est.la taz.de m.de/a", "m de été de est la taz.de m.de/a"),
         ("fin.au casa.es fin.De spiegel.de.", "fin au casa es fin de spiegel.de"),
         ("'reform of the UN' today, 'Model T'", "reform of the un today model t"),
         ("""L' eau Qu' il "he said 'vitamin C'" so""", "l' eau qu' il he said vitamin c so"),

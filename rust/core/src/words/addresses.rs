@@ -51,8 +51,16 @@ pub fn address(text: &str) -> Option<usize> {
         || is_country && has_level()
         || (is_country || is_doi) && has_path();
     let host = if is_host { start.len() } else { up_to_ending(start, &DOMAINS)? };
+    if !is_host && text[..host].strip_suffix(".de").is_some_and(is_french) {
+        return None;
+    }
     let end = host + port(&text[host..]);
     Some(end + path(&text[end..]))
+}
+
+/// Whether `de` after this name is a word that lacks its space, as in `M.de` and `été.de`.
+fn is_french(name: &str) -> bool {
+    name.len() == 1 || name.contains(['é', 'è', 'ê', 'à', 'ç'])
 }
 
 /// The length of the account, such as `ann.bsky.social` or `ann@x.org`, that `text` begins with.
