@@ -118,6 +118,13 @@ def test_only_whole_words_show_that_words_are_divided():
     assert {"re-form", "co-op"} <= {word for word, _ in counted(text, wrapped=True)}
 
 
+@pytest.mark.parametrize("text", ["pre-\nand postwar", "short-\nor long-term", "5-\nto 10-year"])
+@pytest.mark.parametrize("divided", ["", "kennel garden: ken-\nnel gar-\nden "])
+def test_a_suspended_hyphen_joins_nothing(text, divided):
+    one_line = text.replace("\n", " ")
+    assert counted(divided + text, wrapped=True) == counted(divided + one_line, wrapped=True)
+
+
 def test_a_longer_compound_is_never_joined():
     text = "kennel garden: ken-\nnel gar-\nden mother-\nin-law sister-in-\nlaw"
     expected = "kennel garden: kennel garden mother-in-law sister-in-law"

@@ -38,6 +38,11 @@ def folder(tmp_path_factory):
         ("<p>peut-être, peut-<pb/>être</p>", ["peut-être, peut-être"]),
         ("<p>well-<lb break='yes'/>known</p>", ["well-known"]),
         ("<p>Ein-<lb/>und Kin⸗<lb/>der</p>", ["Ein- und Kinder"]),
+        ("<p>pre-<lb/>and postwar, two-<pb/>or three-year</p>",
+         ["pre- and postwar, two- or three-year"]),
+        ("<p>five-<lb/>to ten-year, pré-<lb/>et post</p>", ["five- to ten-year, pré- et post"]),
+        ("<p>thous-<lb/>and men in-<lb/>to col-<lb/>or so--</p>", ["thousand men into color so--"]),
+        ("<p>up-<lb/>to-date black-<lb/>and-white</p>", ["up-to-date black-and-white"]),
         ("<p>mid-<lb/><choice><sic>nite</sic><corr>night</corr></choice></p>", ["midnight"]),
         ("<p>at<lb/><choice><sic>nite</sic><corr>night</corr></choice></p>", ["at night"]),
         ("<p><choice><sic>mit</sic><corr>mid-<lb/></corr></choice>night</p>", ["midnight"]),
@@ -237,6 +242,26 @@ def test_html_loses_no_text_to_a_missing_end_tag(folder):
 )
 def test_html_glosses_footnotes_and_hidden_text(folder, page, expected):
     assert lines(read(folder, "a.html", page)) == [expected]
+
+
+SITE = "<header>site</header><div>cookies</div>{}<aside>ads</aside><footer>imprint</footer>"
+STORY = "<header>title</header><div>text</div><aside>note</aside>"
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        (f"<main>{STORY}</main>", "title text note"),
+        (f"<div role=main>{STORY}</div>", "title text note"),
+        (f"<main hidden>old</main><MAIN>{STORY}</MAIN>", "title text note"),
+        (f"<article>{STORY}</article>", "cookies title text note"),
+        ("<main> </main><p>text</p>", "site cookies text ads imprint"),
+        ("<template><main>no</main></template>text", "site cookies text ads imprint"),
+        ("<main>text", "text ads imprint"),
+    ],
+)
+def test_html_leaves_out_the_site_around_a_page_that_marks_its_text(folder, own, expected):
+    assert read(folder, "a.html", SITE.format(own)).text(0).split() == expected.split()
 
 
 def run(text):

@@ -1,4 +1,4 @@
-//! HTML pages: the text that a reader sees, without scripts, styles and menus.
+//! HTML pages: the text that a reader sees, without scripts, styles and the site around it.
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer, naive_next_state};
 
@@ -16,8 +16,8 @@ const LEFT_OUT: [&str; 15] = [
     "noframes", "select", "textarea", "rt", "rp",
 ];
 /// Elements that are left out if `hidden`. Each must have an end tag, so its extent is certain.
-const HIDEABLE: [&str; 10] =
-    ["div", "span", "section", "article", "aside", "form", "table", "ul", "ol", "a"];
+const HIDEABLE: [&str; 11] =
+    ["div", "span", "section", "article", "main", "aside", "form", "table", "ul", "ol", "a"];
 /// How many open elements an end tag is compared with, which keeps the time linear.
 const REACH: usize = 64;
 /// The names of `<meta>` elements, and the fields that they give.
@@ -56,9 +56,6 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
             Token::String(text) => reader.text(&String::from_utf8_lossy(&text)),
             _ => {}
         }
-        if reader.left_out.is_empty() {
-            reader.hand_on(sink)?;
-        }
     }
     // A script that is cut short runs to the end, but other elements just lack their end tags.
     let is_raw = |name: &str| naive_next_state(name.as_bytes()).is_some();
@@ -69,17 +66,70 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
     reader.hand_on(sink)
 }
 
+/// Where on a page some text is, from the site's part of it to the page's own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Zone {
+    /// A header, footer or sidebar.
+    Margin,
+    Unmarked,
+    Article,
+    Main,
+}
+
+/// The open elements that decide the zone.
+#[derive(Default)]
+struct Landmarks {
+    margins: usize,
+    articles: usize,
+    /// The name of the main element, and how many of that name are open from it on.
+    main: (String, usize),
+}
+
+impl Landmarks {
+    fn open(&mut self, name: &str, role: Option<&str>) {
+        if self.main.1 == 0 && (name == "main" || role == Some("main")) {
+            self.main = (name.into(), 1);
+        } else if let Some(count) = self.count_of(name) {
+            *count += 1;
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        if let Some(count) = self.count_of(name) {
+            *count = count.saturating_sub(1);
+        }
+    }
+
+    fn count_of(&mut self, name: &str) -> Option<&mut usize> {
+        match name {
+            _ if self.main.1 > 0 && name == self.main.0 => Some(&mut self.main.1),
+            "article" => Some(&mut self.articles),
+            "header" | "footer" | "aside" => Some(&mut self.margins),
+            _ => None,
+        }
+    }
+
+    fn zone(&self) -> Zone {
+        match (self.main.1, self.articles, self.margins) {
+            (1.., ..) => Zone::Main,
+            (_, 1.., _) => Zone::Article,
+            (.., 1..) => Zone::Margin,
+            _ => Zone::Unmarked,
+        }
+    }
+}
+
 enum Part {
-    Text(String),
+    Text(String, Zone),
     /// And the line of the file on which what follows begins.
     End(Break, u64),
 }
 
 #[derive(Default)]
 struct Reader {
-    prose: Prose,
     line: u64,
-    /// Text is dropped only once the element's end is found, since that may be missing.
+    landmarks: Landmarks,
+    /// Text is dropped only once its element's end or the main text is found: either may be missing.
     waiting: Vec<Part>,
     /// The open elements that are to be left out, and where each begins in `waiting`.
     left_out: Vec<(&'static str, usize)>,
@@ -108,6 +158,9 @@ impl Reader {
             self.left_out.push((name, self.waiting.len()));
         }
         let value = |key: &str| Some(String::from_utf8_lossy(tag.attributes.get(key.as_bytes())?));
+        if !tag.self_closing {
+            self.landmarks.open(name, value("role").as_deref());
+        }
         if name == "meta"
             && let Some(key) = value("name").or_else(|| value("property"))
             && let Some((_, field)) =
@@ -121,10 +174,11 @@ impl Reader {
     fn close(&mut self, name: &str, sink: &mut Sink) -> Result<()> {
         self.preformatted &= name != "pre";
         self.raising &= name != "sup";
+        self.landmarks.close(name);
         self.end_annotation(name);
         if let Some(depth) = self.depth_of(name) {
             let start = self.left_out[depth].1;
-            if let ("title", 0, [Part::Text(title)]) = (name, depth, &self.waiting[start..]) {
+            if let ("title", 0, [Part::Text(title, _)]) = (name, depth, &self.waiting[start..]) {
                 sink.field("title", &tidied(title))?;
             }
             self.left_out.truncate(depth);
@@ -152,21 +206,36 @@ impl Reader {
 
     fn text(&mut self, text: &str) {
         let text = if std::mem::take(&mut self.raising) { raised(text) } else { text.into() };
-        let text = text.replace('\0', "");
+        let (text, zone) = (text.replace('\0', ""), self.landmarks.zone());
         if !self.preformatted {
-            return self.waiting.push(Part::Text(text));
+            return self.waiting.push(Part::Text(text, zone));
         }
         for (line, number) in lines(&(text + "\n")).zip(0..) {
             self.waiting.extend((number > 0).then_some(Part::End(Break::Line, self.line + number)));
-            self.waiting.push(Part::Text(line.into()));
+            self.waiting.push(Part::Text(line.into(), zone));
         }
     }
 
-    fn hand_on(&mut self, sink: &mut Sink) -> Result<()> {
-        for part in self.waiting.drain(..) {
+    /// The outermost zone that is read. Only a page that marks its own text loses any other.
+    fn outermost(&self) -> Zone {
+        let zones = self.waiting.iter().filter_map(|part| match part {
+            Part::Text(text, zone) if text.contains(char::is_alphanumeric) => Some(*zone),
+            _ => None,
+        });
+        match zones.max() {
+            Some(Zone::Main) => Zone::Main,
+            Some(Zone::Article) => Zone::Unmarked,
+            _ => Zone::Margin,
+        }
+    }
+
+    fn hand_on(self, sink: &mut Sink) -> Result<()> {
+        let (outermost, mut prose) = (self.outermost(), Prose::default());
+        for part in self.waiting {
             match part {
-                Part::Text(text) => self.prose.push(&text),
-                Part::End(level, line) => self.prose.end(level, line, sink)?,
+                Part::Text(text, zone) if zone >= outermost => prose.push(&text),
+                Part::Text(..) => {}
+                Part::End(level, line) => prose.end(level, line, sink)?,
             }
         }
         Ok(())

@@ -14,6 +14,9 @@ use crate::Result;
 
 /// The hyphen-minus, the hyphen, the soft hyphen, Fraktur's, and the sign that scanning programs put for one.
 pub const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{AD}', '⸗', '¬'];
+/// Prefixes that are paired with others, as in `micro- and macroeconomics`.
+const PREFIXES: &str = "anti bi down endo exo extra hetero homo hyper hypo inter intra macro micro \
+    mono multi neo non over post pre pré pro sub tri under uni up";
 
 /// How a text is wrapped.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -61,14 +64,24 @@ pub fn stump<'a>(line: &'a str, next: &str) -> Option<&'a str> {
             .strip_prefix(HYPHENS)
             .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     let divides = stump.ends_with(char::is_alphabetic) && next.starts_with(char::is_lowercase);
-    (divides && !is_compound && !is_conjunction(next)).then_some(stump)
+    (divides && !is_compound && !is_suspended(stump, next)).then_some(stump)
 }
 
-/// Whether a line begins with a German conjunction, before which a hyphen stays open: `Ein- und`.
-pub fn is_conjunction(next: &str) -> bool {
-    ["und", "oder", "bzw", "sowie"].iter().any(|word| {
-        next.strip_prefix(word).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-    })
+/// Whether the hyphen between `stump` and `next` stays open, as in `pre- and post-war`.
+pub fn is_suspended(stump: &str, next: &str) -> bool {
+    let rest = next.trim_start_matches(char::is_alphabetic);
+    match &next[..next.len() - rest.len()] {
+        "und" | "oder" | "bzw" | "sowie" => true,
+        // These also end words (`thous-and`, `col-or`), so a prefix or a compound must go with them.
+        "and" | "or" | "nor" | "to" | "et" | "ou" if !rest.starts_with(HYPHENS) => {
+            let last = &stump[stump.trim_end_matches(char::is_alphanumeric).len()..];
+            let second = rest.strip_prefix("/or").unwrap_or(rest).strip_prefix(' ').unwrap_or("");
+            let tail = second.trim_start_matches(char::is_alphanumeric).strip_prefix(HYPHENS);
+            PREFIXES.split(' ').any(|prefix| prefix.eq_ignore_ascii_case(last))
+                || tail.is_some_and(|tail| tail.starts_with(char::is_alphabetic))
+        }
+        _ => false,
+    }
 }
 
 /// Joins the lines of each paragraph.
@@ -139,9 +152,9 @@ impl Unwrapper {
 
 /// Whether a line runs into the next without a space, as `well-` does into `known`.
 fn is_tight(line: &str, next: &str) -> bool {
-    let is_open =
-        line.strip_suffix(HYPHENS).is_some_and(|word| word.ends_with(char::is_alphanumeric));
-    is_open && next.starts_with(char::is_alphanumeric) && !is_conjunction(next)
+    let runs_on =
+        |stump: &str| stump.ends_with(char::is_alphanumeric) && !is_suspended(stump, next);
+    line.strip_suffix(HYPHENS).is_some_and(runs_on) && next.starts_with(char::is_alphanumeric)
         || line.ends_with(is_unspaced) && next.starts_with(is_unspaced)
 }
 

@@ -6,7 +6,7 @@ use crate::read::Sink;
 use crate::read::batch::Break;
 use crate::read::prose::{Prose, separate};
 use crate::read::source::Source;
-use crate::read::wrapping::{Compounds, HYPHENS, is_conjunction, stump};
+use crate::read::wrapping::{Compounds, HYPHENS, is_suspended, stump};
 use crate::words::elements::raised;
 use crate::{Result, ensure};
 
@@ -215,8 +215,9 @@ impl Tei<'_, '_> {
         });
         let before = self.prose.text.trim_ascii_end();
         let hyphenated =
-            before.strip_suffix(HYPHENS).is_some_and(|word| word.ends_with(char::is_alphabetic));
-        let joined = seam == Seam::WithinWord || hyphenated && !is_conjunction(next);
+            before.strip_suffix(HYPHENS).filter(|word| word.ends_with(char::is_alphabetic));
+        let joined =
+            seam == Seam::WithinWord || hyphenated.is_some_and(|word| !is_suspended(word, next));
         if joined {
             let is_compound = |stump: &str| {
                 before.ends_with(['-', '\u{2010}', '⸗'])
@@ -225,7 +226,7 @@ impl Tei<'_, '_> {
             let length =
                 stump(before, next).filter(|stump| !is_compound(stump)).unwrap_or(before).len();
             self.prose.text.truncate(length.max(floor.unwrap_or(0)));
-        } else if seam != Seam::Page {
+        } else if seam != Seam::Page || hyphenated.is_some() {
             self.prose.space();
         }
         joined
