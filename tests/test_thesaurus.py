@@ -156,6 +156,15 @@ def test_explain_names_the_shared_contexts_by_default(hypernymy):
         assert str(model.explain("poodle", "dog")).startswith("hypernymy(poodle, dog)")
 
 
+def test_explain_says_in_a_line_that_a_neighbour_is_no_broader_word():
+    model = lx.build(lx.sample_corpus())
+    why = model.explain("wine", "beer")
+    assert str(why).endswith("the text does not show that wine is a kind of beer")
+    assert "generality" not in str(why)
+    assert str(model.explain("dog", "poodle")).endswith("there is more for the reverse order")
+    assert "generality" in str(model.explain("poodle", "animal"))
+
+
 def test_each_word_is_listed_in_one_form_and_never_for_itself():
     corpus = framed("dog", "dogs", "cat", "cats", "mouse", "mice", "dog team", "polar bear")
     found = lx.Thesaurus.fit(corpus, phrases=["dog team", "polar bear"]).neighbors("dog", 3)
@@ -168,7 +177,6 @@ def test_each_word_is_listed_in_one_form_and_never_for_itself():
         ("developed countries", "developing countries", True),
         ("animal", "animation", True),
         ("government", "governing", True),
-        ("Sudan", "South Sudan", True),
         ("China", "Republic of China", False),
         ("States", "United States", False),
         ("river", "Amazon River", False),
@@ -192,6 +200,13 @@ def test_the_end_of_a_name_is_not_a_name_by_its_capitals_there():
     corpus = framed("United Nations", "United Nations", "nations")
     thesaurus = lx.Thesaurus.fit(corpus, phrases=["united nations"])
     assert "nations" not in thesaurus.neighbors("united nations", 99).words
+
+
+def test_a_longer_name_is_listed_for_a_word_but_no_piece_of_a_name_for_it():
+    thesaurus = lx.Thesaurus.fit(framed("Sudan", "South Sudan", "Chad"), phrases=["south sudan"])
+    assert "south sudan" in thesaurus.neighbors("sudan").words
+    assert {"sudan", "south sudan"} <= set(thesaurus.neighbors("chad").words)
+    assert "sudan" not in thesaurus.neighbors("south sudan", 99).words
 
 
 def test_a_fragment_of_a_name_is_not_listed_beside_it():

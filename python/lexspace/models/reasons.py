@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from .._base.results import shown
 from ..space.explanation import Explanation
 
 if TYPE_CHECKING:
     from .hypernymy import Evidence
+
+# Below this score, the evidence for a pair that no sentence states is only noise.
+_NEGLIGIBLE = 0.05
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,6 +44,18 @@ class Reasons:
         likeness = "\n".join([title, *shared[: bool(why.shared)]])
         if why.lines:
             likeness += f"\n\n{why.lines}"
+        if (denial := self._denial()) is not None:
+            return f"{likeness}\n\n{denial}"
         parts = [likeness, repr(self.entailment)]
         is_stated = getattr(self.entailment, "matches", 0) and self.entailment.score > why.score
         return "\n\n".join(parts[::-1] if is_stated else parts)
+
+    def _denial(self) -> str | None:
+        """One line in place of the evidence for a kind, if there is next to none."""
+        why = self.entailment
+        if isinstance(why, Explanation) or why.matches or why.score >= _NEGLIGIBLE:
+            return None
+        u, v = why.narrower, why.broader
+        line = f"hypernymy({u}, {v}) = {why.score:.4f}: "
+        line += f"the text does not show that {u} is a kind of {v}"
+        return shown(line + "; there is more for the reverse order" * (why.reverse > why.support))

@@ -68,7 +68,8 @@ impl<'a> Answers<'a> {
         let mut edges = folded.split(' ').take(1).chain(folded.rsplit(' ').take(1));
         let wants_content = !edges.all(|word| self.function_words.contains(word));
         let mut listed = Listed::new();
-        self.add(&mut listed, query, name_uses);
+        // `York` is no answer for `New York`, though `New York` is one for `York`.
+        self.add(&mut listed, query, name_uses.filter(|_| !query.contains(' ')));
         move |entry, name_uses| {
             entry.split(' ').any(|word| is_word(untagged(word, self.terms).0))
                 && !(wants_content
