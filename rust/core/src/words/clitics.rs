@@ -30,11 +30,13 @@ const ENGLISH: [&str; 9] =
 const WHOLE: [&str; 7] = ["d'you", "d'ye", "d'ya", "l'il", "c'est-à-dire", "rendez-vous", "end-on"];
 const VOWELS: &str = "aeiouyhàáâäæèéêëìíîïòóôöœùúûü";
 
+/// No compound ends in these: the hyphen is a typist's dash, as in `all nations-the rich too`.
+const AFTER_DASH: [&str; 9] = ["the", "and", "but", "that", "which", "this", "we", "they", "und"];
+const ANY_ENDING: &[&str] = &[""];
+
 /// French pronouns that follow a hyphen, and how the verb before each can end. The endings keep
 /// `add-on`, `Shangri-La` and `Jong-il` whole.
-const INVERTED: [(&[&str], &[&str]); 7] = [
-    // No compound ends in these: the hyphen is a typist's dash, as in `all nations-the rich too`.
-    (&["the", "and", "but", "that", "which", "this", "we", "they", "und"], &[""]),
+const INVERTED: [(&[&str], &[&str]); 6] = [
     (&["il", "ils", "elle", "elles", "ce"], &["t", "d"]),
     (
         &["on"],
@@ -44,7 +46,7 @@ const INVERTED: [(&[&str], &[&str]); 7] = [
             "fut", "ût", "pent",
         ],
     ),
-    (&["t", "là", "ci"], &[""]),
+    (&["t", "là", "ci"], ANY_ENDING),
     // Only after another pronoun, as in `est-ce-que`.
     (&["que", "qu"], &[]),
     (&["je"], &["s", "x", "i", "é"]),
@@ -135,9 +137,9 @@ pub fn enclitic(verb: &str, rest: &str) -> Option<usize> {
     (fits && is_listed(&lowered(&rest[..length]))).then_some(length)
 }
 
-/// Whether the word that `text` begins with has only French pronouns after the hyphen at
-/// `hyphen`: `dit-il`, `a-t-on` and `donnez-le-moi`, but not `Aix-les-Bains`.
-pub fn has_pronouns_after(text: &str, hyphen: usize) -> bool {
+/// Whether the word that `text` begins with ends at the hyphen at `hyphen`, since only French
+/// pronouns or [`AFTER_DASH`] follow: `dit-il` and `donnez-le-moi` do, but not `Aix-les-Bains`.
+pub fn ends_at_hyphen(text: &str, hyphen: usize) -> bool {
     if run(text[hyphen..].trim_start_matches(is_hyphen)) > LONGEST_PRONOUN {
         return false;
     }
@@ -149,8 +151,10 @@ pub fn has_pronouns_after(text: &str, hyphen: usize) -> bool {
     let word =
         &rest[..rest.find(|c| !is_hyphen(c) && Class::of(c) == Class::Other).unwrap_or(rest.len())];
     let word = word.trim_end_matches(['-', '_']);
-    let endings =
-        |pronoun| INVERTED.iter().find(|(all, _)| all.contains(&pronoun)).map(|entry| entry.1);
+    let endings = |pronoun| match INVERTED.iter().find(|(all, _)| all.contains(&pronoun)) {
+        Some(&(_, endings)) => Some(endings),
+        None => AFTER_DASH.contains(&pronoun).then_some(ANY_ENDING),
+    };
     let mut pronouns = word.split("--").next().unwrap_or(word).split('-').skip(1);
     let Some(endings_of_first) = pronouns.next().and_then(endings) else { return false };
     if word == "-t" || !pronouns.all(|pronoun| endings(pronoun).is_some()) || is_whole(text) {

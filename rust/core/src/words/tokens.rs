@@ -21,7 +21,7 @@ use super::characters::Class::{Digit, Letter, Mark, Other, Underscore, Unspaced}
 use super::characters::{
     Class, is_hyphen, is_space, is_subscript, is_superscript, plain, run, span, starts_with_emoji,
 };
-use super::clitics::{enclitic, has_pronouns_after, is_elided};
+use super::clitics::{enclitic, ends_at_hyphen, is_elided};
 
 /// The dictionary segmenter takes quadratic time on a long run, so it sees this many bytes at once.
 const STRETCH: usize = 1024;
@@ -196,7 +196,7 @@ fn with_abbreviations(text: &str, mut end: usize) -> usize {
 /// Whether `rest`, which follows the hyphen at `text[hyphen..]`, goes on with the same word.
 fn starts_compound_part(text: &str, hyphen: usize, rest: &str) -> bool {
     Class::of_first(rest) == Letter
-        && !has_pronouns_after(text, hyphen)
+        && !ends_at_hyphen(text, hyphen)
         && !rest[run(rest)..].starts_with("://")
 }
 
@@ -290,7 +290,7 @@ fn joins(text: &str, end: usize, mark: char, is_one_number: bool) -> bool {
             after.is_some_and(|after| Class::of_first(after) == Digit)
         }
         (_, _, Letter | Digit) if is_hyphen(mark) => {
-            !has_pronouns_after(text, end)
+            !ends_at_hyphen(text, end)
                 && abbreviation(rest).is_none()
                 && !rest[run(rest)..].starts_with("://")
         }

@@ -9,6 +9,8 @@ const SAMPLE_LINES: usize = 1000;
 const SAMPLE_BYTES: usize = 1 << 16;
 /// Between the paragraphs of a double-spaced sample.
 const FEWEST_GAPS: usize = 3;
+/// Lines of a wrapped sample that are far longer than any width.
+const MOST_OVERLONG: usize = 20;
 const WIDTHS: std::ops::RangeInclusive<usize> = 25..=140;
 
 impl Wrapping {
@@ -69,65 +71,73 @@ fn has_word(text: &str, word: &str) -> bool {
     })
 }
 
+/// Two lines of text with no blank line between them.
+struct Pair<'a> {
+    line: &'a str,
+    next: &'a str,
+    seam: Seam,
+}
+
 /// The width at which a text is wrapped, if it is.
 ///
 /// In wrapped prose, lines break in the middle of sentences, and only when they are full. Lists,
 /// verse and a sentence on each line fail one test or the other.
 fn width(sample: &[&str]) -> Option<usize> {
-    if sample.iter().filter(|line| line.len() > 4 * WIDTHS.end()).count() > 20 {
+    if sample.iter().filter(|line| line.len() > 4 * WIDTHS.end()).count() > MOST_OVERLONG {
         return None;
     }
     let pairs = sample.windows(2).map(|pair| (pair[0], pair[1]));
-    let pairs: Vec<_> = (pairs.filter(|(line, next)| !line.is_empty() && !next.is_empty()))
-        .map(|(line, next)| {
-            (line, next, Seam::new(line.chars().count(), ends_sentence(line), next))
-        })
-        .collect();
-    let mut lengths: Vec<_> = pairs.iter().map(|(.., seam)| seam.length).collect();
+    let pairs = pairs.filter(|(line, next)| !line.is_empty() && !next.is_empty());
+    let pairs = Vec::from_iter(pairs.map(|(line, next)| Pair {
+        line,
+        next,
+        seam: Seam::new(line.chars().count(), ends_sentence(line), next),
+    }));
+    let mut lengths = Vec::from_iter(pairs.iter().map(|pair| pair.seam.length));
     lengths.sort_unstable();
     let width = *lengths.get(lengths.len() * 9 / 10).filter(|width| WIDTHS.contains(width))?;
 
-    let open: Vec<_> = pairs.iter().filter(|(.., seam)| !seam.ends_sentence).collect();
-    let full: Vec<_> = open
-        .iter()
-        .filter(|(.., seam)| {
-            seam.with_next_word * 100 > width * 88 && seam.length * 100 <= width * 115
-        })
-        .collect();
-    if full.len() * 4 < open.len() * 3 || full.len() * 5 < pairs.len() * 2 {
-        return None;
-    }
-    let capitals = full
-        .iter()
-        .filter(|(_, next, _)| next.trim_start().starts_with(char::is_uppercase))
-        .count();
-    let first_words = distinct(
-        pairs.iter().flat_map(|pair| [pair.0, pair.1]).map(|line| line.split_whitespace().next()),
-    );
-    let pauses = full.iter().filter(|(line, ..)| line.ends_with([',', ';'])).count();
-    let sparse = full
-        .iter()
-        .filter(|(line, ..)| line.split_whitespace().count() < 3 && !line.contains(is_unspaced))
-        .count();
-    let shaped = capitals * 5 <= full.len() * 3
-        && pauses * 3 <= full.len()
-        && sparse * 2 < full.len()
-        && first_words > 2;
+    let mid_sentence = Vec::from_iter(pairs.iter().filter(|pair| !pair.seam.ends_sentence));
+    let is_full =
+        |seam: Seam| seam.with_next_word * 100 > width * 88 && seam.length * 100 <= width * 115;
+    let full = Vec::from_iter(mid_sentence.iter().copied().filter(|pair| is_full(pair.seam)));
+    let breaks_when_full =
+        full.len() * 100 >= mid_sentence.len() * 75 && full.len() * 100 >= pairs.len() * 40;
+    // Lines of equal length also come from tables and generators, so there must be a sign of prose.
+    let is_wrapped = breaks_when_full
+        && !is_verse_or_list(&pairs, &full)
+        && (full.len() >= 2 && has_sentences(&pairs)
+            || is_filled_greedily(&mid_sentence, &full, lengths[lengths.len() - 1]));
+    is_wrapped.then_some(width)
+}
 
-    // Lines of equal length also come from tables and generators, so there must be a sign of
-    // prose: sentences that end, or lines filled exactly as a program fills them.
-    let stops = pairs
-        .iter()
-        .filter(|(line, next, _)| {
-            [". ", "? ", "! ", "。"].iter().any(|stop| line.contains(stop)) || ends_sentence(next)
-        })
-        .count();
-    let greedy =
-        open.iter().filter(|(.., seam)| seam.with_next_word > lengths[lengths.len() - 1]).count();
-    let word_counts = distinct(full.iter().map(|(line, ..)| line.split_whitespace().count()));
-    let prose = full.len() >= 2 && stops * 15 >= pairs.len()
-        || full.len() >= 6 && greedy * 100 >= open.len() * 97 && word_counts >= 3;
-    (shaped && prose).then_some(width)
+/// Whether many of the `full` lines break before a capital, break at a pause or have few words, or
+/// all lines begin alike.
+fn is_verse_or_list(pairs: &[Pair], full: &[&Pair]) -> bool {
+    let count = |test: fn(&Pair) -> bool| full.iter().filter(|pair| test(pair)).count();
+    let capitals = count(|pair| pair.next.trim_start().starts_with(char::is_uppercase));
+    let pauses = count(|pair| pair.line.ends_with([',', ';']));
+    let few_words =
+        count(|pair| pair.line.split_whitespace().count() < 3 && !pair.line.contains(is_unspaced));
+    let lines = pairs.iter().flat_map(|pair| [pair.line, pair.next]);
+    capitals * 5 > full.len() * 3
+        || pauses * 3 > full.len()
+        || few_words * 2 >= full.len()
+        || distinct(lines.map(|line| line.split_whitespace().next())) <= 2
+}
+
+/// Whether a sentence ends in at least one line of fifteen.
+fn has_sentences(pairs: &[Pair]) -> bool {
+    let has_stop = |line: &str| [". ", "? ", "! ", "。"].iter().any(|stop| line.contains(stop));
+    let stops = pairs.iter().filter(|pair| has_stop(pair.line) || ends_sentence(pair.next));
+    stops.count() * 15 >= pairs.len()
+}
+
+/// Whether nearly all lines break as a program breaks them: only where the next word would not fit.
+fn is_filled_greedily(mid_sentence: &[&Pair], full: &[&Pair], longest: usize) -> bool {
+    let forced = mid_sentence.iter().filter(|pair| pair.seam.with_next_word > longest).count();
+    let word_counts = distinct(full.iter().map(|pair| pair.line.split_whitespace().count()));
+    full.len() >= 6 && forced * 100 >= mid_sentence.len() * 97 && word_counts >= 3
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> usize {
