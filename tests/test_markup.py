@@ -264,6 +264,11 @@ def test_html_leaves_out_the_site_around_a_page_that_marks_its_text(folder, own,
     assert read(folder, "a.html", SITE.format(own)).text(0).split() == expected.split()
 
 
+def test_a_long_page_is_read_whole_without_its_site(folder):
+    corpus = read(folder, "a.html", SITE.format(f"<main>{'<p>dogs' * 50_000}</main>"))
+    assert dict(corpus.frequencies()) == {"dogs": 50_000}
+
+
 def run(text):
     return f"<w:r><w:t>{text}</w:t></w:r>"
 

@@ -20,6 +20,8 @@ const HIDEABLE: [&str; 11] =
     ["div", "span", "section", "article", "main", "aside", "form", "table", "ul", "ol", "a"];
 /// How many open elements an end tag is compared with, which keeps the time linear.
 const REACH: usize = 64;
+/// How many texts and breaks are held back in case the main text is yet to come.
+const MOST_WAITING: usize = 1 << 16;
 /// The names of `<meta>` elements, and the fields that they give.
 const META: [(&str, &str); 6] = [
     ("author", "author"),
@@ -56,6 +58,9 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
             Token::String(text) => reader.text(&String::from_utf8_lossy(&text)),
             _ => {}
         }
+        if reader.left_out.is_empty() && reader.waiting.len() > MOST_WAITING {
+            reader.hand_on(sink)?;
+        }
     }
     // A script that is cut short runs to the end, but other elements just lack their end tags.
     let is_raw = |name: &str| naive_next_state(name.as_bytes()).is_some();
@@ -67,9 +72,10 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
 }
 
 /// Where on a page some text is, from the site's part of it to the page's own.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Zone {
     /// A header, footer or sidebar.
+    #[default]
     Margin,
     Unmarked,
     Article,
@@ -127,8 +133,11 @@ enum Part {
 
 #[derive(Default)]
 struct Reader {
+    prose: Prose,
     line: u64,
     landmarks: Landmarks,
+    /// The outermost zone that is read. Only a page that marks its own text loses any other.
+    outermost: Zone,
     /// Text is dropped only once its element's end or the main text is found: either may be missing.
     waiting: Vec<Part>,
     /// The open elements that are to be left out, and where each begins in `waiting`.
@@ -216,26 +225,19 @@ impl Reader {
         }
     }
 
-    /// The outermost zone that is read. Only a page that marks its own text loses any other.
-    fn outermost(&self) -> Zone {
-        let zones = self.waiting.iter().filter_map(|part| match part {
-            Part::Text(text, zone) if text.contains(char::is_alphanumeric) => Some(*zone),
+    fn hand_on(&mut self, sink: &mut Sink) -> Result<()> {
+        let wanted = self.waiting.iter().filter_map(|part| match part {
+            Part::Text(text, _) if !text.contains(char::is_alphanumeric) => None,
+            Part::Text(_, Zone::Main) => Some(Zone::Main),
+            Part::Text(_, Zone::Article) => Some(Zone::Unmarked),
             _ => None,
         });
-        match zones.max() {
-            Some(Zone::Main) => Zone::Main,
-            Some(Zone::Article) => Zone::Unmarked,
-            _ => Zone::Margin,
-        }
-    }
-
-    fn hand_on(self, sink: &mut Sink) -> Result<()> {
-        let (outermost, mut prose) = (self.outermost(), Prose::default());
-        for part in self.waiting {
+        self.outermost = wanted.fold(self.outermost, Zone::max);
+        for part in self.waiting.drain(..) {
             match part {
-                Part::Text(text, zone) if zone >= outermost => prose.push(&text),
+                Part::Text(text, zone) if zone >= self.outermost => self.prose.push(&text),
                 Part::Text(..) => {}
-                Part::End(level, line) => prose.end(level, line, sink)?,
+                Part::End(level, line) => self.prose.end(level, line, sink)?,
             }
         }
         Ok(())
