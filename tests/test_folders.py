@@ -213,3 +213,17 @@ def test_a_model_among_other_texts_says_that_it_hides_them(tmp_path):
     (tmp_path / "a.txt").write_text("zebras")
     with pytest.warns(UserWarning, match="holds other files"):
         NEW.save(tmp_path)
+
+
+def test_vectors_of_another_text_are_named_when_they_are_used(tmp_path):
+    NEW.save(tmp_path)
+    OLD.embedding.save(tmp_path / "embedding.lex")
+    with pytest.warns(UserWarning, match=r"embedding\.lex has few of this model's words"):
+        assert "cat" in lx.load(tmp_path).embedding
+
+
+def test_a_model_in_an_archive_has_to_be_unpacked(tmp_path):
+    NEW.save(tmp_path / "model")
+    archive = shutil.make_archive(str(tmp_path / "model"), "gztar", tmp_path / "model")
+    with pytest.raises(lx.DamagedFileError, match="unpack it"):
+        lx.load(archive)

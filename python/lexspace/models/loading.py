@@ -3,9 +3,10 @@
 import os
 from typing import Any
 
+from .. import _core
 from .._base.folder import open_file, open_parts
 from .._base.options import Path, file_path
-from ..errors import InputError
+from ..errors import DamagedFileError, InputError
 from .kinds import restore
 from .model import Model
 from .parts import Parts
@@ -19,7 +20,13 @@ def load(path: Path) -> Any:
     """
     path = file_path(path)
     if not os.path.isdir(path):
-        record = open_file(path)
+        try:
+            record = open_file(path)
+        except DamagedFileError:
+            if _core.is_archive(path):
+                message = f"{path} is an archive: if it holds a model, unpack it first"
+                raise DamagedFileError(message) from None
+            raise
         return (
             load(os.path.dirname(path) or ".") if record.kind() == "manifest" else restore(record)
         )

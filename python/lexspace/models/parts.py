@@ -1,11 +1,14 @@
 """A model's parts, each made from its saved record when it is first used."""
 
+import contextlib
+import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import _core
 from .._base.folder import part_path
 from .._base.stored import Stored
+from .._base.word_model import WordModel
 from ..errors import DamagedFileError, InputError, LexspaceError
 from .kinds import restore
 
@@ -43,7 +46,12 @@ class Parts:
         part = self._restored.get(name, self._given[name])
         if isinstance(part, Stored):
             return part
-        return self._restored.setdefault(name, restore(self.record(name)))
+        part = self._restored.setdefault(name, restore(self.record(name)))
+        if name == "embedding":
+            # Without its counts, or with damaged ones, a model still has its vectors.
+            with contextlib.suppress(LexspaceError):
+                _warn_if_foreign(part, self.first("counts"), part_path(self.source, name))
+        return part
 
     def record(self, name: str) -> _core.Record:
         """What is saved of a part."""
@@ -55,3 +63,15 @@ class Parts:
             path = part_path(self.source, name)
             raise DamagedFileError(f"{path} holds {record.kind()}: build the model again")
         return record
+
+
+def _warn_if_foreign(embedding: Any, counts: WordModel, path: str) -> None:
+    """Any vectors may be saved in a model's folder, and they stay when it is built again."""
+
+    def known(words: WordModel, to: WordModel) -> float:
+        commonest = words.vocabulary.names(range(min(len(words), 1000)))
+        return float((to.vocabulary.find(commonest) >= 0).mean())
+
+    if max(known(embedding, counts), known(counts, embedding)) < 0.25:
+        message = f"{path} has few of this model's words: `lexspace embed` makes its own"
+        warnings.warn(message, stacklevel=4)
