@@ -20,7 +20,8 @@ later_steps = st.one_of(st.tuples(patterns), st.tuples(gaps, patterns))
 phrases = st.builds(
     lambda first, later: sum(later, (first,)), patterns, st.lists(later_steps, max_size=2)
 )
-queries = st.lists(phrases, min_size=1, max_size=3)
+# A query of just "?" asks for question marks.
+queries = st.lists(phrases, min_size=1, max_size=3).filter(lambda query: query != [("?",)])
 
 TREEBANK = """\
 1\tDogs\tdog\tNOUN\t_\t_\t3\tnsubj\t_\t_

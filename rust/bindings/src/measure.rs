@@ -130,7 +130,9 @@ impl PyScorer {
         let found = run(py, |job| self.0.explain(u, v, measure, job))?;
         Ok(found
             .iter()
-            .map(|it| (it.column, it.weights[0], it.weights[1], it.contribution))
+            .map(|context| {
+                (context.column, context.weights[0], context.weights[1], context.contribution)
+            })
             .collect())
     }
 

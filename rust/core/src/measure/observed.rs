@@ -129,7 +129,10 @@ fn gather(
         for row in rows {
             read(row, values)?;
             let fuller = source.columns.get(source.span(row..row + 1))?;
-            fuller.iter().zip(&*values).for_each(|(&column, &it)| dense[column as usize] = it);
+            fuller
+                .iter()
+                .zip(&*values)
+                .for_each(|(&column, &count)| dense[column as usize] = count);
             for &column in pattern.columns.get(pattern.span(row..row + 1))? {
                 let count = dense[columns.map_or(column, |old| old[column as usize]) as usize];
                 if f64::from(count as u8) == count {
