@@ -80,3 +80,22 @@ def test_lines_quote_each_word_with_a_shared_context(window):
         *(("a", "A", "Poodle"), ("a", "A", "dog")),
         *(("barks", "A", "Poodle"), ("barks", "The", "dog")),
     }
+
+
+@pytest.mark.parametrize(("mark", "context"), [("offset", "-2:became"), ("side", "L:became")])
+def test_a_quoted_line_has_its_context_on_the_right_side(mark, context):
+    texts = ["queen became", "king became", "She became our queen.", "He became their king."]
+    corpus = lx.Corpus.from_texts(texts)
+    counts = corpus.count(lx.Window(left=2, right=0, mark=mark), min_count=1)
+    lines = counts.weight("ppmi").explain("queen", "king", corpus=corpus).lines
+    assert [line[:4] for line in lines] == [
+        (context, "She became our", "queen", "."),
+        (context, "He became their", "king", "."),
+    ]
+
+
+def test_a_word_is_not_quoted_as_a_piece_of_the_phrase_that_it_is_compared_with():
+    corpus = lx.Corpus.from_texts(["a hot dog bun", "my dog bun", "some other words here"])
+    space = corpus.count(lx.Window(1), min_count=1, phrases=["hot dog"]).weight("ppmi")
+    lines = space.explain("hot dog", "dog", corpus=corpus).lines
+    assert [line[1:3] for line in lines if line[0] == "bun"] == [("a", "hot dog"), ("my", "dog")]

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._base.options import whole
 from .._base.results import Table, Tables
 from ..errors import UnknownWordError
 from ..measures import PARTS, Measure, checked, is_distance, name_of
+from ..text.concordance.search import literal
 from ..text.corpus import Corpus, checked_corpus
 from ..text.terms import Terms
 from .row import Word
@@ -19,10 +22,16 @@ if TYPE_CHECKING:
 
 Evidence: TypeAlias = tuple[str, float, float, float | None]
 Line: TypeAlias = tuple[str, str, str, str, str]
+Quote: TypeAlias = tuple[str, str, str, str]
 
 _COLUMNS = ("context", "narrower", "broader", "contribution")
 # How many of the strongest shared contexts are looked up in the corpus.
 _ILLUSTRATED = 3
+# How many lines are read in search of one to quote.
+_TRIED = 10
+_LONGEST_GAP = 9
+# Where two pieces of a line, with a newline between them, take no space.
+_CLOSE = re.compile(r"(?:^|[(\[]|\b\w['\u2019])\n|\n[.,;:!?)\]]")
 # Further than any two words of a sentence or a basket are apart.
 _WHOLE_LINE = 1000
 
@@ -149,7 +158,7 @@ def _strength(row: Evidence) -> float:
 
 
 def _lines(
-    space: "Space | Thesaurus", corpus: Corpus, words: Iterable[str], shared: Table[Evidence]
+    space: "Space | Thesaurus", corpus: Corpus, words: tuple[str, str], shared: Table[Evidence]
 ) -> Table[Line]:
     settings = space.settings
     terms = Terms.from_settings(settings["terms"]) if "terms" in settings else None
@@ -160,15 +169,69 @@ def _lines(
     lines: list[Line] = []
     for context, *_ in shared[:_ILLUSTRATED]:
         near = _word_in(context, kind, space)
+        place = _place(context, window) if kind.get("mark") else None
         for word in words:
             try:
-                found = corpus.concordance(
-                    word, near=near, window=window, limit=1, first=True, terms=terms
-                )
+                found = _quotes(corpus, word, near, place, window, terms)
             except UnknownWordError:
                 continue
-            lines += [(context, left, hit, right, source) for left, hit, right, source, _ in found]
+            # A word may have a context only as part of the other, as `dog` does in `hot dog bun`.
+            apart = (line for line in found if not _is_inside(line, word, words))
+            lines += [(context, *line) for line in islice(apart, 1)]
     return Table(("context", "left", "word", "right", "source"), lines, "in the corpus")
+
+
+def _place(context: str, window: int) -> tuple[bool, str] | None:
+    """Whether a marked context precedes its word, and the query for what stands between them."""
+    mark = context.partition(":")[0]
+    if mark[0] in "+-":
+        return mark[0] == "-", "* " * (abs(int(mark)) - 1)
+    gap = f"{{0,{min(window - 1, _LONGEST_GAP)}}} " * (window > 1)
+    return (mark == "L", gap) if mark in ("L", "R") else None
+
+
+def _quotes(
+    corpus: Corpus,
+    word: str,
+    near: str,
+    place: tuple[bool, str] | None,
+    window: int,
+    terms: Terms | None,
+) -> list[Quote]:
+    """The first lines that have `near` beside `word`, in its `place` if it has one."""
+    search = partial(corpus.concordance, limit=_TRIED, first=True, terms=terms)
+    if place is None:
+        return [line[:4] for line in search(word, near=near, window=window)]
+    # A thesaurus joins a context's forms with a bar.
+    forms = "|".join(map(literal, near.split("|") if near.strip("|") else [near]))
+    (precedes, gap), size = place, len(word.split())
+    query = f"({forms}) {gap}{literal(word)}" if precedes else f"{literal(word)} {gap}({forms})"
+    quotes = []
+    for left, hit, right, source, _ in search(query):
+        pieces = hit.split(" ")
+        start = max(len(pieces) - size, 0) if precedes else 0
+        left, right = _joined(left, *pieces[:start]), _joined(*pieces[start + size :], right)
+        quotes.append((left, " ".join(pieces[start : start + size]), right, source))
+    return quotes
+
+
+def _joined(*pieces: str) -> str:
+    """Pieces of a line, with no space inside a bracket, after an elision or before a stop."""
+    return reduce(
+        lambda text, piece: text + " " * (not _CLOSE.search(f"{text}\n{piece}")) + piece,
+        filter(None, pieces),
+        "",
+    )
+
+
+def _is_inside(line: Quote, word: str, words: Iterable[str]) -> bool:
+    """Whether a line has `word` as a piece of a longer one of `words`."""
+    left, _, right, _ = (part.casefold() for part in line)
+    pieces = (f" {other} ".casefold().partition(f" {word} ".casefold()) for other in words)
+    return any(
+        found and (before or after) and f" {left}".endswith(before) and right.startswith(after[:-1])
+        for before, found, after in pieces
+    )
 
 
 def _word_in(context: str, kind: dict[str, Any], space: Container[str]) -> str:
