@@ -142,7 +142,7 @@ def test_one_author_sets_no_group_apart_if_authors_are_the_units(tmp_path):
     plain, by_author = corpus.profile("x", "g"), corpus.profile("x", "g", unit="author")
     assert (plain.collocates.column("collocate"), by_author.collocates) == (["pet"], [])
     assert by_author.column("per_million") == plain.column("per_million")
-    assert "joined into 91 documents" in by_author.title
+    assert "tested as 91 documents" in by_author.title
     corpus.save(tmp_path / "a.lex")
     command = ("profile", tmp_path / "a.lex", "-t", "x", "--by", "g", "--unit", "author")
     assert as_json(*command) == by_author.to_records()
@@ -236,8 +236,8 @@ def test_the_title_and_the_page_say_that_parts_were_joined(tmp_path):
         (tmp_path / f"{'ab'[number % 2]}_{number}.txt").write_text("\n\n".join(blocks))
     corpus = lx.Corpus.read(tmp_path, names="{g}_{n}.txt", document="block")
     found = corpus.profile("x", "g")
-    assert "joined into 8 documents" in found.title
-    assert "joined into 8 documents" in found.to_html()
+    assert "tested as 8 documents" in found.title
+    assert "tested as 8 documents" in found.to_html()
     assert "joined" not in corpus.profile("x", "g", deduplicate=False).title
     with pytest.raises(lx.UsageError, match="one field"):
         corpus.profile("x", ["g", "n"])
@@ -249,5 +249,47 @@ def test_a_group_that_nothing_sets_apart_has_its_typical_collocates():
     texts = [["world"] * 200] + [["x", "world", f"w{n}", "largest" if n else "y"] for n in range(6)]
     found = lx.Corpus.from_tokens(texts, metadata={"g": ["a"] * 7}).profile("x", "g")
     assert (found.column("collocates"), found.column("typical")) == ([""], ["largest, x world"])
-    assert "(largest, x world)" in str(found)
+    assert "typical collocates (none sets a group apart)" in str(found)
+    assert str(found).endswith("  largest, x world")
     assert "(largest, x world)" in found.to_html()
+
+
+def test_a_comment_on_a_repost_counts_and_the_reposted_text_does_not():
+    post = "The council voted last night to close the old bridge until spring."
+    texts = [post, f"RT @ann: {post}", f"This is a lie RT @ann: {post}", f"{post} What a lie it is"]
+    corpus = lx.Corpus.from_texts(texts, metadata={"g": ["a"] * 4})
+    found = corpus.profile(["lie", "bridge"], "g")
+    assert found.column("copied") == [0, 3]
+    assert found.column("documents") == [2, 1]
+    # The post's 12 words, and each copy's further ones but for the two that may mark a repost.
+    assert found.column("per_million") == pytest.approx([2e6 / 19, 1e6 / 19])
+    assert found.lines.column("term") == ["lie", "lie", "bridge"]
+
+
+def test_a_term_without_hits_is_reported_and_does_not_stop_the_others(speeches):
+    with pytest.warns(UserWarning, match="left out 'blockchain': .* does not occur"):
+        assert set(speeches.profile(["x", "blockchain"], "country").column("term")) == {"x"}
+    with pytest.warns(UserWarning, match="'new new' has no hits"):
+        assert speeches.profile("new new", "country").column("frequency") == [0, 0, 0]
+    with pytest.raises(lx.UnknownWordError):
+        speeches.profile("blockchain", "country")
+
+
+@pytest.mark.parametrize("terms", ["x,new", "x, new"])
+def test_a_list_with_commas_is_not_profiled_as_one_term(speeches, terms):
+    with pytest.raises(InputError, match="give each term by itself"):
+        speeches.profile(["x", terms], "country")
+
+
+def test_decades_are_explained(speeches):
+    with pytest.raises(InputError, match="with step=10"):
+        speeches.profile("x", "decade")
+
+
+def test_an_output_holds_what_its_name_says(speeches, tmp_path):
+    speeches.save(tmp_path / "text.lex")
+    command = "profile", tmp_path / "text.lex", "-t", "x", "--by", "country", "-o"
+    assert run(*command, tmp_path / "p.CSV").exit_code == 0
+    assert (tmp_path / "p.CSV").read_text("utf-8-sig").startswith("term,group,label,")
+    assert "end its name in .html or .csv" in run(*command, tmp_path / "p.xlsx").output
+    assert not (tmp_path / "p.xlsx").exists()

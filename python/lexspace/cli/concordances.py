@@ -186,7 +186,7 @@ def collocates(
 )
 @click.option("--by", required=True, metavar="FIELD", help="The metadata that gives the groups.")
 @period_options
-@output_option(metavar="PAGE.html", help="Write a page that can be sent on.")
+@output_option(help="Write a page that can be sent on (.html), or the table (.csv).")
 @output_option("--plot", help="Write a figure: PDF, SVG or PNG.")
 @_profile_option("-k", help="Collocates for each group, at most.")
 @_profile_option("--window", help="Words on each side that count as collocates.")
@@ -211,9 +211,12 @@ def profile(
     TEXT may be text files, a saved corpus or a model folder.
     """
     terms = terms_of_model(terms, model_settings())
+    named = output.suffix.lower() if output else ""
+    if output is not None and named not in (".html", ".htm", ".csv"):
+        raise click.UsageError(f"cannot write {output}: end its name in .html or .csv")
     found = corpus.profile(deduplicate=not keep_copies, terms=terms, **options)
     if output is not None:
-        found.to_html(output, force=is_forced())
+        (found.to_csv if named == ".csv" else found.to_html)(output, force=is_forced())
     if plot is not None:
         found.plot(plot, force=is_forced())
     emit(found, as_json)

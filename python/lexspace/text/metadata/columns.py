@@ -170,7 +170,10 @@ def find_name(name: str, names: Sequence[str], what: str) -> str:
     """`name` as it is spelled among `names`, whatever its case."""
     alike = [other for other in names if other.lower() == name.lower()]
     if not alike:
-        raise InputError(f"{what} has no field {name!r}: it has {', '.join(names) or 'none'}")
+        message = f"{what} has no field {name!r}: it has {', '.join(names) or 'none'}"
+        if step := {"decade": 10, "century": 100}.get(name.lower()):
+            message += f". For periods, divide by a year or a date with step={step}"
+        raise InputError(message)
     return name if name in alike else alike[0]
 
 

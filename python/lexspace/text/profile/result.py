@@ -1,5 +1,6 @@
 """A profile as a table, with its evidence, its figure and its page."""
 
+import warnings
 from collections.abc import Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from ..._base.figures import save_figure
 from ..._base.options import Path, flag, several, whole
 from ..._base.outputs import write_output
 from ..._base.results import Table
-from ...errors import InputError, LimitError, UsageError
+from ...errors import InputError, LimitError, UnknownWordError, UsageError
 from ..concordance.search import neighbourhood, search_options
 from ..terms import Terms
 from .axes import interval_text, rounded
@@ -68,8 +69,8 @@ class Profile(Table[tuple[Any, ...]]):
         """The evidence for each collocate that sets a group apart.
 
         `documents` have it near the term, where `expected` would if the groups were alike. `p` is
-        the chance of that, multiplied by the number of tests. Documents that the title says are
-        joined count as one. `phrase` has the words that it usually stands in.
+        the chance of that, multiplied by the number of tests. The title says which documents count
+        as one. `phrase` has the words that it usually stands in.
         """
         rows = [
             (query, usage.group.value, *found[:5])
@@ -114,10 +115,6 @@ class Profile(Table[tuple[Any, ...]]):
             width = max(map(len, [name, *cells]))
             return [cell.rjust(width) for cell in [name, *cells]]
 
-        def company(row: dict[str, Any]) -> str:
-            sure, typical = row["collocates"], row["typical"]
-            return f"{sure} ({typical})".lstrip() if typical else str(sure)
-
         rows = self.to_records()
         has_many_copies = any(100 * row["copied"] > row["frequency"] for row in rows)
         columns = [
@@ -130,17 +127,54 @@ class Profile(Table[tuple[Any, ...]]):
             right_aligned(
                 "documents", [f"{row['documents']:,} of {row['all_documents']:,}" for row in rows]
             ),
-            ["collocates that set it apart (and other typical ones)", *map(company, rows)],
+            self._company(),
         ]
         names, *cells = zip(*columns, strict=True)
         return Table(names, cells, self.title)
+
+    def _company(self) -> list[str]:
+        """The printed column of collocates, under a heading that says what kind they are."""
+        sure, typical = self.column("collocates"), self.column("typical")
+        if not any(sure):
+            if any(typical):
+                return ["typical collocates (none sets a group apart)", *typical]
+            return ["collocates (none is in three independent documents)", *typical]
+        cells = (
+            f"{own} ({others})".lstrip() if others else own
+            for own, others in zip(sure, typical, strict=True)
+        )
+        return ["collocates that set it apart (and other typical ones)", *cells]
 
     def _each(self) -> Iterable[tuple[str, Usage]]:
         return ((query, usage) for query, usages in self._usages.items() for usage in usages)
 
 
 def _listed(companions: Iterable[Companion]) -> str:
-    return ", ".join(companion.phrase for companion in companions)
+    phrases = (companion.phrase for companion in companions)
+    return ", ".join(f'"{phrase}"' if "," in phrase else phrase for phrase in phrases)
+
+
+def _hits(corpus: "Corpus", searches: dict[str, "_core.SearchOptions"]) -> dict[str, _core.Hits]:
+    """Each query's hits. One that finds nothing is reported, but does not stop the others."""
+    hits, unknown = {}, {}
+    for query, search in searches.items():
+        try:
+            hits[query] = _core.Hits(corpus._core, search, None)
+        except UnknownWordError as error:
+            unknown[query] = error
+        if "," in query and not hits.get(query):
+            raise InputError(
+                f"{query!r} has no hits, as a comma is searched for like a word: give each term "
+                "by itself, or join alternatives with |"
+            )
+    if not hits:
+        raise next(iter(unknown.values()))
+    for query in searches:
+        if query in unknown:
+            warnings.warn(f"left out {query!r}: {unknown[query]}", stacklevel=4)
+        elif not hits[query]:
+            warnings.warn(f"{query!r} has no hits", stacklevel=4)
+    return hits
 
 
 def profile(
@@ -173,7 +207,7 @@ def profile(
             f"a profile has at most {MOST_ROWS:,} rows, but {by!r} gives {len(groups):,} groups "
             "for each term: choose a longer step, or select some documents"
         )
-    hits = {query: _core.Hits(corpus._core, search, None) for query, search in searches.items()}
+    hits = _hits(corpus, searches)
     settings = searches[queries[0]]["terms"]
     around = neighbourhood(corpus, settings, window)
     design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"), unit)

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _WIDTH = 10
 # So many times as many collocates are sought as are listed, since some only repeat another.
 _SPARE = 3
+# The words that mark a repost, as `RT @name` does, are no comment on it.
+_MARKER = 2
 
 
 class Quote(NamedTuple):
@@ -78,7 +80,7 @@ class Design:
         found = independent_units(
             corpus, membership.astype(np.int64), as_given=not deduplicate, field=unit
         )
-        self._joined = "related parts of files" if unit is None else f"those with one {unit}"
+        self._joined = "related neighbours in a file" if unit is None else f"those with one {unit}"
         units, is_copy = found.of_document[found.originals], found.of_document < 0
         self._kept, self._language = membership != LEFT_OUT, language_of(corpus._core)
         self._units = units.astype(np.uint32)
@@ -91,8 +93,13 @@ class Design:
         # People do repeat a few words without copying. So a short copy stays in the rates, but in
         # its original's unit, where it is no further evidence.
         self._is_counted = ~is_copy | (words < SHORTEST_REMOVED)
-        words = words * self._is_counted
-        self._words, self._sizes = self._per_group(words), self._per_group(self._is_counted)
+        # So does what a copy adds to its original, such as a comment on a repost.
+        self._originals = found.originals
+        added = np.maximum(self._added(words) - _MARKER, 0)
+        self._adds = ~self._is_counted & (added > 0)
+        words = np.where(self._is_counted, words, added)
+        self._words = self._per_group(words)
+        self._sizes = self._per_group(self._is_counted | self._adds)
         self._unit_words = self._per_unit(words)
         self._repeats = self._unit_words / np.maximum(self._per_unit(words * ~is_copy), 1)
 
@@ -105,7 +112,7 @@ class Design:
             copies = f"{self.copies:,} {'copy' if self.copies == 1 else 'copies'}"
             scope += f"; {copies} counted once"
         if units < documents - self.copies:
-            scope += f"; {self._joined} joined into {units:,} documents as evidence"
+            scope += f"; tested as {units:,} documents, since {self._joined} count as one"
         return scope
 
     def usages(
@@ -113,15 +120,17 @@ class Design:
     ) -> list[Usage]:
         """A query's usage in each group."""
         all_counts, size = hits.per_document(), len(self._groups)
-        counts = all_counts * self._is_counted
+        added = self._added(all_counts) * self._adds
+        counts = np.where(self._is_counted, all_counts, added)
         frequencies, uses, documents = map(self._per_group, (all_counts, counts, counts > 0))
         unit_groups = self._unit_groups[self._unit_groups != LEFT_OUT]
         low, high = intervals(
             self._per_unit(counts), self._unit_words, self._repeats, unit_groups, size
         )
-        hits = hits.without(self._original_groups == LEFT_OUT)
-        company = hits.company(self._original_groups, self._units, size, around, _SPARE * k)
-        samples = hits.sample_groups(self._original_groups, size, lines, seed)
+        groups = np.where(added > 0, self._membership, self._original_groups)
+        hits = hits.without(groups == LEFT_OUT)
+        company = hits.company(groups, self._units, size, around, _SPARE * k)
+        samples = hits.sample_groups(groups, size, lines, seed)
         usages = []
         for place, (distinctive, typical) in enumerate(company):
             words = self._words[place]
@@ -160,6 +169,11 @@ class Design:
         ]
         sure = sum(place < len(distinctive) for place in chosen)
         return companions[:sure], companions[sure:]
+
+    def _added(self, counts: NDArray[np.generic]) -> NDArray[np.int64]:
+        """How many more each document has than its original."""
+        signed = counts.astype(np.int64)
+        return np.asarray(np.maximum(signed - signed[self._originals], 0))
 
     def _per_group(self, counts: NDArray[np.generic]) -> list[int]:
         weights = counts[self._kept].astype(np.float64)
