@@ -422,3 +422,21 @@ def test_keyness_is_sure_of_a_fall_in_every_book():
 
     first, second, *_ = lx.compare(side(12), side(1), shuffles=20).keyness()
     assert (first[0], first[5] < 0.001, second[5] > 0.05) == ("whilst", True, True)
+
+
+def test_two_named_groups_differ_and_function_words_are_not_what_they_differ_in():
+    rng = np.random.default_rng(0)
+
+    def text(word):
+        lines = [" of the ".join(rng.choice(TOPICS["farm"], 4)) for _ in range(30)]
+        return "\n".join(lines + [f"{word} cell {word}"] * 5)
+
+    sides = ["fans"] * 20 + ["haters"] * 20
+    texts = [text("in" if side == "fans" else "and") for side in sides]
+    corpus = lx.Corpus.from_texts(texts, metadata={"side": sides})
+    change = lx.compare(corpus, by="side", words=["cell"], independent=True)
+    assert 'between fans ("before") and haters ("after"): differs' in repr(change.explain("cell"))
+    assert set(change.explain("cell").collocates().column("context")) == {"in", "and"}
+    summary = change.summary()
+    assert summary[0][-2:] == ("", "")
+    assert "no single content word" in summary.title

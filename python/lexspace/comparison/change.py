@@ -159,7 +159,7 @@ class Comparison:
         return Table(columns, zip(*columns.values(), strict=True), self._title(kind))
 
     def summary(self, k: int = _PREVIEW, kind: str | None = None) -> Table[tuple[Any, ...]]:
-        """The first `k` rows of `table`, each with the collocates that it lost and gained.
+        """The first `k` rows of `table`, each with the content words that it lost and gained.
 
         Args:
             kind: Only the rows of this kind, such as `"phrase"`.
@@ -168,13 +168,17 @@ class Comparison:
         columns = self._columns(places)
         del columns["changed"]
         tables = [evidence.collocates(_NAMED) for evidence in self._evidence(places)]
-        for verdict in self._study.groups.verdicts:
+        verdicts = self._study.groups.verdicts
+        for verdict in verdicts:
             sides = ([word for word, own, *_ in table if own == verdict] for table in tables)
             columns[verdict] = [
-                ", ".join([word for word in words if word not in self._study.grammar] or words)
+                ", ".join(word for word in words if word not in self._study.grammar)
                 for words in sides
             ]
-        return Table(columns, zip(*columns.values(), strict=True), self._title(kind))
+        title = self._title(kind)
+        if not all(map(any, zip(*map(columns.__getitem__, verdicts), strict=True))):
+            title += ". A row names no collocate if no single content word surely differs"
+        return Table(columns, zip(*columns.values(), strict=True), title)
 
     @cached_property
     def unscored(self) -> dict[str, str]:
@@ -256,7 +260,8 @@ class Comparison:
     def _title(self, kind: str | None) -> str:
         return (
             f"Change in use {self._study.groups.scope}: {len(self.changed):,} of "
-            f"{len(self.scores):,} scored words, at a false discovery rate of {100 * self.fdr:g}%"
+            f"{len(self.scores):,} scored words changed, "
+            f"at a false discovery rate of {100 * self.fdr:g}%"
             + self._study.units.note
             + f". Only the kind {kind} is listed" * (kind is not None)
             + ". None is sure; the first are still the likeliest" * (not self.changed)

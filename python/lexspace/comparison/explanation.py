@@ -87,7 +87,9 @@ class ChangeEvidence:
             for at in self._favoured(side)[: whole(k, "k")]
         ]
         title = f"Collocates in 100 uses of {self.word}"
-        title += "" if rows else ": none differs by more than chance explains"
+        if not rows:
+            title += ": none differs by more than chance explains"
+            title += ", though together they do" * self.facts["changed"]
         names = self._study.groups.side_names
         return Table(("context", "change", *names, "z", "documents"), rows, title)
 
@@ -168,9 +170,8 @@ class ChangeEvidence:
 
     def _headline(self) -> str:
         facts, groups = self.facts, self._study.groups
-        verdicts = (
-            ("no sure change", "changed") if groups.ordered else ("no sure difference", "differs")
-        )
+        in_time = groups.ordered and not groups.is_pair
+        verdicts = ("no sure change", "changed") if in_time else ("no sure difference", "differs")
         return shown(
             f"{self.word}, {groups.describe(self._division)}: {verdicts[facts['changed']]} "
             f"(effect {facts['effect']:.3f}, q {facts['q']:.2g})"

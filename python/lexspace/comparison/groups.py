@@ -25,6 +25,8 @@ class Groups:
         ordered: In a series, division `i` is a cut after group `i`. Otherwise it sets that group
             against all others.
         parts: The groups as corpora, if they came so. Their documents keep their numbers there.
+        is_pair: Whether they are two values of a field that has no order. They are still compared
+            as a series, so titles say which is `before`.
     """
 
     corpus: Corpus
@@ -32,6 +34,7 @@ class Groups:
     of_document: Ints
     ordered: bool
     parts: tuple[Corpus, ...] = ()
+    is_pair: bool = False
 
     @property
     def divisions(self) -> range:
@@ -82,6 +85,8 @@ class Groups:
     def describe(self, division: int) -> str:
         """A division in words, such as `from 1850..1899 to 1900..1919`."""
         form = "from {0} to {1}" if self.ordered else "in {1} against {0}"
+        if self.is_pair:
+            form = 'between {0} ("before") and {1} ("after")'
         return form.format(*self.sides(division))
 
 
@@ -109,6 +114,8 @@ def grouped(
     if ordered is None and order is None and step is None and len(labels) > 2:
         series = as_series(labels)
         labels, ordered = series or labels, series is not None
+    has_order = ordered or order is not None or step is not None
+    is_pair = len(labels) == 2 and not has_order and as_series(labels) is None
     ordered = ordered is not False or len(labels) == 2
     if by is None:
         corpora = {label: checked_corpus(parts[label]) for label in labels}
@@ -122,4 +129,4 @@ def grouped(
     of_document = np.full(len(a), -1)
     for place, label in enumerate(labels):
         of_document[parts[label]] = place
-    return Groups(checked_corpus(a), labels, of_document, ordered)
+    return Groups(checked_corpus(a), labels, of_document, ordered, is_pair=is_pair)
