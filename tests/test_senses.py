@@ -330,3 +330,8 @@ def test_the_commands(corpus, embedding, tmp_path, monkeypatch):
     assert "one of the inputs" in run("relabel", ".", ".", "-o", "corpus.lex")
     run("relabel", "senses.lex", "corpus.lex", "-o", "new.lex")
     assert dict(lx.load("new.lex").frequencies())["bank#1"] == 120
+
+
+def test_a_description_says_when_there_are_few_uses():
+    model = lx.build(lx.sample_corpus(), hypernymy=False)
+    assert "uses: too few to be sure" in repr(model.senses("cider")["cider"])

@@ -7,6 +7,9 @@ from typing import Any
 
 from ..._base.results import Ranking, Table, shown
 
+# With fewer uses of a word, senses are often missed or divided by chance.
+_ENOUGH = 100
+
 
 @dataclass(frozen=True, repr=False)
 class Sense:
@@ -36,10 +39,13 @@ class Sense:
 
 
 class WordSenses(tuple[Sense, ...]):
-    """A word's senses, the commonest first."""
+    """A word's senses, the commonest first, and how many `uses` they were found in."""
+
+    uses = 0
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(repr, self))
+        doubt = f"Only {self.uses:,} uses: too few to be sure of telling senses apart."
+        return "\n\n".join([*map(repr, self), *[doubt] * (0 < self.uses < _ENOUGH)])
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"

@@ -145,7 +145,9 @@ class Senses(WordModel):
                     Table(("left", "word", "right", "source"), lines),
                 )
             )
-        return WordSenses(found)
+        senses = WordSenses(found)
+        senses.uses = int(self.frequencies[place])
+        return senses
 
     def table(
         self, words: Iterable[str] | None = None, k: int = 6
