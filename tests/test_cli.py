@@ -70,8 +70,8 @@ def test_build_gives_what_python_gives_and_says_how(tmp_path):
 
 
 def test_building_again_leaves_no_stale_part_and_no_other_file_harmed(tmp_path):
-    (tmp_path / "notes.md").write_text("mine")
     as_json("build", SAMPLE, "-o", tmp_path, "--svd", 4)
+    (tmp_path / "notes.md").write_text("mine")
     as_json("build", tmp_path, "-o", tmp_path, "--window", 1, "--no-hypernymy")
     names = sorted(path.name for path in tmp_path.iterdir())
     assert names == ["corpus.lex", "counts.lex", "manifest.lex", "notes.md", "space.lex"]

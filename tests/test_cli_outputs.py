@@ -100,13 +100,16 @@ def test_export_replaces_only_by_force():
     assert lx.Counts.from_glove("v.bin", "v.vocab").words == lx.load("m/counts.lex").words
 
 
-def test_build_keeps_trained_vectors_and_says_when_they_are_from_other_text():
+def test_build_keeps_trained_vectors_but_for_another_text_only_by_force():
     as_json(*BUILD, "-o", "m")
     as_json("sgns", "books/a.txt", "--dim", 4, "--epochs", 1, "-o", "m")
     trained = Path("m/embedding.lex").read_bytes()
     assert "no build made" in refusal(*BUILD, "--svd", 4, "-o", "m")
     assert "embedding.lex" not in run(*BUILD, "--window", 2, "-o", "m").output
-    result = run("build", "books", "--no-hypernymy", "-o", "m")
+    assert "made for another text" in refusal("build", "books", "--no-hypernymy", "-o", "m")
+    with pytest.raises(lx.FileError, match="made for another text"):
+        lx.build(lx.Corpus.read("books"), hypernymy=False).save("m")
+    result = run("build", "books", "--no-hypernymy", "-o", "m", "--force")
     assert "made before this text: embedding.lex" in result.output
     assert Path("m/embedding.lex").read_bytes() == trained
 
@@ -132,3 +135,25 @@ def test_a_part_of_a_model_is_replaced_only_from_its_own_text():
     assert "part of a model" in refusal("count", "books/b.txt", "-o", "m/counts.lex")
     assert "part of a model" in refusal("sgns", "books/b.txt", "-o", "m")
     assert as_json("count", "m", "-o", "m/counts.lex")["total"] == lx.load("m/counts.lex").total
+
+
+def test_a_saved_object_does_not_take_the_name_of_another_format():
+    assert "end its name in .lex" in run("sgns", "books", "-o", "vectors.txt").output
+    assert not Path("vectors.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("neighbours m dog", "Did you mean 'neighbors'?"),
+        ("senses m dog", "show"),
+        ("neighbors m hot dog", "Put a phrase in quotation marks"),
+        ("neighbors dog m", "no model folder or saved file of that name"),
+        ("neighbors m/embedding.lex dog", "add one with `lexspace embed"),
+    ],
+)
+def test_a_slip_is_told_its_remedy(command, advice):
+    as_json(*BUILD, "-o", "m")
+    result = run(*command.split())
+    assert result.exit_code
+    assert advice in result.output

@@ -209,10 +209,13 @@ def test_a_model_does_not_go_over_a_file_or_among_its_texts(tmp_path):
     assert list(files(tmp_path)) == ["a.txt"]
 
 
-def test_a_model_among_other_texts_says_that_it_hides_them(tmp_path):
+def test_a_model_hides_other_texts_only_by_force(tmp_path):
     (tmp_path / "a.txt").write_text("zebras")
-    with pytest.warns(UserWarning, match="holds other files"):
+    with pytest.raises(lx.FileError, match="holds other files"):
         NEW.save(tmp_path)
+    assert list(files(tmp_path)) == ["a.txt"]
+    with pytest.warns(UserWarning, match="holds other files"):
+        NEW.save(tmp_path, force=True)
 
 
 def test_vectors_of_another_text_are_named_when_they_are_used(tmp_path):

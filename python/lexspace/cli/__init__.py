@@ -74,7 +74,8 @@ class _Commands(click.Group):
             raise
         except click.UsageError as error:
             # Without its context, it prints as one line like any other error.
-            raise click.UsageError(" ".join(error.format_message().split())) from error
+            message = " ".join(error.format_message().split())
+            raise click.UsageError(message + _advice(message, error.ctx)) from error
         except (LexspaceError, OSError) as error:
             _abandon_unwritten_output()
             raise click.ClickException(self._with_flags(ctx, error)) from error
@@ -94,6 +95,21 @@ class _Commands(click.Group):
             return flags[name] + ("" if value in ("", "True") else f" {value}")
 
         return _OPTION.sub(as_flag, " ".join(str(message).splitlines()))
+
+
+def _advice(message: str, ctx: click.Context | None) -> str:
+    """What to do about a slip that click only names."""
+    if message.startswith("Got unexpected extra argument"):
+        return ". Put a phrase in quotation marks."
+    typed = re.fullmatch(r"No such command '(.*)'\.", message)
+    if not (typed and ctx and isinstance(ctx.command, click.Group)):
+        return ""
+    from difflib import get_close_matches
+
+    names = ctx.command.list_commands(ctx)
+    if close := get_close_matches(typed[1], names, 1, 0.75):
+        return f" Did you mean {close[0]!r}?"
+    return f" The commands are {', '.join(names)}."
 
 
 def _abandon_unwritten_output() -> None:

@@ -1,5 +1,6 @@
 """Commands that turn text into files: `build` and `count`."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 from .._base.extras import require
 from ..counting.counts import CONTEXT_POWER, WEIGHTS
 from ..models import building
-from ..models.saving import check_folder
+from ..models.saving import check_folder, check_kept_vectors
 from ..text.paths import find_files, on_disk
 from .counting import counting_options, phrases_options
 from .models import is_saved
@@ -96,14 +97,19 @@ def build(
     names = [name for name in text.sources if not (is_saved(name) or name == "-")]
     texts = list(map(on_disk, find_files(names))) if names else []
     check_folder(output, is_forced(), texts, bool(options["svd"]))
-    model = building.build(
-        text.open(), **counting, **options, patterns=patterns or None, **resources()
-    )
+    corpus = text.open()
+    if not is_forced():
+        check_kept_vectors(output, corpus)
+    model = building.build(corpus, **counting, **options, patterns=patterns or None, **resources())
     model.save(output, force=is_forced())
     facts = {**model.corpus.info(), **model.space.info()}
     del facts["kind"]
     if not as_json:
         facts = {name: facts[name] for name in _BUILT if facts.get(name)}
     if options["hypernymy"] and model.hypernymy.lacking:
-        facts["lacking"] = " ".join(model.hypernymy.lacking)
+        gaps = " ".join(model.hypernymy.lacking)
+        if as_json:
+            facts["lacking"] = gaps
+        else:
+            warnings.warn(f"for `broader` and `narrower`: {gaps}", stacklevel=1)
     emit({"model": str(output), "parts": model.parts, **facts}, as_json)

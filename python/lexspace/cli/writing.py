@@ -7,14 +7,18 @@ from typing import Any
 
 import click
 
-from .._base.folder import PARTS, is_model_folder
-from .._base.outputs import output_path
+from .._base.folder import PARTS, is_model_folder, place_of
+from .._base.outputs import is_among, output_path
 from .._base.stored import Stored
+from ..models.saving import check_new_vectors
+from ..text.corpus import Corpus
 from ..text.paths import find_files, on_disk
 from .models import part
 from .options import Decorator
 
 _FORCE = "lexspace.force"
+# Names that promise what a saved object is not.
+_FOREIGN = (".csv", ".tsv", ".json", ".html", ".txt", ".vec", ".xlsx")
 
 
 class _Output(click.Option):
@@ -51,6 +55,10 @@ class Writing(click.Command):
                     raise click.UsageError(f"{path} is named for two outputs")
                 taken.add(os.path.realpath(path))
                 check_output(path, option.holds)
+                if option.holds and path.suffix.lower() in _FOREIGN and not is_forced():
+                    raise click.UsageError(
+                        f"{path} would be in lexspace's own format: end its name in .lex"
+                    )
         return super().invoke(ctx)
 
 
@@ -68,6 +76,17 @@ def save(stored: Stored, path: Path) -> None:
     """Save an object. The command knows more of its inputs than the object does."""
     check_output(path, stored._kind)
     stored.save(path, force=True)
+
+
+def vectors_output(output: Path, corpus: Corpus) -> Path:
+    """The checked file for vectors of `corpus`, where `output` may be a model or its part."""
+    if output.is_dir():
+        output = part(output, "embedding")
+        check_output(output, "embedding")
+    folder, _ = place_of(str(output)) or (None, None)
+    if folder and not is_forced() and not is_among(part(Path(folder), "corpus"), inputs()):
+        check_new_vectors(os.path.relpath(folder), corpus)
+    return output
 
 
 def inputs() -> Iterator[Path | str]:

@@ -264,7 +264,8 @@ class Model(WordModel):
         """Save as a folder, for `lexspace.load` and the command line.
 
         An older model there is replaced as a whole or, if saving fails, not at all. Other files
-        stay. `force` lets a part replace a file of another kind, or trained vectors.
+        stay. `force` lets a part replace a file of another kind, or trained vectors. It is also
+        needed for a folder of other files, or one with vectors that were trained for another text.
         """
         save_model(self._parts, path, force)
 

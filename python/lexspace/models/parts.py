@@ -38,11 +38,7 @@ class Parts:
         """The first of these parts that there is."""
         name = next((name for name in names if name in self._given), None)
         if name is None:
-            remedy = _REMEDIES.get(names[0], "`lexspace build` makes a whole model")
-            raise InputError(
-                f"{self.source} holds {', '.join(self)}, but this needs {' or '.join(names)}: "
-                f"{remedy}"
-            )
+            raise InputError(self.lack(*names))
         part = self._restored.get(name, self._given[name])
         if isinstance(part, Stored):
             return part
@@ -52,6 +48,14 @@ class Parts:
             with contextlib.suppress(LexspaceError):
                 _warn_if_foreign(part, self.first("counts"), part_path(self.source, name))
         return part
+
+    def lack(self, *names: str) -> str:
+        """The message for a model that has none of these parts."""
+        remedy = _REMEDIES.get(names[0], "`lexspace build` makes a whole model")
+        if self.source.endswith(".lex") and names[0] != "embedding":
+            remedy = "name a model's folder, which `lexspace build` makes"
+        needed = " or ".join(names)
+        return f"{self.source} holds {', '.join(self)}, but this needs {needed}: {remedy}"
 
     def record(self, name: str) -> _core.Record:
         """What is saved of a part."""

@@ -11,6 +11,8 @@ from .._base.folder import PARTS, is_model_folder, listed_parts, open_file, part
 from .._base.options import Path, file_path, flag
 from .._base.outputs import check_kind, is_among, output_path
 from ..errors import FileError, InputError
+from ..text.corpus import Corpus
+from .kinds import restore
 from .parts import Parts
 
 
@@ -21,8 +23,10 @@ def save_model(parts: Parts, path: Path, force: bool) -> None:
     mark = records["embedding"].fingerprint() if "embedding" in records else None
     is_same = mark is not None and mark == _fingerprint(file_path(path), "embedding")
     folder = check_folder(path, force, texts, "embedding" in records and not is_same)
+    if "corpus" in records and "embedding" not in records and not force:
+        check_kept_vectors(folder, parts.first("corpus"))
 
-    if os.path.isdir(folder) and not is_model_folder(folder) and _has_text(folder):
+    if _has_other_files(folder):
         message = f"{folder} holds other files, but commands now take it for this model alone"
         warnings.warn(message, stacklevel=3)
     before, text = _saved_files(folder), _fingerprint(folder, "corpus")
@@ -61,6 +65,11 @@ def check_folder(path: Path, force: bool, texts: Iterable[str], new_embedding: b
         for name in PARTS:
             if name not in damaged and (name != "embedding" or new_embedding):
                 check_kind(part_path(folder, name), name)
+        if _has_other_files(folder):
+            raise FileError(
+                f"{folder} holds other files, which commands would no longer read there: "
+                "choose a folder of its own, or save the model among them with force=True"
+            )
         if new_embedding and _is_trained(folder):
             raise FileError(
                 f"that would replace {part_path(folder, 'embedding')}, which no build made: "
@@ -69,8 +78,42 @@ def check_folder(path: Path, force: bool, texts: Iterable[str], new_embedding: b
     return folder
 
 
-def _has_text(folder: str) -> bool:
-    return any(map(_core.is_visible, os.listdir(folder)))
+def check_kept_vectors(folder: Path, corpus: Corpus) -> None:
+    """Refuse to give a model a new text while vectors trained for its old one stay."""
+    if _is_trained(os.fspath(folder)) and _has_other_text(folder, corpus):
+        raise FileError(
+            f"{part_path(folder, 'embedding')} was made for another text, and would answer for "
+            "this one: move it first, or keep it there with force=True"
+        )
+
+
+def check_new_vectors(folder: Path, corpus: Corpus) -> None:
+    """Refuse to give a model vectors of a text that is not its own."""
+    if _has_other_text(folder, corpus):
+        raise FileError(
+            f"{folder} is a model of another text, and these vectors would answer for it: "
+            "choose another output, or put them there with force=True"
+        )
+
+
+def _has_other_text(folder: Path, corpus: Corpus) -> bool:
+    """Texts are told apart by length, which stays the same when files move or metadata is added."""
+    try:
+        saved = restore(open_file(part_path(folder, "corpus"))).info()
+    except (FileError, InputError):
+        return False
+    return bool(saved.get("tokens") != corpus.info()["tokens"])
+
+
+def _has_other_files(folder: str) -> bool:
+    """Whether a folder is no model yet, and holds something that a command could read as text."""
+    if not os.path.isdir(folder) or is_model_folder(folder):
+        return False
+    files = (file for file in pathlib.Path(folder).iterdir() if _core.is_visible(file.name))
+    return any(
+        file.is_dir() or (file.suffix != ".lex" and file.is_file() and file.stat().st_size)
+        for file in files
+    )
 
 
 def _saved_files(folder: str) -> set[str]:
