@@ -137,6 +137,15 @@ def test_a_part_of_a_model_is_replaced_only_from_its_own_text():
     assert as_json("count", "m", "-o", "m/counts.lex")["total"] == lx.load("m/counts.lex").total
 
 
+@pytest.mark.parametrize("output", ["m", "m/embedding.lex"])
+def test_vectors_of_another_text_enter_a_model_only_by_force(output):
+    as_json(*BUILD, "-o", "m")
+    command = "sgns", "books/b.txt", "--dim", 4, "--subsample", 0, "-o", output
+    assert "m is a model of another text" in refusal(*command)
+    as_json(*command, "--force")
+    assert lx.load("m").embedding.words == lx.load("m/embedding.lex").words
+
+
 def test_a_saved_object_does_not_take_the_name_of_another_format():
     assert "end its name in .lex" in run("sgns", "books", "-o", "vectors.txt").output
     assert not Path("vectors.txt").exists()

@@ -20,11 +20,11 @@ from .counting import (
     terms_options,
     within_option,
 )
-from .models import model_argument, open_model, part, whole_model
+from .models import model_argument, open_model, whole_model
 from .options import method_option, options, options_of
 from .output import emit, format_options, json_option
 from .reading import corpus_options, resources
-from .writing import Writing, check_output, is_forced, output_option, save
+from .writing import Writing, check_output, is_forced, output_option, save, vectors_output
 
 # Each format, and the kinds of model that it can hold, in order of preference.
 _FORMATS = {
@@ -89,9 +89,7 @@ def sgns(**given: Any) -> None:
 def _train(
     train: Callable[..., Embedding], corpus: Corpus, output: Path, as_json: bool, **given: Any
 ) -> None:
-    if output.is_dir():
-        output = part(output, "embedding")
-        check_output(output, "embedding")
+    output = vectors_output(output, corpus)
     embedding = train(corpus, **_as_in_model(given), threads=resources()["threads"])
     save(embedding, output)
     emit({"file": str(output), **embedding.info()}, as_json)
