@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace.errors import InputError, UnknownWordError, UsageError
-from lexspace.models.hypernymy.answers import Found, with_guesses
 from reference import hypernymy as reference
 
 MUSIC = [
@@ -351,23 +350,43 @@ def test_a_lone_surrogate_is_refused(music):
         music.score_pairs([(term, "guitar")], missing="nan")
 
 
-def test_a_short_list_is_filled_with_guesses_that_are_marked():
-    rows = [
-        Found("storm", 0, 0.8, "head", 0, 0),
-        Found("hazard", 1, 0.4, "stated", 1, 1),
-        Found("overruled", 2, 0.29, "head", 0, 0),
-        Found("accident", 3, 0.28, "stated", 1, 1),
-        Found("event", 4, 0.27, "stated", 2, 1),
-        *(Found(f"w{place}", place, 0.2, "inferred", 0, 0) for place in range(5, 15)),
+def test_unlikely_rows_are_left_out_however_short_the_list():
+    model = fit(*["The pug is a dog.", "The dog is a beast."] * 3, "The oak is a tree. " * 10_000)
+    assert 0.12 < model.score("pug", "beast") < 0.3
+    assert model.broader("pug").words == ["dog"]
+
+
+def test_a_noun_that_names_a_role_counts_for_less():
+    uses = ["The sprog is here.", "The blick of it stays.", "The snag is that it stays."]
+    model = fit(*uses * 100, *(f"The pug is a {noun}." for noun in ("sprog", "blick", "snag")))
+    plain, completed, announcing = (model.score("pug", noun) for noun in ("sprog", "blick", "snag"))
+    assert plain > completed > announcing
+
+
+def test_a_phrase_is_not_inferred_to_be_another_with_its_head():
+    cells = ["The blood cell is a white blood cell.", "The T cell is a white blood cell."]
+    model = fit(*cells * 3, "The red blood cell is here.")
+    assert model.score("red blood cell", "white blood cell") < 0.2
+    assert model.score("T cell", "white blood cell") > 0.5
+    assert model.broader("red blood cell").words == ["cell", "blood cell"]
+
+
+def test_a_surname_is_no_plural():
+    people = [f"Ann is a {trade}. A {trade} who can." for trade in ("poet", "singer")] * 2
+    trades = [
+        f"A {a}{b}ster is a mortal who can. The {a}{b}ster who is."
+        for a in "bcdfgh"
+        for b in "aeiou"
     ]
-    shown = with_guesses(rows, 0.3)
-    assert [row.name for row in shown] == ["storm", "hazard", "event", "w5", "w6", "w7", "w8"]
-    assert [row.evidence for row in shown] == ["head", "stated", *["guess"] * 5]
+    model = fit(
+        *people, *trades * 2, *["An oak is a tree. The Ay Oak is an oak. The Tay is a river."] * 3
+    )
+    assert model.score("Ann Oaks", "oak") < 0.3 < model.score("Tay Oaks", "oak")
+    assert "tree" not in model.broader("Ann Oaks").words
 
 
-def test_only_a_large_text_gives_guesses():
-    lines = ["The pug is a dog."] * 3 + ["The dog is a beast."] * 3
-    small, large = (fit(*lines, "The oak is a tree. " * times) for times in (9_993, 9_994))
-    assert 0.12 < large.score("pug", "beast") < 0.3
-    assert large.broader("pug").column("evidence") == ["stated", "guess"]
-    assert small.broader("pug").words == large.broader("pug", min_score=0.3).words == ["dog"]
+def test_an_acronym_that_takes_an_article_is_no_name_after_a_noun():
+    mice = ["Rex is a mouse. Max is a mouse.", "So the mouse CNS is small, as the mouse Zed is."]
+    links = {link[:2] for link in fit(*mice, "It is in the CNS.").links()}
+    assert ("zed", "mouse") in links
+    assert ("cns", "mouse") not in links

@@ -14,7 +14,7 @@ from lexspace.cli import main
 from lexspace.errors import FileError, InputError, UnknownWordError, UsageError
 from lexspace.models.hypernymy.answers import Found
 from lexspace.models.hypernymy.arranging import choose_parents
-from lexspace.models.hypernymy.wording import with_compounds, with_lookalikes
+from lexspace.models.hypernymy.wording import Wording, with_compounds
 
 TEXTS = [
     "The poodle is a dog. The pug is a dog. The dog is an animal. The cat is an animal.",
@@ -119,7 +119,7 @@ def test_in_one_fields_list_less_evidence_will_do():
 
 def test_a_parent_with_many_branches_gives_way_to_another():
     choices = [[Found("", 1, 0.5, "stated", 1, 1), Found("", 2, 0.3, "stated", 1, 1)], [], []]
-    assert [choose_parents(choices, 0.1, {1: count})[0].place for count in (0, 8)] == [1, 2]
+    assert [choose_parents(choices, 0.1, {1: count})[0].place for count in (0, 20)] == [1, 2]
 
 
 def test_a_phrase_may_go_under_its_first_word_and_its_parent():
@@ -129,12 +129,46 @@ def test_a_phrase_may_go_under_its_first_word_and_its_parent():
     assert [[row.place for row in rows] for rows in choices] == [[1, 2], [], [1], [1]]
 
 
-def test_an_unplaced_term_follows_those_that_look_like_it():
-    keys = ["cell", "lymphocyte", "neuron", "gamete", "melanocyte", "cell primitive", "interferon"]
-    parents = {term: Found("cell", 0, 0.9, "stated", 1, 1) for term in (1, 2, 3)}
-    choices = with_lookalikes([[]] * len(keys), keys, parents)
-    assert [keys[term] for term, rows in enumerate(choices) if rows] == keys[4:6]
-    assert choices[4] == [Found("cell", 0, 0.2, "inferred", 0, 0)]
+def suggested(term, *others, placed=(), known=False):
+    """The first parent that a list's wording suggests. `placed` holds stated edges."""
+    keys = list(dict.fromkeys([term, *others, *(key for edge in placed for key in edge)]))
+    parents = {keys.index(u): Found(v, keys.index(v), 0.9, "stated", 1, 1) for u, v in placed}
+    rows = Wording(keys, [known] * len(keys), parents).suggest(0)
+    return next((row.name for row in rows), None)
+
+
+def test_an_unknown_word_follows_those_that_end_like_it():
+    cells = [("lymphocyte", "cell"), ("neuron", "cell")]
+    assert suggested("melanocyte", placed=cells) == "cell"
+    assert suggested("melanocyte", placed=cells, known=True) is None
+    assert suggested("melanocyte", placed=[*cells, ("erythrocyte", "corpuscle")]) is None
+    assert suggested("interferon", placed=cells) is None
+
+
+def test_a_word_goes_under_a_term_that_ends_it():
+    assert suggested("handcart", "cart") == "cart"
+    assert suggested("upstart", "start") is suggested("carpet", "pet") is None
+
+
+def test_a_phrase_goes_under_a_group_that_it_names_but_not_as_its_head():
+    lions = [(kind, "lion") for kind in ("cub", "lioness", "barbary")]
+    assert suggested("old lion of atlas", placed=lions) == "lion"
+    assert suggested("old lion of atlas", placed=lions[:2]) is None
+    assert suggested("sea lion", placed=lions) is None
+
+
+def test_a_term_goes_under_the_topic_that_it_opens_with():
+    laws = [(f"{topic} law", "law") for topic in ("maritime", "tax", "labour", "family")]
+    assert suggested("maritime lien", placed=laws) == "maritime law"
+    assert suggested("maritime lien", placed=laws[:2]) is None
+    assert suggested("immunotherapy", placed=[("serology", "immunology")]) == "immunology"
+
+
+def test_wording_is_named_as_the_evidence_and_never_places_the_root(model):
+    terms = ["animal", "dog", "poodle", "cat"]
+    edges = {edge.narrower: edge for edge in model.taxonomy([*terms, "animalcule"]).edges}
+    assert edges["animalcule"][1:] == ("animal", 0.2, "wording", 0, 0, None, None)
+    assert "animalcule" in model.taxonomy(terms, root="animalcule").unplaced
 
 
 def test_by_default_it_arranges_the_key_terms(model):

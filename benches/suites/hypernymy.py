@@ -156,7 +156,7 @@ def ancestors(title, model, space):
 
     rows = {
         "**`Hypernymy`**": shares(partial(model.broader, k=TOP)),
-        "without its guesses": shares(partial(model.broader, k=TOP, min_score=0.3)),
+        "with `min_score=0`": shares(partial(model.broader, k=TOP, min_score=0)),
         # `Space.broader` leaves out the words that are rarer than the query, and the commonest.
         **{f"`{name}`": shares(partial(space.broader, k=TOP, measure=name)) for name in INCLUSION},
     }

@@ -5,7 +5,7 @@ Constants were chosen on the first, third, fifth... query or term of each set, s
 for the others.
 """
 
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -43,27 +43,19 @@ def discovery(title, model, gold):
         queries = lx.read_gold(gold / "discovery" / f"{name}.training.gold.txt")
         fitted = model("music") if name == "2B.music" else model()
         terms = [term for term in queries.words[:, 0].tolist() if term in fitted]
-        by_default = {term: fitted.broader(term, 15).to_records() for term in terms}
-        likely = {
-            term: [row for row in rows if row["evidence"] != "guess"]
-            for term, rows in by_default.items()
-        }
-        judge = partial(mean_precision, queries)
-        rows.append(
-            [name, judge(by_default, 0), *(judge(ranked, 1) for ranked in (by_default, likely))]
-        )
-    header = ["MAP", "by default, the tuned half", "the untuned half", "without its guesses"]
+        answers = {term: fitted.broader(term, 15).words for term in terms}
+        rows.append([name, *(mean_precision(queries, answers, half) for half in (0, 1))])
+    header = ["MAP", "the tuned half", "the untuned half"]
     print_table(title, header, [[name, *map("{:.1f}".format, figures)] for name, *figures in rows])
-    for name, _, untuned, *_ in rows:
+    for name, _, untuned in rows:
         target(name, untuned, at_least=DISCOVERY[name], unit="")
 
 
-def mean_precision(queries, ranked, half):
+def mean_precision(queries, answers, half):
     """MAP over every second query, from the first (0) or the second (1)."""
     import lexspace as lx
 
     chosen = queries.take(np.arange(len(queries)) % 2 == half)
-    answers = {term: [row["word"] for row in rows] for term, rows in ranked.items()}
     report = lx.evaluate(answers, chosen, resamples=0)
     return report.metrics[report.metric]
 

@@ -10,10 +10,6 @@ from ..._base.options import refusing_surrogates, resources, whole, whole_or_non
 from ..._base.results import Ranking
 from ...errors import InputError
 
-# A list with fewer likely answers than this, apart from shorter forms, is filled up with guesses.
-_SHORTEST = 6
-LEAST_GUESS = 0.12
-
 
 class Found(NamedTuple):
     """One answer of a search."""
@@ -22,7 +18,7 @@ class Found(NamedTuple):
     place: int
     """Its place among the candidates, if any were given."""
     score: float
-    evidence: Literal["stated", "head", "inferred", "guess"]
+    evidence: Literal["stated", "head", "inferred", "wording"]
     sentences: int
     documents: int | None
     """`None` if the model does not know, as those of format version 1 do not."""
@@ -32,7 +28,7 @@ class Answers(Ranking):
     """`(word, score)` pairs, best first, which print and export with their evidence.
 
     `column("evidence")` says of each that sentences have `stated` it, that it follows from the
-    `head` of a phrase, or that it is `inferred`; or else that it is only a `guess`.
+    `head` of a phrase, or that it is `inferred`.
     `column("sentences")` and `column("documents")` count where it is stated.
     """
 
@@ -90,15 +86,6 @@ def search(
     }
     found = json.loads(core.search(queries, how, candidates, resources(options.get("threads"))))
     return [[Found(**row) for row in rows] for rows in found]
-
-
-def with_guesses(found: Sequence[Found], likely: float) -> list[Found]:
-    """The likely rows and, if they are few, the best of the others, which are marked as guesses."""
-    kept = [row for row in found if row.score >= likely]
-    missing = max(_SHORTEST - sum(row.evidence != "head" for row in kept), 0)
-    # A weak head is one that the text has overruled, and one weak match is likely an accident.
-    weak = [row for row in found[len(kept) :] if row.evidence == "inferred" or row.sentences > 1]
-    return kept + [row._replace(evidence="guess") for row in weak[:missing]]
 
 
 def least_score(core: _core.Hypernymy, min_score: float | None) -> float:

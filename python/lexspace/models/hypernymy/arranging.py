@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from ... import _core
 from .answers import Found, read, search
 from .evidence import quote
 from .taxonomy import Edge, Taxonomy
-from .wording import with_compounds, with_lookalikes
+from .wording import Wording, with_compounds
 
 # How many broader terms are weighed for each term.
 _CHOICES = 8
 # A term moves down to a nearer parent that has at least this share of its best parent's score.
-_NEARER = 0.8
+_NEARER = 0.5
 # So it does to a shorter form of itself that has this score, such as "genetic disease".
 _FORM = 0.5
 # A list is one field's if this share of its terms have a likely parent in it.
@@ -21,9 +22,11 @@ _ONE_FIELD = 1 / 3
 # An edge in such a list needs only this score.
 _IN_FIELD = 0.07
 # Inference seldom finds the nearest parent there, so its score is multiplied by this.
-_INFERRED = 0.4
+_INFERRED = 0.2
+# One sentence may be an accident, and its score is multiplied by this.
+_SAID_ONCE = 0.6
 # With this many branches below it, a parent's score counts half.
-_BRANCHES = 8
+_BRANCHES = 20
 # An edge with this score is worth having, however far up it leads.
 _SURE = 0.6
 # The model reads words alone, but C++ is not C, nor a CD4+ cell a CD4- cell.
@@ -54,10 +57,13 @@ def arrange(
         choices[terms.index(root)] = []
     parents = choose_parents(choices, likely if min_score is None else min_score)
     if min_score is None and len(parents) >= _ONE_FIELD * len(terms):
-        branches = _branches(parents)
-        parents = choose_parents(choices, _IN_FIELD, branches)
-        choices = with_lookalikes(choices, listed.keys(), parents)
-        parents = choose_parents(choices, _IN_FIELD, branches)
+        parents = choose_parents(choices, _IN_FIELD, _branches(parents))
+        wording = Wording(listed.keys(), listed.known(), parents)
+        for term, rows in enumerate(choices):
+            if term not in parents and terms[term] != root:
+                # A distant parent that the text states is better than none.
+                stated = (row for row in rows if row.evidence == "stated" and row.score >= likely)
+                _adopt(parents, term, chain(wording.suggest(term), stated))
     edges = (_edge(core, terms[term], terms[row.place], row) for term, row in parents.items())
     return Taxonomy(terms, edges)
 
@@ -73,8 +79,8 @@ def choose_parents(
     def merit(row: Found) -> float:
         if branches is None or row.evidence == "head":
             return row.score
-        trust = _INFERRED if row.evidence == "inferred" else 1
-        return trust * row.score / (1 + (branches.get(row.place, 0) / _BRANCHES) ** 2)
+        trust = _INFERRED if row.evidence == "inferred" else _SAID_ONCE if row.sentences == 1 else 1
+        return trust * row.score / (1 + (branches.get(row.place, 0) / _BRANCHES) ** 4)
 
     parents: dict[int, Found] = {}
     offers = [
@@ -98,6 +104,14 @@ def choose_parents(
     return parents
 
 
+def _adopt(parents: dict[int, Found], term: int, rows: Iterable[Found]) -> None:
+    """Give a term the first of these parents that is not below it."""
+    for row in rows:
+        if term not in _lineage(parents, row.place):
+            parents[term] = row
+            return
+
+
 def _lineage(parents: Mapping[int, Found], term: int) -> Iterator[int]:
     yield term
     while term in parents:
@@ -112,7 +126,7 @@ def _branches(parents: Mapping[int, Found]) -> Counter[int]:
 
 def _edge(core: _core.Hypernymy, narrower: str, broader: str, row: Found) -> Edge:
     routes = core.routes(narrower, broader)[:3] if row.evidence == "inferred" else []
-    quoted = quote(core, narrower, broader, routes) if row.evidence != "head" else []
+    quoted = quote(core, narrower, broader, routes) if routes or row.sentences else []
     example, source = quoted[0][2:] if quoted else (None, None)
     return Edge(
         narrower, broader, row.score, row.evidence, row.sentences, row.documents, example, source

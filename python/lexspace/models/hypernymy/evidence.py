@@ -13,7 +13,7 @@ from . import answers
 # How far apart the two words of a corpus line may be.
 _NEAR = 10
 _PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
-_OPTIONAL = ("head", "inherited", "human", "matches", "documents")
+_OPTIONAL = ("sortal", "head", "inherited", "human", "matches", "documents")
 _VERB_PARTS = ("arguments", "frames", "partners", "alternatives")
 
 Route = tuple[str, str | None, float]
@@ -31,6 +31,7 @@ class Evidence:
         generality: Below 1 if patterns name the broader term more as a member than as a kind.
         inclusion: How far the narrower head's strongest contexts are the broader's too.
         commonness: The broader head's share of the two heads' occurrences.
+        sortal: Above 1 if the broader noun plainly names a kind, and below 1 if it names a role.
         head: If the broader term is a shorter form of the narrower, how far that alone is trusted.
         inherited: If this is stated of a shorter form, the least score that follows from that.
         human: If the broader term is the text's noun for all human beings, the share of the
@@ -55,6 +56,7 @@ class Evidence:
     generality: float
     inclusion: float
     commonness: float
+    sortal: float | None
     head: float | None
     inherited: float | None
     human: float | None
@@ -104,8 +106,11 @@ def gather(
     facts = answers.parts(core, narrower, broader)
     parts = facts["parts"]
     verbs = {name: parts["verbs"][name] for name in _VERB_PARTS} if facts["as_verbs"] else None
+    sortal = parts["broader"]["sortal"]
     routes = [] if verbs else core.routes(narrower, broader)[:k]
     matches, documents, _ = core.quotes(narrower, broader)
+    if parts["sisters"]:
+        lacking = ["The two terms have the same head, which lowers the score.", *lacking]
     if not matches:
         grounds = {
             "the phrase's head": facts["form"],
@@ -122,6 +127,7 @@ def gather(
         broader,
         facts["score"],
         **{name: parts[name] for name in _PARTS},
+        sortal=None if verbs or sortal == 1 else sortal,
         head=facts["form"],
         inherited=parts["inherited"] or None,
         human=parts["human"],

@@ -7,11 +7,6 @@ from typing import Any
 _FEW_MATCHES = 10_000
 
 
-def is_sparse(settings: Mapping[str, Any]) -> bool:
-    """Whether patterns matched too seldom for most words to have a match."""
-    return bool(sum(settings["matches"]) < _FEW_MATCHES)
-
-
 def lacking(settings: Mapping[str, Any]) -> list[str]:
     """One sentence for each gap in a model's evidence."""
     matches, gaps = sum(settings["matches"]), []
@@ -23,7 +18,7 @@ def lacking(settings: Mapping[str, Any]) -> list[str]:
         )
     elif not matches:
         gaps.append(f"No pattern matched in {settings['tokens']:,} tokens, {alone}.")
-    elif is_sparse(settings):
+    elif matches < _FEW_MATCHES:
         gaps.append(
             f"Patterns matched only {matches:,} times in this small or seldom defining text, and "
             f"state a broader word for {settings['linked_words']:,} words. The others are ranked "

@@ -18,10 +18,10 @@ from ..._base.word_model import WordModel
 from ...errors import InputError, UsageError
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, terms_or_default
-from .answers import LEAST_GUESS, Answers, least_score, parts, read, search, with_guesses
+from .answers import Answers, least_score, read, search
 from .arranging import arrange, distinct
 from .evidence import Evidence, gather, lines_with_both
-from .gaps import is_sparse, lacking
+from .gaps import lacking
 from .literals import tokenised
 from .related import connections, kinds_below
 from .taxonomy import Taxonomy
@@ -127,9 +127,8 @@ class Hypernymy(WordModel):
     ) -> Answers:
         """What a word or any noun phrase is a kind of: up to `k` answers with their evidence.
 
-        Answers that are probably wrong are left out. If few remain, the best of the others come
-        last, marked as guesses. `min_score` sets a plain cut instead, and `candidates` are
-        all ranked. `min_count` and `max_count` narrow the search.
+        Answers that are probably wrong are left out, unless you lower `min_score` or give
+        `candidates`, which are all ranked. `min_count` and `max_count` narrow the search.
         """
         return self._search(word, k, "narrower", min_score, options)
 
@@ -254,27 +253,14 @@ class Hypernymy(WordModel):
         )
         listed = None if candidates is None else self._listed(candidates)
         least = least_score(self._core, 0 if listed and min_score is None else min_score)
-        is_open = min_score is None and listed is None and role == "narrower"
-        if is_open and self._can_guess(word):
-            # Some weak rows are no guesses, and others take their places.
-            depth = 2 * whole(k, "k")
-            [found] = search(self._core, query, role, depth, min(least, LEAST_GUESS), None, options)
-            found = with_guesses(found, least)[:k]
-        else:
-            [found] = search(self._core, query, role, k, least, listed, options)
+        [found] = search(self._core, query, role, k, least, listed, options)
         title = f"{'broader' if role == 'narrower' else 'narrower'} than {query.names()[0]}"
         title += describe_bounds(options)
         if not any(self._settings["matches"]):
             title += " (no pattern matched in this text)"
         if not found:
             title += ": not known" + ("; min_score=0 shows the guesses" if least else "")
-        elif found[0].evidence == "guess":
-            title += ": not known, but these are the best guesses"
         return Answers(found, title)
-
-    def _can_guess(self, word: str) -> bool:
-        """A small text is too little to guess from, and so is what a verb is used with."""
-        return not is_sparse(self._settings) and not parts(self._core, word, word)["as_verbs"]
 
     def _listed(self, candidates: Iterable[str]) -> "_core.TermList":
         """The distinct candidates. The last are kept, since a long list is often given again."""

@@ -16,7 +16,7 @@ class Edge(NamedTuple):
     broader: str
     score: float
     evidence: str
-    """`stated`, `head` or `inferred`."""
+    """`stated`, `head` or `inferred`; or `wording`, if only the terms' spelling suggests it."""
     sentences: int
     documents: int | None
     example: str | None

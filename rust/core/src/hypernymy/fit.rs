@@ -58,7 +58,7 @@ impl Hypernymy {
             Classifier::new(&grammar, matcher.literals()).classify(corpus, job)?;
         let forms = find_forms(corpus, &all, &cues, &mut classes, job)?;
         let uses = corpus.type_frequencies(job)?;
-        let usages = usages(&all, &classes, uses)?;
+        let usages = usages(&all, (&classes, &cues, uses))?;
         let text = Text::new(corpus, &grammar, &classes, &all, job)?;
         let matches = matcher.find(corpus, &text, &usages, &forms.infinitives, job)?;
         let phrases = sightings::find(&text, &matches, frequencies, options.min_count, job)?;
@@ -149,7 +149,7 @@ fn traits(
     let is_vague = |word: u32| is_english && english::is_vague(lexicon.name(word));
     let of_word = |(usage, word): (&Usage, u32)| Traits {
         capitals: usage.capitals,
-        sortal: (usage.noun && !is_vague(word)).into(),
+        sortal: f32::from(usage.noun && !is_vague(word)) * usage.sortal,
         ..Traits::default()
     };
     let mut traits: Vec<_> = usages.iter().zip(0..).map(of_word).collect();

@@ -20,7 +20,7 @@ pub struct Lexicon {
 pub struct Traits {
     /// From 0 for a common noun to 1 for a name.
     pub capitals: f32,
-    /// 1 if it can name a kind of thing, and 0 if it is no noun or as vague as *example*.
+    /// How well it names a kind of thing: about 1, or 0 if it is no noun or as vague as *example*.
     pub sortal: f32,
     /// For a phrase: how often its head comes next without it, as *the storm* after *a tropical
     /// storm*. For a word: how many names that end in it are stated to be one, as *Hudson River*.

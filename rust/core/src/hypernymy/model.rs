@@ -1,7 +1,7 @@
 //! What a fitted model holds.
 
 use super::humans::Humans;
-use super::lexicon::Lexicon;
+use super::lexicon::{Entry, Lexicon};
 use super::links::Links;
 use super::quotes::{Quote, Tally};
 use super::rounded::Rounded;
@@ -44,7 +44,24 @@ impl Hypernymy {
 
     /// Any text as a term, however little of it is known.
     pub fn read(&self, text: &str) -> Term {
-        Term::read(text, &self.lexicon, self.settings.head())
+        let mut term = Term::read(text, &self.lexicon, self.settings.head());
+        if self.has_surname(text, term.entry) {
+            term.entry = Entry { shorter: None, head: None, ..term.entry };
+        }
+        term
+    }
+
+    /// Whether an unseen name is a person's, and its last word only looks like a plural: "Ann Oaks".
+    fn has_surname(&self, text: &str, entry: Entry) -> bool {
+        let (Some(first), Some(head), Some((_, last))) =
+            (entry.first, entry.head, text.trim().split_once(' '))
+        else {
+            return false;
+        };
+        // A damaged file is reported by the query, which reads the same rows.
+        last.starts_with(char::is_uppercase)
+            && last.to_lowercase().strip_suffix('s') == Some(self.name(head))
+            && self.humanity(self.lexicon.entry(first)).is_ok_and(|share| share > 0.5)
     }
 
     /// [`read`](Self::read), or an error that says why none of its words is known.

@@ -18,6 +18,8 @@ const FEW_LENDERS: f64 = 500.0;
 /// How often what holds for a shorter form holds for a phrase that is a kind of it, given that the
 /// two may use its head in different senses.
 pub const SAME_SENSE: f64 = 0.65;
+/// What is left of the odds of a red blood cell's being a white blood cell.
+const SISTERS: f64 = 0.05;
 /// Two words are read as verbs if the product of their shares of verb uses is at least this.
 pub const AS_VERBS: f64 = 0.25;
 
@@ -47,6 +49,8 @@ pub struct Parts {
     pub inherited: f64,
     /// If the broader term is the text's noun for all human beings: how far the narrower is one.
     pub human: Option<f64>,
+    /// The two have one head, and neither form nor statement puts one under the other.
+    pub sisters: bool,
     /// If both can be verbs.
     pub verbs: Option<VerbParts>,
     /// How many words have links to lend.
@@ -66,6 +70,8 @@ pub struct Side {
     /// The same as the broader term.
     pub as_kind: f64,
     pub capitals: f64,
+    /// Below 1 if it is a noun that names a role, and above 1 if it plainly names a kind.
+    pub sortal: f64,
     pub phrase: bool,
 }
 
@@ -157,7 +163,7 @@ impl Parts {
 
     /// The least score that follows from `human`. Of a common noun, a nearer kind says more.
     fn human_score(&self) -> f64 {
-        let sure = self.human.map_or(0.0, |share| probability((share / 0.3).powi(4)));
+        let sure = self.human.map_or(0.0, |share| probability((share / 0.24).powi(4)));
         (0.5 + 0.2 * self.narrower.capitals) * sure
     }
 
@@ -165,7 +171,9 @@ impl Parts {
         self.form.map_or(0.0, |form| {
             // A mushroom is no room: letters need the support of patterns.
             let letters = if form.letters { 0.85 * (self.support / 1e-3).ln_1p() } else { 0.0 };
-            (form.log_odds() + letters + 0.3 * (self.support / 1e-2).ln_1p()).exp()
+            // A trusted head is surer than anything that is inferred from it.
+            let sure = if form.named { 0.0 } else { 0.7 * form.log_odds().max(0.0) };
+            (form.log_odds() + sure + letters + 0.3 * (self.support / 1e-2).ln_1p()).exp()
         })
     }
 
@@ -181,6 +189,7 @@ impl Parts {
             self.ranking_odds()
         } else if self.support > 0.0 || self.inclusion > 0.0 {
             calibrate(self.doubting_neighbors().evidence())
+                * if self.sisters { SISTERS } else { 1.0 }
         } else {
             0.0
         }
@@ -242,7 +251,11 @@ impl Parts {
             - 0.17 * u.as_member.ln_1p()
             - 0.47 * generality
             + 0.3 * phrase;
-        background + inferred.exp() + confirmed.exp()
+        // A phrase that is stated of many terms is an established one, as "musical instrument" is.
+        let established = (1.0 + v.as_kind).powf(0.1 * phrase);
+        // A term of several words has fewer senses than a word, so less of its support is astray.
+        let definite = (0.2 * f64::from(u.phrase) * (1.0 - u.capitals)).exp();
+        background + v.sortal * established * definite * (inferred.exp() + confirmed.exp())
     }
 
     /// The odds in a model of format version 1.

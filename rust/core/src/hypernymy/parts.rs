@@ -43,7 +43,7 @@ impl Hypernymy {
                 steps.iter().map(|(place, _, form)| [form, pairs[*place][1]]).collect();
             let onward = self.own_parts(&onward, self.forward(&onward, job)?, job)?;
             for (&(place, trust, _), step) in steps.iter().zip(onward) {
-                if step.support > 0.0 && step.as_verbs().is_none() {
+                if step.support > 0.0 && step.as_verbs().is_none() && !parts[place].sisters {
                     let inherited = &mut parts[place].inherited;
                     *inherited = inherited.max(SAME_SENSE * trust * step.score());
                 }
@@ -76,13 +76,19 @@ impl Hypernymy {
             let shortening =
                 shortening.filter(|&how| self.settings.calibrated || how != Shortening::Letters);
             let words = u.entry.own.zip(v.entry.own);
+            let best = self.best_case(u.entry, v.entry, support)?;
+            let share_head = u.entry.head.is_some() && u.entry.head == v.entry.head;
             Ok(Parts {
+                sisters: share_head
+                    && best.broader.phrase
+                    && shortening.is_none()
+                    && best.stated == 0.0,
                 reverse: own + lent,
                 reverse_lent: lent,
                 inclusion: self.inclusion(u.entry, v.entry)?,
                 form: shortening.map(|how| self.form(u.entry, v.entry, how)),
                 verbs: words.map_or(Ok(None), |(u, v)| self.verb_parts([u, v]))?,
-                ..self.best_case(u.entry, v.entry, support)?
+                ..best
             })
         };
         pairs.iter().zip(supports.into_iter().zip(reverses)).map(gather).collect()
@@ -124,6 +130,7 @@ impl Hypernymy {
             broader,
             form: None,
             inherited: 0.0,
+            sisters: false,
             human: v
                 .own
                 .filter(|&v| self.humans.kind == Some(v))
@@ -147,6 +154,10 @@ impl Hypernymy {
             as_member,
             as_kind,
             capitals: self.traits(entry.own.or(entry.head).or(entry.first)).capitals.into(),
+            // Searches leave out the terms that have none, but a pair that is asked about is scored.
+            sortal: Some(self.traits(entry.own).sortal)
+                .filter(|&sortal| sortal > 0.0)
+                .map_or(1.0, f64::from),
             phrase: entry.own.is_none() || entry.shorter.is_some(),
         }
     }
@@ -165,7 +176,11 @@ impl Hypernymy {
         let is_rivalled =
             |&phrase: &u32| !shorter.own.is_some_and(|head| self.links.has([phrase, head]));
         let own = self.traits(judged);
-        let head = self.traits(if how == Shortening::Phrase { whole.head } else { shorter.own });
+        let head = match how {
+            Shortening::Phrase => self.traits(whole.head),
+            Shortening::Head => self.traits(whole.head.and(shorter.own)),
+            Shortening::Letters => self.traits(shorter.own),
+        };
         let named = whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term)).is_name()
             || self.traits(whole.first).is_name();
         FormParts {

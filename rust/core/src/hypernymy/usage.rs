@@ -1,8 +1,13 @@
 //! How each counted word is mostly used, over all its spellings.
 
-use super::grammar::{Class, Word};
+use super::grammar::{Class, Cue, Cues, Word};
 use crate::Result;
 use crate::count::Selection;
+
+/// How many uses without a capital it takes to tell what follows a word.
+const ENOUGH_USES: u64 = 100;
+/// A noun that announces a clause in this share of its uses, and at least so often, names a role.
+const ANNOUNCING: (f32, u64) = (0.012, 5);
 
 #[derive(Clone, Copy)]
 pub struct Usage {
@@ -10,6 +15,17 @@ pub struct Usage {
     pub noun: bool,
     /// The share of its uses that have a capital, if it is English.
     pub capitals: f32,
+    /// How well it names a kind of thing, where 1 is usual.
+    pub sortal: f32,
+}
+
+/// How often a word is used in each way.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    nouns: u64,
+    capitals: u64,
+    before_preposition: u64,
+    before_clause: u64,
 }
 
 impl Usage {
@@ -21,18 +37,45 @@ impl Usage {
     }
 }
 
-/// The usage of each word of `selection`, from each type's class and frequency.
-pub fn usages(selection: &Selection, classes: &[Word], uses: &[u64]) -> Result<Vec<Usage>> {
-    let mut sums = vec![[0; 2]; selection.vocabulary.len()];
-    for ((&word, class), &uses) in selection.of_type.all()?.iter().zip(classes).zip(uses) {
-        if let Some([nouns, capitals]) = sums.get_mut(word as usize) {
-            *nouns += uses * u64::from(class.is(Class::Noun));
-            *capitals += uses * u64::from(class.has(Word::CAPITAL));
+impl Uses {
+    /// A noun that needs completing names a role: a thing is an *example of* or a *threat to*
+    /// something, but simply an *oak*. A very common noun has more senses, and counts for less.
+    fn sortal(&self, all: u64) -> f32 {
+        let plain = all.saturating_sub(self.capitals);
+        if plain < ENOUGH_USES {
+            return 1.0;
+        }
+        let share = |count: u64| count as f32 / plain as f32;
+        let alone = (2.5 * (0.31 - share(self.before_preposition))).clamp(-0.1, 0.35).exp();
+        let announces =
+            share(self.before_clause) >= ANNOUNCING.0 && self.before_clause >= ANNOUNCING.1;
+        (if announces { 0.4 } else { alone }) / (all as f32 / 3000.0).max(1.0).powf(0.1)
+    }
+}
+
+/// The usage of each word of `selection`, from each type's class, cues and frequency. Only English
+/// has cues.
+pub fn usages(
+    selection: &Selection,
+    (classes, cues, uses): (&[Word], &[Cues], &[u64]),
+) -> Result<Vec<Usage>> {
+    let mut sums = vec![Uses::default(); selection.vocabulary.len()];
+    for (id, &word) in selection.of_type.all()?.iter().enumerate() {
+        if let Some(sum) = sums.get_mut(word as usize) {
+            let count = |cue| cues.get(id).map_or(0, |cues| cues.of(cue));
+            sum.nouns += uses[id] * u64::from(classes[id].is(Class::Noun));
+            if classes[id].has(Word::CAPITAL) {
+                sum.capitals += uses[id];
+            } else {
+                sum.before_preposition += count(Cue::BeforePreposition);
+                sum.before_clause += count(Cue::BeforeClause);
+            }
         }
     }
-    let usage = |(&[nouns, capitals], &all): (&[u64; 2], &u64)| Usage {
-        noun: nouns * 10 >= all,
-        capitals: capitals as f32 / all as f32,
+    let usage = |(sum, &all): (&Uses, &u64)| Usage {
+        noun: sum.nouns * 10 >= all,
+        capitals: sum.capitals as f32 / all as f32,
+        sortal: if cues.is_empty() { 1.0 } else { sum.sortal(all) },
     };
     Ok(sums.iter().zip(selection.vocabulary.frequencies().all()?).map(usage).collect())
 }

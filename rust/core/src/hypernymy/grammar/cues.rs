@@ -22,6 +22,8 @@ const ENOUGH_USES: u64 = 100;
 const GRADED_SHARE: f64 = 0.01;
 /// A word that an article follows in this share of its uses is a verb.
 const OBJECT_SHARE: f64 = 0.08;
+/// A word in capitals that follows an article in this share of its uses is no name.
+const ARTICLE_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy)]
 pub enum Cue {
@@ -41,12 +43,16 @@ pub enum Cue {
     BeforeWho,
     /// "a *song* that"
     BeforeWhich,
+    /// "an *effect* on"
+    BeforePreposition,
+    /// "the *trouble* is that", "the *aim* was to"
+    BeforeClause,
 }
 
 /// How often a type has each [`Cue`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Cues([u32; 8]);
+pub struct Cues([u32; 10]);
 
 impl Cues {
     pub fn of(self, cue: Cue) -> u64 {
@@ -152,6 +158,20 @@ pub fn find_humans(cues: &[Cues], words: &mut [Word]) {
     }
 }
 
+/// Marks the words in capitals that are used as common nouns.
+pub fn find_acronyms(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job) -> Result<()> {
+    let uses = corpus.type_frequencies(job)?;
+    for (id, word) in words.iter_mut().enumerate().filter(|(_, word)| word.has(Word::CAPITAL)) {
+        let takes_article =
+            cues[id].of(Cue::AfterArticle) as f64 >= ARTICLE_SHARE * uses[id] as f64;
+        word.mark(
+            Word::ACRONYM,
+            takes_article && !corpus.token(id).form.contains(char::is_lowercase),
+        );
+    }
+    Ok(())
+}
+
 /// The cues of each type.
 pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<Cues>> {
     const OPENERS: u32 = Word::ARTICLE | Word::OF | Word::DEGREE | Word::MORE | Word::MODAL;
@@ -162,7 +182,17 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
         let mut found = Vec::new();
         for at in run {
             let after = word_at(at + 1);
-            if before.has(OPENERS) || after.has(Word::ARTICLE | Word::WHO | Word::WHICH) {
+            let is_completed =
+                after.is(Class::Preposition) && word.is_content() && !word.has(Word::CAPITAL);
+            let opens_clause = after.has(Word::COPULA) && {
+                let next = word_at(at + 2);
+                next.has(Word::WHICH) || next.has(Word::MODAL) && next.is(Class::Preposition)
+            };
+            if is_completed
+                || opens_clause
+                || before.has(OPENERS)
+                || after.has(Word::ARTICLE | Word::WHO | Word::WHICH)
+            {
                 // In "those with cancer who", the pronoun belongs to an earlier word.
                 let heads_phrase = || {
                     let opens = |back| word_at(at.wrapping_sub(back)).has(Word::ARTICLE);
@@ -178,8 +208,10 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
                     after.has(Word::ARTICLE),
                     after.has(Word::WHO) && heads_phrase(),
                     after.has(Word::WHICH) && heads_phrase(),
+                    is_completed,
+                    opens_clause,
                 ];
-                let seen = seen.iter().rfold(0, |bits, &cue| bits << 1 | u8::from(cue));
+                let seen = seen.iter().rfold(0, |bits, &cue| bits << 1 | u16::from(cue));
                 found.push((type_of(tokens[at]) as u32, seen));
             }
             (before, word) = (word, after);
@@ -187,10 +219,12 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
         Ok(found)
     };
     let mut cues = job.zeros::<Cues>(Access::Random, words.len())?;
-    let add = |found: Vec<(u32, u8)>| {
-        for (id, seen) in found {
-            for (cue, count) in cues[id as usize].0.iter_mut().enumerate() {
-                *count = count.saturating_add((seen >> cue & 1).into());
+    let add = |found: Vec<(u32, u16)>| {
+        for (id, mut seen) in found {
+            while seen != 0 {
+                let count = &mut cues[id as usize].0[seen.trailing_zeros() as usize];
+                *count = count.saturating_add(1);
+                seen &= seen - 1;
             }
         }
         Ok(())

@@ -68,7 +68,7 @@ pub const RELATIONAL: &str = "part result example name term word way lot bit num
 
 /// Nouns that say what role a thing has in a sentence's argument. Anything can be a *factor*.
 const SHELLS: &str = "fact matter issue question reason cause factor feature source option step \
-    concern means problem effect influence theme topic";
+    concern means";
 
 /// Whether a noun says nothing of what kind of thing something is.
 pub fn is_vague(word: &str) -> bool {
@@ -99,6 +99,7 @@ pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
         ("of", Word::OF),
         ("or", Word::OR),
         ("who", Word::WHO),
+        ("is was", Word::COPULA),
         ("which that", Word::WHICH),
         ("the a an", Word::ARTICLE),
         ("very too quite", Word::DEGREE),

@@ -23,9 +23,11 @@ impl Line<'_> {
         self.is_title(end - 1).then(|| self.phrase_before(end))?
     }
 
-    /// Whether a noun may only say where a one-word name belongs, as in "of mouse Pax6".
+    /// Whether a noun may only say where a one-word name belongs, as in "of mouse Pax6" and
+    /// "the mouse CNS".
     pub fn may_modify(&self, noun: Phrase, name: Phrase) -> bool {
         let is_title = self.is(noun.start - 1, Class::Determiner)
+            && !self.at(name.head).has(Word::ACRONYM)
             || self.at(noun.head).has(Word::HUMAN)
             || self.is(name.start - 1, Class::Quote);
         name.start == name.head && !is_title

@@ -68,6 +68,10 @@ impl Word {
     pub const HUMAN: u32 = 1 << 19;
     /// It hardly ever does, although it often takes a relative pronoun.
     pub const THING: u32 = 1 << 20;
+    /// It is written in capitals but takes an article, as a common noun does: "the *CNS*".
+    pub const ACRONYM: u32 = 1 << 21;
+    /// `is` or `was`.
+    pub const COPULA: u32 = 1 << 22;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
