@@ -11,7 +11,12 @@ from .canvas import COLORS, Picture, as_plain_text, check_size, fit_around, shor
 _MOST_TERMS = 400
 # Inches for one row, between a label and its lines, and for the lines between two levels.
 _ROW, _MARGIN, _GAP = 0.22, 0.06, 0.5
-_STYLES: dict[str, Any] = {"stated": "solid", "head": "dashed", "inferred": "dotted"}
+_STYLES: dict[str, Any] = {
+    "stated": "solid",
+    "head": "dashed",
+    "inferred": "dotted",
+    "wording": "dashdot",
+}
 
 
 @as_plain_text()
@@ -55,6 +60,6 @@ def taxonomy(hierarchy: Taxonomy) -> Figure:
     axes.set(xlim=(0, width), ylim=(height - _ROW / 2, -_ROW / 2))
     axes.set_axis_off()
     keys = [Line2D([], [], color=COLORS[0], linestyle=style) for style in _STYLES.values()]
-    axes.legend(keys, _STYLES, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
+    axes.legend(keys, _STYLES, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False)
     fit_around(axes, width, height)
     return figure
