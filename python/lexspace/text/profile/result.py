@@ -120,8 +120,10 @@ class Profile(Table[tuple[Any, ...]]):
         columns = [
             ["term", *self.column("term")],
             [self.by, *self.column("label")],
-            ["frequency", *self.column("frequency")],
-            *[["copied", *self.column("copied")]] * has_many_copies,
+            *(
+                right_aligned(name, [f"{row[name]:,}" for row in rows])
+                for name in ["frequency", *["copied"] * has_many_copies]
+            ),
             right_aligned("per million", [rounded(row["per_million"]) for row in rows]),
             right_aligned("95% interval", [interval_text(row["low"], row["high"]) for row in rows]),
             right_aligned(
