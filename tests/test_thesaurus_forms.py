@@ -14,6 +14,14 @@ def test_inflections_begin_with_the_same_three_letters(first, second, are_one):
     assert (f"with {second}" in french(first, second).neighbors(first).title) == are_one
 
 
+@pytest.mark.parametrize("stored", [True, False])
+@pytest.mark.parametrize(("query", "answer"), [("wild dog", "cat"), ("wild dogs", "cats")])
+def test_answers_to_a_phrase_are_inflected_as_its_last_word_is(query, answer, stored):
+    corpus = framed("wild dog", "wild dogs", "cat", "cats", "cats")
+    thesaurus = lx.Thesaurus.fit(corpus, phrases=[query] * stored)
+    assert thesaurus.neighbors(query, 1).words == [answer]
+
+
 @pytest.mark.parametrize("part", ["beside", "near"])
 def test_the_contexts_of_another_thesaurus_are_refused(part):
     own, other = (lx.Thesaurus.fit(framed(*nouns))._record() for nouns in (["cat"], ["cat", "dog"]))

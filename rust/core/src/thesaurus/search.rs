@@ -139,14 +139,15 @@ impl Thesaurus {
             !self.is_dropped(form) && candidates.binary_search(&(form as u32)).is_ok()
         });
         let agrees = |&&form: &&usize| {
-            self.is_plural(form) == is_plural && frequencies[form] >= frequencies[row] / FAMILIAR
+            self.is_plural(self.entries.words().get(form)) == is_plural
+                && frequencies[form] >= frequencies[row] / FAMILIAR
         };
         forms.iter().find(agrees).or(forms.first()).copied()
     }
 
-    fn is_plural(&self, entry: usize) -> bool {
+    fn is_plural(&self, name: &str) -> bool {
         let language = self.language.as_deref().unwrap_or_default();
-        forms::is_plural(self.entries.words().get(entry), language, &self.entries)
+        forms::is_plural(name, language, &self.entries)
     }
 
     /// The best `k` answers for each query, from the ascending `candidates` if there are any.
@@ -164,7 +165,7 @@ impl Thesaurus {
         let candidates = candidates.unwrap_or(&all);
         job.begin("searching", queries.len() as u64);
         let listing = |query: &Entry, scores: &[f64]| {
-            let is_plural = query.id.is_some_and(|id| self.is_plural(id));
+            let is_plural = self.is_plural(query.name());
             let mut admits = answers.to(query.name(), query.id.and_then(|id| self.name_uses(id)));
             let mut rows = HashSet::<_>::from_iter(query.id.map(|id| self.row(id)));
             let mut listed = |id: usize| {
