@@ -114,7 +114,7 @@ impl Hypernymy {
         // Most terms have nothing but inclusion to speak for them, which seldom reaches the top.
         let mut hits = searcher.best(false)?;
         let bar = Parts::most_by_inclusion(self.settings.calibrated);
-        if how.min_score == 0.0
+        if how.min_score <= bar
             && hits.get(how.k.saturating_sub(1)).is_none_or(|last| last.score <= bar)
         {
             hits = searcher.best(true)?;
