@@ -11,13 +11,17 @@ import lexspace as lx
 from lexspace import _core
 from lexspace.embedding import recipe
 from reference import blending, dense
-from test_cli import SAMPLE, as_json
+from test_cli import SAMPLE, as_json, run
 
 seeds = st.integers(0, 999)
 TOPICS = ["pear plum fig kiwi lime", "oak elm ash fir yew", "bus van cab tram ship"]
 WEIGHTS = [0.7, 1]
 STRENGTHS = {"endings": 1.4, "spelling": 5, "centring": 0.3, "contrast": 2, "rarity": 4}
 PHRASES = ["red cherry", "tall birch"]
+WORDS = (
+    "warden mail ray rays email x-ray garden gate elephant 314 1987 не кот собака 学校 公园 किताब"
+)
+SPELT = lx.Embedding(np.eye(len(WORDS.split())), WORDS.split())
 
 
 @pytest.fixture(scope="module")
@@ -84,10 +88,14 @@ def test_inference_from_spelling_matches_the_reference(seed, shape):
     _, _, (embedding, _) = inflected(seed)
     vectors, words, frequencies = embedding.vectors, embedding.words, embedding.frequencies
     word = shape.format(words[seed % 50], words[seed % 7])
-    weights = 0.3 * blending.shares_of(blending.spelling_weights(word, words))
-    weights += blending.reading(word, words, frequencies / frequencies.sum())
-    expected = blending.restored(vectors, weights @ blending.centred(vectors))
-    np.testing.assert_allclose(embedding.infer(word), expected, atol=1e-4)
+    alike = blending.shares_of(blending.spelling_weights(word, words))
+    parts = blending.reading(word, words, frequencies / frequencies.sum())
+    if alike.sum() + parts.sum() < 0.5:
+        with pytest.raises(lx.UnknownWordError):
+            embedding.infer(word)
+    else:
+        expected = blending.restored(vectors, (0.3 * alike + parts) @ blending.centred(vectors))
+        np.testing.assert_allclose(embedding.infer(word), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -101,37 +109,33 @@ def test_inference_from_spelling_matches_the_reference(seed, shape):
         ("elefant", ["elephant"]),
         ("e-mail", ["email"]),
         ("x ray", ["x-ray"]),
+        ("(ray),", ["ray"]),
+        ("ray😀", ["ray"]),
+        ("ray,gate", ["gate", "ray"]),
+        ("ray's", ["ray"]),
+        ("сабака", ["собака"]),
+        ("学校公园", ["公园", "学校"]),
+        ("किताबें!", ["किताब"]),
     ],
 )
 def test_an_unknown_word_is_read_as_known_ones(word, parts):
-    words = ["warden", "mail", "ray", "email", "x-ray", "garden", "gate", "elephant"]
-    embedding = lx.Embedding(np.eye(len(words)), words)
-    assert sorted(embedding.neighbors(embedding.infer(word), len(parts)).words) == parts
+    assert sorted(SPELT.neighbors(SPELT.infer(word), len(parts)).words) == parts
 
 
-def test_a_word_below_min_count_is_inferred_from_the_text(tmp_path):
-    """Although it is spelt like a word of another topic."""
-    lines = [
-        " ".join(np.random.default_rng(n).choice(TOPICS[n % 3].split(), 5)) for n in range(900)
-    ]
-    lines += [
-        "bus van Plumb tram ship",
-        "oak qqq elm",
-        "oak mandarni elm",
-        *["mandarin kiwi lime"] * 9,
-        "zzz",
-    ]
-    lx.embed(lx.Corpus.from_texts(lines), 4, threads=1).save(tmp_path / "saved.lex")
-    embedding = lx.load(tmp_path / "saved.lex")
-    assert embedding.neighbors(embedding.infer("QQQ"), 1).words[0] in TOPICS[1].split()
-    seen, unseen = (
-        dense.cosine([embedding.infer(word)], [embedding["cab"]]) for word in ("plumb", "plumy")
-    )
-    assert seen > unseen + 0.5
-    assert dense.cosine([embedding.infer("mandarni")], [embedding["mandarin"]]) > 0.4
-    assert b"qqq" not in (tmp_path / "saved.lex").read_bytes()
-    with pytest.raises(lx.UnknownWordError):
-        embedding.infer("zzz")
+@pytest.mark.parametrize(
+    "word",
+    ["宇宙", "学者", "кит", "неон", "3.14", "1-987", "19807", "gordon", "qwrtzant", "zqxjkv-ray"],
+)
+def test_a_slight_likeness_is_not_enough(word):
+    with pytest.raises(lx.UnknownWordError, match="give sentences"):
+        SPELT.infer(word)
+
+
+def test_punctuation_takes_no_place_in_a_window_unless_it_is_endless(embedding):
+    near = embedding.infer("new", ["new bus"])
+    assert np.array_equal(embedding.infer("new", ["new" + " ," * 99 + " bus"]), near)
+    with pytest.raises(lx.InputError, match="no known word"):
+        embedding.infer("new", ["new" + " ," * 100 + " bus"])
 
 
 @settings(max_examples=max(settings().max_examples // 5, 1))
@@ -209,6 +213,27 @@ def test_phrases_get_vectors_and_take_nothing_from_words(corpus, make):
         assert set(found.words) == set(topic.split())
 
 
+@pytest.mark.parametrize("make", [lx.embed, sgns, svd])
+def test_a_saved_embedding_does_not_tell_which_rare_words_were_in_the_text(make, tmp_path):
+    lines = [" ".join(np.roll(TOPICS[n % 3].split(), n)) for n in range(300)]
+    files = [tmp_path / "Quilp.lex", tmp_path / "Jaggers.lex"]
+    for file in files:
+        make(lx.Corpus.from_texts([*lines, f"bus {file.stem} van"]), 4, threads=1).save(file)
+    assert files[0].read_bytes() == files[1].read_bytes()
+
+
+def test_a_word_with_no_context_gets_no_random_vector():
+    lines = [" ".join(np.roll(TOPICS[n % 3].split(), n)) for n in range(300)]
+    embedding = lx.embed(lx.Corpus.from_texts([*lines, *["zzz"] * 9]), 8, threads=1)
+    assert [word for word in embedding.words if not embedding[word].any()] == ["zzz"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_word_of_a_tiny_text_gets_a_vector(seed):
+    corpus = lx.Corpus.from_texts(["a b c", "d e f"] * 9)
+    assert lx.embed(corpus, 8, seed=seed, threads=1).vectors.any(axis=1).all()
+
+
 def test_a_phrase_is_projected_onto_the_words_components(corpus):
     space = corpus.count(phrases=PHRASES).weight("ppmi")
     weights, found = space.to_scipy().toarray(), space.svd(3, power=1).vectors
@@ -222,7 +247,40 @@ def test_a_new_word_or_phrase_lands_among_the_words_it_is_used_with(embedding, t
         sentences = [f"Bus, {new} and van.", f"A {new} tram."]
         vector = lx.load(tmp_path / "saved.lex").infer(new, sentences)
         assert np.array_equal(vector, embedding.infer(new, lx.Corpus.from_texts(sentences)))
+        assert np.array_equal(vector, embedding.infer(new, "\n".join(sentences)))
         assert set(embedding.neighbors(vector, 5).words) == set(TOPICS[2].split())
+
+
+@pytest.mark.parametrize("measure", ["cosine", "euclidean", np.dot])
+def test_a_vector_is_scored_like_its_word(embedding, measure):
+    expected = embedding.score("plum", "oak", measure)
+    assert embedding.score(embedding["plum"], "oak", measure) == expected
+    assert embedding.score(embedding["plum"], embedding["oak"].tolist(), measure) == expected
+    with pytest.raises(lx.InputError, match="4 numbers"):
+        embedding.score("plum", [1, 2], measure)
+
+
+@pytest.mark.parametrize("method", ["add", "mul"])
+def test_a_form_answers_an_analogy_only_if_a_form_is_asked_for(method):
+    person, male, female, royal, plural, own, other = np.eye(7)
+    vectors = {
+        "man": person + 0.3 * male,
+        "woman": person + 0.3 * female,
+        "king": royal + 0.3 * male,
+        "queen": royal + 0.3 * female + own,
+        "kings": royal + 0.3 * male + 0.3 * plural,
+        "men": person + 0.3 * male + 0.3 * plural,
+        "table": other,
+    }
+    plain, blend = (
+        lx.Embedding(list(vectors.values()), list(vectors), settings=settings)
+        for settings in ({}, {"embed": {}})
+    )
+    questions = [("man", "king", "woman"), ("man", "woman", "king"), ("man", "men", "king")]
+    assert plain.analogies(questions, method) == ["kings"] * 3
+    assert blend.analogies(questions, method) == ["queen", "queen", "kings"]
+    assert blend.analogy(*questions[0], method=method).words == ["queen", "table"]
+    assert blend.analogies([("man", "king", "yeti")], method) == [None]
 
 
 def test_spelling_serves_unknown_words_and_only_when_asked(embedding):
@@ -241,7 +299,7 @@ def test_spelling_serves_unknown_words_and_only_when_asked(embedding):
         ([""], lx.UnknownWordError, "give sentences"),
         (["zzz", ["bus van"]], lx.InputError, "does not occur"),
         (["zzz", ["qqq zzz"]], lx.InputError, "no known word"),
-        (["zzz", "a zzz bus"], lx.UsageError, "bare str"),
+        (["ray", SPELT], lx.UsageError, "its .corpus"),
         (["plu\ud800m"], lx.InputError, "decoded"),
         ([["zzz"]], lx.UsageError, "a word or a phrase"),
     ],
@@ -263,6 +321,9 @@ def test_the_command_makes_the_same_vectors(tmp_path):
     as_json("embed", SAMPLE, *options, "-o", tmp_path / "vectors.lex")
     expected = lx.embed(lx.Corpus.read(SAMPLE), 9, min_count=2, phrases=listed, threads=1)
     assert expected.words[-1] == "runs after"
+    printed = run("embed", SAMPLE, "--dim", 9, "-o", tmp_path / "other.lex").output
+    assert "lexspace neighbors" in printed
+    assert "subsample" not in printed
     assert np.array_equal(lx.load(tmp_path / "vectors.lex").vectors, expected.vectors)
 
 

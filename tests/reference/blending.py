@@ -84,20 +84,18 @@ def reading(word, words, shares):
     def divisions(rest):
         if not rest:
             return [(0, [])]
-        found = [(cost + 5 * len(rest[0].encode()), parts) for cost, parts in divisions(rest[1:])]
+        found = [(cost + 5, parts) for cost, parts in divisions(rest[1:])]
         for part in words:
-            if rest.startswith(part) and len(part.encode()) >= 4:
+            if rest.startswith(part) and len(part) >= 4:
                 later = divisions(rest[len(part) :])
                 found += [(cost + costs[part], [part, *parts]) for cost, parts in later]
         return found
 
     cost, parts = min(divisions(word))
-    size = len(word.encode())
-    found = np.array([parts.count(part) * len(part.encode()) / size for part in words])
+    size = len(word)
+    found = np.array([parts.count(part) * len(part) / size for part in words])
     for row, other in enumerate(words):
-        ends = [(name.encode()[0], name.encode()[-1]) for name in (word, other)]
-        is_near = abs(len(other.encode()) - size) <= 2 and any(np.equal(*ends))
-        if size >= 5 and is_near and (slips := edits(word, other)) <= 2:
+        if word[0] == other[0] and (slips := edits(word, other)) <= (size >= 5) + (size >= 7):
             cost, found = min(
                 (cost, found),
                 (costs[other] + 8 * slips, np.eye(len(words))[row]),

@@ -1,5 +1,6 @@
 """Commands for dense vectors and other tools' formats: `analogy`, `embed`, `sgns` and `export`."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -92,7 +93,12 @@ def _train(
     output = vectors_output(output, corpus)
     embedding = train(corpus, **_as_in_model(given), threads=resources()["threads"])
     save(embedding, output)
-    emit({"file": str(output), **embedding.info()}, as_json)
+    facts = {"file": str(output), **embedding.info()}
+    if not as_json:
+        # The recipe is no choice of the user's.
+        facts.pop("embed", None)
+        facts["to search it"] = f"lexspace neighbors {shlex.quote(str(output))} WORD"
+    emit(facts, as_json)
 
 
 def _as_in_model(given: dict[str, Any]) -> dict[str, Any]:

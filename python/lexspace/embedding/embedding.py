@@ -15,10 +15,11 @@ from .._base.options import Path, refusing_surrogates, resources
 from .._base.outputs import output_path
 from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary
+from .._base.word_model import WordModel
 from ..errors import InputError, UsageError
 from ..space.analogies import Analogies, Found, Method
 from ..text.corpus import Corpus
-from . import formats, search
+from . import formats, search, variants
 from .alignment import rotated, rotation
 from .search import Measure, Query
 from .vectors import floats
@@ -113,9 +114,17 @@ class Embedding(Analogies):
         frame: pd.DataFrame = pandas.DataFrame(self.vectors, index, copy=True)
         return frame
 
-    def score(self, first: str, second: str, measure: Measure = "cosine") -> float:
-        """The `cosine` of two words' vectors, their `euclidean` distance, or a function of them."""
-        return float(self.score_pairs([(first, second)], measure)[0])
+    def score(
+        self, first: str | ArrayLike, second: str | ArrayLike, measure: Measure = "cosine"
+    ) -> float:
+        """The `cosine` of two words' vectors, their `euclidean` distance, or a function of them.
+
+        A vector, such as one from `infer`, can stand for either word.
+        """
+        if isinstance(first, str) and isinstance(second, str):
+            return float(self.score_pairs([(first, second)], measure)[0])
+        pair = [search.vector_of(self, word) for word in (first, second)]
+        return Embedding(pair, ["first", "second"]).score("first", "second", measure)
 
     def score_pairs(
         self,
@@ -193,19 +202,21 @@ class Embedding(Analogies):
         return search.nearest(self, queries, k, measure, among, threads)
 
     def infer(
-        self, word: str, sentences: Iterable[str] | Corpus | None = None
+        self, word: str, sentences: str | Iterable[str] | Corpus | None = None
     ) -> NDArray[np.float32]:
-        """A vector for a word or phrase that may have none. Pass it to `neighbors`.
+        """A vector for a word or phrase that may have none. Pass it to `neighbors` or `score`.
 
         With `sentences` that use it, the vector comes from the words around it there. Without, a
         known word keeps its own, a phrase has the sum of its words', and any other word is read as
-        a compound, a derived form or a misspelling. Vectors from `embed` also recall the contexts
-        of the words that were too rare for one.
+        a compound, a derived form or a misspelling. One that is spelt too little like any known
+        word is an `UnknownWordError`.
         """
         if not isinstance(word, str):
             raise UsageError(f"expected a word or a phrase, not {word!r}")
+        if isinstance(sentences, WordModel | Vocabulary):
+            raise UsageError("expected sentences or a Corpus: for a model's text, give its .corpus")
         if not (sentences is None or isinstance(sentences, Corpus)):
-            sentences = Corpus.from_texts(sentences)
+            sentences = Corpus.from_texts([sentences] if isinstance(sentences, str) else sentences)
         with refusing_surrogates():
             return self._core.infer(word, None if sentences is None else sentences._core)
 
@@ -277,7 +288,11 @@ class Embedding(Analogies):
         self, questions: NDArray[np.int64], k: int, method: Method, rows: Ids, threads: int | None
     ) -> Found:
         flat = questions.astype(np.uint32).ravel()
-        return self._core.analogies(method == "mul", flat, rows, k, resources(threads))
+        spare = variants.SPARE if "embed" in self.settings and flat.size else 0
+        found = self._core.analogies(method == "mul", flat, rows, k + spare, resources(threads))
+        if not spare:
+            return found
+        return variants.without_variants(self, questions.reshape(-1, 3), found, k, threads)
 
     @classmethod
     def _wrap(cls, core: _core.Embedding) -> Self:

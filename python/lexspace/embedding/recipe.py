@@ -37,7 +37,7 @@ def embed(
 
     Args:
         dim: Dimensions. A small text cannot fill them all, and leaves the last ones at 0.
-        min_count: Words that occur less often get no vector. `Embedding.infer` gives them one.
+        min_count: Words that occur less often get no vector. `Embedding.infer` can make one.
         phrases: Phrases that get vectors too, as in `Corpus.count`. The words' stay the same.
         within: What a window never leaves.
         threads: With 1, the same seed always gives the same vectors. With more, they vary.
@@ -110,7 +110,8 @@ def _recipe(tokens: int, dim: int) -> dict[str, Any]:
             "power": between(0, -0.15),
         },
         "sgns": {
-            "dim": math.ceil(rank / min(shortage, 2)),
+            # In very few dimensions, a word's two vectors can cancel.
+            "dim": max(math.ceil(rank / min(shortage, 2)), 4),
             "window": round(between(3, 2)),
             "negatives": 5,
             "subsample": max(subsample, 1e-5),

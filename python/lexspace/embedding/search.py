@@ -155,6 +155,15 @@ def _probe(embedding: "Embedding", query: Any) -> tuple[NDArray[np.float32], NDA
     return (weights @ unit_rows(embedding.vectors[ids])).astype(np.float32), ids
 
 
+def vector_of(embedding: "Embedding", word: Any) -> NDArray[np.float32]:
+    """A word's vector, or the vector that is given in its place."""
+    if isinstance(word, str):
+        return embedding[word]
+    if np.ndim(word) != 1:
+        raise UsageError(f"expected a word or a vector, not {type(word).__name__}")
+    return _of_width(embedding, floats(word, 1))
+
+
 def _of_width(embedding: "Embedding", vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     if vectors.shape[-1] != embedding.dim:
         raise InputError(f"a query vector needs {embedding.dim} numbers, not {vectors.shape[-1]}")

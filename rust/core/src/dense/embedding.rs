@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::infer::{Glimpses, Spellings};
+use super::infer::Spellings;
 use super::vector::{add_scaled, length, normalize};
 use crate::phrases::word_count;
 use crate::runtime::{Job, cpu};
 use crate::storage::{Array, Record, Store, remember};
-use crate::words::Vocabulary;
+use crate::words::{Lookup, Vocabulary};
 use crate::{Result, ensure};
 
 /// So many of the first words, whose vectors are the surest, stand for an embedding as a whole.
@@ -28,7 +28,6 @@ pub struct Embedding {
     pub settings: Value,
     /// The map from a word's contexts to its vector, row after row. Empty if none was learnt.
     pub(super) induction: Array<f32>,
-    pub(super) glimpses: Glimpses,
     pub(super) spellings: Arc<OnceLock<Spellings>>,
     lengths: Arc<OnceLock<Vec<f64>>>,
     centre: Arc<OnceLock<Centre>>,
@@ -73,7 +72,7 @@ impl Embedding {
             vectors.len(),
             words.len()
         );
-        let (singular_values, induction, glimpses, spellings, lengths, centre) = Default::default();
+        let (singular_values, induction, spellings, lengths, centre) = Default::default();
         Ok(Self {
             words,
             vectors,
@@ -81,7 +80,6 @@ impl Embedding {
             singular_values,
             settings,
             induction,
-            glimpses,
             spellings,
             lengths,
             centre,
@@ -152,8 +150,12 @@ impl Embedding {
 
 impl Store for Embedding {
     fn store(&self) -> Record {
+        // Embeddings are passed around, and a dropped word's hash would confirm a guess at a name.
+        let (rare, filtered) = Default::default();
+        let lookup = Lookup { rare, filtered, ..self.words.lookup().clone() };
+        let (names, frequencies) = (self.words.words().clone(), self.words.frequencies().clone());
         let record = Record::default()
-            .with_part("words", &self.words)
+            .with_part("words", &Vocabulary::new(names, frequencies, lookup))
             .with_array("vectors", &self.vectors)
             .with_value("dim", &self.dim)
             .with_array("singular_values", &self.singular_values)
@@ -161,7 +163,7 @@ impl Store for Embedding {
         if self.induction.is_empty() {
             record
         } else {
-            record.with_array("induction", &self.induction).with_part("glimpses", &self.glimpses)
+            record.with_array("induction", &self.induction)
         }
     }
 
@@ -172,9 +174,6 @@ impl Store for Embedding {
         if ![0, embedding.dim.pow(2)].contains(&induction.len()) {
             return Err(Record::invalid("induction"));
         }
-        let glimpses =
-            if induction.is_empty() { Glimpses::default() } else { record.part("glimpses")? };
-        let singular_values = record.array("singular_values")?;
-        Ok(Self { singular_values, induction, glimpses, ..embedding })
+        Ok(Self { singular_values: record.array("singular_values")?, induction, ..embedding })
     }
 }

@@ -93,8 +93,7 @@ pub fn blend(
         mark_rarity(&mut vectors, names.frequencies().all()?, strengths.rarity, dim);
     }
 
-    let every = Selection::new(corpus, &table, &terms.target_pos, 1, None, None, job)?;
-    named(vectors)?.taught(corpus, of_type, &every, within, job)
+    named(vectors)?.taught(corpus, of_type, bounds.all()?, job)
 }
 
 /// Adds `more`, times `weight`, to the first rows of `vectors`, and brings them to unit length.

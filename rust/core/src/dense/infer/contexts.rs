@@ -19,13 +19,15 @@ use crate::runtime::{Job, chunks, cpu};
 
 /// Words on each side, weighted from 1 down in a straight line.
 const REACH: usize = 10;
+/// They are sought among this many tokens, however many of those are punctuation.
+const MOST_TOKENS: usize = 100;
 /// A word that is this share of the text counts half.
 const COMMON: f64 = 1e-3;
 /// Occurrences of each word that the map is learnt from: about as many as it will be given.
 const EXAMPLES: u64 = 16;
 
 /// The weight of a context that is this `share` of the text.
-pub fn informativeness(share: f64) -> f64 {
+fn informativeness(share: f64) -> f64 {
     COMMON / (COMMON + share)
 }
 
@@ -36,7 +38,10 @@ pub fn sum(
     job: &Job,
 ) -> Result<Vec<f32>> {
     let (lengths, mut sum, mut weights) = (embedding.lengths(job)?, vec![0.0; embedding.dim], 0.0);
-    for (row, weight) in contexts.filter(|&(row, _)| lengths[row] > 0.0) {
+    for (done, (row, weight)) in (1_u64..).zip(contexts.filter(|&(row, _)| lengths[row] > 0.0)) {
+        if done.is_multiple_of(1 << 16) {
+            job.check()?;
+        }
         let vector = embedding.row(row)?;
         cpu::vectorized(
             #[inline(always)]
@@ -51,9 +56,9 @@ pub fn sum(
 
 /// A text, and the embedding that knows its words.
 pub struct Surroundings<'a> {
-    pub embedding: &'a Embedding,
+    embedding: &'a Embedding,
     /// Each type's row, [`NO_SLOT`] for punctuation, or another number past the words.
-    pub of_type: &'a [u32],
+    of_type: &'a [u32],
     tokens: &'a [u32],
     bounds: &'a [u64],
     /// Each word's [`informativeness`].
@@ -76,26 +81,22 @@ impl<'a> Surroundings<'a> {
     /// The rows of the words around `span`, with their weights.
     pub fn contexts(&self, span: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
         sides(self.tokens, self.bounds, span).into_iter().flat_map(|side| {
-            let words = side.map(|token| self.of_type[type_of(token)]).filter(|&id| id != NO_SLOT);
+            let ids = side.take(MOST_TOKENS).map(|token| self.of_type[type_of(token)]);
+            let words = ids.filter(|&id| id != NO_SLOT);
             (1..=REACH).rev().zip(words).filter_map(|(nearness, id)| {
                 Some((id as usize, nearness as f64 * self.weights.get(id as usize)?))
             })
         })
     }
 
-    /// Positions of each word that has one of the `frequencies`, spread evenly over its uses.
-    pub fn examples(
-        &self,
-        of_type: &[u32],
-        frequencies: &[u64],
-        job: &Job,
-    ) -> Result<Vec<Vec<usize>>> {
-        let words = frequencies.len();
+    /// Positions of each of the first `words`, spread evenly over its uses.
+    fn examples(&self, words: usize, job: &Job) -> Result<Vec<Vec<usize>>> {
+        let frequencies = self.embedding.words.frequencies().get(0..words)?;
         let (mut examples, mut waits) = (vec![Vec::new(); words], vec![0; words]);
         for (first, run) in (0..).step_by(1 << 20).zip(self.tokens.chunks(1 << 20)) {
             job.check()?;
             for (position, &token) in (first..).zip(run) {
-                let word = of_type[type_of(token)] as usize;
+                let word = self.of_type[type_of(token)] as usize;
                 let Some(wait) = waits.get_mut(word) else { continue };
                 if *wait == 0 {
                     examples[word].push(position);
@@ -110,8 +111,7 @@ impl<'a> Surroundings<'a> {
     /// The matrix that best maps a word's [`sum`] to its centred vector, row by row.
     pub fn induction(&self, job: &Job) -> Result<Vec<f32>> {
         let (dim, words) = (self.embedding.dim, self.weights.len().min(TYPICAL));
-        let frequencies = self.embedding.words.frequencies().get(0..words)?;
-        let examples = self.examples(self.of_type, frequencies, job)?;
+        let examples = self.examples(words, job)?;
         let centre = self.embedding.centre(job)?;
 
         job.begin("learning to infer", words as u64);

@@ -1,18 +1,18 @@
 //! Vectors for words and phrases that an embedding does not list.
 
 mod contexts;
-mod glimpses;
 mod reading;
 mod spelling;
 
-use self::contexts::{Surroundings, informativeness};
-pub(super) use self::glimpses::Glimpses;
-use self::reading::Reading;
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+
+use self::contexts::Surroundings;
+use self::reading::{Reading, letters};
 pub(super) use self::spelling::Spellings;
 use super::Embedding;
 use super::vector::{add_scaled, normalize};
 use crate::corpus::{Corpus, NO_SLOT, Terms, Unit};
-use crate::count::Selection;
 use crate::phrases::PhraseList;
 use crate::runtime::Job;
 use crate::storage::remember;
@@ -21,34 +21,40 @@ use crate::{Error, Result, ensure};
 
 /// Only this many of the first words are compared by spelling.
 const MOST_SPELLINGS: usize = 500_000;
-/// The weights of an unknown word's contexts and of its look-alikes. That of its parts is 1.
-const SEEN: f32 = 0.9;
+/// The weight of an unknown word's look-alikes. That of its parts is 1.
 const LOOK_ALIKES: f32 = 0.3;
-/// What joins the parts of a word.
-const JOINERS: [char; 8] = ['-', '‐', '‑', '–', '/', '.', '\'', '’'];
+/// The share of a word that its parts and its look-alikes must account for between them.
+const ENOUGH: f32 = 0.5;
+
+/// Punctuation or a symbol, other than the underscore that may mark a tag.
+fn is_break(character: char) -> bool {
+    let breaks = GeneralCategoryGroup::Punctuation.union(GeneralCategoryGroup::Symbol);
+    character != '_' && breaks.contains(CodePointMapData::<GeneralCategory>::new().get(character))
+}
 
 impl Embedding {
-    /// Learns to infer from the text that the vectors were made from. `every` has all its words.
+    /// Learns to infer from the text that the vectors were made from.
     pub(super) fn taught(
-        self,
+        mut self,
         corpus: &Corpus,
         of_type: &[u32],
-        every: &Selection,
-        within: Unit,
+        bounds: &[u64],
         job: &Job,
     ) -> Result<Self> {
-        let bounds = corpus.bounds(within, job)?;
-        let around = Surroundings::new(&self, corpus, of_type, bounds.all()?, job)?;
-        let (induction, glimpses) =
-            (around.induction(job)?, Glimpses::new(&around, corpus, every, job)?);
-        let mut taught = self;
-        (taught.induction, taught.glimpses) = (induction.into(), glimpses);
-        Ok(taught)
+        let induction = Surroundings::new(&self, corpus, of_type, bounds, job)?.induction(job)?;
+        self.induction = induction.into();
+        Ok(self)
     }
 
     fn listed(&self, word: &str) -> Option<usize> {
         let row = self.words.find(word).or_else(|| self.words.find(&word.to_lowercase()));
         row.map(|row| row as usize)
+    }
+
+    /// The row of `text`, with or without hyphens or dots. In a number, those change the meaning.
+    fn listed_unbroken(&self, text: &str) -> Option<usize> {
+        let unbroken = || self.listed(&text.replace(['-', '‐', '‑', '.'], ""));
+        self.listed(text).or_else(|| text.contains(char::is_alphabetic).then(unbroken)?)
     }
 
     /// The vector of `text` if it is listed, with its parts joined in any way. Otherwise the sum of
@@ -81,7 +87,7 @@ impl Embedding {
         Ok(self.centre(job)?.restored(&sum))
     }
 
-    /// A word's centred vector, or the best guess at it if there is anything to go on.
+    /// A word's centred vector, or the best guess at it if there is enough to go on.
     fn direction(&self, word: &str, job: &Job) -> Result<Option<Vec<f32>>> {
         job.check()?;
         let centre = self.centre(job)?;
@@ -90,19 +96,18 @@ impl Embedding {
             centre.remove_from(&mut vector);
             Result::Ok(vector)
         };
-        if let Some(row) = self.listed(word).or_else(|| self.listed(&word.replace(JOINERS, ""))) {
+        if let Some(row) = self.listed_unbroken(word) {
             return centred(row).map(Some);
         }
-        let (seen_with, shares) = (self.glimpses.of(word, self)?, self.shares()?);
-        let contexts = seen_with.iter().map(|&row| (row, informativeness(shares(row))));
-        let mut sum = vec![0.0; self.dim];
-        if let Some(direction) = self.direction_from(contexts, job)? {
-            add_scaled(&mut sum, SEEN, &direction);
-        }
-        if word.contains(JOINERS) {
-            for part in word.split(JOINERS).filter(|part| !part.is_empty()) {
+        let (mut sum, mut evidence) = (vec![0.0; self.dim], 0.0);
+        if word.contains(is_break) {
+            let parts = word.split(is_break).filter(|part| !part.is_empty());
+            let whole = parts.clone().map(letters).sum::<usize>() as f32;
+            for part in parts {
                 if let Some(direction) = self.direction(part, job)? {
-                    add_scaled(&mut sum, part.len() as f32 / word.len() as f32, &direction);
+                    let share = letters(part) as f32 / whole;
+                    add_scaled(&mut sum, share, &direction);
+                    evidence += share;
                 }
             }
         } else {
@@ -110,29 +115,14 @@ impl Embedding {
             let index =
                 || Spellings::new(self.words.words(), self.word_count().min(MOST_SPELLINGS), job);
             let alike = remember(&self.spellings, index)?.alike(&word, None, &mut Vec::new());
-            let alike = alike.into_iter().map(|(row, share)| (row, LOOK_ALIKES * share));
-            for (row, weight) in alike.chain(Reading::of(&word, !seen_with.is_empty(), self)?.parts)
-            {
-                add_scaled(&mut sum, weight, &centred(row)?);
+            for (weight, found) in [(LOOK_ALIKES, alike), (1.0, Reading::of(&word, self)?.parts)] {
+                for (row, share) in found {
+                    add_scaled(&mut sum, weight * share, &centred(row)?);
+                    evidence += share;
+                }
             }
         }
-        Ok(normalize(&mut sum).then_some(sum))
-    }
-
-    /// The centred vector of a word that has these weighted `contexts`, if they say anything.
-    fn direction_from(
-        &self,
-        contexts: impl Iterator<Item = (usize, f64)>,
-        job: &Job,
-    ) -> Result<Option<Vec<f32>>> {
-        let mut sum = contexts::sum(contexts, self, job)?;
-        if !self.induction.is_empty() {
-            let given = std::mem::replace(&mut sum, vec![0.0; self.dim]);
-            for (weight, image) in given.into_iter().zip(self.induction.all()?.chunks(self.dim)) {
-                add_scaled(&mut sum, weight, image);
-            }
-        }
-        Ok(normalize(&mut sum).then_some(sum))
+        Ok((evidence >= ENOUGH && normalize(&mut sum)).then_some(sum))
     }
 
     /// A vector for `text` from the words around it in `sentences`.
@@ -150,7 +140,14 @@ impl Embedding {
         let bounds = sentences.bounds(Unit::Line, job)?;
         let around = Surroundings::new(self, sentences, &of_type, bounds.all()?, job)?;
         let contexts = uses.iter().flat_map(|found| around.contexts(found.span()));
-        let alone = || Error::Input(format!("no known word is near {text:?}: give more sentences"));
-        Ok(self.centre(job)?.restored(&self.direction_from(contexts, job)?.ok_or_else(alone)?))
+        let mut sum = contexts::sum(contexts, self, job)?;
+        if !self.induction.is_empty() {
+            let given = std::mem::replace(&mut sum, vec![0.0; self.dim]);
+            for (weight, image) in given.into_iter().zip(self.induction.all()?.chunks(self.dim)) {
+                add_scaled(&mut sum, weight, image);
+            }
+        }
+        ensure!(normalize(&mut sum), Input, "no known word is near {text:?}: give more sentences");
+        Ok(self.centre(job)?.restored(&sum))
     }
 }

@@ -57,7 +57,8 @@ pub struct Options {
     pub variant: Option<Variant>,
 }
 
-/// A word's vector is the sum of its input and output vectors, each at unit length.
+/// A word's vector is the sum of its input and output vectors, each at unit length. It is empty if
+/// the word has no context.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Variant {
     /// Each negative sample counts for this many, which costs less than drawing them.
@@ -130,8 +131,9 @@ pub fn train(
         let width = inputs.width;
         for (row, output) in inputs.cells_mut().chunks_mut(width).zip(outputs.cells().chunks(width))
         {
-            normalize(row);
-            add_scaled(row, inverse_length(output), output);
+            if normalize(row) {
+                add_scaled(row, inverse_length(output), output);
+            }
         }
     }
     drop(outputs);
@@ -182,6 +184,7 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<([Table<f32>; 2]
         row[..dim].fill_with(|| (2.0 * random.random::<f32>() - 1.0) / dim as f32);
     }
 
+    let start = Vec::from_iter(inputs.cells().chunks(width).map(|row| row[0]));
     let weights = Weights::new(&mut inputs, &mut outputs);
     let sampler = &Sampler::new(text.frequencies, options.subsample);
     let mut pieces: Vec<_> = chunks(0..text.tokens.len(), PIECE).collect();
@@ -219,5 +222,10 @@ fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<([Table<f32>; 2]
         Input,
         "no two words were left in one line to train on: lower min_count, or set subsample to 0"
     );
+    if options.variant.is_some() {
+        // A word that never had a context still has its random start.
+        let rows = inputs.cells_mut().chunks_mut(width).zip(start);
+        rows.filter(|(row, start)| row[0] == *start).for_each(|(row, _)| row.fill(0.0));
+    }
     Ok(([inputs, outputs], losses))
 }
