@@ -390,3 +390,24 @@ def test_an_acronym_that_takes_an_article_is_no_name_after_a_noun():
     links = {link[:2] for link in fit(*mice, "It is in the CNS.").links()}
     assert ("zed", "mouse") in links
     assert ("cns", "mouse") not in links
+
+
+def test_the_kinds_that_are_most_often_stated_come_first():
+    stated = ["The cat is an animal."] * 2 + ["The dog is an animal."] * 5
+    model = fit(*stated, *["A farm animal is here, and the animal is there."] * 5)
+    assert model.narrower("animal").words == ["dog", "cat", "farm animal"]
+    assert model.narrower("animal", 1).words == ["dog"]
+    assert model.narrower("animal", 2**63 - 1).words == model.narrower("animal").words
+    by_score = model.narrower("animal", min_score=0.3)
+    assert by_score.scores == sorted(model.narrower("animal").scores, reverse=True)
+    assert model.taxonomy(root="animal", k=2).terms == ["animal", "dog", "cat"]
+
+
+@pytest.mark.parametrize(
+    ("term", "ending"),
+    [("nonmetal", "metal"), ("non-metal", "metal"), ("clothing", "thing"), ("of the", "the")],
+)
+def test_not_every_ending_is_a_shorter_form(term, ending):
+    model = fit("The metal of the thing. A nonmetal, a non-metal and the clothing, or a gunmetal.")
+    assert model.explain(term, ending).head is None
+    assert model.explain("gunmetal", "metal").head > 0

@@ -76,6 +76,12 @@ def test_below_a_root_come_the_kinds_of_its_kinds(model):
     assert "pug" not in model.taxonomy(root="animal", min_score=step**2 + 0.01).terms
 
 
+def test_a_doubtful_head_does_not_draw_a_phrase_from_its_stated_parent():
+    animal = Found("animal", 2, 0.7, "stated", 2, 2)
+    choices = [[animal, Found("lion", 1, 0.4, "head", 0, 0)], [animal], []]
+    assert choose_parents(choices, 0.3)[0] == animal
+
+
 def test_a_phrase_goes_under_its_longest_shorter_form():
     choices = [
         [Found("", 2, 0.9, "head", 0, 0), Found("", 1, 0.6, "head", 0, 0)],
@@ -115,6 +121,12 @@ def test_in_one_fields_list_less_evidence_will_do():
     assert ("dog", "animal") in pairs(model.taxonomy(terms))
     assert "dog" in model.taxonomy([*terms, "zither"]).unplaced
     assert "dog" in model.taxonomy(terms, min_score=0.3).unplaced
+
+
+def test_a_weak_edge_does_not_join_two_trees():
+    model = lx.Hypernymy.fit(lx.sample_corpus())
+    kinds = ["poodle", "toy poodle", "toy dog", "horse", "toy animal"]
+    assert model.taxonomy(["dog", "animal", *kinds]).roots == ["dog", "animal"]
 
 
 def test_a_parent_with_many_branches_gives_way_to_another():
@@ -245,6 +257,10 @@ def test_the_command(model, tmp_path):
         return CliRunner().invoke(main, ["taxonomy", *map(str, (tmp_path / "model", *arguments))])
 
     listed = ("--terms", tmp_path / "terms.txt")
+    for slip, hint in ((listed[1], "--terms"), ("dog, cat", "spaces"), ("dog", "--root dog")):
+        refused = run(slip)
+        assert refused.exit_code == 2
+        assert hint in refused.output
     assert run(*listed).output == run(*TERMS).output == f"{model.taxonomy(TERMS)}\n"
     assert json.loads(run("--json").output)["roots"] == model.taxonomy().roots
     assert "oak,tree," in run("--root", "tree", "--csv").output

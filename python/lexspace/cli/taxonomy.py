@@ -1,5 +1,7 @@
 """The command that arranges terms in a hierarchy."""
 
+import os
+import shlex
 from pathlib import Path
 
 import click
@@ -45,7 +47,12 @@ def taxonomy(
     With no TERM, --terms or --root, it arranges the text's key terms.
     """
     terms = [*words, *read_words(listed)] if listed else words or None
-    found = whole_model(model).taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
+    if len(words) == 1 and not (listed or root or connect):
+        raise click.UsageError(_for_one_term(words[0]))
+    built = whole_model(model)
+    found = built.taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
+    for gap in () if found.edges else built.hypernymy.lacking:
+        click.echo(gap, err=True)
     if plot:
         from ..plot import taxonomy as draw
 
@@ -53,3 +60,14 @@ def taxonomy(
     if skos:
         found.to_skos(skos, force=is_forced())
     emit(found.edges if wants_csv() else found, as_json)
+
+
+def _for_one_term(term: str) -> str:
+    """What was probably meant, since one term makes no hierarchy."""
+    if os.path.isfile(term):
+        return f"{term} is a file: use --terms {term} to arrange the terms in it"
+    if "," in term:
+        return "put spaces between the terms instead of commas, and quotes around each phrase"
+    return (
+        f"one term makes no hierarchy: give more, or use --root {shlex.quote(term)} for its kinds"
+    )

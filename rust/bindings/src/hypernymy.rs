@@ -99,6 +99,12 @@ impl PyHypernymy {
         })
     }
 
+    /// The `k` terms that are most often stated to be kinds of the first of `terms`.
+    fn members(&self, py: Python<'_>, terms: &TermList, k: usize) -> PyResult<TermList> {
+        let members = |term| self.0.members(term, k);
+        run(py, |_| terms.0.first().map_or(Ok(Vec::new()), members).map(TermList))
+    }
+
     /// `pairs` holds each pair's two places in `terms` in turn.
     fn score_pairs<'py>(
         &self,

@@ -1,6 +1,8 @@
 """Searching a model, and the answers with their evidence."""
 
 import json
+import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Self, overload
 
@@ -9,6 +11,10 @@ from ..._base.candidates import Role, SearchOptions
 from ..._base.options import refusing_surrogates, resources, whole, whole_or_none
 from ..._base.results import Ranking
 from ...errors import InputError
+
+# So many times as many stated kinds are weighed as are wanted, and at least so many.
+_WEIGHED = 4
+_FEWEST_WEIGHED = 100
 
 
 class Found(NamedTuple):
@@ -86,6 +92,32 @@ def search(
     }
     found = json.loads(core.search(queries, how, candidates, resources(options.get("threads"))))
     return [[Found(**row) for row in rows] for rows in found]
+
+
+def stated_kinds(
+    core: _core.Hypernymy, query: "_core.TermList", k: int, min_score: float, options: SearchOptions
+) -> list[Found]:
+    """The `k` best stated kinds of a term: those with high scores and many sentences."""
+    weighed = min(max(_WEIGHED * whole(k, "k"), _FEWEST_WEIGHED), sys.maxsize)
+    [rows] = search(
+        core, query, "broader", weighed, min_score, core.members(query, weighed), options
+    )
+    return sorted(rows, key=lambda row: -row.score * math.log1p(row.sentences))[:k]
+
+
+def kinds(
+    core: _core.Hypernymy, query: "_core.TermList", k: int, min_score: float, options: SearchOptions
+) -> list[Found]:
+    """The stated kinds of a term, and then the best of the others.
+
+    By score alone, phrases such as "large animal" would come before every dog and cat.
+    """
+    rows = stated_kinds(core, query, k, min_score, options)
+    if len(rows) < k:
+        taken = {row.name for row in rows}
+        [others] = search(core, query, "broader", k, min_score, None, options)
+        rows += [row for row in others if row.name not in taken]
+    return rows[:k]
 
 
 def least_score(core: _core.Hypernymy, min_score: float | None) -> float:

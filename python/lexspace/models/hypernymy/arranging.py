@@ -57,6 +57,7 @@ def arrange(
         choices[terms.index(root)] = []
     parents = choose_parents(choices, likely if min_score is None else min_score)
     if min_score is None and len(parents) >= _ONE_FIELD * len(terms):
+        choices = _keeping_trees_apart(choices, parents, likely)
         parents = choose_parents(choices, _IN_FIELD, _branches(parents))
         wording = Wording(listed.keys(), listed.known(), parents)
         for term, rows in enumerate(choices):
@@ -96,12 +97,28 @@ def choose_parents(
     # A poodle is surely an animal, but belongs under dog if dog is under animal.
     best = {term: merit(row) for term, row in parents.items()}
     for term, row in offers:
-        is_form = row.evidence == "head" and row.score >= _FORM
-        if term in parents and (is_form or merit(row) >= _NEARER * best[term]):
+        if term in parents and (
+            row.score >= _FORM if row.evidence == "head" else merit(row) >= _NEARER * best[term]
+        ):
             above = list(_lineage(parents, row.place))
             if parents[term].place in above[1:] and term not in above:
                 parents[term] = row
     return parents
+
+
+def _keeping_trees_apart(
+    choices: Sequence[Sequence[Found]], parents: Mapping[int, Found], likely: float
+) -> list[list[Found]]:
+    """Without the unlikely choices that would hang one whole tree on another's top.
+
+    "Plants and other animals" is written now and then, and would misplace every plant.
+    """
+    kinds = Counter(row.place for row in parents.values())
+    tops = {term for term, count in kinds.items() if count > 1 and term not in parents}
+    return [
+        [row for row in rows if row.score >= likely or not {term, row.place} <= tops]
+        for term, rows in enumerate(choices)
+    ]
 
 
 def _adopt(parents: dict[int, Found], term: int, rows: Iterable[Found]) -> None:

@@ -18,7 +18,7 @@ from ..._base.word_model import WordModel
 from ...errors import InputError, UsageError
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, terms_or_default
-from .answers import Answers, least_score, read, search
+from .answers import Answers, kinds, least_score, read, search
 from .arranging import arrange, distinct
 from .evidence import Evidence, gather, lines_with_both
 from .gaps import lacking
@@ -140,7 +140,11 @@ class Hypernymy(WordModel):
         min_score: float | None = None,
         **options: Unpack[SearchOptions],
     ) -> Answers:
-        """The kinds of a word or phrase. It takes the options of `broader`."""
+        """The kinds of a word or phrase. It takes the options of `broader`.
+
+        Those that the text states most often come first. With `min_score` or `candidates`, the
+        order is by score alone.
+        """
         return self._search(word, k, "broader", min_score, options)
 
     def taxonomy(
@@ -252,8 +256,14 @@ class Hypernymy(WordModel):
             options.get("candidates"),
         )
         listed = None if candidates is None else self._listed(candidates)
-        least = least_score(self._core, 0 if listed and min_score is None else min_score)
-        [found] = search(self._core, query, role, k, least, listed, options)
+        least = least_score(
+            self._core, 0 if listed is not None and min_score is None else min_score
+        )
+        # A model of format version 1 has no least score, and keeps its order.
+        if role == "broader" and min_score is None and least:
+            found = kinds(self._core, query, k, least, options)
+        else:
+            [found] = search(self._core, query, role, k, least, listed, options)
         title = f"{'broader' if role == 'narrower' else 'narrower'} than {query.names()[0]}"
         title += describe_bounds(options)
         if not any(self._settings["matches"]):

@@ -112,6 +112,18 @@ impl Links {
         self.find(pair)?.map_or(Ok(Vec::new()), |link| self.quotes.of(link))
     }
 
+    /// Each term that is stated to be a `broader`, with the strength of that.
+    pub fn members(&self, broader: u32) -> Result<Vec<(u32, f32)>> {
+        let (pattern, direct) = (&self.shares.pattern, self.direct.all()?);
+        let columns = pattern.columns.all()?;
+        let member = |term: usize| {
+            let span = pattern.span(term..term + 1);
+            let link = span.start + columns[span].binary_search(&broader).ok()?;
+            (direct[link] > 0.0).then(|| (term as u32, direct[link]))
+        };
+        Ok((0..pattern.height()).filter_map(member).collect())
+    }
+
     /// How many pairs are stated.
     pub fn count(&self) -> Result<usize> {
         Ok(self.direct.all()?.iter().filter(|&&strength| strength > 0.0).count())

@@ -83,6 +83,20 @@ impl Hypernymy {
         self.links.list()
     }
 
+    /// The `k` terms that are most often stated to be kinds of `broader`.
+    pub fn members(&self, broader: &Term, k: usize) -> Result<Vec<Term>> {
+        let mut members =
+            broader.number().map_or(Ok(Vec::new()), |term| self.links.members(term))?;
+        // A lone letter is what is left of a longer name, such as "C57BL/6 J".
+        members.retain(|&(term, _)| {
+            self.lexicon.traits(term).sortal > 0.0 && self.name(term).len() > 1
+        });
+        members.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let term =
+            |&(term, _): &(u32, f32)| Term::numbered(term, &self.lexicon, self.settings.head());
+        Ok(members.iter().take(k).map(term).collect())
+    }
+
     /// How much of the text states a pair, and the best sentences.
     pub fn quotes(&self, pair: [u32; 2]) -> Result<(Tally, Vec<Quote>)> {
         Ok((self.links.tally(pair)?, self.links.quotes(pair)?))

@@ -73,8 +73,10 @@ impl Hypernymy {
 
         let gather = |([u, v], (support, [own, lent])): (&[&Term; 2], (Support, Support))| {
             let shortening = u.shortened_to(v, self.settings.head());
-            let shortening =
-                shortening.filter(|&how| self.settings.calibrated || how != Shortening::Letters);
+            // Clothing is no kind of "thing": letters count only if they name a kind.
+            let is_kind = v.entry.own.is_none() || self.traits(v.entry.own).sortal > 0.0;
+            let shortening = shortening
+                .filter(|&how| how != Shortening::Letters || self.settings.calibrated && is_kind);
             let words = u.entry.own.zip(v.entry.own);
             let best = self.best_case(u.entry, v.entry, support)?;
             let share_head = u.entry.head.is_some() && u.entry.head == v.entry.head;

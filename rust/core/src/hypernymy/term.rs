@@ -128,12 +128,17 @@ impl Term {
         if before.into_iter().chain([first]).any(is_conjunction) {
             return None;
         }
+        if head == Head::English && english::opens_no_term(first) {
+            return None;
+        }
         match (boundary, first == ending) {
             (None | Some(' '), true) => Some(Shortening::Head),
             (None | Some(' '), false) => Some(Shortening::Phrase),
             (Some(_), true) if head == Head::English => {
                 let word = core.rsplit(' ').next()?;
-                (ending.len() >= ENDING && word.len() >= ending.len() + PREFIX)
+                (!english::is_negating(word.strip_suffix(ending)?)
+                    && ending.len() >= ENDING
+                    && word.len() >= ending.len() + PREFIX)
                     .then_some(Shortening::Letters)
             }
             _ => None,

@@ -144,10 +144,24 @@ pub fn is_participle(word: &str) -> bool {
     participle_stem(word).is_some() || is_irregular()
 }
 
+static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| closed_classes().collect());
+
 /// Whether a word is one of a closed class.
 pub fn is_of_class(word: &str, class: Class) -> bool {
-    static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| closed_classes().collect());
     CLASSES.get(word) == Some(&class)
+}
+
+/// Whether a word cannot open a term. Some function words are nouns too, as in "tin *can*".
+pub fn opens_no_term(word: &str) -> bool {
+    let is_pointer = [Class::Determiner, Class::Preposition, Class::Pronoun]
+        .iter()
+        .any(|&class| is_of_class(word, class));
+    is_pointer || ["is", "are", "was", "were"].contains(&word)
+}
+
+/// Whether a prefix denies its word: a nonmetal is no metal.
+pub fn is_negating(prefix: &str) -> bool {
+    ["non", "anti", "pseudo"].contains(&prefix.trim_end_matches('-'))
 }
 
 pub fn is_possessive(word: &str) -> bool {
