@@ -106,12 +106,23 @@ def test_build_keeps_trained_vectors_but_for_another_text_only_by_force():
     trained = Path("m/embedding.lex").read_bytes()
     assert "no build made" in refusal(*BUILD, "--svd", 4, "-o", "m")
     assert "embedding.lex" not in run(*BUILD, "--window", 2, "-o", "m").output
-    assert "made for another text" in refusal("build", "books", "--no-hypernymy", "-o", "m")
+    other = "build", "books/b.txt", "--no-hypernymy", "-o", "m"
+    assert "made for another text" in refusal(*other)
     with pytest.raises(lx.FileError, match="made for another text"):
-        lx.build(lx.Corpus.read("books"), hypernymy=False).save("m")
-    result = run("build", "books", "--no-hypernymy", "-o", "m", "--force")
-    assert "made before this text: embedding.lex" in result.output
+        lx.build(lx.Corpus.read("books/b.txt"), hypernymy=False).save("m")
+    assert "made before this text: embedding.lex" in run(*other, "--force").output
     assert Path("m/embedding.lex").read_bytes() == trained
+
+
+@pytest.mark.parametrize("text", ["books", "books/a.txt"])
+def test_a_text_that_has_grown_is_built_again_beside_its_vectors(text):
+    as_json(*BUILD, "-o", "m")
+    as_json("sgns", "m", "--dim", 4, "--epochs", 1, "-o", "m")
+    with open("books/a.txt", "a") as book:
+        book.write("\nOne more line.")
+    result = run("build", text, "--no-hypernymy", "-o", "m")
+    assert result.exit_code == 0
+    assert "made before this text: embedding.lex" in result.output
 
 
 @pytest.mark.parametrize("text", ["books", "books/a.txt", "books/*.txt"])

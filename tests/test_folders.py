@@ -218,6 +218,18 @@ def test_a_model_hides_other_texts_only_by_force(tmp_path):
         NEW.save(tmp_path, force=True)
 
 
+def test_a_readme_logs_and_figures_are_no_texts_that_a_model_hides(tmp_path):
+    (tmp_path / "figures").mkdir()
+    for name in ("README.md", "build.log", "figures/tree.svg"):
+        (tmp_path / name).write_text("mine")
+    (tmp_path / "figures/a.txt").write_text("zebras")
+    with pytest.raises(lx.FileError, match="holds other files"):
+        NEW.save(tmp_path)
+    (tmp_path / "figures/a.txt").unlink()
+    NEW.save(tmp_path)
+    assert lx.load(tmp_path).words == NEW.words
+
+
 def test_vectors_of_another_text_are_named_when_they_are_used(tmp_path):
     NEW.save(tmp_path)
     OLD.embedding.save(tmp_path / "embedding.lex")

@@ -12,8 +12,12 @@ from .._base.options import Path, file_path, flag
 from .._base.outputs import check_kind, is_among, output_path
 from ..errors import FileError, InputError
 from ..text.corpus import Corpus
+from ..text.paths import on_disk
 from .kinds import restore
 from .parts import Parts
+
+# What people keep in an output folder, and do not read as a corpus.
+_NOT_TEXTS = (".lex", ".log", ".pdf", ".png", ".svg")
 
 
 def save_model(parts: Parts, path: Path, force: bool) -> None:
@@ -97,22 +101,36 @@ def check_new_vectors(folder: Path, corpus: Corpus) -> None:
 
 
 def _has_other_text(folder: Path, corpus: Corpus) -> bool:
-    """Texts are told apart by length, which stays the same when files move or metadata is added."""
+    """A text that has moved keeps its length, and one that is edited or added to keeps a file."""
     try:
-        saved = restore(open_file(part_path(folder, "corpus"))).info()
+        saved = restore(open_file(part_path(folder, "corpus")))
     except (FileError, InputError):
         return False
-    return bool(saved.get("tokens") != corpus.info()["tokens"])
+    if not isinstance(saved, Corpus) or saved.info()["tokens"] == corpus.info()["tokens"]:
+        return False
+    return _text_files(saved).isdisjoint(_text_files(corpus))
+
+
+def _text_files(corpus: Corpus) -> set[str]:
+    files = corpus._core.files()
+    return {os.path.abspath(file) for file in files if os.path.exists(on_disk(file))}
 
 
 def _has_other_files(folder: str) -> bool:
-    """Whether a folder is no model yet, and holds something that a command could read as text."""
-    if not os.path.isdir(folder) or is_model_folder(folder):
+    """Whether a folder is no model yet, and holds something that may be a corpus."""
+    if is_model_folder(folder):
         return False
-    files = (file for file in pathlib.Path(folder).iterdir() if _core.is_visible(file.name))
-    return any(
-        file.is_dir() or (file.suffix != ".lex" and file.is_file() and file.stat().st_size)
-        for file in files
+    for parent, folders, names in os.walk(folder):
+        folders[:] = filter(_core.is_visible, folders)
+        if any(_may_be_text(pathlib.Path(parent, name)) for name in names):
+            return True
+    return False
+
+
+def _may_be_text(file: pathlib.Path) -> bool:
+    is_aside = file.suffix.lower() in _NOT_TEXTS or file.stem.lower() == "readme"
+    return (
+        _core.is_visible(file.name) and not is_aside and file.is_file() and file.stat().st_size > 0
     )
 
 
