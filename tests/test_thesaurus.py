@@ -160,6 +160,7 @@ def test_explain_says_in_a_line_that_a_neighbour_is_no_broader_word():
     model = lx.build(lx.sample_corpus())
     why = model.explain("wine", "beer")
     assert str(why).endswith("the text does not show that wine is a kind of beer")
+    assert "reverse order" not in str(model.explain("cat", "car"))
     assert "generality" not in str(why)
     assert str(model.explain("dog", "poodle")).endswith("there is more for the reverse order")
     assert "generality" in str(model.explain("poodle", "animal"))

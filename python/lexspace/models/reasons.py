@@ -9,7 +9,7 @@ from ..space.explanation import Explanation
 if TYPE_CHECKING:
     from .hypernymy import Evidence
 
-# Below this score, the evidence for a pair that no sentence states is only noise.
+# Below this score or support, the evidence for a pair that no sentence states is only noise.
 _NEGLIGIBLE = 0.05
 
 
@@ -58,4 +58,5 @@ class Reasons:
         u, v = why.narrower, why.broader
         line = f"hypernymy({u}, {v}) = {why.score:.4f}: "
         line += f"the text does not show that {u} is a kind of {v}"
-        return shown(line + "; there is more for the reverse order" * (why.reverse > why.support))
+        is_reversed = why.reverse > max(why.support, _NEGLIGIBLE)
+        return shown(line + "; there is more for the reverse order" * is_reversed)
