@@ -275,6 +275,12 @@ def test_a_term_without_hits_is_reported_and_does_not_stop_the_others(speeches):
         speeches.profile("blockchain", "country")
 
 
+@pytest.mark.parametrize("terms", ["new {0,1} new", ["x", "1,000"]])
+def test_a_comma_that_separates_no_terms_stops_no_profile(speeches, terms):
+    with pytest.warns(UserWarning, match="left out '1,000'|has no hits"):
+        assert speeches.profile(terms, "country")
+
+
 @pytest.mark.parametrize("terms", ["x,new", "x, new"])
 def test_a_list_with_commas_is_not_profiled_as_one_term(speeches, terms):
     with pytest.raises(InputError, match="give each term by itself"):

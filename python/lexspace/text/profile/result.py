@@ -1,5 +1,6 @@
 """A profile as a table, with its evidence, its figure and its page."""
 
+import re
 import warnings
 from collections.abc import Iterable
 from operator import attrgetter
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 100_000
 
+# A comma that may be meant to separate terms, unlike those of `{0,3}` and `1,000`.
+_LIST_COMMA = re.compile(r"(?<![\d{]),|,(?![\d}])")
 _FIGURES = (
     "frequency", "per_million", "low", "high", "documents", "all_documents", "words", "copied",
 )  # fmt: skip
@@ -164,7 +167,7 @@ def _hits(corpus: "Corpus", searches: dict[str, "_core.SearchOptions"]) -> dict[
             hits[query] = _core.Hits(corpus._core, search, None)
         except UnknownWordError as error:
             unknown[query] = error
-        if "," in query and not hits.get(query):
+        if _LIST_COMMA.search(query) and not hits.get(query):
             raise InputError(
                 f"{query!r} has no hits, as a comma is searched for like a word: give each term "
                 "by itself, or join alternatives with |"
