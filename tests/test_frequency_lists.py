@@ -106,6 +106,12 @@ def test_the_numbers_of_rows_are_no_frequencies(saved, content):
         frequency_list(saved(content))
 
 
+def test_a_column_that_is_named_frequency_may_count_up(saved):
+    counts = {word: count for count, word in enumerate(["ant", "bee", "cat", "dog", "elk"], 1)}
+    rows = "".join(f"{word},{count}\n" for word, count in counts.items())
+    assert frequency_list(saved(f"word,frequency\n{rows}")) == counts
+
+
 @pytest.mark.parametrize("library", [pd, pl])
 def test_a_data_frame_is_a_frequency_list(library):
     frame = library.DataFrame({"word": list(COUNTS), "frequency": list(COUNTS.values())})

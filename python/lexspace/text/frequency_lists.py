@@ -126,6 +126,8 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
 
 def _are_ranks(name: str, cells: list[str]) -> bool:
     """Whether a column numbers the rows, by its name or by counting up through all of them."""
+    if _COUNT_COLUMN.fullmatch(name):
+        return False
     counts_up = len(cells) >= _TELLING_ROWS and cells == [str(n + 1) for n in range(len(cells))]
     return counts_up or "rank" in name.lower() or name.lower() == "id"
 
