@@ -131,6 +131,14 @@ def test_a_slight_likeness_is_not_enough(word):
         SPELT.infer(word)
 
 
+def test_a_space_infers_from_one_sentence_but_not_from_a_models_words(corpus, embedding):
+    space = corpus.count().weight()
+    assert space.infer("new", "a new bus").to_dict() == space.infer("new", ["a new bus"]).to_dict()
+    for words in (space, space.vocabulary, embedding):
+        with pytest.raises(lx.UsageError, match=r"its \.corpus"):
+            space.infer("bus", words)
+
+
 def test_punctuation_takes_no_place_in_a_window_unless_it_is_endless(embedding):
     near = embedding.infer("new", ["new bus"])
     assert np.array_equal(embedding.infer("new", ["new" + " ," * 99 + " bus"]), near)
@@ -258,6 +266,8 @@ def test_a_vector_is_scored_like_its_word(embedding, measure):
     assert embedding.score(embedding["plum"], embedding["oak"].tolist(), measure) == expected
     with pytest.raises(lx.InputError, match="4 numbers"):
         embedding.score("plum", [1, 2], measure)
+    with pytest.raises(lx.InputError, match="not valid"):
+        embedding.score("plum", [[1], [1, 2]], measure)
 
 
 @pytest.mark.parametrize("method", ["add", "mul"])
@@ -279,8 +289,52 @@ def test_a_form_answers_an_analogy_only_if_a_form_is_asked_for(method):
     questions = [("man", "king", "woman"), ("man", "woman", "king"), ("man", "men", "king")]
     assert plain.analogies(questions, method) == ["kings"] * 3
     assert blend.analogies(questions, method) == ["queen", "queen", "kings"]
-    assert blend.analogy(*questions[0], method=method).words == ["queen", "table"]
+    assert blend.analogy(*questions[0], method=method).words == ["queen", "men", "table"]
     assert blend.analogies([("man", "king", "yeti")], method) == [None]
+
+
+@pytest.mark.parametrize(
+    ("names", "parallel", "is_kept"),
+    [
+        ("man woman king kings", 0.2, False),
+        ("man woman king kings", 0.3, True),
+        ("man woman king monarch", 0, True),
+        ("man men king kings", 0.05, False),
+        ("actor actress king kings", 0.2, False),
+        ("man men king kings", 0.2, True),
+        ("Man men King kings", 0.2, True),
+        ("calm calmly quick quickly", 0, True),
+        ("calm calmly quick quicker", 0, False),
+        ("dom doma стол стола", 0, False),
+        ("дом дома стол стола", 0.2, True),
+    ],
+)
+def test_a_close_word_is_left_out_only_as_a_form_that_is_not_asked_for(names, parallel, is_kept):
+    """`parallel` is the cosine between the question's difference and the close word's."""
+    first, second, asked, other, far = np.eye(5)
+    step = parallel * asked + np.sqrt(1 - parallel**2) * other
+    vectors = [first - 0.2 * asked, first + 0.2 * asked, second - 0.2 * step, second + 0.2 * step]
+    a, b, c, close = names.split()
+    embedding = lx.Embedding([*vectors, far], [a, b, c, close, "far"], settings={"embed": {}})
+    assert embedding.analogies([(a, b, c), (a, c, b)]) == [close if is_kept else "far"] * 2
+    assert embedding.analogy(a, a, c).words[0] == close
+    assert embedding.analogy(a, b, c, candidates=[close]).words == [close]
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda embedding: embedding["gardem"],
+        lambda embedding: embedding.neighbors("gardem"),
+        lambda embedding: embedding.score("gate", "gardem"),
+        lambda embedding: embedding.analogy("ray", "rays", "gardem"),
+    ],
+)
+def test_an_unknown_word_points_to_infer(ask, tmp_path):
+    SPELT.save(tmp_path / "saved.lex")
+    for embedding in (SPELT, lx.load(tmp_path / "saved.lex")):
+        with pytest.raises(lx.UnknownWordError, match=r'did you mean "garden".*Embedding\.infer'):
+            ask(embedding)
 
 
 def test_spelling_serves_unknown_words_and_only_when_asked(embedding):

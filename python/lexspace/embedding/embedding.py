@@ -15,12 +15,13 @@ from .._base.options import Path, refusing_surrogates, resources
 from .._base.outputs import output_path
 from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary
-from .._base.word_model import WordModel
 from ..errors import InputError, UsageError
 from ..space.analogies import Analogies, Found, Method
+from ..space.inference import examples
 from ..text.corpus import Corpus
 from . import formats, search, variants
 from .alignment import rotated, rotation
+from .lookup import EmbeddedWords
 from .search import Measure, Query
 from .vectors import floats
 
@@ -55,7 +56,7 @@ class Embedding(Analogies):
             if not (hasattr(vectors, "index") and hasattr(vectors, "columns")):
                 raise UsageError("name the rows of the matrix with words=")
             words = map(str, vectors.index)  # type: ignore[arg-type]
-        rows, self.vocabulary = floats(vectors, 2), Vocabulary.of(words)
+        rows, self.vocabulary = floats(vectors, 2), EmbeddedWords(Vocabulary.of(words)._core)
         if len(rows) != len(self) or not rows.size:
             raise InputError(
                 f"the matrix has shape {rows.shape} and there are {len(self)} words: "
@@ -213,12 +214,9 @@ class Embedding(Analogies):
         """
         if not isinstance(word, str):
             raise UsageError(f"expected a word or a phrase, not {word!r}")
-        if isinstance(sentences, WordModel | Vocabulary):
-            raise UsageError("expected sentences or a Corpus: for a model's text, give its .corpus")
-        if not (sentences is None or isinstance(sentences, Corpus)):
-            sentences = Corpus.from_texts([sentences] if isinstance(sentences, str) else sentences)
+        text = None if sentences is None else examples(sentences)._core
         with refusing_surrogates():
-            return self._core.infer(word, None if sentences is None else sentences._core)
+            return self._core.infer(word, text)
 
     def align(self, target: "Embedding", *, on: Iterable[str] | None = None) -> "Embedding":
         """This embedding, rotated to lie as close as it can to `target` (orthogonal Procrustes).
@@ -297,7 +295,7 @@ class Embedding(Analogies):
     @classmethod
     def _wrap(cls, core: _core.Embedding) -> Self:
         embedding = cls.__new__(cls)
-        embedding._core, embedding.vocabulary = core, Vocabulary(core.words())
+        embedding._core, embedding.vocabulary = core, EmbeddedWords(core.words())
         return embedding
 
     def _store(self) -> _core.Record:

@@ -159,9 +159,7 @@ def vector_of(embedding: "Embedding", word: Any) -> NDArray[np.float32]:
     """A word's vector, or the vector that is given in its place."""
     if isinstance(word, str):
         return embedding[word]
-    if np.ndim(word) != 1:
-        raise UsageError(f"expected a word or a vector, not {type(word).__name__}")
-    return _of_width(embedding, floats(word, 1))
+    return _of_width(embedding, floats(list(several(word, "a vector")), 1))
 
 
 def _of_width(embedding: "Embedding", vectors: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.arrays import Ids
 from .._base.vocabulary import Vocabulary
+from .._base.word_model import WordModel
 from ..counting.contexts import Documents, Window, from_settings
 from ..counting.counts import Counts
-from ..errors import InputError
+from ..errors import InputError, UsageError
 from ..text.corpus import Corpus
+from ..text.reading import DEFAULT_SPLIT, Split
 from ..text.terms import Terms
 from .row import Row
 
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from .space import Space
 
 
-def infer(space: "Space", word: str, sentences: Iterable[str] | Corpus) -> Row:
+def infer(space: "Space", word: str, sentences: str | Iterable[str] | Corpus) -> Row:
     """See `Space.infer`."""
     totals, settings = Counts(space._source().totals()), space.settings
     counts = count_row(totals, word, sentences)
@@ -31,6 +33,15 @@ def infer(space: "Space", word: str, sentences: Iterable[str] | Corpus) -> Row:
     if len(columns) == 0:
         raise InputError(f"{word!r} has no context that this space weights: give more sentences")
     return Row(space, word, columns, weights)
+
+
+def examples(sentences: str | Iterable[str] | Corpus, split: Split = DEFAULT_SPLIT) -> Corpus:
+    """The sentences to infer from. A model iterates over its words, which are no sentences."""
+    if isinstance(sentences, Corpus):
+        return sentences
+    if isinstance(sentences, WordModel | Vocabulary):
+        raise UsageError("expected sentences or a Corpus: for a model's text, give its .corpus")
+    return Corpus.from_texts([sentences] if isinstance(sentences, str) else sentences, split=split)
 
 
 def selected_cells(
@@ -46,7 +57,7 @@ def selected_cells(
     return chosen._scorer.row(0)
 
 
-def count_row(like: Counts, word: str, sentences: Iterable[str] | Corpus) -> Counts | None:
+def count_row(like: Counts, word: str, sentences: str | Iterable[str] | Corpus) -> Counts | None:
     """The word's one row of counts, made as `like` was. None if no known context is near."""
     settings = like.settings
     context = from_settings(settings["context"]) if settings else Documents()
@@ -57,7 +68,7 @@ def count_row(like: Counts, word: str, sentences: Iterable[str] | Corpus) -> Cou
     terms = Terms.from_settings(settings["terms"])
     if not isinstance(sentences, Corpus):
         given = settings["split"] == "given"
-        sentences = Corpus.from_texts(sentences, split="whitespace" if given else "unicode")
+        sentences = examples(sentences, "whitespace" if given else "unicode")
         if settings["split"] == "annotated":
             terms = _unannotated(terms, sentences, like.vocabulary)
     seen = sentences.vocabulary(replace(terms, target_pos=()))
