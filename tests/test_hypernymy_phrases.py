@@ -398,7 +398,8 @@ def test_the_kinds_that_are_most_often_stated_come_first():
     assert model.narrower("animal").words == ["dog", "cat", "farm animal"]
     assert model.narrower("animal", 1).words == ["dog"]
     assert model.narrower("animal", 2**63 - 1).words == model.narrower("animal").words
-    by_score = model.narrower("animal", min_score=0.3)
+    assert model.narrower("animal", min_score=0.3) == model.narrower("animal")
+    by_score = model.narrower("animal", 3, min_score=0)
     assert by_score.scores == sorted(model.narrower("animal").scores, reverse=True)
     assert model.taxonomy(root="animal", k=2).terms == ["animal", "dog", "cat"]
 

@@ -264,6 +264,14 @@ def test_html_leaves_out_the_site_around_a_page_that_marks_its_text(folder, own,
     assert read(folder, "a.html", SITE.format(own)).text(0).split() == expected.split()
 
 
+@pytest.mark.parametrize(
+    "page", ["<main>wait</main><p>{}</p>", "<header><p>{}</p><article>wait</article>"]
+)
+def test_html_marks_that_miss_the_text_lose_none_of_it(folder, page):
+    corpus = read(folder, "a.html", page.format("dogs " * 10))
+    assert dict(corpus.frequencies()) == {"dogs": 10, "wait": 1}
+
+
 def test_a_long_page_is_read_whole_without_its_site(folder):
     corpus = read(folder, "a.html", SITE.format(f"<main>{'<p>dogs' * 50_000}</main>"))
     assert dict(corpus.frequencies()) == {"dogs": 50_000}

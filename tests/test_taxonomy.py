@@ -160,6 +160,8 @@ def test_an_unknown_word_follows_those_that_end_like_it():
 def test_a_word_goes_under_a_term_that_ends_it():
     assert suggested("handcart", "cart") == "cart"
     assert suggested("upstart", "start") is suggested("carpet", "pet") is None
+    assert suggested("velocity", "city", known=True) is None
+    assert suggested("subcontract", "contract", known=True) == "contract"
 
 
 def test_a_phrase_goes_under_a_group_that_it_names_but_not_as_its_head():
@@ -167,13 +169,14 @@ def test_a_phrase_goes_under_a_group_that_it_names_but_not_as_its_head():
     assert suggested("old lion of atlas", placed=lions) == "lion"
     assert suggested("old lion of atlas", placed=lions[:2]) is None
     assert suggested("sea lion", placed=lions) is None
+    assert suggested("lion tamer", placed=lions, known=True) is None
 
 
 def test_a_term_goes_under_the_topic_that_it_opens_with():
     laws = [(f"{topic} law", "law") for topic in ("maritime", "tax", "labour", "family")]
     assert suggested("maritime lien", placed=laws) == "maritime law"
     assert suggested("maritime lien", placed=laws[:2]) is None
-    assert suggested("immunotherapy", placed=[("serology", "immunology")]) == "immunology"
+    assert suggested("contractual duty", placed=[("lease", "contracts")]) == "contracts"
 
 
 def test_wording_is_named_as_the_evidence_and_never_places_the_root(model):

@@ -48,6 +48,7 @@ def counted(text, **options):
         ("👨‍👩‍👧🇩🇪🇫🇷1️⃣ ❤️❤ © →", "👨‍👩‍👧 🇩🇪 🇫🇷 1️⃣ ❤️ ❤️"),
         ("C++ C# C CD4+ a+b AT&T Node.js", "c++ c# c cd4+ a b at&t node.js"),
         ("lost.Please update:still lost.please", "lost please update still lost please"),
+        ("a.한 한.글", "a 한 한 글"),
         ("U.S. U.S non-U.S. e.g.the Ph.D. т.е.", "u.s. u.s. non-u.s. e.g. the ph.d. т.е."),
         (
             "U.S.-led U.S-led U.S.-U.K.-run Ph.D.-level",

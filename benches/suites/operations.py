@@ -103,7 +103,7 @@ def mentioned(step, scope):
         if isinstance(node, ast.Name | ast.Attribute):
             try:
                 value = eval(ast.unparse(node), {}, scope)
-            except (AttributeError, ImportError, steps.UntimedError):  # Not the scope's.
+            except (AttributeError, ImportError, steps.UntimedError, lx.LexspaceError):
                 continue
             yield from (value, type(value))
 

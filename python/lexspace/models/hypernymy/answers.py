@@ -12,7 +12,7 @@ from ..._base.options import refusing_surrogates, resources, whole, whole_or_non
 from ..._base.results import Ranking
 from ...errors import InputError
 
-# So many times as many stated kinds are weighed as are wanted, and at least so many.
+# To list k kinds, the 4k that are stated most often are scored, or at least 100.
 _WEIGHED = 4
 _FEWEST_WEIGHED = 100
 

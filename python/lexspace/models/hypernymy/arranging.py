@@ -9,7 +9,7 @@ from ... import _core
 from .answers import Found, read, search
 from .evidence import quote
 from .taxonomy import Edge, Taxonomy
-from .wording import Wording, with_compounds
+from .wording import LONG_HEAD, Wording, with_compounds
 
 # How many broader terms are weighed for each term.
 _CHOICES = 8
@@ -58,8 +58,10 @@ def arrange(
     parents = choose_parents(choices, likely if min_score is None else min_score)
     if min_score is None and len(parents) >= _ONE_FIELD * len(terms):
         choices = _keeping_trees_apart(choices, parents, likely)
+        choices = [[row for row in rows if not _is_overruled(row, likely)] for rows in choices]
         parents = choose_parents(choices, _IN_FIELD, _branches(parents))
-        wording = Wording(listed.keys(), listed.known(), parents)
+        last_words = read(core, [key.rpartition(" ")[2] for key in listed.keys()])
+        wording = Wording(listed.keys(), last_words.known(), parents)
         for term, rows in enumerate(choices):
             if term not in parents and terms[term] != root:
                 # A distant parent that the text states is better than none.
@@ -97,6 +99,8 @@ def choose_parents(
     # A poodle is surely an animal, but belongs under dog if dog is under animal.
     best = {term: merit(row) for term, row in parents.items()}
     for term, row in offers:
+        if term in parents and (parents[term].evidence, row.evidence) == ("head", "inferred"):
+            continue
         if term in parents and (
             row.score >= _FORM if row.evidence == "head" else merit(row) >= _NEARER * best[term]
         ):
@@ -104,6 +108,11 @@ def choose_parents(
             if parents[term].place in above[1:] and term not in above:
                 parents[term] = row
     return parents
+
+
+def _is_overruled(row: Found, likely: float) -> bool:
+    """Whether the text speaks against a term's short ending, as for "selfish" and "fish"."""
+    return row.evidence == "head" and row.score < likely and len(row.name) < LONG_HEAD
 
 
 def _keeping_trees_apart(

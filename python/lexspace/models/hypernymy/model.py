@@ -142,8 +142,8 @@ class Hypernymy(WordModel):
     ) -> Answers:
         """The kinds of a word or phrase. It takes the options of `broader`.
 
-        Those that the text states most often come first. With `min_score` or `candidates`, the
-        order is by score alone.
+        Those that the text states most often come first. With `candidates` or `min_score=0`,
+        the order is by score alone.
         """
         return self._search(word, k, "broader", min_score, options)
 
@@ -260,7 +260,7 @@ class Hypernymy(WordModel):
             self._core, 0 if listed is not None and min_score is None else min_score
         )
         # A model of format version 1 has no least score, and keeps its order.
-        if role == "broader" and min_score is None and least:
+        if role == "broader" and listed is None and least and self._core.min_score():
             found = kinds(self._core, query, k, least, options)
         else:
             [found] = search(self._core, query, role, k, least, listed, options)

@@ -8,12 +8,14 @@ from .answers import Found
 
 # The score of a parent that nothing but the spelling of the terms speaks for.
 _RESEMBLANCE = 0.2
-# The fewest letters of a term that ends a longer word, and before it: "bio", "chemistry".
+# The fewest letters of a term that ends a longer word, and before it: "hand", "cart".
 _HEAD = 4
 _PREFIX = 3
-# Words that open with this many like letters are of one family: "immunology", "immunotherapy".
+# No word ends in a term of this many letters by accident, as "velocity" does in "city".
+LONG_HEAD = 7
+# Words that open with this many like letters are of one family: "contract", "contractual".
 _STEM = 6
-# A word that ends this many terms says little of each, as "science" in "food science".
+# A word that ends this many terms says little of each, as "law" in "maritime law".
 _GENERIC = 5
 # A term with this many kinds is a group.
 _GROUP = 3
@@ -38,7 +40,11 @@ def with_compounds(choices: Sequence[Sequence[Found]], keys: Sequence[str]) -> l
 
 
 class Wording:
-    """A partly arranged list, indexed by the parts of its terms."""
+    """A partly arranged list, indexed by the parts of its terms.
+
+    `known` says whether the text has each term's last word. If it has, the model has judged the
+    term by that word, and knows better than the spelling: a tree house is no tree.
+    """
 
     def __init__(
         self, keys: Sequence[str], known: Sequence[bool], parents: Mapping[int, Found]
@@ -70,16 +76,18 @@ class Wording:
                     yield Found(self._keys[place], place, _RESEMBLANCE, "wording", 0, 0)
 
     def _ending_it(self, term: int) -> Iterator[int]:
-        """*Chemistry* for *geochemistry*."""
-        last = self._words[term][-1]
-        endings = (last[start:] for start in range(_PREFIX, len(last) - _HEAD + 1))
+        """*Cart* for *handcart*."""
+        last, fewest = self._words[term][-1], LONG_HEAD if self._known[term] else _HEAD
+        endings = (last[start:] for start in range(_PREFIX, len(last) - fewest + 1))
         return (self._places[ending] for ending in endings if ending in self._places)
 
     def _opening_alike(self, term: int) -> Iterator[int]:
-        """*Forest science* for *forest management*, and *linguistics* for *linguistic change*."""
+        """*Maritime law* for *maritime lien*, and *contracts* for *contractual duty*."""
         words = self._words[term]
 
         def is_above(topic: int) -> bool:
+            if self._known[term] and self._words[topic] == words[:1]:
+                return False
             # A term that is as long is only the likelier parent if it has a place of its own.
             length = len(self._words[topic]) - (topic in self._placed)
             return self._kinds[topic] > self._kinds[term] or length < len(words)
@@ -90,8 +98,9 @@ class Wording:
         return filter(is_above, sorted(self._topics.get(words[0][:_STEM], ()), key=distance))
 
     def _within(self, term: int) -> Iterator[int]:
-        """*Tarte* for *tarte Tatin*, if it is a group. The model has judged the last word."""
-        places = (self._places[word] for word in self._words[term][:-1] if word in self._places)
+        """*Acne* for *acne vulgaris*, if it is a group."""
+        words = () if self._known[term] else self._words[term][:-1]
+        places = (self._places[word] for word in words if word in self._places)
         return (place for place in places if self._kinds[place] >= _GROUP)
 
     def _of_lookalikes(self, term: int) -> Iterator[int]:

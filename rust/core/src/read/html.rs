@@ -22,6 +22,8 @@ const HIDEABLE: [&str; 11] =
 const REACH: usize = 64;
 /// How many texts and breaks are held back in case the main text is yet to come.
 const MOST_WAITING: usize = 1 << 16;
+/// Marks that would keep less than one letter in this many are misplaced, or lack an end tag.
+const OWN_SHARE: usize = 5;
 /// The names of `<meta>` elements, and the fields that they give.
 const META: [(&str, &str); 6] = [
     ("author", "author"),
@@ -226,13 +228,22 @@ impl Reader {
     }
 
     fn hand_on(&mut self, sink: &mut Sink) -> Result<()> {
-        let wanted = self.waiting.iter().filter_map(|part| match part {
-            Part::Text(text, _) if !text.contains(char::is_alphanumeric) => None,
-            Part::Text(_, Zone::Main) => Some(Zone::Main),
-            Part::Text(_, Zone::Article) => Some(Zone::Unmarked),
-            _ => None,
-        });
-        self.outermost = wanted.fold(self.outermost, Zone::max);
+        let letters_from = |outermost: Zone| -> usize {
+            let letters = |part: &Part| match part {
+                Part::Text(text, zone) if *zone >= outermost => {
+                    text.chars().filter(|c| c.is_alphanumeric()).count()
+                }
+                _ => 0,
+            };
+            self.waiting.iter().map(letters).sum()
+        };
+        for (marked, kept) in [(Zone::Article, Zone::Unmarked), (Zone::Main, Zone::Main)] {
+            if letters_from(marked) > 0
+                && OWN_SHARE * letters_from(kept) >= letters_from(Zone::Margin)
+            {
+                self.outermost = self.outermost.max(kept);
+            }
+        }
         for part in self.waiting.drain(..) {
             match part {
                 Part::Text(text, zone) if zone >= self.outermost => self.prose.push(&text),

@@ -168,7 +168,9 @@ fn abbreviation(text: &str) -> Option<usize> {
         }
         let part = &text[end..end + run(&text[end..])];
         let mut classes = part.chars().map(Class::of);
-        if classes.next() != Some(Letter) || !classes.all(|class| class == Mark) {
+        // A Hangul syllable is one character, but several letters.
+        let is_syllable = part.starts_with(|c| matches!(c, '가'..='힣'));
+        if is_syllable || classes.next() != Some(Letter) || !classes.all(|class| class == Mark) {
             break;
         }
         (end, letters) = (end + part.len(), letters + 1);
