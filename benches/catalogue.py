@@ -6,6 +6,7 @@ words = list(filter(str.isalpha, space.words[: size // 100 + 50]))
 word = words[15]
 other = words[16]
 three = words[15:18]
+longest = max(words, key=len)
 phrase = corpus.concordance(f'{word} *', limit=1, first=True)[0][1]
 hundred = words[15:115]
 pairs = draw(words, 1000, 2)
@@ -82,6 +83,7 @@ model.profile(three, 'year', step=10)
 model.analogy(*three)
 model.neighbors(phrase)
     $ neighbors {model_folder} {phrase}
+model.senses(three)
 model.taxonomy()
     $ taxonomy {model_folder}
 thesaurus = lx.Thesaurus.fit(corpus, min_count=least)
@@ -196,7 +198,7 @@ lx.train_sgns(corpus, dim=50, epochs=1, min_count=least)
     $ sgns {corpus} --dim 50 --epochs 1 --min-count {least} -o {out}
 lx.embed(corpus, min_count=least)
     $ embed {corpus} --min-count {least} -o {out}
-embedding.infer(word + 's')
+embedding.infer(longest + 's')
 embedding.infer('unseen', [sentence + ' unseen'])
 embedding.info()
 embedding.score(word, other)
@@ -276,6 +278,7 @@ change = lx.compare(early, late, min_count=least)
     $ compare {corpus} --by year --step 50 --min-count {least}
 lx.compare(decades, min_count=least)
 change.table()
+change.summary()
 change.keyness()
 change.to_dict()
 shift = change.explain(next(iter(change.scores)))

@@ -41,7 +41,7 @@ def counting(args, text):
     fastest = least(results[name].seconds for name in peers)
     smallest = least(results[name].peak_bytes for name in peers)
     print_totals(tokenised)
-    target("pre-tokenised, against the fastest peer", fastest / tokenised.seconds, at_least=10)
+    target("pre-tokenised, against the fastest peer", fastest / tokenised.seconds, at_least=12)
     target("peak memory, of the smallest peer's", tokenised.peak_bytes / smallest, at_most=1)
     target("raw text, against the fastest peer", fastest / raw.seconds, at_least=7)
     target("raw text, of the pre-tokenised time", raw.seconds / tokenised.seconds, at_most=1.5)

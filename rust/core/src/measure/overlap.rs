@@ -168,32 +168,46 @@ impl Overlap<'_> {
     #[inline(always)]
     fn ranks(&self) -> impl Iterator<Item = (u32, u32)> {
         let (u, v) = (&*self.u.ranks, &*self.v.ranks);
-        self.places().map(|(in_u, in_v)| (u[in_u as usize], v[in_v as usize]))
-    }
-
-    /// Each shared context's place in `u` and in `v`.
-    #[inline(always)]
-    fn places(&self) -> impl Iterator<Item = (u32, u32)> {
         let (role, held_places) = (self.role, self.held_places);
         let columns = role.arrange(self.u, self.v).1.cells.columns;
-        let held_place = move |place: u32| held_places[columns[place as usize] as usize];
-        self.shared.iter().map(move |&place| role.arrange(held_place(place), place))
+        self.shared.iter().map(move |&place| {
+            let (in_u, in_v) = role.arrange(held_places[columns[place as usize] as usize], place);
+            (u[in_u as usize], v[in_v as usize])
+        })
+    }
+
+    /// The sum of `term(held cell, walked cell)` over the shared contexts.
+    #[inline(always)]
+    fn add_terms(
+        &self,
+        held: &Profile<'_>,
+        walked: &Profile<'_>,
+        term: impl Fn(Cell, Cell) -> f64,
+    ) -> f64 {
+        // Unlike indexing, this costs nothing for a cell that the term does not read.
+        fn at<T: Copy + Default>(items: &[T], place: u32) -> T {
+            items.get(place as usize).copied().unwrap_or_default()
+        }
+        let cell = |row: &Profile<'_>, place| Cell {
+            weight: at(row.cells.values, place).into(),
+            row_total: row.summary.total,
+        };
+        let mut sum = 0.0;
+        for &place in self.shared {
+            let held_place = at(self.held_places, at(walked.cells.columns, place));
+            sum += term(cell(held, held_place), cell(walked, place));
+        }
+        sum
     }
 }
 
 impl Pair for Overlap<'_> {
     #[inline(always)]
     fn sum(&self, term: impl Fn(Cell, Cell) -> f64) -> f64 {
-        let [u, v] = [self.u, self.v].map(|row| (row.cells.values, row.summary.total));
-        let cell = |(weights, row_total): (&[f32], f64), place: u32| Cell {
-            weight: weights[place as usize].into(),
-            row_total,
-        };
-        let mut sum = 0.0;
-        for (in_u, in_v) in self.places() {
-            sum += term(cell(u, in_u), cell(v, in_v));
+        match self.role {
+            Role::Narrower => self.add_terms(self.u, self.v, term),
+            Role::Broader => self.add_terms(self.v, self.u, |v, u| term(u, v)),
         }
-        sum
     }
 
     fn precision_sum(&self) -> f64 {
