@@ -64,7 +64,7 @@ TABLES = {
         "`Thesaurus.fit`": "thesaurus = lx.Thesaurus.fit(corpus, min_count=least)",
         "its `neighbors`": "thesaurus.neighbors(word)",
         "`taxonomy`": "hypernymy.taxonomy(space.vocabulary.names(range(min(len(space), 300))))",
-        "`embed`": "lx.embed(corpus, min_count=least)",
+        "`embed`": "lx.embed(corpus, min_count=5 if size > 1000 else 1)",
     },
 }
 TIMED = steps.parse("\n".join(code for table in TABLES.values() for code in table.values()))
