@@ -52,7 +52,8 @@ def arrange(
     listed, likely = read(core, terms), core.min_score()
     lowest = _IN_FIELD if min_score is None else min_score
     choices = search(core, listed, "narrower", _CHOICES, lowest, listed, {})
-    choices = with_compounds(choices, listed.keys())
+    keys = listed.keys()
+    choices = with_compounds(choices, keys)
     if root is not None:
         choices[terms.index(root)] = []
     parents = choose_parents(choices, likely if min_score is None else min_score)
@@ -60,8 +61,8 @@ def arrange(
         choices = _keeping_trees_apart(choices, parents, likely)
         choices = [[row for row in rows if not _is_overruled(row, likely)] for rows in choices]
         parents = choose_parents(choices, _IN_FIELD, _branches(parents))
-        last_words = read(core, [key.rpartition(" ")[2] for key in listed.keys()])
-        wording = Wording(listed.keys(), last_words.known(), parents)
+        last_words = read(core, [key.rpartition(" ")[2] for key in keys])
+        wording = Wording(keys, last_words.known(), parents)
         for term, rows in enumerate(choices):
             if term not in parents and terms[term] != root:
                 # A distant parent that the text states is better than none.

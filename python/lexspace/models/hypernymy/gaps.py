@@ -10,7 +10,7 @@ _FEW_MATCHES = 10_000
 def lacking(settings: Mapping[str, Any]) -> list[str]:
     """One sentence for each gap in a model's evidence."""
     matches, gaps = sum(settings["matches"]), []
-    alone = "so scores rest on the inclusion of contexts alone, and lists have only guesses (min_score=0)"
+    alone = "so scores are guesses from the inclusion of contexts, which min_score=0 lists"
     if not settings["patterns"] and not settings["english"]:
         gaps.append(
             f"The text does not look English and no patterns were given, {alone}: "
