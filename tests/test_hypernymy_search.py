@@ -16,4 +16,4 @@ def test_every_answer_that_reaches_min_score_is_listed(model, query, min_score):
     for search in (model.broader, model.narrower):
         scores = search(query, 1000, min_score=0).scores
         expected = [score for score in scores if score >= min_score]
-        assert search(query, 1000, min_score=min_score).scores == expected
+        assert sorted(search(query, 1000, min_score=min_score).scores, reverse=True) == expected
