@@ -86,3 +86,10 @@ def test_codes_come_as_sets_of_ids_and_other_numbers_are_explained():
 def test_a_vocabulary_that_does_not_occur_is_pointed_out():
     with pytest.warns(UserWarning, match="none of the vocabulary's words"):
         assert lx.Corpus.from_tokens([["x", "y"]]).count(vocabulary=["a", "b"]).total == 0
+
+
+def test_a_model_is_not_taken_for_texts():
+    counts = lx.sample_corpus().count()
+    for words in (counts, counts.vocabulary):
+        with pytest.raises(UsageError, match="words are no texts"):
+            lx.Corpus.from_texts(words)

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.arrays import Ids
 from .._base.vocabulary import Vocabulary
-from .._base.word_model import WordModel
 from ..counting.contexts import Documents, Window, from_settings
 from ..counting.counts import Counts
-from ..errors import InputError, UsageError
+from ..errors import InputError
 from ..text.corpus import Corpus
 from ..text.reading import DEFAULT_SPLIT, Split
 from ..text.terms import Terms
@@ -36,11 +35,9 @@ def infer(space: "Space", word: str, sentences: str | Iterable[str] | Corpus) ->
 
 
 def examples(sentences: str | Iterable[str] | Corpus, split: Split = DEFAULT_SPLIT) -> Corpus:
-    """The sentences to infer from. A model iterates over its words, which are no sentences."""
+    """The sentences to infer from."""
     if isinstance(sentences, Corpus):
         return sentences
-    if isinstance(sentences, WordModel | Vocabulary):
-        raise UsageError("expected sentences or a Corpus: for a model's text, give its .corpus")
     return Corpus.from_texts([sentences] if isinstance(sentences, str) else sentences, split=split)
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.options import several
+from .._base.vocabulary import Vocabulary
+from .._base.word_model import WordModel
 from ..errors import InputError, UsageError
 from .metadata.columns import find_name
 from .metadata.sources import unpacked
@@ -37,6 +39,8 @@ def strings(texts: Iterable[str]) -> Iterator[str]:
     """The texts. A missing value is an empty text, so that metadata still lines up."""
     if isinstance(texts, dict):
         raise UsageError("texts must be a list or another iterable, not a dict: pass its values")
+    if isinstance(texts, WordModel | Vocabulary):
+        raise UsageError("a model's words are no texts: for a model's text, give its .corpus")
     for text in unpacked(texts):
         missing = not isinstance(text, str | list | np.ndarray) and plain(text) is None
         yield "" if missing else text
