@@ -19,15 +19,6 @@ VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 5)).astype(np.float3
 RECORD = [("word", "<i4"), ("context", "<i4"), ("value", "<f8")]
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="file.txt"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return save
-
-
 def cells(matrix):
     return {(word, context): value for word, context, value in matrix.to_pandas().to_numpy()}
 

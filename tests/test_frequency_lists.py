@@ -20,15 +20,6 @@ def lines(layout, mark=""):
     )
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="list.txt"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize(
     "content",
     [

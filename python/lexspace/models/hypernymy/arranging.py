@@ -95,16 +95,14 @@ def choose_parents(
     ]
     offers.sort(key=lambda offer: -merit(offer[1]))
     for term, row in offers:
-        if term not in parents and term not in _lineage(parents, row.place):
-            parents[term] = row
+        if term not in parents:
+            _adopt(parents, term, [row])
     # A poodle is surely an animal, but belongs under dog if dog is under animal.
     best = {term: merit(row) for term, row in parents.items()}
     for term, row in offers:
-        if term in parents and (parents[term].evidence, row.evidence) == ("head", "inferred"):
+        if term not in parents or (parents[term].evidence, row.evidence) == ("head", "inferred"):
             continue
-        if term in parents and (
-            row.score >= _FORM if row.evidence == "head" else merit(row) >= _NEARER * best[term]
-        ):
+        if row.score >= _FORM if row.evidence == "head" else merit(row) >= _NEARER * best[term]:
             above = list(_lineage(parents, row.place))
             if parents[term].place in above[1:] and term not in above:
                 parents[term] = row
