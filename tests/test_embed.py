@@ -392,3 +392,24 @@ def test_the_command_makes_the_same_vectors(tmp_path):
 def test_bad_options(corpus, options, error):
     with pytest.raises(error):
         lx.embed(corpus, **options)
+
+
+def test_too_many_vectors_are_refused_with_the_min_count_that_fits():
+    corpus = lx.Corpus.from_tokens([[f"w{n}" for n in range(50_001)] * 2])
+    with pytest.raises(lx.LimitError, match=r"at most 50,000 vectors.*raise min_count to 3"):
+        lx.embed(corpus, 5000, min_count=1)
+
+
+@pytest.mark.parametrize(("words", "dim"), [(6000, 2000), (40_000, 300)])
+def test_dense_work_beyond_the_budget_is_refused(words, dim):
+    corpus = lx.Corpus.from_tokens([[f"w{n}" for n in range(words)]])
+    space, small = corpus.count(min_count=1).weight("ppmi"), (None, 64 << 20, None)
+    message = f"{words} vectors of {dim} dimensions need .*GB of memory"
+    with pytest.raises(lx.LimitError, match=message):
+        _core.truncated_svd(
+            space._core, {"dim": dim, "seed": 0, "power": 0, "tolerance": 0.1}, small
+        )
+    options = {"dim": dim, "seed": 0, "window": 2, "negatives": 1, "epochs": 1, "subsample": 0}
+    options |= {"min_count": 1, "learning_rate": 0.1, "within": "line"}
+    with pytest.raises(lx.LimitError, match=message):
+        _core.train_sgns(corpus._core, {}, [], options, small)

@@ -15,6 +15,8 @@ from .embedding import Embedding
 
 _LARGE = 16_000_000
 _MOST_DIMENSIONS = 5000
+# Words and phrases times dimensions. The work takes about 30 bytes for each, and minutes in all.
+_MOST_NUMBERS = 250_000_000
 _MOST_PLACED_CONTEXTS = 50_000
 # The components are joined and reduced again, so they need not be exact.
 _TOLERANCE = 0.05
@@ -50,6 +52,7 @@ def embed(
     if set(words["target_pos"]) != set(words["context_pos"]):
         raise InputError("embed has one vocabulary: give target_pos and context_pos the same value")
     listed = phrase_list(text, phrases, words, use)
+    _check_size(corpus, terms, min_count, len(listed), dim)
     shared: dict[str, Any] = {"min_count": min_count, "terms": terms, "phrases": listed}
     recipe = _recipe(corpus.info()["tokens"], dim)
 
@@ -86,6 +89,17 @@ def embed(
         "recipe": recipe | {"min_count": min_count, "seed": seed},
     }
     return Embedding._wrap(_core.blend([topics._core, predicted, kinds._core], text, options, use))
+
+
+def _check_size(corpus: Corpus, terms: Terms, min_count: int, phrases: int, dim: int) -> None:
+    frequencies, most = corpus.vocabulary(terms, min_count).frequencies, _MOST_NUMBERS // dim
+    if len(frequencies) + phrases > most:
+        room = most - phrases
+        remedy = f"raise min_count to {frequencies[room] + 1}" if room > 0 else "give fewer phrases"
+        raise LimitError(
+            f"embed makes at most {most:,} vectors of {dim} dimensions, not "
+            f"{len(frequencies) + phrases:,}: {remedy}, or lower dim"
+        )
 
 
 def _recipe(tokens: int, dim: int) -> dict[str, Any]:

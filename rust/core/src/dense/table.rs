@@ -7,7 +7,7 @@ use faer::traits::RealField;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use crate::runtime::{Access, Buffer, Job};
-use crate::{Error, Result};
+use crate::{Result, ensure};
 
 const CACHE_LINE: usize = 64;
 
@@ -45,11 +45,7 @@ pub struct Table<T> {
 
 impl<T: Pod> Table<T> {
     pub fn zeros(height: usize, width: usize, job: &Job) -> Result<Self> {
-        let cells =
-            height.checked_mul(width).filter(|&cells| cells < 1 << 40).ok_or_else(|| {
-                Error::Limit(format!("{height} vectors of {width} dimensions are too many to hold"))
-            })?;
-        let buffer: Buffer<T> = job.zeros(Access::Random, cells + CACHE_LINE)?;
+        let buffer: Buffer<T> = job.zeros(Access::Random, height * width + CACHE_LINE)?;
         Ok(Self { start: buffer.as_ptr().align_offset(CACHE_LINE), buffer, height, width })
     }
 
@@ -73,6 +69,21 @@ impl<T: Pod> Table<T> {
             (band * rows, MatMut::from_row_major_slice_mut(cells, height, width))
         })
     }
+}
+
+/// Refuses work on `rows` vectors of `dim` dimensions that needs more `bytes` than the budget has.
+/// Tables are read all over and many times, so from scratch files the work would never end.
+pub fn check_room(bytes: usize, rows: usize, dim: usize, job: &Job) -> Result<()> {
+    let (room, gigabytes) = (job.budget().bytes(), |bytes| bytes as f64 / f64::from(1 << 30));
+    ensure!(
+        bytes <= room,
+        Limit,
+        "{rows} vectors of {dim} dimensions need {:.2}GB of memory, and the budget is {:.2}GB: \
+         raise min_count or lower dim",
+        gigabytes(bytes),
+        gigabytes(room)
+    );
+    Ok(())
 }
 
 /// `out = left * right`, on this thread.

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Embedding;
+use super::table::check_room;
 use super::vector::{add_scaled, normalize};
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::{Selection, Stream};
@@ -60,6 +61,9 @@ pub fn blend(
     let (names, words) = (&parts[0].words, parts[0].word_count());
     let Options { dim, within, terms, weights, strengths, recipe } = options;
     ensure!(weights.len() == parts.len(), Internal, "each part needs a weight");
+    // The draft, its fields and the result are held at once, beside the parts.
+    let width = 3 * dim + parts.iter().map(|part| part.dim).sum::<usize>();
+    check_room(names.len() * width * size_of::<f32>(), names.len(), dim, job)?;
     let table = corpus.term_table(&terms, job)?;
     let own = names.words().iter().take(words).collect();
     let selection = Selection::new(corpus, &table, &terms.target_pos, 1, None, Some(&own), job)?;

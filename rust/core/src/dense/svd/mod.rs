@@ -15,7 +15,7 @@ use serde_json::json;
 use self::lanczos::{Gram, Outcome, Spectrum, capacity};
 use self::product::{PANEL, product};
 use super::Embedding;
-use super::table::{Real, Table};
+use super::table::{Real, Table, check_room};
 use crate::phrases::word_count;
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::space::Space;
@@ -100,7 +100,12 @@ fn decompose(
     // Fourth powers of the singular values must fit.
     let mut single = (1e-6..1e16).contains(&squares);
     let mut width = PANEL;
-    while gram.size() >= 2 * capacity(options.dim, width) {
+    let (height, dim, size) = (matrix.pattern.height(), options.dim, gram.size());
+    let check_beside_result =
+        |bytes: usize| check_room(bytes + height * dim * size_of::<f32>(), height, dim, job);
+    while size >= 2 * capacity(dim, width) {
+        let cells = size * capacity(dim, width) + (height + matrix.pattern.width) * width;
+        check_beside_result(cells * if single { size_of::<f32>() } else { size_of::<f64>() })?;
         if single {
             match gram.iterate::<f32>(options, width, job)? {
                 Outcome::Found(found) => return left_vectors(matrix, found, noise, options, job),
@@ -115,6 +120,8 @@ fn decompose(
             }
         }
     }
+    // The Gram matrix, its eigenvectors twice over, and the solver's record of its moves.
+    check_beside_result(6 * size * size * size_of::<f64>())?;
     left_vectors(matrix, gram.solve_directly(job)?, noise, options, job)
 }
 
