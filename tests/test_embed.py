@@ -90,7 +90,8 @@ def test_inference_from_spelling_matches_the_reference(seed, shape):
     word = shape.format(words[seed % 50], words[seed % 7])
     alike = blending.shares_of(blending.spelling_weights(word, words))
     parts = blending.reading(word, words, frequencies / frequencies.sum())
-    if alike.sum() + parts.sum() < 0.5:
+    misleads = len(word) < 7 and any(word[-size:] in words for size in range(4, len(word)))
+    if alike.sum() + parts.sum() < 0.5 or (misleads and not parts.any()):
         with pytest.raises(lx.UnknownWordError):
             embedding.infer(word)
     else:
@@ -127,6 +128,12 @@ def test_an_unknown_word_is_read_as_known_ones(word, parts):
     ["宇宙", "学者", "кит", "неон", "3.14", "1-987", "19807", "gordon", "qwrtzant", "zqxjkv-ray"],
 )
 def test_a_slight_likeness_is_not_enough(word):
+    with pytest.raises(lx.UnknownWordError, match="give sentences"):
+        SPELT.infer(word)
+
+
+@pytest.mark.parametrize("word", ["agate", "vagate", "xmail"])
+def test_a_short_word_is_not_read_as_the_word_that_it_ends_in(word):
     with pytest.raises(lx.UnknownWordError, match="give sentences"):
         SPELT.infer(word)
 

@@ -81,13 +81,14 @@ def reading(word, words, shares):
     """Each word's share in the cheapest of all readings of `word`: in parts, or as misspelt."""
     costs = dict(zip(words, -np.log(shares), strict=True))
 
-    def divisions(rest):
+    def divisions(rest, has_part=False):
         if not rest:
             return [(0, [])]
-        found = [(cost + 5, parts) for cost, parts in divisions(rest[1:])]
+        found = [(cost + 5, parts) for cost, parts in divisions(rest[1:], has_part)]
+        shortest = 4 if has_part or rest == word else 7 if rest == word[1:] else 6
         for part in words:
-            if rest.startswith(part) and len(part) >= 4:
-                later = divisions(rest[len(part) :])
+            if rest.startswith(part) and len(part) >= shortest:
+                later = divisions(rest[len(part) :], True)
                 found += [(cost + costs[part], [part, *parts]) for cost, parts in later]
         return found
 

@@ -8,7 +8,7 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 
 use self::contexts::Surroundings;
-use self::reading::{Reading, letters};
+use self::reading::{Reading, ends_in_known_word, letters};
 pub(super) use self::spelling::Spellings;
 use super::Embedding;
 use super::vector::{add_scaled, normalize};
@@ -112,10 +112,14 @@ impl Embedding {
             }
         } else {
             let word = self.words.lookup().spelling.fold(word);
+            let reading = Reading::of(&word, self)?;
+            if reading.parts.is_empty() && ends_in_known_word(&word, self) {
+                return Ok(None);
+            }
             let index =
                 || Spellings::new(self.words.words(), self.word_count().min(MOST_SPELLINGS), job);
             let alike = remember(&self.spellings, index)?.alike(&word, None, &mut Vec::new());
-            for (weight, found) in [(LOOK_ALIKES, alike), (1.0, Reading::of(&word, self)?.parts)] {
+            for (weight, found) in [(LOOK_ALIKES, alike), (1.0, reading.parts)] {
                 for (row, share) in found {
                     add_scaled(&mut sum, weight * share, &centred(row)?);
                     evidence += share;

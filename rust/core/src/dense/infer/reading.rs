@@ -10,6 +10,9 @@ use crate::dense::Embedding;
 
 /// In [`letters`]. Shorter words are found inside too many others.
 const SHORTEST_PART: usize = 4;
+/// A shorter word that only ends another is seldom related to it, as `Ovid` is not to `covid`.
+/// A lone letter is seldom a prefix, so after one a word needs a letter more.
+const SHORTEST_AFTER_PREFIX: usize = 6;
 /// The characters that a word needs for one edit, and for two. A shorter word is that close to too
 /// many others.
 const SHORTEST_MISSPELT: [usize; 2] = [5, 7];
@@ -25,6 +28,13 @@ pub fn letters(text: &str) -> usize {
     let is_wide =
         |&c: &char| CodePointMapData::<EastAsianWidth>::new().get(c) == EastAsianWidth::Wide;
     text.chars().count() + text.chars().filter(is_wide).count()
+}
+
+/// Whether a short word is a few letters and a known word. Its look-alikes would mislead.
+pub fn ends_in_known_word(word: &str, embedding: &Embedding) -> bool {
+    let mut endings = word.char_indices().skip(1).map(|(start, _)| &word[start..]);
+    letters(word) <= SHORTEST_AFTER_PREFIX
+        && endings.any(|end| letters(end) >= SHORTEST_PART && embedding.listed(end).is_some())
 }
 
 /// Known words, by row, each with the share of the unknown word that it accounts for.
@@ -71,7 +81,13 @@ impl Reading {
             best.cost += LEFT_OVER * letters(&word[cuts[last]..end]) as f64;
             for (&start, before) in cuts.iter().zip(&upto) {
                 let (part, length) = (&word[start..end], letters(&word[start..end]));
-                let found = if length < SHORTEST_PART { None } else { embedding.listed(part) };
+                let prefix = if before.parts.is_empty() { letters(&word[..start]) } else { 0 };
+                let shortest = match prefix {
+                    0 => SHORTEST_PART,
+                    1 => SHORTEST_AFTER_PREFIX + 1,
+                    _ => SHORTEST_AFTER_PREFIX,
+                };
+                let found = if length < shortest { None } else { embedding.listed(part) };
                 if let Some(row) = found.filter(|&row| before.cost + cost(row) < best.cost) {
                     best = Self { cost: before.cost + cost(row), parts: before.parts.clone() };
                     best.parts.push((row, length as f32 / whole));
