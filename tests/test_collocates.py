@@ -93,6 +93,22 @@ def test_a_reposted_text_counts_once(tmp_path):
     )
 
 
+def test_a_comment_on_a_repost_counts_once_and_without_the_text_that_it_quotes():
+    post = "The council voted last night to close the old bridge until spring."
+    comments = ["Stupid council", "Shame on this council", "Our council never listens"]
+    reposts = [f"{comments[0]} RT @ann: {post}"] * 9 + [f"RT @ann: {post}", f"{post} via @ann"]
+    reposts += [f"{comments[1]}: {post}", f"{post} {comments[2]}"]
+    found = lx.Corpus.from_texts([post, *reposts]).collocates("council", None, min_count=1)
+    assert found == lx.Corpus.from_texts([post, *comments]).collocates("council", None, min_count=1)
+    assert found.title.endswith("Left out 13 copies, but for what 3 of them added")
+
+
+def test_a_lone_comment_is_parted_from_a_post_that_has_no_hit():
+    post = "The council voted last night to close the old bridge until spring."
+    corpus = lx.Corpus.from_texts([post, f"Blatant lie RT @ann: {post}"])
+    assert corpus.collocates("lie").column("collocate") == ["blatant"]
+
+
 def test_a_repost_without_a_hit_does_not_sink_a_collocate():
     own = [f"Superb acting, says critic{n}" for n in range(4)]
     viral = ["Their acting is a perfect match for this plot", "What a superb day this has been"]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace import _core
-from lexspace.text.copies import independent_units, originals
+from lexspace.text.copies import originals
+from lexspace.text.units import independent_units
 from reference import copies as reference
 
 POST = (

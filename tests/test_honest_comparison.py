@@ -53,6 +53,24 @@ def test_reposts_change_nothing_but_the_count_of_copies(form):
     assert len(compared(*reposted, independent=True).changed) > 10
 
 
+def test_comments_on_reposts_count_as_part_of_their_originals():
+    sides = books(5, 20), books(6, 20)
+    reposted = [
+        side + [f"{word} RT @ann: {text}" for text in side[:12] for _ in range(3)]
+        for side, word in zip(sides, ["hoax lie", "hoax truth"], strict=True)
+    ]
+    found = compared(*reposted, phrases=False)
+    assert "Left out 72 copies, but for what 24 of them added" in found.table().title
+    counts = {row["word"]: (row["before"], row["after"]) for row in found.table().to_records()}
+    plain = compared(*sides, phrases=False).table().to_records()
+    assert counts == {row["word"]: (row["before"], row["after"]) for row in plain} | {
+        "hoax": (12, 12)
+    }
+    halves = lx.bootstrap(lx.Corpus.from_texts(reposted[0]), replicates=2)
+    assert "hoax" in halves.vocabulary
+    assert halves.half(0)[20::3].tolist() == halves.half(0)[:12].tolist()
+
+
 @pytest.mark.parametrize("files", [1, 12])
 def test_the_paragraphs_of_books_raise_no_alarm(tmp_path, files):
     sides = []

@@ -1,11 +1,12 @@
 """Where a copy ends and another text begins, as "What counts as a copy" in comparing.md says."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lexspace as lx
-from lexspace.text.copies import originals
+from lexspace.text.copies import cut_to_comments, originals
 from strategies import names
 
 
@@ -75,3 +76,20 @@ def test_a_comment_that_ends_as_the_quotation_does_is_not_shared():
 def test_a_short_run_at_the_end_is_shared_with_its_negation(ending):
     text = names(40)
     assert share_of_copies([*text, "a", *ending], [*text, "b", "c", *ending]) == 1
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5), st.sampled_from(" \n")), max_size=4)
+)
+def test_a_copy_is_cut_down_to_what_it_adds_if_that_is_three_words(additions):
+    post = " ".join(f"word{n}" for n in range(20))
+    texts, expected = [post], [post]
+    for copy, (before, after, gap) in enumerate(additions):
+        ends = [
+            [f"{end}{copy}x{n}" for n in range(size)] for end, size in [("a", before), ("b", after)]
+        ]
+        texts.append(gap.join(map(" ".join, [ends[0], [post], ends[1]])).strip())
+        expected.append("\n".join(" ".join(end) for end in ends if len(end) >= 3) or texts[-1])
+    text, is_comment = cut_to_comments(lx.Corpus.from_texts(texts), np.zeros(len(texts), int))
+    assert list(map(text.text, range(len(text)))) == expected
+    assert is_comment.tolist() == [post not in own for own in expected]

@@ -261,8 +261,8 @@ def test_a_comment_on_a_repost_counts_and_the_reposted_text_does_not():
     found = corpus.profile(["lie", "bridge"], "g")
     assert found.column("copied") == [0, 3]
     assert found.column("documents") == [2, 1]
-    # The post's 12 words, and each copy's further ones but for the two that may mark a repost.
-    assert found.column("per_million") == pytest.approx([2e6 / 19, 1e6 / 19])
+    # The post's 12 words, and the comments' 4 and 5.
+    assert found.column("per_million") == pytest.approx([2e6 / 21, 1e6 / 21])
     assert found.lines.column("term") == ["lie", "lie", "bridge"]
 
 
@@ -299,3 +299,10 @@ def test_an_output_holds_what_its_name_says(speeches, tmp_path):
     assert (tmp_path / "p.CSV").read_text("utf-8-sig").startswith("term,group,label,")
     assert "end its name in .html or .csv" in run(*command, tmp_path / "p.xlsx").output
     assert not (tmp_path / "p.xlsx").exists()
+
+
+def test_a_collocate_is_listed_once_with_or_without_its_hyphen():
+    texts = [["x", f"w{n}", "drug", "trade"] for n in range(4)]
+    texts += [["x", f"v{n}", "drug-trade"] for n in range(3)]
+    found = lx.Corpus.from_tokens(texts, metadata={"g": ["a"] * 7}).profile("x", "g")
+    assert found.column("typical")[0].count("drug") == 1

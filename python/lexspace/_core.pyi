@@ -33,6 +33,7 @@ __all__ = [
     "check_terms",
     "csv_lines",
     "cut_for",
+    "cut_to_comments",
     "find_originals",
     "function_words",
     "function_words_among",
@@ -798,7 +799,10 @@ MEANING_DIMENSIONS: int
 
 def find_originals(
     corpus: Corpus, groups: NDArray[np.uint32], shortest: int, resources: _Resources
-) -> NDArray[np.uint32]: ...
+) -> tuple[NDArray[np.uint32], int]: ...
+def cut_to_comments(
+    corpus: Corpus, originals: NDArray[np.uint32], resources: _Resources
+) -> tuple[Corpus, NDArray[np.uint32]]: ...
 def link_documents(corpus: Corpus, counted: NDArray[np.bool_]) -> NDArray[np.uint32]: ...
 
 @final

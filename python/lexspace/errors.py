@@ -43,3 +43,9 @@ class MissingExtraError(LexspaceError, ImportError):
 
 class InternalError(LexspaceError, RuntimeError):
     """A fault in lexspace itself."""
+
+
+def in_brief(value: object) -> str:
+    """A caller's value for a message: as it is written, or by its type if that is long."""
+    text = repr(value)
+    return text if len(text) <= 80 and text.isprintable() else f"a long {type(value).__name__}"

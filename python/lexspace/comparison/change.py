@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats
+from .._base.arrays import Floats, Ints
 from .._base.options import flag, one_of, several, whole
 from .._base.results import Table
 from ..counting.contexts import WINDOW, Window
 from ..errors import InputError
-from ..text.copies import FEWEST, Ints
 from ..text.corpus import Corpus
 from ..text.phrases import Phrases
 from ..text.profile.groups import Step
 from ..text.terms import Terms
+from ..text.units import FEWEST
 from .documents import REMEDY, phrases_among, phrases_for
 from .explanation import ChangeEvidence
 from .groups import grouped

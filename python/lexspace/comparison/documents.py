@@ -5,14 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from .. import _core
+from .._base.arrays import Ints
 from .._base.options import resources
 from ..counting.contexts import Context
 from ..counting.count import counting_options
 from ..errors import InputError
-from ..text.copies import FEWEST, Ints
 from ..text.corpus import Corpus
 from ..text.phrases import Phrases, phrase_list
 from ..text.terms import Terms, query_words, terms_or_default
+from ..text.units import FEWEST
 
 REMEDY = (
     'read the text with document="block" or document="line", or split it into chapters; parts of '

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Floats, Ids
+from .._base.arrays import Floats, Ids, Ints
 from .._base.figures import save_figure
 from .._base.options import Path, resources, whole
 from .._base.results import Table, shown
 from .._base.vocabulary import Vocabulary
 from ..counting.counts import CONTEXT_POWER, Counts
 from ..text.concordance.search import literal
-from ..text.copies import Ints
 from .periods import Period, span
 from .statistics import Sums, compare_rates, q_values
 from .study import Changes, Study

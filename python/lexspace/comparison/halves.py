@@ -17,10 +17,10 @@ from ..counting.counts import Counts
 from ..errors import LimitError
 from ..measures import Measure
 from ..space.space import Space
-from ..text.copies import FEWEST, Units, independent_units
 from ..text.corpus import Corpus, checked_corpus
 from ..text.phrases import Phrases
 from ..text.terms import Terms
+from ..text.units import FEWEST, Units, independent_units
 from .documents import index_documents, phrases_among, phrases_for, too_few
 from .intervals import intervals, reach, steps
 
@@ -72,9 +72,10 @@ def bootstrap(
     if units.size < FEWEST:
         raise too_few("the corpus", units.size, "resample", units.note)
     if units.copies:
-        corpus = corpus.select(units.of_document >= 0)
+        corpus = units.text.select(units.of_document >= 0)
+        units = units._replace(text=corpus)
     names, weighting = phrases_for(phrases, corpus, terms, threads), {"name": weight, **weighting}
-    return Bootstrap(corpus, units, names, counting, weighting, replicates, seed, threads)
+    return Bootstrap(units, names, counting, weighting, replicates, seed, threads)
 
 
 class Bootstrap:
@@ -86,7 +87,6 @@ class Bootstrap:
 
     def __init__(
         self,
-        corpus: Corpus,
         units: Units,
         phrases: list[str],
         counting: dict[str, Any],
@@ -95,7 +95,8 @@ class Bootstrap:
         seed: int,
         threads: int | None,
     ) -> None:
-        """`corpus` is without its copies, which `units` still lists."""
+        """`units.text` is without the bare copies, which `units.of_document` still lists."""
+        corpus = units.text
         self._corpus, self._units, self._phrases, self._threads = corpus, units, phrases, threads
         self._counting = {**counting, "threads": threads}
         self._weighting = {**weighting, "threads": threads}
@@ -122,7 +123,7 @@ class Bootstrap:
         return self._counts.weight(**self._weighting)
 
     def half(self, replicate: int) -> Mask:
-        """Whether each document is in a replicate. A copy is in none.
+        """Whether each document is in a replicate. A copy without a comment is in none.
 
         Each odd-numbered half is the complement of the one before it.
         """
@@ -195,7 +196,7 @@ class Bootstrap:
 
     def _arguments(self, phrases: list[str]) -> tuple[Any, ...]:
         settings = self._counting, self._weighting, self.replicates, self.seed, self._threads
-        return self._corpus, self._units, phrases, *settings
+        return self._units, phrases, *settings
 
     def _knowing(self, pairs: Iterable[Sequence[str]]) -> tuple["Bootstrap", list[list[str]]]:
         """The same replicates with a row for each phrase in `pairs`, and the pairs as counted."""

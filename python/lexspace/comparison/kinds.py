@@ -5,8 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from .._base.arrays import Floats, Mask
-from ..text.copies import Ints
+from .._base.arrays import Floats, Ints, Mask
 from ..text.forms import base_forms
 from .study import Changes, Study
 

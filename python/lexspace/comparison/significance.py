@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._base.arrays import Floats
-from ..text.copies import Ints
+from .._base.arrays import Floats, Ints
 from .statistics import pooled_p, q_values
 from .study import Changes, Study
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._base.arrays import Floats, Ids
+from .._base.arrays import Floats, Ids, Ints
 from .._base.options import resources
 from .._base.vocabulary import Vocabulary
 from ..counting.contexts import Window
-from ..text.copies import FEWEST, Ints, Units, independent_units
 from ..text.terms import Terms, function_words, language_of
+from ..text.units import FEWEST, Units, independent_units
 from .documents import index_documents, too_few
 from .groups import Groups
 from .meanings import meanings
@@ -58,7 +58,7 @@ class Study:
     def index(self) -> _core.DocumentIndex:
         """Each word's occurrences. A pickle leaves it out."""
         return index_documents(
-            self.groups.corpus,
+            self.units.text,
             self.units.of_document,
             self.phrases,
             context=self.window,

@@ -1,76 +1,21 @@
-"""Which documents are independent evidence: not the copies, and not each paragraph of one work."""
+"""Documents that repeat another, and the comments that they add to it."""
 
-import re
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
-from .._base.arrays import Mask
+from .._base.arrays import Ints, Mask
 from .._base.options import resources
-from .metadata.columns import Column
 
 if TYPE_CHECKING:
     from .corpus import Corpus
 
-Ints: TypeAlias = NDArray[np.int64]
-
-FEWEST = 4
-"""Four documents on each side can be divided in 35 ways. With fewer, no split is as rare as 5%."""
-
-# Different people often write the same few words, so a shorter text is never removed as a copy,
 SHORTEST_REMOVED = 6
-# but from this length a repeated one, such as a slogan, is no further evidence.
-_SHORTEST_DISCOUNTED = 3
-# Where there are too few files to be the units, runs are this many times as many as are needed.
-_SPARE_RUNS = 4
-# The share of links that runs may cut although longer runs would keep them.
-_CUT_LINKS = 0.05
-# Where no runs keep this share, as among an encyclopedia's articles, twice as many may be cut.
-_WEAK = 0.2
-# Fewer links cannot show that a file's documents are independent.
-_FEWEST_LINKS = 100
-# So many standard errors are more than chance.
-_SURE = 3
-# The name of a file of records, which are independent unless links show otherwise.
-_RECORDS = re.compile(r"\.(csv|tsv|tab|jsonl?|ndjson|parquet)(\.\w+)?$", re.IGNORECASE)
+"""Different people often write the same few words, so a shorter text is never removed as a copy."""
 
-
-class Units(NamedTuple):
-    """A corpus's documents, joined into the units that chance acts on.
-
-    Attributes:
-        of_document: Each document's unit, or -1 for a copy or one in no group. Units are numbered
-            by group, and in a group by their first document.
-        copies: How many documents repeat another.
-        originals: For each document, the one that it repeats, or else itself.
-        field: The field whose values are the units, if one was named.
-    """
-
-    of_document: Ints
-    copies: int
-    originals: Ints
-    field: str | None = None
-
-    @property
-    def size(self) -> int:
-        """How many units there are."""
-        return int(self.of_document.max(initial=-1)) + 1
-
-    @property
-    def note(self) -> str:
-        """What was done, as sentences to follow a title. Empty if each document is a unit."""
-        note, documents = left_out(self.copies), np.count_nonzero(self.of_document >= 0)
-        if self.size < documents:
-            parts = "related parts of files" if self.field is None else f"texts by {self.field}"
-            note += f". Joined {documents:,} {parts} into {self.size:,} documents"
-        return note
-
-
-def left_out(copies: int) -> str:
-    """A sentence to follow a title, or nothing if there are no copies."""
-    return f". Left out {copies:,} {'copy' if copies == 1 else 'copies'}" * (copies > 0)
+# Up to this share of some documents may be copies without a search in the others.
+_FEW = 0.01
 
 
 def originals(
@@ -85,16 +30,21 @@ def originals(
     are not looked at.
     """
     numbers = np.zeros(len(corpus), np.uint32) if groups is None else groups.astype(np.uint32)
-    return _core.find_originals(corpus._core, numbers, shortest, resources(threads)).astype(
-        np.int64
-    )
+    found, _ = _core.find_originals(corpus._core, numbers, shortest, resources(threads))
+    return found.astype(np.int64)
 
 
-def copies_among(corpus: "Corpus", chosen: Mask) -> Mask:
-    """Whether each document is a chosen one that repeats another chosen one."""
-    if np.count_nonzero(chosen) < 2:
-        return np.zeros(len(corpus), bool)
-    return np.asarray(originals(corpus, np.where(chosen, 0, -1)) != np.arange(len(corpus)))
+def originals_for(corpus: "Corpus", chosen: Mask) -> Ints:
+    """`originals` for a question about the `chosen` documents.
+
+    Searching the whole corpus takes far longer than such a question. So it is done only if many of
+    the chosen repeat one another or are marked as reposts, and their originals may be anywhere.
+    """
+    groups = np.where(chosen, 0, -1).astype(np.uint32)
+    found, marked = _core.find_originals(corpus._core, groups, SHORTEST_REMOVED, resources())
+    copies = max(int(np.count_nonzero(found != np.arange(len(corpus)))), marked)
+    is_enough = copies <= _FEW * np.count_nonzero(chosen) or chosen.all()
+    return found.astype(np.int64) if is_enough else originals(corpus)
 
 
 def first_versions(corpus: "Corpus", threads: int | None = None) -> list[int]:
@@ -104,107 +54,24 @@ def first_versions(corpus: "Corpus", threads: int | None = None) -> list[int]:
     return places
 
 
-def independent_units(
-    corpus: "Corpus",
-    groups: Ints | None = None,
-    *,
-    needed: int = FEWEST,
-    as_given: bool = False,
-    field: str | None = None,
-    threads: int | None = None,
-) -> Units:
-    """Count copies once, and join the neighbouring parts of a file as far as they are alike.
+def cut_to_comments(
+    corpus: "Corpus", originals: Ints, threads: int | None = None
+) -> tuple["Corpus", Mask]:
+    """The corpus with each copy that has a comment cut down to it, and which documents those are.
 
-    Args:
-        groups: A number for each document, -1 for none. No unit is in two groups, and a text that
-            several have counts once in each.
-        needed: A group with fewer files than this still gets several units from each.
-        as_given: Look for no copies and no related parts.
-        field: Documents of one group that have the same value here are one unit.
+    A comment is what a copy adds before or after its original's text.
     """
-    places = np.arange(len(corpus))
-    groups = np.zeros_like(places) if groups is None else groups
-    firsts = places if as_given else originals(corpus, groups, threads, _SHORTEST_DISCOUNTED)
-    is_kept = (groups >= 0) & (firsts == places)
-    kept = places[is_kept][np.argsort(groups[is_kept], kind="stable")]
-    files, is_record = _files(corpus)
-    leaders = places.copy()
-    if field is not None:
-        leaders[kept] = kept[_first_alike(corpus._metadata.column(field), groups, kept)]
-    elif not as_given and len(np.unique(files[kept])) < len(kept):
-        links = _core.link_documents(corpus._core, is_kept).reshape(-1, 2)
-        links = links[groups[links[:, 0]] == groups[links[:, 1]]]
-        links = links[np.argsort(groups[links[:, 0]], kind="stable")]
-        of_member, of_link = groups[kept], groups[links[:, 0]]
-        linked, sizes = np.unique(of_link, return_counts=True)
-        # Records stay apart unless many links join them, so most groups of posts need no look.
-        for group in np.union1d(linked[sizes >= _FEWEST_LINKS], of_member[~is_record[kept]]):
-            members = kept[slice(*np.searchsorted(of_member, [group, group + 1]))]
-            own = links[slice(*np.searchsorted(of_link, [group, group + 1]))]
-            runs, is_sure = _runs(files[members], np.searchsorted(members, own), needed)
-            leaders[members] = members[runs]
-            if not is_sure:
-                records = members[is_record[members]]
-                leaders[records] = records
-    numbers = np.zeros_like(places)
-    numbers[kept] = np.cumsum(leaders[kept] == kept) - 1
-    copies = int(np.sum(groups >= 0)) - len(kept)
-    return Units(np.where(is_kept, numbers[leaders], -1), copies, firsts, field)
+    is_comment = np.zeros(len(corpus), bool)
+    if np.array_equal(originals, np.arange(len(corpus))):
+        return corpus, is_comment
+    core, comments = _core.cut_to_comments(
+        corpus._core, originals.astype(np.uint32), resources(threads)
+    )
+    is_comment[comments] = True
+    return type(corpus)(core, corpus._metadata) if len(comments) else corpus, is_comment
 
 
-def _first_alike(column: Column, groups: Ints, documents: Ints) -> Ints:
-    """For each of `documents`, the place among them of the first with its group and its value.
-
-    A document without a value is like no other.
-    """
-    _, group_numbers = np.unique(groups[documents], return_inverse=True)
-    keys = group_numbers * len(column.values) + column.codes[documents]
-    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    has_value = column.where(lambda _: True)[documents]
-    return np.where(has_value, firsts[inverse], np.arange(len(documents)))
-
-
-def _files(corpus: "Corpus") -> tuple[Ints, Mask]:
-    """A number for each document's file, and whether that is a file of records.
-
-    A document that came from no file has a number to itself.
-    """
-    names, files = corpus._core.files(), corpus._core.document_files()
-    numbers = {name: number for number, name in enumerate(names) if name}
-    found = np.array([numbers.get(name, -1) for name in names])[files]
-    is_record = np.array([bool(_RECORDS.search(name)) for name in names])[files]
-    return np.where(found >= 0, found, len(names) + np.arange(len(files))), is_record
-
-
-def _runs(files: Ints, links: Ints, needed: int) -> tuple[Ints, bool]:
-    """For each document, the first of its run: the shortest runs that keep linked ones together.
-
-    Two documents are linked by a word that no other has. Independent documents' links fall within
-    a run by chance alone, so they stay apart. The second result says whether the links surely show
-    that some documents are related.
-    """
-    order = np.argsort(files, kind="stable")
-    _, starts, sizes = np.unique(files[order], return_index=True, return_counts=True)
-    start, size = np.repeat(starts, sizes), np.repeat(sizes, sizes)
-    longest = int(sizes.max() if len(sizes) >= needed else len(files) // (_SPARE_RUNS * needed))
-
-    def leaders(length: int) -> Ints:
-        parts = -(-size // length)
-        part = (np.arange(len(files)) - start) * parts // size
-        found = np.empty_like(order)
-        found[order] = order[start - (-part * size // parts)]
-        return found
-
-    def kept_links(length: int) -> float:
-        ends = leaders(length)[links]
-        by_chance = np.sum((np.bincount(ends.ravel()) / ends.size) ** 2)
-        return float(np.mean(ends[:, 0] == ends[:, 1]) - by_chance)
-
-    if longest <= 1 or len(links) < _FEWEST_LINKS:
-        return leaders(max(longest, 1)), False
-    lengths = [*(2**power for power in range((longest - 1).bit_length())), longest]
-    shares = np.array([kept_links(length) for length in lengths])
-    allowed = _CUT_LINKS * (2 if shares.max() < _WEAK and len(sizes) < needed else 1)
-    # A share's standard error is at most half of one over the root of its number.
-    is_sure = bool(shares.max() > _SURE / 2 / np.sqrt(len(links)))
-    return leaders(lengths[int(np.argmax(shares >= shares.max() - allowed))]), is_sure
+def left_out(copies: int, comments: int) -> str:
+    """A sentence to follow a title, or nothing if there are no copies."""
+    sentence = f". Left out {copies:,} {'copy' if copies == 1 else 'copies'}" * (copies > 0)
+    return sentence + f", but for what {comments:,} of them added" * (comments > 0)

@@ -14,10 +14,23 @@ pub fn find_originals<'py>(
     groups: Given<'py, u32>,
     shortest: u32,
     resources: Resources,
-) -> PyResult<Vector<'py, u32>> {
+) -> PyResult<(Vector<'py, u32>, usize)> {
     let (py, groups) = (groups.py(), groups.as_slice()?);
-    let found = run_with(py, resources, |job| copies::originals(&corpus.0, groups, shortest, job))?;
-    Ok(PyArray1::from_vec(py, found))
+    let (found, marked) =
+        run_with(py, resources, |job| copies::originals(&corpus.0, groups, shortest, job))?;
+    Ok((PyArray1::from_vec(py, found), marked))
+}
+
+#[pyfunction]
+pub fn cut_to_comments<'py>(
+    corpus: &PyCorpus,
+    originals: Given<'py, u32>,
+    resources: Resources,
+) -> PyResult<(PyCorpus, Vector<'py, u32>)> {
+    let (py, originals) = (originals.py(), originals.as_slice()?);
+    let (cut, comments) =
+        run_with(py, resources, |job| copies::cut_to_comments(&corpus.0, originals, job))?;
+    Ok((PyCorpus(cut), PyArray1::from_vec(py, comments)))
 }
 
 /// The pairs as one flat array.

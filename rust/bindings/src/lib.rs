@@ -34,8 +34,8 @@ mod _core {
 
     #[pymodule_export]
     use crate::{
-        concordance::{PyHits, function_words_among, stems, words_per_document},
-        copies::{find_originals, link_documents},
+        concordance::{PyHits, words_per_document},
+        copies::{cut_to_comments, find_originals, link_documents},
         corpus::PyCorpus,
         counts::{PyCounts, check_context, check_terms, list_words, weights},
         dense::{blend, sgns_phrase_step, sgns_step, train_sgns, truncated_svd},

@@ -2,19 +2,18 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ... import _core
 from ..._base.options import flag, one_of, whole, whole_or_none
 from ..._base.results import Table
-from ...errors import UsageError
-from ..copies import copies_among, left_out
+from ...errors import UsageError, in_brief
+from ..copies import cut_to_comments, left_out, originals_for
 from ..terms import function_words, language_of
 from .search import counted
 
 if TYPE_CHECKING:
     from ..corpus import Corpus
-
-# If this share of the documents with a hit are copies, copies are sought in the others too.
-_MANY_COPIES = 0.01
 
 
 def association_measures() -> list[str]:
@@ -36,7 +35,7 @@ def collocates(
 ) -> Table[tuple[Any, ...]]:
     """The work of `Corpus.collocates`."""
     if not isinstance(relation, bool | str):
-        raise UsageError(f"relation must be True or a name such as 'obj', not {relation!r}")
+        raise UsageError(f"relation must be True or a name such as 'obj', not {in_brief(relation)}")
     options: _core.CollocationOptions = {
         "around": around,
         "by_relation": relation is not False,
@@ -46,9 +45,9 @@ def collocates(
         "min_count": whole_or_none(min_count, "min_count", 0),
         "min_documents": whole(min_documents, "min_documents", 0),
     }
-    hits, copies = _core.Hits(corpus._core, search, None), 0
+    hits, note = _core.Hits(corpus._core, search, None), ""
     if flag(deduplicate, "deduplicate"):
-        hits, copies = _without_copies(corpus, hits)
+        hits, note = _without_copies(corpus, search, hits)
     rows, total, least = hits.collocates(options)
     title = (
         f"{search['query']} ({counted(len(hits), 'hit')}): "
@@ -61,20 +60,22 @@ def collocates(
         title += f", without {language.title()} function words"
     figures = (measure, "count", "documents", "frequency")
     if relation is not False:
-        return Table(("collocate", "relation", *figures), rows, title + left_out(copies))
-    title += f", {around['left']} left and {around['right']} right{left_out(copies)}"
+        return Table(("collocate", "relation", *figures), rows, title + note)
+    title += f", {around['left']} left and {around['right']} right{note}"
     return Table(("collocate", *figures), ((word, *rest) for word, _, *rest in rows), title)
 
 
-def _without_copies(corpus: "Corpus", hits: _core.Hits) -> tuple[_core.Hits, int]:
-    """The hits that are in no copy, and how many documents with a hit are copies.
-
-    A repost without a hit would still swell its words' frequencies, and so lower their scores. But
-    searching the whole corpus takes far longer than the query, so only many copies prompt it.
-    """
+def _without_copies(
+    corpus: "Corpus", search: "_core.SearchOptions", hits: _core.Hits
+) -> tuple[_core.Hits, str]:
+    """The hits that are in no repeated text, and a note on the copies that have a hit."""
     has_hit = hits.per_document() > 0
-    is_copy = copies_among(corpus, has_hit)
-    copies = int(is_copy.sum())
-    if copies > _MANY_COPIES * has_hit.sum():
-        is_copy |= copies_among(corpus, ~has_hit)
-    return hits.without(is_copy) if copies else hits, copies
+    if not has_hit.any():
+        return hits, ""
+    firsts = originals_for(corpus, has_hit)
+    is_copy = firsts != np.arange(len(corpus))
+    text, is_comment = cut_to_comments(corpus, firsts)
+    if is_comment.any():
+        hits = _core.Hits(text._core, search, None)
+    note = left_out(int(np.sum(is_copy & has_hit)), int(np.sum(is_comment & has_hit)))
+    return hits.without(is_copy & ~is_comment) if is_copy.any() else hits, note

@@ -10,8 +10,8 @@ from ... import _core
 from ..._base.figures import save_figure
 from ..._base.options import Path, flag, several, whole
 from ..._base.outputs import write_output
-from ..._base.results import Table
-from ...errors import InputError, LimitError, UnknownWordError, UsageError
+from ..._base.results import KeywordLines, Table
+from ...errors import InputError, LimitError, UnknownWordError, UsageError, in_brief
 from ..concordance.search import neighbourhood, search_options
 from ..terms import Terms
 from .axes import interval_text, rounded
@@ -80,7 +80,8 @@ class Profile(Table[tuple[Any, ...]]):
             for query, usage in self._each()
             for found in usage.distinctive
         ]
-        return Table(("term", "group", "collocate", "phrase", "documents", "expected", "p"), rows)
+        columns = "term", "group", "collocate", "phrase", "documents", "expected", "p"
+        return Table(columns, rows, p_values=["p"])
 
     @property
     def lines(self) -> Table[tuple[Any, ...]]:
@@ -90,7 +91,7 @@ class Profile(Table[tuple[Any, ...]]):
             for query, usage in self._each()
             for line in usage.lines
         ]
-        return Table(("term", "group", *Quote._fields), rows)
+        return KeywordLines(("term", "group", *Quote._fields), rows)
 
     def plot(self, path: Path | None = None, *, force: bool = False) -> "Figure":
         """A figure with a panel for each term, also saved to any `path` (PDF, SVG or PNG)."""
@@ -200,7 +201,9 @@ def profile(
 ) -> Profile:
     """The work of `Corpus.profile`."""
     if not isinstance(by, str):
-        raise UsageError(f"by= takes one field, not {by!r}: select by the other, and profile each")
+        raise UsageError(
+            f"by= takes one field, not {in_brief(by)}: select by the other, and profile each"
+        )
     queries = [queries] if isinstance(queries, str) else list(several(queries, "queries"))
     if not queries:
         raise InputError("give at least one word or phrase to profile")
@@ -216,5 +219,8 @@ def profile(
     settings = searches[queries[0]]["terms"]
     around = neighbourhood(corpus, settings, window)
     design = Design(corpus, settings, groups, membership, flag(deduplicate, "deduplicate"), unit)
-    usages = {query: design.usages(found, around, *sizes) for query, found in hits.items()}
+    usages = {
+        query: design.usages(searches[query], found, around, *sizes)
+        for query, found in hits.items()
+    }
     return Profile(usages, by, Origin.of(corpus), design, window)

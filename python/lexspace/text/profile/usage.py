@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ... import _core
 from ..concordance.search import counted
-from ..copies import SHORTEST_REMOVED, independent_units
+from ..copies import SHORTEST_REMOVED
 from ..forms import base_forms
 from ..terms import language_of
+from ..units import independent_units
 from .groups import LEFT_OUT, Group
 from .rates import intervals
 
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 _WIDTH = 10
 # So many times as many collocates are sought as are listed, since some only repeat another.
 _SPARE = 3
-# The words that mark a repost, as `RT @name` does, are no comment on it.
-_MARKER = 2
 
 
 class Quote(NamedTuple):
@@ -47,7 +46,8 @@ class Companion(NamedTuple):
 class Usage(NamedTuple):
     """One query in one group. The rate and its interval are per million words.
 
-    `frequency` has all hits, and `copied` those in copies. The other figures leave copies out.
+    `frequency` has all hits, and `copied` those in copies. The other figures leave copies out,
+    but for their comments.
     """
 
     group: Group
@@ -81,25 +81,24 @@ class Design:
             corpus, membership.astype(np.int64), as_given=not deduplicate, field=unit
         )
         self._joined = "related neighbours in a file" if unit is None else f"those with one {unit}"
-        units, is_copy = found.of_document[found.originals], found.of_document < 0
+        units, is_bare_copy = found.of_document[found.originals], found.of_document < 0
+        is_copy = found.originals != np.arange(len(corpus))
+        self._comments_cut = found.text._core if found.comments else None
         self._kept, self._language = membership != LEFT_OUT, language_of(corpus._core)
         self._units = units.astype(np.uint32)
         self._unit_groups = np.empty(units.max() + 1, np.uint32)
         self._unit_groups[units] = membership
-        self._original_groups = np.where(is_copy, LEFT_OUT, membership).astype(np.uint32)
-        self.copies = int(np.count_nonzero(is_copy & self._kept))
+        self._quoted_groups = np.where(is_bare_copy, LEFT_OUT, membership).astype(np.uint32)
+        self.copies = int(np.count_nonzero(is_copy))
         words = _core.words_per_document(corpus._core, terms)
         self._all_words = sum(self._per_group(words))
+        if self._comments_cut is not None:
+            words = _core.words_per_document(self._comments_cut, terms)
         # People do repeat a few words without copying. So a short copy stays in the rates, but in
         # its original's unit, where it is no further evidence.
-        self._is_counted = ~is_copy | (words < SHORTEST_REMOVED)
-        # So does what a copy adds to its original, such as a comment on a repost.
-        self._originals = found.originals
-        added = np.maximum(self._added(words) - _MARKER, 0)
-        self._adds = ~self._is_counted & (added > 0)
-        words = np.where(self._is_counted, words, added)
-        self._words = self._per_group(words)
-        self._sizes = self._per_group(self._is_counted | self._adds)
+        self._is_counted = ~is_bare_copy | (words < SHORTEST_REMOVED)
+        words = words * self._is_counted
+        self._words, self._sizes = self._per_group(words), self._per_group(self._is_counted)
         self._unit_words = self._per_unit(words)
         self._repeats = self._unit_words / np.maximum(self._per_unit(words * ~is_copy), 1)
 
@@ -116,18 +115,24 @@ class Design:
         return scope
 
     def usages(
-        self, hits: _core.Hits, around: "_core.Neighbourhood", k: int, lines: int, seed: int
+        self,
+        search: "_core.SearchOptions",
+        hits: _core.Hits,
+        around: "_core.Neighbourhood",
+        k: int,
+        lines: int,
+        seed: int,
     ) -> list[Usage]:
-        """A query's usage in each group."""
-        all_counts, size = hits.per_document(), len(self._groups)
-        added = self._added(all_counts) * self._adds
-        counts = np.where(self._is_counted, all_counts, added)
+        """A query's usage in each group. `hits` are those of `search` in the whole corpus."""
+        all_counts, size, groups = hits.per_document(), len(self._groups), self._quoted_groups
+        if self._comments_cut is not None:
+            hits = _core.Hits(self._comments_cut, search, None)
+        counts = hits.per_document() * self._is_counted
         frequencies, uses, documents = map(self._per_group, (all_counts, counts, counts > 0))
         unit_groups = self._unit_groups[self._unit_groups != LEFT_OUT]
         low, high = intervals(
             self._per_unit(counts), self._unit_words, self._repeats, unit_groups, size
         )
-        groups = np.where(added > 0, self._membership, self._original_groups)
         hits = hits.without(groups == LEFT_OUT)
         company = hits.company(groups, self._units, size, around, _SPARE * k)
         samples = hits.sample_groups(groups, size, lines, seed)
@@ -170,11 +175,6 @@ class Design:
         sure = sum(place < len(distinctive) for place in chosen)
         return companions[:sure], companions[sure:]
 
-    def _added(self, counts: NDArray[np.generic]) -> NDArray[np.int64]:
-        """How many more each document has than its original."""
-        signed = counts.astype(np.int64)
-        return np.asarray(np.maximum(signed - signed[self._originals], 0))
-
     def _per_group(self, counts: NDArray[np.generic]) -> list[int]:
         weights = counts[self._kept].astype(np.float64)
         return list(map(int, np.bincount(self._membership[self._kept], weights, len(self._groups))))
@@ -187,10 +187,11 @@ class Design:
 def _without_repeats(collocates: list[tuple[str, str]], language: str | None) -> list[int]:
     """The places of those `(word, phrase)` that add to the earlier ones, in whatever inflection.
 
-    One does not if its word is in an earlier phrase, or if its phrase only extends one.
+    One does not if its word is in an earlier phrase, or if its phrase only extends one. Hyphens
+    count as spaces.
     """
-    words = base_forms((word for word, _ in collocates), language)
-    phrases = base_forms((phrase for _, phrase in collocates), language)
+    words = base_forms((word.replace("-", " ") for word, _ in collocates), language)
+    phrases = base_forms((phrase.replace("-", " ") for _, phrase in collocates), language)
     listed: dict[int, str] = {}
     for place, forms in enumerate(zip(words, phrases, strict=True)):
         word, phrase = (f" {' '.join(form)} " for form in forms)

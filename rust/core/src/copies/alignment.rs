@@ -1,6 +1,6 @@
 //! Whether two documents are one text, judged from the words that they share in the same order.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use hashbrown::HashMap;
 
@@ -54,14 +54,30 @@ impl Aligner {
             return false;
         }
         let written = [0, 1].map(|side| {
-            let (document, passed) = documents[side];
-            Vec::from_iter(texts.written(document).skip(passed).take(self.words[side].len()))
+            let (document, preamble) = documents[side];
+            Vec::from_iter(texts.written(document).skip(preamble).take(self.words[side].len()))
         });
         let tells_apart = |words: usize| WORDS_FOR_A_SLOT * words >= shared;
         let fills_a_form = |side: usize| tells_apart(self.slots(texts, &written[side], side));
         let [first, second] = [0, 1].map(|side| self.negations(&written[side], side));
         let is_form = shared < shorter && fills_a_form(0) && fills_a_form(1);
         !is_form && !tells_apart(first.abs_diff(second))
+    }
+
+    /// The words of `copy` from the first that it shares with `original` to the last.
+    pub fn shared_stretch(
+        &mut self,
+        texts: &Texts,
+        copy: u32,
+        original: u32,
+    ) -> Option<Range<usize>> {
+        let preamble = texts.read_quoted(copy as usize, &mut self.words[0]);
+        texts.read_quoted(original as usize, &mut self.words[1]);
+        if self.words[0] == self.words[1] {
+            return Some(preamble..preamble + self.words[0].len());
+        }
+        self.shared();
+        Some(preamble + self.matches.first()?[0]..preamble + self.matches.last()?[0] + 1)
     }
 
     /// How many words the texts share in the same order, in runs of at least a shingle.

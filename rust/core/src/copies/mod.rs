@@ -4,6 +4,7 @@
 //! family of similar documents is. Only aligning two texts decides that they are copies.
 
 mod alignment;
+mod comments;
 mod families;
 mod links;
 mod negation;
@@ -12,6 +13,7 @@ mod text;
 
 use hashbrown::HashSet;
 
+pub use comments::cut_to_comments;
 pub use links::links;
 
 use crate::corpus::{Corpus, Unit, type_of};
@@ -28,10 +30,16 @@ pub const LEFT_OUT: u32 = u32::MAX;
 const BLOCK: usize = 1 << 8;
 
 /// For each document, the first one of its group that has the same text or nearly: often itself.
-/// A repost that is marked as one is the original only if its set has no other text.
+/// A repost that is marked as one is the original only if its set has no other text. The second
+/// result is how many are so marked.
 ///
 /// `groups` has a number for each document. A text of under `shortest` words is nobody's copy.
-pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> Result<Vec<u32>> {
+pub fn originals(
+    corpus: &Corpus,
+    groups: &[u32],
+    shortest: u32,
+    job: &Job,
+) -> Result<(Vec<u32>, usize)> {
     ensure!(groups.len() == corpus.document_count(), Input, "give a group for each document");
     let texts = Texts::new(corpus, job)?;
     let sketches = sketches(&texts, groups, job)?;
@@ -81,11 +89,12 @@ pub fn originals(corpus: &Corpus, groups: &[u32], shortest: u32, job: &Job) -> R
     let firsts = Vec::from_iter((0..groups.len() as u32).map(|document| copies.first(document)));
     let mut originals = firsts.clone();
     for (document, &first) in firsts.iter().enumerate().rev() {
-        if sketches[document].passed == 0 {
+        if sketches[document].preamble == 0 {
             originals[first as usize] = document as u32;
         }
     }
-    Ok(firsts.iter().map(|&first| originals[first as usize]).collect())
+    let marked = sketches.iter().filter(|sketch| sketch.preamble > 0).count();
+    Ok((firsts.iter().map(|&first| originals[first as usize]).collect(), marked))
 }
 
 /// The corpus with the frequencies that it would have without the documents that are left out.

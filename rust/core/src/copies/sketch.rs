@@ -25,14 +25,14 @@ pub(super) struct Sketch {
     whole: u32,
     /// In words.
     pub length: u32,
-    /// The words before the text of a marked repost. Its `length` includes them.
-    pub passed: u32,
+    /// The words of a marked repost up to the end of `RT @name`. Its `length` includes them.
+    pub preamble: u32,
 }
 
 impl Sketch {
     /// Each group has hashes of its own, so that a copy in another group hides none in this.
     #[inline(always)]
-    fn new(words: &[u32], passed: usize, group: u32, factors: &[u32; HASHES]) -> Self {
+    fn new(words: &[u32], preamble: usize, group: u32, factors: &[u32; HASHES]) -> Self {
         let mut least = [u32::MAX; HASHES];
         for shingle in words.windows(SHINGLE) {
             let mix = |hash: u64, &word: &u32| {
@@ -46,14 +46,14 @@ impl Sketch {
         Self {
             least: least.map(|hash| hash as u16),
             whole: xxh3_64_with_seed(bytemuck::cast_slice(words), group.into()) as u32,
-            length: (passed + words.len()).try_into().unwrap_or(u32::MAX),
-            passed: passed as u32,
+            length: (preamble + words.len()).try_into().unwrap_or(u32::MAX),
+            preamble: preamble as u32,
         }
     }
 
     /// The words of the text itself.
     pub fn quoted(&self) -> u32 {
-        self.length - self.passed
+        self.length - self.preamble
     }
 
     pub fn key(&self, band: usize) -> u32 {
@@ -79,8 +79,8 @@ pub(super) fn sketches(texts: &Texts, groups: &[u32], job: &Job) -> Result<Buffe
                 for document in documents {
                     words.clear();
                     let counts = groups[document] != LEFT_OUT;
-                    let passed = if counts { texts.read_quoted(document, words) } else { 0 };
-                    found.push(Sketch::new(words, passed, groups[document], &factors));
+                    let preamble = if counts { texts.read_quoted(document, words) } else { 0 };
+                    found.push(Sketch::new(words, preamble, groups[document], &factors));
                 }
             },
         );

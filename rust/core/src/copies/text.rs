@@ -126,9 +126,7 @@ impl<'a> Texts<'a> {
     #[inline(always)]
     pub fn read_quoted(&self, document: usize, words: &mut Vec<u32>) -> usize {
         self.read(document, words);
-        let is_marker =
-            |pair: &[u32]| Some(pair[0]) == self.repost && self.is_handle[pair[1] as usize];
-        let comment = words.windows(2).take(LONGEST_COMMENT + 1).position(is_marker);
+        let comment = self.marker_in(words);
         let Some(comment) = comment.filter(|comment| 2 * comment + 2 < words.len()) else {
             return 0;
         };
@@ -139,6 +137,24 @@ impl<'a> Texts<'a> {
             words.pop();
         }
         comment + 2
+    }
+
+    /// The place of the first `RT @name`, if it is near the start.
+    #[inline(always)]
+    pub fn marker_in(&self, words: &[u32]) -> Option<usize> {
+        let is_marker =
+            |pair: &[u32]| Some(pair[0]) == self.repost && self.is_handle[pair[1] as usize];
+        words.windows(2).take(LONGEST_COMMENT + 1).position(is_marker)
+    }
+
+    /// The positions in the corpus of a run of a document's words, up to the next word.
+    pub fn span_of(&self, document: usize, words: Range<usize>) -> Range<usize> {
+        let (first, tokens) = (self.bounds.verified()[document] as usize, self.tokens_of(document));
+        let position = |word: usize| {
+            let is_word = |&place: &usize| self.of_type[type_of(tokens[place])] < STOPPED;
+            first + (0..tokens.len()).filter(is_word).nth(word).unwrap_or(tokens.len())
+        };
+        (if words.start == 0 { first } else { position(words.start) })..position(words.end)
     }
 
     /// Each of a document's words.
