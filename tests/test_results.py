@@ -7,6 +7,7 @@ import re
 import pytest
 
 from lexspace import Hypernymy, InputError, Ranking, Table, sample_corpus
+from lexspace._base.results import KeywordLines
 
 
 @pytest.mark.parametrize(
@@ -58,15 +59,19 @@ def test_no_formula_begins_after_a_semicolon():
 
 
 @pytest.mark.parametrize(
-    ("columns", "rows", "cells"),
+    ("table", "cells"),
     [
-        (("year", "uses"), [(1990, 11704), (1991, 1303)], ["1990", "11,704", "1991", "1,303"]),
-        (("uses", "known"), [(1303, True), (None, False)], ["1303", "True", "False"]),
-        (("left", "document"), [("a", 10393)], ["a", "10393"]),
-        (("score", "q"), [(0.0, 0.0), (0.5, 2e-9)], ["0.0000", "<1e-300", "0.5000", "2.0e-09"]),
+        (Table(("year", "uses"), [(1990, 11704), (1991, 1303)]), "1990 11,704 1991 1,303"),
+        (Table(("uses", "known"), [(1303, True), (None, False)]), "1303 True False"),
+        (Table(("left", "p"), [(10393, 0.0)]), "10,393 0.0000"),
+        (KeywordLines(("left", "document"), [("a", 10393)]), "a 10393"),
+        (
+            Table(("z", "q"), [(0.0, 0.0), (0.5, 2e-9)], p_values=["q"]),
+            "0.0000 <1e-300 0.5000 2.0e-09",
+        ),
     ],
 )
-def test_a_column_prints_its_numbers_in_one_way(columns, rows, cells):
-    table = Table(columns, rows)
+def test_a_column_prints_its_numbers_in_one_way(table, cells):
+    columns, cells = table.columns, cells.split()
     assert str(table).split() == [*columns, *cells]
     assert re.findall("<td>([^<]+)", table._repr_html_()) == list(map(html.escape, cells))

@@ -7,7 +7,7 @@ import math
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from .. import _core
@@ -29,20 +29,29 @@ _PREVIEW_ROWS = 50
 # Smaller whole numbers, such as years, need no commas.
 _MARKED_FROM = 10_000
 
-# The columns of p-values and q-values, which are 0 only when they are too small for a float.
-_CHANCES, _TOO_SMALL = ("p", "q"), "<1e-300"
+# A p-value is 0 only when it is too small for a float.
+_TOO_SMALL = "<1e-300"
 
 # What must not reach a terminal or a picture: controls, overrides of direction, and what XML lacks.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class Table(Sequence[Cells]):
-    """A sequence of tuples with named columns and a title."""
+    """A sequence of tuples with named columns and a title. The columns `p_values` never print 0."""
 
-    def __init__(self, columns: Iterable[str], rows: Iterable[Cells], title: str = "") -> None:
+    _p_values: Collection[str] = ()
+
+    def __init__(
+        self,
+        columns: Iterable[str],
+        rows: Iterable[Cells],
+        title: str = "",
+        *,
+        p_values: Collection[str] = (),
+    ) -> None:
         self.columns = tuple(columns)
         self.title = title
-        self._rows = list(rows)
+        self._rows, self._p_values = list(rows), p_values
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -93,7 +102,8 @@ class Table(Sequence[Cells]):
         return text
 
     def __str__(self) -> str:
-        columns = list(map(_padded, self.columns, self._values(), self._shown()))
+        sides = map(self._aligns_right, self.columns, self._values())
+        columns = list(map(_padded, self.columns, self._shown(), sides))
         lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
         return "\n".join([shown(self.title), *lines] if self.title else lines)
 
@@ -115,10 +125,16 @@ class Table(Sequence[Cells]):
         return list(zip(*self._rows, strict=True)) or [()] * len(self.columns)
 
     def _shown(self) -> list[list[str]]:
-        """Each column's cells. A concordance has no counts, only numbers that identify a line."""
-        has_counts = "left" not in self.columns
-        columns = zip(self.columns, self._values(), strict=True)
-        return [_cells(name, values, has_counts) for name, values in columns]
+        return list(map(self._column_shown, self.columns, self._values()))
+
+    def _column_shown(self, name: str, values: Sequence[Any]) -> list[str]:
+        cells = _cells(values, marks_thousands=True)
+        if name in self._p_values:
+            return [_TOO_SMALL if cell == "0.0000" else cell for cell in cells]
+        return cells
+
+    def _aligns_right(self, name: str, values: Sequence[Any]) -> bool:
+        return any(issubclass(kind, int | float) for kind in set(map(type, values)))
 
     def _with_header(self) -> list[tuple[Any, ...]]:
         return [self.columns, *self._rows]
@@ -144,6 +160,19 @@ class Ranking(Table[tuple[str, float]]):
     def scores(self) -> list[float]:
         """The scores alone."""
         return [score for _, score in self]
+
+
+class KeywordLines(Table[Cells]):
+    """Lines of text, whose column `left` runs up to the keyword.
+
+    Their numbers identify documents and count nothing, so they get no commas.
+    """
+
+    def _column_shown(self, name: str, values: Sequence[Any]) -> list[str]:
+        return _cells(values, marks_thousands=False)
+
+    def _aligns_right(self, name: str, values: Sequence[Any]) -> bool:
+        return name == "left" or super()._aligns_right(name, values)
 
 
 class Tables(ABC):
@@ -176,24 +205,19 @@ def _html(value: Any) -> str:
     return html.escape(shown(value)).replace("$", "<span>$</span>")
 
 
-def _cells(name: str, values: Sequence[Any], has_counts: bool) -> list[str]:
+def _cells(values: Sequence[Any], marks_thousands: bool) -> list[str]:
     """A column's values as text. Either all of its counts have their thousands marked, or none."""
     # A column can have a million cells, and most need no call of their own.
     if set(map(type, values)) == {str}:
         return [cell if cell.isprintable() else shown(cell) for cell in values]
     numbers = {value for value in values if type(value) is int}
-    mark = "," if has_counts and max(map(abs, numbers), default=0) >= _MARKED_FROM else ""
+    mark = "," if marks_thousands and max(map(abs, numbers), default=0) >= _MARKED_FROM else ""
     texts = {number: format(number, mark) for number in numbers}
-    cells = [texts[value] if type(value) is int else shown(value) for value in values]
-    if name in _CHANCES:
-        return [_TOO_SMALL if cell == "0.0000" else cell for cell in cells]
-    return cells
+    return [texts[value] if type(value) is int else shown(value) for value in values]
 
 
-def _padded(name: str, values: Sequence[Any], cells: list[str]) -> list[str]:
-    """A column's name and the `cells` that show its values, all of one width."""
-    # "left" is a concordance's text before the keyword.
-    right = name == "left" or any(issubclass(kind, int | float) for kind in set(map(type, values)))
+def _padded(name: str, cells: list[str], right: bool) -> list[str]:
+    """A column's name and its cells, all of one width."""
     cells = [shown(name), *cells]
     widths = [len(cell) if cell.isascii() else _width(cell) for cell in cells]
     widest, pad = max(widths), str.rjust if right else str.ljust

@@ -227,7 +227,8 @@ def _main_columns(keyness: Table[Any], sort: Statistic) -> Table[Any]:
     """As much of one side's key words as fits on a screen."""
     unshown = {*STATISTICS, "key_in"} - {sort, "log_ratio"}
     names = [name for name in keyness.columns if name not in unshown]
-    return Table(names, zip(*map(keyness.column, names), strict=True), keyness.title)
+    rows = zip(*map(keyness.column, names), strict=True)
+    return Table(names, rows, keyness.title, p_values=["q"])
 
 
 def _text(

@@ -156,7 +156,9 @@ class Comparison:
         """
         places = self._places(kind)
         columns = self._columns(places, kind=[KINDS[at] for at in self._kinds[self._rows[places]]])
-        return Table(columns, zip(*columns.values(), strict=True), self._title(kind))
+        return Table(
+            columns, zip(*columns.values(), strict=True), self._title(kind), p_values=["q"]
+        )
 
     def summary(self, k: int = _PREVIEW, kind: str | None = None) -> Table[tuple[Any, ...]]:
         """The first `k` rows of `table`, each with the content words that it lost and gained.
@@ -178,7 +180,7 @@ class Comparison:
         title = self._title(kind)
         if not all(map(any, zip(*map(columns.__getitem__, verdicts), strict=True))):
             title += ". A row names no collocate if no single content word surely differs"
-        return Table(columns, zip(*columns.values(), strict=True), title)
+        return Table(columns, zip(*columns.values(), strict=True), title, p_values=["q"])
 
     @cached_property
     def unscored(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ import numpy as np
 from .._base.arrays import Floats, Ids, Ints
 from .._base.figures import save_figure
 from .._base.options import Path, resources, whole
-from .._base.results import Table, shown
+from .._base.results import KeywordLines, Table, shown
 from .._base.vocabulary import Vocabulary
 from ..counting.counts import CONTEXT_POWER, Counts
 from ..text.concordance.search import literal
@@ -128,7 +128,7 @@ class ChangeEvidence:
         records = list(filter(None, records))
         columns = dict.fromkeys([*_LINE, *(name for record in records for name in record)])
         rows = (tuple(map(record.get, columns)) for record in records)
-        return Table(columns, rows, f"Lines with {self.word}")
+        return KeywordLines(columns, rows, f"Lines with {self.word}")
 
     def plot(self, path: Path | None = None, *, force: bool = False) -> Any:
         """A matplotlib figure of the word's change, collocates and frequency in each group.

@@ -57,7 +57,7 @@ def keyness(
         columns[name.format(*groups.side_names)] = values[order].tolist()
     columns["key_in"] = [names[key] for key in keys[order]]
     title += f", by {sort}{study.units.note}"
-    return Table(columns, zip(*columns.values(), strict=True), title)
+    return Table(columns, zip(*columns.values(), strict=True), title, p_values=["q"])
 
 
 def log_likelihood(first: Sums, second: Sums) -> Floats:

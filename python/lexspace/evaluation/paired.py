@@ -37,7 +37,12 @@ class PairedTest(Tables):
         ]
         rows.append(("difference", None, self.difference, *self.interval, self.p_value))
         title = f"Paired test on {self.first.gold.name}, {len(self.first.gold):,} rows"
-        return Table(("model", "coverage", self.metric, "95% low", "95% high", "p"), rows, title)
+        return Table(
+            ("model", "coverage", self.metric, "95% low", "95% high", "p"),
+            rows,
+            title,
+            p_values=["p"],
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The test and both reports, as plain values."""
@@ -112,4 +117,4 @@ def tabulate_tests(tests: Iterable[PairedTest]) -> Rows:
         for test in tests
     ]
     names = ("gold", "first", "second", "metric", "difference", "95% low", "95% high", "p")
-    return Table(names, rows)
+    return Table(names, rows, p_values=["p"])

@@ -13,7 +13,7 @@ from ... import _core
 from ..._base.arrays import Floats
 from ..._base.options import Path, one_of, resources, several, whole, whole_or_none
 from ..._base.overlaps import without_overlaps
-from ..._base.results import Ranking, Table
+from ..._base.results import KeywordLines, Ranking, Table
 from ..._base.settings import summarize
 from ..._base.vocabulary import Missing
 from ..._base.word_model import WordModel
@@ -142,7 +142,7 @@ class Senses(WordModel):
                     float(self._core.shares()[sense]),
                     Ranking(map(tuple, kept["contexts"][:k]), "typicality", f"contexts of {name}"),
                     Ranking(words, "cosine", f"near {name}"),
-                    Table(("left", "word", "right", "source"), lines),
+                    KeywordLines(("left", "word", "right", "source"), lines),
                 )
             )
         senses = WordSenses(found)
@@ -243,7 +243,7 @@ class Senses(WordModel):
         found = self._core.concordance(
             self._text(corpus), (places.start, places.stop), sense, *shown
         )
-        return Table(
+        return KeywordLines(
             ("sense", "probability", "left", "word", "right", "source"),
             [(self._labels[best], chance, *line) for best, chance, line in found],
         )

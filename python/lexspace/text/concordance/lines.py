@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ... import _core
 from ..._base.options import Path, flag, several, whole, whole_or_none
 from ..._base.outputs import write_output
-from ..._base.results import CSV_ENCODING, Table
+from ..._base.results import CSV_ENCODING, KeywordLines, Table
 from ...errors import InputError
 from ..metadata import sort_key
 from .search import counted
@@ -33,7 +33,7 @@ _WORDS_AT_ONCE = 1 << 17
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
-class Concordance(Table[Line]):
+class Concordance(KeywordLines[Line]):
     """Lines `(left, word, right, source, document)`, followed by any metadata that was asked for.
 
     `Corpus.concordance` makes one. A line's text is put together only when it is needed.
@@ -125,7 +125,7 @@ class Concordance(Table[Line]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickle holds the lines, and not the corpus behind them.
-        return Table, (self.columns, self._rows, self.title)
+        return KeywordLines, (self.columns, self._rows, self.title)
 
     @cached_property
     def _all(self) -> _core.Hits:
@@ -163,7 +163,7 @@ class Concordance(Table[Line]):
         for stretch in self._stretches():
             lines, places = self._hits.lines(*stretch)
             rows = zip(lines, zip(*self._metadata(places), strict=True), strict=True)
-            yield Table(
+            yield KeywordLines(
                 self.columns, (line + more for line, more in rows) if self._fields else lines
             )
 
@@ -193,7 +193,7 @@ class Concordance(Table[Line]):
             elif number:
                 yield str(part).partition("\n")[2].encode() + b"\n"
             else:
-                yield f"{Table(part.columns, part, self.title)}\n".encode()
+                yield f"{KeywordLines(part.columns, part, self.title)}\n".encode()
 
 
 def _json(value: Any) -> str:
