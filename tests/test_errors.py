@@ -236,3 +236,16 @@ def test_a_word_on_each_line_is_an_error_that_names_the_remedy():
     with pytest.raises(lx.InputError, match="within="):
         corpus.count()
     assert corpus.count(lx.Window(1, within="paragraph"))["a", "b"] == 199
+
+
+def test_a_vector_in_place_of_a_word_is_answered_or_briefly_refused():
+    corpus = lx.sample_corpus()
+    model = lx.build(corpus, svd=40)
+    vector = model.embedding["dog"]
+    assert model.neighbors(vector, 1).words == ["dog"]
+    with pytest.raises(lx.InputError, match="this needs embedding"):
+        lx.build(corpus, hypernymy=False).neighbors(vector)
+    for ask in (model.collocates, model.space.neighbors, model.thesaurus.neighbors):
+        with pytest.raises(lx.UsageError, match="not a long ndarray") as raised:
+            ask(vector)
+        assert "codes" not in str(raised.value)

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._base.options import one_of, whole
-from .errors import InputError, UsageError
+from .errors import InputError, UsageError, in_brief
 
 if TYPE_CHECKING:
     from .space.row import Row
@@ -54,5 +54,7 @@ def call(measure: Callable[[Any, Any], float], narrower: Any, broader: Any) -> f
     """Your own measure's score for two rows."""
     score = measure(narrower, broader)
     if not hasattr(score, "__float__") or np.ndim(score) != 0:
-        raise UsageError(f"the measure {name_of(measure)} must return a number, not {score!r}")
+        raise UsageError(
+            f"the measure {name_of(measure)} must return a number, not {in_brief(score)}"
+        )
     return float(score)

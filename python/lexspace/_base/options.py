@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
 
-from ..errors import InputError, UsageError
+from ..errors import InputError, UsageError, in_brief
 
 Path: TypeAlias = str | os.PathLike[str]
 Resources: TypeAlias = tuple[int | None, int | None, Path | None]
@@ -29,7 +29,7 @@ def resources(
 def file_path(path: Path) -> str:
     """`path`, checked, with `~` expanded."""
     if not isinstance(path, str | os.PathLike):
-        raise UsageError(f"expected a path, not {path!r}")
+        raise UsageError(f"expected a path, not {in_brief(path)}")
     with refusing_surrogates():
         os.fsencode(path)
     return os.path.expanduser(path)
@@ -57,7 +57,7 @@ def flag(value: Any, name: str) -> bool:
 def whole(value: Any, name: str, minimum: int = 1) -> int:
     """`value`, which must be a whole number of at least `minimum`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise UsageError(f"{name} must be a whole number, not {value!r}")
+        raise UsageError(f"{name} must be a whole number, not {in_brief(value)}")
     if not minimum <= int(value) < 2**63:
         raise InputError(f"{name} must be at least {minimum} and below 2**63, not {value}")
     return int(value)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
-from ..errors import InputError, UsageError
+from ..errors import InputError, UsageError, in_brief
 from .options import one_of, refusing_surrogates, several
 
 Missing: TypeAlias = Literal["raise", "nan"]
@@ -35,7 +35,8 @@ class Vocabulary:
         for word in words:
             if not isinstance(word, str):
                 raise UsageError(
-                    f"a word must be a string, not {word!r}: convert codes with map(str, codes)"
+                    f"a word must be a string, not {in_brief(word)}: "
+                    "convert codes with map(str, codes)"
                 )
         with refusing_surrogates():
             return cls(_core.Vocabulary(words, None))

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .._base.arrays import Mask
+from .._base.arrays import Ints, Mask
 from .._base.options import flag
 from ..errors import InputError, UsageError
-from ..text.copies import FEWEST, Ints
 from ..text.corpus import Corpus, checked_corpus
 from ..text.profile.groups import Step
+from ..text.units import FEWEST
 from .overlap import check_apart
 from .periods import as_series, divide, in_order, listed, span
 

@@ -15,7 +15,7 @@ from .._base.options import Path, refusing_surrogates, resources
 from .._base.outputs import output_path
 from .._base.results import Ranking
 from .._base.vocabulary import Missing, Vocabulary
-from ..errors import InputError, UsageError
+from ..errors import InputError, UsageError, in_brief
 from ..space.analogies import Analogies, Found, Method
 from ..space.inference import examples
 from ..text.corpus import Corpus
@@ -213,7 +213,7 @@ class Embedding(Analogies):
         word is an `UnknownWordError`.
         """
         if not isinstance(word, str):
-            raise UsageError(f"expected a word or a phrase, not {word!r}")
+            raise UsageError(f"expected a word or a phrase, not {in_brief(word)}")
         text = None if sentences is None else examples(sentences)._core
         with refusing_surrogates():
             return self._core.infer(word, text)

@@ -12,7 +12,7 @@ from .._base.candidates import SearchOptions, allowed_rows, describe_bounds
 from .._base.options import resources, several, whole
 from .._base.overlaps import without_overlaps
 from .._base.results import Ranking
-from ..errors import InputError, UsageError
+from ..errors import InputError, UsageError, in_brief
 from ..measures import call, checked, is_distance, name_of
 from ..space.analogies import Found
 from .vectors import floats, unit_rows
@@ -113,8 +113,8 @@ def metric(measure: Any) -> str:
     """A measure's name, as the core takes it."""
     if measure not in ("cosine", "euclidean"):
         raise InputError(
-            f"an Embedding is scored by cosine or euclidean, not {measure!r}: inclusion and the "
-            "other measures compare contexts, so ask the Space instead"
+            f"an Embedding is scored by cosine or euclidean, not {in_brief(measure)}: inclusion "
+            "and the other measures compare contexts, so ask the Space instead"
         )
     return str(measure)
 

@@ -14,7 +14,7 @@ from .._base.options import Path, several
 from ..counting.contexts import Context, Documents
 from ..counting.counts import CONTEXT_POWER
 from ..embedding.embedding import Embedding
-from ..errors import InputError, UsageError
+from ..errors import InputError, UsageError, in_brief
 from ..models.loading import load
 from ..models.model import Model
 from ..text.corpus import Corpus
@@ -146,7 +146,7 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
         embedding = embedding.embedding if isinstance(embedding, Model) else embedding
         if not isinstance(embedding, Embedding):
             raise UsageError(
-                f"embedding must be an Embedding or the path of one, not {embedding!r}: "
+                f"embedding must be an Embedding or the path of one, not {in_brief(embedding)}: "
                 "Space.svd and Embedding.from_matrix make one"
             )
         stem = terms_or_default(self.terms).stem

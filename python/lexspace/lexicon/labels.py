@@ -11,7 +11,7 @@ import numpy as np
 from .._base.options import Path, several
 from .._base.results import Table
 from .._base.vocabulary import Vocabulary
-from ..errors import InputError, UsageError
+from ..errors import InputError, UsageError, in_brief
 from ..evaluation.labels import VALUE_COLUMNS, key
 from ..text.delimited import Sheet, ends_in_total, read_sheet, to_number
 from ..text.word_lists import WORD_COLUMNS
@@ -120,7 +120,7 @@ def as_pairs(given: Labels) -> list[tuple[str, Label]]:
     pairs: list[tuple[str, Label]] = []
     for item in several(given.items() if hasattr(given, "items") else given, "labels"):
         if isinstance(item, str) or not hasattr(item, "__len__") or len(item) != 2:
-            raise UsageError(f"expected a word and its label, not {item!r}")
+            raise UsageError(f"expected a word and its label, not {in_brief(item)}")
         first, second = item
         if isinstance(second, Iterable) and not isinstance(second, str):
             words = list(second)
@@ -156,4 +156,4 @@ def _label(value: Any) -> Label:
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
         return value
-    raise InputError(f"a label must be a string or a finite number, not {value!r}")
+    raise InputError(f"a label must be a string or a finite number, not {in_brief(value)}")

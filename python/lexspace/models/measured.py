@@ -21,9 +21,9 @@ from ..text.corpus import Corpus
 
 @dataclass(frozen=True)
 class Measured:
-    """It takes the calls of a `Hypernymy` or a `Thesaurus`, which need no measure.
+    """A space or embedding with a fixed measure, so that it answers like a `Hypernymy`.
 
-    With the `text`, it takes any phrase in that, whose row `phrase_row` makes.
+    If there is a `text`, any phrase in it can be asked about, and `phrase_row` makes its row.
     """
 
     part: Any
@@ -49,7 +49,7 @@ class Measured:
         why: Explanation = self.part.explain(*pair, self.measure, k=k, corpus=corpus)
         return why
 
-    def neighbors(self, word: str, k: int, **options: Any) -> Ranking:
+    def neighbors(self, word: Any, k: int, **options: Any) -> Ranking:
         return self._search(self.part.neighbors, word, k, **options)
 
     def broader(self, word: str, k: int, **options: Any) -> Ranking:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base.candidates import SearchOptions
-from .._base.options import Path
+from .._base.options import Path, file_path
 from .._base.results import Ranking, Table
 from .._base.vocabulary import Missing, Vocabulary
 from .._base.word_model import WordModel
@@ -119,7 +119,7 @@ class Model(WordModel):
 
     def neighbors(
         self,
-        word: str,
+        word: str | NDArray[Any],
         k: int = 10,
         measure: "Measure | None" = None,
         *,
@@ -129,9 +129,13 @@ class Model(WordModel):
         """The words that could stand in `word`'s place, best first: its entry in the thesaurus.
 
         A rare word's list ends after five, or after all that stand out, unless given a `min_score`.
-        A model without a thesaurus gives those with the best cosine in its space.
+        A model without a thesaurus gives those with the best cosine in its space. A vector, such
+        as one from `embedding.infer`, is answered by the embedding.
         `candidates`, `min_count` and `max_count` narrow this and the other searches.
         """
+        if isinstance(word, np.ndarray):
+            vectors = self._measured(measure or "cosine", "embedding")
+            return vectors.neighbors(word, k, min_score=min_score, **options)
         if measure == "thesaurus" or (measure is None and "thesaurus" in self._parts):
             return self.thesaurus.neighbors(word, k, min_score=min_score, **options)
         space = self._measured(measure or "cosine", "space", "embedding")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from .. import _core
 from .._base.folder import is_model_folder
 from .._base.options import Path
-from ..errors import FileError, InputError, MissingFileError, UsageError
+from ..errors import FileError, InputError, MissingFileError, UsageError, in_brief
 
 
 def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> list[str]:
@@ -24,7 +24,9 @@ def find_files(sources: Path | Iterable[Path], besides: Path | None = None) -> l
     skipped = None if besides is None else os.path.realpath(os.path.expanduser(besides))
     for source in sources:
         if not isinstance(source, str | os.PathLike):
-            raise UsageError(f"expected a path, not {source!r}: for text itself use from_texts")
+            raise UsageError(
+                f"expected a path, not {in_brief(source)}: for text itself use from_texts"
+            )
         source = os.path.expanduser(source)
         named = source == "-" or (os.path.exists(source) and not os.path.isdir(source))
         found = [source] if named else sorted(_expand(source)) or _in_archives(source)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.options import Path, Resources, file_path, resources, several
 from .._base.results import Table
-from ..errors import UsageError
+from ..errors import UsageError, in_brief
 from .candidates import Candidates, Floats, usual_min_count
 from .word_lists import read_words
 
@@ -86,7 +86,7 @@ def listed_phrases(phrases: Phrases) -> list[str]:
     entries = list(several(given, "phrases"))
     for entry in entries:
         if not isinstance(entry, str):
-            raise UsageError(f"a phrase must be a string such as 'new york', not {entry!r}")
+            raise UsageError(f"a phrase must be a string such as 'new york', not {in_brief(entry)}")
     return entries
 
 

@@ -21,13 +21,19 @@ pub fn as_word<'a>(word: &'a Bound<'_, PyAny>) -> PyResult<&'a str> {
             Err(raise("InputError", format!("{} {problem}", word.repr()?)))
         }),
         Err(_) => {
-            let remedy = "convert codes with map(str, codes)";
-            Err(raise(
-                "UsageError",
-                format!("a word must be a string, not {}: {remedy}", word.repr()?),
-            ))
+            let remedy = match word.hasattr("__len__")? {
+                true => "give one word, or give a vector to an Embedding",
+                false => "convert codes with map(str, codes)",
+            };
+            let given = in_brief(word)?;
+            Err(raise("UsageError", format!("a word must be a string, not {given}: {remedy}")))
         }
     }
+}
+
+/// A caller's value as a message shows it.
+fn in_brief(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    value.py().import("lexspace.errors")?.call_method1("in_brief", (value,))?.extract()
 }
 
 #[pyclass(frozen, name = "Vocabulary", module = "lexspace._core")]
@@ -70,11 +76,13 @@ impl PyVocabulary {
     ) -> PyResult<Vector<'py, i64>> {
         self.find_each::<2>(pairs, strict, |pair| match pair.extract::<(_, _)>() {
             Ok(tuple) => Ok(tuple.into()),
-            Err(_) => {
-                pair.extract().ok().filter(|_| !pair.is_instance_of::<PyString>()).ok_or_else(
-                    || raise("UsageError", format!("expected a pair of words, not {pair:?}")),
-                )
-            }
+            Err(_) => match pair.extract() {
+                Ok(words) if !pair.is_instance_of::<PyString>() => Ok(words),
+                _ => {
+                    let given = in_brief(&pair)?;
+                    Err(raise("UsageError", format!("expected a pair of words, not {given}")))
+                }
+            },
         })
     }
 

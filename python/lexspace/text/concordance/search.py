@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ... import _core
 from ..._base.options import flag, whole
-from ...errors import UsageError
+from ...errors import UsageError, in_brief
 from ..terms import Terms, function_words, language_of, terms_or_default
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def search_options(
     """A search as the core takes it."""
     for text in (query, "" if near is None else near):
         if not isinstance(text, str):
-            raise UsageError(f"a query is a string, such as 'cat|dog', not {text!r}")
+            raise UsageError(f"a query is a string, such as 'cat|dog', not {in_brief(text)}")
     terms = terms_or_default(terms)
     return {
         "query": query,

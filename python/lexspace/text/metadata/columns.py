@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ... import _core
-from ...errors import DamagedFileError, InputError, UsageError
+from ...errors import DamagedFileError, InputError, UsageError, in_brief
 
 
 class Column:
@@ -93,7 +93,7 @@ class Metadata:
     def column(self, name: str) -> Column:
         """The column of a field, whose name may be in any case."""
         if not isinstance(name, str):
-            raise UsageError(f"give the name of one field, such as 'author', not {name!r}")
+            raise UsageError(f"give the name of one field, such as 'author', not {in_brief(name)}")
         return self.columns[find_name(name, self.names, "the corpus")]
 
     def take(self, documents: ArrayLike) -> "Metadata":

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 from ... import _core
-from ...errors import InputError, UsageError
+from ...errors import InputError, UsageError, in_brief
 from .columns import Column, Columns, listed
 
 _SLOT = re.compile(r"\{([^{}/:]*)(:d)?\}|\*")
@@ -23,7 +23,9 @@ class NamePattern:
 
     def __init__(self, pattern: str) -> None:
         if not isinstance(pattern, str):
-            raise UsageError(f'names= is a pattern such as "{{author}}_{{year}}", not {pattern!r}')
+            raise UsageError(
+                f'names= is a pattern such as "{{author}}_{{year}}", not {in_brief(pattern)}'
+            )
         self.pattern, self.fields = pattern, list[str]()
         text = _spelled(pattern).removeprefix("./").lstrip("/")
         text += "*" * text.endswith("/")
