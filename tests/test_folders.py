@@ -230,11 +230,10 @@ def test_a_readme_logs_and_figures_are_no_texts_that_a_model_hides(tmp_path):
     assert lx.load(tmp_path).words == NEW.words
 
 
-def test_vectors_of_another_text_are_named_when_they_are_used(tmp_path):
+def test_a_model_without_vectors_takes_any_that_are_saved_in_its_folder(tmp_path):
     NEW.save(tmp_path)
     OLD.embedding.save(tmp_path / "embedding.lex")
-    with pytest.warns(UserWarning, match=r"embedding\.lex has few of this model's words"):
-        assert "cat" in lx.load(tmp_path).embedding
+    assert lx.load(tmp_path).embedding.words == OLD.embedding.words
 
 
 def test_a_model_in_an_archive_has_to_be_unpacked(tmp_path):

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 
 import lexspace as lx
 from lexspace.counting.counts import WEIGHTS
-from lexspace.models.kinds import restore
+from lexspace.models.restoring import restore
 
 CORPUS = lx.sample_corpus()
 

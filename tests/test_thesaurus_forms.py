@@ -3,7 +3,7 @@
 import pytest
 
 import lexspace as lx
-from lexspace.models.kinds import restore
+from lexspace.models.restoring import restore
 from test_thesaurus import framed, french
 
 

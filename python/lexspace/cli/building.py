@@ -9,7 +9,7 @@ import click
 from .._base.extras import require
 from ..counting.counts import CONTEXT_POWER, WEIGHTS
 from ..models import building
-from ..models.saving import check_folder, check_kept_vectors
+from ..models.saving import check_folder, check_kept_vectors, save_model
 from ..text.paths import find_files, on_disk
 from .counting import counting_options, phrases_options
 from .models import is_saved
@@ -101,7 +101,7 @@ def build(
     if not is_forced():
         check_kept_vectors(output, corpus)
     model = building.build(corpus, **counting, **options, patterns=patterns or None, **resources())
-    model.save(output, force=is_forced())
+    save_model(model._parts, output, is_forced())
     facts = {**model.corpus.info(), **model.space.info()}
     del facts["kind"]
     if not as_json:

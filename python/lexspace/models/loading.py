@@ -7,9 +7,9 @@ from .. import _core
 from .._base.folder import open_file, open_parts, place_of
 from .._base.options import Path, file_path
 from ..errors import DamagedFileError, InputError, MissingFileError
-from .kinds import restore
 from .model import Model
 from .parts import Parts
+from .restoring import restore
 
 
 def load(path: Path) -> Any:

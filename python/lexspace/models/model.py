@@ -29,7 +29,7 @@ from .contexts import typical_contexts
 from .measured import Measured
 from .parts import Parts
 from .reasons import Reasons
-from .saving import save_model
+from .saving import check_kept_vectors, save_model
 from .thesaurus import Thesaurus
 
 if TYPE_CHECKING:
@@ -271,6 +271,8 @@ class Model(WordModel):
         stay. `force` lets a part replace a file of another kind, or trained vectors. It is also
         needed for a folder of other files, or one with vectors that were trained for another text.
         """
+        if "corpus" in self._parts and "embedding" not in self._parts and not force:
+            check_kept_vectors(file_path(path), self.corpus)
         save_model(self._parts, path, force)
 
     def info(self) -> dict[str, Any]:

@@ -1,16 +1,13 @@
 """A model's parts, each made from its saved record when it is first used."""
 
-import contextlib
-import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .. import _core
 from .._base.folder import part_path
 from .._base.stored import Stored
-from .._base.word_model import WordModel
 from ..errors import DamagedFileError, InputError, LexspaceError
-from .kinds import restore
+from .restoring import restore
 
 _REMEDIES = {
     "embedding": "add one with `lexspace embed MODEL -o MODEL`, or build with `svd=300`",
@@ -42,12 +39,7 @@ class Parts:
         part = self._restored.get(name, self._given[name])
         if isinstance(part, Stored):
             return part
-        part = self._restored.setdefault(name, restore(self.record(name)))
-        if name == "embedding":
-            # Without its counts, or with damaged ones, a model still has its vectors.
-            with contextlib.suppress(LexspaceError):
-                _warn_if_foreign(part, self.first("counts"), part_path(self.source, name))
-        return part
+        return self._restored.setdefault(name, restore(self.record(name)))
 
     def lack(self, *names: str) -> str:
         """The message for a model that has none of these parts."""
@@ -67,15 +59,3 @@ class Parts:
             path = part_path(self.source, name)
             raise DamagedFileError(f"{path} holds {record.kind()}: build the model again")
         return record
-
-
-def _warn_if_foreign(embedding: Any, counts: WordModel, path: str) -> None:
-    """Any vectors may be saved in a model's folder, and they stay when it is built again."""
-
-    def known(words: WordModel, to: WordModel) -> float:
-        commonest = words.vocabulary.names(range(min(len(words), 1000)))
-        return float((to.vocabulary.find(commonest) >= 0).mean())
-
-    if max(known(embedding, counts), known(counts, embedding)) < 0.25:
-        message = f"{path} has few of this model's words: `lexspace embed` makes its own"
-        warnings.warn(message, stacklevel=4)

@@ -13,24 +13,21 @@ from .._base.outputs import check_kind, is_among, output_path
 from ..errors import FileError, InputError
 from ..text.corpus import Corpus
 from ..text.paths import on_disk
-from .kinds import restore
 from .parts import Parts
+from .restoring import restore
 
 # What people keep in an output folder, and do not read as a corpus.
 _NOT_TEXTS = (".lex", ".log", ".pdf", ".png", ".svg")
 
 
 def save_model(parts: Parts, path: Path, force: bool) -> None:
-    """See `Model.save`."""
+    """`Model.save`, once `check_kept_vectors` has passed."""
     records = {name: parts.record(name) for name in parts}
     texts = parts.first("corpus")._sources() if "corpus" in records else ()
     mark = records["embedding"].fingerprint() if "embedding" in records else None
     is_same = mark is not None and mark == _fingerprint(file_path(path), "embedding")
     folder = check_folder(path, force, texts, "embedding" in records and not is_same)
-    if "corpus" in records and "embedding" not in records and not force:
-        check_kept_vectors(folder, parts.first("corpus"))
-
-    if _has_other_files(folder):
+    if force and _has_other_files(folder):
         message = f"{folder} holds other files, but commands now take it for this model alone"
         warnings.warn(message, stacklevel=3)
     before, text = _saved_files(folder), _fingerprint(folder, "corpus")
