@@ -148,14 +148,6 @@ def test_a_declared_encoding_is_used(folder, name, content, saved_as):
     assert lines(read(folder, name, content.encode(saved_as))) == [["żółw"]]
 
 
-def test_a_stale_declaration_is_an_error(folder):
-    page = '<meta charset="iso-8859-1"><p>café déjà'
-    with pytest.raises(lx.InputError, match=r"a\.html.*looks like UTF-8.*encoding="):
-        read(folder, "a.html", page.encode())
-    assert lines(read(folder, "a.html", page.encode(), encoding="utf-8")) == [["café déjà"]]
-    assert lines(read(folder, "a.html", page[:-5].encode("latin-1"))) == [["café"]]
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
 def test_a_named_encoding_overrides_a_declaration(folder, encoding):
     content = tei("<p>żółwś</p>").replace("UTF-8", "ISO-8859-2").encode(encoding)

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use encoding_rs::{DecoderResult, Encoding};
 use memchr::memmem;
 
-use crate::{Error, Result, ensure};
+use crate::{Error, Result};
 
 /// Appends the text of some bytes, told whether they are the last, and says if they were valid.
 pub type Decode = Box<dyn FnMut(&[u8], &mut String, bool) -> bool>;
@@ -36,13 +36,6 @@ impl Decoder {
         if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
             *self = Self::named("utf-32")?;
         } else if let Some(encoding) = marked.or_else(|| declared(start).filter(|_| !is_named)) {
-            ensure!(
-                !(encoding.is_single_byte() && looks_like_utf8(start)),
-                Input,
-                "the file declares a one-byte encoding ({}) but looks like UTF-8: say which it is \
-                 with encoding=, probably utf-8",
-                encoding.name()
-            );
             *self = Self::Web(encoding.new_decoder());
         }
         Ok(())
@@ -82,14 +75,6 @@ impl Decoder {
                 (DecoderResult::Malformed(..), None) => return false,
             }
         }
-    }
-}
-
-/// Whether the start of a file is UTF-8 and more than ASCII. It may end within a character.
-fn looks_like_utf8(start: &[u8]) -> bool {
-    match str::from_utf8(start) {
-        Ok(text) => !text.is_ascii(),
-        Err(error) => error.error_len().is_none() && !start[..error.valid_up_to()].is_ascii(),
     }
 }
 
