@@ -23,6 +23,7 @@ settings.load_profile("quick")
 @pytest.fixture
 def saved(tmp_path):
     def save(content, name="file.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return tmp_path / name
 

@@ -17,31 +17,21 @@ EDGES = "0\tlife science\tscience\n1\tbotany\tlife science\n2\tchild\tparent\n3\
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def save(name, text):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return save
-
-
-@pytest.fixture
 def discovery(saved):
     """SemEval's files, in the folders in which it publishes them."""
     saved(
-        "test/data/1A.english.test.data.txt", "poodle\tConcept\nParis\tEntity\nzyzzyva\tConcept\n"
+        "poodle\tConcept\nParis\tEntity\nzyzzyva\tConcept\n", "test/data/1A.english.test.data.txt"
     )
-    vocabulary = saved("vocabulary/1A.english.vocabulary.txt.xz", "")
+    vocabulary = saved("", "vocabulary/1A.english.vocabulary.txt.xz")
     vocabulary.write_bytes(lzma.compress(b"dog\nanimal\ncity\ncat\ndomestic animal\ninsect\n"))
     return saved(
-        "test/gold/1A.english.test.gold.txt", "dog\tdomestic animal\tanimal\ncity\ninsect\n"
+        "dog\tdomestic animal\tanimal\ncity\ninsect\n", "test/gold/1A.english.test.gold.txt"
     )
 
 
 def test_as_many_terms_count_as_the_gold_list_has(saved):
     answers = ["wind", "the", "WIND", "wind  turbine", "of", "rotor"]
-    report = lx.evaluate(answers, saved("wind.tsv", ACTER))
+    report = lx.evaluate(answers, saved(ACTER, "wind.tsv"))
     assert report.metrics == {"f1": 0.5, "precision": 0.5, "recall": 0.5}
     assert [(row[0], row[-1]) for row in report.breakdown] == [
         ("Common_Term", 0.5),
@@ -53,12 +43,12 @@ def test_as_many_terms_count_as_the_gold_list_has(saved):
 
 
 def test_term_lists_are_recognised(saved):
-    assert lx.read_gold(saved("wind.tsv", ACTER)).task == "terms"
-    assert lx.read_gold(saved("terms.txt", "wind turbine\nrotor\n")).pairs == [
+    assert lx.read_gold(saved(ACTER, "wind.tsv")).task == "terms"
+    assert lx.read_gold(saved("wind turbine\nrotor\n", "terms.txt")).pairs == [
         ("wind turbine",),
         ("rotor",),
     ]
-    assert len(lx.read_gold(saved("list.txt", "wind turbine\nrotor\n"), task="terms")) == 2
+    assert len(lx.read_gold(saved("wind turbine\nrotor\n", "list.txt"), task="terms")) == 2
 
 
 def test_discovery_has_semeval_s_measures(discovery):
@@ -73,12 +63,12 @@ def test_discovery_has_semeval_s_measures(discovery):
 
 
 def test_a_file_of_answers_goes_line_by_line(discovery, saved):
-    answers = saved("answers.txt", "\ncity\ninsect\tcat\n")
+    answers = saved("\ncity\ninsect\tcat\n", "answers.txt")
     assert lx.evaluate(answers, discovery).metrics["map"] == pytest.approx(200 / 3)
     assert lx.evaluate(answers, discovery, where={"type": "Entity"}).metrics["map"] == 100
     assert as_json("evaluate", answers, discovery)[0]["metrics"]["map"] == pytest.approx(200 / 3)
     with pytest.raises(lx.InputError, match="4 lines for 3 terms"):
-        lx.evaluate(saved("long.txt", "a\nb\nc\nd\n"), discovery)
+        lx.evaluate(saved("a\nb\nc\nd\n", "long.txt"), discovery)
     with pytest.raises(lx.MissingFileError, match="two files"):
         lx.read_gold(answers, task="discovery")
 
@@ -95,7 +85,7 @@ def test_average_precision_follows_its_definition(answers, right, allowed):
 
 
 def test_a_taxonomy_is_judged_by_its_edges(saved):
-    gold = saved("science.taxo", EDGES)
+    gold = saved(EDGES, "science.taxo")
     edges = [
         ("Botany", "science"),
         ("botany", "science"),
@@ -105,7 +95,7 @@ def test_a_taxonomy_is_judged_by_its_edges(saved):
     report = lx.evaluate(edges, gold)
     assert report.metrics == pytest.approx({"f1": 4 / 7, "precision": 2 / 3, "recall": 1 / 2})
     table = lx.Table(("narrower", "broader", "score"), [(*edge, 0.5) for edge in edges])
-    assert lx.evaluate(saved("mine.csv", table.to_csv()), gold).metrics == report.metrics
+    assert lx.evaluate(saved(table.to_csv(), "mine.csv"), gold).metrics == report.metrics
     assert lx.compare_models(gold, edges, gold).difference == pytest.approx(3 / 7)
     assert lx.evaluate([], gold).metrics["f1"] == 0
 
@@ -146,9 +136,9 @@ def test_too_many_resamples_are_refused():
 def test_a_corpus_is_judged_by_its_key_terms(saved):
     corpus = lx.Corpus.read(SAMPLE)
     first = corpus.key_terms(k=4)[0][0]
-    gold = saved("terms.txt", f"{first}\nzyzzyva\nwind turbine\nrotor\n")
+    gold = saved(f"{first}\nzyzzyva\nwind turbine\nrotor\n", "terms.txt")
     assert lx.evaluate(corpus, gold).metrics["f1"] == 0.25
-    folder = saved("texts/sample.txt", Path(SAMPLE).read_text()).parent
+    folder = saved(Path(SAMPLE).read_text(), "texts/sample.txt").parent
     assert as_json("evaluate", folder, gold)[0]["metrics"]["f1"] == 0.25
 
 
