@@ -60,6 +60,8 @@ def test_discovery_has_semeval_s_measures(discovery):
     expected = {"map": poodle + 1, "mrr": 1.5, "p@1": 1, "p@3": 5 / 3, "p@5": 5 / 3, "p@15": 5 / 3}
     assert report.metrics == pytest.approx({name: 100 * expected[name] / 3 for name in expected})
     assert report.breakdown.column("type") == ["Concept", "Entity"]
+    for name, (low, high) in report.intervals.items():
+        assert 0 <= low <= report.metrics[name] <= high <= 100
 
 
 def test_a_file_of_answers_goes_line_by_line(discovery, saved):

@@ -87,9 +87,10 @@ class Report(Tables):
         distinct = judges[:1] if self.coverage == 1 and self.task not in LIST_TASKS else judges
         samples = bootstrap(distinct, self.gold.clusters(), self.resamples, self.seed)
         # Stretched samples can pass a metric's bounds.
-        bounds = -1 if isinstance(judges[0], Spearman) else 0, 1
+        lowest = -1 if isinstance(judges[0], Spearman) else 0
+        highest = 100 if self.task == "discovery" else 1
         return {
-            name: interval(samples[i % len(samples)].clip(*bounds))
+            name: interval(samples[i % len(samples)].clip(lowest, highest))
             for i, name in enumerate(self.judges)
         }
 
