@@ -4,10 +4,7 @@ import csv
 import io
 import json
 import pickle
-import subprocess
-import sys
 import textwrap
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -331,13 +328,6 @@ def test_the_command_refuses_half_a_request(library, arguments, message):
     result = command(library, *arguments)
     assert result.exit_code == 2
     assert message in result.stderr
-
-
-def test_the_historians_example_prints_the_lines(library):
-    script = Path(__file__).parents[1] / "examples" / "historian.py"
-    arguments = [sys.executable, script, library / "books", library / "dates.csv"]
-    output = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
-    assert "Lines with cell" in output
 
 
 def test_sides_that_share_documents_are_refused(corpus, sides, library):

@@ -55,4 +55,4 @@ def _quoted(left: str, word: str, right: str) -> str:
     """A line with its word in brackets, and no space after an elided word or before a stop."""
     before = "" if re.search(r"\b(\w|\w*qu|\w*ll)['\u2019]$", left) else " "
     after = "" if right.startswith((",", ".")) else " "
-    return f"{left}{before}[{word}]{after}{right}"
+    return f"{left}{before}[{word}]{after}{right}".lstrip(" .,;:!?")

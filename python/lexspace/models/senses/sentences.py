@@ -6,7 +6,7 @@ from itertools import islice
 
 from ... import _core
 from ..._base.vocabulary import Vocabulary
-from ...errors import InputError, UsageError
+from ...errors import InputError, UsageError, in_brief
 from ...text.corpus import Corpus
 from .phrases import joined
 
@@ -32,7 +32,7 @@ def sides(
     """
     for _, _, sentence in queries:
         if not isinstance(sentence, str):
-            raise UsageError(f"a sentence must be a string, not {sentence!r}")
+            raise UsageError(f"a sentence must be a string, not {in_brief(sentence)}")
     parts = [_MARKED.split(sentence) for _, _, sentence in queries]
     # A corpus needs at least one token, which the sentences may not have.
     texts = [*(text for part in parts for text in part), "."]
