@@ -17,7 +17,7 @@ from ..harness import Job, compare, print_table, target, wanted
 
 DOMAINS = ("corp", "equi", "wind")
 # The signs whose weights are not fitted.
-CHOSEN = ("modifier", "numbered", "hobby", "fragment", "label")
+CHOSEN = ("modifier", "numbered", "spread", "fragment", "label")
 
 
 def run(args):

@@ -1,6 +1,6 @@
 """A gold set: the questions, their right answers, and columns by which to choose rows."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
@@ -153,6 +153,10 @@ class Gold:
                 f"the column holds {', '.join(present[:20])}{', ...' * (len(present) > 20)}"
             )
         return lambda cell: plain(cell) in allowed
+
+
+def texts(cells: Sequence[Any]) -> Texts:
+    return np.array(cells, dtype=object)
 
 
 def needs(task: str) -> str:

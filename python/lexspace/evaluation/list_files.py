@@ -14,7 +14,7 @@ from ..errors import InputError, MissingFileError, UsageError
 from ..text.delimited import Sheet, SheetRow, read_sheet
 from ..text.word_lists import read_words
 from . import labels
-from .gold import Gold, Task, Texts
+from .gold import Gold, Task, Texts, texts
 from .labels import folded
 
 # SemEval's files are such as 1A.english.test.data.txt, 1A.english.test.gold.txt and
@@ -58,7 +58,7 @@ def read_terms(source: Any, encoding: str) -> Gold:
         terms = first_cells(source)
     if not terms:
         raise InputError("the gold set has no terms")
-    return Gold(name, "terms", _texts(terms)[:, None], np.ones(len(terms), bool), columns)
+    return Gold(name, "terms", texts(terms)[:, None], np.ones(len(terms), bool), columns)
 
 
 def read_taxonomy(source: Any, separator: str | None, encoding: str) -> Gold:
@@ -82,7 +82,7 @@ def read_taxonomy(source: Any, separator: str | None, encoding: str) -> Gold:
     for row, edge in zip(sheet.rows, edges, strict=True):
         if not all(edge) or (sheet.separator == " " and len(row.cells) > max(places) + 1):
             raise sheet.error(row, "expected a term and its parent, with a tab between them")
-    return Gold(name, "taxonomy", _texts(edges).reshape(-1, 2), np.ones(len(edges), bool))
+    return Gold(name, "taxonomy", texts(edges).reshape(-1, 2), np.ones(len(edges), bool))
 
 
 def read_discovery(source: Any, candidates: Any, encoding: str) -> Gold:
@@ -111,7 +111,7 @@ def read_discovery(source: Any, candidates: Any, encoding: str) -> Gold:
     return Gold(
         name,
         "discovery",
-        _texts(terms)[:, None],
+        texts(terms)[:, None],
         np.fromiter(answers, dtype=object),
         columns,
         candidates=None
@@ -186,8 +186,4 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _column(rows: Sequence[SheetRow], place: int) -> Texts:
-    return _texts([row.cell(place) for row in rows])
-
-
-def _texts(cells: Sequence[Any]) -> Texts:
-    return np.array(cells, dtype=object)
+    return texts([row.cell(place) for row in rows])

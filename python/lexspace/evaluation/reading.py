@@ -13,7 +13,7 @@ from ..errors import InputError, UsageError
 from ..text.delimited import Sheet, SheetRow, to_number
 from . import labels, list_files
 from .columns import Column, Columns, read_pair_sheet
-from .gold import Gold, Task, Texts, needs
+from .gold import Gold, Task, Texts, needs, texts
 
 GoldSource = str | os.PathLike[str] | Gold | Iterable[Any]
 
@@ -158,8 +158,8 @@ def _analogies(sheet: Sheet) -> Gold:
             raise sheet.error(row, "expected the four words of an analogy, or ': section'")
     if not questions:
         raise sheet.error(None, "there are no questions")
-    columns = {"section": _texts(sections)} if any(sections) else {}
-    return Gold(_name(sheet), "analogy", _texts(questions), np.ones(len(questions), bool), columns)
+    columns = {"section": texts(sections)} if any(sections) else {}
+    return Gold(_name(sheet), "analogy", texts(questions), np.ones(len(questions), bool), columns)
 
 
 def _truths(columns: Columns, value: int, true: set[str], notes: list[str]) -> NDArray[np.bool_]:
@@ -199,12 +199,12 @@ def _assemble(
     values: NDArray[Any],
     notes: tuple[str, ...],
 ) -> Gold:
-    cells = [_texts(column) for column in columns.cells]
+    cells = [texts(column) for column in columns.cells]
     named = {labels.key(name): cells[i] for i, name in enumerate(columns.names) if columns.kinds[i]}
     plain, tags = _split_suffixes(pairs)
     if tags is None and (pos := columns.of_kind("pos", besides=words)):
         both = zip(cells[pos[0]], cells[pos[-1]], strict=True)
-        tags = _texts([[labels.TAGS.get(tag.casefold(), "") for tag in row] for row in both])
+        tags = texts([[labels.TAGS.get(tag.casefold(), "") for tag in row] for row in both])
     roles = {} if tags is None else {"pos": tags[:, 0]}
     for role in ("relation", "fold"):
         if len(found := columns.of_kind(role, besides=words)) == 1:
@@ -224,10 +224,10 @@ def _split_suffixes(pairs: list[tuple[str, str]]) -> tuple[Texts, Texts | None]:
     words = [word for pair in pairs for word in pair]
     found = [labels.SUFFIXED.fullmatch(word) for word in words]
     if 2 * sum(map(bool, found)) <= len(words):
-        return _texts(pairs), None
+        return texts(pairs), None
     plain = [match[1] if match else word for match, word in zip(found, words, strict=True)]
     tags = [labels.TAGS[match[2]] if match else "" for match in found]
-    return _texts(plain).reshape(-1, 2), _texts(tags).reshape(-1, 2)
+    return texts(plain).reshape(-1, 2), texts(tags).reshape(-1, 2)
 
 
 def _skipped_rows(sheet: Sheet) -> list[str]:
@@ -244,7 +244,3 @@ def _skipped_rows(sheet: Sheet) -> list[str]:
 
 def _name(sheet: Sheet) -> str:
     return Path(sheet.source).name
-
-
-def _texts(cells: Sequence[Any]) -> Texts:
-    return np.array(cells, dtype=object)

@@ -16,7 +16,7 @@ from .candidates import LOOSE, PLAIN, Candidates, Floats, token_count, usual_min
 from .frequency_lists import frequency_list, is_frequency_list, list_key
 from .terms import Terms, language_of
 
-# A score is a weighted sum of signs. The weights of "modifier", "numbered", "hobby", "fragment"
+# A score is a weighted sum of signs. The weights of "modifier", "numbered", "spread", "fragment"
 # and "label" are chosen to keep the head of a list clean. The rest come from a logistic regression
 # on term lists, which `python -m benches phrases` repeats.
 WITH_REFERENCE = {
@@ -36,7 +36,7 @@ WITH_REFERENCE = {
     "name": -0.75,
     "recurring": 0.9,
     "modifier": -0.7,
-    "hobby": 2.0,
+    "spread": 2.0,
     "fragment": -1.5,
     "label": -6.0,
     "ratio": 0.4,
@@ -58,7 +58,7 @@ WITHOUT_REFERENCE = {
     "name": -0.5,
     "recurring": 0.7,
     "modifier": -0.7,
-    "hobby": 2.0,
+    "spread": 2.0,
     "fragment": -1.5,
     "label": -6.0,
     "topical": 1.75,
@@ -142,7 +142,7 @@ def own_signs(found: Candidates, documents: int) -> dict[str, Floats]:
         "short": _of_words(found, is_short),
         "clutter": _of_words(found, found.clutter),
         "name": _of_words(found, found.capitalized / (uses + 0.3)),
-        "hobby": np.clip(np.log(found.evenness(documents) / _EVEN_ENOUGH), -1, 0),
+        "spread": np.clip(np.log(found.evenness(documents) / _EVEN_ENOUGH), -1, 0),
         "fragment": (found.is_nested() & (uses >= _FEW)) * 1.0,
         "label": np.maximum(found.clutter - np.average(found.clutter, weights=uses), 0)
         * (uses >= _FEW),

@@ -2,7 +2,6 @@
 
 use lexspace::concordance::{self, Companion, Grouping, Hits, SortKey};
 use lexspace::corpus::Quote;
-use lexspace::words::{Language, Spelling};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -165,17 +164,4 @@ pub fn words_per_document<'py>(
     let terms = options(terms)?;
     let words = run(py, |job| concordance::words_per_document(&corpus.0, &terms, job))?;
     Ok(PyArray1::from_vec(py, words))
-}
-
-/// The function words of the language that these words, with their frequencies, are in.
-#[pyfunction]
-pub fn function_words_among(commonest: Vec<(String, u64)>) -> Vec<&'static str> {
-    Language::of(&commonest).into_iter().flat_map(Language::function_words).collect()
-}
-
-/// Each word's stem, or the word itself if the language has no stemmer.
-#[pyfunction]
-pub fn stems(words: Vec<String>, language: String) -> Vec<String> {
-    let spelling = Spelling { stem: language.try_into().ok(), ..Spelling::PLAIN };
-    words.into_iter().map(|word| spelling.stem(&word).into_owned()).collect()
 }

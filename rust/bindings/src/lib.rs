@@ -59,7 +59,10 @@ mod _core {
         spreadsheet::csv_lines,
         tables::{read_batches, read_sheet, read_table, text_column},
         thesaurus::PyThesaurus,
-        vocabulary::{PyVocabulary, cut_for, function_words, language_of, query_words, stop_words},
+        vocabulary::{
+            PyVocabulary, cut_for, function_words, function_words_among, language_of, query_words,
+            stems, stop_words,
+        },
     };
 
     #[pymodule_init]

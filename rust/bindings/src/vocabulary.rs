@@ -2,7 +2,7 @@
 
 use lexspace::corpus::Terms;
 use lexspace::storage::Store;
-use lexspace::words::{self, Language, Vocabulary};
+use lexspace::words::{self, Language, Spelling, Vocabulary};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -141,6 +141,19 @@ pub fn stop_words(language: &str) -> PyResult<Vec<&'static str>> {
 #[pyfunction]
 pub fn function_words(language: &str) -> PyResult<Vec<&'static str>> {
     Ok(Language::named(language).or_raise()?.function_words().into_iter().collect())
+}
+
+/// The function words of the language that these words, with their frequencies, are in.
+#[pyfunction]
+pub fn function_words_among(commonest: Vec<(String, u64)>) -> Vec<&'static str> {
+    Language::of(&commonest).into_iter().flat_map(Language::function_words).collect()
+}
+
+/// Each word's stem, or the word itself if the language has no stemmer.
+#[pyfunction]
+pub fn stems(words: Vec<String>, language: &str) -> Vec<String> {
+    let spelling = Spelling::stemming(language);
+    words.into_iter().map(|word| spelling.stem(&word).into_owned()).collect()
 }
 
 #[pyfunction]

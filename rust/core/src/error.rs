@@ -39,6 +39,11 @@ impl Error {
         move |source| Self::Io { action: format!("cannot {verb} {object}"), source }
     }
 
+    /// For a word that was asked about and that the text does not have.
+    pub fn absent(word: &str) -> Self {
+        Self::UnknownWord(format!("the word {word:?} does not occur in the corpus"))
+    }
+
     fn from_panic(panic: Box<dyn Any + Send>) -> Self {
         let panic = match panic.downcast::<Self>() {
             Ok(error) => return *error,

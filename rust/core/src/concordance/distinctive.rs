@@ -14,7 +14,7 @@ use crate::copies::LEFT_OUT;
 use crate::runtime::Job;
 use crate::{Result, ensure};
 
-/// The most that chance may have of giving any group any distinctive collocate.
+/// If the groups are alike, the probability that any collocate is called distinctive is below this.
 const LEVEL: f64 = 0.05;
 /// A collocate is in this many of the group's documents.
 const FEWEST_DOCUMENTS: usize = 3;
@@ -66,7 +66,7 @@ struct Holder {
 }
 
 /// How the units that use the query fall into groups and strata.
-struct Design {
+struct Strata {
     stratum_of: HashMap<u32, usize>,
     of_group: Vec<[usize; STRATA]>,
     of_all: [usize; STRATA],
@@ -95,28 +95,26 @@ impl Hits {
         k: usize,
         job: &Job,
     ) -> Result<Vec<Company>> {
-        let (holders, design) = self.holders(grouping, around, job)?;
+        let (holders, strata) = self.holders(grouping, around, job)?;
         let by_term = || holders.chunk_by(|a, b| a.term == b.term);
         let is_spread = |holders: &&[Holder]| holders.len() >= FEWEST_DOCUMENTS;
         let testable = by_term().filter(is_spread).count();
-        let groups = design
-            .of_group
-            .iter()
-            .filter(|strata| strata.iter().sum::<usize>() >= FEWEST_DOCUMENTS);
+        let groups =
+            strata.of_group.iter().filter(|sizes| sizes.iter().sum::<usize>() >= FEWEST_DOCUMENTS);
         let tests = (testable * groups.count()) as f64;
         let mut found: Vec<Vec<_>> = (0..grouping.group_count).map(|_| Vec::new()).collect();
         for all in by_term().filter(is_spread) {
             job.check()?;
             let mut of_term = [0; STRATA];
-            all.iter().for_each(|holder| of_term[design.stratum_of[&holder.unit]] += 1);
+            all.iter().for_each(|holder| of_term[strata.stratum_of[&holder.unit]] += 1);
             for own in all.chunk_by(|a, b| a.group == b.group).filter(is_spread) {
-                let strata = design.strata(own[0].group, &of_term);
-                let expected: f64 = strata.iter().map(Stratum::expected).sum();
+                let own_strata = strata.of_term(own[0].group, &of_term);
+                let expected: f64 = own_strata.iter().map(Stratum::expected).sum();
                 // Observed over expected here, against the same in the other groups.
                 let (here, elsewhere) = (own.len() as f64, (all.len() - own.len()) as f64);
                 let stands_out = here > expected
                     && here * (all.len() as f64 - expected) >= LEAST_RATIO * elsewhere * expected;
-                let p = if stands_out { tests * upper_tail(&strata, own.len()) } else { 1.0 };
+                let p = if stands_out { tests * upper_tail(&own_strata, own.len()) } else { 1.0 };
                 found[own[0].group as usize].push((own, expected, p.min(1.0)));
             }
         }
@@ -153,7 +151,7 @@ impl Hits {
         grouping: &Grouping,
         around: &Neighbourhood,
         job: &Job,
-    ) -> Result<(Vec<Holder>, Design)> {
+    ) -> Result<(Vec<Holder>, Strata)> {
         self.check(grouping)?;
         let (mut holders, mut documents) = (Vec::new(), self.documents());
         let mut sizes: HashMap<u32, (u32, u32)> = HashMap::new();
@@ -178,7 +176,7 @@ impl Hits {
         })?;
         holders.sort_unstable();
         holders.dedup_by_key(|holder| (holder.term, holder.unit));
-        Ok((holders, Design::new(&sizes, grouping.group_count)))
+        Ok((holders, Strata::new(&sizes, grouping.group_count)))
     }
 
     fn check(&self, grouping: &Grouping) -> Result<()> {
@@ -190,7 +188,7 @@ impl Hits {
     }
 }
 
-impl Design {
+impl Strata {
     /// From each unit's group and its number of words near the query. A stratum spans a doubling.
     fn new(sizes: &HashMap<u32, (u32, u32)>, group_count: usize) -> Self {
         let (mut of_group, mut of_all) = (vec![[0; STRATA]; group_count], [0; STRATA]);
@@ -205,7 +203,7 @@ impl Design {
     }
 
     /// The strata in which a group could have a term, given the term's units in each.
-    fn strata(&self, group: u32, holders: &[usize; STRATA]) -> Vec<Stratum> {
+    fn of_term(&self, group: u32, holders: &[usize; STRATA]) -> Vec<Stratum> {
         let stratum = |index: usize| Stratum {
             documents: self.of_all[index],
             in_group: self.of_group[group as usize][index],

@@ -6,8 +6,7 @@ use super::syntax::{Layer, WILDCARDS, as_typed, fits};
 use super::type_set::TypeSet;
 use crate::corpus::{Corpus, NO_SLOT, STOPPED, Split, TermTable, Terms, Token, Unit, tag_letter};
 use crate::runtime::{Job, chunks, chunks_by_cost};
-use crate::words::Spelling;
-use crate::words::elided_parts;
+use crate::words::{Spelling, elided_parts};
 use crate::{Error, Result, ensure};
 
 /// A corpus's types, seen through terms. Every list of types ascends.
@@ -42,7 +41,9 @@ impl Types<'_> {
             if types.is_empty() { Err(self.why_absent(token)?) } else { Ok(types) }
         };
         let tokens = self.corpus.query_tokens(&lettered, self.table);
-        ensure!(!tokens.is_empty(), UnknownWord, "the word {text:?} does not occur in the corpus");
+        if tokens.is_empty() {
+            return Err(Error::absent(text));
+        }
         let mut all = Vec::new();
         for (token, _) in &tokens {
             match (types(token), elided_parts(token)) {
@@ -78,12 +79,7 @@ impl Types<'_> {
         let (folded, form) = (spelling.fold(token), |id: usize| corpus.token(id).form);
         let dropped =
             self.filter(|id, term| term == STOPPED && fits(&folded, &spelling.fold(form(id))))?;
-        let Some(&id) = dropped.first() else {
-            let word = as_typed(token);
-            return Ok(Error::UnknownWord(format!(
-                "the word {word:?} does not occur in the corpus"
-            )));
-        };
+        let Some(&id) = dropped.first() else { return Ok(Error::absent(&as_typed(token))) };
         corpus.why_absent(form(id as usize), self.table, self.job)
     }
 

@@ -12,7 +12,7 @@ use crate::corpus::{Corpus, type_of};
 use crate::dense::Embedding;
 use crate::dense::vector::rough_dot;
 use crate::runtime::{Job, chunks};
-use crate::{Result, ensure};
+use crate::{Error, Result};
 
 struct Sense {
     centroid: Vec<f32>,
@@ -34,10 +34,8 @@ impl Senses {
         let corpus = &corpus.cut_for(&options.terms, job)?;
         let text = Text::new(corpus, &options.terms, words, job)?;
         let frequencies = text.frequencies(words.len(), job)?;
-        for &row in &rows {
-            let word = words.words().get(row as usize);
-            let occurs = frequencies[row as usize] > 0;
-            ensure!(occurs, UnknownWord, "the word {word:?} does not occur in the corpus");
+        if let Some(&row) = rows.iter().find(|&&row| frequencies[row as usize] == 0) {
+            return Err(Error::absent(words.words().get(row as usize)));
         }
         let encoder = Encoder::new(embedding, &frequencies, job)?;
         let samples = sample(&text, &rows, &frequencies, &options, job)?;

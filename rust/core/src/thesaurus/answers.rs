@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::Thesaurus;
 use crate::Result;
 use crate::corpus::Terms;
-use crate::words::{Language, Spelling, Stem, is_word, singular};
+use crate::words::{Language, Spelling, is_word, singular};
 
 /// With more than this share of its uses in a longer name, a name is a fragment of that.
 const MOSTLY: f64 = 0.75;
@@ -50,12 +50,11 @@ type Listed = HashMap<Vec<String>, Vec<Run>>;
 impl<'a> Answers<'a> {
     pub fn new(thesaurus: &'a Thesaurus) -> Result<Self> {
         let language = thesaurus.language.as_deref().map(Language::named).transpose()?;
-        let stem = language.and_then(|language| Stem::try_from(language.name.to_owned()).ok());
         Ok(Self {
             terms: &thesaurus.options.terms,
             function_words: FunctionWords::new(language, &thesaurus.options.terms),
             is_english: language == Some(Language::ENGLISH),
-            spelling: Spelling { stem, ..Spelling::PLAIN },
+            spelling: language.map_or(Spelling::PLAIN, |known| Spelling::stemming(known.name)),
         })
     }
 

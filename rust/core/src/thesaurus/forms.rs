@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::answers::untagged;
 use crate::corpus::Terms;
-use crate::words::{Language, Spelling, Stem, Vocabulary, singular};
+use crate::words::{Language, Spelling, Vocabulary, singular};
 
 /// Inflections are counted apart once they have this many uses together.
 const ENOUGH: u64 = 500;
@@ -86,8 +86,7 @@ pub fn counted_as(
     let (genders, mut firsts) = (HashMap::<_, _>::from_iter(genders), HashMap::new());
     let (endings, is_english) = (listed(&ENDINGS), language == Language::ENGLISH);
     let inflects = (is_english || !endings.is_empty()) && terms.stem.is_none() && !terms.lemma;
-    let stem = Stem::try_from(language.name.to_owned()).ok();
-    let (spelling, mut families) = (Spelling { stem, ..Spelling::PLAIN }, HashMap::new());
+    let (spelling, mut families) = (Spelling::stemming(language.name), HashMap::new());
     for id in 0..words.len() as u32 {
         let ((word, tag), is_name) = (form(id), is_name[id as usize] == 1);
         if let Some(&group) = genders.get(&*Spelling::PLAIN.fold(word)) {

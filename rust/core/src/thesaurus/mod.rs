@@ -26,7 +26,9 @@ use crate::words::Vocabulary;
 
 /// Where a context can be. Place `p` is in part `p / 2`: the left, the right, or the topic.
 const PLACES: [&str; 5] = ["-2", "-1", "+1", "+2", "near"];
-const NEAR: usize = 4;
+/// How many of those are beside an entry, and the one that is not.
+const BESIDE: usize = 4;
+const NEAR: usize = BESIDE;
 /// How many content words are near an entry, half of them on each side.
 const NEAR_WIDTH: usize = 10;
 
@@ -50,7 +52,7 @@ pub struct Thesaurus {
     names: Array<u8>,
     /// For each word, the one that has its counts: the commonest of its [`forms`].
     counted_as: Array<u32>,
-    beside: Contexts<NEAR, NEAR>,
+    beside: Contexts<BESIDE, BESIDE>,
     /// Only a small text has these.
     near: Option<Contexts<NEAR_WIDTH, 1>>,
     /// For each entry and part, the sum of its squared weights.

@@ -41,6 +41,11 @@ impl Spelling {
         edition: Edition::CURRENT,
     };
 
+    /// [`PLAIN`](Self::PLAIN), with the stemmer for the language of this name if there is one.
+    pub fn stemming(language: &str) -> Self {
+        Self { stem: Stem::try_from(language.to_owned()).ok(), ..Self::PLAIN }
+    }
+
     /// The tokens of a query to raw text, each with whether white space comes before it.
     pub fn cut(&self, query: &str) -> Vec<(String, bool)> {
         let bytes = query.as_bytes();

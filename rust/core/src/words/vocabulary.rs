@@ -22,9 +22,10 @@ pub struct Lookup {
     /// Other folded forms and stems, and the word that each stands for.
     pub aliases: Strings,
     pub alias_ids: Array<u32>,
-    /// [`fingerprint`](Self::fingerprint)s of the words below `min_count`, and
-    /// [`Filter::fingerprint`]s of those that a filter dropped. They explain a failed look-up without the model listing the words.
+    /// Hashes that explain a failed look-up without listing the words: the
+    /// [`fingerprint`](Self::fingerprint)s of those below `min_count`,
     pub rare: Array<u64>,
+    /// and the [`Filter::fingerprint`]s of those that a filter dropped.
     pub filtered: Array<u64>,
 }
 

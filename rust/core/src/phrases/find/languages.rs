@@ -3,7 +3,7 @@
 use crate::words::Language;
 
 /// Each field is words in lower case, between spaces.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Cues {
     /// A noun phrase follows these, and a verb often comes before them.
     pub determiners: &'static str,
