@@ -4,6 +4,7 @@
 //! Each module is one stage and uses only the stages before it, in the order of the table in
 //! docs/architecture.md.
 
+pub mod acronyms;
 pub mod concordance;
 pub mod copies;
 pub mod corpus;
