@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._base.options import whole
-from .._base.results import Table, Tables
+from .._base.results import KeywordLines, Table, Tables
 from ..errors import UnknownWordError
 from ..measures import PARTS, Measure, checked, is_distance, name_of
 from ..text.concordance.search import literal
@@ -178,7 +178,7 @@ def _lines(
             # A word may have a context only as part of the other, as `dog` does in `hot dog bun`.
             apart = (line for line in found if not _is_inside(line, word, words))
             lines += [(context, *line) for line in islice(apart, 1)]
-    return Table(("context", "left", "word", "right", "source"), lines, "in the corpus")
+    return KeywordLines(("context", "left", "word", "right", "source"), lines, "in the corpus")
 
 
 def _place(context: str, window: int) -> tuple[bool, str] | None:

@@ -37,6 +37,9 @@ pub struct Terms {
     /// The user's own replacements for folded words.
     pub lemmas: BTreeMap<String, String>,
     pub stem: Option<Stem>,
+    /// Folded words that the stemmer leaves alone.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub acronyms: BTreeSet<String>,
     /// Append `_n`, `_v` and so on.
     pub tag: bool,
     pub target_pos: BTreeSet<String>,
@@ -111,6 +114,7 @@ impl Terms {
     /// The stem of a word, leaving its tag alone.
     pub fn stem_of<'a>(&self, word: &'a str) -> Cow<'a, str> {
         match word.rsplit_once('_').filter(|_| self.tag && self.spelling().merges()) {
+            halves if self.acronyms.contains(halves.map_or(word, |(bare, _)| bare)) => word.into(),
             Some((word, tag)) => format!("{}_{tag}", self.spelling().stem(word)).into(),
             None => self.spelling().stem(word),
         }

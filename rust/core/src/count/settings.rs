@@ -122,15 +122,18 @@ impl Settings {
         );
         let Options { context, terms, .. } = &first.options;
         let lemmas = joint_lemmas(parts)?;
-        let agree = |a: &Terms, b: &Terms| {
-            let without_lemmas = |terms: &Terms| Terms { lemmas: BTreeMap::new(), ..terms.clone() };
-            without_lemmas(a) == without_lemmas(b)
+        let acronyms = all.iter().flat_map(|made| made.options.terms.acronyms.clone()).collect();
+        // Each part has the lemmas and acronyms of its own text.
+        let choices = |terms: &Terms| Terms {
+            lemmas: BTreeMap::new(),
+            acronyms: <_>::default(),
+            ..terms.clone()
         };
         for other in &all {
             let unlike = [
                 ("tokenisations", other.split != first.split),
                 ("contexts", other.options.context != *context),
-                ("terms", !agree(&other.options.terms, terms)),
+                ("terms", choices(&other.options.terms) != choices(terms)),
             ];
             if let Some((what, _)) = unlike.iter().find(|difference| difference.1) {
                 return Err(Error::Input(format!(
@@ -177,7 +180,7 @@ impl Settings {
         );
         // Unpruned parts have every word, whatever they asked for, and so has their sum.
         let mut options =
-            Options { terms: Terms { lemmas, ..terms.clone() }, ..first.options.clone() };
+            Options { terms: Terms { lemmas, acronyms, ..terms.clone() }, ..first.options.clone() };
         if !pruned {
             (options.min_count, options.max_contexts) = (1, None);
         }

@@ -8,7 +8,7 @@ mod assemble;
 mod batch;
 mod bytes;
 mod conllu;
-mod delimited;
+pub(crate) mod delimited;
 mod encoding;
 mod files;
 mod format;
