@@ -73,6 +73,28 @@ def test_searches_give_the_best_pair_scores(text, stated, k):
         assert search(word, k) == [row for row in found if row[1] >= 0.3]
 
 
+def check_passages(lines, phrases, **options):
+    core = fit(lines, **options)._core
+    count, found = core.passages(core.read([" ".join(phrase) for phrase in phrases], False))
+    expected = [reference.passages(lines, phrase) for phrase in phrases]
+    assert [(count, passages.tolist()) for passages in found] == expected
+
+
+NUMBERED = st.integers(0, 60).map("w{}".format)
+repeated_lines = st.tuples(st.lists(NUMBERED, min_size=1, max_size=9), st.sampled_from([1, 5, 70]))
+
+
+@given(
+    st.lists(repeated_lines, min_size=1, max_size=12), st.lists(NUMBERED, min_size=1, max_size=3)
+)
+def test_passages_agree_with_the_reference(lines, phrase):
+    check_passages([line * times for line, times in lines], [phrase, lines[0][0][:2]])
+
+
+def test_passages_agree_with_the_reference_across_pages_and_threads():
+    check_passages(random_lines(40, 6000), [[f"w{word}"] for word in range(40)], threads=3)
+
+
 def test_a_poodle_is_a_dog(model):
     assert model.broader("Poodles", min_score=0.1).words[:2] == ["dog", "animal"]
     assert model.score("poodle", "dog") > 10 * model.score("dog", "poodle")

@@ -49,13 +49,17 @@ def test_a_phrase_keeps_its_plural_only_if_it_is_mostly_a_name(names, nouns, sho
 
 @pytest.mark.parametrize(("uses", "is_kept"), [(20, True), (19, False)])
 def test_a_phrase_keeps_a_gradable_adjective_if_it_occurs_twenty_times(uses, is_kept):
-    model = fit(*["The great ape can."] * uses, "The pug is a dog.")
+    model = fit(*["The great ape can, as an ape will."] * uses, "The pug is a dog.")
     assert (side(model, "great ape")["frequency"] == uses) == is_kept
 
 
 @pytest.mark.parametrize(("others", "is_kept"), [(1980, True), (1981, False)])
 def test_such_a_phrase_needs_a_hundredth_of_the_mean_frequency_of_its_ends(others, is_kept):
-    model = fit(*["The great ape can."] * 20, "It is great, and the ape can. " * others)
+    model = fit(
+        *["The great ape can, as an ape will."] * 20,
+        "It is great. " * others,
+        "An ape can. " * (others - 20),
+    )
     assert (side(model, "great ape")["frequency"] == 20) == is_kept
 
 
@@ -92,3 +96,56 @@ def test_a_word_is_a_name_if_over_six_uses_in_ten_have_a_capital(capitals, is_na
 def test_a_phrase_is_counted_only_where_it_stands_whole():
     model = fit(*["The harbour sea lion can."] * 3, *["The sea lion can."] * 2)
     assert [side(model, term)["frequency"] for term in ("harbour sea lion", "sea lion")] == [3, 2]
+
+
+@pytest.mark.parametrize(("uses", "is_kept"), [(4, True), (3, False)])
+def test_such_a_phrase_is_kept_too_if_writers_keep_repeating_it_whole(uses, is_kept):
+    model = fit("A hot dog can. " * uses, "so " * 200, "The dog is a pet.")
+    assert (side(model, "hot dog")["frequency"] == uses) == is_kept
+    assert (model.score("hot dog", "dog") < 0.65) == is_kept
+
+
+def test_a_subject_and_its_verb_are_no_phrase():
+    model = fit(*FORMS, *["So players walk.", "So the player walks.", "So a moon walk."] * 3)
+    assert model.narrower("walk").words == ["moon walk"]
+
+
+@pytest.mark.parametrize(("text", "shown"), [("The Otters are", "otters"), ("Otters are", "otter")])
+def test_a_name_keeps_its_plural(text, shown):
+    model = fit(*[f"{text} a band."] * 4, "An otter can.")
+    assert model.narrower("band").words == [shown]
+    assert model.broader("otter").title == f"broader than {shown}"
+    assert model.explain(shown, "band").matches == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Types of cloud, including cirrus.", {("cirrus", "cloud")}),
+        ("A type of cloud, including cirrus.", set()),
+        ("Optics is a subfield of physics.", {("optics", "physics")}),
+        ("Optics is a field of physics.", {("optics", "field"), ("optics", "physics")}),
+        ("Fields of physics, including optics.", {("optics", "field"), ("optics", "physics")}),
+        ("Soho is an area of London.", {("soho", "area")}),
+        ("A lobe is an area of the brain.", {("lobe", "area")}),
+        ("Trees (e.g. oaks) can.", {("oak", "tree")}),
+        ("Countries such as ours, or such as mine.", set()),
+        ("Sites such as mine shafts.", {("mine shaft", "site")}),
+        ("The Ay Nations, including the Bee Council.", set()),
+        ("Towns in the Ay States, such as Bee.", {("bee", "town")}),
+        ("Diseases affecting the liver such as typhoid.", {("typhoid", "disease")}),
+        ("It is in the mouse such as a virus.", set()),
+        ("It is in a town such as Bee.", {("bee", "town")}),
+    ],
+)
+def test_what_a_list_or_definition_is_about(text, expected):
+    found = pairs(fit(text, "oak . tree . town . site . shaft . disease . field"))
+    assert {(u, v) for u, v in found if " " not in v} == expected
+
+
+def test_a_common_noun_with_a_capital_is_no_name_after_a_noun():
+    uses = ["So the Union is here."] * 4
+    model = fit(
+        "Zed is a world.", "So the world Union is old, as the world Zog is.", "A union.", *uses
+    )
+    assert {u for u, v in pairs(model) if v == "world"} == {"zed", "zog"}

@@ -169,7 +169,10 @@ def score(stated, support, lent, generality, inclusion, commonness, **words):
         * generality**-0.47
     )
     evidence = related + 0.0032 * commonness**4 + inferred + confirmed
-    odds = np.where(support + inclusion > 0, 3.3 * evidence**1.6, 0)
+    borrowed = lent / np.where(support > 0, support, 1)
+    silence = borrowed * ((member - 1) / (member + 14))[:, None] / (1 + 4 * stated)
+    agreement = np.exp(0.05 - 0.9 * silence)
+    odds = np.where(support + inclusion > 0, 3.3 * evidence**1.6 * agreement, 0)
     return odds / (1 + odds)
 
 
@@ -207,3 +210,19 @@ def verb_parts(clauses, pairs, narrower, broader):
         "partners": included(partners)[0],
         "alternatives": rivals.count((narrower, broader)) + rivals.count((broader, narrower)),
     }
+
+
+def passages(lines, words):
+    """How many passages the lines make, and those that have the words, as far as any does."""
+    texts, waiting = [], []
+    for line in lines:
+        waiting += line
+        while len(waiting) >= 32:
+            texts.append(waiting[:256])
+            waiting = waiting[256:]
+    texts += [waiting] * bool(waiting)
+    mentions = [{place for place, text in enumerate(texts) if word in text} for word in words]
+    found, *others = sorted(filter(None, mentions), key=len) or [set()]
+    for other in others:
+        found = found & other or found
+    return len(texts), sorted(found)

@@ -105,6 +105,17 @@ impl PyHypernymy {
         run(py, |_| terms.0.first().map_or(Ok(Vec::new()), members).map(TermList))
     }
 
+    /// How many passages the text has, and those that mention each term.
+    fn passages<'py>(
+        &self,
+        py: Python<'py>,
+        terms: &TermList,
+    ) -> PyResult<(u32, Vec<Vector<'py, u32>>)> {
+        let found = run(py, |job| job.map(&terms.0, |term| self.0.passages(term)))?;
+        let lists = found.into_iter().map(|passages| PyArray1::from_vec(py, passages));
+        Ok((self.0.passage_count(), lists.collect()))
+    }
+
     /// `pairs` holds each pair's two places in `terms` in turn.
     fn score_pairs<'py>(
         &self,
@@ -146,9 +157,13 @@ impl PyHypernymy {
             let pairs: Vec<_> =
                 terms.0.as_chunks::<2>().0.iter().map(<[Term; 2]>::each_ref).collect();
             let describe = |parts: &Parts| {
-                let (as_verbs, form) =
-                    (parts.as_verbs().is_some(), parts.form.map(|form| form.trust()));
-                json!({ "score": parts.score(), "as_verbs": as_verbs, "form": form, "parts": parts })
+                json!({
+                    "score": parts.score(),
+                    "as_verbs": parts.as_verbs().is_some(),
+                    "form": parts.head_trust(),
+                    "ceiling": parts.within.map(|within| within.ceiling()),
+                    "parts": parts,
+                })
             };
             Ok(json!(self.0.parts(&pairs, job)?.iter().map(describe).collect::<Vec<_>>())
                 .to_string())

@@ -111,6 +111,8 @@ def gather(
     matches, documents, _ = core.quotes(narrower, broader)
     if parts["sisters"]:
         lacking = ["The two terms have the same head, which lowers the score.", *lacking]
+    if facts["ceiling"] == facts["score"]:
+        lacking = ["The score is kept below that of the broader phrase's head.", *lacking]
     if not matches:
         grounds = {
             "the phrase's head": facts["form"],

@@ -10,7 +10,9 @@ use super::lexicon::{Lexicon, Traits};
 use super::links::Links;
 use super::matcher::{Match, Matcher};
 use super::matrix::{Cell, build};
+use super::mentions::Mentions;
 use super::model::Hypernymy;
+use super::plurals::Plurals;
 use super::rounded::Rounded;
 use super::settings::{Options, Settings};
 use super::sightings::{self, Found};
@@ -82,8 +84,10 @@ impl Hypernymy {
             Usage { noun: usage.noun || is_linked(number), ..usage }
         };
         let usages: Vec<_> = kept.iter().zip(0..).map(usage).collect();
+        let words = subset(&all.vocabulary, &kept, &table.terms, job)?;
         let mut lexicon = Lexicon {
-            words: subset(&all.vocabulary, &kept, &table.terms, job)?,
+            plurals: Plurals::new(corpus, &numbering, &words, (&classes, &cues, uses))?,
+            words,
             compounds: Compounds::new(corpus, &phrases, &numbering, &all.vocabulary, job)?,
             traits: Array::default(),
         };
@@ -105,6 +109,7 @@ impl Hypernymy {
             },
             inward: inward(&lexicon, &links, &similar, job)?,
             contexts: Rounded::new(&contexts, job)?,
+            mentions: Mentions::new(&numbering, kept.len(), (&classes, uses), job)?,
             humans,
             lexicon,
             links,

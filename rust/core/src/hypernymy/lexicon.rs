@@ -3,13 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::compounds::Compounds;
+use super::plurals::Plurals;
 use super::usage::Usage;
 use crate::storage::Array;
 use crate::words::Vocabulary;
 
+/// A word with a capital in this share of its uses lacks one only by accident.
+const ONLY_A_NAME: f32 = 0.95;
+
 pub struct Lexicon {
     pub words: Vocabulary,
     pub compounds: Compounds,
+    pub plurals: Plurals,
     /// The [`Traits`] of each term.
     pub traits: Array<f32>,
 }
@@ -34,6 +39,11 @@ impl Traits {
         self.capitals > Usage::NAME
     }
 
+    /// Whether it is mostly a name, but a common noun as well: the World *Cup*, and a *cup*.
+    pub fn is_also_common(self) -> bool {
+        self.is_name() && self.capitals < ONLY_A_NAME
+    }
+
     pub fn is_common_noun(self) -> bool {
         self.sortal > 0.0 && !self.is_name()
     }
@@ -51,6 +61,8 @@ pub struct Entry {
     /// In a phrase that was never seen: the first word of a name, the word before `and`, or a word
     /// that ends as its unknown head does.
     pub first: Option<u32>,
+    /// It was never seen, and nothing but its head suggests that it is a name.
+    pub plain: bool,
 }
 
 impl Lexicon {
@@ -62,6 +74,11 @@ impl Lexicon {
     #[inline]
     pub fn phrase(&self, term: u32) -> Option<usize> {
         (term as usize).checked_sub(self.words.len())
+    }
+
+    /// How a term is shown.
+    pub fn shown(&self, term: u32) -> &str {
+        self.plurals.of(term).unwrap_or_else(|| self.name(term))
     }
 
     pub fn name(&self, term: u32) -> &str {
@@ -95,7 +112,7 @@ impl Lexicon {
     #[inline]
     pub fn entry(&self, term: u32) -> Entry {
         let forms = || self.forms(Some(term));
-        Entry { own: Some(term), shorter: forms().nth(1), head: forms().last(), first: None }
+        Entry { own: Some(term), shorter: forms().nth(1), head: forms().last(), ..Entry::default() }
     }
 
     /// False if `key` is certainly not that of a shorter form of `term`.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::grammar::template::{Literals, Slot, Step, Template};
-use super::grammar::{Class, Extent, Line, Phrase, Place, Text, Word};
+use super::grammar::template::{Literals, Slot, Template};
+use super::grammar::{Class, Extent, Line, Phrase, Text, Word};
 use super::usage::Usage;
 use crate::corpus::{Corpus, type_of};
 use crate::runtime::{Access, Buffer, Job};
@@ -99,35 +99,12 @@ impl Matcher {
             let mut found = Vec::new();
             for (number, line) in run.clone().zip(text.lines(run, job)) {
                 self.scan(&line, job, |phrases, pattern, index| {
-                    let places = phrases.map(|phrase| line.start + phrase.head as u64);
-                    let (words, extents) = if self.links_verbs(pattern) {
-                        (places.map(|at| infinitives[text.type_at(at)]), [Extent::NONE; 2])
-                    } else {
-                        let mut extents = phrases.map(|phrase| text.extent(&line, phrase.head));
-                        if self.takes_names(pattern) {
-                            let firm = (phrases[0].head - phrases[0].start) as u8;
-                            extents[0] = Extent { firm, ..Extent::NONE };
-                        }
-                        (places.map(|at| text.word_at(at)), extents)
-                    };
-                    let [u, v] = words;
-                    if u.max(v) >= text.known {
-                        return Ok(());
-                    }
-                    let usage = usages[u as usize];
-                    // "The song Yesterday" says nothing of yesterday.
-                    let is_borrowed = self.takes_names(pattern) && !usage.is_name();
-                    if u != v && !is_borrowed || extents[0].longest() > 0 {
-                        found.push(Match {
-                            places,
-                            words,
-                            extents,
-                            pattern,
-                            document: corpus.document_of(number)? as u32,
-                            weight: self.weights[pattern as usize] * trust(&line, phrases, index),
-                            head_share: head_share(&line, phrases[0], usage)
-                                * f32::from(!is_borrowed),
-                        });
+                    if let Some(matched) =
+                        self.describe(text, &line, phrases, pattern, (usages, infinitives))
+                    {
+                        let document = corpus.document_of(number)? as u32;
+                        let weight = matched.weight * trust(&line, phrases, index);
+                        found.push(Match { document, weight, ..matched });
                     }
                     Ok(())
                 })?;
@@ -136,6 +113,44 @@ impl Matcher {
         };
         job.ordered(text.runs(), work, |found| matches.extend(&found))?;
         self.confirmed(&matches, text, job)
+    }
+
+    /// What a pattern says of two phrases, unless it is of one word and itself, or one is not
+    /// counted. The match has its pattern's whole weight, and no document yet.
+    fn describe(
+        &self,
+        text: &Text<'_>,
+        line: &Line<'_>,
+        phrases: [Phrase; 2],
+        pattern: u32,
+        (usages, infinitives): (&[Usage], &[u32]),
+    ) -> Option<Match> {
+        let places = phrases.map(|phrase| line.start + phrase.head as u64);
+        let (words, mut extents) = if self.links_verbs(pattern) {
+            (places.map(|at| infinitives[text.type_at(at)]), [Extent::NONE; 2])
+        } else {
+            (
+                places.map(|at| text.word_at(at)),
+                phrases.map(|phrase| text.extent(line, phrase.head)),
+            )
+        };
+        if self.takes_names(pattern) {
+            extents[0] =
+                Extent { firm: (phrases[0].head - phrases[0].start) as u8, ..Extent::NONE };
+        }
+        let [narrower, broader] = words;
+        let usage = *usages.get(narrower as usize).filter(|_| broader < text.known)?;
+        // "The song Yesterday" says nothing of yesterday.
+        let is_borrowed = self.takes_names(pattern) && !usage.is_name();
+        (narrower != broader && !is_borrowed || extents[0].longest() > 0).then(|| Match {
+            places,
+            words,
+            extents,
+            pattern,
+            document: 0,
+            weight: self.weights[pattern as usize],
+            head_share: if is_borrowed { 0.0 } else { head_share(line, phrases[0], usage) },
+        })
     }
 
     /// The matches, without those such as "that year Keats died": a noun before a name says what
@@ -174,7 +189,7 @@ impl Matcher {
                 continue;
             }
             let fits = |&pattern: &u32| {
-                fill(&self.templates[pattern as usize], line, place, &mut sides).is_some()
+                self.templates[pattern as usize].fill(line, place, &mut sides).is_some()
             };
             let Some(pattern) = anchored.iter().copied().chain(bare).find(fits) else { continue };
             let template = &self.templates[pattern as usize];
@@ -216,83 +231,4 @@ fn head_share(line: &Line<'_>, narrower: Phrase, usage: Usage) -> f32 {
 
 fn product<const N: usize>(doubts: [(bool, f32); N]) -> f32 {
     doubts.iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).product()
-}
-
-/// Reads the phrases on both sides of a template that is anchored at `anchor`.
-fn fill(
-    template: &Template,
-    line: &Line<'_>,
-    anchor: Place,
-    [left, right]: &mut [Vec<Phrase>; 2],
-) -> Option<()> {
-    let (leading, trailing) = template.between.split_at(template.anchor);
-    let start = follow(trailing.iter(), line, anchor, 1)?;
-    let end = follow(leading.iter().rev(), line, anchor - 1, -1)? + 1;
-    left.clear();
-    right.clear();
-    left.push(match template.left {
-        _ if template.right == Slot::Name => line.title_before(end),
-        Slot::Narrower | Slot::Name => line.phrase_before(end),
-        Slot::Subject => line.subject(end),
-        Slot::Broader | Slot::Plural => line.kind_before(end),
-        Slot::NarrowerVerb | Slot::Gerund | Slot::BroaderVerb => line.verb(end - 1),
-    }?);
-    right.push(if template.right.is_verb() {
-        line.verb(start)
-    } else if template.right.is_broader() {
-        line.kind_after(start)
-    } else if template.right == Slot::Name {
-        line.name_after(start)
-    } else {
-        line.item_after(start)
-    }?);
-    for (slot, phrase) in [(template.left, left[0]), (template.right, right[0])] {
-        let head = line.at(phrase.head);
-        if slot == Slot::Plural && !head.has(Word::PLURAL)
-            || slot == Slot::Gerund && !head.has(Word::GERUND)
-        {
-            return None;
-        }
-    }
-    if template.left == Slot::Narrower {
-        line.extend_before(left);
-    }
-    match (template.left, template.right) {
-        (_, Slot::Narrower) => line.extend_after(right, Line::item_after),
-        // A plural before a single name is more often a verb: "the band plays Berlin".
-        (_, Slot::Name) if line.at(left[0].head).has(Word::PLURAL) => {
-            line.extend_after(right, Line::name_after);
-            right.get(1)?;
-        }
-        (_, Slot::Name) if line.may_modify(left[0], right[0]) => return None,
-        (Slot::Subject, _) => {
-            line.extend_after(right, Line::phrase_after);
-            // "a stage, radio and screen actor" is no stage.
-            if line.at(right.last()?.head).has(Word::HUMAN) {
-                right.retain(|phrase| !line.at(phrase.head).has(Word::THING));
-            }
-        }
-        _ => {}
-    }
-    let (first, last) = (left.last()?, right.last()?);
-    let opens = |place: Place| follow(template.before.iter().rev(), line, place, -1);
-    (first.start - 1..first.head).find_map(opens)?;
-    follow(template.after.iter(), line, last.end, 1).map(|_| ())
-}
-
-/// Takes the steps from `place` in one direction, and gives the place after them.
-fn follow<'a>(
-    steps: impl Iterator<Item = &'a Step>,
-    line: &Line<'_>,
-    mut place: Place,
-    direction: Place,
-) -> Option<Place> {
-    for step in steps {
-        if step.words.contains(&line.at(place).literal) {
-            place += direction;
-        } else if !step.optional {
-            return None;
-        }
-    }
-    Some(place)
 }

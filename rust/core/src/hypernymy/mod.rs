@@ -5,6 +5,7 @@
 //! (`similar`), a phrase what is stated of its shorter forms (`sightings`, `compounds`), and both
 //! what is stated in turn of those broader terms (`support`). `parts` gathers that evidence for a
 //! pair, `odds` weighs it, and `search` finds the best pairs. Verbs have evidence of their own.
+//! `mentions` shows which terms the text discusses together, which helps to arrange a list.
 
 mod compounds;
 mod fit;
@@ -15,10 +16,12 @@ mod lexicon;
 mod links;
 mod matcher;
 mod matrix;
+mod mentions;
 mod model;
 mod odds;
 mod pages;
 mod parts;
+mod plurals;
 mod quotes;
 mod rounded;
 mod saved;

@@ -3,6 +3,7 @@
 use super::humans::Humans;
 use super::lexicon::{Entry, Lexicon};
 use super::links::Links;
+use super::mentions::Mentions;
 use super::quotes::{Quote, Tally};
 use super::rounded::Rounded;
 use super::settings::Settings;
@@ -25,6 +26,7 @@ pub struct Hypernymy {
     pub(super) contexts: Rounded,
     pub(super) humans: Humans,
     pub(super) verbs: Verbs,
+    pub(super) mentions: Mentions,
 }
 
 impl Hypernymy {
@@ -39,7 +41,7 @@ impl Hypernymy {
 
     /// How the term with this number is shown.
     pub fn name(&self, term: u32) -> &str {
-        self.lexicon.name(term)
+        self.lexicon.shown(term)
     }
 
     /// Any text as a term, however little of it is known.
@@ -60,7 +62,7 @@ impl Hypernymy {
         };
         // A damaged file is reported by the query, which reads the same rows.
         last.starts_with(char::is_uppercase)
-            && last.to_lowercase().strip_suffix('s') == Some(self.name(head))
+            && last.to_lowercase().strip_suffix('s') == Some(self.lexicon.name(head))
             && self.humanity(self.lexicon.entry(first)).is_ok_and(|share| share > 0.5)
     }
 
@@ -95,6 +97,16 @@ impl Hypernymy {
         let term =
             |&(term, _): &(u32, f32)| Term::numbered(term, &self.lexicon, self.settings.head());
         Ok(members.iter().take(k).map(term).collect())
+    }
+
+    /// How many passages the text has.
+    pub fn passage_count(&self) -> u32 {
+        self.mentions.passages
+    }
+
+    /// The passages that mention a term's words, in order.
+    pub fn passages(&self, term: &Term) -> Result<Vec<u32>> {
+        self.mentions.of_all(term.name.split(' ').filter_map(|word| self.words().find(word)))
     }
 
     /// How much of the text states a pair, and the best sentences.

@@ -20,6 +20,8 @@ const FEW_LENDERS: f64 = 500.0;
 pub const SAME_SENSE: f64 = 0.65;
 /// What is left of the odds of a red blood cell's being a white blood cell.
 const SISTERS: f64 = 0.05;
+/// The most odds of an unstated phrase, as a share of its head's: a chemical element is an element.
+const WITHIN_HEAD: f64 = 0.4;
 /// Two words are read as verbs if the product of their shares of verb uses is at least this.
 pub const AS_VERBS: f64 = 0.25;
 
@@ -45,6 +47,10 @@ pub struct Parts {
     pub broader: Side,
     /// If the broader term is a shorter form of the narrower.
     pub form: Option<FormParts>,
+    /// If the broader term is the last letters of the narrower's head.
+    pub ending: Option<Ending>,
+    /// If the broader term is a phrase that is not stated: what speaks for its head.
+    pub within: Option<Within>,
     /// The least score that follows from what is stated of the narrower phrase's shorter forms.
     pub inherited: f64,
     /// If the broader term is the text's noun for all human beings: how far the narrower is one.
@@ -78,9 +84,7 @@ pub struct Side {
 /// The evidence on whether a term is a kind of its shorter form.
 #[derive(Clone, Copy, Serialize)]
 pub struct FormParts {
-    /// The shorter form is only the last letters of a word.
-    pub letters: bool,
-    /// It has several words.
+    /// The shorter form has several words.
     pub phrase: bool,
     /// The model knows it.
     pub seen: bool,
@@ -96,6 +100,30 @@ pub struct FormParts {
     pub repeated: f64,
     /// The strength of what the phrase is stated to be, if that is never its head.
     pub rivals: f64,
+}
+
+/// The evidence on whether a word is a compound: a hand*cart*, but not a mush*room*.
+#[derive(Clone, Copy, Serialize)]
+pub struct Ending {
+    pub letters: f64,
+    /// What comes before the ending is a word too.
+    pub after_word: bool,
+}
+
+/// The evidence on whether a term is a kind of the broader phrase's head.
+#[derive(Clone, Copy, Serialize)]
+pub struct Within {
+    pub score: f64,
+    /// The strength with which it is stated to be another kind of that: a board game, not a video game.
+    pub rival: f64,
+}
+
+impl Within {
+    /// The highest score that the phrase can have.
+    pub fn ceiling(&self) -> f64 {
+        let share = WITHIN_HEAD / (1.0 + self.rival.powi(3));
+        share * self.score / (1.0 - (1.0 - share) * self.score)
+    }
 }
 
 fn probability(odds: f64) -> f64 {
@@ -123,7 +151,6 @@ impl FormParts {
         1.1 + record + 0.08 * self.frequency.ln_1p()
             - 0.4 * self.rivals.ln_1p()
             - 1.5 * self.head_capitals
-            - 3.5 * f64::from(self.letters)
             - 0.4 * f64::from(self.phrase)
             - 0.6 * f64::from(!self.seen)
     }
@@ -141,7 +168,8 @@ impl Parts {
             Some(verbs) => probability(self.verb_odds(&verbs)),
             None => {
                 let least = self.inherited.max(self.human_score());
-                probability(self.noun_odds() + self.form_odds()).max(least)
+                let most = self.within.map_or(1.0, |within| within.ceiling());
+                probability(self.noun_odds() + self.form_odds()).min(most).max(least)
             }
         }
     }
@@ -156,6 +184,12 @@ impl Parts {
         self.verbs.filter(|verbs| verbs.shares[0] * verbs.shares[1] >= AS_VERBS)
     }
 
+    /// If the broader term is a shorter form or an ending: how far that is trusted.
+    pub fn head_trust(&self) -> Option<f64> {
+        let by_letters = self.ending.map(|ending| probability(self.ending_odds(ending)));
+        self.form.map(|form| form.trust()).or(by_letters)
+    }
+
     /// Whether the form gives most of the score.
     pub fn by_form(&self) -> bool {
         self.as_verbs().is_none() && self.form_odds() > self.noun_odds()
@@ -168,13 +202,22 @@ impl Parts {
     }
 
     fn form_odds(&self) -> f64 {
-        self.form.map_or(0.0, |form| {
-            // A mushroom is no room: letters need the support of patterns.
-            let letters = if form.letters { 0.85 * (self.support / 1e-3).ln_1p() } else { 0.0 };
+        let by_letters = self.ending.map_or(0.0, |ending| self.ending_odds(ending));
+        self.form.map_or(by_letters, |form| {
             // A trusted head is surer than anything that is inferred from it.
             let sure = if form.named { 0.0 } else { 0.7 * form.log_odds().max(0.0) };
-            (form.log_odds() + sure + letters + 0.3 * (self.support / 1e-2).ln_1p()).exp()
+            (form.log_odds() + sure + 0.3 * (self.support / 1e-2).ln_1p()).exp()
         })
+    }
+
+    /// A common word has shown what it is like, so its letters count only if it is used like its ending.
+    fn ending_odds(&self, ending: Ending) -> f64 {
+        let uses = self.narrower.head_frequency;
+        let spelling = (ending.letters.min(8.0) / 4.0).ln() + 1.5 * f64::from(ending.after_word);
+        let usage = 0.6 * (self.support / 1e-3).ln_1p()
+            + 0.66 * (self.inclusion + 0.01 + 1.0 / (10.0 + uses)).ln()
+            - 0.13 * uses.ln_1p();
+        (spelling + usage - 2.2 * self.broader.capitals - 0.7).exp()
     }
 
     fn verb_odds(&self, verbs: &VerbParts) -> f64 {
@@ -188,7 +231,9 @@ impl Parts {
         if !self.calibrated {
             self.ranking_odds()
         } else if self.support > 0.0 || self.inclusion > 0.0 {
-            calibrate(self.doubting_neighbors().evidence())
+            let parts = self.doubting_neighbors();
+            calibrate(parts.evidence())
+                * parts.agreement()
                 * if self.sisters { SISTERS } else { 1.0 }
         } else {
             0.0
@@ -204,6 +249,15 @@ impl Parts {
             reverse: lower(self.reverse, self.reverse_lent),
             ..*self
         }
+    }
+
+    /// What similar words lend counts for less the more the text says of the term itself. Jupiter
+    /// is used as its moons are, but it is often described, and never as a moon.
+    fn agreement(&self) -> f64 {
+        let Self { stated, support, lent, narrower: u, .. } = *self;
+        let borrowed = if support > 0.0 { lent / support } else { 0.0 };
+        let silence = borrowed * u.as_member / (u.as_member + 15.0) / (1.0 + 4.0 * stated);
+        (0.05 - 0.9 * silence).exp()
     }
 
     fn direction(&self) -> f64 {

@@ -1,13 +1,21 @@
 //! Gathering the evidence for a pair of terms.
 
+use super::grammar::{ENOUGH_USES, english};
 use super::lexicon::{Entry, Traits};
 use super::model::Hypernymy;
-use super::odds::{FormParts, Parts, SAME_SENSE, Side};
+use super::odds::{Ending, FormParts, Parts, SAME_SENSE, Side, Within};
 use super::support::Support;
 use super::term::{Shortening, Term};
 use super::verbs::VerbParts;
 use crate::Result;
 use crate::runtime::Job;
+
+/// A word that opens a compound occurs at least once in this many tokens.
+const REAL_WORD: u64 = 2_000_000;
+/// A phrase with no more [`Traits::capitals`] than this is no name.
+const PLAIN: f32 = 0.25;
+/// How far what is said of the World Cup holds for a cup of tea.
+const OTHER_SENSE: f64 = 0.02;
 
 impl Hypernymy {
     /// The parts of each `[narrower, broader]` pair's score.
@@ -27,29 +35,82 @@ impl Hypernymy {
         supports: Vec<Support>,
         job: &Job,
     ) -> Result<Vec<Parts>> {
-        let (mut parts, head) = (self.own_parts(pairs, supports, job)?, self.settings.head());
-        // Lung cancer is cancer, and so what cancer is stated to be.
-        let mut steps = Vec::new();
+        let mut parts = self.own_parts(pairs, supports, job)?;
+        self.inherit(pairs, &mut parts, job)?;
+        self.compare_with_heads(pairs, &mut parts, job)?;
+        Ok(parts)
+    }
+
+    /// Lung cancer is cancer, and so what cancer is stated to be.
+    fn inherit(&self, pairs: &[[&Term; 2]], parts: &mut [Parts], job: &Job) -> Result<()> {
+        let (mut steps, head) = (Vec::new(), self.settings.head());
         for (place, [u, v]) in pairs.iter().enumerate() {
             for form in self.linked_forms(u.entry, v.entry) {
                 let form = Term::numbered(form, &self.lexicon, head);
                 if let Some(how) = u.shortened_to(&form, head) {
-                    steps.push((place, self.form(u.entry, form.entry, how).trust(), form));
+                    let is_other = how == Shortening::Head && self.has_other_sense(u.entry);
+                    let trust = self.form(u.entry, form.entry, how).trust();
+                    steps.push((place, if is_other { OTHER_SENSE } else { trust }, form));
                 }
             }
         }
-        if !steps.is_empty() {
-            let onward: Vec<_> =
-                steps.iter().map(|(place, _, form)| [form, pairs[*place][1]]).collect();
-            let onward = self.own_parts(&onward, self.forward(&onward, job)?, job)?;
-            for (&(place, trust, _), step) in steps.iter().zip(onward) {
-                if step.support > 0.0 && step.as_verbs().is_none() && !parts[place].sisters {
-                    let inherited = &mut parts[place].inherited;
-                    *inherited = inherited.max(SAME_SENSE * trust * step.score());
-                }
+        let onward: Vec<_> =
+            steps.iter().map(|(place, _, form)| [form, pairs[*place][1]]).collect();
+        for (&(place, trust, _), step) in steps.iter().zip(self.step_parts(&onward, job)?) {
+            if step.support > 0.0 && step.as_verbs().is_none() && !parts[place].sisters {
+                let inherited = &mut parts[place].inherited;
+                *inherited = inherited.max(SAME_SENSE * trust * step.score());
             }
         }
-        Ok(parts)
+        Ok(())
+    }
+
+    /// Inference follows words, and would take the elements of blood for chemical elements.
+    fn compare_with_heads(
+        &self,
+        pairs: &[[&Term; 2]],
+        parts: &mut [Parts],
+        job: &Job,
+    ) -> Result<()> {
+        let mut heads = Vec::new();
+        for (place, ([u, v], parts)) in pairs.iter().zip(&*parts).enumerate() {
+            let is_inferred = parts.stated == 0.0 && parts.support > 0.0 && parts.form.is_none();
+            // Little is said to be a mere *style* or *factor*, whatever is a kind of one.
+            let is_telling = |&head: &u32| !english::needs_completing(self.lexicon.name(head));
+            let head = v.entry.head.filter(|&head| Some(head) != u.entry.own).filter(is_telling);
+            if let Some(head) = head.filter(|_| is_inferred && parts.broader.phrase) {
+                heads.push((place, Term::numbered(head, &self.lexicon, self.settings.head())));
+            }
+        }
+        let steps: Vec<_> = heads.iter().map(|(place, head)| [pairs[*place][0], head]).collect();
+        for (&(place, _), step) in heads.iter().zip(self.step_parts(&steps, job)?) {
+            let score = Parts { verbs: None, ..step }.score();
+            let [u, v] = pairs[place].map(|term| term.entry);
+            parts[place].within = Some(Within { score, rival: self.rival(u, v)? });
+        }
+        Ok(())
+    }
+
+    /// The strongest statement that `u` is a phrase with the head of `v`, and not a kind of `v`.
+    fn rival(&self, u: Entry, v: Entry) -> Result<f64> {
+        let (Some(u), Some(phrase)) = (u.own, v.own) else { return Ok(0.0) };
+        let mut strongest = 0.0f32;
+        for &kind in self.links.shares.row(u as usize)?.columns {
+            let is_sister =
+                self.lexicon.phrase(kind).is_some() && self.lexicon.entry(kind).head == v.head;
+            if is_sister && !self.links.has([kind, phrase]) {
+                strongest = strongest.max(self.links.stated([u, kind])?);
+            }
+        }
+        Ok(strongest.into())
+    }
+
+    /// The parts of pairs that other pairs' scores depend on.
+    fn step_parts(&self, pairs: &[[&Term; 2]], job: &Job) -> Result<Vec<Parts>> {
+        if pairs.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.own_parts(pairs, self.forward(pairs, job)?, job)
     }
 
     /// The shorter forms of `u` that are linked to `v`.
@@ -73,10 +134,9 @@ impl Hypernymy {
 
         let gather = |([u, v], (support, [own, lent])): (&[&Term; 2], (Support, Support))| {
             let shortening = u.shortened_to(v, self.settings.head());
-            // Clothing is no kind of "thing": letters count only if they name a kind.
-            let is_kind = v.entry.own.is_none() || self.traits(v.entry.own).sortal > 0.0;
-            let shortening = shortening
-                .filter(|&how| how != Shortening::Letters || self.settings.calibrated && is_kind);
+            let by_letters = shortening == Some(Shortening::Letters);
+            let ending = by_letters.then(|| self.ending([u, v], support)).flatten();
+            let shortening = shortening.filter(|_| !by_letters);
             let words = u.entry.own.zip(v.entry.own);
             let best = self.best_case(u.entry, v.entry, support)?;
             let share_head = u.entry.head.is_some() && u.entry.head == v.entry.head;
@@ -89,6 +149,7 @@ impl Hypernymy {
                 reverse_lent: lent,
                 inclusion: self.inclusion(u.entry, v.entry)?,
                 form: shortening.map(|how| self.form(u.entry, v.entry, how)),
+                ending,
                 verbs: words.map_or(Ok(None), |(u, v)| self.verb_parts([u, v]))?,
                 ..best
             })
@@ -131,6 +192,8 @@ impl Hypernymy {
             narrower,
             broader,
             form: None,
+            ending: None,
+            within: None,
             inherited: 0.0,
             sisters: false,
             human: v
@@ -179,14 +242,13 @@ impl Hypernymy {
             |&phrase: &u32| !shorter.own.is_some_and(|head| self.links.has([phrase, head]));
         let own = self.traits(judged);
         let head = match how {
+            _ if self.has_other_sense(whole) => Traits::default(),
             Shortening::Phrase => self.traits(whole.head),
-            Shortening::Head => self.traits(whole.head.and(shorter.own)),
-            Shortening::Letters => self.traits(shorter.own),
+            _ => self.traits(whole.head.and(shorter.own)),
         };
         let named = whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term)).is_name()
             || self.traits(whole.first).is_name();
         FormParts {
-            letters: how == Shortening::Letters,
             phrase: how == Shortening::Phrase,
             seen: shorter.own.is_some(),
             named,
@@ -203,9 +265,37 @@ impl Hypernymy {
         }
     }
 
+    /// The evidence on whether a word is a kind of its last letters, if it can be.
+    fn ending(&self, [word, ending]: [&Term; 2], support: Support) -> Option<Ending> {
+        let opening = word.before(ending);
+        // Clothing is no kind of "thing": letters count only if they name a kind.
+        let is_kind = ending.entry.own.is_none() || self.traits(ending.entry.own).sortal > 0.0;
+        // Nor do they count in an adjective, as a word with a hyphen often is: "full-length".
+        let is_adjective = |word: u32| {
+            self.lexicon.traits(word).sortal == 0.0 && self.lexicon.frequency(word) >= ENOUGH_USES
+        };
+        let is_noun = !word.entry.own.is_some_and(is_adjective)
+            && (!opening.ends_with('-') || support != [0.0; 2]);
+        let uses = self.words().find(opening).map_or(0, |word| self.lexicon.frequency(word));
+        (self.settings.calibrated && is_kind && is_noun).then(|| Ending {
+            letters: ending.key.chars().count() as f64,
+            after_word: uses > self.settings.tokens as u64 / REAL_WORD,
+        })
+    }
+
+    /// Whether a phrase is no name, although the text mostly has its head in names.
+    #[inline]
+    pub(super) fn has_other_sense(&self, entry: Entry) -> bool {
+        let is_plain = |term: u32| self.lexicon.traits(term).capitals <= PLAIN;
+        self.traits(entry.head).is_also_common() && entry.own.map_or(entry.plain, is_plain)
+    }
+
     /// How far what is stated of a phrase's shorter form holds for the phrase.
     #[inline]
     pub(super) fn inheritance(&self, entry: Entry) -> f64 {
+        if entry.shorter == entry.head && self.has_other_sense(entry) {
+            return OTHER_SENSE;
+        }
         // What is said of other Smiths is a fair guess for Adam Smith, who is no smith.
         match entry
             .head

@@ -6,8 +6,10 @@ use super::compounds::Compounds;
 use super::humans::Humans;
 use super::lexicon::{Lexicon, Traits};
 use super::links::{DOUBT, Links};
+use super::mentions::Mentions;
 use super::model::Hypernymy;
 use super::pages::{compress, expand};
+use super::plurals::Plurals;
 use super::quotes::Quotes;
 use super::rounded::Rounded;
 use super::verbs::Verbs;
@@ -22,6 +24,7 @@ impl Store for Hypernymy {
             .with_value("settings", &self.settings)
             .with_part("words", &self.lexicon.words)
             .with_part("phrases", &self.lexicon.compounds)
+            .with_part("plurals", &self.lexicon.plurals)
             .with_array("traits", &self.lexicon.traits)
             .with_part("stated", &self.links.shares)
             .with_array("totals", &self.links.totals)
@@ -31,7 +34,8 @@ impl Store for Hypernymy {
             .with_part("inward", &self.inward)
             .with_part("contexts", &self.contexts)
             .with_part("humans", &self.humans)
-            .with_part("verbs", &self.verbs);
+            .with_part("verbs", &self.verbs)
+            .with_part("mentions", &self.mentions);
         each_compressed(record, Change::Compress).expect("they were checked on opening")
     }
 
@@ -47,6 +51,7 @@ impl Store for Hypernymy {
             lexicon: Lexicon {
                 words: record.part("words")?,
                 compounds: record.part("phrases")?,
+                plurals: record.part("plurals")?,
                 traits: record.verified_array("traits")?,
             },
             links: Links {
@@ -61,6 +66,7 @@ impl Store for Hypernymy {
             contexts: record.part("contexts")?,
             humans: record.part("humans")?,
             verbs: record.part("verbs")?,
+            mentions: record.part("mentions")?,
         })
     }
 }
@@ -94,7 +100,7 @@ fn each_compressed(record: Record, change: Change) -> Result<Record> {
     apply::<u8>(record, "phrases.keys.bytes phrases.names.bytes", change)
 }
 
-/// A model of version 1 has no phrases, no verbs and no hints, and any word can be an answer.
+/// A model of version 1 has no phrases, no verbs, hints or passages, and any word can be an answer.
 fn migrated(record: &Record) -> Result<Record> {
     let (shares, totals): (Sparse<f32>, Array<f32>) =
         (record.part("stated")?, record.array("totals")?);
@@ -114,5 +120,7 @@ fn migrated(record: &Record) -> Result<Record> {
         .with_part("similar", &Rounded::unrounded(record.part("similar")?))
         .with_part("contexts", &Rounded::unrounded(space.matrix))
         .with_part("humans", &Humans::default())
+        .with_part("plurals", &Plurals::default())
+        .with_part("mentions", &Mentions::none(&job)?)
         .with_part("verbs", &Verbs::none()?))
 }

@@ -19,6 +19,8 @@ const MEMORY: u64 = 200;
 const COHESION: f64 = 0.01;
 /// It also needs this many uses, since in a small text any phrase has that share.
 const LOOSE_USES: u64 = 20;
+/// Or it must be repeated whole this many times as often as its head comes next without it.
+const LOOSE_REPEATS: u64 = 3;
 /// How many matches a phrase with `of` needs.
 const WITH_OF: u64 = 3;
 
@@ -202,6 +204,12 @@ fn ends_phrase(line: &Line<'_>, place: Place) -> bool {
         // "Deep Purple", but not "the Latin American states"
         return if word.is(Class::Noun) { !after.has(Word::CAPITAL) } else { !after.is_content() };
     }
+    // "the players move", "the player moves"
+    let before = line.at(place - 1);
+    let agrees = before.is(Class::Noun) && before.has(Word::PLURAL) != word.has(Word::PLURAL);
+    if agrees && word.has(Word::PREDICATE) {
+        return false;
+    }
     let goes_on = after.is(Class::Noun) && !after.has(Word::LOOSE | Word::CAPITAL);
     word.is(Class::Noun) && !word.has(Word::LOOSE) && !goes_on && !after.is(Class::Hyphen)
 }
@@ -233,7 +241,10 @@ fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64)
         [span.start, span.end - 1].map(|at| frequencies[text.word_at(at) as usize] as f64);
     let coheres =
         uses >= min_count.max(LOOSE_USES) && uses as f64 >= COHESION * (first * last).sqrt();
-    if loose && !coheres || with_of && matched < WITH_OF {
+    // Writers go on calling a hot dog a hot dog, but not a hot day a hot day.
+    let (echoed, repeated) = (count(Sighting::ECHOED), count(Sighting::REPEATED));
+    let is_fixed = repeated >= LOOSE_REPEATS * (1 + echoed);
+    if loose && !coheres && !is_fixed || with_of && matched < WITH_OF {
         return None;
     }
     Some(Found {
@@ -243,7 +254,7 @@ fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64)
         uses,
         loose,
         capitals: (count(Sighting::NAMED) + count(Sighting::CAPITAL)) as f32 / (2 * total) as f32,
-        echoed: count(Sighting::ECHOED) as f32,
-        repeated: count(Sighting::REPEATED) as f32,
+        echoed: echoed as f32,
+        repeated: repeated as f32,
     })
 }

@@ -85,7 +85,8 @@ impl Hypernymy {
     /// phrase, the less it takes from its shorter form.
     #[inline]
     fn lineage(&self, entry: Entry) -> impl Iterator<Item = (u32, f64)> {
-        let mut left = if entry.first.is_some() { self.inheritance(entry) } else { 1.0 };
+        let is_doubted = entry.first.is_some() || entry.plain && self.has_other_sense(entry);
+        let mut left = if is_doubted { self.inheritance(entry) } else { 1.0 };
         let forms = self.lexicon.forms(entry.own.or(entry.shorter)).map(move |term| {
             let weight = left;
             if self.lexicon.phrase(term).is_some() {

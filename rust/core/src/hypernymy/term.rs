@@ -81,12 +81,18 @@ impl Term {
         let has_capital = last.starts_with(char::is_uppercase);
         let known = ids.iter().any(Option::is_some);
         let alike = || (known && head == Head::English).then(|| ending_alike(last, lexicon))?;
+        let is_common = |(place, word): (usize, &Option<u32>)| {
+            word.is_some_and(|word| place + 1 == end || !is_name(&word))
+        };
+        let plain = !has_capital && ids.iter().enumerate().all(is_common);
         let entry = Entry {
             own: None,
+            plain,
             shorter: (head == Head::English).then(ending).flatten().or(own_head),
             head: own_head,
             first: match stems.iter().position(|stem| is_conjunction(stem)) {
                 Some(conjunction) => ids[..conjunction].last().copied().flatten(),
+                None if plain => None,
                 None if has_capital || own_head.as_ref().is_some_and(is_name) => first_name,
                 None if own_head.is_none() => alike().or(first_name),
                 None => None,
@@ -98,7 +104,7 @@ impl Term {
 
     pub(super) fn numbered(term: u32, lexicon: &Lexicon, head: Head) -> Self {
         let key = key_of(term, lexicon).into_owned();
-        let (name, core) = (lexicon.name(term).to_owned(), core_length(&key, head));
+        let (name, core) = (lexicon.shown(term).to_owned(), core_length(&key, head));
         Self { name, known: true, entry: lexicon.entry(term), key, core }
     }
 
@@ -145,11 +151,21 @@ impl Term {
         }
     }
 
-    /// Its shorter forms, among some other terms.
+    /// The letters of its head that come before those of `ending`.
+    pub(super) fn before(&self, ending: &Self) -> &str {
+        let head = self.key[..self.core].rsplit(' ').next().unwrap_or("");
+        head.strip_suffix(&ending.key).unwrap_or("")
+    }
+
+    /// Its shorter forms, among some other terms. A head that the text lacks is taken for a word,
+    /// and not a slip of the keys, if it ends as a known one does.
     pub(super) fn shorter_forms(&self, lexicon: &Lexicon, head: Head) -> Vec<Self> {
         let words: Vec<_> =
             self.name.split(' ').take(self.key[..self.core].split(' ').count()).collect();
-        let lengths = 1..=words.len().min(LONGEST_FORM);
+        let own_head = if head == Head::First { words.first() } else { words.last() };
+        let is_word = self.entry.head.is_some()
+            || own_head.is_some_and(|word| ending_alike(word, lexicon).is_some());
+        let lengths = 1..=if is_word { words.len().min(LONGEST_FORM) } else { 0 };
         let shorter = lengths.map(|length| match head {
             Head::First => words[..length].join(" "),
             _ => words[words.len() - length..].join(" "),

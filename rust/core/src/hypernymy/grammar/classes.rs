@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::cues::{Cues, count_cues, find_acronyms, find_humans, find_loose_words, find_nouns};
+use super::cues::{Cues, count_cues, find_common_nouns, find_humans, find_loose_words, find_nouns};
 use super::english;
 use super::template::Literals;
 use super::word::{Class, Word};
@@ -69,7 +69,7 @@ impl<'a> Classifier<'a> {
         }
         find_loose_words(corpus, &cues, &mut words, job)?;
         find_humans(&cues, &mut words);
-        find_acronyms(corpus, &cues, &mut words, job)?;
+        find_common_nouns(corpus, &cues, &mut words, job)?;
         Ok((words, cues))
     }
 

@@ -16,7 +16,7 @@ use crate::runtime::{Access, Buffer, Job, chunks};
 /// A word that is a whole phrase in less than this share of its uses is no noun.
 const NOUN_SHARE: f64 = 0.012;
 /// How often a word must occur for a low share to say more than its ending does.
-const ENOUGH_USES: u64 = 100;
+pub const ENOUGH_USES: u64 = 100;
 
 /// A word that follows `very` in this share of its uses is gradable.
 const GRADED_SHARE: f64 = 0.01;
@@ -123,7 +123,7 @@ pub fn find_loose_words(
         often(graded, GRADED_SHARE)
             || often(cues[id].of(Cue::BeforeArticle), OBJECT_SHARE)
             || form.starts_with(char::is_numeric)
-            || word.has(Word::POSSESSIVE)
+            || english::is_possessive(form)
             || modifies && (word.has(Word::PARTICIPLE) || form.ends_with("ly") || superlative())
             || modifies && often(cues[id].of(Cue::AfterModal), OBJECT_SHARE)
     };
@@ -158,16 +158,24 @@ pub fn find_humans(cues: &[Cues], words: &mut [Word]) {
     }
 }
 
-/// Marks the words in capitals that are used as common nouns.
-pub fn find_acronyms(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job) -> Result<()> {
+/// Marks the words with a capital that take an article, and are acronyms or often lack the capital.
+pub fn find_common_nouns(
+    corpus: &Corpus,
+    cues: &[Cues],
+    words: &mut [Word],
+    job: &Job,
+) -> Result<()> {
     let uses = corpus.type_frequencies(job)?;
     for (id, word) in words.iter_mut().enumerate().filter(|(_, word)| word.has(Word::CAPITAL)) {
         let takes_article =
             cues[id].of(Cue::AfterArticle) as f64 >= ARTICLE_SHARE * uses[id] as f64;
-        word.mark(
-            Word::ACRONYM,
-            takes_article && !corpus.token(id).form.contains(char::is_lowercase),
-        );
+        let form = corpus.token(id).form;
+        let is_also_lower = || {
+            let lower = corpus.types.position(&form.to_lowercase());
+            lower.is_some_and(|lower| uses[lower as usize] * 10 >= uses[id])
+        };
+        let is_acronym = || !form.contains(char::is_lowercase);
+        word.mark(Word::COMMON, takes_article && (is_acronym() || is_also_lower()));
     }
     Ok(())
 }

@@ -55,12 +55,16 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she we me him us them itself himsel
     always sometimes still now just only even too already ever again once here there is are was \
     were be been being am has have had having do does did can could may might must shall should \
     will would cannot such etc others something someone anything anyone everything nothing much \
-    perhaps namely indeed none alone well together instead rather either neither else today 's n't it's don't doesn't";
+    perhaps namely indeed e.g e.g. i.e i.e. none alone well together instead rather either neither else today 's n't it's don't doesn't";
 
 /// Nouns that pass the role of head on to what follows `of`: a poodle is a breed of *dog*.
 pub const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
     group order member example piece style genre category subset subgenre subtype branch range \
-    number set series pair lot version variant brand model item subfamily clade name term";
+    number set series pair lot version variant brand model item subfamily subclass subgroup \
+    suborder subcategory subfield subdiscipline clade name term";
+
+/// Nouns that name a kind themselves, and a part of another: optics is a *field* of physics.
+const DIVISIONS: &str = "field fields area areas discipline disciplines specialty specialties";
 
 /// Nouns that describe a sentence's subject without classing it: a wheel is a *part* of a car.
 pub const RELATIONAL: &str = "part result example name term word way lot bit number thing kind type \
@@ -75,6 +79,11 @@ pub fn is_vague(word: &str) -> bool {
     static VAGUE: LazyLock<HashSet<&str>> =
         LazyLock::new(|| [RELATIONAL, SHELLS].iter().flat_map(|words| words.split(' ')).collect());
     VAGUE.contains(word)
+}
+
+/// Whether a noun is vague, or mostly points on to another with `of`.
+pub fn needs_completing(word: &str) -> bool {
+    is_vague(word) || TRANSPARENT.split(' ').any(|listed| listed == word)
 }
 
 /// Common participles that do not end in `ed`.
@@ -101,11 +110,14 @@ pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
         ("who", Word::WHO),
         ("is was", Word::COPULA),
         ("which that", Word::WHICH),
+        ("the", Word::THE),
         ("the a an", Word::ARTICLE),
         ("very too quite", Word::DEGREE),
         ("more most", Word::MORE),
         ("to can could may might must shall should will would cannot", Word::MODAL),
         ("i you he she it we they who which that not", Word::SUBJECT),
+        ("mine yours hers ours theirs", Word::POSSESSIVE),
+        (DIVISIONS, Word::DIVISION),
         (JUDGING, Word::LOOSE),
         (POINTING, Word::LOOSE | Word::POINTING),
         (ADJECTIVES, Word::LOOSE | Word::POINTING),

@@ -106,6 +106,10 @@ impl Line<'_> {
 
     /// An entry of a list. Any content word can be one on its own: "colours such as *red*,".
     pub fn item_after(&self, from: Place) -> Option<Phrase> {
+        // "countries such as mine"
+        if self.at(from).has(Word::POSSESSIVE) && !self.at(from + 1).is_content() {
+            return None;
+        }
         let ends = [Class::Comma, Class::Conjunction, Class::Stop, Class::Close];
         let can_be = self.is(from, Class::Modifier) && !self.at(from).has(Word::POINTING);
         let alone = can_be && ends.iter().any(|&class| self.is(from + 1, class));
@@ -153,12 +157,37 @@ impl Line<'_> {
     pub fn kind_before(&self, end: Place) -> Option<Phrase> {
         let near = self.phrase_before(end)?;
         let link = self.skip_padding(near.start - 1, -1);
-        if self.at(near.head).has(Word::PLURAL) || !self.is(link, Class::Preposition) {
-            return Some(near);
+        let (head, is_definite) = (self.at(near.head), self.at(near.start - 1).has(Word::THE));
+        let hangs =
+            self.is(link, Class::Preposition) || is_definite && self.at(link).has(Word::PARTICIPLE);
+        // One particular thing is no kind: "the United Nations, including", "of the liver, such as".
+        let is_particular =
+            is_definite && (head.has(Word::CAPITAL) || hangs && !head.has(Word::PLURAL));
+        let kind = Some(near).filter(|_| !is_particular);
+        if !hangs || head.has(Word::PLURAL) && !is_particular {
+            return kind;
         }
         let fits = |far: &Phrase| {
             self.at(far.head).has(Word::PLURAL) && !self.at(far.head).has(Word::TRANSPARENT)
         };
-        self.phrase_before(link).filter(fits).or(Some(near))
+        self.phrase_before(link).filter(fits).or(kind)
+    }
+
+    /// Whether a phrase speaks of several things: "*dogs*", "breeds of *dog*".
+    pub fn is_plural(&self, phrase: Phrase) -> bool {
+        let sort = self.at(phrase.start - 2);
+        self.at(phrase.head).has(Word::PLURAL)
+            || self.at(phrase.start - 1).has(Word::OF)
+                && sort.has(Word::TRANSPARENT)
+                && sort.has(Word::PLURAL)
+    }
+
+    /// The subject that a phrase names a part of: "a field of *physics*".
+    pub fn divided_by(&self, phrase: Phrase) -> Option<Phrase> {
+        let divides = self.at(phrase.head).has(Word::DIVISION) && self.at(phrase.end).has(Word::OF);
+        let is_bare = |whole: &Phrase| {
+            whole.start == phrase.end + 1 && !self.at(whole.head).has(Word::CAPITAL)
+        };
+        divides.then(|| self.phrase_after(phrase.end + 1))?.filter(is_bare)
     }
 }

@@ -27,7 +27,7 @@ impl Line<'_> {
     /// "the mouse CNS".
     pub fn may_modify(&self, noun: Phrase, name: Phrase) -> bool {
         let is_title = self.is(noun.start - 1, Class::Determiner)
-            && !self.at(name.head).has(Word::ACRONYM)
+            && !self.at(name.head).has(Word::COMMON)
             || self.at(noun.head).has(Word::HUMAN)
             || self.is(name.start - 1, Class::Quote);
         name.start == name.head && !is_title

@@ -43,6 +43,11 @@ impl<'a> Text<'a> {
         })
     }
 
+    /// Where each line starts, and where the last ends.
+    pub fn line_bounds(&self) -> &'a [u64] {
+        self.lines
+    }
+
     /// The lines, in runs of about equal work.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         let lines = self.lines;
@@ -67,8 +72,13 @@ impl<'a> Text<'a> {
     }
 
     #[inline]
+    pub fn word_of(&self, id: usize) -> u32 {
+        self.of_type[id]
+    }
+
+    #[inline]
     pub fn word_at(&self, position: u64) -> u32 {
-        self.of_type[self.type_at(position)]
+        self.word_of(self.type_at(position))
     }
 
     #[inline]

@@ -39,7 +39,9 @@ impl Word {
     pub const CAPITAL: u32 = 2;
     /// It ends in `ing`, so it can name an activity.
     pub const GERUND: u32 = 4;
+    /// It passes the role of head on to what follows `of`: a *breed* of dog.
     pub const TRANSPARENT: u32 = 8;
+    /// It describes a thing without classing it: a *part* of a car.
     pub const RELATIONAL: u32 = 16;
     pub const OF: u32 = 32;
     /// `the`, `a` or `an`.
@@ -60,6 +62,7 @@ impl Word {
     pub const POINTING: u32 = 1 << 14;
     /// It is a form of a verb, whatever else it can be.
     pub const VERB: u32 = 1 << 15;
+    /// It ends in `'s`, or stands for a word that does: *ours*.
     pub const POSSESSIVE: u32 = 1 << 16;
     pub const WHO: u32 = 1 << 17;
     /// `which` or `that`.
@@ -68,10 +71,15 @@ impl Word {
     pub const HUMAN: u32 = 1 << 19;
     /// It hardly ever does, although it often takes a relative pronoun.
     pub const THING: u32 = 1 << 20;
-    /// It is written in capitals but takes an article, as a common noun does: "the *CNS*".
-    pub const ACRONYM: u32 = 1 << 21;
+    /// It has a capital, but is used as a common noun: "the *CNS*", "the *Organization*".
+    pub const COMMON: u32 = 1 << 21;
     /// `is` or `was`.
     pub const COPULA: u32 = 1 << 22;
+    /// It is more often a verb than a noun.
+    pub const PREDICATE: u32 = 1 << 23;
+    /// What it names is a kind of what follows `of`, too: a *field* of physics.
+    pub const DIVISION: u32 = 1 << 24;
+    pub const THE: u32 = 1 << 25;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };

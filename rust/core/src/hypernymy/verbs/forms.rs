@@ -71,6 +71,10 @@ pub fn find_forms(
         .iter_mut()
         .zip(&infinitives)
         .for_each(|(word, &verb)| word.mark(Word::VERB, verb != NO_VERB));
+    for &id in &types {
+        let [as_infinitive, as_noun] = counts[of_type[id] as usize];
+        words[id].mark(Word::PREDICATE, infinitives[id] != NO_VERB && as_infinitive > as_noun);
+    }
     let after_article = verbs.iter().map(|&verb| counts[verb as usize][1]).collect();
     let (mut forms, uses) = (vec![[0.0; 2]; verbs.len()], corpus.type_frequencies(job)?);
     for &id in &types {

@@ -1,0 +1,72 @@
+"""Inference that would change a word's sense, or outweigh what the text says."""
+
+import math
+from itertools import product
+
+import pytest
+
+from lexspace.models.hypernymy import answers
+from test_hypernymy_phrases import fit
+
+NAMES = [f"{a}{b}x" for a, b in product("bcdfgh", "aeiou")]
+
+
+def facts(model, narrower, broader):
+    return answers.parts(model._core, narrower, broader)
+
+
+def test_an_inferred_phrase_scores_less_than_its_head():
+    parties = [f"The {name} is a civic party." for name in NAMES * 3]
+    model = fit(*parties, "The zist is a party.", "The zist can. " * 30)
+    head, phrase = model.score("zist", "party"), model.score("zist", "civic party")
+    assert phrase / (1 - phrase) == pytest.approx(0.4 * head / (1 - head))
+    assert model.broader("zist", min_score=0)[:2] == [("party", head), ("civic party", phrase)]
+    assert "kept below" in str(model.explain("zist", "civic party"))
+    assert facts(model, "bax", "civic party")["ceiling"] is None
+
+
+def test_it_scores_less_again_if_the_term_is_stated_to_be_another_kind_of_that_head():
+    games = [f"The {name} is a video game." for name in NAMES * 3]
+    model = fit(*games, *["The zist is a game.", "The zest is a board game."] * 3)
+    rivals = [
+        facts(model, term, "video game")["parts"]["within"]["rival"] for term in ("zist", "zest")
+    ]
+    assert rivals == pytest.approx([0, math.log(4)])
+    assert (
+        facts(model, "zest", "video game")["ceiling"]
+        < facts(model, "zist", "video game")["ceiling"]
+    )
+
+
+def test_a_head_that_names_no_kind_alone_sets_no_ceiling():
+    model = fit(*(f"The {name} is a growth factor." for name in NAMES * 3), "The zist is a factor.")
+    assert facts(model, "zist", "growth factor")["ceiling"] is None
+
+
+def test_a_common_phrase_takes_nothing_from_the_names_that_end_in_its_head():
+    contests = [f"The {name.title()} Cup is a contest." for name in NAMES]
+    model = fit(*contests, *["A cup of tea is here."] * 3, "The egg cup is here.")
+    assert "contest" in model.broader("Zog Cup").words
+    for phrase in ("cup of tea", "tea cup", "egg cup"):
+        assert model.broader(phrase).words == ["cup"]
+
+
+def test_a_common_word_is_no_kind_of_its_ending_unless_it_is_used_like_it():
+    unlike = ["The velocity was fast"] * 200
+    alike = [f"The {word} is near a river, and a mega plan." for word in ("city", "megacity")]
+    model = fit(*unlike, *alike * 200)
+    assert not model.broader("velocity")
+    assert model.broader("megacity").words == ["city"]
+
+
+def test_an_ending_counts_for_more_after_a_word_and_if_it_is_long():
+    model = fit("The hand is on a cart, and the contract is here.")
+    cuts = [("zorcart", 3), ("zorcontract", 3), ("handcart", 4)]
+    scores = [facts(model, word, word[cut:])["form"] for word, cut in cuts]
+    assert scores == sorted(set(scores))
+
+
+def test_a_word_that_is_no_noun_is_no_kind_of_its_ending():
+    model = fit(*["So widespread ills came of the spread. So did the bedspread."] * 100)
+    assert facts(model, "widespread", "spread")["form"] is None
+    assert facts(model, "bedspread", "spread")["form"] > 0
