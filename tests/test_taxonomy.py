@@ -1,6 +1,7 @@
 """Hierarchies of terms: how they are built, printed and exported."""
 
 import json
+from pathlib import Path
 
 import pytest
 import rdflib
@@ -13,8 +14,10 @@ import lexspace as lx
 from lexspace.cli import main
 from lexspace.errors import FileError, InputError, UnknownWordError, UsageError
 from lexspace.models.hypernymy.answers import Found
-from lexspace.models.hypernymy.arranging import choose_parents
-from lexspace.models.hypernymy.wording import Wording, with_compounds
+from lexspace.models.hypernymy.arranging import choose_parents, moved_down
+from lexspace.models.hypernymy.offers import gather_offers
+from lexspace.models.hypernymy.weighing import chances
+from test_hypernymy_phrases import fit
 
 TEXTS = [
     "The poodle is a dog. The pug is a dog. The dog is an animal. The cat is an animal.",
@@ -30,6 +33,13 @@ def model():
 
 def pairs(taxonomy):
     return {edge[:2] for edge in taxonomy.edges}
+
+
+def by_score(answers):
+    """The parents that each term's answers give it when scores alone decide."""
+    choices = [(term, row) for term, rows in enumerate(answers) for row in rows]
+    choices.sort(key=lambda choice: -choice[1].score)
+    return moved_down(choose_parents(choices), choices)
 
 
 def test_each_term_goes_under_its_nearest_parent(model):
@@ -79,7 +89,7 @@ def test_below_a_root_come_the_kinds_of_its_kinds(model):
 def test_a_doubtful_head_does_not_draw_a_phrase_from_its_stated_parent():
     animal = Found("animal", 2, 0.7, "stated", 2, 2)
     choices = [[animal, Found("lion", 1, 0.4, "head", 0, 0)], [animal], []]
-    assert choose_parents(choices, 0.3)[0] == animal
+    assert by_score(choices)[0] == animal
 
 
 def test_a_phrase_goes_under_its_longest_shorter_form():
@@ -88,7 +98,7 @@ def test_a_phrase_goes_under_its_longest_shorter_form():
         [Found("", 2, 0.9, "head", 0, 0)],
         [],
     ]
-    assert choose_parents(choices, 0.3)[0].place == 1
+    assert by_score(choices)[0].place == 1
 
 
 def test_terms_that_differ_by_a_sign_are_kept_and_blank_ones_are_not(model):
@@ -114,76 +124,118 @@ def test_connecting_adds_firmly_stated_kinds(model):
     assert ("poodle", "dog") in pairs(model.taxonomy(["dog"], connect=True))
 
 
-def test_in_one_fields_list_less_evidence_will_do():
+def test_connecting_adds_a_head_only_if_the_text_states_kinds_of_it():
+    model = fit("The pug is a dog.", *["A farm dog is here, and a red arrow is there."] * 3)
+    connected = model.taxonomy(["farm dog", "red arrow"], connect=True)
+    assert (pairs(connected), connected.unplaced) == ({("farm dog", "dog")}, ["red arrow"])
+
+
+def test_in_a_list_less_evidence_will_do():
     model = lx.Hypernymy.fit(lx.sample_corpus())
     terms = ["dog", "horse", "animal"]
     assert 0.1 < model.score("dog", "animal") < 0.3
     assert ("dog", "animal") in pairs(model.taxonomy(terms))
-    assert "dog" in model.taxonomy([*terms, "zither"]).unplaced
     assert "dog" in model.taxonomy(terms, min_score=0.3).unplaced
 
 
-def test_a_weak_edge_does_not_join_two_trees():
-    model = lx.Hypernymy.fit(lx.sample_corpus())
-    kinds = ["poodle", "toy poodle", "toy dog", "horse", "toy animal"]
-    assert model.taxonomy(["dog", "animal", *kinds]).roots == ["dog", "animal"]
+SOUPS, TOOLS = ([f"{first}{a}{b}o" for a in "aeiou" for b in "dklm"] for first in "bt")
+FIELD = ["soup", "tool", *SOUPS, *TOOLS]
 
 
-def test_a_parent_with_many_branches_gives_way_to_another():
-    choices = [[Found("", 1, 0.5, "stated", 1, 1), Found("", 2, 0.3, "stated", 1, 1)], [], []]
-    assert [choose_parents(choices, 0.1, {1: count})[0].place for count in (0, 20)] == [1, 2]
+@pytest.fixture(scope="module")
+def kitchen():
+    """A zug is named with soup and a wug with tools, but neither is defined."""
+    lines = [f"The {soup} is a soup." for soup in SOUPS] + [
+        f"The {tool} is a tool." for tool in TOOLS
+    ]
+    lines += ["We had soup, so zug was there.", "We had tools, so wug was there."] * 6
+    lines += ["A soup spoon is here."] * 3 + ["We are here."] * 2000
+    return fit(*(line + " so" * 32 for line in lines))
 
 
-def test_a_phrase_may_go_under_its_first_word_and_its_parent():
-    keys = ["mutant mouse", "animal", "mutant animal", "mouse"]
-    animal = Found("animal", 1, 0.5, "inferred", 0, 0)
-    choices = with_compounds([[animal], [], [animal], [animal]], keys)
-    assert [[row.place for row in rows] for rows in choices] == [[1, 2], [], [1], [1]]
+def test_a_term_that_is_never_defined_joins_the_group_that_it_is_discussed_with(kitchen):
+    edges = {edge.narrower: edge for edge in kitchen.taxonomy([*FIELD, "zug", "wug"]).edges}
+    assert edges["zug"][1:] == ("soup", 0.29, "context", 0, 0, None, None)
+    assert edges["wug"].broader == "tool"
+    assert "zug" in kitchen.taxonomy([*FIELD, "zug"], root="zug").unplaced
+    assert "zug" in kitchen.taxonomy([*FIELD, "zug"], min_score=0.2).unplaced
 
 
-def suggested(term, *others, placed=(), known=False):
-    """The first parent that a list's wording suggests. `placed` holds stated edges."""
-    keys = list(dict.fromkeys([term, *others, *(key for edge in placed for key in edge)]))
-    parents = {keys.index(u): Found(v, keys.index(v), 0.9, "stated", 1, 1) for u, v in placed}
-    rows = Wording(keys, [known] * len(keys), parents).suggest(0)
-    return next((row.name for row in rows), None)
+def offered(model, term, others):
+    """The parents that a term is offered, with their chances."""
+    terms = [term, *others]
+    offers = gather_offers(model._core, terms)
+    rows = zip(offers.narrower, offers.broader, chances(offers), strict=True)
+    return {terms[parent]: chance for narrower, parent, chance in rows if narrower == 0}
 
 
-def test_an_unknown_word_follows_those_that_end_like_it():
-    cells = [("lymphocyte", "cell"), ("neuron", "cell")]
-    assert suggested("melanocyte", placed=cells) == "cell"
-    assert suggested("melanocyte", placed=cells, known=True) is None
-    assert suggested("melanocyte", placed=[*cells, ("erythrocyte", "corpuscle")]) is None
-    assert suggested("interferon", placed=cells) is None
+def test_a_guess_needs_a_group_or_a_topic(kitchen):
+    assert "soup" in offered(kitchen, "zug", FIELD)
+    assert not offered(kitchen, "zug", ["soup", "tool"])
+    laws = [f"{topic} law" for topic in ("maritime", "tax", "labour", "family", "space")]
+    assert list(offered(kitchen, "maritime lien", laws)) == ["maritime law"]
+    assert not offered(kitchen, "maritime lien", laws[:4])
 
 
-def test_a_word_goes_under_a_term_that_ends_it():
-    assert suggested("handcart", "cart") == "cart"
-    assert suggested("upstart", "start") is suggested("carpet", "pet") is None
-    assert suggested("velocity", "city", known=True) is None
-    assert suggested("subcontract", "contract", known=True) == "contract"
+def test_a_word_of_a_phrase_is_no_guess_if_the_model_knows_its_head(kitchen):
+    assert "soup" not in offered(kitchen, "soup spoon", FIELD)
+    chance = offered(kitchen, "soup alla zorba", FIELD)
+    assert chance["soup"] > 2 * chance["tool"]
 
 
-def test_a_phrase_goes_under_a_group_that_it_names_but_not_as_its_head():
-    lions = [(kind, "lion") for kind in ("cub", "lioness", "barbary")]
-    assert suggested("old lion of atlas", placed=lions) == "lion"
-    assert suggested("old lion of atlas", placed=lions[:2]) is None
-    assert suggested("sea lion", placed=lions) is None
-    assert suggested("lion tamer", placed=lions, known=True) is None
+def test_a_term_that_the_text_describes_well_gets_no_guess():
+    stated = [f"The zug is a {kind}." for kind in TOOLS]
+    model = fit(*(f"The {soup} is a soup." for soup in SOUPS), *stated, "The wug is here.")
+    assert [bool(offered(model, term, ["soup", *SOUPS])) for term in ("wug", "zug")] == [
+        True,
+        False,
+    ]
 
 
-def test_a_term_goes_under_the_topic_that_it_opens_with():
-    laws = [(f"{topic} law", "law") for topic in ("maritime", "tax", "labour", "family")]
-    assert suggested("maritime lien", placed=laws) == "maritime law"
-    assert suggested("maritime lien", placed=laws[:2]) is None
-    assert suggested("contractual duty", placed=[("lease", "contracts")]) == "contracts"
+def test_a_head_that_the_text_has_overruled_is_not_offered():
+    stated = ["The sea lion is a seal.", "The sea lion is a swimmer."] * 2
+    model = fit(*stated, "A sea lion can swim. " * 20, "The cub is a lion.")
+    assert 0.07 < model.score("sea lion", "lion") < 0.3
+    assert "sea lion" in model.taxonomy(["sea lion", "lion", "cub"]).unplaced
 
 
-def test_wording_is_named_as_the_evidence_and_never_places_the_root(model):
-    terms = ["animal", "dog", "poodle", "cat"]
-    edges = {edge.narrower: edge for edge in model.taxonomy([*terms, "animalcule"]).edges}
-    assert edges["animalcule"][1:] == ("animal", 0.2, "wording", 0, 0, None, None)
-    assert "animalcule" in model.taxonomy(terms, root="animalcule").unplaced
+def test_an_unknown_compound_goes_under_its_ending():
+    model = fit("The hand is on a cart.")
+    assert pairs(model.taxonomy(["handcart", "cart", "hand"])) == {("handcart", "cart")}
+
+
+def test_a_phrase_may_go_under_another_by_their_parts(model):
+    terms = ["poodle food", "dog food", "oak food", "mutant pug", "mutant dog", "mutant tree"]
+    found = pairs(model.taxonomy(terms))
+    assert {("poodle food", "dog food"), ("mutant pug", "mutant dog")} <= found
+    assert not {u for u, _ in found} & {"oak food", "mutant tree"}
+
+
+def test_inference_takes_no_phrase_from_its_head_nor_a_head_below_its_phrase(model):
+    assert list(offered(model.hypernymy, "mutant pug", ["pug", "mutant dog"])) == ["pug"]
+    odd = fit(*["The pug is a toy pug.", "A toy pug is here, and the pug is there."] * 3)
+    assert pairs(odd.taxonomy(["pug", "toy pug"])) == {("toy pug", "pug")}
+
+
+terms_of_words = st.lists(
+    st.sampled_from(["dog", "poodle", "Animals", "of", "zug", "?"]), min_size=1, max_size=3
+).map(" ".join)
+
+
+@given(st.lists(terms_of_words, min_size=1, max_size=8))
+def test_any_list_gives_trees_and_chances_that_add_up_to_less_than_one(model, terms):
+    taxonomy = model.taxonomy(terms)
+    assert sorted([*(term for _, term in taxonomy.walk()), *taxonomy.unplaced]) == sorted(
+        taxonomy.terms
+    )
+    assert all(0 < edge.score <= 1 for edge in taxonomy.edges)
+    first, *others = taxonomy.terms
+    assert sum(offered(model.hypernymy, first, others).values()) < 1
+
+
+def test_a_model_of_version_1_arranges_a_list():
+    model = lx.load(Path(__file__).parent / "saved" / "v1" / "hypernymy.lex")
+    assert ("poodle", "dog") in pairs(model.taxonomy(["poodle", "dog", "animal"]))
 
 
 def test_by_default_it_arranges_the_key_terms(model):
@@ -195,16 +247,16 @@ offers = st.dictionaries(st.integers(0, 6), st.sampled_from([0.2, 0.4, 0.5, 0.9]
 
 
 @given(st.lists(offers, min_size=7, max_size=7))
-def test_parents_never_form_a_cycle_and_none_is_missed(offered):
+def test_parents_never_form_a_cycle_and_none_is_missed(scored):
     choices = [
         [
             Found("", place, score, "stated", 1, 1)
             for place, score in scores.items()
             if place != term
         ]
-        for term, scores in enumerate(offered)
+        for term, scores in enumerate(scored)
     ]
-    parents = choose_parents(choices, 0, {0: 3})
+    parents = by_score(choices)
 
     def top(term):
         for _ in choices:

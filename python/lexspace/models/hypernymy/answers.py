@@ -24,7 +24,7 @@ class Found(NamedTuple):
     place: int
     """Its place among the candidates, if any were given."""
     score: float
-    evidence: Literal["stated", "head", "inferred", "wording"]
+    evidence: Literal["stated", "head", "inferred", "wording", "context"]
     sentences: int
     documents: int | None
     """`None` if the model does not know, as those of format version 1 do not."""

@@ -40,12 +40,20 @@ def connections(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -
 
 
 def _groups(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
-    """The best answer to what each term is, if it is the best for another too, or firmly stated."""
+    """The best answer to what each term is, if it is the best for another too, or firm.
+
+    A head is firm only if the text uses it for a kind of thing, by stating kinds of it.
+    """
     answers = search(core, read(core, terms), "narrower", 1, min_score, None, {})
     best = [rows[0] for rows in answers if rows]
-    stated = {row.name for row in best if row.evidence == "stated" and row.score >= _FIRM}
+    firm = {
+        row.name
+        for row in best
+        if row.score >= _FIRM
+        and (row.evidence == "stated" or (row.evidence == "head" and _has_kinds(core, row.name)))
+    }
     votes = Counter(row.name for row in best)
-    return [term for term, count in votes.most_common() if count > 1 or term in stated]
+    return [term for term, count in votes.most_common() if count > 1 or term in firm]
 
 
 def _kinds(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:

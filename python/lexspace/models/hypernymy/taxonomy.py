@@ -16,7 +16,8 @@ class Edge(NamedTuple):
     broader: str
     score: float
     evidence: str
-    """`stated`, `head` or `inferred`; or `wording`, if only the terms' spelling suggests it."""
+    """`stated`, `head` or `inferred`. A guess from the rest of the list is `wording` if the two
+    terms share a stem, and otherwise `context`."""
     sentences: int
     documents: int | None
     example: str | None

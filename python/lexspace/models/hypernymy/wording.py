@@ -1,116 +1,59 @@
-"""The parents that a list's own wording suggests. Terms are given by their keys and places."""
+"""What the wording of a list's terms says of which goes under which."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
-from .answers import Found
+import numpy as np
+from scipy.sparse import csr_array
 
-# The score of a parent that nothing but the spelling of the terms speaks for.
-_RESEMBLANCE = 0.2
-# The fewest letters of a term that ends a longer word, and before it: "hand", "cart".
-_HEAD = 4
-_PREFIX = 3
-# No word ends in a term of this many letters by accident, as "velocity" does in "city".
-LONG_HEAD = 7
 # Words that open with this many like letters are of one family: "contract", "contractual".
 _STEM = 6
 # A word that ends this many terms says little of each, as "law" in "maritime law".
 _GENERIC = 5
-# A term with this many kinds is a group.
-_GROUP = 3
-# The lengths of the endings that are compared, and the fewest letters before one.
-_ENDINGS = (7, 6, 5)
-_BEFORE_ENDING = 2
-
-
-def with_compounds(choices: Sequence[Sequence[Found]], keys: Sequence[str]) -> list[list[Found]]:
-    """Adds parents such as *mutant animal* for *mutant mouse*, if that may be an animal."""
-    places = {key: place for place, key in enumerate(keys)}
-
-    def compounds(term: int) -> Iterator[Found]:
-        first, _, rest = keys[term].partition(" ")
-        taken = {term, *(row.place for row in choices[term])}
-        for row in choices[term] if rest else ():
-            name = f"{first} {keys[row.place]}"
-            if (place := places.get(name, term)) not in taken:
-                yield Found(name, place, row.score, "inferred", 0, 0)
-
-    return [[*rows, *compounds(term)] for term, rows in enumerate(choices)]
+_JOINING = frozenset(["a", "and", "for", "in", "of", "on", "or", "the", "to", "with"])
 
 
 class Wording:
-    """A partly arranged list, indexed by the parts of its terms.
+    """Some terms, given by their keys and numbered in that order.
 
-    `known` says whether the text has each term's last word. If it has, the model has judged the
-    term by that word, and knows better than the spelling: a tree house is no tree.
+    Attributes:
+        repeated: Cell (u, v) is the share of v's stems that u has too. Rare stems count more.
+        topical: Cell (u, v) is 1 if v is the subject that u opens with, before a generic head:
+            *maritime law* for *maritime lien*.
     """
 
-    def __init__(
-        self, keys: Sequence[str], known: Sequence[bool], parents: Mapping[int, Found]
-    ) -> None:
-        self._keys, self._known, self._placed = keys, known, set(parents)
-        self._words = [re.findall(r"\w+", key) or [key] for key in keys]
-        self._places = {key: place for place, key in enumerate(keys)}
-        self._kinds = Counter(row.place for row in parents.values())
+    def __init__(self, keys: Sequence[str]) -> None:
+        self._keys = keys
+        words = [_words(key) for key in keys]
+        stems = _incidence([sorted({word[:_STEM] for word in term}) for term in words])
+        weights = csr_array(stems * (1 + np.log((1 + len(keys)) / (1 + stems.sum(axis=0)))))
+        self.repeated = csr_array(stems @ csr_array(weights / weights.sum(axis=1)[:, None]).T)
 
-        self._by_ending: dict[str, set[int]] = defaultdict(set)
-        for term, row in parents.items():
-            for ending in _endings(self._words[term]) if row.evidence == "stated" else ():
-                self._by_ending[ending].add(row.place)
+        heads = Counter(term[-1] for term in words)
+        is_topic = np.array([len(term) == 2 and heads[term[-1]] >= _GENERIC for term in words])
+        openings = _incidence([[term[0][:_STEM]] for term in words])
+        self.topical = csr_array(openings @ csr_array(openings * is_topic[:, None]).T)
 
-        heads = Counter(words[-1] for words in self._words)
-        generic = {head for head, count in heads.items() if count >= _GENERIC}
-        generic -= {keys[term] for term in parents}
-        self._topics: dict[str, list[int]] = defaultdict(list)
-        for term, (first, *rest) in enumerate(self._words):
-            is_topic = " ".join(rest) in generic if rest else self._kinds[term] > 0
-            if is_topic and len(first) >= _HEAD:
-                self._topics[first[:_STEM]].append(term)
+    def contains(self, term: int, other: int) -> bool:
+        """Whether a term has all of another in it, as its ending or as some of its words."""
+        whole, part = self._keys[term], self._keys[other]
+        return whole.endswith(part) or f" {part} " in f" {whole} "
 
-    def suggest(self, term: int) -> Iterator[Found]:
-        """Possible parents of a term, the likeliest first."""
-        for find in (self._ending_it, self._opening_alike, self._within, self._of_lookalikes):
-            for place in find(term):
-                if self._keys[place] != self._keys[term]:
-                    yield Found(self._keys[place], place, _RESEMBLANCE, "wording", 0, 0)
+    def ends_in(self, term: int, other: int) -> bool:
+        return self._keys[term].endswith(self._keys[other])
 
-    def _ending_it(self, term: int) -> Iterator[int]:
-        """*Cart* for *handcart*."""
-        last, fewest = self._words[term][-1], LONG_HEAD if self._known[term] else _HEAD
-        endings = (last[start:] for start in range(_PREFIX, len(last) - fewest + 1))
-        return (self._places[ending] for ending in endings if ending in self._places)
-
-    def _opening_alike(self, term: int) -> Iterator[int]:
-        """*Maritime law* for *maritime lien*, and *contracts* for *contractual duty*."""
-        words = self._words[term]
-
-        def is_above(topic: int) -> bool:
-            if self._known[term] and self._words[topic] == words[:1]:
-                return False
-            # A term that is as long is only the likelier parent if it has a place of its own.
-            length = len(self._words[topic]) - (topic in self._placed)
-            return self._kinds[topic] > self._kinds[term] or length < len(words)
-
-        def distance(topic: int) -> tuple[bool, int]:
-            return self._words[topic][0] != words[0], -len(self._words[topic])
-
-        return filter(is_above, sorted(self._topics.get(words[0][:_STEM], ()), key=distance))
-
-    def _within(self, term: int) -> Iterator[int]:
-        """*Acne* for *acne vulgaris*, if it is a group."""
-        words = () if self._known[term] else self._words[term][:-1]
-        places = (self._places[word] for word in words if word in self._places)
-        return (place for place in places if self._kinds[place] >= _GROUP)
-
-    def _of_lookalikes(self, term: int) -> Iterator[int]:
-        """For a word that the text lacks, the one parent of all the words that end like it."""
-        for ending in () if self._known[term] else _endings(self._words[term]):
-            if len(places := self._by_ending.get(ending, ())) == 1:
-                yield from places
+    def ending_length(self, term: int, other: int) -> int:
+        """How many letters `other` has, if the term ends in it."""
+        return len(self._keys[other]) * self.ends_in(term, other)
 
 
-def _endings(words: Sequence[str]) -> list[str]:
-    """The endings of a single word, the longest first."""
-    word, *more = words
-    return [word[-size:] for size in _ENDINGS if not more and len(word) >= size + _BEFORE_ENDING]
+def _words(key: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", key) if word not in _JOINING] or [key]
+
+
+def _incidence(rows: Sequence[Sequence[str]]) -> "csr_array[np.float64]":
+    """A matrix with a column for each string, and a 1 where a row has it."""
+    strings, columns = np.unique([string for row in rows for string in row], return_inverse=True)
+    offsets = np.cumsum([0, *map(len, rows)])
+    return csr_array((np.ones(len(columns)), columns, offsets), (len(rows), len(strings)))

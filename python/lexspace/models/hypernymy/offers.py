@@ -1,0 +1,220 @@
+"""The possible parents of each term of a list, with the clues to which is the nearest."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+from ... import _core
+from .analogous import by_parts
+from .answers import Found, read, search
+from .wording import Wording
+
+# How many parents are offered to a term for their scores, and how many for each other reason.
+_SCORED = 12
+_GUESSED = 8
+# A term with this many kinds is a group.
+_GROUP = 2
+# So many of the largest groups are offered to every term.
+_LARGEST = 20
+# A lower score than the first says nothing, and one below the second does not count as evidence.
+_FAINT = 0.01
+WEAK = 0.07
+# Two phrases need this score from their parts.
+_BY_PARTS = 0.1
+# Inference does not move a term away from a head with this score.
+_SURE_HEAD = 0.5
+# With links this strong, a term gets no guess: the text would have said if it were so.
+_WELL_DESCRIBED = 10
+# With links this strong, it is not offered a doubtful head.
+_OVERRULING = 2
+# The lengths of list that the weights tell apart.
+_LENGTHS = (30, 300)
+
+Floats = NDArray[np.float64]
+Places = NDArray[np.intp]
+Matrix = csr_array
+
+
+@dataclass(frozen=True)
+class Offers:
+    """Pairs of places in a list of `size` terms. Each array has an entry for each pair.
+
+    Attributes:
+        rows: The model's answer for the pair, if it has one.
+        guessed: Whether nothing but the rest of the list, or weak inference, speaks for it.
+        clues: What speaks for it or against it, by the names that have weights.
+    """
+
+    size: int
+    narrower: Places
+    broader: Places
+    rows: list[Found | None]
+    guessed: NDArray[np.bool_]
+    clues: dict[str, Floats]
+
+    def matrix(self, values: Floats) -> Matrix:
+        return csr_array((values, (self.narrower, self.broader)), (self.size, self.size))
+
+    def pick(self, matrix: Matrix) -> Floats:
+        """Each pair's cell of a matrix."""
+        if not self.rows:
+            return np.zeros(0)
+        matrix.sort_indices()
+        return np.asarray(matrix[self.narrower, self.broader], dtype=np.float64).ravel()
+
+
+def gather_offers(core: _core.Hypernymy, terms: Sequence[str]) -> Offers:
+    """The model's best answers among the terms, and guesses from their wording and passages."""
+    listed = _List(core, terms)
+    evidenced = {pair for pair in listed.found if listed.is_evidenced(*pair)}
+    guesses = {pair for pair in listed.guesses() if listed.may_guess(*pair)}
+    pairs = sorted(pair for pair in evidenced | guesses if listed.keeps_heads(*pair))
+    narrower, broader = np.array(pairs, dtype=np.intp).reshape(-1, 2).T.copy()
+    rows = [listed.found.get(pair) for pair in pairs]
+    guessed = np.array([pair not in evidenced for pair in pairs], dtype=bool)
+    offers = Offers(len(terms), narrower, broader, rows, guessed, {})
+    return replace(offers, clues=listed.clues(offers))
+
+
+class _List:
+    """What the text shows of some terms, which are given by their places."""
+
+    def __init__(self, core: _core.Hypernymy, terms: Sequence[str]) -> None:
+        listed, self._likely = read(core, terms), core.min_score()
+        self._wording = Wording(keys := listed.keys())
+        answers = search(core, listed, "narrower", _SCORED, _FAINT, listed, {})
+        self.found = {(term, row.place): row for term, rows in enumerate(answers) for row in rows}
+        self._by_parts = {(term, row.place): row for term, row in by_parts(core, keys, _BY_PARTS)}
+        for pair, row in self._by_parts.items():
+            own = self.found.get(pair)
+            if own is None or (own.evidence == "inferred" and own.score < row.score):
+                self.found[pair] = row
+        self._heads = {
+            term: row.place
+            for term, rows in enumerate(answers)
+            for row in reversed(rows)
+            if row.evidence != "inferred"
+            and row.score >= _SURE_HEAD
+            and self._wording.ends_in(term, row.place)
+        }
+        self._best = np.array([rows[0].score if rows else 0.0 for rows in answers])
+        self._kinds = _count_kinds(answers, self._likely)
+        self._described = _descriptions(core, terms)
+        self._last_known = read(core, [key.rpartition(" ")[2] for key in keys]).known()
+        self._passages, self._mentions, self._together = _mentions(core, listed)
+
+    def is_evidenced(self, term: int, parent: int) -> bool:
+        """Whether one of the model's answers is likely, or weak but stated or a head."""
+        row = self.found[term, parent]
+        if row.score >= self._likely or (term, parent) in self._by_parts:
+            return True
+        # A doubtful head gives way to what the term is stated to be: a sea lion is no lion.
+        if row.evidence == "head":
+            return row.score >= WEAK and self._described[term] < _OVERRULING
+        # "Plants and other animals" is written now and then, and would misplace every plant.
+        is_top = self._kinds[term] >= _GROUP and self._described[term] >= _WELL_DESCRIBED
+        return row.evidence == "stated" and row.score >= WEAK and not is_top
+
+    def keeps_heads(self, term: int, parent: int) -> bool:
+        """False if a head would go under its own phrase, or a phrase leave its head unstated."""
+        wording, row = self._wording, self.found.get((term, parent))
+        if parent in self._heads and wording.ends_in(parent, term):
+            return False
+        is_inferred = row is None or row.evidence == "inferred"
+        head = self._heads.get(term)
+        return head is None or not is_inferred or wording.ends_in(parent, head)
+
+    def guesses(self) -> set[tuple[int, int]]:
+        """The parents that the list suggests. Each is a group or a topic."""
+        is_group, wording = self._kinds >= _GROUP, self._wording
+        largest = np.argsort(-self._kinds, kind="stable")[: min(_LARGEST, is_group.sum())]
+        pairs = {pair for pair in self.found if is_group[pair[1]]}
+        pairs.update(product(range(len(is_group)), largest.tolist()))
+        for matrix in (wording.repeated * is_group, self._together * is_group, wording.topical):
+            pairs.update(_best_cells(_off_diagonal(matrix)))
+        return pairs
+
+    def may_guess(self, term: int, parent: int) -> bool:
+        """Whether the model has left the pair open."""
+        wording = self._wording
+        # It has judged a term by its last word, if it knows that: a tree house is no tree.
+        is_judged = wording.contains(term, parent) and self._last_known[term]
+        is_judged = is_judged or wording.ends_in(term, parent) or wording.contains(parent, term)
+        return not is_judged and self._described[term] < _WELL_DESCRIBED
+
+    def clues(self, offers: Offers) -> dict[str, Floats]:
+        """What speaks for each offer, apart from the other offers."""
+        u, v, size = offers.narrower, offers.broader, offers.size
+        scores = np.array([row.score if row else 0.0 for row in offers.rows])
+        is_weak = scores < self._likely
+        is_inferred = [row is not None and row.evidence == "inferred" for row in offers.rows]
+        endings = np.array([*map(self._wording.ending_length, u.tolist(), v.tolist())])
+        shared, mentions = offers.pick(self._together), self._mentions
+        expected = mentions[u] * mentions[v] / max(self._passages, 1)
+        most_shared = self._together.max(axis=1).toarray().ravel()
+        return {
+            "base": np.ones(len(u)),
+            "length of the list": np.full(len(u), np.log(np.clip(size, *_LENGTHS))),
+            "guessed": 1.0 * offers.guessed,
+            "score": scores,
+            "log score": np.log1p(scores / 0.02),
+            "share of the best score": scores / (self._best[u] + 0.05),
+            "inferred score": scores * is_inferred,
+            "sentences": np.log1p([row.sentences if row else 0 for row in offers.rows]),
+            "weak for a group": is_weak * np.log1p(self._kinds[u]),
+            "weak where many are placed": is_weak * np.log((self._kinds.sum() + 0.5) / (size + 2)),
+            "no kinds": 1.0 * (self._kinds[v] == 0),
+            "described": np.log1p(self._described[v]),
+            "ending": np.log1p(endings),
+            "repeated": offers.pick(self._wording.repeated),
+            "topical": offers.pick(self._wording.topical),
+            "mentions": np.log1p(mentions[v]),
+            "lift of a guess": offers.guessed * np.log((shared + 0.3) / (expected + 0.3)),
+            "accompanies": shared / (most_shared[u] + 0.02 * (mentions[u] + 2)),
+        }
+
+
+def _descriptions(core: _core.Hypernymy, terms: Sequence[str]) -> Floats:
+    """How much the text says of what each term is: the summed strength of its links."""
+    doubled = read(core, [term for term in terms for _ in range(2)])
+    pairs = json.loads(core.parts(doubled))
+    return np.array([pair["parts"]["narrower"]["as_member"] for pair in pairs])
+
+
+def _mentions(core: _core.Hypernymy, terms: "_core.TermList") -> tuple[int, Floats, Matrix]:
+    """How many passages the text has, how many mention each term, and how many each two."""
+    passages, lists = core.passages(terms)
+    offsets = np.cumsum([0, *map(len, lists)])
+    cells = (np.ones(offsets[-1], np.float32), np.concatenate(lists), offsets)
+    mentions = csr_array(cells, (len(lists), max(passages, 1)))
+    return passages, np.diff(offsets).astype(float), _off_diagonal(mentions @ mentions.T)
+
+
+def _count_kinds(answers: Sequence[Sequence[Found]], likely: float) -> Places:
+    """For each term, how many others have it as their best answer that is not inferred."""
+    firm = (
+        [row.place for row in rows if row.evidence != "inferred" and row.score >= likely]
+        for rows in answers
+    )
+    best = np.array([places[0] for places in firm if places], dtype=np.intp)
+    return np.bincount(best, minlength=len(answers))
+
+
+def _best_cells(matrix: Matrix) -> list[tuple[int, int]]:
+    """The places of the largest cells in each row."""
+    cells = coo_array(matrix)
+    order = np.lexsort((cells.col, -cells.data, cells.row))
+    rows = cells.row[order]
+    order = order[np.arange(len(order)) - np.searchsorted(rows, rows) < _GUESSED]
+    return list(zip(cells.row[order].tolist(), cells.col[order].tolist(), strict=True))
+
+
+def _off_diagonal(matrix: Matrix | coo_array) -> Matrix:
+    cells = coo_array(matrix)
+    kept = (cells.row != cells.col) & (cells.data > 0)
+    return csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), cells.shape)

@@ -1,0 +1,94 @@
+"""From the clues to the chance that each offer is a term's nearest parent in its list.
+
+The offers to one term compete, with each other and with its having no parent there. They are
+weighed once by their own clues, and then again by how they fit the tree that this suggests.
+The weights were fitted by multinomial logistic regression. docs/taxonomy.md says on what.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ... import _core
+from .answers import Found
+from .offers import WEAK, Floats, Offers, gather_offers
+
+# An offer with a low score needs a chance of being the nearest parent. That falls with a list's
+# length, since a long list is mostly one field's, while a short one is often a medley.
+_LENGTHS, _CHANCES = (30, 150), (0.4, 0.15)
+# So does an inferred one that scores less than this.
+_SURE = 0.5
+# A guess has its chance as its score, but stays below the scores that are probably right.
+_BEST_GUESS = 0.29
+# Each clue's weight in the first round, and in the second.
+_WEIGHTS = {
+    "base": (1.38, 1.59),
+    "length of the list": (-0.55, -0.74),
+    "guessed": (-1.08, -1.09),
+    "score": (-1.73, -1.77),
+    "log score": (0.51, 0.52),
+    "share of the best score": (1.01, 1.17),
+    "inferred score": (0.34, 1.18),
+    "sentences": (0.41, 0.7),
+    "weak for a group": (-0.67, -0.63),
+    "weak where many are placed": (0.01, -0.24),
+    "no kinds": (0.25, -0.17),
+    "described": (-0.19, -0.3),
+    "ending": (0.32, 0.42),
+    "repeated": (0.67, 0.53),
+    "topical": (0.26, 0.85),
+    "mentions": (-0.1, 0.05),
+    "lift of a guess": (0.39, 0.35),
+    "accompanies": (1.32, 1.4),
+    "kinds": (0.0, -1.82),
+    "kinds where groups are large": (0.0, 0.72),
+    "firm kinds": (0.0, 0.56),
+    "placed": (0.0, 1.07),
+    "grandparent of a guess": (0.0, 2.25),
+    "nearer answers": (0.0, -2.34),
+}
+
+
+def likeliest(core: _core.Hypernymy, terms: Sequence[str]) -> list[tuple[int, Found]]:
+    """`(term, parent)` for each edge that will do, from the likeliest to be the nearest."""
+    offers, needed = gather_offers(core, terms), np.interp(len(terms), _LENGTHS, _CHANCES)
+    chance, choices = chances(offers), []
+    for offer in np.argsort(-chance, kind="stable").tolist():
+        row, parent = offers.rows[offer], int(offers.broader[offer])
+        if row is None or row.score < WEAK:
+            score = min(float(chance[offer]), _BEST_GUESS)
+            is_worded = offers.clues["repeated"][offer] > 0
+            row = Found(terms[parent], parent, score, "wording" if is_worded else "context", 0, 0)
+        bar = core.min_score() if row.evidence in ("stated", "head") else _SURE
+        if row.score >= bar or chance[offer] >= needed:
+            choices.append((int(offers.narrower[offer]), row))
+    return choices
+
+
+def chances(offers: Offers) -> Floats:
+    first = _compete(offers, offers.clues, 0)
+    return _compete(offers, offers.clues | _fit(offers, first), 1)
+
+
+def _compete(offers: Offers, clues: Mapping[str, Floats], turn: int) -> Floats:
+    odds: Floats = np.exp(sum(_WEIGHTS[name][turn] * clue for name, clue in clues.items()))
+    totals = 1 + np.bincount(offers.narrower, odds, offers.size)
+    return odds / totals[offers.narrower]
+
+
+def _fit(offers: Offers, chance: Floats) -> dict[str, Floats]:
+    """How each offer fits the tree in which every edge has its first `chance`."""
+    parents, broader = offers.matrix(chance), offers.broader
+    kinds = parents.sum(axis=0)
+    other_kinds = np.log(0.3 + (kinds[broader] - chance).clip(0))
+    firm_kinds = np.bincount(broader, chance**2, offers.size)[broader] - chance**2
+    # Some lists are a few large groups, and others many small ones.
+    group_size = np.log((1 + kinds.sum()) / (1 + (1 - np.exp(-kinds)).sum()))
+    return {
+        "kinds": other_kinds,
+        "kinds where groups are large": other_kinds * group_size,
+        "firm kinds": np.log(0.05 + firm_kinds.clip(0)),
+        "placed": parents.sum(axis=1)[broader],
+        "grandparent of a guess": offers.pick(parents @ parents) * offers.guessed,
+        "nearer answers": offers.pick(offers.matrix(offers.clues["score"]) @ parents).clip(max=2),
+    }
