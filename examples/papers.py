@@ -1,6 +1,8 @@
 """The key terms of some papers, their taxonomy, and the sentences behind it.
 
-python examples/papers.py papers/ --reference wikipedia.txt
+    python examples/papers.py papers/ --reference wikipedia.txt
+
+The reference is optional.
 """
 
 import argparse

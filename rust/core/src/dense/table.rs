@@ -79,7 +79,7 @@ pub fn check_room(bytes: usize, rows: usize, dim: usize, job: &Job) -> Result<()
         bytes <= room,
         Limit,
         "{rows} vectors of {dim} dimensions need {:.2}GB of memory, and the budget is {:.2}GB: \
-         raise min_count or lower dim",
+         raise min_count, lower dim or raise the budget",
         gigabytes(bytes),
         gigabytes(room)
     );
