@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::Entries;
 use super::output::{PIECE, push_number, write_rows};
 use crate::count::Counts;
-use crate::read::{Source, guarded, inner_extension, unguarded};
+use crate::read::delimited::{Dialect, Row, Rows};
+use crate::read::{Source, guarded, inner_extension};
 use crate::runtime::Job;
 use crate::space::Space;
 use crate::storage::{Pattern, Strings};
@@ -123,10 +124,7 @@ impl Layout {
     /// A table with further columns, such as a data frame's index, whose header names the three.
     fn named(sample: &[&str]) -> Option<Self> {
         let under = |separator, line: &str, skip| {
-            let (mut rest, mut names) = (line, Vec::new());
-            while !is_blank(rest, separator) {
-                names.push(take_field(&mut rest, separator, true).unwrap_or_default());
-            }
+            let names = cells(line, separator, true)?.texts();
             let place = |wanted| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
             let count = (place("count").or(place("frequency")))
                 .or(names.iter().position(|name| names_counts(name)))?;
@@ -167,21 +165,13 @@ impl Layout {
         Self { separator, order, width: 3, skip: header.map_or(0, |(line, _)| line + 1) }
     }
 
-    /// A line's word, context and count, without the apostrophes that keep CSV cells text.
+    /// A line's word, context and count.
     fn triple<'a>(&self, line: &'a str) -> Result<[Cow<'a, str>; 3]> {
         let Self { separator, order, width, .. } = *self;
-        let mut fields = pick(line, separator, order, width).ok_or_else(|| {
+        pick(line, separator, order, width).ok_or_else(|| {
             let wanted = if width == 3 { "three fields:" } else { "the header's fields, with" };
             Error::Input(format!("expected {wanted} a word, a context and a count"))
-        })?;
-        if matches!(separator, b',' | b';') {
-            for label in &mut fields[..2] {
-                if let Some(plain) = unguarded(label) {
-                    *label = plain.into();
-                }
-            }
-        }
-        Ok(fields)
+        })
     }
 }
 
@@ -204,33 +194,27 @@ fn split(line: &str, separator: u8) -> Option<[Cow<'_, str>; 3]> {
 ///
 /// Quotes count as in CSV if they can; in much text, `"` is just a token.
 fn pick(line: &str, separator: u8, places: [usize; 3], width: usize) -> Option<[Cow<'_, str>; 3]> {
-    let attempt = |quotes| {
-        let (mut rest, mut picked) = (line, <[Cow<'_, str>; 3]>::default());
-        for place in 0..width {
-            let field = take_field(&mut rest, separator, quotes);
-            if let Some(slot) = places.iter().position(|&wanted| wanted == place) {
-                picked[slot] = field?;
+    let attempt = |quoted| {
+        let mut cells = cells(line, separator, quoted)?.cells;
+        let is_whole = cells.get(width..)?.iter().all(|extra| extra.trim_ascii().is_empty());
+        let mut picked = places.map(|place| std::mem::take(&mut cells[place]));
+        // It takes quotation marks for a field to be empty or to end in a space.
+        if !line.contains('"') {
+            for field in &mut picked {
+                match field.trim_ascii() {
+                    "" => return None,
+                    bare if bare.len() < field.len() => *field = bare.to_owned().into(),
+                    _ => {}
+                }
             }
         }
-        is_blank(rest, separator).then_some(picked)
+        is_whole.then_some(picked)
     };
     attempt(true).or_else(|| attempt(false))
 }
 
-fn take_field<'a>(rest: &mut &'a str, separator: u8, quotes: bool) -> Option<Cow<'a, str>> {
-    let ends = |byte| byte == separator || separator == b' ' && byte == b'\t';
-    let text =
-        if separator == b' ' { rest.trim_ascii_start() } else { rest.trim_start_matches(' ') };
-    let quoted = quotes && text.starts_with('"');
-    let mut inside = false;
-    let end = text.bytes().position(|byte| {
-        inside ^= quoted && byte == b'"';
-        !inside && ends(byte)
-    });
-    *rest = end.map_or("", |end| &text[end + 1..]);
-    let field = text[..end.unwrap_or(text.len())].trim_ascii();
-    if quoted {
-        return Some(field[1..].strip_suffix('"')?.replace("\"\"", "\"").into());
-    }
-    (!field.is_empty()).then_some(field.into())
+fn cells(line: &str, separator: u8, quoted: bool) -> Option<Row<'_>> {
+    let mut row = Row::default();
+    let mut rows = Rows::new(line, 1, Dialect { separator, quoted, is_comment: |_| false });
+    rows.read(&mut row).ok().map(|()| row)
 }

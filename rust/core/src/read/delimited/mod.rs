@@ -14,6 +14,7 @@ use std::path::Path;
 
 pub use self::guard::{guarded, unguarded};
 use self::rows::trimmed;
+pub(crate) use self::rows::{Dialect, Row, Rows};
 pub use self::sheet::{Line, Sheet, read_sheet};
 use self::table::Table;
 use super::source::{Source, locate};
