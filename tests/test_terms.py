@@ -1,5 +1,6 @@
 """How tokens as written become the words that are counted."""
 
+import pickle
 import unicodedata
 from pathlib import Path
 
@@ -227,3 +228,43 @@ def test_words_that_differ_in_one_byte_are_told_apart(length):
 def test_unicode_white_space_divides_whitespace_tokens(tmp_path):
     (tmp_path / "a.txt").write_text("a\u2003é\u3000b,c", encoding="utf-8")
     assert lx.Corpus.read(tmp_path, split="whitespace").vocabulary().words == ["a", "b,c", "é"]
+
+
+TREATY = "TRIPS, TRIPS, TRIPS and TRIPS are no trips or trip. DOGS! A dog. AIDS needs aid."
+
+
+def test_capitals_show_which_words_are_acronyms_and_no_plurals():
+    corpus, terms = lx.Corpus.from_texts([TREATY]), lx.Terms(stem="plural")
+    found = dict(corpus.frequencies(terms))
+    assert (found["trips"], found["trip"], found["dog"], found["aids"]) == (5, 1, 2, 1)
+    assert corpus.concordance("TRIPS", terms=terms).total == 5
+    assert dict(corpus.frequencies(lx.Terms(stem="plural", acronyms=[])))["trip"] == 6
+
+
+@pytest.mark.parametrize("change", [str.upper, str.lower])
+def test_a_text_in_one_case_has_only_the_well_known_acronyms(change):
+    found = dict(lx.Corpus.from_texts([change(TREATY)]).frequencies(lx.Terms(stem="plural")))
+    assert (found["trip"], found["dog"], found["aids"]) == (6, 2, 1)
+
+
+def test_an_acronym_that_a_model_lacks_is_not_looked_up_as_a_plural():
+    corpus = lx.Corpus.from_texts(["AIDS"] + ["aid for a dog or dogs"] * 5)
+    counts = corpus.count(terms=lx.Terms(stem="plural"))
+    assert "AIDS" not in counts
+    assert counts.vocabulary.id("DOGS") == counts.vocabulary.id("dog")
+
+
+def test_counts_line_up_and_add_up_whatever_their_acronyms():
+    terms = lx.Terms(stem="plural")
+    health, other = map(lx.Corpus.from_texts, (["AIDS needs aid"], ["aid needs money"]))
+    counts = health.count(terms=terms, min_count=1)
+    assert other.count(terms=terms, vocabulary=counts).words == ["aid", "aids", "needs"]
+    added = counts + other.count(terms=terms, min_count=1)
+    assert added.words == (health + other).count(terms=terms, min_count=1).words
+
+
+def test_a_saved_embedding_names_no_acronym_that_it_dropped():
+    corpus = lx.Corpus.from_texts(["ADAMS"] * 3 + ["adam has a dog", "a cat has eve"] * 5)
+    embedding = corpus.count(terms=lx.Terms(stem="plural")).weight("ppmi").svd(2)
+    assert embedding.settings["terms"]["acronyms"] == ["adams"]
+    assert b"adams" not in pickle.dumps(embedding)

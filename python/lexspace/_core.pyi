@@ -27,6 +27,7 @@ __all__ = [
     "Thesaurus",
     "Vocabulary",
     "__version__",
+    "acronyms",
     "analogy_scores",
     "blend",
     "check_context",
@@ -111,6 +112,7 @@ class TermsOptions(TypedDict, total=False):
     lemma: bool
     lemmas: dict[str, str]
     stem: str | None
+    acronyms: Sequence[str]
     tag: bool
     target_pos: list[str]
     context_pos: list[str]
@@ -328,6 +330,7 @@ def stop_words(language: str) -> list[str]: ...
 def function_words(language: str) -> list[str]: ...
 def language_of(corpus: Corpus) -> str | None: ...
 def query_words(corpus: Corpus, query: str, terms: TermsOptions) -> list[str]: ...
+def acronyms(corpus: Corpus, terms: TermsOptions) -> list[str]: ...
 def cut_for(corpus: Corpus, terms: TermsOptions) -> Corpus: ...
 
 @final

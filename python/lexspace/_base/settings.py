@@ -11,6 +11,6 @@ def summarize(settings: Mapping[str, Any]) -> dict[str, Any]:
         terms = {
             name: value for name, value in summary["terms"].items() if value not in (None, [], {})
         }
-        lengths = {name: len(terms[name]) for name in ("stop_words", "lemmas") if name in terms}
-        summary["terms"] = terms | lengths
+        lists = terms.keys() & {"stop_words", "lemmas", "acronyms"}
+        summary["terms"] = terms | {name: len(terms[name]) for name in lists}
     return summary

@@ -1,6 +1,7 @@
 """The options that say what to count: the context, the terms and the vocabulary."""
 
 import functools
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -174,10 +175,11 @@ def phrases_options(default: bool | None = False, usual: str = "with windows") -
     return decorate
 
 
-def _words_of(path: str) -> list[str]:
+def _model_or_list(path: str) -> Iterable[str]:
     if path.endswith(".lex") or Path(path).is_dir():
-        return list(open_model(path, "counts", "space", "embedding").words)
-    return list(dict.fromkeys(read_single_words(path)))
+        model: Iterable[str] = open_model(path, "counts", "space", "embedding")
+        return model
+    return dict.fromkeys(read_single_words(path))
 
 
 def counting_options(command: Command) -> Command:
@@ -204,7 +206,9 @@ def counting_options(command: Command) -> Command:
             raise click.UsageError(f"the options for windows do not apply to --context {kind}")
         counting = take(others, "terms", "min_count", "max_contexts")
         counting["context"] = _OTHER_CONTEXTS.get(kind, window)
-        counting["vocabulary"] = vocabulary and _words_of(vocabulary)
+        words = _model_or_list(vocabulary) if vocabulary else None
+        counting["terms"] = counting["terms"]._lined_up_with(words)
+        counting["vocabulary"] = None if words is None else list(words)
         return command(counting=counting, **others)
 
     return with_counting

@@ -243,7 +243,7 @@ class Corpus(Stored):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
-        terms = terms_or_default(terms)
+        terms = terms_or_default(terms)._lined_up_with(vocabulary)
         text, settings = terms._text(self._core), terms._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
         use = resources(threads, memory, scratch)

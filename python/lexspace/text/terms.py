@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from .. import _core
 from .._base.options import Path, refusing_surrogates, several
-from ..errors import UsageError
+from .._base.word_model import WordModel
+from ..errors import UsageError, in_brief
 from .word_lists import read_single_words
 
 
@@ -47,6 +48,8 @@ class Terms:
             distinct word once, after case folding; words that a mapping lacks stay as they are.
         stem: A Snowball language such as `"english"`, or `"plural"` to fold English plurals only.
             A stem is shown as its commonest word.
+        acronyms: Words that the stemmer leaves alone, in lower case. With `"plural"`, by default
+            those that the text mostly writes in capitals, such as AIDS.
         tag: Whether to append the part of speech: `dog_n`.
         target_pos: The parts of speech that get rows, as the corpus's tags or `n`, `v`, `a`, `r`.
         context_pos: The same for columns.
@@ -62,6 +65,7 @@ class Terms:
     stop_words: Path | Iterable[str] | None = None
     lemma: bool | Mapping[str, str] | Callable[[str], str] = False
     stem: str | None = None
+    acronyms: Iterable[str] | None = None
     tag: bool = False
     target_pos: str | Collection[str] = ()
     context_pos: str | Collection[str] = ()
@@ -71,6 +75,8 @@ class Terms:
             raise UsageError(f"lemma must be True, a mapping or a function, not {self.lemma!r}")
         # Resolved now, so that a generator is read once and a wrong name fails here.
         object.__setattr__(self, "stop_words", _stop_list(self.stop_words))
+        if self.acronyms is not None:
+            object.__setattr__(self, "acronyms", tuple(several(self.acronyms, "acronyms")))
         _core.check_terms(self._plain_settings())
 
     @classmethod
@@ -95,6 +101,7 @@ class Terms:
             "split_hyphens": self.split_hyphens,
             "stop_words": _stop_list(self.stop_words),
             "stem": self.stem,
+            "acronyms": list(self.acronyms or ()),
             "tag": self.tag,
             "lemma": self.lemma is True,
             "target_pos": tags(self.target_pos),
@@ -105,9 +112,18 @@ class Terms:
         """The corpus whose tokens these terms count."""
         return _core.cut_for(corpus, self._plain_settings())
 
+    def _lined_up_with(self, model: object) -> Self:
+        """These terms with a model's acronyms, so that any text gives that model's words."""
+        if self.acronyms is not None or not isinstance(model, WordModel):
+            return self
+        made = getattr(model, "settings", {}).get("terms", {})
+        return replace(self, acronyms=made.get("acronyms", ()))
+
     def _settings(self, corpus: _core.Corpus) -> "_core.TermsOptions":
-        """The terms as the core takes them, with the user's lemmas for this corpus's words."""
+        """The terms as the core takes them, with this corpus's acronyms and its words' lemmas."""
         settings, lemma = self._plain_settings(), self.lemma
+        if self.acronyms is None and self.stem:
+            settings["acronyms"] = _core.acronyms(self._text(corpus), settings)
         if isinstance(lemma, bool):
             return settings
         spelling: _core.TermsOptions = {
@@ -129,7 +145,7 @@ class Terms:
 def terms_or_default(terms: Terms | None) -> Terms:
     """`terms`, checked, or the defaults."""
     if not isinstance(terms, Terms | None):
-        raise UsageError(f"terms must be a lexspace.Terms, not {terms!r}")
+        raise UsageError(f"terms must be a lexspace.Terms, not {in_brief(terms)}")
     return terms or Terms()
 
 

@@ -60,8 +60,8 @@ mod _core {
         tables::{read_batches, read_sheet, read_table, text_column},
         thesaurus::PyThesaurus,
         vocabulary::{
-            PyVocabulary, cut_for, function_words, function_words_among, language_of, query_words,
-            stems, stop_words,
+            PyVocabulary, acronyms, cut_for, function_words, function_words_among, language_of,
+            query_words, stems, stop_words,
         },
     };
 

@@ -161,6 +161,12 @@ pub fn language_of(py: Python<'_>, corpus: &PyCorpus) -> PyResult<Option<&'stati
     run(py, |job| Ok(corpus.0.language(job)?.map(|language| language.name)))
 }
 
+#[pyfunction]
+pub fn acronyms(py: Python<'_>, corpus: &PyCorpus, terms: &Plain<'_>) -> PyResult<Vec<String>> {
+    let terms: Terms = options(terms)?;
+    run(py, |job| lexspace::acronyms::acronyms(&corpus.0, &terms, job)).map(Vec::from_iter)
+}
+
 /// The words of a query, each under the name that it is counted by, or else folded.
 #[pyfunction]
 pub fn query_words(

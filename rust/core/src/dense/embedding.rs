@@ -154,12 +154,16 @@ impl Store for Embedding {
         let (rare, filtered) = Default::default();
         let lookup = Lookup { rare, filtered, ..self.words.lookup().clone() };
         let (names, frequencies) = (self.words.words().clone(), self.words.frequencies().clone());
+        let mut settings = self.settings.clone();
+        if let Some(Value::Array(acronyms)) = settings.pointer_mut("/terms/acronyms") {
+            acronyms.retain(|word| word.as_str().and_then(|word| names.position(word)).is_some());
+        }
         let record = Record::default()
             .with_part("words", &Vocabulary::new(names, frequencies, lookup))
             .with_array("vectors", &self.vectors)
             .with_value("dim", &self.dim)
             .with_array("singular_values", &self.singular_values)
-            .with_value("settings", &self.settings);
+            .with_value("settings", &settings);
         if self.induction.is_empty() {
             record
         } else {
