@@ -20,6 +20,7 @@ use super::similar::{MODELS, similar_words};
 use super::statements::statements;
 use super::usage::{Usage, usages};
 use super::verbs::{Verbs, find_forms};
+use crate::acronyms::acronyms;
 use crate::corpus::{Corpus, Terms, Unit};
 use crate::count::{self, Context, Decay, Fixed, Selection, Window};
 use crate::runtime::{Job, chunks};
@@ -46,6 +47,7 @@ impl Hypernymy {
         // Patterns speak of "poodles and other dogs", and users ask about a poodle.
         if english && terms.stem.is_none() && !terms.lemma {
             terms.stem = Some(Stem::Plural);
+            terms.acronyms = acronyms(corpus, terms, job)?;
         }
         let table = corpus.term_table(terms, job)?;
         (options.english, options.terms) = (Some(english), table.terms.clone());
