@@ -282,6 +282,9 @@ def test_skos_is_read_back_whatever_the_terms(model, tmp_path):
     assert set(graph.subjects(RDF.type, SKOS.Concept)) == set(label)
     assert {(label[u], label[v]) for u, v in graph.subject_objects(SKOS.broader)} == pairs(taxonomy)
     assert any("The poodle is a dog." in note for note in graph.objects(None, SKOS.editorialNote))
+    assert [label[top] for top in graph.subjects(SKOS.topConceptOf)] == taxonomy.roots
+    with pytest.raises(InputError, match="end its name in"):
+        taxonomy.to_skos(tmp_path / "t.RDF")
     with pytest.raises(FileError, match="exists"):
         taxonomy.to_skos(tmp_path / "t.ttl")
     for wrong in ({"base": "https://a.org/> <b"}, {"language": "en ."}):
@@ -321,6 +324,9 @@ def test_the_command(model, tmp_path):
     assert "oak,tree," in run("--root", "tree", "--csv").output
     assert run(*listed, "--skos", tmp_path / "t.ttl", "--plot", tmp_path / "t.svg").exit_code == 0
     assert (tmp_path / "t.ttl").read_text() == model.taxonomy(TERMS).to_skos()
+    run(*listed, "--skos", tmp_path / "u.ttl", "--base", "urn:pets:", "--language", "en")
+    expected = model.taxonomy(TERMS).to_skos(base="urn:pets:", language="en")
+    assert (tmp_path / "u.ttl").read_text() == expected
     assert "<svg" in (tmp_path / "t.svg").read_text()
     assert "one of the inputs" in run(*listed, "--skos", listed[1], "--force").output
     listed[1].write_text("\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from .._base.figures import save_figure
+from ..models.hypernymy.skos import DEFAULT_BASE
 from ..text.word_lists import read_words
 from .models import model_argument, whole_model
 from .output import emit, format_options, wants_csv
@@ -28,6 +29,8 @@ from .writing import Writing, is_forced, output_option
 )
 @click.option("--min-score", type=click.FloatRange(0, 1), help="Leave out edges that score less.")
 @output_option("--skos", help="Write SKOS, in Turtle, to this file.")
+@click.option("--base", default=DEFAULT_BASE, help="What each SKOS concept's address starts with.")
+@click.option("--language", metavar="TAG", help="The language of the SKOS labels, such as en.")
 @output_option("--plot", help="Draw the tree in this file.")
 @format_options
 def taxonomy(
@@ -39,6 +42,8 @@ def taxonomy(
     connect: bool | None,
     min_score: float | None,
     skos: Path | None,
+    base: str,
+    language: str | None,
     plot: Path | None,
     as_json: bool,
 ) -> None:
@@ -53,12 +58,12 @@ def taxonomy(
     found = built.taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
     for gap in () if found.edges else built.hypernymy.lacking:
         click.echo(gap, err=True)
+    if skos:
+        found.to_skos(skos, base=base, language=language, force=is_forced())
     if plot:
         from ..plot import taxonomy as draw
 
         save_figure(draw(found), plot, is_forced())
-    if skos:
-        found.to_skos(skos, force=is_forced())
     emit(found.edges if wants_csv() else found, as_json)
 
 

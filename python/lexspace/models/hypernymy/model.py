@@ -15,7 +15,7 @@ from ..._base.options import Path, flag, one_of, resources, several, whole
 from ..._base.results import Table
 from ..._base.vocabulary import Missing, Vocabulary, is_strict, pair_rows
 from ..._base.word_model import WordModel
-from ...errors import InputError, UsageError
+from ...errors import InputError, UsageError, in_brief
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, terms_or_default
 from .answers import Answers, kinds, least_score, read, search
@@ -302,7 +302,7 @@ class Hypernymy(WordModel):
 def _texts(texts: Iterable[str], name: str) -> list[str]:
     texts = list(several(texts, name))
     if wrong := [text for text in texts if not isinstance(text, str)]:
-        raise UsageError(f"{name}: a term must be a string, not {wrong[0]!r}")
+        raise UsageError(f"{name}: a term must be a string, not {in_brief(wrong[0])}")
     return texts
 
 

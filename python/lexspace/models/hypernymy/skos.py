@@ -1,14 +1,25 @@
 """Writing a hierarchy as SKOS, in Turtle."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
+from ..._base.options import Path
 from ...errors import InputError
 
+DEFAULT_BASE = "https://example.org/taxonomy/"
+# Names that promise another way of writing RDF.
+_NOT_TURTLE = (".rdf", ".xml", ".owl", ".json", ".jsonld", ".nt")
 _ADDRESS = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*')
 _LANGUAGE = re.compile(r"[A-Za-z]+(-[A-Za-z0-9]+)*")
+
+
+def check_name(path: Path) -> None:
+    """Programs that read RDF go by a file's name."""
+    if os.fspath(path).lower().endswith(_NOT_TURTLE):
+        raise InputError(f"{os.fspath(path)} would hold Turtle: end its name in .ttl")
 
 
 def to_turtle(
@@ -26,6 +37,7 @@ def to_turtle(
         # Bare dots would be resolved as a path.
         return f"<{stem}{quote(term, safe='').replace('.', '%2E')}>"
 
+    parents = {broader for broader, _ in above.values()}
     blocks = [
         "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .",
         f"<{base}> a skos:ConceptScheme .",
@@ -35,7 +47,7 @@ def to_turtle(
         if term in above:
             broader, note = above[term]
             facts += [f"skos:broader {address(broader)}", f"skos:editorialNote {_text(note)}"]
-        else:
+        elif term in parents:
             facts.append(f"skos:topConceptOf <{base}>")
         blocks.append(address(term) + " " + " ;\n    ".join(facts) + " .")
     return "\n\n".join(blocks) + "\n"

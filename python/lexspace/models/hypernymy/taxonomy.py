@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..._base.options import Path
 from ..._base.outputs import write_output
 from ..._base.results import Table, shown
-from .skos import to_turtle
+from .skos import DEFAULT_BASE, check_name, to_turtle
 
 
 class Edge(NamedTuple):
@@ -75,7 +75,7 @@ class Taxonomy:
         self,
         path: Path | None = None,
         *,
-        base: str = "https://example.org/taxonomy/",
+        base: str = DEFAULT_BASE,
         language: str | None = None,
         force: bool = False,
     ) -> str:
@@ -89,6 +89,7 @@ class Taxonomy:
         notes = {edge.narrower: (edge.broader, _note(edge)) for edge in self.edges}
         turtle = to_turtle(self.terms, notes, base, language)
         if path is not None:
+            check_name(path)
             write_output(path, turtle.encode(), force)
         return turtle
 
