@@ -256,11 +256,11 @@ def test_an_acronym_that_a_model_lacks_is_not_looked_up_as_a_plural():
 
 def test_counts_line_up_and_add_up_whatever_their_acronyms():
     terms = lx.Terms(stem="plural")
-    health, other = map(lx.Corpus.from_texts, (["AIDS needs aid"], ["aid needs money"]))
-    counts = health.count(terms=terms, min_count=1)
-    assert other.count(terms=terms, vocabulary=counts).words == ["aid", "aids", "needs"]
+    trade, other = map(lx.Corpus.from_texts, (["TRIPS TRIPS TRIPS are no fun trip"], ["a trip"]))
+    counts = trade.count(terms=terms, min_count=1)
+    assert other.count(terms=terms, vocabulary=counts).words == counts.words
     added = counts + other.count(terms=terms, min_count=1)
-    assert added.words == (health + other).count(terms=terms, min_count=1).words
+    assert added.words == (trade + other).count(terms=terms, min_count=1).words
 
 
 def test_a_saved_embedding_names_no_acronym_that_it_dropped():

@@ -49,7 +49,7 @@ class Terms:
         stem: A Snowball language such as `"english"`, or `"plural"` to fold English plurals only.
             A stem is shown as its commonest word.
         acronyms: Words that the stemmer leaves alone, in lower case. With `"plural"`, by default
-            those that the text mostly writes in capitals, such as AIDS.
+            those that the text mostly writes in capitals, such as TRIPS.
         tag: Whether to append the part of speech: `dog_n`.
         target_pos: The parts of speech that get rows, as the corpus's tags or `n`, `v`, `a`, `r`.
         context_pos: The same for columns.

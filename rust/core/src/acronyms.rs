@@ -1,4 +1,4 @@
-//! Words that end like an English plural, but that a text writes in capitals: AIDS, TRIPS.
+//! Words that end like an English plural, but that a text writes in capitals: BRICS, TRIPS.
 
 use std::collections::BTreeSet;
 
@@ -7,12 +7,11 @@ use hashbrown::HashMap;
 use crate::Result;
 use crate::corpus::{Corpus, Terms};
 use crate::runtime::Job;
-use crate::words::{ACRONYMS, Stem, singular};
+use crate::words::{Stem, singular};
 
 /// In letters. A longer word that is usually in capitals is a heading, such as REFERENCES.
 const LONGEST: usize = 6;
 /// How many more of its uses must be in capitals than not. One or two may only be emphasis.
-/// The [`ACRONYMS`] start with this lead, for texts that are too short to show it or in one case.
 const LEAD: i64 = 3;
 
 /// The words that `terms` would merge with a singular of the text, although they are acronyms.
@@ -21,20 +20,18 @@ pub fn acronyms(corpus: &Corpus, terms: &Terms, job: &Job) -> Result<BTreeSet<St
         return Ok(BTreeSet::new());
     }
     // For each short word, its uses in capitals less its other uses.
-    let (mut leads, mut has_capitals) = (HashMap::<String, i64>::new(), false);
+    let mut leads = HashMap::<String, i64>::new();
     for (type_id, &uses) in corpus.type_frequencies(job)?.iter().enumerate() {
         let form = corpus.token(type_id).form;
         if uses > 0 && form.len() <= LONGEST && form.bytes().all(|b| b.is_ascii_alphabetic()) {
-            has_capitals |= form.starts_with(char::is_uppercase);
             let sign = if form.contains(char::is_lowercase) { -1 } else { 1 };
             *leads.entry(form.to_ascii_lowercase()).or_default() += sign * uses as i64;
         }
     }
-    let case_tells = has_capitals && leads.values().sum::<i64>() <= 0;
+    let is_all_capitals = leads.values().sum::<i64>() > 0;
     let is_acronym = |word: &&String| {
-        let head_start = if ACRONYMS.contains(&word.as_str()) { LEAD } else { 0 };
-        let lead = head_start + if case_tells { leads[*word] } else { 0 };
-        lead >= LEAD && singular(word) != **word && leads.contains_key(&*singular(word))
+        let merges = singular(word) != **word && leads.contains_key(&*singular(word));
+        merges && leads[*word] >= LEAD && !is_all_capitals
     };
     Ok(leads.keys().filter(is_acronym).cloned().collect())
 }

@@ -19,7 +19,7 @@ pub use interner::{Interner, Key, MAX_DISTINCT};
 pub use kinds::{Filter, Kind, hyphen_parts, is_word};
 pub use language::{Language, stop_words};
 pub use markup::{open_tag, without_markup};
-pub use plural::{ACRONYMS, singular};
+pub use plural::singular;
 pub use spelling::{Spelling, Stem};
 pub use tokens::{Edition, QueryWord, cut};
 pub use vocabulary::{Lookup, Vocabulary};

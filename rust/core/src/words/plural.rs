@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-/// Acronyms that are far commoner than the plurals that they spell in lower case.
+/// Acronyms that are far commoner than the plurals that they spell, and so need no capitals.
 pub const ACRONYMS: &[&str] = &["aids", "sars", "sids"];
 
 /// Words that end like a plural and are not the plural of what would be left.

@@ -146,14 +146,6 @@ impl Spelling {
         form.into()
     }
 
-    /// Whether a query is a well-known acronym in capitals: `AIDS` must not find `aid`.
-    pub fn is_acronym(&self, query: &str) -> bool {
-        self.stem == Some(Stem::Plural)
-            && !self.edition.is_first()
-            && !query.contains(char::is_lowercase)
-            && ACRONYMS.iter().any(|known| known.eq_ignore_ascii_case(query))
-    }
-
     /// What identifies a folded word: its common form, stemmed if there is a stemmer.
     pub fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
         match self.stem {

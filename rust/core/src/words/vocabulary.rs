@@ -88,8 +88,7 @@ impl Vocabulary {
         let alias = |form: &str| Some(alias_ids.verified()[aliases.position(form)? as usize]);
         self.words.position(word).or_else(|| {
             let folded = spelling.fold(word);
-            let stem =
-                if spelling.is_acronym(word) { folded.clone() } else { spelling.stem(&folded) };
+            let stem = spelling.stem(&folded);
             [&folded, &stem]
                 .iter()
                 .find_map(|form| self.words.position(form).or_else(|| alias(form)))
