@@ -80,3 +80,8 @@ def test_an_unknown_word_is_one_line(folder):
     assert result.exit_code == 1
     assert result.stderr.count("\n") == 1
     assert 'did you mean "poodle"' in result.stderr
+
+
+def test_an_empty_list_names_its_option_as_the_shell_takes_it(tmp_path):
+    lx.build(lx.sample_corpus(), min_count=2).save(tmp_path / "model")
+    assert "not known; --min-score 0 shows" in run("broader", tmp_path / "model", "wet").stdout

@@ -96,7 +96,7 @@ def broader(model: Path, word: str, k: int, as_json: bool, **given: Any) -> None
     Unless you give bounds or candidates, a measure searches the words that are commoner than
     WORD, except the very commonest; --min-count 0 searches all.
     """
-    emit(whole_model(model).broader(word, k, **_named(given)), as_json)
+    _emit_answers(whole_model(model).broader(word, k, **_named(given)), as_json)
 
 
 @click.command()
@@ -109,7 +109,7 @@ def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> Non
     Unless you give bounds or candidates, a measure searches the words that are rarer than WORD,
     except the very rarest; --min-count 0 searches all.
     """
-    emit(whole_model(model).narrower(word, k, **_named(given)), as_json)
+    _emit_answers(whole_model(model).narrower(word, k, **_named(given)), as_json)
 
 
 @click.command()
@@ -151,6 +151,12 @@ def explain(
     """Show why NARROWER is a kind of BROADER, or a neighbour: sentences and shared contexts."""
     opened = with_corpus(whole_model(model), corpus)
     emit(opened.explain(narrower, broader, measure, k=k), as_json)
+
+
+def _emit_answers(answers: Table[Any], as_json: bool) -> None:
+    """An empty list's title names an option, which the shell spells differently."""
+    answers.title = answers.title.replace("min_score=0", "--min-score 0")
+    emit(answers, as_json)
 
 
 def _named(given: dict[str, Any]) -> dict[str, Any]:
