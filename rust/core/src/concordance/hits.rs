@@ -10,7 +10,7 @@ use super::syntax::{Item, check_syntax, literal};
 use super::words::{Types, searchable};
 use crate::copies::discounted;
 use crate::corpus::{Corpus, Quote, TermTable, Terms, Unit};
-use crate::runtime::cpu::push_set_bits;
+use crate::runtime::cpu::list_set_bits;
 use crate::runtime::{Access, Job, chunks};
 use crate::storage::Array;
 use crate::{Error, Result, ensure};
@@ -140,9 +140,7 @@ impl Hits {
         let tokens = self.corpus.tokens.get(first..end.min(self.corpus.tokens.len()))?;
         let (mut found, mut units) = (Vec::new(), self.units());
         let (masks, mut places) = (pattern.candidates(tokens, stretch.len()), Vec::new());
-        for (index, &mask) in masks.iter().enumerate().filter(|(_, mask)| **mask != 0) {
-            push_set_bits::<4>(mask, 64 * index, &mut places);
-        }
+        list_set_bits(masks.len(), |index| masks[index], &mut places);
         let places = places.into_iter().map(|place| place as usize);
         if pattern.longest == 1 && near.is_none() {
             return Ok(places.map(|place| pack(first + place, 1)).collect());

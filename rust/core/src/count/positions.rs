@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::runtime::{Access, Buffer, Job, chunks, cpu};
+use crate::runtime::cpu::{self, LANES};
+use crate::runtime::{Access, Buffer, Job, chunks};
 
 /// How many positions ahead the stream is prefetched. A position takes a few nanoseconds and a cache
 /// miss hundreds, so a short distance doubles the time. Lists of positions have this much slack.
@@ -58,27 +59,22 @@ impl Part {
             .zip(&self.before[words.clone()])
             .for_each(|(next, before)| *next = before - first);
 
-        const GROUP: usize = 1 << 10;
-        let (stream, slots, next) = (&stream[self.span.clone()], &mut *offsets, &mut *next);
-        let mut found = [(0, 0); GROUP];
+        const GROUP: usize = 1 << 11;
+        let (stream, mut found) = (&stream[self.span.clone()], Vec::new());
+        let (lowest, count) = (words.start as u32, words.len() as u32);
         for (index, group) in stream.chunks(GROUP).enumerate() {
             if index % (PIECE / GROUP) == 0 {
                 job.check()?;
             }
-            // Picking out the words first costs no branch. Their slots are then claimed and
-            // prefetched before any is written, so that the cache misses overlap.
-            let mut count = 0;
-            for (offset, &id) in ((index * GROUP) as u32..).zip(group) {
-                let word = id.wrapping_sub(words.start as u32);
-                found[count % GROUP] = (word, offset);
-                count += usize::from((word as usize) < next.len());
+            // Picking out the words first costs no branch.
+            cpu::list_matches(group, |id| id.wrapping_sub(lowest) < count, &mut found);
+            let (slots, next) = (&mut *offsets, &mut *next);
+            for &place in &found {
+                let next = &mut next[(group[place as usize] - lowest) as usize];
+                // A word's next cache line is fetched while this one is filled.
+                cpu::prefetch(slots, *next as usize + LANES);
+                (slots[*next as usize], *next) = ((index * GROUP) as u32 + place, *next + 1);
             }
-            for (word, _) in &mut found[..count] {
-                let slot = &mut next[*word as usize];
-                (*word, *slot) = (*slot, *slot + 1);
-                cpu::prefetch(slots, *word as usize);
-            }
-            found[..count].iter().for_each(|&(slot, offset)| slots[slot as usize] = offset);
         }
         Ok(Positions { part: self, first, offsets })
     }

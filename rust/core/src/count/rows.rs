@@ -34,6 +34,11 @@ pub trait Surroundings: Copy + Sync {
     fn prefetch_again(&self, _position: usize) {}
     /// Passes on each context's column and amount. Gaps and padding are columns past the width.
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T));
+    /// Calls `work(self)`, which may be compiled a second time for the usual settings.
+    #[inline(always)]
+    fn specialize(self, mut work: impl FnMut(Self)) {
+        work(self);
+    }
 }
 
 /// A row for each of `words`, summed over its positions in `targets`.
@@ -174,29 +179,43 @@ struct Occurrences<'a, S> {
 impl<S: Surroundings, T: Total> Addends<T> for Occurrences<'_, S> {
     #[inline(always)]
     fn add_to(self, mut add: impl FnMut(u32, T)) -> Result<()> {
-        // A copy, which the compiler can keep in registers while the sums are written.
-        let around = *self.counter.around;
+        let Counter { around, between_checks, job, .. } = *self.counter;
         for positions in self.positions {
-            let (base, (offsets, count)) = (positions.base(), positions.from(self.word));
-            // Looking ahead runs on into the next word's positions, which come next.
-            let (ahead, nearer) = (&offsets[AHEAD..], &offsets[AHEAD / 2..]);
-            let mut start = 0;
-            while start < count {
-                let end = count.min(start + self.counter.between_checks);
-                let coming = ahead[start..end].iter().zip(&nearer[start..end]);
-                for (&offset, (&ahead, &nearer)) in offsets[start..end].iter().zip(coming) {
-                    around.prefetch(base + ahead as usize);
-                    around.prefetch_again(base + nearer as usize);
-                    around.visit(base + offset as usize, &mut add);
-                }
-                start = end;
-                if start < count {
-                    self.counter.job.check()?;
-                }
+            let (base, (mut offsets, mut count)) = (positions.base(), positions.from(self.word));
+            while count > between_checks {
+                visit_each(*around, base, offsets, between_checks, &mut add);
+                (offsets, count) = (&offsets[between_checks..], count - between_checks);
+                job.check()?;
             }
+            visit_each(*around, base, offsets, count, &mut add);
         }
         Ok(())
     }
+}
+
+/// Visits the first `count` of the positions that are `offsets` after `base`.
+///
+/// Counting spends most of its time here. In a function of its own, all it needs is in registers.
+#[inline(never)]
+fn visit_each<T: Total>(
+    around: impl Surroundings,
+    base: usize,
+    offsets: &[u32],
+    count: usize,
+    add: &mut impl FnMut(u32, T),
+) {
+    // Looking ahead runs on into the next word's positions, which come next.
+    let (ahead, nearer) = (&offsets[AHEAD..][..count], &offsets[AHEAD / 2..][..count]);
+    around.specialize(
+        #[inline(always)]
+        |around| {
+            for index in 0..count {
+                around.prefetch(base + ahead[index] as usize);
+                around.prefetch_again(base + nearer[index] as usize);
+                around.visit(base + offsets[index] as usize, add);
+            }
+        },
+    );
 }
 
 /// One context for each position: the same position of another stream.

@@ -87,17 +87,15 @@ impl Surroundings for Sides<'_> {
 
     #[inline(always)]
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
-        const USUAL: usize = 5;
-        // With its size known, a window takes one bounds check and no test of where it ends.
-        if (self.left, self.right) == (USUAL, USUAL) {
-            let ids: &[u32; 2 * USUAL + 1] =
-                self.stream[position - USUAL..].first_chunk().expect("padded");
-            for index in 0..USUAL {
-                add(ids[index], T::from(1));
-                add(ids[USUAL + 1 + index], T::from(1));
-            }
-        } else {
-            self.visit_around(position, position + 1, add);
+        self.visit_around(position, position + 1, add);
+    }
+
+    #[inline(always)]
+    fn specialize(self, mut work: impl FnMut(Self)) {
+        // With its size known, a window needs no test of where it ends.
+        match (self.left, self.right) {
+            (5, 5) => work(Self { left: 5, right: 5, ..self }),
+            _ => work(self),
         }
     }
 }

@@ -115,7 +115,7 @@ impl Stream<'_> {
             };
             Ok((piece, own.iter().map(slots).collect()))
         };
-        job.ordered_with(chunks(0..tokens.len(), 1 << 16), Vec::new, work, |(piece, slots)| {
+        job.ordered_with(chunks(0..tokens.len(), 1 << 14), Vec::new, work, |(piece, slots)| {
             let shifted = |&[start, end]: &[u32; 2]| {
                 Slots::new(ids.len() + start as usize, (end - start) as usize)
             };

@@ -6,7 +6,7 @@
 use super::cells::Total;
 use super::stream::MAX_PAD;
 use crate::Result;
-use crate::runtime::cpu::{LANES, bit_mask, push_set_bits, take_nonzero};
+use crate::runtime::cpu::{LANES, list_matches, take_nonzero};
 use crate::runtime::{Access, Buffer, Job};
 use crate::storage::Rows;
 
@@ -34,7 +34,7 @@ impl<T: Total> Tally<T> {
 
     fn new(width: usize, job: &Job) -> Result<Self> {
         let groups = (width + 1 + MAX_PAD).div_ceil(LANES).next_multiple_of(64);
-        let sums = job.zeros(Access::Random, groups * LANES)?;
+        let sums = job.zeros(Access::Random, (groups + 1) * LANES)?;
         Ok(Self { sums, width, flags: job.zeros(Access::Random, groups)?, groups: Vec::new() })
     }
 
@@ -47,7 +47,9 @@ impl<T: Total> Tally<T> {
         rows: &mut Rows<T>,
     ) -> Result<()> {
         let (flags, groups) = (&mut *self.flags, &mut self.groups);
-        let (sums, start) = (&mut self.sums[..flags.len() * LANES], rows.columns.len());
+        // A group that lies in one cache line is quicker to empty.
+        let lead = self.sums.as_ptr().align_offset(64).min(LANES);
+        let (sums, start) = (&mut self.sums[lead..][..flags.len() * LANES], rows.columns.len());
         groups.clear();
         if additions >= sums.len() as u64 / 4 {
             // A full row: adding is as cheap as can be, and every group is looked at afterwards.
@@ -61,13 +63,13 @@ impl<T: Total> Tally<T> {
                 #[inline(always)]
                 |column, amount| {
                     sums[column as usize] = sums[column as usize] + amount;
-                    flags[column as usize / LANES] = 1;
+                    // SAFETY: the column is in `sums`, which has `LANES` items for each flag.
+                    // Checking it again would take a tenth of a count's time.
+                    unsafe { *flags.get_unchecked_mut(column as usize / LANES) = 1 };
                 },
             )?;
-            for (index, block) in flags.as_chunks_mut().0.iter_mut().enumerate() {
-                push_set_bits::<4>(bit_mask(block, |flag| flag != 0), index * 64, groups);
-                *block = [0; 64];
-            }
+            list_matches(flags, |flag| flag != 0, groups);
+            flags.fill(0);
         } else {
             // So few that sorting them is quicker than a scan of the flags.
             addends.add_to(|column, amount| {

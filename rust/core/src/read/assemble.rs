@@ -38,6 +38,7 @@ impl<'j> Assembler<'j> {
         let translation = &mut self.translations[piece.worker];
         translation.truncate(piece.first_new as usize);
         self.types.intern_all(piece.new_ends.len(), |index| piece.new_type(index), translation)?;
+        let translation = translation.as_slice();
         for token in &mut piece.tokens {
             *token = translation[type_of(*token)] | *token & SPACED;
         }

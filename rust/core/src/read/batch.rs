@@ -9,7 +9,7 @@ pub const BATCH: usize = 1 << 18;
 pub const MAX_TOKEN: usize = 1 << 20;
 const MAX_UNBROKEN: usize = 1 << 24;
 /// Stands in a batch's text for its next [`Start`]. No UTF-8 text has this byte.
-pub const START: u8 = 0xFF;
+pub const START: u8 = 0xFE;
 
 /// How much ends at a point in the text.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -4,7 +4,7 @@
 //! rule for words always cuts, so that it can work on each chunk alone.
 
 use super::batch::Spans;
-use crate::runtime::cpu::{bit_mask, push_set_bits, vectorized};
+use crate::runtime::cpu::{bit_mask, list_set_bits, vectorized};
 
 /// Finds the chunks of `text`, which must begin with a space and gets padded with more.
 ///
@@ -12,28 +12,26 @@ use crate::runtime::cpu::{bit_mask, push_set_bits, vectorized};
 /// nearly every chunk one token, so that there are few distinct chunks to cut.
 pub fn chunks(text: &mut Vec<u8>, punctuation: bool, spans: &mut Spans) {
     text.resize(text.len().next_multiple_of(64) + 64, b' ');
-    spans.starts.clear();
-    spans.ends.clear();
+    let blocks = text.as_chunks::<64>().0;
+    let (mut starts, mut ends) = (vec![0; blocks.len()], vec![0; blocks.len()]);
     vectorized(
         #[inline(always)]
         || {
-            let blocks = text.as_chunks::<64>().0;
             let (mut word_before, mut single_before, mut mixed) = (0, 0, false);
             for (index, block) in blocks.iter().enumerate() {
                 let before = if index == 0 { b' ' } else { blocks[index - 1][63] };
                 let after = blocks.get(index + 1).map_or(b' ', |next| next[0]);
                 let (word, single) = classify(block, before, after, punctuation, &mut mixed);
                 let continued = word << 1 | word_before;
-                push_set_bits::<16>(word & !continued | single, index * 64, &mut spans.starts);
-                push_set_bits::<16>(
-                    !word & continued | single << 1 | single_before,
-                    index * 64,
-                    &mut spans.ends,
-                );
+                starts[index] = word & !continued | single;
+                ends[index] = !word & continued | single << 1 | single_before;
                 (word_before, single_before) = (word >> 63, single >> 63);
             }
         },
     );
+    for (masks, places) in [(starts, &mut spans.starts), (ends, &mut spans.ends)] {
+        list_set_bits(masks.len(), |index| masks[index], places);
+    }
 }
 
 /// The bytes that join up into chunks, and those that are chunks on their own.

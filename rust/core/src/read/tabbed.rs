@@ -4,7 +4,7 @@
 
 use super::source::{Source, locate};
 use crate::Result;
-use crate::runtime::cpu::{bit_mask, push_set_bits, vectorized};
+use crate::runtime::cpu::list_matches;
 
 /// How many stretches are taken apart at a time. It is fixed so that errors come in a fixed order.
 const AT_ONCE: usize = 8;
@@ -105,18 +105,5 @@ fn parse<'a, P: Parser>(
 
 /// Cells are short, so a search for each tab would cost more than marking all of them at once.
 fn mark_tabs_and_line_ends(bytes: &[u8], marks: &mut Vec<u32>) {
-    let (blocks, rest) = bytes.as_chunks();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    marks.clear();
-    vectorized(
-        #[inline(always)]
-        || {
-            for (index, block) in blocks.iter().chain([&last]).enumerate() {
-                let found =
-                    bit_mask(block, |byte| (byte == b'\t') | (byte == b'\n') | (byte == b'\r'));
-                push_set_bits::<16>(found, index * 64, marks);
-            }
-        },
-    );
+    list_matches(bytes, |byte| (byte == b'\t') | (byte == b'\n') | (byte == b'\r'), marks);
 }

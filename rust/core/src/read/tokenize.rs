@@ -5,6 +5,7 @@
 //! match with the corpus's types. So the cache can be small and forget, with no effect on results.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -19,8 +20,10 @@ use crate::{Error, Result};
 const MAX_SLOTS: usize = 1 << 18;
 /// After this many ids a thread starts again from 0, which bounds the assembler's tables.
 const MAX_IDS: u32 = 1 << 20;
-/// Chunks are hashed and prefetched in groups of this size.
-const GROUP: usize = 64;
+/// Chunks are looked up in groups of this size.
+const GROUP: usize = 1 << 9;
+/// The bit, never set in an id, which says that a chunk is not just one known token.
+const IRREGULAR: u32 = 1 << 30;
 
 /// A tokenised batch.
 pub struct Piece {
@@ -48,6 +51,7 @@ impl Piece {
 #[repr(C, align(32))]
 struct Slot {
     key: Key,
+    /// The first has the [`IRREGULAR`] bit, unless it is the only one.
     tokens: [u32; 3],
     /// How many of `tokens` are in use, or `LINE_END` or `NEXT_START`.
     count: u32,
@@ -92,7 +96,7 @@ impl Tokenizer {
         };
         let mut piece = Piece {
             worker: self.worker,
-            tokens: Vec::with_capacity(self.spans.starts.len() + GROUP),
+            tokens: Vec::with_capacity(self.spans.starts.len() + STEP),
             heads,
             marks: Vec::new(),
             first_new: self.next_id,
@@ -117,40 +121,32 @@ impl Tokenizer {
     }
 
     fn look_up(&self, text: &[u8], starts: &[Start], cache: &mut [Slot], piece: &mut Piece) {
-        let (mut starts, mut groups) = (starts.iter().copied(), [Group::zeroed(); 2]);
-        let [mut group, mut next] = groups.each_mut();
+        let (mut starts, mut group) = (starts.iter().copied(), Group::zeroed());
         let mut tokens = std::mem::take(&mut piece.tokens);
-        let spans = self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP));
-        // Hashing stays one group ahead, which gives its prefetches time to arrive.
-        let mut ahead = spans.clone();
-        let mut hash_next = |group: &mut Group, cache: &[Slot]| {
-            ahead
-                .next()
-                .into_iter()
-                .for_each(|(begins, ends)| group.hash(text, begins, ends, cache));
-        };
-        hash_next(next, cache);
-        for (begins, ends) in spans {
-            std::mem::swap(&mut group, &mut next);
-            hash_next(next, cache);
+        let mut irregular = Vec::new();
+        for (begins, ends) in self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP)) {
+            group.hash(text, begins, ends, cache);
+            group.probe(begins.len(), cache);
+            let found = &group.tokens[..begins.len()];
+            cpu::list_matches(found, |token| token & IRREGULAR != 0, &mut irregular);
             let mut done = 0;
-            for index in cpu::set_bits(group.probe(begins.len(), cache)) {
+            for index in irregular.iter().map(|&index| index as usize) {
                 group.copy_tokens(done..index, &mut tokens);
                 done = index + 1;
-                let (key, place, first) = (group.keys[index], group.places[index], tokens.len());
-                let slot = &mut cache[(place & !SPACED) as usize];
+                let (key, first) = (group.keys[index], tokens.len());
+                let slot = &mut cache[group.places[index] as usize];
                 if slot.key != key {
                     let chunk = &text[begins[index] as usize..ends[index] as usize];
                     *slot = self.learn(key, chunk, &mut tokens, piece);
                 } else if slot.count < NEXT_START {
-                    tokens.extend_from_slice(&slot.tokens[..slot.count as usize]);
+                    tokens.extend_from_slice(&slot.tokens);
+                    tokens.truncate(first + slot.count as usize);
                 }
-                match slot.count {
-                    LINE_END => piece.marks.push((first, None)),
-                    NEXT_START => piece.marks.push((first, starts.next())),
-                    _ => {
-                        tokens.get_mut(first).into_iter().for_each(|token| *token |= place & SPACED)
-                    }
+                match (slot.count, tokens.get_mut(first)) {
+                    (LINE_END, _) => piece.marks.push((first, None)),
+                    (NEXT_START, _) => piece.marks.push((first, starts.next())),
+                    (_, Some(token)) => *token = *token & !IRREGULAR | group.tokens[index] & SPACED,
+                    (_, None) => (),
                 }
             }
             group.copy_tokens(done..begins.len(), &mut tokens);
@@ -162,7 +158,7 @@ impl Tokenizer {
     #[inline]
     fn learn(&self, key: Key, chunk: &[u8], tokens: &mut Vec<u32>, piece: &mut Piece) -> Slot {
         let is_text = matches!(self.material, Material::Unicode | Material::Whitespace);
-        let mut slot = Slot { key, ..Slot::zeroed() };
+        let mut slot = Slot { key, tokens: [IRREGULAR; 3], count: 0 };
         match chunk {
             [START] => slot.count = NEXT_START,
             [b'\n' | b'\r'] if is_text => slot.count = LINE_END,
@@ -177,8 +173,8 @@ impl Tokenizer {
                 });
                 match tokens[first..] {
                     [a] => (slot.tokens, slot.count) = ([a, 0, 0], 1),
-                    [a, b] => (slot.tokens, slot.count) = ([a, b, 0], 2),
-                    [a, b, c] => (slot.tokens, slot.count) = ([a, b, c], 3),
+                    [a, b] => (slot.tokens, slot.count) = ([a | IRREGULAR, b, 0], 2),
+                    [a, b, c] => (slot.tokens, slot.count) = ([a | IRREGULAR, b, c], 3),
                     _ => slot.key = Key::NONE,
                 }
             }
@@ -201,9 +197,9 @@ fn as_text(chunk: &[u8]) -> &str {
 #[derive(Clone, Copy, Zeroable)]
 struct Group {
     keys: [Key; GROUP],
-    /// Each chunk's slot, with the [`SPACED`] bit.
+    /// Each chunk's slot.
     places: [u32; GROUP],
-    /// The token of each chunk that is in the cache and is one token. The rest is slack.
+    /// Each chunk's token or [`IRREGULAR`], with the [`SPACED`] bit. The rest is slack.
     tokens: [u32; GROUP + STEP],
 }
 
@@ -212,29 +208,32 @@ const STEP: usize = 32;
 impl Group {
     #[inline(never)]
     fn hash(&mut self, text: &[u8], begins: &[u32], ends: &[u32], cache: &[Slot]) {
+        const AFTER: [u32; 256] = {
+            let (mut bits, mut byte) = ([0; 256], 1);
+            while byte <= b' ' {
+                bits[byte as usize] = SPACED;
+                byte += 1;
+            }
+            bits
+        };
         let (hash, mask) = (Key::hasher(), cache.len() - 1);
-        let (spans, entries) =
-            (begins.iter().zip(ends), self.keys.iter_mut().zip(&mut self.places));
-        for ((&begin, &end), (key, place)) in spans.zip(entries) {
-            *key = Key::within(text, begin as usize, end as usize);
-            let slot = hash(*key) & mask;
-            cpu::prefetch(cache, slot);
-            *place = slot as u32
-                | if (1..=b' ').contains(&text[begin as usize - 1]) { SPACED } else { 0 };
+        for index in 0..begins.len().min(ends.len()).min(GROUP) {
+            let (begin, end) = (begins[index] as usize, ends[index] as usize);
+            let key = Key::within(text, begin, end);
+            let place = hash(key) & mask;
+            cpu::prefetch(cache, place);
+            (self.keys[index], self.places[index]) = (key, place as u32);
+            self.tokens[index] = AFTER[usize::from(text[begin - 1])];
         }
     }
 
-    /// Fills in `tokens`, and returns a bit for each chunk that needs more than that.
     #[inline(never)]
-    fn probe(&mut self, count: usize, cache: &[Slot]) -> u64 {
-        let mut others = 0;
-        for index in (0..count.min(GROUP)).rev() {
-            let slot = &cache[(self.places[index] & !SPACED) as usize];
-            self.tokens[index] = slot.tokens[0] | self.places[index] & SPACED;
-            others = others << 1
-                | u64::from(slot.key.difference(self.keys[index]) | u64::from(slot.count ^ 1) != 0);
+    fn probe(&mut self, count: usize, cache: &[Slot]) {
+        for index in 0..count.min(GROUP) {
+            let slot = &cache[self.places[index] as usize];
+            let is_known = slot.key.difference(self.keys[index]) == 0;
+            self.tokens[index] |= select_unpredictable(is_known, slot.tokens[0], IRREGULAR);
         }
-        others
     }
 
     /// Copies in steps of a fixed size, which is quicker than a copy of an unpredictable one.

@@ -24,8 +24,8 @@ static SEEDS: LazyLock<[u64; 2]> = LazyLock::new(|| {
 
 /// Sixteen bytes that identify a string, never all zero.
 ///
-/// Up to 15 bytes are held as they are, followed by their length plus one. A longer string is held
-/// as 120 bits of its hash, which collide less often than hardware fails.
+/// Up to 15 bytes are held as they are and filled up with 0xFF, which UTF-8 never has. A longer
+/// string is held as 120 bits of its hash, which collide less often than hardware fails.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, packed(4))]
 pub struct Key(u64, u64);
@@ -37,7 +37,7 @@ impl Key {
     pub fn new(text: &[u8]) -> Self {
         if text.len() > 15 {
             let hash = xxh3_128_with_seed(text, SEEDS[0]);
-            return Self(hash as u64, (hash >> 64) as u64 | 0xFF << 56);
+            return Self(hash as u64, (hash >> 72) as u64 | 1 << 56);
         }
         // Overlapping reads, since copying into a padded array would stall the load that follows.
         let len = text.len();
@@ -65,16 +65,16 @@ impl Key {
 
     #[inline(always)]
     fn short(bytes: &[u8; 16], len: usize) -> Self {
-        const KEEP: [u128; 16] = {
-            let (mut masks, mut len) = ([0; 16], 0);
+        const FILLINGS: [u128; 16] = {
+            let (mut fillings, mut len) = ([0; 16], 0);
             while len < 16 {
-                masks[len] = (1 << (8 * len)) - 1;
+                fillings[len] = u128::MAX << (8 * len);
                 len += 1;
             }
-            masks
+            fillings
         };
-        let kept = u128::from_le_bytes(*bytes) & KEEP[len];
-        Self(kept as u64, (kept >> 64) as u64 | (len as u64 + 1) << 56)
+        let filled = u128::from_le_bytes(*bytes) | FILLINGS[len];
+        Self(filled as u64, (filled >> 64) as u64)
     }
 
     /// 0 only for equal keys. Unlike `==`, it never branches.

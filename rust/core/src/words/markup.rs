@@ -115,7 +115,7 @@ fn unfinished_tag(text: &[u8]) -> Option<usize> {
 }
 
 fn ends_line(byte: u8) -> bool {
-    matches!(byte, b'\n' | b'\r' | 0xFF)
+    matches!(byte, b'\n' | b'\r' | 0xFE)
 }
 
 /// The text and the length of the entity that `text` begins with.

@@ -1,102 +1,115 @@
-//! CPU features, chosen at run time so that one wheel runs everywhere.
+//! Picking some items out of many without a branch on each.
+//!
+//! AVX-512 has an instruction for this, which no compiler finds. So each function here uses it where
+//! it can, and has a portable form with the same result.
 
 use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-/// How many 32-bit numbers the widest vector holds.
-pub const LANES: usize = 16;
+use super::{LANES, bit_mask, top_bits, vectorized};
 
-/// Runs `kernel` compiled for the widest vector instructions that this CPU has.
-///
-/// Only inlined code benefits: mark the closure and all that it calls `#[inline(always)]`.
-#[inline(always)]
-pub fn vectorized<R>(kernel: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(kernel)
+/// Lists the place of each item that passes `test`.
+#[inline]
+pub fn list_matches<T: Copy>(items: &[T], test: impl Fn(T) -> bool + Copy, places: &mut Vec<u32>) {
+    let (blocks, rest) = items.as_chunks();
+    list_set_bits(
+        blocks.len(),
+        #[inline(always)]
+        |index| bit_mask(&blocks[index], test),
+        places,
+    );
+    let rest = (64 * blocks.len() as u32..).zip(rest);
+    places.extend(rest.filter(|(_, item)| test(**item)).map(|(place, _)| place));
 }
 
-/// Asks for `items[index]` to be brought into the cache. Any index is allowed.
-#[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
+/// Lists the place of each set bit in `count` masks, which `mask` gives by their numbers.
+#[inline(never)]
+pub fn list_set_bits(count: usize, mask: impl Fn(usize) -> u64, places: &mut Vec<u32>) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, whatever the address, and every x86-64 CPU has it.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    if is_x86_feature_detected!("avx512vbmi2") && pulp::x86::V4::is_available() {
+        // SAFETY: the CPU has these features.
+        return unsafe { list_by_compressing(count, mask, places) };
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (items, index);
+    vectorized(
+        #[inline(always)]
+        || list_with(count, mask, places, spread_by_table),
+    );
 }
 
-/// A sum in a fixed order that vectorises.
-#[inline(always)]
-pub fn lane_sum(values: &[f64]) -> f64 {
-    let (groups, rest) = values.as_chunks::<16>();
-    let mut lanes = [0.0; 16];
-    for group in groups {
-        for (lane, value) in lanes.iter_mut().zip(group) {
-            *lane += value;
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512vbmi2,avx512vl,popcnt")]
+fn list_by_compressing(count: usize, mask: impl Fn(usize) -> u64, places: &mut Vec<u32>) {
+    use std::arch::x86_64::*;
+    let all = bytemuck::cast(std::array::from_fn::<_, 64, _>(|place| place as u8));
+    list_with(count, mask, places, |bits, first, room| {
+        let quarters: [__m128i; 4] = bytemuck::cast(_mm512_maskz_compress_epi8(bits, all));
+        for (index, room) in room.as_chunks_mut().0.iter_mut().enumerate() {
+            let places = _mm512_cvtepu8_epi32(quarters[index]);
+            write_first::<LANES, _>(
+                room,
+                bytemuck::cast(_mm512_add_epi32(places, _mm512_set1_epi32(first as i32))),
+            );
+            if bits.count_ones() as usize <= LANES * (index + 1) {
+                break;
+            }
         }
-    }
-    lanes.iter().chain(rest).sum()
+    });
 }
 
-/// The positions of the set bits, lowest first.
+/// Writes `first` plus the place of each set bit to the front of `room`, a byte's bits at a time.
 #[inline(always)]
-pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
-/// One bit for each of 64 items, set where `test` holds. Compiles to vector comparisons.
-#[inline(always)]
-pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
-    let mut flags = [0_u8; 64];
-    // Not `zip`: a build that fails to inline it forgets the length and keeps the loop.
-    for index in 0..64 {
-        flags[index] = if test(items[index]) { 0xFF } else { 0 };
-    }
-    let mut bits = 0;
-    for (index, &group) in flags.as_chunks().0.iter().enumerate() {
-        bits |= u64::from(top_bits(group)) << (16 * index);
-    }
-    bits
-}
-
-/// The highest bit of each byte. Compilers take ten instructions for what x86 does in one.
-#[inline(always)]
-fn top_bits(bytes: [u8; 16]) -> u16 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has SSE2.
-    return unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(bytes)) as u16 };
-    #[cfg(not(target_arch = "x86_64"))]
-    (0..16).fold(0, |bits, place| bits | u16::from(bytes[place] >> 7) << place)
-}
-
-/// Appends `base` plus the position of each set bit.
-///
-/// Writes `GROUP` at a time and then forgets the excess, since a loop of the exact length would be
-/// mispredicted on nearly every call.
-#[inline(always)]
-pub fn push_set_bits<const GROUP: usize>(mut bits: u64, base: usize, positions: &mut Vec<u32>) {
-    let count = bits.count_ones() as usize;
-    positions.reserve(64 + GROUP);
-    for (index, group) in
-        positions.spare_capacity_mut().as_chunks_mut::<GROUP>().0.iter_mut().enumerate()
-    {
-        for position in group {
-            position.write(base as u32 + bits.trailing_zeros());
-            bits &= bits.wrapping_sub(1);
+fn spread_by_table(bits: u64, first: u32, room: &mut [MaybeUninit<u32>; 64]) {
+    static IN_BYTE: [[u32; 8]; 256] = {
+        let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
+        while byte < 256 {
+            let (mut rest, mut index) = (byte, 0);
+            while rest != 0 {
+                table[byte][index] = rest.trailing_zeros();
+                (rest, index) = (rest & (rest - 1), index + 1);
+            }
+            byte += 1;
         }
-        if (index + 1) * GROUP >= count {
-            break;
-        }
+        table
+    };
+    if bits == 0 {
+        return;
     }
-    // SAFETY: there was room for 64 in whole groups, so the loop wrote at least `count`.
-    unsafe { positions.set_len(positions.len() + count) };
+    let mut written = 0;
+    for index in 0..8 {
+        let byte = (bits >> (8 * index)) as u8;
+        let (places, room) = (&IN_BYTE[usize::from(byte)], &mut room[written..][..8]);
+        for place in 0..8 {
+            room[place].write(first + 8 * index + places[place]);
+        }
+        written += byte.count_ones() as usize;
+    }
+}
+
+/// [`list_set_bits`] with `spread` as [`spread_by_table`]: it writes at least a place for each bit.
+#[inline(always)]
+fn list_with(
+    count: usize,
+    mask: impl Fn(usize) -> u64,
+    places: &mut Vec<u32>,
+    spread: impl Fn(u64, u32, &mut [MaybeUninit<u32>; 64]),
+) {
+    places.clear();
+    for batch in crate::runtime::chunks(0..count, 256) {
+        places.reserve(64 * batch.len());
+        let (room, mut listed) = (places.spare_capacity_mut(), 0);
+        for index in batch {
+            let bits = mask(index);
+            spread(
+                bits,
+                64 * index as u32,
+                room[listed..].first_chunk_mut().expect("there is room"),
+            );
+            listed += bits.count_ones() as usize;
+        }
+        // SAFETY: `spread` has written this many places after the end.
+        unsafe { places.set_len(places.len() + listed) };
+    }
 }
 
 /// Appends the place and the value of each item that is not 0 in these `groups`, and sets it to 0.
@@ -125,15 +138,20 @@ pub fn take_nonzero<T: Pod + PartialEq>(
                         let nonzero = simd._mm512_test_epi32_mask(own, own);
                         let all =
                             simd._mm512_add_epi32(simd._mm512_set1_epi32(first as i32), lanes);
-                        write_all(
-                            places,
+                        let (all, own) = (
                             bytemuck::cast(simd._mm512_maskz_compress_epi32(nonzero, all)),
-                        );
-                        write_all(
-                            values,
                             bytemuck::cast(simd._mm512_maskz_compress_epi32(nonzero, own)),
                         );
-                        nonzero.count_ones() as usize
+                        let count = nonzero.count_ones() as usize;
+                        // Half a vector is usually enough, and seldom spans two cache lines.
+                        if count <= LANES / 2 {
+                            write_first::<{ LANES / 2 }, _>(places, all);
+                            write_first::<{ LANES / 2 }, _>(values, own);
+                        } else {
+                            write_first::<LANES, _>(places, all);
+                            write_first::<LANES, _>(values, own);
+                        }
+                        count
                     },
                 );
             },
@@ -150,8 +168,8 @@ type Room<T> = [MaybeUninit<T>; LANES];
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn write_all<T: Copy>(room: &mut Room<T>, items: [T; LANES]) {
-    for lane in 0..LANES {
+fn write_first<const COUNT: usize, T: Copy>(room: &mut Room<T>, items: [T; LANES]) {
+    for lane in 0..COUNT {
         room[lane].write(items[lane]);
     }
 }
@@ -170,7 +188,7 @@ fn gather_nonzero<T: Pod + PartialEq>(
     }
     let mut bits = top_bits(flags);
     let count = bits.count_ones() as usize;
-    // Four at a time, as in `push_set_bits`.
+    // Four at a time, since a loop of the exact length would be mispredicted on nearly every call.
     for slot in 0..LANES {
         let lane = bits.trailing_zeros() as usize % LANES;
         places[slot].write(first + lane as u32);
@@ -214,8 +232,6 @@ fn take_groups<T: Pod>(
 
 /// Moves the `values` in `range` that are not 0 down to the places from `kept` on, copies their
 /// `labels` to the same places of `kept_labels`, and returns the next free place.
-///
-/// No compiler finds the AVX-512 instruction for this.
 pub fn keep_nonzero(
     values: &mut [f32],
     labels: &[u32],
@@ -258,6 +274,23 @@ pub fn keep_nonzero(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runtime::cpu::set_bits;
+
+    #[test]
+    fn any_cpu_lists_the_same_bits() {
+        let random = |index: u64| index.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let masks = (0..300).flat_map(|index| {
+            let [one, other] = [random(index), random(index * index)];
+            [one, one & other, one | other, u64::MAX >> (index % 64), 1 << (index % 64), 0]
+        });
+        let masks = Vec::from_iter(masks);
+        let bits = |(first, &mask): (u32, _)| set_bits(mask).map(move |bit| first + bit as u32);
+        let expected = Vec::from_iter((0_u32..).step_by(64).zip(&masks).flat_map(bits));
+        let (mut own, mut portable) = (vec![7], vec![7]);
+        list_set_bits(masks.len(), |index| masks[index], &mut own);
+        list_with(masks.len(), |index| masks[index], &mut portable, spread_by_table);
+        assert_eq!([own, portable], [expected.clone(), expected]);
+    }
 
     #[test]
     fn any_cpu_takes_the_same_items() {
