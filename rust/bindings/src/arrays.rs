@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use lexspace::runtime::copy_of;
 use lexspace::storage::{Array, Element, Pattern};
 use numpy::ndarray::ArrayView1;
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
@@ -33,7 +34,7 @@ pub fn view<'py, T: Element + numpy::Element>(
 
 /// A copy of a NumPy array.
 pub fn owned<T: Element + numpy::Element>(array: &Given<'_, T>) -> Array<T> {
-    array.as_array().to_vec().into()
+    array.as_slice().map_or_else(|_| array.as_array().to_vec(), copy_of).into()
 }
 
 /// The items of an optional array.

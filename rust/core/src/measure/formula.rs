@@ -185,6 +185,11 @@ impl Name {
         matches!(self, Cosine | Euclidean)
     }
 
+    /// Whether the formula looks at the weights of the row in this role. Only speed depends on it.
+    pub(super) fn reads_weights(self, role: Role) -> bool {
+        self != if role == Role::Narrower { WeedsRec } else { WeedsPrec }
+    }
+
     pub(super) fn uses_ranks(self) -> bool {
         self.uses_precision() || self == Apsyn
     }

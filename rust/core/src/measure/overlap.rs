@@ -5,22 +5,40 @@ use std::hint::select_unpredictable;
 use super::Role;
 use super::formula::{Cell, Measure, Pair, precision, relevance};
 use super::profile::Profile;
-use crate::runtime::cpu::{prefetch, set_bits};
+use crate::runtime::cpu::{LANES, list_members, prefetch, set_bits, vectorized};
 use crate::storage::Row;
 
 /// How many cells ahead of a walk its columns are asked for.
-const AHEAD: usize = 512;
-/// How many columns or weights a cache line has.
-const LINE: usize = 16;
+const AHEAD: usize = 1 << 10;
 
 /// One thread's working memory.
 pub(super) struct Matcher {
     measure: Measure,
-    /// Whether the held row has each column. Most answers are no, and these stay in the cache.
-    has: Vec<bool>,
-    /// The place in the held row of each column that it has.
-    places: Vec<u32>,
+    table: Table,
     shared: Vec<u32>,
+}
+
+/// The held row's columns, in so little memory that they stay in the fastest cache.
+struct Table {
+    /// A bit for each column.
+    bits: Vec<u32>,
+    /// For each word of `bits` that is not 0, how many of the row's cells lie in or before it.
+    ends: Vec<u32>,
+}
+
+impl Table {
+    /// The place in the row of a column that it has.
+    #[inline(always)]
+    fn place(&self, column: u32) -> u32 {
+        let later = at(&self.bits, column / 32) >> (column % 32);
+        at(&self.ends, column / 32).wrapping_sub(later.count_ones())
+    }
+}
+
+/// Unlike indexing, this costs nothing where the item is not used.
+#[inline(always)]
+fn at<T: Copy + Default>(items: &[T], place: u32) -> T {
+    items.get(place as usize).copied().unwrap_or_default()
 }
 
 /// A row in the table. Dropping it clears the table.
@@ -35,28 +53,31 @@ pub(super) struct Overlap<'a> {
     pub v: &'a Profile<'a>,
     /// Of the held row.
     role: Role,
-    held_places: &'a [u32],
+    table: &'a Table,
     /// Each shared context's place in the walked row, in column order.
     shared: &'a [u32],
 }
 
 impl Matcher {
     pub fn new(width: usize, measure: Measure) -> Self {
-        Self { measure, has: vec![false; width], places: vec![0; width], shared: Vec::new() }
+        let words = vec![0; width.div_ceil(32)];
+        Self { measure, table: Table { bits: words.clone(), ends: words }, shared: Vec::new() }
     }
 
     pub fn hold<'a>(&'a mut self, row: &'a Profile<'a>, role: Role) -> Held<'a> {
-        let (has, name) = (&mut self.has[..], self.measure.name);
-        let (places, Row { columns, values }) = (&mut self.places[..has.len()], row.cells);
-        for (first, line) in (0..).step_by(LINE).zip(columns.chunks(LINE)) {
+        let (bits, columns) = (&mut self.table.bits[..], row.cells.columns);
+        let (ends, mut last, mut so_far) = (&mut self.table.ends[..bits.len()], 0, 0);
+        for (first, line) in (0..).step_by(LANES).zip(columns.chunks(LANES)) {
             prefetch(columns, first + AHEAD);
-            prefetch(values, first);
-            for (place, &column) in (first as u32..).zip(line) {
-                (has[column as usize], places[column as usize]) = (true, place);
+            if self.measure.name.reads_weights(role) {
+                prefetch(row.cells.values, first);
             }
-        }
-        if row.has_unseen_cells() {
-            row.cells.cells().for_each(|(column, weight)| has[column as usize] = name.sees(weight));
+            for (end, &column) in (first as u32 + 1..).zip(line) {
+                // Reading the word back would wait for the last write to it.
+                let word = column as usize / 32;
+                so_far = select_unpredictable(word == last, so_far, 0) | 1 << (column % 32);
+                (bits[word], ends[word], last) = (so_far, end, word);
+            }
         }
         Held { matcher: self, row, role }
     }
@@ -64,12 +85,11 @@ impl Matcher {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        let (has, columns) = (&mut self.matcher.has[..], self.row.cells.columns);
-        // Filling clears about this many columns in the time of a single store.
-        if has.len() < 64 * columns.len() {
-            has.fill(false);
+        let (bits, columns) = (&mut self.matcher.table.bits[..], self.row.cells.columns);
+        if bits.len() < LANES * columns.len() {
+            bits.fill(0);
         } else {
-            columns.iter().for_each(|&column| has[column as usize] = false);
+            columns.iter().for_each(|&column| bits[column as usize / 32] = 0);
         }
     }
 }
@@ -85,56 +105,47 @@ impl Held<'_> {
 
     /// [`overlap`](Self::overlap), while the columns that are to be walked `next` are fetched.
     pub fn overlap_before<'a>(&'a mut self, walked: &'a Profile<'a>, next: &[u32]) -> Overlap<'a> {
-        let Matcher { measure, has, places, shared } = &mut *self.matcher;
+        let Matcher { measure, table, shared } = &mut *self.matcher;
         if shared.len() < walked.cells.columns.len() {
             shared.resize(walked.cells.columns.len(), 0);
         }
-        let mut found = find(walked, next, has, shared);
-        if walked.has_unseen_cells() {
+        let mut found = find(walked, next, table, shared);
+        if walked.has_unseen_cells() || self.row.has_unseen_cells() {
             for index in 0..std::mem::take(&mut found) {
                 shared[found] = shared[index];
-                let weight = walked.cells.values[shared[index] as usize];
-                found += usize::from(measure.name.sees(weight));
+                let (place, sees) = (shared[index] as usize, |weight| measure.name.sees(weight));
+                let held = self.row.cells.values[table.place(walked.cells.columns[place]) as usize];
+                found += usize::from(sees(walked.cells.values[place]) & sees(held));
             }
         }
         let (u, v) = self.role.arrange(self.row, walked);
-        Overlap { u, v, role: self.role, held_places: places, shared: &shared[..found] }
+        Overlap { u, v, role: self.role, table, shared: &shared[..found] }
     }
 }
 
 /// Lists the places of the walked row's columns that the held row has, and returns their number.
-///
-/// Whether a column is shared cannot be predicted, so each is written and only some are kept.
 #[inline(never)]
-fn find(walked: &Profile<'_>, next: &[u32], has: &[bool], shared: &mut [u32]) -> usize {
+fn find(walked: &Profile<'_>, next: &[u32], table: &Table, shared: &mut [u32]) -> usize {
     let (Row { columns, values }, ranks) = (walked.cells, &*walked.ranks);
-    let (lines, rest) = columns.as_chunks::<LINE>();
     let early = AHEAD.saturating_sub(columns.len()).min(next.len());
-    (0..early).step_by(LINE).for_each(|place| prefetch(next, place));
-    let mut found = 0;
-    for (first, line) in (0..).step_by(LINE).zip(lines) {
-        let ahead = first + AHEAD;
-        let beyond = (next, ahead.wrapping_sub(columns.len()));
-        let (row, place) = select_unpredictable(ahead < columns.len(), (columns, ahead), beyond);
-        prefetch(row, place);
-        prefetch(values, first);
-        if !ranks.is_empty() {
-            prefetch(ranks, first);
-        }
-        // Within an array of one line, the compiler can see that no place is out of bounds.
-        let (slots, mut kept) = (&mut shared[found..][..LINE], 0);
-        for step in 0..LINE {
-            slots[kept] = (first + step) as u32;
-            kept += usize::from(has[line[step] as usize]);
-        }
-        found += kept;
-    }
-    prefetch(values, LINE * lines.len());
-    for (place, &column) in ((LINE * lines.len()) as u32..).zip(rest) {
-        shared[found] = place;
-        found += usize::from(has[column as usize]);
-    }
-    found
+    (0..early).step_by(LANES).for_each(|place| prefetch(next, place));
+    list_members(
+        columns,
+        &table.bits,
+        shared,
+        #[inline(always)]
+        move |first| {
+            let ahead = first + AHEAD;
+            let beyond = (next, ahead.wrapping_sub(columns.len()).min(next.len()));
+            let (row, place) =
+                select_unpredictable(ahead < columns.len(), (columns, ahead), beyond);
+            prefetch(row, place);
+            prefetch(values, first);
+            if !ranks.is_empty() {
+                prefetch(ranks, first);
+            }
+        },
+    )
 }
 
 impl Overlap<'_> {
@@ -143,7 +154,10 @@ impl Overlap<'_> {
     }
 
     pub fn score(&self, measure: Measure) -> f64 {
-        measure.score(self, &self.u.summary, &self.v.summary)
+        vectorized(
+            #[inline(always)]
+            || measure.score(self, &self.u.summary, &self.v.summary),
+        )
     }
 
     /// Calls `visit(rank in u, precision * relevance)` for the shared features, in that rank's order.
@@ -168,10 +182,10 @@ impl Overlap<'_> {
     #[inline(always)]
     fn ranks(&self) -> impl Iterator<Item = (u32, u32)> {
         let (u, v) = (&*self.u.ranks, &*self.v.ranks);
-        let (role, held_places) = (self.role, self.held_places);
+        let (role, table) = (self.role, self.table);
         let columns = role.arrange(self.u, self.v).1.cells.columns;
         self.shared.iter().map(move |&place| {
-            let (in_u, in_v) = role.arrange(held_places[columns[place as usize] as usize], place);
+            let (in_u, in_v) = role.arrange(table.place(columns[place as usize]), place);
             (u[in_u as usize], v[in_v as usize])
         })
     }
@@ -184,17 +198,13 @@ impl Overlap<'_> {
         walked: &Profile<'_>,
         term: impl Fn(Cell, Cell) -> f64,
     ) -> f64 {
-        // Unlike indexing, this costs nothing for a cell that the term does not read.
-        fn at<T: Copy + Default>(items: &[T], place: u32) -> T {
-            items.get(place as usize).copied().unwrap_or_default()
-        }
         let cell = |row: &Profile<'_>, place| Cell {
             weight: at(row.cells.values, place).into(),
             row_total: row.summary.total,
         };
         let mut sum = 0.0;
         for &place in self.shared {
-            let held_place = at(self.held_places, at(walked.cells.columns, place));
+            let held_place = self.table.place(at(walked.cells.columns, place));
             sum += term(cell(held, held_place), cell(walked, place));
         }
         sum
@@ -210,12 +220,14 @@ impl Pair for Overlap<'_> {
         }
     }
 
+    #[inline(always)]
     fn precision_sum(&self) -> f64 {
         let mut sum = 0.0;
         self.precisions(|_, term| sum += term);
         sum
     }
 
+    #[inline(always)]
     fn rank_sum(&self, top: u32, term: impl Fn(f64, f64) -> f64) -> f64 {
         self.ranks().filter(|&(u, v)| u.max(v) <= top).map(|(u, v)| term(u.into(), v.into())).sum()
     }

@@ -25,7 +25,7 @@ pub struct Assembler<'j> {
 impl<'j> Assembler<'j> {
     pub fn new(document: Document, bytes: usize, job: &'j Job) -> Result<Self> {
         // Vocabularies grow at least as fast as the square root of the text.
-        let types = Interner::new(bytes.min(1 << 28).isqrt() * 48, job)?;
+        let types = Interner::new(bytes.min(1 << 28).isqrt() * 24, job)?;
         let tokens = job.buffer(Access::Sequential).expecting(bytes / 3);
         let (heads, outline) = (job.buffer(Access::Sequential), Outline::new(document, job));
         Ok(Self { types, translations: Vec::new(), tokens, heads, outline })

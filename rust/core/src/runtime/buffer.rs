@@ -168,6 +168,14 @@ fn allocate(mut file: &File, bytes: u64) -> io::Result<()> {
 
 const HUGE_PAGE: usize = 2 << 20;
 
+/// A copy that is as quick to read at random as a buffer is.
+pub fn copy_of<T: Copy>(items: &[T]) -> Vec<T> {
+    let mut copy = Vec::with_capacity(items.len());
+    advise_huge_pages(&copy);
+    copy.extend_from_slice(items);
+    copy
+}
+
 #[inline]
 fn grow<T>(items: &mut Vec<T>, needed: usize) -> bool {
     if needed > items.capacity() {

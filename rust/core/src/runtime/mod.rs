@@ -9,6 +9,6 @@ mod memory;
 mod parallel;
 
 pub use budget::{Access, Budget};
-pub use buffer::Buffer;
+pub use buffer::{Buffer, copy_of};
 pub use chunks::{chunks, chunks_by_cost};
 pub use job::{Job, Progress, Resources};

@@ -2,7 +2,7 @@
 
 mod compress;
 
-pub use compress::{keep_nonzero, list_matches, list_set_bits, take_nonzero};
+pub use compress::{keep_nonzero, list_matches, list_members, list_set_bits, take_nonzero};
 
 /// How many 32-bit numbers the widest vector holds.
 pub const LANES: usize = 16;
