@@ -93,8 +93,12 @@ pub fn count(corpus: &Path, start: usize, frame: &Path, output: &Path, job: &Job
     let part = Part { stretches: vec![[0, start]], total: frequencies.iter().sum(), frequencies };
     let by_document = options.context == Context::Documents;
     let like = Fixed::like(&frame);
-    let fixed =
-        Fixed { part: Some(part), contexts: like.contexts.filter(|_| !by_document), ..like };
+    let fixed = Fixed {
+        part: Some(part),
+        packed: true,
+        contexts: like.contexts.filter(|_| !by_document),
+        ..like
+    };
     // The frame has shown that the text as a whole has the lemmas and tags that the terms need.
     let (corpus, tagged) =
         (open_corpus(corpus)?, Layers { lemma: true, pos: true, dependencies: false });
@@ -141,7 +145,7 @@ pub fn is_whole(path: &Path, job: &Job) -> bool {
 fn save(counts: Result<Counts>, output: &Path, job: &Job) -> Result<()> {
     match counts {
         Err(Error::Empty(_)) => Record::default().with_value("empty", &true),
-        other => other?.store(),
+        other => other?.store_for_adding(job)?,
     }
     .save_unsynced(output, job)
 }

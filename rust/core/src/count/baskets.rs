@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cells::Total;
 use super::rows::{Surroundings, count_rows};
-use super::{Counted, Plan};
+use super::{Counted, Matrix, Plan};
 use crate::corpus::{Unit, type_of};
 use crate::runtime::{Access, chunks_by_cost, cpu};
 use crate::storage::Array;
@@ -93,12 +93,11 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     }
     let baskets =
         Baskets { contexts: &contexts, width: width as usize, additions: &additions, largest };
-    let (pattern, cells) = count_rows(&targets, words as usize, &baskets, job)?;
+    let matrix = Matrix::Plain(count_rows(&targets, words as usize, &baskets, job)?);
     Ok(Counted {
         contexts: columns.vocabulary,
         pruned: columns.pruned,
-        pattern,
-        cells,
+        matrix,
         denominator: 1,
         symmetric: false,
     })

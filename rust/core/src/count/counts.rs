@@ -168,13 +168,20 @@ impl Counts {
 
     /// The smallest record of the counts. With it go the totals, which need every cell.
     pub fn store_packed(&self, job: &Job) -> Result<Record> {
-        let Some(packed) = self.packed(job)? else { return Ok(self.store()) };
+        let record = self.store_for_adding(job)?;
+        if self.packed.get().is_none() {
+            return Ok(record);
+        }
         let Marginals { rows, columns, .. } = self.marginals(job)?;
-        Ok(self
-            .store_without_cells()
-            .with_part("packed", packed)
-            .with_array("row_totals", rows)
-            .with_array("column_totals", columns))
+        Ok(record.with_array("row_totals", rows).with_array("column_totals", columns))
+    }
+
+    /// [`store_packed`](Self::store_packed) without the totals.
+    pub fn store_for_adding(&self, job: &Job) -> Result<Record> {
+        Ok(match self.packed(job)? {
+            Some(packed) => self.store_without_cells().with_part("packed", packed),
+            None => self.store(),
+        })
     }
 
     fn store_without_cells(&self) -> Record {
@@ -203,19 +210,24 @@ impl Counts {
 
     fn restore_packed(record: &Record) -> Result<Self> {
         let packed: Packed = record.part("packed")?;
-        let Sparse { pattern, values } = packed.matrix()?;
-        let counts = Self::restore_around(record, pattern, Cells::U32(values))?;
+        let (pattern, cells) = unpacked(&packed)?;
+        let counts = Self::restore_around(record, pattern, cells)?;
+        let counts = Self { packed: Arc::new(packed.into()), ..counts };
+        if !record.has_array("row_totals") {
+            return Ok(counts);
+        }
         let (rows, columns) = (record.array("row_totals")?, record.array("column_totals")?);
         if (rows.len(), columns.len()) != (counts.words.len(), counts.contexts.len()) {
             return Err(Record::invalid("row_totals"));
         }
         let marginals = Marginals::new(rows, columns, counts.word_count());
-        Ok(Self {
-            marginals: Arc::new(marginals.into()),
-            packed: Arc::new(packed.into()),
-            ..counts
-        })
+        Ok(Self { marginals: Arc::new(marginals.into()), ..counts })
     }
+}
+
+/// The cells of a packed matrix, which are unpacked as they are read.
+pub(super) fn unpacked(packed: &Packed) -> Result<(Pattern, Cells)> {
+    packed.matrix().map(|Sparse { pattern, values }| (pattern, Cells::U32(values)))
 }
 
 impl Store for Counts {

@@ -1,7 +1,7 @@
 //! Documents as contexts.
 
 use super::rows::{Alongside, Counter};
-use super::{Counted, Plan};
+use super::{Counted, Matrix, Plan};
 use crate::corpus::{Corpus, Unit, type_of};
 use crate::runtime::{Access, chunks_by_cost};
 use crate::storage::{Strings, StringsWriter};
@@ -64,10 +64,11 @@ pub(super) fn count(plan: &Plan) -> Result<Counted> {
     let [of_words, of_phrases] =
         [&documents, &phrase_documents].map(|contexts| Alongside { contexts, width });
     let phrases = Counter::new(&phrase_targets, phrases, &of_phrases, job)?;
-    let (pattern, cells) = Counter::new(&targets, words, &of_words, job)?.matrix(Some(&phrases))?;
+    let matrix =
+        Matrix::Plain(Counter::new(&targets, words, &of_words, job)?.matrix(Some(&phrases))?);
     let contexts =
         Vocabulary::new(document_names(corpus, plan)?, lengths.into(), Lookup::default());
-    Ok(Counted { contexts, pruned: false, pattern, cells, denominator: 1, symmetric: false })
+    Ok(Counted { contexts, pruned: false, matrix, denominator: 1, symmetric: false })
 }
 
 /// File names if each document is a file of its own, and otherwise numbers from 0.

@@ -1,15 +1,10 @@
 //! Adding counts by word.
 
-use std::ops::Range;
-
-use super::cells::{Total, with_total};
-use super::tally::{Addends, Tally};
+use super::adder::Adder;
 use super::union::Union;
-use super::{Cells, Context, Counts, NO_PAIRS, Options, Settings};
+use super::{Context, Counts, NO_PAIRS, Options, Settings};
 use crate::corpus::Terms;
-use crate::runtime::cpu::vectorized;
-use crate::runtime::{Access, Job, chunks_by_cost};
-use crate::storage::{Array, Pattern, Rows, SparseWriter};
+use crate::runtime::Job;
 use crate::words::{Lookup, Vocabulary};
 use crate::{Result, ensure};
 
@@ -104,11 +99,7 @@ impl Counts {
         job: &Job,
     ) -> Result<Self> {
         let words = words.followed_by(&phrases)?;
-        let adder = Adder::new(parts, &words, &contexts, job)?;
-        let (pattern, cells) = match adder.largest()? {
-            None => adder.add::<f64>(),
-            Some(largest) => with_total!(largest, T => adder.add::<T>()),
-        }?;
+        let (pattern, cells) = Adder::new(parts, &words, &contexts, job)?.sum()?;
         let symmetric = parts.iter().all(|part| part.symmetric);
         let sum = Self::new(words.vocabulary, contexts.vocabulary, pattern, cells)?;
         let sum = Self { denominator: parts[0].denominator, symmetric, ..sum };
@@ -119,111 +110,5 @@ impl Counts {
     fn with_settings(self, settings: Option<Settings>, phrases: usize) -> Self {
         let own_phrases = if settings.is_some() { 0 } else { phrases };
         Self { settings: settings.map(|made| Settings { phrases, ..made }), own_phrases, ..self }
-    }
-}
-
-struct Adder<'a> {
-    parts: &'a [&'a Counts],
-    /// For each part, the row that each word of the sum has there, or `u32::MAX`.
-    rows: Vec<Array<u32>>,
-    contexts: &'a Union,
-    job: &'a Job,
-}
-
-impl<'a> Adder<'a> {
-    fn new(
-        parts: &'a [&'a Counts],
-        words: &Union,
-        contexts: &'a Union,
-        job: &'a Job,
-    ) -> Result<Self> {
-        let invert = |ids: &Array<u32>| {
-            let mut rows = job.zeros(Access::Random, words.vocabulary.len())?;
-            rows.fill(u32::MAX);
-            for (row, &id) in (0..).zip(ids.verified()) {
-                rows.get_mut(id as usize).into_iter().for_each(|place| *place = row);
-            }
-            Ok(rows.into())
-        };
-        Ok(Self {
-            parts,
-            rows: words.ids.iter().map(invert).collect::<Result<_>>()?,
-            contexts,
-            job,
-        })
-    }
-
-    /// A bound on the sum's cells, or `None` if some are floats.
-    fn largest(&self) -> Result<Option<u128>> {
-        let mut bound = 0_u128;
-        for part in self.parts {
-            let Some(largest) = part.cells.largest(self.job)? else { return Ok(None) };
-            bound = bound.saturating_add(largest);
-        }
-        let limit = if self.parts[0].denominator == 1 { i64::MAX as u128 } else { u128::MAX - 1 };
-        ensure!(bound <= limit, Limit, "the sum could pass {limit}, the limit for a cell");
-        Ok(Some(bound))
-    }
-
-    /// Each part's index, with the places of the cells that it has for a word of the sum.
-    fn spans(&self, word: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let rows = self.rows.iter().map(move |rows| rows.verified()[word] as usize).enumerate();
-        rows.filter(|&(_, row)| row != u32::MAX as usize)
-            .map(|(part, row)| (part, self.parts[part].pattern.span(row..row + 1)))
-    }
-
-    fn add<T: Total>(&self) -> Result<(Pattern, Cells)> {
-        let (job, words, width) = (self.job, self.rows[0].len(), self.contexts.vocabulary.len());
-        let cells = |word| self.spans(word).map(|(_, span)| span.len() as u64).sum::<u64>();
-        let mut matrix =
-            SparseWriter::<T>::new(self.parts.iter().map(|part| part.pattern.cells()).sum(), job)?;
-        job.begin("adding", words as u64);
-        job.ordered_with(
-            chunks_by_cost(0..words, 1 << 17, |word| 16 + cells(word)),
-            || (None, Vec::new()),
-            |(tally, values), block| {
-                let tally = Tally::reuse(tally, width, job)?;
-                job.advance(block.len() as u64);
-                let mut rows =
-                    Rows::with_capacity(block.clone().map(cells).sum::<u64>() as usize + 128);
-                vectorized(
-                    #[inline(always)]
-                    || {
-                        for word in block {
-                            tally.row(
-                                RowsOf { adder: self, word, values },
-                                cells(word),
-                                &mut rows,
-                            )?;
-                        }
-                        Ok(rows)
-                    },
-                )
-            },
-            |rows| matrix.append(rows),
-        )?;
-        let (pattern, values) = matrix.into_parts(width);
-        Ok((pattern, T::cells(values).narrowed(job)?))
-    }
-}
-
-/// One word's row in each part.
-struct RowsOf<'a, T> {
-    adder: &'a Adder<'a>,
-    word: usize,
-    values: &'a mut Vec<T>,
-}
-
-impl<T: Total> Addends<T> for RowsOf<'_, T> {
-    #[inline(always)]
-    fn add_to(self, mut add: impl FnMut(u32, T)) -> Result<()> {
-        for (part, span) in self.adder.spans(self.word) {
-            let (counts, ids) = (self.adder.parts[part], self.adder.contexts.ids[part].verified());
-            counts.cells.read(span.clone(), self.values)?;
-            for (&column, &value) in counts.pattern.columns.get(span)?.iter().zip(&*self.values) {
-                add(ids[column as usize], value);
-            }
-        }
-        Ok(())
     }
 }

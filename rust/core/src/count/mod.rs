@@ -8,6 +8,7 @@
 //! Phrases' rows follow the words' and are summed in the same way, from the phrases' occurrences.
 //! They add no column and nothing to the totals, so they change nothing about any word.
 
+mod adder;
 mod baskets;
 pub(crate) mod cells;
 mod choice;
@@ -27,6 +28,8 @@ mod union;
 mod unstored;
 mod window;
 
+use std::sync::OnceLock;
+
 pub use cells::Cells;
 pub use counts::{Counts, Marginals};
 pub use dependencies::Scheme;
@@ -38,7 +41,7 @@ pub use window::{Decay, Mark, Window};
 use crate::corpus::{Corpus, TermTable};
 use crate::phrases::{Located, Occurrence, PhraseList};
 use crate::runtime::{Access, Buffer, Job};
-use crate::storage::{Pattern, Strings};
+use crate::storage::{Packed, Pattern, Strings};
 use crate::words::{Lookup, Vocabulary};
 use crate::{Result, ensure};
 
@@ -59,10 +62,14 @@ struct Plan<'a> {
 struct Counted {
     contexts: Vocabulary,
     pruned: bool,
-    pattern: Pattern,
-    cells: Cells,
+    matrix: Matrix,
     denominator: u128,
     symmetric: bool,
+}
+
+enum Matrix {
+    Plain((Pattern, Cells)),
+    Packed(Packed),
 }
 
 impl Plan<'_> {
@@ -118,16 +125,9 @@ impl Corpus {
             let contexts =
                 Vocabulary::from_words(fixed.contexts.clone().unwrap_or_default(), None)?;
             let nothing = rows::Alongside { contexts: &[], width: contexts.len() };
-            let (pattern, cells) =
-                rows::count_rows(&[], plan.rows.vocabulary.len(), &nothing, job)?;
-            Ok(Counted {
-                contexts,
-                pruned: false,
-                pattern,
-                cells,
-                denominator: 1,
-                symmetric: false,
-            })
+            let matrix =
+                Matrix::Plain(rows::count_rows(&[], plan.rows.vocabulary.len(), &nothing, job)?);
+            Ok(Counted { contexts, pruned: false, matrix, denominator: 1, symmetric: false })
         })
     }
 
@@ -193,7 +193,11 @@ impl Corpus {
             "phrases are counted with windows or documents as their contexts"
         );
         let plan = Plan { corpus, table: &table, options, fixed, rows, phrases, job };
-        let Counted { contexts, pruned, pattern, cells, denominator, symmetric } = count(&plan)?;
+        let Counted { contexts, pruned, matrix, denominator, symmetric } = count(&plan)?;
+        let ((pattern, cells), packed) = match matrix {
+            Matrix::Plain(plain) => (plain, OnceLock::new()),
+            Matrix::Packed(packed) => (counts::unpacked(&packed)?, packed.into()),
+        };
         // In a few lines that may be chance, and with a fixed vocabulary it may be meant.
         ensure!(
             pattern.cells() > 0 || words.is_some() || corpus.line_count() < 100,
@@ -216,7 +220,13 @@ impl Corpus {
             None => plan.rows.vocabulary,
         };
         let counts = Counts::new(names, contexts, pattern, cells)?;
-        Ok(Counts { settings: Some(settings), denominator, symmetric, ..counts })
+        Ok(Counts {
+            settings: Some(settings),
+            denominator,
+            symmetric,
+            packed: packed.into(),
+            ..counts
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::positions::{AHEAD, Part, Positions};
 use super::tally::{Addends, Tally};
 use crate::runtime::cpu::vectorized;
 use crate::runtime::{Job, chunks_by_cost};
-use crate::storage::{Pattern, Rows, SparseWriter};
+use crate::storage::{Packed, PackedRows, PackedWriter, Pattern, Rows, SparseWriter};
 use crate::{Result, ensure};
 
 /// The most cells that one count may need room for.
@@ -81,6 +81,31 @@ impl<'a, S: Surroundings> Counter<'a, S> {
 
     /// The matrix of these rows, and below them those of `more`, which has the same columns.
     pub fn matrix(&self, more: Option<&Counter<impl Surroundings>>) -> Result<(Pattern, Cells)> {
+        let (largest, most_cells) = self.bounds(more)?;
+        with_total!(largest, T => {
+            let mut matrix = SparseWriter::<T>::new(most_cells, self.job)?;
+            self.count(|rows| rows, |rows| matrix.append(rows))?;
+            more.map_or(Ok(()), |more| more.count(|rows| rows, |rows| matrix.append(rows)))?;
+            let (pattern, values) = matrix.into_parts(self.around.width());
+            Ok((pattern, T::cells(values).narrowed(self.job)?))
+        })
+    }
+
+    /// [`matrix`](Self::matrix), packed as it is counted, unless a cell might need over 32 bits.
+    pub fn packed(&self, more: &Counter<impl Surroundings>) -> Result<Option<Packed>> {
+        let (largest, most_cells) = self.bounds(Some(more))?;
+        if largest > u32::MAX.into() {
+            return Ok(None);
+        }
+        let mut matrix = PackedWriter::new(most_cells, self.job)?;
+        let pack = |rows: Rows<u32>| PackedRows::new(&rows.ends, &rows.columns, &rows.values);
+        self.count(pack, |rows| matrix.append(rows))?;
+        more.count(pack, |rows| matrix.append(rows))?;
+        Ok(Some(matrix.finish(self.around.width())))
+    }
+
+    /// Bounds on any one cell and on the number of cells, in these rows and those of `more`.
+    fn bounds(&self, more: Option<&Counter<impl Surroundings>>) -> Result<(u128, usize)> {
         let (mut largest, mut most_cells) = (self.largest()?, self.most_cells(0..self.words));
         if let Some(more) = more {
             largest = largest.max(more.largest()?);
@@ -91,13 +116,7 @@ impl<'a, S: Surroundings> Counter<'a, S> {
             Limit,
             "the matrix could have more than 2^40 cells, the limit: raise min_count or set max_contexts"
         );
-        with_total!(largest, T => {
-            let mut matrix = SparseWriter::<T>::new(most_cells, self.job)?;
-            self.count(&mut matrix)?;
-            more.map_or(Ok(()), |more| more.count(&mut matrix))?;
-            let (pattern, values) = matrix.into_parts(self.around.width());
-            Ok((pattern, T::cells(values).narrowed(self.job)?))
-        })
+        Ok((largest, most_cells))
     }
 
     /// A bound on any one cell.
@@ -124,7 +143,12 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         words.map(|word| self.additions(word).min(self.around.width() as u64) as usize).sum()
     }
 
-    fn count<T: Total>(&self, matrix: &mut SparseWriter<T>) -> Result<()> {
+    /// Sums the rows a block at a time. Its thread `finish`es each, and they are `append`ed in order.
+    fn count<T: Total, B: Send>(
+        &self,
+        finish: impl Fn(Rows<T>) -> B + Sync,
+        mut append: impl FnMut(B) -> Result<()> + Send,
+    ) -> Result<()> {
         let (job, width, tokens) = (self.job, self.around.width(), self.frequency(0..self.words));
         job.begin("counting", tokens);
         // Positions are listed for as many rows at a time as the budget has room for. Each list
@@ -138,8 +162,10 @@ impl<'a, S: Surroundings> Counter<'a, S> {
             job.ordered_with(
                 chunks_by_cost(words, BLOCK, |word| 16 + self.additions(word)),
                 || None,
-                |tally, block| self.block(block, &positions, Tally::reuse(tally, width, job)?),
-                |rows| matrix.append(rows),
+                |tally, block| {
+                    self.block(block, &positions, Tally::reuse(tally, width, job)?).map(&finish)
+                },
+                &mut append,
             )?;
         }
         Ok(())

@@ -45,6 +45,8 @@ pub struct Fixed {
     pub only_phrases: bool,
     /// Where the corpus is in a longer text, if it is a part of one.
     pub part: Option<Part>,
+    /// Whether the counts will only be saved packed, so that windows need never hold them whole.
+    pub packed: bool,
 }
 
 /// What a part of a text must know to be subsampled as the whole would be.

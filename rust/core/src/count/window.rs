@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::rows::Counter;
 use super::sides::{Marks, Sides, Spans, Weighted, Windowed};
 use super::stream::{MAX_PAD, Slots, Stream, Subsample};
-use super::{Cells, Counted, Part, Plan, Selection};
+use super::{Counted, Matrix, Part, Plan, Selection};
 use crate::corpus::{Corpus, NO_SLOT, Unit};
 use crate::phrases::Occurrence;
 use crate::runtime::{Access, Buffer, Job};
-use crate::storage::{Array, Pattern, Strings};
+use crate::storage::{Array, Strings};
 use crate::{Result, ensure};
 
 /// The most words on one side.
@@ -118,7 +118,7 @@ impl Window {
         let sides =
             Sides { stream: stream.verified(), gap: columns.vocabulary.len() as u32, left, right };
         let weights = [&*self.numerators(self.left), &*self.numerators(self.right)];
-        let ((pattern, cells), contexts) = match self.mark {
+        let (matrix, contexts) = match self.mark {
             None if self.decay == Decay::Flat => {
                 (count(plan, targets, &spans, sides)?, columns.vocabulary)
             }
@@ -136,8 +136,7 @@ impl Window {
         Ok(Counted {
             contexts,
             pruned: columns.pruned,
-            pattern,
-            cells,
+            matrix,
             denominator: self.denominator(),
             symmetric,
         })
@@ -197,16 +196,17 @@ pub(crate) struct Streams {
 }
 
 /// The rows of the words in `targets`, and then of the phrases, whose occurrences take `spans`.
-fn count(
-    plan: &Plan,
-    targets: &[u32],
-    spans: &[Slots],
-    window: impl Windowed,
-) -> Result<(Pattern, Cells)> {
+fn count(plan: &Plan, targets: &[u32], spans: &[Slots], window: impl Windowed) -> Result<Matrix> {
     let ((phrase_targets, phrases), around) = (plan.phrase_targets()?, Spans { window, spans });
     let phrases = Counter::new(&phrase_targets, phrases, &around, plan.job)?;
     let targets = if plan.fixed.only_phrases { &[] } else { targets };
-    Counter::new(targets, plan.rows.vocabulary.len(), &window, plan.job)?.matrix(Some(&phrases))
+    let words = Counter::new(targets, plan.rows.vocabulary.len(), &window, plan.job)?;
+    if plan.fixed.packed
+        && let Some(packed) = words.packed(&phrases)?
+    {
+        return Ok(Matrix::Packed(packed));
+    }
+    words.matrix(Some(&phrases)).map(Matrix::Plain)
 }
 
 /// The chance that subsampling keeps each type. Only words that have a row are ever dropped.

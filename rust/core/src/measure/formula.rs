@@ -185,8 +185,8 @@ impl Name {
         matches!(self, Cosine | Euclidean)
     }
 
-    /// Whether the formula looks at the weights of the row in this role. Only speed depends on it.
-    pub(super) fn reads_weights(self, role: Role) -> bool {
+    /// Whether the formula looks at the weights or the ranks of the row in this role.
+    pub(super) fn reads_cells(self, role: Role) -> bool {
         self != if role == Role::Narrower { WeedsRec } else { WeedsPrec }
     }
 

@@ -27,11 +27,39 @@ struct Table {
 }
 
 impl Table {
-    /// The place in the row of a column that it has.
+    /// Takes a row's columns, and its `PLACES` if its cells will be read.
+    #[inline(never)]
+    fn fill<const PLACES: bool>(&mut self, Row { columns, values }: Row<'_, f32>) {
+        let bits = &mut self.bits[..];
+        let (ends, mut last, mut so_far) = (&mut self.ends[..bits.len()], 0, 0_u32);
+        let mut add = |place: usize, column: u32| {
+            // Reading the word back would wait for the last write to it.
+            let word = column as usize / 32;
+            so_far = select_unpredictable(word == last, so_far, 0).wrapping_add(1 << (column % 32));
+            (bits[word], last) = (so_far, word);
+            if PLACES {
+                ends[word] = place as u32 + 1;
+            }
+        };
+        let (lines, rest) = columns.as_chunks::<LANES>();
+        for (first, line) in (0..).step_by(LANES).zip(lines) {
+            prefetch(columns, first + AHEAD);
+            if PLACES {
+                prefetch(values, first);
+            }
+            (0..LANES).for_each(|step| add(first + step, line[step]));
+        }
+        (LANES * lines.len()..).zip(rest).for_each(|(place, &column)| add(place, column));
+    }
+
+    /// A function from a column that the row has to its place in the row.
     #[inline(always)]
-    fn place(&self, column: u32) -> u32 {
-        let later = at(&self.bits, column / 32) >> (column % 32);
-        at(&self.ends, column / 32).wrapping_sub(later.count_ones())
+    fn places(&self) -> impl Fn(u32) -> u32 + Copy {
+        let (bits, ends) = (&self.bits[..], &self.ends[..self.bits.len()]);
+        move |column| {
+            let later = at(bits, column / 32) >> (column % 32);
+            at(ends, column / 32).wrapping_sub(later.count_ones())
+        }
     }
 }
 
@@ -65,19 +93,10 @@ impl Matcher {
     }
 
     pub fn hold<'a>(&'a mut self, row: &'a Profile<'a>, role: Role) -> Held<'a> {
-        let (bits, columns) = (&mut self.table.bits[..], row.cells.columns);
-        let (ends, mut last, mut so_far) = (&mut self.table.ends[..bits.len()], 0, 0);
-        for (first, line) in (0..).step_by(LANES).zip(columns.chunks(LANES)) {
-            prefetch(columns, first + AHEAD);
-            if self.measure.name.reads_weights(role) {
-                prefetch(row.cells.values, first);
-            }
-            for (end, &column) in (first as u32 + 1..).zip(line) {
-                // Reading the word back would wait for the last write to it.
-                let word = column as usize / 32;
-                so_far = select_unpredictable(word == last, so_far, 0) | 1 << (column % 32);
-                (bits[word], ends[word], last) = (so_far, end, word);
-            }
+        if self.measure.name.reads_cells(role) || row.has_unseen_cells() {
+            self.table.fill::<true>(row.cells);
+        } else {
+            self.table.fill::<false>(row.cells);
         }
         Held { matcher: self, row, role }
     }
@@ -110,25 +129,37 @@ impl Held<'_> {
             shared.resize(walked.cells.columns.len(), 0);
         }
         let mut found = find(walked, next, table, shared);
-        if walked.has_unseen_cells() || self.row.has_unseen_cells() {
+        let mut keep_seen = |weight: &dyn Fn(usize) -> f32| {
             for index in 0..std::mem::take(&mut found) {
                 shared[found] = shared[index];
-                let (place, sees) = (shared[index] as usize, |weight| measure.name.sees(weight));
-                let held = self.row.cells.values[table.place(walked.cells.columns[place]) as usize];
-                found += usize::from(sees(walked.cells.values[place]) & sees(held));
+                found += usize::from(measure.name.sees(weight(shared[index] as usize)));
             }
+        };
+        if walked.has_unseen_cells() {
+            keep_seen(&|place| walked.cells.values[place]);
+        }
+        if self.row.has_unseen_cells() {
+            let place_of = table.places();
+            keep_seen(&|place| {
+                self.row.cells.values[place_of(walked.cells.columns[place]) as usize]
+            });
         }
         let (u, v) = self.role.arrange(self.row, walked);
         Overlap { u, v, role: self.role, table, shared: &shared[..found] }
     }
 }
 
+/// Asks for the first of the columns of a row that will soon be held or walked.
+#[inline(always)]
+pub(super) fn expect(columns: &[u32]) {
+    (0..columns.len().min(AHEAD)).step_by(LANES).for_each(|place| prefetch(columns, place));
+}
+
 /// Lists the places of the walked row's columns that the held row has, and returns their number.
 #[inline(never)]
 fn find(walked: &Profile<'_>, next: &[u32], table: &Table, shared: &mut [u32]) -> usize {
     let (Row { columns, values }, ranks) = (walked.cells, &*walked.ranks);
-    let early = AHEAD.saturating_sub(columns.len()).min(next.len());
-    (0..early).step_by(LANES).for_each(|place| prefetch(next, place));
+    expect(&next[..AHEAD.saturating_sub(columns.len()).min(next.len())]);
     list_members(
         columns,
         &table.bits,
@@ -154,10 +185,7 @@ impl Overlap<'_> {
     }
 
     pub fn score(&self, measure: Measure) -> f64 {
-        vectorized(
-            #[inline(always)]
-            || measure.score(self, &self.u.summary, &self.v.summary),
-        )
+        measure.score(self, &self.u.summary, &self.v.summary)
     }
 
     /// Calls `visit(rank in u, precision * relevance)` for the shared features, in that rank's order.
@@ -165,10 +193,10 @@ impl Overlap<'_> {
     pub fn precisions(&self, mut visit: impl FnMut(u32, f64)) {
         let mut present = vec![0_u64; self.u.ranks.len() / 64 + 1];
         let mut ranks_in_v = vec![0; self.u.ranks.len() + 1];
-        for (in_u, in_v) in self.ranks() {
+        self.each_rank(|in_u, in_v| {
             present[in_u as usize / 64] |= 1 << (in_u % 64);
             ranks_in_v[in_u as usize] = in_v;
-        }
+        });
         let mut so_far = 0.0;
         for (word, &bits) in present.iter().enumerate() {
             for rank in set_bits(bits).map(|bit| 64 * word + bit) {
@@ -179,35 +207,49 @@ impl Overlap<'_> {
         }
     }
 
+    /// Calls `visit(rank in u, rank in v)` for the shared features.
     #[inline(always)]
-    fn ranks(&self) -> impl Iterator<Item = (u32, u32)> {
-        let (u, v) = (&*self.u.ranks, &*self.v.ranks);
-        let (role, table) = (self.role, self.table);
-        let columns = role.arrange(self.u, self.v).1.cells.columns;
-        self.shared.iter().map(move |&place| {
-            let (in_u, in_v) = role.arrange(table.place(columns[place as usize]), place);
-            (u[in_u as usize], v[in_v as usize])
-        })
+    fn each_rank(&self, mut visit: impl FnMut(u32, u32)) {
+        let (role, (held, walked)) = (self.role, self.role.arrange(self.u, self.v));
+        self.fold([&held.ranks, &walked.ranks], (), |(), held, walked| {
+            let (in_u, in_v) = role.arrange(held, walked);
+            visit(in_u, in_v);
+        });
     }
 
     /// The sum of `term(held cell, walked cell)` over the shared contexts.
     #[inline(always)]
-    fn add_terms(
+    fn add_terms(&self, term: impl Fn(Cell, Cell) -> f64) -> f64 {
+        let (held, walked) = self.role.arrange(self.u, self.v);
+        let totals = [held.summary.total, walked.summary.total];
+        let cell =
+            move |weight: f32, row: usize| Cell { weight: weight.into(), row_total: totals[row] };
+        self.fold([held.cells.values, walked.cells.values], 0.0, move |sum, held, walked| {
+            sum + term(cell(held, 0), cell(walked, 1))
+        })
+    }
+
+    /// Folds over what the held row and the walked row have in each shared context.
+    #[inline(always)]
+    fn fold<T: Copy + Default, R>(
         &self,
-        held: &Profile<'_>,
-        walked: &Profile<'_>,
-        term: impl Fn(Cell, Cell) -> f64,
-    ) -> f64 {
-        let cell = |row: &Profile<'_>, place| Cell {
-            weight: at(row.cells.values, place).into(),
-            row_total: row.summary.total,
-        };
-        let mut sum = 0.0;
-        for &place in self.shared {
-            let held_place = self.table.place(at(walked.cells.columns, place));
-            sum += term(cell(held, held_place), cell(walked, place));
-        }
-        sum
+        [held, walked]: [&[T]; 2],
+        mut result: R,
+        mut step: impl FnMut(R, T, T) -> R,
+    ) -> R {
+        let (columns, shared) = (self.role.arrange(self.u, self.v).1.cells.columns, self.shared);
+        let place_of = self.table.places();
+        // For the instruction that counts bits.
+        vectorized(
+            #[inline(always)]
+            move || {
+                for &place in shared {
+                    result =
+                        step(result, at(held, place_of(at(columns, place))), at(walked, place));
+                }
+                result
+            },
+        )
     }
 }
 
@@ -215,20 +257,20 @@ impl Pair for Overlap<'_> {
     #[inline(always)]
     fn sum(&self, term: impl Fn(Cell, Cell) -> f64) -> f64 {
         match self.role {
-            Role::Narrower => self.add_terms(self.u, self.v, term),
-            Role::Broader => self.add_terms(self.v, self.u, |v, u| term(u, v)),
+            Role::Narrower => self.add_terms(term),
+            Role::Broader => self.add_terms(|v, u| term(u, v)),
         }
     }
 
-    #[inline(always)]
     fn precision_sum(&self) -> f64 {
         let mut sum = 0.0;
         self.precisions(|_, term| sum += term);
         sum
     }
 
-    #[inline(always)]
     fn rank_sum(&self, top: u32, term: impl Fn(f64, f64) -> f64) -> f64 {
-        self.ranks().filter(|&(u, v)| u.max(v) <= top).map(|(u, v)| term(u.into(), v.into())).sum()
+        let mut sum = 0.0;
+        self.each_rank(|u, v| sum += if u.max(v) <= top { term(u.into(), v.into()) } else { 0.0 });
+        sum
     }
 }

@@ -1,7 +1,9 @@
 //! Scoring given pairs.
 
+use std::hint::select_unpredictable;
+
 use super::formula::Measure;
-use super::overlap::Matcher;
+use super::overlap::{self, Matcher};
 use super::profile::Query;
 use super::scorer::Scorer;
 use super::{Name, Role, grid};
@@ -104,14 +106,7 @@ impl Scorer {
         self.profiles.prepare(measure, job)?;
         for batch in crate::runtime::chunks(0..count, 1 << 20) {
             scores.resize(batch.end, 0.0);
-            let mut uses = vec![[0; 2]; self.space().words.len()];
-            for [u, v] in batch.clone().map(&pair) {
-                uses[u as usize][0] += 1;
-                uses[v as usize][1] += 1;
-            }
-            let task = |(index, pair)| self.task(index, pair, &uses);
-            let mut tasks: Vec<_> = (0..).zip(batch.clone().map(&pair)).map(task).collect();
-            tasks.sort_unstable_by_key(|task| task.group);
+            let tasks = self.tasks(&Vec::from_iter(batch.clone().map(&pair)));
             let pieces = chunks_by_cost(0..tasks.len(), TASK, |next| {
                 let (held, walked) = (tasks[next].held(), tasks[next].walked);
                 let is_new = next == 0 || tasks[next - 1].held() != held;
@@ -135,16 +130,33 @@ impl Scorer {
         Ok(())
     }
 
-    /// Holding a row costs more than walking it, but is shared among the pairs that use it.
-    fn task(&self, index: u32, [u, v]: [u32; 2], uses: &[[u32; 2]]) -> Task {
-        let cost = |held: u32, side: usize, walked| {
-            let sharing = uses[held as usize][side] as f32;
-            self.profiles.length(held) as f32 * (4.0 / sharing).min(1.5)
-                + self.profiles.length(walked) as f32
+    /// The pairs as tasks, in the order of their groups.
+    fn tasks(&self, pairs: &[[u32; 2]]) -> Vec<Task> {
+        let rows = pairs.as_flattened().iter().max().map_or(0, |&last| last as usize + 1);
+        let mut uses = vec![[0_u32; 2]; rows];
+        for &[u, v] in pairs {
+            uses[u as usize][0] += 1;
+            uses[v as usize][1] += 1;
+        }
+        // Holding a row costs more than walking it, but is shared among the pairs that use it.
+        let task = |(index, &[u, v]): (u32, &[u32; 2])| {
+            let share = |held: u32, side: usize| (4.0 / uses[held as usize][side] as f32).min(1.5);
+            let [of_u, of_v] = [u, v].map(|id| self.profiles.length(id) as f32);
+            let holds_v = of_u * share(u, 0) + of_v > of_v * share(v, 1) + of_u;
+            let [held, walked] = select_unpredictable(holds_v, [v, u], [u, v]);
+            Task { group: 2 * held + u32::from(holds_v), walked, index }
         };
-        let role = if cost(u, 0, v) <= cost(v, 1, u) { Role::Narrower } else { Role::Broader };
-        let (held, walked) = role.arrange(u, v);
-        Task { group: 2 * u64::from(held) + u64::from(role == Role::Broader), walked, index }
+        let unsorted = Vec::from_iter((0..).zip(pairs).map(task));
+        // A counting sort, since the other threads are waiting.
+        uses.fill([0; 2]);
+        let (next, mut tasks, mut sum) = (uses.as_flattened_mut(), unsorted.clone(), 0);
+        unsorted.iter().for_each(|task| next[task.group as usize] += 1);
+        next.iter_mut().for_each(|next| sum += std::mem::replace(next, sum));
+        for task in unsorted {
+            tasks[next[task.group as usize] as usize] = task;
+            next[task.group as usize] += 1;
+        }
+        tasks
     }
 
     fn score_tasks(
@@ -159,6 +171,7 @@ impl Scorer {
         let (rows, mut walked) = (rows.collect::<Result<Vec<_>>>()?, 0..);
         for group in tasks.chunk_by(|a, b| a.group == b.group) {
             let row = self.profiles.of(Query::Word(group[0].held()), measure)?;
+            overlap::expect(row.cells.columns);
             let mut held = matcher.hold(&row, group[0].role());
             for index in walked.by_ref().take(group.len()) {
                 let next = rows.get(index + 1).map_or(&[][..], |row| row.cells.columns);
@@ -169,9 +182,10 @@ impl Scorer {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Task {
     /// Twice the held row, plus 1 if it is the broader word's.
-    group: u64,
+    group: u32,
     walked: u32,
     /// Of the pair, in its batch.
     index: u32,
@@ -179,7 +193,7 @@ struct Task {
 
 impl Task {
     fn held(&self) -> u32 {
-        (self.group / 2) as u32
+        self.group / 2
     }
 
     fn role(&self) -> Role {

@@ -18,7 +18,7 @@ pub use atomic::{remove, rename, write_atomically};
 pub(crate) use lazy::remember;
 pub use lock::Lock;
 pub use mapping::begin_call;
-pub use packed::Packed;
+pub use packed::{Packed, PackedRows, PackedWriter};
 pub use record::{Record, Store};
 pub use rows::{Rows, SparseWriter, keep_largest};
 pub use sparse::{Pattern, Row, Sparse};

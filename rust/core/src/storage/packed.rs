@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{Array, Record, Rows, Sparse, Store};
 use crate::Result;
 use crate::runtime::cpu::{bit_mask, vectorized};
-use crate::runtime::{Access, Job};
+use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
 
 /// About how many cells are unpacked together.
 const RUN: usize = 1 << 14;
@@ -25,43 +25,125 @@ pub struct Packed {
     bytes: Array<u8>,
 }
 
-impl Packed {
-    pub fn new(matrix: &Sparse<u32>, job: &Job) -> Result<Self> {
-        let pattern = &matrix.pattern;
-        job.begin("packing", pattern.cells() as u64);
-        let pack_run = |gaps: &mut Vec<u32>, rows: Range<usize>| {
-            let span = pattern.span(rows.clone());
-            job.advance(span.len() as u64);
-            let (columns, values) =
-                (pattern.columns.get(span.clone())?, matrix.values.get(span.clone())?);
-            let mut bytes = Vec::with_capacity(4 * span.len());
+/// Rows that one thread has packed.
+pub struct PackedRows {
+    /// How many cells each row has.
+    lengths: Vec<u64>,
+    /// Where each run ends among the rows and in `bytes`.
+    runs: Vec<[usize; 2]>,
+    bytes: Vec<u8>,
+}
+
+impl PackedRows {
+    /// Packs the rows that end at `ends` in `columns` and `values`.
+    pub fn new(ends: &[u64], columns: &[u32], values: &[u32]) -> Self {
+        let start = |row: usize| row.checked_sub(1).map_or(0, |last| ends[last] as usize);
+        let lengths = Vec::from_iter((0..ends.len()).map(|row| ends[row] - start(row) as u64));
+        let (mut runs, mut bytes, mut gaps) =
+            (Vec::new(), Vec::with_capacity(2 * columns.len()), Vec::new());
+        for rows in chunks_by_cost(0..ends.len(), RUN as u64, |row| 1 + lengths[row]) {
+            let span = start(rows.start)..start(rows.end);
             gaps.resize(span.len(), 0);
             vectorized(
                 #[inline(always)]
                 || {
-                    for (gap, pair) in gaps.iter_mut().skip(1).zip(columns.windows(2)) {
+                    for (gap, pair) in gaps.iter_mut().skip(1).zip(columns[span.clone()].windows(2))
+                    {
                         *gap = pair[1].wrapping_sub(pair[0]);
                     }
-                    for row in rows.clone() {
-                        if let Some(first) = pattern.span(row..row + 1).next() {
-                            gaps[first - span.start] = columns[first - span.start] + 1;
-                        }
+                    for first in rows.clone().filter(|&row| lengths[row] > 0).map(start) {
+                        gaps[first - span.start] = columns[first] + 1;
                     }
-                    pack(gaps, &mut bytes);
-                    pack(values, &mut bytes);
+                    pack(&gaps, &mut bytes);
+                    pack(&values[span], &mut bytes);
                 },
             );
-            Ok((rows.end as u64, bytes))
+            runs.push([rows.end, bytes.len()]);
+        }
+        Self { lengths, runs, bytes }
+    }
+}
+
+/// Builds a packed matrix from packed rows, under a job's memory budget.
+pub struct PackedWriter {
+    offsets: Buffer<u64>,
+    runs: Vec<u64>,
+    bounds: Vec<u64>,
+    bytes: Buffer<u8>,
+}
+
+impl PackedWriter {
+    /// `cells` is a generous guess: cells that never come cost nothing.
+    pub fn new(cells: usize, job: &Job) -> Result<Self> {
+        let bytes = job.buffer(Access::Sequential).expecting(3 * cells);
+        Ok(Self {
+            offsets: job.zeros(Access::Sequential, 1)?,
+            runs: vec![0],
+            bounds: vec![0],
+            bytes,
+        })
+    }
+
+    pub fn append(&mut self, PackedRows { mut lengths, runs, bytes }: PackedRows) -> Result<()> {
+        let rows = self.offsets.len() - 1;
+        for [row, byte] in runs {
+            self.runs.push((rows + row) as u64);
+            self.bounds.push((self.bytes.len() + byte) as u64);
+        }
+        let mut end = self.offsets[rows];
+        for length in &mut lengths {
+            end += *length;
+            *length = end;
+        }
+        self.offsets.extend(&lengths).and_then(|()| self.bytes.extend(&bytes))
+    }
+
+    pub fn finish(self, width: usize) -> Packed {
+        let (runs, bounds) = (self.runs.into(), self.bounds.into());
+        Packed { offsets: self.offsets.into(), width, runs, bounds, bytes: self.bytes.into() }
+    }
+}
+
+impl Packed {
+    pub fn new(matrix: &Sparse<u32>, job: &Job) -> Result<Self> {
+        let pattern = &matrix.pattern;
+        job.begin("packing", pattern.cells() as u64);
+        let pack_run = |rows: Range<usize>| {
+            let span = pattern.span(rows.clone());
+            job.advance(span.len() as u64);
+            let ends = &pattern.offsets.verified()[rows.start + 1..=rows.end];
+            let ends = Vec::from_iter(ends.iter().map(|end| end - span.start as u64));
+            Ok(PackedRows::new(&ends, pattern.columns.get(span.clone())?, matrix.values.get(span)?))
         };
-        let (mut runs, mut bounds) = (vec![0], vec![0]);
-        let mut all = job.buffer(Access::Sequential).expecting(3 * pattern.cells());
-        job.ordered_with(pattern.blocks(RUN), Vec::new, pack_run, |(end, bytes)| {
-            runs.push(end);
-            bounds.push((all.len() + bytes.len()) as u64);
-            all.extend(&bytes)
-        })?;
-        let (offsets, width) = (pattern.offsets.clone(), pattern.width);
-        Ok(Self { offsets, width, runs: runs.into(), bounds: bounds.into(), bytes: all.into() })
+        let mut packed = PackedWriter::new(pattern.cells(), job)?;
+        job.ordered(pattern.blocks(RUN), pack_run, |rows| packed.append(rows))?;
+        Ok(packed.finish(pattern.width))
+    }
+
+    /// A bound on the values that is less than twice the largest, found without unpacking them.
+    pub fn bound(&self, job: &Job) -> Result<u64> {
+        let bits_in_run = |run: usize| {
+            let (rows, mut bytes) = (self.rows_of(run)?, self.bytes_of(run)?);
+            let starts = self.offsets.get(rows.start..rows.end + 1)?;
+            let groups = (starts[rows.len()] - starts[0]).div_ceil(GROUP as u64);
+            let mut widest = || {
+                let wider = |most: usize, _| Some(most.max(take_group(&mut bytes)?.len()));
+                (0..groups).try_fold(0, wider).ok_or_else(|| Record::invalid("bytes"))
+            };
+            widest().and_then(|_of_gaps| widest())
+        };
+        let bits = job.map(0..self.runs.len() - 1, bits_in_run)?.into_iter().max();
+        Ok(1 << bits.unwrap_or(0))
+    }
+
+    /// The run that has a row.
+    pub fn run_of(&self, row: usize) -> Result<usize> {
+        Ok(self.runs.all()?.partition_point(|&first| first <= row as u64) - 1)
+    }
+
+    fn bytes_of(&self, run: usize) -> Result<&[u8]> {
+        let bounds = self.bounds.get(run..run + 2)?;
+        self.bytes.get(bounds[0] as usize..bounds[1] as usize)
     }
 
     /// The matrix, which is unpacked as it is read.
@@ -80,11 +162,10 @@ impl Packed {
 
     /// The cells of a run.
     pub fn unpack(&self, run: usize) -> Result<Rows<u32>> {
-        let (rows, bounds) = (self.rows_of(run)?, self.bounds.get(run..run + 2)?);
+        let (rows, mut bytes) = (self.rows_of(run)?, self.bytes_of(run)?);
         let starts = self.offsets.get(rows.start..rows.end + 1)?;
         let ends = Vec::from_iter(starts[1..].iter().map(|end| end - starts[0]));
         let cells = ends.last().map_or(0, |&end| end as usize);
-        let mut bytes = self.bytes.get(bounds[0] as usize..bounds[1] as usize)?;
         let unpacked = vectorized(
             #[inline(always)]
             || Some((unpack(&mut bytes, cells)?, unpack(&mut bytes, cells)?)),
@@ -127,13 +208,19 @@ fn pack(numbers: &[u32], bytes: &mut Vec<u8>) {
     }
 }
 
+/// Takes one group's bits from the front of `bytes`, if it has them.
+#[inline(always)]
+fn take_group<'a>(bytes: &mut &'a [u8]) -> Option<&'a [[u8; 8]]> {
+    let bits = usize::from(*bytes.split_off_first()?);
+    Some(bytes.split_off(..8 * bits).filter(|_| bits <= 32)?.as_chunks().0)
+}
+
 /// Takes `count` numbers from the front of `bytes`, if it has them.
 #[inline(always)]
 fn unpack(bytes: &mut &[u8], count: usize) -> Option<Vec<u32>> {
     let mut numbers = Vec::with_capacity(count.next_multiple_of(GROUP));
     while numbers.len() < count {
-        let bits = usize::from(*bytes.split_off_first()?);
-        let planes = bytes.split_off(..8 * bits).filter(|_| bits <= 32)?.as_chunks::<8>().0;
+        let planes = take_group(bytes)?;
         for half in 0..2 {
             let mut group = [1_u32; GROUP / 2];
             for (bit, plane) in planes.iter().enumerate() {

@@ -10,7 +10,7 @@ use self::lexicon::Lexicon;
 use super::choice::Choice;
 use super::rows::{Alongside, count_rows};
 use super::tree::{Clause, Phrase, Role, Tree};
-use super::{Counted, Plan};
+use super::{Counted, Matrix, Plan};
 use crate::runtime::{Access, chunks_by_cost};
 use crate::words::{Interner, Lookup};
 use crate::{Result, ensure};
@@ -95,9 +95,9 @@ impl Scheme {
         contexts.iter_mut().for_each(|id| *id = choice.ids.verified()[*id as usize]);
 
         let around = Alongside { contexts: &contexts, width: choice.words.len() };
-        let (pattern, cells) = count_rows(&targets, plan.rows.vocabulary.len(), &around, job)?;
+        let matrix = Matrix::Plain(count_rows(&targets, plan.rows.vocabulary.len(), &around, job)?);
         let (pruned, contexts) = (choice.pruned, choice.into_vocabulary(Lookup::default()));
-        Ok(Counted { contexts, pruned, pattern, cells, denominator: 1, symmetric: false })
+        Ok(Counted { contexts, pruned, matrix, denominator: 1, symmetric: false })
     }
 }
 

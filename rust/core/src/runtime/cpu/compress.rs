@@ -197,14 +197,15 @@ fn compress_members(
 ) -> usize {
     use bytemuck::cast;
     let (simd, numbers) = (cpu.avx512f, cast(*group));
-    let (words, [lowest, highest]) =
-        (simd._mm512_srli_epi32::<5>(numbers), [group[0] / 32, group[LANES - 1] / 32]);
-    let words = match set.get(lowest as usize..).and_then(<[_]>::first_chunk::<{ 2 * LANES }>) {
+    let words = simd._mm512_srli_epi32::<5>(numbers);
+    let lowest = simd._mm512_cvtsi512_si32(words);
+    let apart = simd._mm512_sub_epi32(words, simd._mm512_set1_epi32(lowest));
+    let are_close = simd._mm512_cmpge_epu32_mask(apart, simd._mm512_set1_epi32(32)) == 0;
+    let words = match set.get(lowest as usize..).and_then(<[_]>::first_chunk::<32>) {
         // Close numbers have all their bits in two vectors, which is far quicker than a gather.
-        Some(&near) if highest.wrapping_sub(lowest) < 2 * LANES as u32 => {
+        Some(&near) if are_close => {
             let [low, high] = cast(near);
-            let words = simd._mm512_sub_epi32(words, simd._mm512_set1_epi32(lowest as i32));
-            simd._mm512_permutex2var_epi32(low, words, high)
+            simd._mm512_permutex2var_epi32(low, apart, high)
         }
         _ => {
             let end = simd._mm512_set1_epi32(set.len() as i32);
