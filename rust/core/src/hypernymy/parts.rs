@@ -14,6 +14,8 @@ use crate::runtime::Job;
 const REAL_WORD: u64 = 2_000_000;
 /// A phrase with no more [`Traits::capitals`] than this is no name.
 const PLAIN: f32 = 0.25;
+/// A name that is made of common words has more [`Traits::capitals`] than this.
+const ALWAYS: f32 = 0.9;
 /// How far what is said of the World Cup holds for a cup of tea.
 const OTHER_SENSE: f64 = 0.02;
 
@@ -246,8 +248,10 @@ impl Hypernymy {
             Shortening::Phrase => self.traits(whole.head),
             _ => self.traits(whole.head.and(shorter.own)),
         };
-        let named = whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term)).is_name()
-            || self.traits(whole.first).is_name();
+        let written = whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term));
+        // Titles give a term capitals too, as in "Institute of Marine Law", but not every time.
+        let is_term = written.is_name() && written.capitals < ALWAYS && !head.is_name();
+        let named = !is_term && (written.is_name() || self.traits(whole.first).is_name());
         FormParts {
             phrase: how == Shortening::Phrase,
             seen: shorter.own.is_some(),
