@@ -9,7 +9,7 @@ from .. import _core
 from .._base.options import Resources, refusing_surrogates, whole, whole_or_none
 from .._base.vocabulary import Vocabulary
 from .._base.word_model import WordModel, fixed_words
-from ..errors import UsageError
+from ..errors import UsageError, in_brief
 from ..text.phrases import FoundPhrases
 from .contexts import Context
 from .counts import Counts
@@ -60,7 +60,7 @@ def counting_options(
 ) -> "_core.CountOptions":
     """What to count, as the core takes it."""
     if not isinstance(context, Context):
-        raise UsageError(f"expected a context such as lexspace.Window(5), not {context!r}")
+        raise UsageError(f"expected a context such as lexspace.Window(5), not {in_brief(context)}")
     return {
         "context": context._settings(),
         "terms": terms,

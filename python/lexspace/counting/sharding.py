@@ -75,9 +75,8 @@ def count_sharded(
     executor = executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor
     if not isinstance(executor, Executor):
         raise UsageError(f"expected an Executor or a Dask Client, not {executor!r}")
-    unfinished = counting_options(
-        context, terms_or_default(terms)._plain_settings(), min_count, max_contexts
-    )
+    terms = terms_or_default(terms)._lined_up_with(vocabulary)
+    unfinished = counting_options(context, terms._plain_settings(), min_count, max_contexts)
     _core.Shards.check(unfinished)
     if phrases is True:
         raise UsageError(
@@ -93,7 +92,7 @@ def count_sharded(
     steps = _Steps(executor, folder, resources(threads, memory, scratch))
     own = resources(None, memory, scratch)
 
-    cutting = Terms(split_hyphens=terms_or_default(terms).split_hyphens)._plain_settings()
+    cutting = Terms(split_hyphens=terms.split_hyphens)._plain_settings()
     corpora = steps.run("read", [(*shard, cutting) for shard in shards], map(_stamps, shards))
     by_document, outline = isinstance(context, Documents), None
     if select:
@@ -106,7 +105,7 @@ def count_sharded(
     elif by_document:
         outline = shard_documents.outline(corpora, files, own)
     census = _core.Shards.census(corpora, outline if by_document else None, own)
-    unfinished["terms"] = terms_or_default(terms)._settings(census)
+    unfinished["terms"] = terms._settings(census)
     counting, rows, columns = fixed_axes(census, unfinished, vocabulary, contexts)
     axes = rows, columns
     frame = steps.name(

@@ -13,11 +13,9 @@ from ... import _core
 from .answers import Found
 from .offers import WEAK, Floats, Offers, gather_offers
 
-# An offer with a low score needs a chance of being the nearest parent. That falls with a list's
+# A weak or an inferred offer needs a chance of being the nearest parent. That falls with a list's
 # length, since a long list is mostly one field's, while a short one is often a medley.
 _LENGTHS, _CHANCES = (30, 150), (0.4, 0.15)
-# So does an inferred one that scores less than this.
-_SURE = 0.5
 # A guess has its chance as its score, but stays below the scores that are probably right.
 _BEST_GUESS = 0.29
 # Each clue's weight in the first round, and in the second.
@@ -59,8 +57,8 @@ def likeliest(core: _core.Hypernymy, terms: Sequence[str]) -> list[tuple[int, Fo
             score = min(float(chance[offer]), _BEST_GUESS)
             is_worded = offers.clues["repeated"][offer] > 0
             row = Found(terms[parent], parent, score, "wording" if is_worded else "context", 0, 0)
-        bar = core.min_score() if row.evidence in ("stated", "head") else _SURE
-        if row.score >= bar or chance[offer] >= needed:
+        is_firm = row.evidence in ("stated", "head") and row.score >= core.min_score()
+        if is_firm or chance[offer] >= needed:
             choices.append((int(offers.narrower[offer]), row))
     return choices
 

@@ -36,7 +36,7 @@ use serde::Deserialize;
 pub use archive::{is_archive, is_visible};
 pub use bytes::COMPRESSIONS;
 pub(crate) use bytes::{decompressed, extension, inner_extension};
-pub use delimited::{Line, Sheet, guarded, read_sheet, read_table, text_column, unguarded};
+pub use delimited::{Line, Sheet, guarded, read_sheet, read_table, text_column};
 pub use encoding::{Decode, OTHER_ENCODINGS};
 pub use files::{read_files, read_shard};
 pub use metadata::Metadata;

@@ -12,7 +12,7 @@ mod table;
 
 use std::path::Path;
 
-pub use self::guard::{guarded, unguarded};
+pub use self::guard::guarded;
 use self::rows::trimmed;
 pub(crate) use self::rows::{Dialect, Row, Rows};
 pub use self::sheet::{Line, Sheet, read_sheet};
