@@ -148,6 +148,19 @@ def test_a_declared_encoding_is_used(folder, name, content, saved_as):
     assert lines(read(folder, name, content.encode(saved_as))) == [["żółw"]]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.txt", '<meta charset="iso-8859-1">\ncafé', {}),
+        ("a.txt", '<doc id="1">\ncafé\nPages say <meta charset="latin1">\n</doc>', {}),
+        ("a.vrt", '<?xml version="1.0" encoding="ISO-8859-1"?>\n<text>\ncafé\tN\n</text>', {}),
+        ("a.html", '<meta charset="iso-8859-1">\ncafé', {"format": "text"}),
+    ],
+)
+def test_only_xml_and_html_declare_their_encoding(folder, name, content, options):
+    assert "café" in read(folder, name, content.encode(), **options).vocabulary()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
 def test_a_named_encoding_overrides_a_declaration(folder, encoding):
     content = tei("<p>żółwś</p>").replace("UTF-8", "ISO-8859-2").encode(encoding)

@@ -115,7 +115,11 @@ impl<'a> Reading<'a> {
         let Options { format, ref encoding, document, ref text, ref columns, piece, .. } =
             *self.options;
         let text = text.as_deref();
-        let mut source = Source::new(path, bytes, encoding.as_deref(), self.job)?;
+        // In any other file, what looks like a declaration is quoted or left over from a conversion.
+        let named = format.or_else(|| Format::named_by(path).ok());
+        let may_declare = matches!(named, Some(Format::Tei | Format::Xml | Format::Html));
+        let encoding = encoding.as_deref().or((!may_declare).then_some("utf-8"));
+        let mut source = Source::new(path, bytes, encoding, self.job)?;
         let name = source.name.clone();
         let format = match piece {
             Some(Piece { start, end, format, .. }) => {
