@@ -1,5 +1,6 @@
 """`embed`, phrases' vectors and `Embedding.infer`."""
 
+import os
 from collections import Counter
 
 import numpy as np
@@ -407,16 +408,18 @@ def test_too_many_vectors_are_refused_with_the_min_count_that_fits():
         lx.embed(corpus, 5000, min_count=1)
 
 
-@pytest.mark.parametrize(("words", "dim"), [(6000, 2000), (40_000, 300)])
-def test_dense_work_beyond_the_budget_is_refused(words, dim):
+@pytest.mark.skipif(not hasattr(os, "sysconf"), reason="needs the size of the memory")
+def test_vectors_that_the_machine_cannot_hold_are_refused():
+    memory, dim = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), 10_000
+    words = memory // (7 * dim)
     corpus = lx.Corpus.from_tokens([[f"w{n}" for n in range(words)]])
-    space, small = corpus.count(min_count=1).weight("ppmi"), (None, 64 << 20, None)
-    message = f"{words} vectors of {dim} dimensions need .*GB of memory"
-    with pytest.raises(lx.LimitError, match=message):
-        _core.truncated_svd(
-            space._core, {"dim": dim, "seed": 0, "power": 0, "tolerance": 0.1}, small
-        )
-    options = {"dim": dim, "seed": 0, "window": 2, "negatives": 1, "epochs": 1, "subsample": 0}
+    with pytest.raises(lx.LimitError, match=f"{words} vectors of {dim} dimensions need .*GB"):
+        lx.train_sgns(corpus, dim, min_count=1)
+
+
+def test_vectors_may_pass_the_budget():
+    corpus = lx.Corpus.from_tokens([[f"w{n}" for n in range(40_000)]])
+    options = {"dim": 300, "seed": 0, "window": 2, "negatives": 1, "epochs": 1, "subsample": 0}
     options |= {"min_count": 1, "learning_rate": 0.1, "within": "line"}
-    with pytest.raises(lx.LimitError, match=message):
-        _core.train_sgns(corpus._core, {}, [], options, small)
+    trained = _core.train_sgns(corpus._core, {}, [], options, (1, 64 << 20, None))
+    assert lx.Embedding._wrap(trained).vectors.shape == (40_000, 300)

@@ -71,16 +71,21 @@ impl<T: Pod> Table<T> {
     }
 }
 
-/// Refuses work on `rows` vectors of `dim` dimensions that needs more `bytes` than the budget has.
-/// Tables are read all over and many times, so from scratch files the work would never end.
-pub fn check_room(bytes: usize, rows: usize, dim: usize, job: &Job) -> Result<()> {
-    let (room, gigabytes) = (job.budget().bytes(), |bytes| bytes as f64 / f64::from(1 << 30));
+/// Refuses work on `rows` vectors of `dim` dimensions that needs more `bytes` than the machine has.
+///
+/// A table beyond the budget goes to a scratch file, which is quick while the system can cache it.
+/// Tables are read all over and many times, so from the disk itself the work would never end.
+pub fn check_room(bytes: usize, rows: usize, dim: usize) -> Result<()> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let (room, gigabytes) = (system.total_memory(), |bytes| bytes as f64 / f64::from(1 << 30));
+    // 0 means that the system could not tell.
     ensure!(
-        bytes <= room,
+        room == 0 || bytes as u64 <= room,
         Limit,
-        "{rows} vectors of {dim} dimensions need {:.2}GB of memory, and the budget is {:.2}GB: \
-         raise min_count, lower dim or raise the budget",
-        gigabytes(bytes),
+        "{rows} vectors of {dim} dimensions need {:.1}GB of memory, and this machine has {:.1}GB: \
+         raise min_count or lower dim",
+        gigabytes(bytes as u64),
         gigabytes(room)
     );
     Ok(())

@@ -63,7 +63,7 @@ pub fn blend(
     ensure!(weights.len() == parts.len(), Internal, "each part needs a weight");
     // The draft, its fields and the result are held at once, beside the parts.
     let width = 3 * dim + parts.iter().map(|part| part.dim).sum::<usize>();
-    check_room(names.len() * width * size_of::<f32>(), names.len(), dim, job)?;
+    check_room(names.len() * width * size_of::<f32>(), names.len(), dim)?;
     let table = corpus.term_table(&terms, job)?;
     let own = names.words().iter().take(words).collect();
     let selection = Selection::new(corpus, &table, &terms.target_pos, 1, None, Some(&own), job)?;

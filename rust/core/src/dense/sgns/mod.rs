@@ -176,7 +176,7 @@ impl Text<'_> {
 fn fit(text: &Text<'_>, options: &Options, job: &Job) -> Result<([Table<f32>; 2], Vec<f64>)> {
     let (size, dim) = (text.frequencies.len(), options.dim);
     let width = dim.next_multiple_of(LINE);
-    check_room(2 * size * width * size_of::<f32>(), size, dim, job)?;
+    check_room(2 * size * width * size_of::<f32>(), size, dim)?;
     let (mut inputs, mut outputs) =
         (Table::zeros(size, width, job)?, Table::zeros(size, width, job)?);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed);

@@ -102,7 +102,7 @@ fn decompose(
     let mut width = PANEL;
     let (height, dim, size) = (matrix.pattern.height(), options.dim, gram.size());
     let check_beside_result =
-        |bytes: usize| check_room(bytes + height * dim * size_of::<f32>(), height, dim, job);
+        |bytes: usize| check_room(bytes + height * dim * size_of::<f32>(), height, dim);
     while size >= 2 * capacity(dim, width) {
         let cells = size * capacity(dim, width) + (height + matrix.pattern.width) * width;
         check_beside_result(cells * if single { size_of::<f32>() } else { size_of::<f64>() })?;
