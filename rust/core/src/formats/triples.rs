@@ -85,6 +85,7 @@ pub fn read_triples(
     let layout = Layout::of(&start.split(['\n', '\r']).take(SAMPLE).collect::<Vec<_>>());
     let (mut words, mut contexts, mut cells) =
         (Interner::new(0, job)?, Interner::new(0, job)?, Entries::default());
+    let (mut has_whole, mut grouped) = (false, None);
     source.each_line(|line, number| {
         if number <= layout.skip as u64 || is_blank(line, layout.separator) {
             return Ok(());
@@ -94,13 +95,24 @@ pub fn read_triples(
         cells.columns.push(contexts.intern(&context)?);
         if let Ok(whole) = count.parse() {
             cells.values.push_whole(whole);
+            has_whole = true;
             return Ok(());
+        }
+        if grouped.is_none() && may_be_thousands(&count) {
+            grouped = Some((number, count.to_string()));
         }
         cells.values.push(count.parse().map_err(|_| {
             let header = if cells.rows.len() == 1 { ", or in a header write `count`" } else { "" };
             Error::Input(format!("{count:?} is not a number: write it like 1234 or 0.5{header}"))
         })?)
     })?;
+    if let Some((line, count)) = grouped.filter(|_| has_whole) {
+        return Err(Error::Input(format!(
+            "{}, line {line}: among whole counts, the point in {count:?} may mark thousands: write it \
+             like 1200 or 1.2",
+            source.name
+        )));
+    }
     ensure!(!cells.rows.is_empty(), Input, "{} holds no triples", source.name);
     let listed = |labels: Interner| Vocabulary::from_words(labels.finish(), None);
     Ok((listed(words)?, listed(contexts)?, cells))
@@ -181,6 +193,12 @@ fn names_counts(name: &str) -> bool {
     name == "n" || name == "x" || PARTS.iter().any(|part| name.contains(part))
 }
 
+/// Whether a number is written like 1.200. Programs pad either all their decimals with zeros or none.
+fn may_be_thousands(number: &str) -> bool {
+    matches!(number.as_bytes(), [b'1'..=b'9', .., b'.', _, _, b'0'] if number.len() <= 7)
+        && !number.contains(['e', 'E'])
+}
+
 fn is_blank(line: &str, separator: u8) -> bool {
     line.bytes().all(|byte| byte == separator || byte.is_ascii_whitespace())
 }
@@ -198,14 +216,13 @@ fn pick(line: &str, separator: u8, places: [usize; 3], width: usize) -> Option<[
         let mut cells = cells(line, separator, quoted)?.cells;
         let is_whole = cells.get(width..)?.iter().all(|extra| extra.trim_ascii().is_empty());
         let mut picked = places.map(|place| std::mem::take(&mut cells[place]));
-        // It takes quotation marks for a field to be empty or to end in a space.
-        if !line.contains('"') {
-            for field in &mut picked {
-                match field.trim_ascii() {
-                    "" => return None,
-                    bare if bare.len() < field.len() => *field = bare.to_owned().into(),
-                    _ => {}
-                }
+        // Only a field in quotation marks can be empty or end in a space.
+        for field in &mut picked {
+            if let Cow::Borrowed(text) = field
+                && (text.is_empty() || text.trim_ascii() != *text)
+                && !line.contains(&format!("\"{text}\""))
+            {
+                *text = Some(text.trim_ascii()).filter(|bare| !bare.is_empty())?;
             }
         }
         is_whole.then_some(picked)
