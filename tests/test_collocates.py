@@ -103,6 +103,12 @@ def test_a_comment_on_a_repost_counts_once_and_without_the_text_that_it_quotes()
     assert found.title.endswith("Left out 13 copies, but for what 3 of them added")
 
 
+def test_a_comment_counts_once_where_the_post_itself_is_missing():
+    repost = "Blatant lie RT @ann: The council voted last night to close the old bridge."
+    found = lx.Corpus.from_texts([repost] * 3).collocates("lie", None, min_count=1)
+    assert found == lx.Corpus.from_texts([repost]).collocates("lie", None, min_count=1)
+
+
 def test_a_lone_comment_is_parted_from_a_post_that_has_no_hit():
     post = "The council voted last night to close the old bridge until spring."
     corpus = lx.Corpus.from_texts([post, f"Blatant lie RT @ann: {post}"])

@@ -59,10 +59,14 @@ pub fn cut_to_comments(
 
 fn comment(texts: &Texts, document: u32, original: u32, aligner: &mut Aligner) -> Option<Comment> {
     let shared = aligner.shared_stretch(texts, document, original)?;
-    let mut words = Vec::new();
+    let (mut words, mut original_words) = (Vec::new(), Vec::new());
     texts.read(document as usize, &mut words);
+    texts.read(original as usize, &mut original_words);
     let if_enough = |count: usize| if count < SHORTEST { 0 } else { count };
     let before = texts.marker_in(&words[..shared.start]).unwrap_or(if_enough(shared.start));
+    // Where the post itself is missing, the original is a repost and may have this very comment.
+    let is_repeated = words.get(..=before).is_some_and(|start| original_words.starts_with(start));
+    let before = if is_repeated { 0 } else { before };
     let after = if_enough(words.len() - shared.end);
     let repeated = before..words.len() - after;
     (before + after > 0).then(|| {
