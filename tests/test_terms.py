@@ -2,6 +2,7 @@
 
 import pickle
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -230,21 +231,21 @@ def test_unicode_white_space_divides_whitespace_tokens(tmp_path):
     assert lx.Corpus.read(tmp_path, split="whitespace").vocabulary().words == ["a", "b,c", "é"]
 
 
-TREATY = "TRIPS, TRIPS, TRIPS and TRIPS are no trips or trip. DOGS! A dog. AIDS needs aid."
+TREATY = "TRIPS, " * 6 + "but they are no trips or trip. DOGS! A dog. AIDS needs aid."
 
 
 def test_capitals_show_which_words_are_acronyms_and_no_plurals():
     corpus, terms = lx.Corpus.from_texts([TREATY]), lx.Terms(stem="plural")
     found = dict(corpus.frequencies(terms))
-    assert (found["trips"], found["trip"], found["dog"], found["aids"]) == (5, 1, 2, 1)
-    assert corpus.concordance("TRIPS", terms=terms).total == 5
-    assert dict(corpus.frequencies(lx.Terms(stem="plural", acronyms=[])))["trip"] == 6
+    assert (found["trips"], found["trip"], found["dog"], found["aids"]) == (7, 1, 2, 1)
+    assert corpus.concordance("TRIPS", terms=terms).total == 7
+    assert dict(corpus.frequencies(lx.Terms(stem="plural", acronyms=[])))["trip"] == 8
 
 
 @pytest.mark.parametrize("change", [str.upper, str.lower])
 def test_a_text_in_one_case_has_only_the_well_known_acronyms(change):
     found = dict(lx.Corpus.from_texts([change(TREATY)]).frequencies(lx.Terms(stem="plural")))
-    assert (found["trip"], found["dog"], found["aids"]) == (6, 2, 1)
+    assert (found["trip"], found["dog"], found["aids"]) == (8, 2, 1)
 
 
 def test_an_acronym_that_a_model_lacks_is_not_looked_up_as_a_plural():
@@ -256,15 +257,81 @@ def test_an_acronym_that_a_model_lacks_is_not_looked_up_as_a_plural():
 
 def test_counts_line_up_and_add_up_whatever_their_acronyms():
     terms = lx.Terms(stem="plural")
-    trade, other = map(lx.Corpus.from_texts, (["TRIPS TRIPS TRIPS are no fun trip"], ["a trip"]))
+    trade, other = map(lx.Corpus.from_texts, ([TREATY], ["a trip"]))
     counts = trade.count(terms=terms, min_count=1)
     assert other.count(terms=terms, vocabulary=counts).words == counts.words
     added = counts + other.count(terms=terms, min_count=1)
     assert added.words == (trade + other).count(terms=terms, min_count=1).words
 
 
-def test_a_saved_embedding_names_no_acronym_that_it_dropped():
-    corpus = lx.Corpus.from_texts(["ADAMS"] * 3 + ["adam has a dog", "a cat has eve"] * 5)
-    embedding = corpus.count(terms=lx.Terms(stem="plural")).weight("ppmi").svd(2)
-    assert embedding.settings["terms"]["acronyms"] == ["adams"]
-    assert b"adams" not in pickle.dumps(embedding)
+def test_a_part_without_the_singular_keeps_its_acronym_in_a_sum():
+    parts = map(lx.Corpus.from_texts, (["TRIPS is a law"] * 5, ["a trip"]))
+    first, second = (part.count(terms=lx.Terms(stem="plural"), min_count=1) for part in parts)
+    assert ((first + second)["trips", "a"], (first + second)["trip", "a"]) == (5, 1)
+
+
+@pytest.mark.parametrize("form", [list, iter, set, lx.Vocabulary.of])
+@pytest.mark.parametrize("text", [TREATY, TREATY.lower()])
+def test_a_fixed_list_decides_the_acronyms_whatever_the_text(form, text):
+    def frequencies(*words):
+        counts = lx.Corpus.from_texts([text]).count(
+            terms=lx.Terms(stem="plural"), vocabulary=form(words)
+        )
+        return dict(zip(counts.words, counts.frequencies, strict=True))
+
+    assert frequencies("trips", "trip", "dog") == {"trips": 7, "trip": 1, "dog": 2}
+    assert frequencies("trip", "dog") == {"trip": 8, "dog": 2}
+
+
+def test_shards_find_the_acronyms_of_the_whole_text(tmp_path):
+    files, terms = [tmp_path / f"{name}.txt" for name in "abc"], lx.Terms(stem="plural")
+    for file in files:
+        file.write_text("TRIPS and TRIPS are no fun on a trip")
+    with ThreadPoolExecutor(1) as executor:
+        counts = lx.count_sharded(
+            files,
+            executor=executor,
+            folder=tmp_path / "shards",
+            shard_size=40,
+            terms=terms,
+            min_count=1,
+        )
+    assert (counts["trips", "and"], counts.settings["terms"]["acronyms"]) == (6, ["trips"])
+
+
+def test_your_own_acronyms_may_be_in_capitals():
+    corpus = lx.Corpus.from_texts(["BRICS sell a bric"])
+    assert "brics" in corpus.vocabulary(lx.Terms(stem="plural", acronyms=["BRICS"])).words
+
+
+def test_a_model_without_acronyms_takes_none_from_another_text():
+    counts = lx.Corpus.from_texts(["a trip"] * 5).count(terms=lx.Terms(stem="plural"))
+    terms = lx.Terms.from_settings(counts.settings["terms"])
+    assert dict(lx.Corpus.from_texts([TREATY]).frequencies(terms))["trip"] == 8
+
+
+def test_your_own_tokens_have_no_acronyms_unless_you_name_them():
+    corpus = lx.Corpus.from_tokens([["TRIPS", "a", "trip"]] * 5)
+    assert dict(corpus.frequencies(lx.Terms(stem="plural", lowercase=True)))["trip"] == 10
+
+
+def test_default_counts_name_no_acronym_that_was_too_rare():
+    corpus = lx.Corpus.from_texts(["ADAMS"] * 4 + ["adam has a dog"] * 5)
+    assert b"adams" not in pickle.dumps(corpus.count(terms=lx.Terms(stem="plural")))
+
+
+@pytest.mark.parametrize("terms", [lx.Terms(stem="plural"), lx.Terms(lemma=str.title)])
+def test_a_saved_embedding_names_no_word_that_it_dropped(terms):
+    corpus = lx.Corpus.from_texts(["JONAS"] * 5 + ["jona has a dog", "a cat has eve"] * 6)
+    embedding = corpus.count(terms=terms, min_count=6).weight("ppmi").svd(2)
+    assert "jonas" in str(embedding.settings)
+    assert b"jonas" not in pickle.dumps(embedding)
+
+
+def test_a_saved_embedding_keeps_the_acronyms_of_its_tagged_words(tmp_path):
+    words = enumerate(["TRIPS", "is", "no", "trip"], 1)
+    sentence = "".join(f"{n}\t{word}\t_\tNOUN\t_\t_\t0\troot\t_\t_\n" for n, word in words)
+    (tmp_path / "a.conllu").write_text(f"{sentence}\n" * 5)
+    counts = lx.Corpus.read(tmp_path).count(terms=lx.Terms(stem="plural", tag=True))
+    saved = pickle.loads(pickle.dumps(counts.weight("ppmi").svd(2)))
+    assert saved.settings["terms"]["acronyms"] == ["trips"]

@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from .. import _core
@@ -243,6 +243,7 @@ class Corpus(Stored):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
+        vocabulary = list(vocabulary) if isinstance(vocabulary, Iterator) else vocabulary
         terms = terms_or_default(terms)._lined_up_with(vocabulary)
         text, settings = terms._text(self._core), terms._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)

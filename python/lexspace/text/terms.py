@@ -1,13 +1,13 @@
 """How the tokens of a text become the words that are counted."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from .. import _core
 from .._base.options import Path, refusing_surrogates, several
-from .._base.word_model import WordModel
+from .._base.word_model import WordModel, fixed_words
 from ..errors import UsageError, in_brief
 from .word_lists import read_single_words
 
@@ -48,8 +48,8 @@ class Terms:
             distinct word once, after case folding; words that a mapping lacks stay as they are.
         stem: A Snowball language such as `"english"`, or `"plural"` to fold English plurals only.
             A stem is shown as its commonest word.
-        acronyms: Words that the stemmer leaves alone, in lower case. With `"plural"`, by default
-            those that the text mostly writes in capitals, such as TRIPS.
+        acronyms: Words that the stemmer leaves alone. With `"plural"`, by default those that the
+            text mostly writes in capitals, such as TRIPS.
         tag: Whether to append the part of speech: `dog_n`.
         target_pos: The parts of speech that get rows, as the corpus's tags or `n`, `v`, `a`, `r`.
         context_pos: The same for columns.
@@ -76,7 +76,7 @@ class Terms:
         # Resolved now, so that a generator is read once and a wrong name fails here.
         object.__setattr__(self, "stop_words", _stop_list(self.stop_words))
         if self.acronyms is not None:
-            object.__setattr__(self, "acronyms", tuple(several(self.acronyms, "acronyms")))
+            object.__setattr__(self, "acronyms", _acronym_list(self.acronyms, self.lowercase))
         _core.check_terms(self._plain_settings())
 
     @classmethod
@@ -84,6 +84,8 @@ class Terms:
         """The terms that a model's `settings["terms"]` describes."""
         options = dict(settings)
         options.pop("edition", None)  # Each corpus has its own.
+        if options.get("stem") == "plural":
+            options.setdefault("acronyms", ())  # Another text must not bring its own.
         lemmas = options.pop("lemmas", None)
         return cls(**{**options, "lemma": lemmas or options.get("lemma", False)})
 
@@ -112,12 +114,22 @@ class Terms:
         """The corpus whose tokens these terms count."""
         return _core.cut_for(corpus, self._plain_settings())
 
-    def _lined_up_with(self, model: object) -> Self:
-        """These terms with a model's acronyms, so that any text gives that model's words."""
-        if self.acronyms is not None or not isinstance(model, WordModel):
+    def _lined_up_with(self, vocabulary: Iterable[str] | None) -> Self:
+        """These terms with a fixed vocabulary's acronyms, so that any text gives its words.
+
+        A model records its own. In a list, they are the plurals that stand beside their singulars.
+        """
+        if self.acronyms is not None or self.stem != "plural" or isinstance(vocabulary, Iterator):
             return self
-        made = getattr(model, "settings", {}).get("terms", {})
-        return replace(self, acronyms=made.get("acronyms", ()))
+        if isinstance(vocabulary, WordModel):
+            made = getattr(vocabulary, "settings", {}).get("terms", {})
+            return replace(self, acronyms=made.get("acronyms", ()))
+        if (listed := fixed_words(vocabulary)) is None:
+            return self
+        words = {(word.rsplit("_", 1)[0] if self.tag else word).lower() for word in listed}
+        stems = zip(words, _core.stems(list(words), self.stem), strict=True)
+        plurals = [word for word, stem in stems if stem != word and stem in words]
+        return replace(self, acronyms=plurals)
 
     def _settings(self, corpus: _core.Corpus) -> "_core.TermsOptions":
         """The terms as the core takes them, with this corpus's acronyms and its words' lemmas."""
@@ -154,6 +166,13 @@ def query_words(corpus: _core.Corpus, query: str, terms: Terms | None = None) ->
     terms = terms_or_default(terms)
     corpus = terms._text(corpus)
     return _core.query_words(corpus, query, terms._settings(corpus))
+
+
+def _acronym_list(words: Iterable[str], lowercase: bool | None) -> tuple[str, ...]:
+    given = set(several(words, "acronyms"))
+    if not all(isinstance(word, str) for word in given):
+        raise UsageError(f"acronyms must be strings, not {in_brief(given)}")
+    return tuple(sorted(given if lowercase is False else {word.lower() for word in given}))
 
 
 def _stop_list(words: Path | Iterable[str] | None) -> tuple[str, ...]:

@@ -11,12 +11,14 @@ use crate::words::{Stem, singular};
 
 /// In letters. A longer word that is usually in capitals is a heading, such as REFERENCES.
 const LONGEST: usize = 6;
-/// How many more of its uses must be in capitals than not. One or two may only be emphasis.
-const LEAD: i64 = 3;
+/// How many more of its uses must be in capitals than not. A few may only be emphasis. This is the
+/// default `min_count`, so that a model's settings name no word that was too rare to be in it.
+const LEAD: i64 = 5;
 
-/// The words that `terms` would merge with a singular of the text, although they are acronyms.
+/// The words that `terms` would take for plurals, although they are acronyms.
 pub fn acronyms(corpus: &Corpus, terms: &Terms, job: &Job) -> Result<BTreeSet<String>> {
-    if terms.stem != Some(Stem::Plural) || terms.for_corpus(corpus).lowercase != Some(true) {
+    let Terms { stem, lowercase, edition, .. } = terms.for_corpus(corpus);
+    if stem != Some(Stem::Plural) || lowercase != Some(true) || edition.is_first() {
         return Ok(BTreeSet::new());
     }
     // For each short word, its uses in capitals less its other uses.
@@ -29,9 +31,6 @@ pub fn acronyms(corpus: &Corpus, terms: &Terms, job: &Job) -> Result<BTreeSet<St
         }
     }
     let is_all_capitals = leads.values().sum::<i64>() > 0;
-    let is_acronym = |word: &&String| {
-        let merges = singular(word) != **word && leads.contains_key(&*singular(word));
-        merges && leads[*word] >= LEAD && !is_all_capitals
-    };
-    Ok(leads.keys().filter(is_acronym).cloned().collect())
+    leads.retain(|word, lead| *lead >= LEAD && singular(word) != *word && !is_all_capitals);
+    Ok(leads.into_keys().collect())
 }

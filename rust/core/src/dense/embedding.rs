@@ -146,6 +146,22 @@ impl Embedding {
         })?;
         Ok(lengths)
     }
+
+    /// A text's acronyms and lemmas are listed in the terms, whether or not they got a vector.
+    fn settings_without_dropped_words(&self) -> Value {
+        let (mut settings, words) = (self.settings.clone(), &self.words);
+        if let Some(Value::Array(acronyms)) = settings.pointer_mut("/terms/acronyms") {
+            // Not `find`, which would stem it. A tagged word has its bare form as an alias.
+            let lists = [words.words(), &words.lookup().aliases];
+            let is_listed = |word: &str| lists.iter().any(|list| list.position(word).is_some());
+            acronyms.retain(|word| word.as_str().is_some_and(is_listed));
+        }
+        if let Some(Value::Object(lemmas)) = settings.pointer_mut("/terms/lemmas") {
+            let is_known = |word: &str| words.find(word).is_some();
+            lemmas.retain(|word, lemma| is_known(word) || lemma.as_str().is_some_and(is_known));
+        }
+        settings
+    }
 }
 
 impl Store for Embedding {
@@ -154,16 +170,12 @@ impl Store for Embedding {
         let (rare, filtered) = Default::default();
         let lookup = Lookup { rare, filtered, ..self.words.lookup().clone() };
         let (names, frequencies) = (self.words.words().clone(), self.words.frequencies().clone());
-        let mut settings = self.settings.clone();
-        if let Some(Value::Array(acronyms)) = settings.pointer_mut("/terms/acronyms") {
-            acronyms.retain(|word| word.as_str().and_then(|word| names.position(word)).is_some());
-        }
         let record = Record::default()
             .with_part("words", &Vocabulary::new(names, frequencies, lookup))
             .with_array("vectors", &self.vectors)
             .with_value("dim", &self.dim)
             .with_array("singular_values", &self.singular_values)
-            .with_value("settings", &settings);
+            .with_value("settings", &self.settings_without_dropped_words());
         if self.induction.is_empty() {
             record
         } else {
