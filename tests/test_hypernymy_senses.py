@@ -70,3 +70,35 @@ def test_a_word_that_is_no_noun_is_no_kind_of_its_ending():
     model = fit(*["So widespread ills came of the spread. So did the bedspread."] * 100)
     assert facts(model, "widespread", "spread")["form"] is None
     assert facts(model, "bedspread", "spread")["form"] > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "ending", "counts"),
+    [
+        ("So midsize cars can. The size is here.", "midsize", "size", False),
+        ("So midsize cars can. The size is here.", "big midsize", "size", False),
+        ("The outmolar is here, and so molar teeth are.", "outmolar", "molar", False),
+        ("The laws of biochemistry are those of chemistry.", "biochemistry", "chemistry", True),
+        ("So handcarts can, and the cart is here.", "handcart", "cart", True),
+        ("An art of icesailing. An art of sailing.", "icesailing", "sailing", True),
+        ("So hardrock can. Styles such as hardrock, and the rock.", "hardrock", "rock", True),
+    ],
+)
+def test_a_few_uses_show_whether_a_word_and_its_ending_are_nouns(text, word, ending, counts):
+    assert (facts(fit(*[text] * 10), word, ending)["form"] is not None) == counts
+
+
+def test_a_very_rare_word_in_ing_may_name_an_activity_but_one_in_ed_may_not():
+    model = fit("So icesailing can, if icesailed.", "The sailing is here, and the sailed is too.")
+    assert facts(model, "icesailing", "sailing")["form"] > 0
+    assert facts(model, "icesailed", "sailed")["form"] is None
+
+
+def test_a_phrase_that_only_titles_capitalise_is_a_term_and_no_name():
+    titles = ["So the Institute of Marine Law can. The law is here, and the law can."] * 8
+    term, name = (
+        facts(fit(*titles, *["So the marine law can."] * plain), "marine law", "law")
+        for plain in (2, 0)
+    )
+    assert [it["parts"]["form"]["named"] for it in (term, name)] == [False, True]
+    assert term["score"] > name["score"]

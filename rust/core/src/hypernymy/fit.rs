@@ -83,14 +83,16 @@ impl Hypernymy {
         let is_linked = |word: u32| links.totals(word)[0] > 0.0;
         let usage = |(&word, number): (&u32, u32)| {
             let usage = usages[word as usize];
-            Usage { noun: usage.noun || is_linked(number), ..usage }
+            if is_linked(number) { usage.linked(frequencies[word as usize]) } else { usage }
         };
         let usages: Vec<_> = kept.iter().zip(0..).map(usage).collect();
         let words = subset(&all.vocabulary, &kept, &table.terms, job)?;
+        let non_nouns = (0..kept.len() as u32).filter(|&word| usages[word as usize].unlike_noun);
         let mut lexicon = Lexicon {
             plurals: Plurals::new(corpus, &numbering, &words, (&classes, &cues, uses))?,
             words,
             compounds: Compounds::new(corpus, &phrases, &numbering, &all.vocabulary, job)?,
+            non_nouns: non_nouns.collect::<Vec<_>>().into(),
             traits: Array::default(),
         };
         lexicon.traits = traits(&lexicon, english, &usages, &phrases, &links)?;

@@ -15,6 +15,8 @@ pub struct Lexicon {
     pub words: Vocabulary,
     pub compounds: Compounds,
     pub plurals: Plurals,
+    /// The words that are [`Usage::unlike_noun`], in order.
+    pub non_nouns: Array<u32>,
     /// The [`Traits`] of each term.
     pub traits: Array<f32>,
 }
@@ -74,6 +76,10 @@ impl Lexicon {
     #[inline]
     pub fn phrase(&self, term: u32) -> Option<usize> {
         (term as usize).checked_sub(self.words.len())
+    }
+
+    pub fn may_be_noun(&self, term: u32) -> bool {
+        self.non_nouns.verified().binary_search(&term).is_err()
     }
 
     /// How a term is shown.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use hashbrown::HashSet;
+
 use super::compounds::Numbering;
 use super::grammar::{Text, Word};
 use super::pages::{Pages, PagesWriter, compress};
@@ -70,7 +72,11 @@ impl Mentions {
     /// The passages that have all of some words. The rarest word counts first, and one that
     /// would leave no passage is passed over.
     pub fn of_all(&self, words: impl Iterator<Item = u32>) -> Result<Vec<u32>> {
-        let mut lists = words.map(|word| self.of(word)).collect::<Result<Vec<_>>>()?;
+        let mut seen = HashSet::new();
+        let mut lists = words
+            .filter(|&word| seen.insert(word))
+            .map(|word| self.of(word))
+            .collect::<Result<Vec<_>>>()?;
         lists.sort_by_key(Vec::len);
         let narrow = |passages: Vec<u32>, others: Vec<u32>| {
             let shared = passages.iter().filter(|passage| others.binary_search(passage).is_ok());

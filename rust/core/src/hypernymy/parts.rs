@@ -1,6 +1,6 @@
 //! Gathering the evidence for a pair of terms.
 
-use super::grammar::{ENOUGH_USES, english};
+use super::grammar::english;
 use super::lexicon::{Entry, Traits};
 use super::model::Hypernymy;
 use super::odds::{Ending, FormParts, Parts, SAME_SENSE, Side, Within};
@@ -14,7 +14,7 @@ use crate::runtime::Job;
 const REAL_WORD: u64 = 2_000_000;
 /// A phrase with no more [`Traits::capitals`] than this is no name.
 const PLAIN: f32 = 0.25;
-/// A name that is made of common words has more [`Traits::capitals`] than this.
+/// A phrase with a common head is a name only if it has this share of [`Traits::capitals`].
 const ALWAYS: f32 = 0.9;
 /// How far what is said of the World Cup holds for a cup of tea.
 const OTHER_SENSE: f64 = 0.02;
@@ -274,14 +274,12 @@ impl Hypernymy {
         let opening = word.before(ending);
         // Clothing is no kind of "thing": letters count only if they name a kind.
         let is_kind = ending.entry.own.is_none() || self.traits(ending.entry.own).sortal > 0.0;
-        // Nor do they count in an adjective, as a word with a hyphen often is: "full-length".
-        let is_adjective = |word: u32| {
-            self.lexicon.traits(word).sortal == 0.0 && self.lexicon.frequency(word) >= ENOUGH_USES
-        };
-        let is_noun = !word.entry.own.is_some_and(is_adjective)
+        // Both must be nouns, which a word with a hyphen often is not: "full-length".
+        let mut known = [word, ending].into_iter().filter_map(|term| term.entry.head);
+        let are_nouns = known.all(|term| self.lexicon.may_be_noun(term))
             && (!opening.ends_with('-') || support != [0.0; 2]);
         let uses = self.words().find(opening).map_or(0, |word| self.lexicon.frequency(word));
-        (self.settings.calibrated && is_kind && is_noun).then(|| Ending {
+        (self.settings.calibrated && is_kind && are_nouns).then(|| Ending {
             letters: ending.key.chars().count() as f64,
             after_word: uses > self.settings.tokens as u64 / REAL_WORD,
         })

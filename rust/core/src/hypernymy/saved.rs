@@ -25,6 +25,7 @@ impl Store for Hypernymy {
             .with_part("words", &self.lexicon.words)
             .with_part("phrases", &self.lexicon.compounds)
             .with_part("plurals", &self.lexicon.plurals)
+            .with_array("non_nouns", &self.lexicon.non_nouns)
             .with_array("traits", &self.lexicon.traits)
             .with_part("stated", &self.links.shares)
             .with_array("totals", &self.links.totals)
@@ -52,6 +53,7 @@ impl Store for Hypernymy {
                 words: record.part("words")?,
                 compounds: record.part("phrases")?,
                 plurals: record.part("plurals")?,
+                non_nouns: record.verified_array("non_nouns")?,
                 traits: record.verified_array("traits")?,
             },
             links: Links {
@@ -100,7 +102,7 @@ fn each_compressed(record: Record, change: Change) -> Result<Record> {
     apply::<u8>(record, "phrases.keys.bytes phrases.names.bytes", change)
 }
 
-/// A model of version 1 has no phrases, no verbs, hints or passages, and any word can be an answer.
+/// A model of version 1 has no phrases, verbs, hints or passages, and any word can be an answer.
 fn migrated(record: &Record) -> Result<Record> {
     let (shares, totals): (Sparse<f32>, Array<f32>) =
         (record.part("stated")?, record.array("totals")?);
@@ -121,6 +123,7 @@ fn migrated(record: &Record) -> Result<Record> {
         .with_part("contexts", &Rounded::unrounded(space.matrix))
         .with_part("humans", &Humans::default())
         .with_part("plurals", &Plurals::default())
+        .with_array("non_nouns", &Array::<u32>::default())
         .with_part("mentions", &Mentions::none(&job)?)
         .with_part("verbs", &Verbs::none()?))
 }

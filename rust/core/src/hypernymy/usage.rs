@@ -1,11 +1,11 @@
 //! How each counted word is mostly used, over all its spellings.
 
-use super::grammar::{Class, Cue, Cues, Word};
+use super::grammar::{Class, Cue, Cues, ENOUGH_USES, NOUN_SHARE, Word};
 use crate::Result;
 use crate::count::Selection;
 
-/// How many uses without a capital it takes to tell what follows a word.
-const ENOUGH_USES: u64 = 100;
+/// In this many uses without a capital, most nouns have been plural or a whole phrase.
+const TELLING_USES: u64 = 8;
 /// A noun that announces a clause in this share of its uses, and at least so often, names a role.
 const ANNOUNCING: (f32, u64) = (0.012, 5);
 
@@ -13,6 +13,8 @@ const ANNOUNCING: (f32, u64) = (0.012, 5);
 pub struct Usage {
     /// It is a noun in at least a tenth of its uses.
     pub noun: bool,
+    /// Its ending or its uses speak against that. Too few uses to change `noun` can show this.
+    pub unlike_noun: bool,
     /// The share of its uses that have a capital, if it is English.
     pub capitals: f32,
     /// How well it names a kind of thing, where 1 is usual.
@@ -23,6 +25,8 @@ pub struct Usage {
 #[derive(Clone, Copy, Default)]
 struct Uses {
     nouns: u64,
+    plural_or_alone: u64,
+    gerunds: u64,
     capitals: u64,
     before_preposition: u64,
     before_clause: u64,
@@ -35,9 +39,29 @@ impl Usage {
     pub fn is_name(self) -> bool {
         self.capitals > Self::NAME
     }
+
+    /// The same for a word with so many `uses` that a pattern says is a kind of something.
+    pub fn linked(self, uses: u64) -> Self {
+        // A common adjective has such a match by accident.
+        Self { noun: true, unlike_noun: self.unlike_noun && uses >= ENOUGH_USES, ..self }
+    }
 }
 
 impl Uses {
+    fn is_noun(&self, all: u64) -> bool {
+        self.nouns * 10 >= all
+    }
+
+    fn is_unlike_noun(&self, all: u64) -> bool {
+        let is_telling = all.saturating_sub(self.capitals) >= TELLING_USES;
+        if self.is_noun(all) {
+            is_telling && (self.plural_or_alone as f64) < NOUN_SHARE * all as f64
+        } else {
+            // A rare word in `ing` may well name an activity.
+            is_telling || self.gerunds == 0
+        }
+    }
+
     /// A noun that needs completing names a role: a thing is an *example of* or a *threat to*
     /// something, but simply an *oak*. A very common noun has more senses, and counts for less.
     fn sortal(&self, all: u64) -> f32 {
@@ -64,6 +88,9 @@ pub fn usages(
         if let Some(sum) = sums.get_mut(word as usize) {
             let count = |cue| cues.get(id).map_or(0, |cues| cues.of(cue));
             sum.nouns += uses[id] * u64::from(classes[id].is(Class::Noun));
+            sum.plural_or_alone +=
+                if classes[id].has(Word::PLURAL) { uses[id] } else { count(Cue::Alone) };
+            sum.gerunds += uses[id] * u64::from(classes[id].has(Word::GERUND));
             if classes[id].has(Word::CAPITAL) {
                 sum.capitals += uses[id];
             } else {
@@ -73,7 +100,8 @@ pub fn usages(
         }
     }
     let usage = |(sum, &all): (&Uses, &u64)| Usage {
-        noun: sum.nouns * 10 >= all,
+        noun: sum.is_noun(all),
+        unlike_noun: if cues.is_empty() { !sum.is_noun(all) } else { sum.is_unlike_noun(all) },
         capitals: sum.capitals as f32 / all as f32,
         sortal: if cues.is_empty() { 1.0 } else { sum.sortal(all) },
     };

@@ -14,7 +14,7 @@ use crate::corpus::{Corpus, type_of};
 use crate::runtime::{Access, Buffer, Job, chunks};
 
 /// A word that is a whole phrase in less than this share of its uses is no noun.
-const NOUN_SHARE: f64 = 0.012;
+pub const NOUN_SHARE: f64 = 0.012;
 /// How often a word must occur for a low share to say more than its ending does.
 pub const ENOUGH_USES: u64 = 100;
 

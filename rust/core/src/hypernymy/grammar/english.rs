@@ -55,7 +55,8 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she we me him us them itself himsel
     always sometimes still now just only even too already ever again once here there is are was \
     were be been being am has have had having do does did can could may might must shall should \
     will would cannot such etc others something someone anything anyone everything nothing much \
-    perhaps namely indeed e.g e.g. i.e i.e. none alone well together instead rather either neither else today 's n't it's don't doesn't";
+    perhaps namely indeed e.g e.g. i.e i.e. none alone well together instead rather either neither \
+    else today 's n't it's don't doesn't";
 
 /// Nouns that pass the role of head on to what follows `of`: a poodle is a breed of *dog*.
 pub const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
