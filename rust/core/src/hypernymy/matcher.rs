@@ -142,6 +142,8 @@ impl Matcher {
         let usage = *usages.get(narrower as usize).filter(|_| broader < text.known)?;
         // "The song Yesterday" says nothing of yesterday.
         let is_borrowed = self.takes_names(pattern) && !usage.is_name();
+        // Only a list before its pattern can begin in the middle of a clause.
+        let is_whole = self.templates[pattern as usize].left != Slot::Narrower;
         (narrower != broader && !is_borrowed || extents[0].longest() > 0).then(|| Match {
             places,
             words,
@@ -149,7 +151,11 @@ impl Matcher {
             pattern,
             document: 0,
             weight: self.weights[pattern as usize],
-            head_share: if is_borrowed { 0.0 } else { head_share(line, phrases[0], usage) },
+            head_share: if is_borrowed {
+                0.0
+            } else {
+                head_share(line, phrases[0], usage, is_whole)
+            },
         })
     }
 
@@ -219,9 +225,13 @@ fn trust(line: &Line<'_>, [narrower, broader]: [Phrase; 2], index: usize) -> f32
     ])
 }
 
-fn head_share(line: &Line<'_>, narrower: Phrase, usage: Usage) -> f32 {
+fn head_share(line: &Line<'_>, narrower: Phrase, usage: Usage, is_whole: bool) -> f32 {
     let (before, head) = (line.at(narrower.head - 1), line.at(narrower.head));
+    let first = line.at(narrower.start);
+    let is_action = first.has(Word::GERUND) && first.has(Word::VERB) && first.is(Class::Modifier);
     product([
+        // "aims such as reducing poverty"
+        (is_whole && is_action && narrower.start < narrower.head, 0.1),
         // "bands such as the Eagles"
         (!usage.is_name() && head.has(Word::CAPITAL) && !before.is(Class::Stop), AS_NAME),
         // "a sea lion is a seal"

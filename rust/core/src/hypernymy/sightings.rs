@@ -108,9 +108,12 @@ impl Match {
         // A name is not cut in two.
         let is_whole =
             move |&back: &u8| back >= extent.firm || !(capital(back) && capital(back + 1));
-        let endings = (1..=extent.longest().min(2)).filter(is_whole).map(move |back| {
-            (head - u64::from(back)..head + 1, Sighting::LOOSE * u8::from(back > extent.firm))
-        });
+        // The largest city is one city, and no kind.
+        let is_kind = move |&back: &u8| !text.has_mark(head - u64::from(back), Word::RANKING);
+        let endings =
+            (1..=extent.longest().min(2)).filter(is_whole).take_while(is_kind).map(move |back| {
+                (head - u64::from(back)..head + 1, Sighting::LOOSE * u8::from(back > extent.firm))
+            });
         let starts = [(extent.opens, 0), (extent.closes, 2)].into_iter().filter(|side| side.0 > 0);
         endings
             .chain(starts.map(move |(_, back)| (head - back..head - back + 3, Sighting::WITH_OF)))

@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use super::compounds::Numbering;
 use super::grammar::Word;
 use super::matcher::{AS_NAME, Match, Matcher};
+use super::sightings::Span;
 use super::sorting::sort_by_key;
 use super::usage::Usage;
 use crate::Result;
@@ -47,8 +48,14 @@ pub fn statements(
         for matched in run {
             let inferable = f32::from(!matcher.links_verbs(matched.pattern));
             let subjects = subjects(matched, numbering, usages);
-            let compounds =
-                matched.broader_spans(numbering.text).filter_map(|span| numbering.compound(span));
+            let text = numbering.text;
+            // "GNU/Linux is a Linux distribution" does not make Linux one.
+            let is_circular = |span: &Span| {
+                matched.extents[0].longest() == 0
+                    && span.clone().any(|at| text.word_at(at) == matched.words[0])
+            };
+            let spans = matched.broader_spans(text).filter(|span| !is_circular(span));
+            let compounds = spans.filter_map(|span| numbering.compound(span));
             for broader in numbering.word(matched.words[1]).into_iter().chain(compounds) {
                 for (narrower, share, direct) in subjects.into_iter().flatten() {
                     let weight = matched.weight * share;

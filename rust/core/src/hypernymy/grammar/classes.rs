@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::cues::{Cues, count_cues, find_common_nouns, find_humans, find_loose_words, find_nouns};
+use super::cues::{
+    Cues, count_cues, find_common_nouns, find_humans, find_loose_words, find_nouns,
+    find_ranking_words,
+};
 use super::english;
 use super::template::Literals;
 use super::word::{Class, Word};
@@ -68,6 +71,7 @@ impl<'a> Classifier<'a> {
             find_nouns(corpus, &cues, &mut words, job)?;
         }
         find_loose_words(corpus, &cues, &mut words, job)?;
+        find_ranking_words(corpus, &mut words);
         find_humans(&cues, &mut words);
         find_common_nouns(corpus, &cues, &mut words, job)?;
         Ok((words, cues))

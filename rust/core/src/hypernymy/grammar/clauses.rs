@@ -40,6 +40,17 @@ impl Line<'_> {
         }
     }
 
+    /// Takes out the entries that share the last one's noun: "*nuclear* and chemical weapons".
+    pub fn drop_shared_modifiers(&self, list: &mut Vec<Phrase>) {
+        let has_modifier =
+            |last: &Phrase| last.start < last.head && !self.at(last.head).has(Word::CAPITAL);
+        if list.last().is_some_and(has_modifier) {
+            let names_a_thing = Word::GERUND | Word::CAPITAL;
+            let is_modifier = |word: Word| word.is(Class::Modifier) && !word.has(names_a_thing);
+            list.retain(|phrase| !is_modifier(self.at(phrase.head)));
+        }
+    }
+
     /// Adds the phrases that come before the last of `list`: "a, b, *c*".
     pub fn extend_before(&self, list: &mut Vec<Phrase>) {
         while let Some(last) = list.last().filter(|_| list.len() < LONGEST_LIST) {
@@ -65,17 +76,19 @@ impl Line<'_> {
             // A paragraph goes on about its first subject: "A poodle has curls. It is a dog."
             let first =
                 self.phrase_after(0).filter(|first| first.end < verb && verb < LONGEST_ASIDE)?;
-            return self.is(verb - 2, Class::Stop).then_some(first);
+            // "Patients with gout rest. It is a disease."
+            let disagrees = self.disagrees(first, verb) && self.is(first.end, Class::Preposition);
+            return (self.is(verb - 2, Class::Stop) && !disagrees).then_some(first);
         }
         let end = self.skip_brackets(verb - 1, -1) + 1;
         // "The puma, also called the cougar, is"
         if self.is(end - 1, Class::Comma) {
-            let start = (0.max(end - LONGEST_ASIDE)..end)
-                .rev()
-                .find(|start| self.is(start - 1, Class::Stop))?;
-            let first = self.phrase_after(start)?;
+            let first = self.phrase_after(self.sentence_start(end - 1)?)?;
             let next = self.at(first.end);
-            return (next.is(Class::Comma) || next.is(Class::Open) || next.is(Class::Conjunction))
+            // "*Iron*(II) oxide, also called wüstite, is"
+            let is_aside =
+                next.is(Class::Open) && !self.is(self.skip_brackets(first.end, 1), Class::Noun);
+            return (next.is(Class::Comma) || is_aside || next.is(Class::Conjunction))
                 .then_some(first);
         }
         let phrase = self.phrase_before(end)?;
@@ -84,7 +97,47 @@ impl Line<'_> {
             let is_name = |name: &Phrase| self.at(name.head).has(Word::CAPITAL) && name.start == 0;
             return self.phrase_before(phrase.start - 1).filter(is_name).or(Some(phrase));
         }
-        // The phrase in "the capital of *France* is" is no subject.
-        (!self.is(self.skip_padding(phrase.start - 1, -1), Class::Preposition)).then_some(phrase)
+        let link = self.skip_padding(phrase.start - 1, -1);
+        // The phrase in "the capital of *France* is" is no subject, but one before a comma may be any object.
+        let is_inner = self.is(link, Class::Preposition)
+            || self.at(verb).is_word()
+                && (self.is_object(link, phrase, verb) || self.is_conjunct(link, phrase, verb));
+        (!is_inner).then_some(phrase)
+    }
+
+    /// Whether the word at `link` governs a phrase: "what follows the *rules* is", "playing the *piano* is".
+    fn is_object(&self, link: Place, phrase: Phrase, verb: Place) -> bool {
+        let word = self.at(link);
+        word.is_content()
+            && (word.has(Word::GERUND) && word.is(Class::Modifier)
+                || self.at(link - 1).has(Word::WHO | Word::WHICH | Word::MODAL)
+                || self.disagrees(phrase, verb) && !self.at(phrase.head).has(Word::CAPITAL))
+    }
+
+    /// Whether a common noun is half of a subject: "the gap between a viola and a *violin* is",
+    /// but not "a viola is large and a *violin* is".
+    fn is_conjunct(&self, link: Place, phrase: Phrase, verb: Place) -> bool {
+        let may_be_verb =
+            |place| self.is(place, Class::Function) || self.at(place).has(Word::PREDICATE);
+        self.is(link, Class::Conjunction)
+            && !self.at(link).has(Word::OR)
+            && !self.is(link - 1, Class::Comma)
+            && !self.at(phrase.head).has(Word::CAPITAL)
+            && self.at(verb).has(Word::COPULA)
+            && self
+                .sentence_start(link)
+                .is_some_and(|start| start < link && !(start..link).any(may_be_verb))
+    }
+
+    /// Whether a plural stands with `is` or `was`.
+    fn disagrees(&self, subject: Phrase, verb: Place) -> bool {
+        self.at(subject.head).has(Word::PLURAL) && self.at(verb).has(Word::COPULA)
+    }
+
+    /// Where the sentence or clause that has `place` starts, if that is near.
+    fn sentence_start(&self, place: Place) -> Option<Place> {
+        (0.max(place + 1 - LONGEST_ASIDE)..=place)
+            .rev()
+            .find(|start| self.is(start - 1, Class::Stop))
     }
 }

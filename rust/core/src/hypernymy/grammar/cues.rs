@@ -143,6 +143,19 @@ pub fn find_loose_words(
     Ok(())
 }
 
+/// Marks ordinals, and the superlatives whose comparative the text has too.
+pub fn find_ranking_words(corpus: &Corpus, words: &mut [Word]) {
+    for (id, word) in words.iter_mut().enumerate().filter(|(_, word)| word.is_content()) {
+        let form = english::last_part(corpus.token(id).form);
+        let has_comparative = |stem: &str| corpus.types.position(&format!("{stem}er")).is_some();
+        let is_superlative =
+            word.is(Class::Modifier) && form.strip_suffix("est").is_some_and(has_comparative);
+        if is_superlative || english::is_ordinal(form) {
+            word.mark(Word::RANKING | Word::LOOSE, true);
+        }
+    }
+}
+
 /// Whether a noun that takes `who` and the other relative pronouns so often names human beings.
 pub fn is_human(who: u64, which: u64) -> bool {
     // A pet may take `who` once.

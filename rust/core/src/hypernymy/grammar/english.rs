@@ -177,6 +177,19 @@ pub fn is_negating(prefix: &str) -> bool {
     ["non", "anti", "pseudo"].contains(&prefix.trim_end_matches('-'))
 }
 
+/// Whether a word is an ordinal from *fourth* on, or one in digits.
+pub fn is_ordinal(word: &str) -> bool {
+    const STEMS: &[&str] =
+        &["four", "fif", "six", "seven", "eigh", "nin", "ten", "eleven", "twelf"];
+    let digits = word.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let in_digits =
+        digits.parse::<u32>().is_ok() && ["st", "nd", "rd", "th"].contains(&&word[digits.len()..]);
+    in_digits
+        || word.strip_suffix("th").is_some_and(|stem| {
+            STEMS.contains(&stem) || stem.ends_with("teen") || stem.ends_with("tie")
+        })
+}
+
 pub fn is_possessive(word: &str) -> bool {
     word.ends_with("'s") || word.ends_with("’s")
 }

@@ -18,7 +18,7 @@ pub struct Extent {
     pub loose: u8,
     /// 1 if `of` and a bare noun follow: "a *body* of water".
     pub opens: u8,
-    /// 1 if it is that bare noun: "a piece of *music*".
+    /// 1 if it is that bare noun, and names the kind: "a piece of *music*", but not "the spread of arms".
     pub closes: u8,
 }
 
@@ -57,7 +57,9 @@ impl Line<'_> {
             firm: firm as u8,
             loose: loose.into(),
             opens: self.has_complement(head).into(),
-            closes: self.has_complement(head - 2).into(),
+            closes: (self.has_complement(head - 2)
+                && self.at(head - 2).has(Word::TRANSPARENT | Word::DIVISION))
+            .into(),
         }
     }
 

@@ -55,13 +55,17 @@ impl Template {
     /// Reads on to the end of a list on the right, and checks it against the phrase on the left.
     fn extend_right(&self, line: &Line<'_>, left: Phrase, right: &mut Vec<Phrase>) -> Option<()> {
         match (self.left, self.right) {
-            (_, Slot::Narrower) => line.extend_after(right, Line::item_after),
+            (_, Slot::Narrower) => {
+                line.extend_after(right, Line::item_after);
+                line.drop_shared_modifiers(right);
+            }
             // A plural before a single name is more often a verb: "the band plays Berlin".
             (_, Slot::Name) if line.at(left.head).has(Word::PLURAL) => {
                 line.extend_after(right, Line::name_after);
                 right.get(1)?;
             }
             (_, Slot::Name) if line.may_modify(left, right[0]) => return None,
+            (_, Slot::Name) if line.opens_clause(left, right[0]) => return None,
             (Slot::Subject, _) => {
                 line.extend_after(right, Line::phrase_after);
                 // "a stage, radio and screen actor" is no stage.

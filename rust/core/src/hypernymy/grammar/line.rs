@@ -145,6 +145,13 @@ impl Line<'_> {
         let start = self.skip_padding(from, 1);
         let mut phrase = self
             .phrase_after(from + (start - from + 1) * Place::from(self.at(start).has(Word::OF)))?;
+        // "they were *weighed and tissues* were frozen"
+        let is_joined =
+            [Class::Comma, Class::Conjunction].iter().any(|&class| self.is(phrase.head - 1, class));
+        if is_joined && phrase.start < phrase.head && !self.is(phrase.start - 1, Class::Determiner)
+        {
+            return None;
+        }
         for _ in 0..2 {
             if self.at(phrase.head).has(Word::TRANSPARENT) && self.at(phrase.end).has(Word::OF) {
                 phrase = self.phrase_after(phrase.end + 1)?;

@@ -33,6 +33,16 @@ impl Line<'_> {
         name.start == name.head && !is_title
     }
 
+    /// Whether a name is the subject of a clause about the noun: "a system *Microsoft* bought".
+    pub fn opens_clause(&self, noun: Phrase, name: Phrase) -> bool {
+        let (opener, after) = (self.at(noun.start - 1), self.at(name.end));
+        let is_indefinite = opener.has(Word::ARTICLE) && !opener.has(Word::THE);
+        let is_ranked = opener.has(Word::MORE) || self.at(noun.start).has(Word::RANKING);
+        (is_indefinite || is_ranked)
+            && (after.has(Word::PARTICIPLE)
+                || after.is(Class::Function) && !after.has(Word::WHO | Word::WHICH | Word::COPULA))
+    }
+
     /// The words with capitals that start at `from`, or all the words in the quotes that open there.
     pub fn name_after(&self, from: Place) -> Option<Phrase> {
         let is_quoted = self.is(from, Class::Quote);

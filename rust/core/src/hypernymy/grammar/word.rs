@@ -80,6 +80,8 @@ impl Word {
     /// What it names is a kind of what follows `of`, too: a *field* of physics.
     pub const DIVISION: u32 = 1 << 24;
     pub const THE: u32 = 1 << 25;
+    /// It picks one thing out of its kind: the *largest* city, the *fifth* planet.
+    pub const RANKING: u32 = 1 << 26;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
