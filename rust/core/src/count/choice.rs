@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::runtime::cpu::prefetch;
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::{Array, Strings, StringsWriter};
 use crate::words::{Interner, Lookup, Vocabulary};
 use crate::{Error, Result};
+
+const GROUP: usize = 1 << 10;
 
 /// Some of a list of candidates, in a new order.
 pub(super) struct Choice {
@@ -63,13 +66,16 @@ impl Choice {
         let (mut words, mut chosen) = (StringsWriter::new(job)?, job.buffer(Access::Sequential));
         let mut ids = job.zeros(Access::Random, frequencies.len())?;
         ids.fill(order.len() as u32);
-        for (id, &[frequency, .., candidate]) in (0..).zip(order) {
-            if id % (1 << 16) == 0 {
-                job.check()?;
+        for (first, group) in (0..).step_by(GROUP).zip(order.chunks(GROUP)) {
+            job.check()?;
+            // Names lie all over memory, so a group's are asked for before any is copied.
+            let names = Vec::from_iter(group.iter().map(|entry| name(entry[3] as usize)));
+            names.iter().for_each(|name| prefetch(name.as_bytes(), 0));
+            for ((id, &[frequency, .., candidate]), name) in (first..).zip(group).zip(names) {
+                words.push(name)?;
+                chosen.push(!frequency)?;
+                ids[candidate as usize] = id;
             }
-            words.push(name(candidate as usize))?;
-            chosen.push(!frequency)?;
-            ids[candidate as usize] = id;
         }
         Ok(Self {
             words: words.finish(),

@@ -16,6 +16,7 @@ mod counts;
 mod dependencies;
 mod documents;
 mod merge;
+mod mirror;
 pub(crate) mod positions;
 pub(crate) mod rows;
 mod selection;

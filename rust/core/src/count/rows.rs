@@ -84,8 +84,8 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         let (largest, most_cells) = self.bounds(more)?;
         with_total!(largest, T => {
             let mut matrix = SparseWriter::<T>::new(most_cells, self.job)?;
-            self.count(|rows| rows, |rows| matrix.append(rows))?;
-            more.map_or(Ok(()), |more| more.count(|rows| rows, |rows| matrix.append(rows)))?;
+            self.count(0..self.words, |rows| rows, |rows| matrix.append(rows))?;
+            more.map_or(Ok(()), |more| more.count(0..more.words, |rows| rows, |rows| matrix.append(rows)))?;
             let (pattern, values) = matrix.into_parts(self.around.width());
             Ok((pattern, T::cells(values).narrowed(self.job)?))
         })
@@ -99,13 +99,13 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         }
         let mut matrix = PackedWriter::new(most_cells, self.job)?;
         let pack = |rows: Rows<u32>| PackedRows::new(&rows.ends, &rows.columns, &rows.values);
-        self.count(pack, |rows| matrix.append(rows))?;
-        more.count(pack, |rows| matrix.append(rows))?;
+        self.count(0..self.words, pack, |rows| matrix.append(rows))?;
+        more.count(0..more.words, pack, |rows| matrix.append(rows))?;
         Ok(Some(matrix.finish(self.around.width())))
     }
 
     /// Bounds on any one cell and on the number of cells, in these rows and those of `more`.
-    fn bounds(&self, more: Option<&Counter<impl Surroundings>>) -> Result<(u128, usize)> {
+    pub fn bounds(&self, more: Option<&Counter<impl Surroundings>>) -> Result<(u128, usize)> {
         let (mut largest, mut most_cells) = (self.largest()?, self.most_cells(0..self.words));
         if let Some(more) = more {
             largest = largest.max(more.largest()?);
@@ -131,7 +131,12 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         Ok(largest.unwrap_or(0))
     }
 
-    fn frequency(&self, words: Range<usize>) -> u64 {
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.words
+    }
+
+    pub fn frequency(&self, words: Range<usize>) -> u64 {
         self.parts.iter().map(|part| part.frequency(words.clone())).sum()
     }
 
@@ -139,24 +144,24 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         self.around.additions(word, self.frequency(word..word + 1))
     }
 
-    fn most_cells(&self, words: Range<usize>) -> usize {
+    pub fn most_cells(&self, words: Range<usize>) -> usize {
         words.map(|word| self.additions(word).min(self.around.width() as u64) as usize).sum()
     }
 
-    /// Sums the rows a block at a time. Its thread `finish`es each, and they are `append`ed in order.
-    fn count<T: Total, B: Send>(
+    /// Sums some rows, a block at a time. Its thread `finish`es each, and they are `append`ed in order.
+    pub fn count<T: Total, B: Send>(
         &self,
+        rows: Range<usize>,
         finish: impl Fn(Rows<T>) -> B + Sync,
         mut append: impl FnMut(B) -> Result<()> + Send,
     ) -> Result<()> {
-        let (job, width, tokens) = (self.job, self.around.width(), self.frequency(0..self.words));
+        let (job, width, tokens) = (self.job, self.around.width(), self.frequency(rows.clone()));
         job.begin("counting", tokens);
         // Positions are listed for as many rows at a time as the budget has room for. Each list
         // takes a pass over the stream, so past a point it is cheaper to let them go to disk.
         let spare = if tokens < 1 << 20 { tokens } else { job.budget().spare() as u64 / 8 };
         let room = spare.max(tokens / MAX_PASSES).max(1 << 20);
-        for words in chunks_by_cost(0..self.words, room + 1, |word| self.frequency(word..word + 1))
-        {
+        for words in chunks_by_cost(rows, room + 1, |word| self.frequency(word..word + 1)) {
             let positions =
                 job.map(&self.parts, |part| part.sort(self.targets, words.clone(), job))?;
             job.ordered_with(

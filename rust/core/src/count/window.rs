@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::rows::Counter;
 use super::sides::{Marks, Sides, Spans, Weighted, Windowed};
 use super::stream::{MAX_PAD, Slots, Stream, Subsample};
-use super::{Counted, Matrix, Part, Plan, Selection};
+use super::{Counted, Matrix, Part, Plan, Selection, mirror};
 use crate::corpus::{Corpus, NO_SLOT, Unit};
 use crate::phrases::Occurrence;
 use crate::runtime::{Access, Buffer, Job};
@@ -117,22 +117,23 @@ impl Window {
         let (left, right) = (self.left as usize, self.right as usize);
         let sides =
             Sides { stream: stream.verified(), gap: columns.vocabulary.len() as u32, left, right };
+        let symmetric = same && left == right && self.mark.is_none();
         let weights = [&*self.numerators(self.left), &*self.numerators(self.right)];
         let (matrix, contexts) = match self.mark {
-            None if self.decay == Decay::Flat => {
-                (count(plan, targets, &spans, sides)?, columns.vocabulary)
-            }
+            None if self.decay == Decay::Flat => (
+                count(plan, targets, &spans, sides, symmetric.then_some(left))?,
+                columns.vocabulary,
+            ),
             None => (
-                count(plan, targets, &spans, Weighted { sides, weights, marks: None })?,
+                count(plan, targets, &spans, Weighted { sides, weights, marks: None }, None)?,
                 columns.vocabulary,
             ),
             Some(mark) => {
                 let (marks, contexts) = Marks::new(self, mark, &columns.vocabulary, named, job)?;
                 let window = Weighted { sides, weights, marks: Some(&marks) };
-                (count(plan, targets, &spans, window)?, contexts)
+                (count(plan, targets, &spans, window, None)?, contexts)
             }
         };
-        let symmetric = same && left == right && self.mark.is_none();
         Ok(Counted {
             contexts,
             pruned: columns.pruned,
@@ -196,7 +197,15 @@ pub(crate) struct Streams {
 }
 
 /// The rows of the words in `targets`, and then of the phrases, whose occurrences take `spans`.
-fn count(plan: &Plan, targets: &[u32], spans: &[Slots], window: impl Windowed) -> Result<Matrix> {
+///
+/// `mirrored` is the window's size, if it is flat and makes a symmetric matrix.
+fn count(
+    plan: &Plan,
+    targets: &[u32],
+    spans: &[Slots],
+    window: impl Windowed,
+    mirrored: Option<usize>,
+) -> Result<Matrix> {
     let ((phrase_targets, phrases), around) = (plan.phrase_targets()?, Spans { window, spans });
     let phrases = Counter::new(&phrase_targets, phrases, &around, plan.job)?;
     let targets = if plan.fixed.only_phrases { &[] } else { targets };
@@ -205,6 +214,11 @@ fn count(plan: &Plan, targets: &[u32], spans: &[Slots], window: impl Windowed) -
         && let Some(packed) = words.packed(&phrases)?
     {
         return Ok(Matrix::Packed(packed));
+    }
+    if let Some(size) = mirrored
+        && let Some(matrix) = mirror::matrix(&words, &phrases, targets, size, plan.job)?
+    {
+        return Ok(Matrix::Plain(matrix));
     }
     words.matrix(Some(&phrases)).map(Matrix::Plain)
 }

@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use super::batch::{Break, Start};
 use super::sink::Summary;
-use super::tokenize::Piece;
+use super::tokenize::{OWN, Piece, translated};
 use super::{Document, Metadata};
 use crate::Result;
-use crate::corpus::{Corpus, SPACED, Split, type_of};
+use crate::corpus::{Corpus, Split};
+use crate::runtime::cpu::list_matches;
 use crate::runtime::{Access, Buffer, Job};
 use crate::words::{Edition, Interner};
 
 pub struct Assembler<'j> {
     types: Interner<'j>,
-    /// For each worker, the type of each of its ids.
-    translations: Vec<Vec<u32>>,
+    /// Of a piece's tokens that have no type yet.
+    places: Vec<u32>,
     tokens: Buffer<u32>,
     heads: Buffer<i32>,
     outline: Outline,
@@ -28,20 +29,17 @@ impl<'j> Assembler<'j> {
         let types = Interner::new(bytes.min(1 << 28).isqrt() * 24, job)?;
         let tokens = job.buffer(Access::Sequential).expecting(bytes / 3);
         let (heads, outline) = (job.buffer(Access::Sequential), Outline::new(document, job));
-        Ok(Self { types, translations: Vec::new(), tokens, heads, outline })
+        Ok(Self { types, places: Vec::new(), tokens, heads, outline })
     }
 
     pub fn add(&mut self, mut piece: Piece) -> Result<()> {
-        if self.translations.len() <= piece.worker {
-            self.translations.resize(piece.worker + 1, Vec::new());
+        let mut types = piece.translation.lock().expect("no commit follows a panic");
+        self.types.intern_all(piece.new_ends.len(), |index| piece.new_type(index), &mut types)?;
+        list_matches(&piece.tokens, |token| token & OWN != 0, &mut self.places);
+        for &place in &self.places {
+            piece.tokens[place as usize] = translated(piece.tokens[place as usize], &types);
         }
-        let translation = &mut self.translations[piece.worker];
-        translation.truncate(piece.first_new as usize);
-        self.types.intern_all(piece.new_ends.len(), |index| piece.new_type(index), translation)?;
-        let translation = translation.as_slice();
-        for token in &mut piece.tokens {
-            *token = translation[type_of(*token)] | *token & SPACED;
-        }
+        drop(types);
 
         let before = self.tokens.len();
         for (tokens, start) in piece.marks {

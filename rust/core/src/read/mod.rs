@@ -120,7 +120,6 @@ fn build_even_empty(
     feed: impl FnOnce(&mut Sink) -> Result<()>,
 ) -> Result<(Corpus, Metadata)> {
     let mut assembler = assemble::Assembler::new(layout.document, bytes, job)?;
-    let workers = std::sync::atomic::AtomicUsize::new(0);
     let mut summary = None;
     job.pipeline(
         |submit| {
@@ -129,10 +128,7 @@ fn build_even_empty(
             summary = Some(sink.finish()?);
             Ok(())
         },
-        || {
-            let worker = workers.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-            tokenize::Tokenizer::new(worker, layout.material)
-        },
+        || tokenize::Tokenizer::new(layout.material),
         |tokenizer, batch| tokenizer.tokenize(batch, job),
         |piece| assembler.add(piece),
     )?;

@@ -1,20 +1,23 @@
-//! One thread's part in reading: a batch of text becomes tokens with the thread's own ids.
+//! One thread's part in reading: a batch of text becomes tokens.
 //!
 //! A cache maps chunks to their tokens, so that a common chunk is segmented once. A chunk that is
-//! not in the cache gets new ids, and their strings travel with the piece, for the assembler to
-//! match with the corpus's types. So the cache can be small and forget, with no effect on results.
+//! not in the cache gets new ids of the thread's own, and their strings travel with the piece, for
+//! the assembler to match with the corpus's types. Once it has, the types take the ids' place in the
+//! cache, so few tokens need translating. The cache can be small and forget, with no effect on results.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use bytemuck::{Pod, Zeroable};
 
 use super::batch::{Batch, MAX_TOKEN, START, Spans, Start};
 use super::{Material, scan, segment};
-use crate::corpus::SPACED;
+use crate::corpus::{SPACED, type_of};
 use crate::runtime::{Access, Buffer, Job, cpu};
-use crate::words::{Key, without_markup};
+use crate::words::{Key, MAX_DISTINCT, without_markup};
 use crate::{Error, Result};
 
 const MAX_SLOTS: usize = 1 << 18;
@@ -22,23 +25,40 @@ const MAX_SLOTS: usize = 1 << 18;
 const MAX_IDS: u32 = 1 << 20;
 /// Chunks are looked up in groups of this size.
 const GROUP: usize = 1 << 9;
-/// The bit, never set in an id, which says that a chunk is not just one known token.
-const IRREGULAR: u32 = 1 << 30;
+/// The bit of a token that has one of a thread's own ids, and not yet a type.
+pub const OWN: u32 = MAX_DISTINCT as u32;
+/// These have that bit too, but are past any id.
+const NO_TOKEN: u32 = !SPACED;
+const LINE_END: u32 = NO_TOKEN - 1;
+const NEXT_START: u32 = NO_TOKEN - 2;
+
+/// The type of each of a thread's own ids, as far as the assembler has come.
+pub type Translation = Arc<Mutex<Vec<u32>>>;
+
+/// The token with its type, if it has an id that is in `types`.
+#[inline(always)]
+pub fn translated(token: u32, types: &[u32]) -> u32 {
+    types.get(type_of(token ^ OWN)).map_or(token, |id| id | token & SPACED)
+}
 
 /// A tokenised batch.
 pub struct Piece {
-    pub worker: usize,
+    pub translation: Translation,
     pub tokens: Vec<u32>,
     pub heads: Vec<i32>,
     /// For each line end or start: the number of tokens before it, and the start if it is one.
     pub marks: Vec<(usize, Option<Start>)>,
     /// The strings of the ids from `first_new` on: back to back, and where each ends.
-    pub first_new: u32,
+    first_new: u32,
     pub new_text: String,
     pub new_ends: Vec<usize>,
 }
 
 impl Piece {
+    fn next_id(&self) -> u32 {
+        self.first_new + self.new_ends.len() as u32
+    }
+
     /// The string of the id `first_new + index`.
     #[inline]
     pub fn new_type(&self, index: usize) -> &str {
@@ -51,27 +71,26 @@ impl Piece {
 #[repr(C, align(32))]
 struct Slot {
     key: Key,
-    /// The first has the [`IRREGULAR`] bit, unless it is the only one.
-    tokens: [u32; 3],
-    /// How many of `tokens` are in use, or `LINE_END` or `NEXT_START`.
-    count: u32,
+    /// The chunk's token, if it has just one. Otherwise `NO_TOKEN`, and then two or three tokens, or
+    /// `LINE_END` or `NEXT_START`.
+    tokens: [u32; 4],
 }
 
-const LINE_END: u32 = u32::MAX;
-const NEXT_START: u32 = u32::MAX - 1;
-
 pub struct Tokenizer {
-    worker: usize,
     material: Material,
     /// Slots, from the first place at which none would span two cache lines.
     cache: Option<Buffer<u8>>,
     next_id: u32,
+    translation: Translation,
+    /// The slots that may still have own ids, each with the id after its last.
+    untranslated: VecDeque<(u32, u32)>,
     spans: Spans,
 }
 
 impl Tokenizer {
-    pub fn new(worker: usize, material: Material) -> Self {
-        Self { worker, material, cache: None, next_id: 0, spans: Spans::default() }
+    pub fn new(material: Material) -> Self {
+        let (translation, untranslated, spans) = Default::default();
+        Self { material, cache: None, next_id: 0, translation, untranslated, spans }
     }
 
     pub fn tokenize(&mut self, batch: Batch, job: &Job) -> Result<Piece> {
@@ -89,13 +108,13 @@ impl Tokenizer {
         let mut cache = match self.cache.take().filter(|_| self.next_id < MAX_IDS) {
             Some(cache) => cache,
             None => {
-                self.next_id = 0;
+                (self.next_id, self.translation, self.untranslated) = Default::default();
                 let slots = text.len().next_power_of_two().min(MAX_SLOTS);
                 job.zeros(Access::Random, (slots + 1) * size_of::<Slot>() - 1)?
             }
         };
         let mut piece = Piece {
-            worker: self.worker,
+            translation: self.translation.clone(),
             tokens: Vec::with_capacity(self.spans.starts.len() + STEP),
             heads,
             marks: Vec::new(),
@@ -103,7 +122,9 @@ impl Tokenizer {
             new_text: String::new(),
             new_ends: Vec::new(),
         };
-        self.look_up(&text, &starts, bytemuck::pod_align_to_mut(&mut cache).1, &mut piece);
+        let slots = bytemuck::pod_align_to_mut(&mut cache).1;
+        self.translate(slots);
+        self.look_up(&text, &starts, slots, &mut piece);
         if piece.new_text.len() > MAX_TOKEN
             && let Some(long) = (0..piece.new_ends.len())
                 .map(|index| piece.new_type(index))
@@ -115,12 +136,22 @@ impl Tokenizer {
                 "{place}the token that begins {start:?} is longer than 1MB, the limit: is this text?"
             )));
         }
-        self.next_id += piece.new_ends.len() as u32;
+        self.next_id = piece.next_id();
         self.cache = Some(cache);
         Ok(piece)
     }
 
-    fn look_up(&self, text: &[u8], starts: &[Start], cache: &mut [Slot], piece: &mut Piece) {
+    /// Puts the types that have been found into the cache, unless the assembler is just adding more.
+    fn translate(&mut self, cache: &mut [Slot]) {
+        let Ok(types) = self.translation.try_lock() else { return };
+        let ready = self.untranslated.partition_point(|&(_, end)| end as usize <= types.len());
+        for (place, _) in self.untranslated.drain(..ready) {
+            let tokens = &mut cache[place as usize].tokens;
+            *tokens = tokens.map(|token| translated(token, &types));
+        }
+    }
+
+    fn look_up(&mut self, text: &[u8], starts: &[Start], cache: &mut [Slot], piece: &mut Piece) {
         let (mut starts, mut group) = (starts.iter().copied(), Group::zeroed());
         let mut tokens = std::mem::take(&mut piece.tokens);
         let mut irregular = Vec::new();
@@ -128,24 +159,32 @@ impl Tokenizer {
             group.hash(text, begins, ends, cache);
             group.probe(begins.len(), cache);
             let found = &group.tokens[..begins.len()];
-            cpu::list_matches(found, |token| token & IRREGULAR != 0, &mut irregular);
+            cpu::list_matches(found, |token| token & !SPACED == NO_TOKEN, &mut irregular);
             let mut done = 0;
             for index in irregular.iter().map(|&index| index as usize) {
                 group.copy_tokens(done..index, &mut tokens);
                 done = index + 1;
                 let (key, first) = (group.keys[index], tokens.len());
-                let slot = &mut cache[group.places[index] as usize];
+                let place = group.places[index];
+                let slot = &mut cache[place as usize];
                 if slot.key != key {
                     let chunk = &text[begins[index] as usize..ends[index] as usize];
                     *slot = self.learn(key, chunk, &mut tokens, piece);
-                } else if slot.count < NEXT_START {
-                    tokens.extend_from_slice(&slot.tokens);
-                    tokens.truncate(first + slot.count as usize);
+                    self.untranslated.push_back((place, piece.next_id()));
+                } else {
+                    match slot.tokens {
+                        [NO_TOKEN, LINE_END | NEXT_START, ..] => (),
+                        [NO_TOKEN, a, b, c] => {
+                            tokens.extend([a, b, c]);
+                            tokens.truncate(first + 2 + usize::from(c != NO_TOKEN));
+                        }
+                        [only, ..] => tokens.push(only),
+                    }
                 }
-                match (slot.count, tokens.get_mut(first)) {
+                match (slot.tokens[1], tokens.get_mut(first)) {
                     (LINE_END, _) => piece.marks.push((first, None)),
                     (NEXT_START, _) => piece.marks.push((first, starts.next())),
-                    (_, Some(token)) => *token = *token & !IRREGULAR | group.tokens[index] & SPACED,
+                    (_, Some(token)) => *token |= group.tokens[index] & SPACED,
                     (_, None) => (),
                 }
             }
@@ -158,23 +197,23 @@ impl Tokenizer {
     #[inline]
     fn learn(&self, key: Key, chunk: &[u8], tokens: &mut Vec<u32>, piece: &mut Piece) -> Slot {
         let is_text = matches!(self.material, Material::Unicode | Material::Whitespace);
-        let mut slot = Slot { key, tokens: [IRREGULAR; 3], count: 0 };
+        let mut slot = Slot { key, tokens: [NO_TOKEN; 4] };
         match chunk {
-            [START] => slot.count = NEXT_START,
-            [b'\n' | b'\r'] if is_text => slot.count = LINE_END,
+            [START] => slot.tokens[1] = NEXT_START,
+            [b'\n' | b'\r'] if is_text => slot.tokens[1] = LINE_END,
             _ => {
                 let first = tokens.len();
                 let chunk = as_text(chunk);
                 segment::split(self.material, chunk, |token, spaced| {
-                    let id = piece.first_new + piece.new_ends.len() as u32;
+                    let id = OWN | piece.next_id();
                     tokens.push(if spaced { id | SPACED } else { id });
                     piece.new_text.push_str(token);
                     piece.new_ends.push(piece.new_text.len());
                 });
                 match tokens[first..] {
-                    [a] => (slot.tokens, slot.count) = ([a, 0, 0], 1),
-                    [a, b] => (slot.tokens, slot.count) = ([a | IRREGULAR, b, 0], 2),
-                    [a, b, c] => (slot.tokens, slot.count) = ([a | IRREGULAR, b, c], 3),
+                    [only] => slot.tokens[0] = only,
+                    [a, b] => slot.tokens = [NO_TOKEN, a, b, NO_TOKEN],
+                    [a, b, c] => slot.tokens = [NO_TOKEN, a, b, c],
                     _ => slot.key = Key::NONE,
                 }
             }
@@ -199,7 +238,7 @@ struct Group {
     keys: [Key; GROUP],
     /// Each chunk's slot.
     places: [u32; GROUP],
-    /// Each chunk's token or [`IRREGULAR`], with the [`SPACED`] bit. The rest is slack.
+    /// Each chunk's only token or [`NO_TOKEN`], with the [`SPACED`] bit. The rest is slack.
     tokens: [u32; GROUP + STEP],
 }
 
@@ -232,7 +271,7 @@ impl Group {
         for index in 0..count.min(GROUP) {
             let slot = &cache[self.places[index] as usize];
             let is_known = slot.key.difference(self.keys[index]) == 0;
-            self.tokens[index] |= select_unpredictable(is_known, slot.tokens[0], IRREGULAR);
+            self.tokens[index] |= select_unpredictable(is_known, slot.tokens[0], NO_TOKEN);
         }
     }
 

@@ -89,6 +89,12 @@ impl<T: Element> Array<T> {
         Self::owned_by(buffer, |buffer| cast_slice(buffer))
     }
 
+    /// The contents of a buffer from `start` on.
+    pub(super) fn from_part(mut buffer: Buffer<T>, start: usize) -> Self {
+        buffer.shrink();
+        Self::owned_by(buffer, |buffer| &buffer[start..])
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }

@@ -1,6 +1,8 @@
 //! Making a sparse matrix row by row. Writers push each row's columns in ascending order.
 
-use super::{Element, Pattern, Sparse};
+use std::ops::Range;
+
+use super::{Array, Element, Pattern, Sparse};
 use crate::Result;
 use crate::runtime::{Access, Buffer, Job};
 
@@ -27,6 +29,12 @@ impl<T> Rows<T> {
     pub fn end_row(&mut self) {
         self.ends.push(self.columns.len() as u64);
     }
+
+    /// The places of a row's cells.
+    #[inline]
+    pub fn span(&self, row: usize) -> Range<usize> {
+        row.checked_sub(1).map_or(0, |last| self.ends[last] as usize)..self.ends[row] as usize
+    }
 }
 
 /// Builds a matrix from runs of rows, under a job's memory budget.
@@ -34,15 +42,22 @@ pub struct SparseWriter<T> {
     offsets: Buffer<u64>,
     columns: Buffer<u32>,
     values: Buffer<T>,
+    room: usize,
 }
 
 impl<T: bytemuck::Pod> SparseWriter<T> {
     /// `cells` is a generous guess: cells that never come cost nothing.
     pub fn new(cells: usize, job: &Job) -> Result<Self> {
+        Self::leaving(0, 0, cells, job)
+    }
+
+    /// Leaves `room` cells for the first `rows`, which [`finish_after`](Self::finish_after) writes.
+    pub fn leaving(rows: usize, room: usize, cells: usize, job: &Job) -> Result<Self> {
         Ok(Self {
-            offsets: job.zeros(Access::Sequential, 1)?,
-            columns: job.buffer(Access::Sequential).expecting(cells),
-            values: job.buffer(Access::Sequential).expecting(cells),
+            offsets: job.zeros(Access::Sequential, rows + 1)?,
+            columns: job.zeros(Access::Sequential, room)?.expecting(cells),
+            values: job.zeros(Access::Sequential, room)?.expecting(cells),
+            room,
         })
     }
 
@@ -63,6 +78,36 @@ impl<T: Element> SparseWriter<T> {
     pub fn finish(self, width: usize) -> Sparse<T> {
         let (pattern, values) = self.into_parts(width);
         Sparse { pattern, values: values.into() }
+    }
+
+    /// The matrix, after `fill` has written the columns and the values of the rows that were left.
+    pub fn finish_after(
+        mut self,
+        lengths: &[usize],
+        fill: impl Fn(usize, &mut [u32], &mut [T]) + Sync,
+        width: usize,
+        job: &Job,
+    ) -> Result<Sparse<T>> {
+        // They end where the others begin, and the memory before them is never touched.
+        let unused = self.room - lengths.iter().sum::<usize>();
+        let (mut columns, mut values) = (&mut self.columns[unused..], &mut self.values[unused..]);
+        let rows = lengths.iter().map(|&length| {
+            columns
+                .split_off_mut(..length)
+                .zip(values.split_off_mut(..length))
+                .expect("there is room")
+        });
+        job.each(rows.enumerate(), |(row, (columns, values))| {
+            fill(row, columns, values);
+            Ok(())
+        })?;
+        self.offsets[lengths.len() + 1..].iter_mut().for_each(|end| *end -= unused as u64);
+        for (row, &length) in lengths.iter().enumerate() {
+            self.offsets[row + 1] = self.offsets[row] + length as u64;
+        }
+        let columns = Array::from_part(self.columns, unused);
+        let pattern = Pattern { offsets: self.offsets.into(), columns, width };
+        Ok(Sparse { pattern, values: Array::from_part(self.values, unused) })
     }
 }
 
