@@ -28,7 +28,7 @@ impl<'j> Assembler<'j> {
         // Vocabularies grow at least as fast as the square root of the text.
         let types = Interner::new(bytes.min(1 << 28).isqrt() * 24, job)?;
         let tokens = job.buffer(Access::Sequential).expecting(bytes / 3);
-        let (heads, outline) = (job.buffer(Access::Sequential), Outline::new(document, job));
+        let (heads, outline) = (job.buffer(Access::Sequential), Outline::new(document, bytes, job));
         Ok(Self { types, places: Vec::new(), tokens, heads, outline })
     }
 
@@ -95,12 +95,13 @@ struct Outline {
 }
 
 impl Outline {
-    fn new(document: Document, job: &Job) -> Self {
+    fn new(document: Document, bytes: usize, job: &Job) -> Self {
+        let for_lines = || job.buffer(Access::Sequential).expecting(bytes / 64);
         Self {
             document,
-            lines: job.buffer(Access::Sequential),
-            line_numbers: job.buffer(Access::Sequential),
-            paragraphs: job.buffer(Access::Sequential),
+            lines: for_lines(),
+            line_numbers: for_lines(),
+            paragraphs: for_lines(),
             documents: job.buffer(Access::Sequential),
             document_files: job.buffer(Access::Sequential),
             document_records: job.buffer(Access::Sequential),

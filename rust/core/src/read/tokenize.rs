@@ -117,10 +117,10 @@ impl Tokenizer {
             translation: self.translation.clone(),
             tokens: Vec::with_capacity(self.spans.starts.len() + STEP),
             heads,
-            marks: Vec::new(),
+            marks: Vec::with_capacity(text.len() / 64),
             first_new: self.next_id,
-            new_text: String::new(),
-            new_ends: Vec::new(),
+            new_text: String::with_capacity(text.len() / 8),
+            new_ends: Vec::with_capacity(text.len() / 64),
         };
         let slots = bytemuck::pod_align_to_mut(&mut cache).1;
         self.translate(slots);
@@ -145,6 +145,9 @@ impl Tokenizer {
     fn translate(&mut self, cache: &mut [Slot]) {
         let Ok(types) = self.translation.try_lock() else { return };
         let ready = self.untranslated.partition_point(|&(_, end)| end as usize <= types.len());
+        self.untranslated
+            .range(..ready)
+            .for_each(|&(place, _)| cpu::prefetch(cache, place as usize));
         for (place, _) in self.untranslated.drain(..ready) {
             let tokens = &mut cache[place as usize].tokens;
             *tokens = tokens.map(|token| translated(token, &types));

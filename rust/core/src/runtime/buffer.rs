@@ -65,6 +65,7 @@ impl<T: Pod> Buffer<T> {
         self
     }
 
+    #[inline]
     pub fn push(&mut self, item: T) -> Result<()> {
         self.extend(&[item])
     }

@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use super::{LANES, bit_mask, top_bits, vectorized};
+use super::{LANES, bit_mask, prefetch, top_bits, vectorized};
 
 #[cfg(target_arch = "x86_64")]
 const LANE_NUMBERS: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -16,21 +16,50 @@ const LANE_NUMBERS: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
 #[inline]
 pub fn list_matches<T: Copy>(items: &[T], test: impl Fn(T) -> bool + Copy, places: &mut Vec<u32>) {
     let (blocks, rest) = items.as_chunks();
+    list_in_blocks(blocks, test, places);
+    let rest = (64 * blocks.len() as u32..).zip(rest);
+    places.extend(rest.filter(|(_, item)| test(**item)).map(|(place, _)| place));
+}
+
+#[inline(always)]
+fn list_in_blocks<T: Copy>(
+    blocks: &[[T; 64]],
+    test: impl Fn(T) -> bool + Copy,
+    places: &mut Vec<u32>,
+) {
+    #[cfg(target_arch = "x86_64")]
+    if can_compress_bytes() {
+        #[target_feature(enable = "avx512vbmi2,avx512vl,popcnt")]
+        fn list<T: Copy>(
+            blocks: &[[T; 64]],
+            test: impl Fn(T) -> bool + Copy,
+            places: &mut Vec<u32>,
+        ) {
+            let flags = |index: usize| bytemuck::cast(super::byte_mask(&blocks[index], test));
+            let mask = |index| std::arch::x86_64::_mm512_movepi8_mask(flags(index));
+            list_by_compressing(blocks.len(), mask, places);
+        }
+        // SAFETY: the CPU has these features.
+        return unsafe { list(blocks, test, places) };
+    }
     list_set_bits(
         blocks.len(),
         #[inline(always)]
         |index| bit_mask(&blocks[index], test),
         places,
     );
-    let rest = (64 * blocks.len() as u32..).zip(rest);
-    places.extend(rest.filter(|(_, item)| test(**item)).map(|(place, _)| place));
+}
+
+#[cfg(target_arch = "x86_64")]
+fn can_compress_bytes() -> bool {
+    is_x86_feature_detected!("avx512vbmi2") && pulp::x86::V4::is_available()
 }
 
 /// Lists the place of each set bit in `count` masks, which `mask` gives by their numbers.
 #[inline(never)]
 pub fn list_set_bits(count: usize, mask: impl Fn(usize) -> u64, places: &mut Vec<u32>) {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512vbmi2") && pulp::x86::V4::is_available() {
+    if can_compress_bytes() {
         // SAFETY: the CPU has these features.
         return unsafe { list_by_compressing(count, mask, places) };
     }
@@ -326,6 +355,8 @@ fn take_groups<T: Pod>(
         let mut taken = 0;
         for &number in batch {
             let group = &mut items[number as usize];
+            prefetch(new_places, taken + 8 * LANES);
+            prefetch(new_values, taken + 8 * LANES);
             let places = new_places[taken..].first_chunk_mut().expect("there is room");
             let values = new_values[taken..].first_chunk_mut().expect("there is room");
             taken += gather(group, number * LANES as u32, places, values);

@@ -54,16 +54,23 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 /// One bit for each of 64 items, set where `test` holds. Compiles to vector comparisons.
 #[inline(always)]
 pub fn bit_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
-    let mut flags = [0_u8; 64];
-    // Not `zip`: a build that fails to inline it forgets the length and keeps the loop.
-    for index in 0..64 {
-        flags[index] = if test(items[index]) { 0xFF } else { 0 };
-    }
+    let flags = byte_mask(items, test);
     let mut bits = 0;
     for (index, &group) in flags.as_chunks().0.iter().enumerate() {
         bits |= u64::from(top_bits(group)) << (16 * index);
     }
     bits
+}
+
+/// A byte for each of 64 items, with all its bits set where `test` holds.
+#[inline(always)]
+fn byte_mask<T: Copy>(items: &[T; 64], test: impl Fn(T) -> bool) -> [u8; 64] {
+    let mut flags = [0; 64];
+    // Not `zip`: a build that fails to inline it forgets the length and keeps the loop.
+    for index in 0..64 {
+        flags[index] = if test(items[index]) { 0xFF } else { 0 };
+    }
+    flags
 }
 
 /// The highest bit of each byte. Compilers take ten instructions for what x86 does in one.
