@@ -26,3 +26,12 @@ def test_every_record_is_whole_and_on_its_line(tmp_path, name, newline):
     assert corpus.text(0).split("\n") == [f"Dogs bark{number}." for number in range(SIZE)]
     line = text[: text.rindex("Dogs")].count("\n") + 1
     assert corpus.concordance(f"bark{SIZE - 1}").column("source") == [f"{tmp_path / name}:{line}"]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_millions_of_new_words_among_old_ones_keep_their_types(tmp_path, threads):
+    """So many that each thread's cache is emptied on the way, and its ids start again."""
+    lines = [f"w{n} (w{n // 2}), x{n} y{n % 1000}" for n in range(1_200_000)]
+    (tmp_path / "long.txt").write_text("\n".join(lines))
+    corpus = lx.Corpus.read(tmp_path / "long.txt", threads=threads, wrapped=False)
+    assert corpus.text(0).split("\n") == lines

@@ -6,7 +6,8 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial import distance
 from sklearn.metrics import pairwise
@@ -53,6 +54,21 @@ def test_the_reference_has_the_same_measures():
 def test_scores_match_the_reference(measure, matrix):
     expected = reference.score_matrix(matrix, measure)
     np.testing.assert_allclose(all_scores(space_of(matrix), measure), expected, 1e-9, 1e-10)
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+@settings(max_examples=settings().max_examples // 5)
+@given(seed=st.integers(0, 2**32), spread=st.integers(1, 150), lowest=st.sampled_from([-1, 0]))
+def test_long_rows_match_the_reference_however_far_apart_their_cells(measure, seed, spread, lowest):
+    random = np.random.default_rng(seed)
+    matrix = random.uniform(lowest, 2, (4, 90)).astype(np.float32)
+    matrix *= random.random(matrix.shape) < random.random((4, 1)) + 0.1
+    columns = random.integers(1, spread + 1, 90).cumsum() - 1
+    wide = np.zeros((4, columns[-1] + 1), np.float32)
+    wide[:, columns] = matrix
+    space = space_of(wide)
+    scores = space.score_pairs(product(space.words, repeat=2), measure).reshape(4, 4)
+    np.testing.assert_allclose(scores, reference.score_matrix(matrix, measure), 1e-9, 1e-7)
 
 
 @pytest.mark.parametrize("measure", ["slqs", "apsyn"])

@@ -9,6 +9,7 @@ import textwrap
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -319,3 +320,16 @@ def test_a_dask_cluster_survives_a_killed_worker(files):
         command += ["--scheduler", cluster.scheduler_address, "--shard-size", "4KB"]
         assert CliRunner().invoke(main, list(map(str, command))).exit_code == 0
     assert_same(lx.load(files / "counts.lex"), expected)
+
+
+@pytest.mark.parametrize("context", [lx.Window(4), lx.Window(4, decay="linear"), lx.Baskets()])
+def test_shards_of_many_packed_runs_make_no_difference(tmp_path, context):
+    ids = np.random.default_rng(0).zipf(1.2, (10_000, 20)) % 9000
+    np.savetxt(tmp_path / "long.txt", ids, "w%d")
+    options = {"phrases": ["w2 w1", "w1 w1"] if isinstance(context, lx.Window) else False}
+    expected = lx.Corpus.read(tmp_path / "long.txt", document="line")
+    expected = expected.count(context, min_count=2, **options)
+    for size in (40_000, 400_000):
+        sharing = {"shard_size": size, "document": "line", **options}
+        actual = sharded(tmp_path / "long.txt", context, tmp_path / "shards", **sharing)
+        assert pickle.dumps(actual) == pickle.dumps(expected)

@@ -1,5 +1,6 @@
 """Window, document and basket counts."""
 
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -61,6 +62,29 @@ def test_thousands_of_words_match_the_reference(window):
     lines = zipfian_lines(20_000, 300)
     counts = count_tokens(lines, lx.Window(2, **window), min_count=1)
     assert cells(counts) == reference.window(lines, 2, **window)
+
+
+@settings(max_examples=settings().max_examples // 5)
+@given(st.integers(1, 9), st.booleans(), st.integers(1, 2), st.integers(1, 400), st.integers(1, 3))
+def test_the_commonest_words_of_millions_match_the_reference(size, closed, least, lines, threads):
+    """Past four million tokens, their rows are mirrored from the other words' rows."""
+    lines, times = zipfian_lines(6000, lines), 800
+    words, ids = np.unique(np.concatenate(lines), return_inverse=True)
+    lengths = [len(line) for line in lines] * times
+    corpus = lx.Corpus.from_ids(np.tile(ids, times), words.tolist(), lengths=lengths)
+    window = lx.Window(size, close_gaps=closed)
+    counts = corpus.count(window, min_count=least * times, threads=threads)
+    once = reference.window(lines, size, close_gaps=closed, min_count=least)
+    assert cells(counts) == {cell: times * total for cell, total in once.items()}
+
+
+def test_mirrored_rows_are_those_of_a_small_budget_with_phrases_too():
+    ids = np.random.default_rng(0).zipf(1.2, (50_000, 100)) % 20_000
+    corpus = lx.Corpus.from_ids(ids, strategies.names(20_000))
+    options = {"context": lx.Window(5, subsample=1e-2), "phrases": ["w1 w2", "w1 w300"]}
+    mirrored, plain = corpus.count(**options), corpus.count(**options, memory="64MB")
+    assert mirrored.words[-2:] == options["phrases"]
+    assert pickle.dumps(mirrored) == pickle.dumps(plain)
 
 
 @pytest.mark.parametrize("size", [20, 37, 40, 43, 60])
