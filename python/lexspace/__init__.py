@@ -3,10 +3,13 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+# First, so that Python names the extension if it is not built, and blames no circular import.
+from ._core import __version__
+
+# isort: split
 from ._base.results import Ranking, Table
 from ._base.vocabulary import Vocabulary
 from ._base.word_model import PairScorer, WordModel
-from ._core import __version__
 from .counting.contexts import Baskets, Dependencies, Documents, Window
 from .counting.counts import Counts
 from .errors import (
