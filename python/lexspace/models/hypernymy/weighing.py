@@ -2,16 +2,16 @@
 
 The offers to one term compete, with each other and with its having no parent there. They are
 weighed once by their own clues, and then again by how they fit the tree that this suggests.
-The weights were fitted by multinomial logistic regression. docs/taxonomy.md says on what.
+The weights were fitted by multinomial logistic regression. `python -m benches taxonomy_weights`
+fits them again.
 """
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ... import _core
 from .answers import Found
-from .offers import WEAK, Floats, Offers, gather_offers
+from .offers import WEAK, Floats, Offers
 
 # A weak or an inferred offer needs a chance of being the nearest parent. That falls with a list's
 # length, since a long list is mostly one field's, while a short one is often a medley.
@@ -19,7 +19,7 @@ _LENGTHS, _CHANCES = (30, 150), (0.4, 0.15)
 # A guess has its chance as its score, but stays below the scores that are probably right.
 _BEST_GUESS = 0.29
 # Each clue's weight in the first round, and in the second.
-_WEIGHTS = {
+WEIGHTS = {
     "base": (1.3, 1.45),
     "length of the list": (-0.54, -0.72),
     "guessed": (-1.03, -1.04),
@@ -47,34 +47,41 @@ _WEIGHTS = {
 }
 
 
-def likeliest(core: _core.Hypernymy, terms: Sequence[str]) -> list[tuple[int, Found]]:
-    """`(term, parent)` for each edge that will do, from the likeliest to be the nearest."""
-    offers, needed = gather_offers(core, terms), np.interp(len(terms), _LENGTHS, _CHANCES)
-    chance, choices = chances(offers), []
+def likeliest(
+    terms: Sequence[str], offers: Offers, chance: Floats, likely: float
+) -> list[tuple[int, Found]]:
+    """`(term, parent)` for each edge that will do, from the likeliest to be the nearest.
+
+    A stated parent or a head whose score reaches `likely` will do whatever its `chance`.
+    """
+    needed, choices = np.interp(len(terms), _LENGTHS, _CHANCES), []
     for offer in np.argsort(-chance, kind="stable").tolist():
         row, parent = offers.rows[offer], int(offers.broader[offer])
         if row is None or row.score < WEAK:
             score = min(float(chance[offer]), _BEST_GUESS)
             is_worded = offers.clues["repeated"][offer] > 0
             row = Found(terms[parent], parent, score, "wording" if is_worded else "context", 0, 0)
-        is_firm = row.evidence in ("stated", "head") and row.score >= core.min_score()
+        is_firm = row.evidence in ("stated", "head") and row.score >= likely
         if is_firm or chance[offer] >= needed:
             choices.append((int(offers.narrower[offer]), row))
     return choices
 
 
 def chances(offers: Offers) -> Floats:
-    first = _compete(offers, offers.clues, 0)
-    return _compete(offers, offers.clues | _fit(offers, first), 1)
+    """Each offer's chance of being its term's nearest parent."""
+    first, second = ({name: both[turn] for name, both in WEIGHTS.items()} for turn in (0, 1))
+    chance = compete(offers, offers.clues, first)
+    return compete(offers, offers.clues | tree_clues(offers, chance), second)
 
 
-def _compete(offers: Offers, clues: Mapping[str, Floats], turn: int) -> Floats:
-    odds: Floats = np.exp(sum(_WEIGHTS[name][turn] * clue for name, clue in clues.items()))
+def compete(offers: Offers, clues: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+    """The chances in one round. A term's having no parent has odds of 1."""
+    odds: Floats = np.exp(sum(weights[name] * clue for name, clue in clues.items()))
     totals = 1 + np.bincount(offers.narrower, odds, offers.size)
     return odds / totals[offers.narrower]
 
 
-def _fit(offers: Offers, chance: Floats) -> dict[str, Floats]:
+def tree_clues(offers: Offers, chance: Floats) -> dict[str, Floats]:
     """How each offer fits the tree in which every edge has its first `chance`."""
     parents, broader = offers.matrix(chance), offers.broader
     kinds = parents.sum(axis=0)
