@@ -12,7 +12,7 @@ from rdflib.namespace import RDF, SKOS
 
 import lexspace as lx
 from lexspace.cli import main
-from lexspace.errors import FileError, InputError, UnknownWordError, UsageError
+from lexspace.errors import FileError, InputError, LimitError, UnknownWordError, UsageError
 from lexspace.models.hypernymy.answers import Found
 from lexspace.models.hypernymy.arranging import choose_parents, moved_down
 from lexspace.models.hypernymy.offers import gather_offers
@@ -233,6 +233,13 @@ def test_any_list_gives_trees_and_chances_that_add_up_to_less_than_one(model, te
     assert sum(offered(model.hypernymy, first, others).values()) < 1
 
 
+@given(st.lists(terms_of_words, min_size=2, max_size=8), st.sampled_from([None, 0.1]))
+def test_the_order_of_a_list_changes_no_edge(model, terms, min_score):
+    taxonomy = model.taxonomy(terms, min_score=min_score)
+    backwards = model.taxonomy(taxonomy.terms[::-1], min_score=min_score)
+    assert sorted(backwards.edges) == sorted(taxonomy.edges)
+
+
 def test_a_model_of_version_1_arranges_a_list():
     model = lx.load(Path(__file__).parent / "saved" / "v1" / "hypernymy.lex")
     assert ("poodle", "dog") in pairs(model.taxonomy(["poodle", "dog", "animal"]))
@@ -344,3 +351,5 @@ def test_bad_input(model):
         model.taxonomy(TERMS, root=" ")
     with pytest.raises(InputError, match="k must"):
         model.taxonomy(root="dog", k=0)
+    with pytest.raises(LimitError, match="10,000 terms, not 10,001"):
+        model.taxonomy([f"dog {number}" for number in range(10_001)])

@@ -2,32 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
-
-import numpy as np
 
 from ... import _core
-from ..._base.options import resources
-from .answers import Found, read
+from .answers import Found, read, search
 
 # How often what holds for two words holds for the phrases that they are in.
 _SAME_SENSE = 0.65
 
 
 def by_parts(
-    core: _core.Hypernymy, keys: Sequence[str], min_score: float
+    core: _core.Hypernymy, keys: Sequence[str], k: int, min_score: float
 ) -> Iterator[tuple[int, Found]]:
-    """`(term, parent)` for phrases that share their last word, or all the words before it."""
-    halves = [key.rpartition(" ")[::2] for key in keys]
-    for shared, differing in ((0, 1), (1, 0)):
-        groups = defaultdict(list)
-        for term, half in enumerate(halves):
-            if half[0]:
-                groups[half[shared]].append(term)
-        pairs = [pair for group in groups.values() for pair in permutations(group, 2)]
-        parts = read(core, [half[differing] for half in halves])
-        places = np.array(pairs, dtype=np.uint32).ravel()
-        scores = _SAME_SENSE * core.score_pairs(parts, places, resources(None))
-        for (term, parent), score in zip(pairs, scores.tolist(), strict=True):
-            if score >= min_score and keys[term] != keys[parent]:
-                yield term, Found(keys[parent], parent, score, "inferred", 0, 0)
+    """`(term, parent)` for phrases that share their last word, or all the words before it.
+
+    A term gets up to `k` parents in each of these two ways.
+    """
+    families = defaultdict(list)
+    for term, key in enumerate(keys):
+        opening, _, last = key.rpartition(" ")
+        if opening:
+            families[opening, ""].append((term, last))
+            families["", last].append((term, opening))
+    for family in (family for family in families.values() if len(family) > 1):
+        terms, differing = zip(*family, strict=True)
+        parts = read(core, differing)
+        answers = search(core, parts, "narrower", k, min_score / _SAME_SENSE, parts, {})
+        for term, rows in zip(terms, answers, strict=True):
+            for row in rows:
+                parent = terms[row.place]
+                yield term, Found(keys[parent], parent, _SAME_SENSE * row.score, "inferred", 0, 0)

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ... import _core
+from ...errors import LimitError
 from .answers import Found, read, search
 from .evidence import quote
 from .taxonomy import Edge, Taxonomy
 
+# Every term is compared with every other.
+_MOST_TERMS = 10_000
 # How many broader terms are weighed for each term.
 _CHOICES = 8
 # A term moves down to a nearer parent that has at least this share of its best parent's score.
@@ -26,19 +29,32 @@ def distinct(core: _core.Hypernymy, terms: Sequence[str], by_signs: bool = False
     return list(first.values())
 
 
+def check_size(terms: int) -> None:
+    if terms > _MOST_TERMS:
+        raise LimitError(
+            f"a taxonomy is limited to {_MOST_TERMS:,} terms, not {terms:,}: "
+            "arrange one field at a time"
+        )
+
+
 def arrange(
-    core: _core.Hypernymy, terms: Sequence[str], root: str | None, min_score: float | None
+    core: _core.Hypernymy, given: Sequence[str], root: str | None, min_score: float | None
 ) -> Taxonomy:
     """Give each of some distinct terms its nearest likely parent among the others.
 
     With `min_score`, the scores alone decide. Without it, the terms are taken to belong together,
     so that the list as a whole is evidence too.
     """
+    check_size(len(given))
+    # Ties go to the earlier term, and must not depend on the order of the list.
+    terms = sorted(given)
     if min_score is None:
-        # This loads SciPy, which the other queries do without.
-        from .weighing import likeliest
+        # These load SciPy, which the other queries do without.
+        from .offers import gather_offers
+        from .weighing import chances, likeliest
 
-        choices = likeliest(core, terms)
+        offers = gather_offers(core, terms)
+        choices = likeliest(terms, offers, chances(offers), core.min_score())
     else:
         listed = read(core, terms)
         answers = search(core, listed, "narrower", _CHOICES, min_score, listed, {})
@@ -49,7 +65,7 @@ def arrange(
     if min_score is not None:
         parents = moved_down(parents, choices)
     edges = (_edge(core, terms[term], terms[row.place], row) for term, row in parents.items())
-    return Taxonomy(terms, edges)
+    return Taxonomy(given, edges)
 
 
 def choose_parents(choices: Sequence[tuple[int, Found]]) -> dict[int, Found]:

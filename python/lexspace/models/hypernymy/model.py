@@ -19,7 +19,7 @@ from ...errors import InputError, UsageError, in_brief
 from ...text.corpus import Corpus, checked_corpus
 from ...text.terms import Terms, terms_or_default
 from .answers import Answers, kinds, least_score, read, search
-from .arranging import arrange, distinct
+from .arranging import arrange, check_size, distinct
 from .evidence import Evidence, gather, lines_with_both
 from .gaps import lacking
 from .literals import tokenised
@@ -159,7 +159,7 @@ class Hypernymy(WordModel):
         """Arrange terms by what is a kind of what.
 
         Args:
-            terms: Words and phrases, or a table with them in its first column.
+            terms: Up to 10,000 words and phrases, or a table with them in its first column.
             root: A term that is to have nothing above it. Without `terms`, its kinds are arranged.
             k: How many terms below `root` to look for.
             connect: Whether to add the terms that group these, and some stated kinds of each.
@@ -176,6 +176,7 @@ class Hypernymy(WordModel):
             given = [term for term in given if term.strip()]
             if not given:
                 raise InputError("a taxonomy needs at least one term")
+            check_size(len(set(given)))
         elif root is not None:
             given = kinds_below(core, root, whole(k, "k"), least)
         else:

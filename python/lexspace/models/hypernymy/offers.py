@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array, csr_array, diags_array
 
 from ... import _core
 from .analogous import by_parts
@@ -21,8 +21,9 @@ _GUESSED = 8
 _GROUP = 2
 # So many of the largest groups are offered to every term.
 _LARGEST = 20
-# A lower score than the first says nothing, and one below the second does not count as evidence.
+# An answer with a lower score is not offered at all.
 _FAINT = 0.01
+# One with a lower score than this is no evidence, and is offered only as a guess.
 WEAK = 0.07
 # Two phrases need this score from their parts.
 _BY_PARTS = 0.1
@@ -32,8 +33,8 @@ _SURE_HEAD = 0.5
 _WELL_DESCRIBED = 10
 # With links this strong, it is not offered a doubtful head.
 _OVERRULING = 2
-# The lengths of list that the weights tell apart.
-_LENGTHS = (30, 300)
+# A shorter or a longer list is weighed as if it had this many terms.
+_SHORTEST_AND_LONGEST = (30, 300)
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
@@ -89,7 +90,9 @@ class _List:
         self._wording = Wording(keys := listed.keys())
         answers = search(core, listed, "narrower", _SCORED, _FAINT, listed, {})
         self.found = {(term, row.place): row for term, rows in enumerate(answers) for row in rows}
-        self._by_parts = {(term, row.place): row for term, row in by_parts(core, keys, _BY_PARTS)}
+        self._by_parts = {
+            (term, row.place): row for term, row in by_parts(core, keys, _SCORED, _BY_PARTS)
+        }
         for pair, row in self._by_parts.items():
             own = self.found.get(pair)
             if own is None or (own.evidence == "inferred" and own.score < row.score):
@@ -135,7 +138,8 @@ class _List:
         largest = np.argsort(-self._kinds, kind="stable")[: min(_LARGEST, is_group.sum())]
         pairs = {pair for pair in self.found if is_group[pair[1]]}
         pairs.update(product(range(len(is_group)), largest.tolist()))
-        for matrix in (wording.repeated * is_group, self._together * is_group, wording.topical):
+        groups = csr_array(diags_array(1.0 * is_group))
+        for matrix in (wording.repeated_of(groups), self._together @ groups, wording.topical):
             pairs.update(_best_cells(_off_diagonal(matrix)))
         return pairs
 
@@ -159,7 +163,7 @@ class _List:
         most_shared = self._together.max(axis=1).toarray().ravel()
         return {
             "base": np.ones(len(u)),
-            "length of the list": np.full(len(u), np.log(np.clip(size, *_LENGTHS))),
+            "length of the list": np.full(len(u), np.log(np.clip(size, *_SHORTEST_AND_LONGEST))),
             "guessed": 1.0 * offers.guessed,
             "score": scores,
             "log score": np.log1p(scores / 0.02),
@@ -171,7 +175,7 @@ class _List:
             "no kinds": 1.0 * (self._kinds[v] == 0),
             "described": np.log1p(self._described[v]),
             "ending": np.log1p(endings),
-            "repeated": offers.pick(self._wording.repeated),
+            "repeated": self._wording.repeated(u, v),
             "topical": offers.pick(self._wording.topical),
             "mentions": np.log1p(mentions[v]),
             "lift of a guess": offers.guessed * np.log((shared + 0.3) / (expected + 0.3)),
@@ -192,7 +196,7 @@ def _mentions(core: _core.Hypernymy, terms: "_core.TermList") -> tuple[int, Floa
     offsets = np.cumsum([0, *map(len, lists)])
     cells = (np.ones(offsets[-1], np.float32), np.concatenate(lists), offsets)
     mentions = csr_array(cells, (len(lists), max(passages, 1)))
-    return passages, np.diff(offsets).astype(float), _off_diagonal(mentions @ mentions.T)
+    return passages, np.diff(offsets).astype(float), _off_diagonal(csr_array(mentions @ mentions.T))
 
 
 def _count_kinds(answers: Sequence[Sequence[Found]], likely: float) -> Places:
@@ -214,7 +218,5 @@ def _best_cells(matrix: Matrix) -> list[tuple[int, int]]:
     return list(zip(cells.row[order].tolist(), cells.col[order].tolist(), strict=True))
 
 
-def _off_diagonal(matrix: Matrix | coo_array) -> Matrix:
-    cells = coo_array(matrix)
-    kept = (cells.row != cells.col) & (cells.data > 0)
-    return csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), cells.shape)
+def _off_diagonal(matrix: Matrix) -> Matrix:
+    return csr_array(matrix - diags_array(matrix.diagonal()))

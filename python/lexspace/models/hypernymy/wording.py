@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 # Words that open with this many like letters are of one family: "contract", "contractual".
@@ -18,7 +19,6 @@ class Wording:
     """Some terms, given by their keys and numbered in that order.
 
     Attributes:
-        repeated: Cell (u, v) is the share of v's stems that u has too. Rare stems count more.
         topical: Cell (u, v) is 1 if v is the subject that u opens with, before a generic head:
             *maritime law* for *maritime lien*.
     """
@@ -26,14 +26,28 @@ class Wording:
     def __init__(self, keys: Sequence[str]) -> None:
         self._keys = keys
         words = [_words(key) for key in keys]
-        stems = _incidence([sorted({word[:_STEM] for word in term}) for term in words])
+        self._stems = stems = _incidence(
+            [sorted({word[:_STEM] for word in term}) for term in words]
+        )
         weights = csr_array(stems * (1 + np.log((1 + len(keys)) / (1 + stems.sum(axis=0)))))
-        self.repeated = csr_array(stems @ csr_array(weights / weights.sum(axis=1)[:, None]).T)
+        self._shares = csr_array(weights / weights.sum(axis=1)[:, None])
 
         heads = Counter(term[-1] for term in words)
         is_topic = np.array([len(term) == 2 and heads[term[-1]] >= _GENERIC for term in words])
         openings = _incidence([[term[0][:_STEM]] for term in words])
         self.topical = csr_array(openings @ csr_array(openings * is_topic[:, None]).T)
+
+    def repeated(self, terms: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.float64]:
+        """For each pair, the share of the other's stems that the term has. Rare ones count more."""
+        shared = csr_array(self._stems[terms] * self._shares[others])
+        return np.asarray(shared.sum(axis=1), np.float64)
+
+    def repeated_of(self, chosen: csr_array) -> csr_array:
+        """The same for every term (row) and the others (columns) on the diagonal of `chosen`.
+
+        The whole matrix would be dense if all terms ended in one word.
+        """
+        return csr_array(self._stems @ (chosen @ self._shares).T)
 
     def contains(self, term: int, other: int) -> bool:
         """Whether a term has all of another in it, as its ending or as some of its words."""
