@@ -76,6 +76,21 @@ def test_rows_are_the_same_in_whatever_order_they_are_read(large):
     assert_comes_back(large)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_packed_parts_add_up_whatever_the_order_of_their_words(large, threads):
+    ids = np.random.default_rng(1).zipf(1.2, 300_000) % 40_000
+    other = lx.Corpus.from_ids([ids], map(str, range(40_000))).count(min_count=1)
+    for parts in ([large, large], [large, other]):
+        expected = pickle.dumps(lx.Counts.sum(parts))
+        assert pickle.dumps(lx.Counts.sum(map(repacked, parts), threads=threads)) == expected
+
+
+@pytest.mark.parametrize("value", [2**31, 2**31 + 1, 2**32 - 1])
+def test_a_sum_of_packed_parts_may_pass_32_bits(value):
+    part = repacked(lx.Counts.from_matrix(np.array([[1, value]]), words=["a"]))
+    assert (part + part).to_scipy().toarray().tolist() == [[2, 2 * value]]
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_process_reads_the_rest(large):

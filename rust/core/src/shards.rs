@@ -108,14 +108,19 @@ pub fn count(corpus: &Path, start: usize, frame: &Path, output: &Path, job: &Job
         true => Err(no_tokens()),
         false => corpus.count(&options, &fixed, job),
     };
-    save(counts, output, job)
+    // Documents' counts are joined all at once, and there would be no room to unpack a run of each.
+    let store = |counts: Counts| match by_document {
+        true => Ok(counts.store()),
+        false => counts.store_for_adding(job),
+    };
+    save(counts.and_then(store), output, job)
 }
 
 /// Sums the counts of some shards.
 pub fn add(counts: &[PathBuf], output: &Path, job: &Job) -> Result<()> {
     let sum =
         open_counts(counts).and_then(|parts| Counts::sum_of(&Vec::from_iter(&parts), true, job));
-    save(sum, output, job)
+    save(sum.and_then(|sum| sum.store_for_adding(job)), output, job)
 }
 
 /// The counts of the whole text.
@@ -142,10 +147,10 @@ pub fn is_whole(path: &Path, job: &Job) -> bool {
 }
 
 /// A shard with nothing to count is no error: it leaves an empty record.
-fn save(counts: Result<Counts>, output: &Path, job: &Job) -> Result<()> {
+fn save(counts: Result<Record>, output: &Path, job: &Job) -> Result<()> {
     match counts {
         Err(Error::Empty(_)) => Record::default().with_value("empty", &true),
-        other => other?.store_for_adding(job)?,
+        other => other?,
     }
     .save_unsynced(output, job)
 }

@@ -174,6 +174,11 @@ impl<T: Element> Array<T> {
         self.first_use.as_ref().is_some_and(|first_use| matches!(first_use.step, Step::Check(_)))
     }
 
+    /// Whether reading the items works them out and keeps them, outside any job's budget.
+    pub fn is_derived(&self) -> bool {
+        self.first_use.as_ref().is_some_and(|first_use| matches!(first_use.step, Step::Derive(_)))
+    }
+
     /// The same bytes as another type, if their length and alignment allow it.
     pub fn cast<U: Element>(&self) -> Option<Array<U>> {
         let (owner, first_use) = (self.owner.clone(), self.first_use.clone());

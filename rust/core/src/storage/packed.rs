@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Array, Record, Rows, Sparse, Store};
+use super::{Array, Record, Rows, Sparse, SparseWriter, Store};
 use crate::Result;
 use crate::runtime::cpu::{bit_mask, vectorized};
 use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
@@ -120,7 +120,7 @@ impl Packed {
         Ok(packed.finish(pattern.width))
     }
 
-    /// A bound on the values that is less than twice the largest, found without unpacking them.
+    /// The largest value rounded up to a power of two, found without unpacking any.
     pub fn bound(&self, job: &Job) -> Result<u64> {
         let bits_in_run = |run: usize| {
             let (rows, mut bytes) = (self.rows_of(run)?, self.bytes_of(run)?);
@@ -130,13 +130,14 @@ impl Packed {
                 let wider = |most: usize, _| Some(most.max(take_group(&mut bytes)?.len()));
                 (0..groups).try_fold(0, wider).ok_or_else(|| Record::invalid("bytes"))
             };
-            widest().and_then(|_of_gaps| widest())
+            // The gaps come first, and then the values.
+            widest().and_then(|_| widest())
         };
         let bits = job.map(0..self.runs.len() - 1, bits_in_run)?.into_iter().max();
         Ok(1 << bits.unwrap_or(0))
     }
 
-    /// The run that has a row.
+    /// The run that has a row. For the row after the last, it is the number of runs.
     pub fn run_of(&self, row: usize) -> Result<usize> {
         Ok(self.runs.all()?.partition_point(|&first| first <= row as u64) - 1)
     }
@@ -152,6 +153,15 @@ impl Packed {
         Sparse::derived(self.offsets.clone(), self.width, self.runs.all()?, move |run| {
             packed.unpack(run)
         })
+    }
+
+    /// The rows of the run that has `row` and of all later runs, unpacked under the job's budget.
+    pub fn unpack_from(&self, row: usize, job: &Job) -> Result<Sparse<u32>> {
+        let (offsets, runs) = (self.offsets.all()?, self.run_of(row)?..self.runs.len() - 1);
+        let cells = offsets[offsets.len() - 1] - offsets[self.runs.all()?[runs.start] as usize];
+        let mut matrix = SparseWriter::new(cells as usize, job)?;
+        job.ordered(runs, |run| self.unpack(run), |rows| matrix.append(rows))?;
+        Ok(matrix.finish(self.width))
     }
 
     /// Which rows a run has.
@@ -277,5 +287,37 @@ mod tests {
             assert_eq!(unpack(&mut &bytes[..], numbers.len()).as_ref(), Some(&numbers));
             assert!(bytes.pop().is_none() || unpack(&mut &bytes[..], numbers.len()).is_none());
         }
+    }
+
+    /// Three runs of two rows, each row with one cell.
+    fn with_values(values: [u32; 6]) -> Packed {
+        let mut packed = PackedWriter::new(6, &Job::default()).unwrap();
+        for pair in values.chunks(2) {
+            packed.append(PackedRows::new(&[1, 2], &[4000, 7], pair)).unwrap();
+        }
+        packed.finish(4001)
+    }
+
+    #[test]
+    fn the_bound_is_that_of_the_values_in_any_run() {
+        for (largest, bound) in [(1, 1), (8, 8), (9, 16), (u32::MAX, 1 << 32)] {
+            let packed = with_values([1, 1, 1, largest, 1, 1]);
+            assert_eq!(packed.bound(&Job::default()).unwrap(), bound);
+        }
+    }
+
+    #[test]
+    fn unpacking_from_a_row_begins_with_its_run() {
+        let values = [1, 2, 3, 4, 5, 6];
+        for row in 0..=6 {
+            let rest = with_values(values).unpack_from(row, &Job::default()).unwrap();
+            assert_eq!(rest.values.verified(), &values[row / 2 * 2..]);
+        }
+    }
+
+    #[test]
+    fn a_column_past_the_width_is_damage() {
+        let packed = Packed { width: 4000, ..with_values([1; 6]) };
+        assert!(matches!(packed.unpack(0), Err(crate::Error::Damaged(_))));
     }
 }
