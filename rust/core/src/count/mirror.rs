@@ -11,17 +11,17 @@ use super::rows::{Counter, Surroundings};
 use super::stream::MAX_PAD;
 use crate::Result;
 use crate::runtime::cpu::{bit_mask, list_set_bits, vectorized};
-use crate::runtime::{Job, chunks};
+use crate::runtime::{Job, chunks, lengths_to_starts};
 use crate::storage::{Pattern, Rows, SparseWriter};
 
-/// How many words are common. A byte holds the id of any of them, or this for any other.
+/// How many words are common. Ids are cut down to bytes, in which this stands for all other words.
 const COMMON: usize = 255;
 /// In a shorter stream the shortcut costs more than it saves.
 const SHORTEST: usize = 1 << 22;
 /// How many positions are looked at together, in the fastest cache.
 const PIECE: usize = 1 << 12;
 
-/// How often each common word comes before each, by a pair of bytes.
+/// At `first << 8 | second`, how often the second common word follows the first within the window.
 type Pairs = Box<[u32; 1 << 16]>;
 
 /// [`Counter::matrix`] for a flat window of `size` on each side, whose words are their own contexts.
@@ -34,15 +34,18 @@ pub fn matrix(
     size: usize,
     job: &Job,
 ) -> Result<Option<(Pattern, Cells)>> {
-    let (largest, most_cells) = words.bounds(Some(phrases))?;
     let (height, others) = (words.height(), COMMON..words.height());
-    if size > MAX_PAD || largest > u32::MAX.into() || others.is_empty() || stream.len() < SHORTEST {
+    // A wider window would reach across the padding, into the next line.
+    if size > MAX_PAD || others.is_empty() || stream.len() < SHORTEST {
         return Ok(None);
     }
+    let (largest, most_cells) = words.bounds(Some(phrases))?;
     let room = words.most_cells(0..COMMON);
     // A caller's own vocabulary need not begin with the commonest words.
     let are_common = words.frequency(0..COMMON) > words.frequency(0..height) / 3;
-    if !are_common || 64 * room > job.budget().spare() {
+    // The mirrored cells wait outside the budget, at 8 bytes each, so they get an eighth of it.
+    let fits = 8 * room <= job.budget().spare() / 8;
+    if largest > u32::MAX.into() || !are_common || !fits {
         return Ok(None);
     }
 
@@ -83,7 +86,7 @@ pub fn matrix(
     Ok(Some((matrix.pattern, Cells::U32(matrix.values))))
 }
 
-/// A row for each common column of `rows`, in which the columns are places among `rows`.
+/// The common columns of `rows`, transposed by a counting sort.
 fn common_columns(rows: &Rows<u32>) -> Rows<u32> {
     let common_cells = |row| {
         let span = rows.span(row);
@@ -91,11 +94,11 @@ fn common_columns(rows: &Rows<u32>) -> Rows<u32> {
         span.start..span.start + count
     };
     let spans = Vec::from_iter((0..rows.ends.len()).map(common_cells));
-    let (mut next, mut cells) = ([0; COMMON], 0);
+    let mut next = [0; COMMON];
     for span in &spans {
         rows.columns[span.clone()].iter().for_each(|&column| next[column as usize] += 1);
     }
-    next.iter_mut().for_each(|next| cells += std::mem::replace(next, cells));
+    let cells = lengths_to_starts(&mut next);
     let (mut columns, mut values) = (vec![0; cells as usize], vec![0; cells as usize]);
     for (row, span) in (0..).zip(spans) {
         for (&column, &value) in rows.columns[span.clone()].iter().zip(&rows.values[span]) {
@@ -139,7 +142,9 @@ fn add_pairs(stream: &[u32], size: usize, pairs: &mut Pairs, places: &mut Vec<u3
         },
     );
     let pairs = &mut **pairs;
+    // Here `min` and `%` change nothing, but spare the checks of bounds.
     for distance in 1..=size.min(MAX_PAD) {
+        // The bit of the word that is `distance` later than each.
         let later = |at: usize| are_common[at] >> distance | are_common[at + 1] << (64 - distance);
         list_set_bits(PIECE / 64, |at| are_common[at] & later(at), places);
         for place in places.iter().map(|&place| place as usize % PIECE) {

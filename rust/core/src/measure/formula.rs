@@ -185,7 +185,8 @@ impl Name {
         matches!(self, Cosine | Euclidean)
     }
 
-    /// Whether the formula looks at the weights or the ranks of the row in this role.
+    /// Whether the formula looks at the weights or the ranks of the row in this role. If it does
+    /// not, that row is quicker to hold. `true` is always safe.
     pub(super) fn reads_cells(self, role: Role) -> bool {
         self != if role == Role::Narrower { WeedsRec } else { WeedsPrec }
     }

@@ -27,7 +27,7 @@ struct Table {
 }
 
 impl Table {
-    /// Takes a row's columns, and its `PLACES` if its cells will be read.
+    /// Sets the bits of a row's columns. With `PLACES` it also sets `ends`, so that cells can be found.
     #[inline(never)]
     fn fill<const PLACES: bool>(&mut self, Row { columns, values }: Row<'_, f32>) {
         let bits = &mut self.bits[..];
@@ -57,13 +57,14 @@ impl Table {
     fn places(&self) -> impl Fn(u32) -> u32 + Copy {
         let (bits, ends) = (&self.bits[..], &self.ends[..self.bits.len()]);
         move |column| {
+            // Count back from the word's last cell, over this column's bit and the higher ones.
             let later = at(bits, column / 32) >> (column % 32);
             at(ends, column / 32).wrapping_sub(later.count_ones())
         }
     }
 }
 
-/// Unlike indexing, this costs nothing where the item is not used.
+/// `items[place]` without the panic, so that the compiler drops it if a formula ignores the item.
 #[inline(always)]
 fn at<T: Copy + Default>(items: &[T], place: u32) -> T {
     items.get(place as usize).copied().unwrap_or_default()
@@ -79,7 +80,7 @@ pub(super) struct Held<'a> {
 pub(super) struct Overlap<'a> {
     pub u: &'a Profile<'a>,
     pub v: &'a Profile<'a>,
-    /// Of the held row.
+    /// The held row's side of the pair.
     role: Role,
     table: &'a Table,
     /// Each shared context's place in the walked row, in column order.

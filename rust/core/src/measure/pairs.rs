@@ -7,7 +7,7 @@ use super::overlap::{self, Matcher};
 use super::profile::Query;
 use super::scorer::Scorer;
 use super::{Name, Role, grid};
-use crate::runtime::{Job, chunks_by_cost};
+use crate::runtime::{Job, chunks_by_cost, lengths_to_starts};
 use crate::{Error, Result};
 
 /// About how many cells a thread walks at a time.
@@ -133,6 +133,7 @@ impl Scorer {
     /// The pairs as tasks, in the order of their groups.
     fn tasks(&self, pairs: &[[u32; 2]]) -> Vec<Task> {
         let rows = pairs.as_flattened().iter().max().map_or(0, |&last| last as usize + 1);
+        // How many pairs have each row as the narrower word, and as the broader.
         let mut uses = vec![[0_u32; 2]; rows];
         for &[u, v] in pairs {
             uses[u as usize][0] += 1;
@@ -146,12 +147,17 @@ impl Scorer {
             let [held, walked] = select_unpredictable(holds_v, [v, u], [u, v]);
             Task { group: 2 * held + u32::from(holds_v), walked, index }
         };
-        let unsorted = Vec::from_iter((0..).zip(pairs).map(task));
-        // A counting sort, since the other threads are waiting.
+        let mut unsorted = Vec::from_iter((0..).zip(pairs).map(task));
+        if pairs.len() < rows / 16 {
+            // The counting sort below visits every row, however few the pairs are.
+            unsorted.sort_unstable_by_key(|task| task.group);
+            return unsorted;
+        }
+        // For many pairs a counting sort is quicker, and the other threads are waiting.
         uses.fill([0; 2]);
-        let (next, mut tasks, mut sum) = (uses.as_flattened_mut(), unsorted.clone(), 0);
+        let (next, mut tasks) = (uses.as_flattened_mut(), unsorted.clone());
         unsorted.iter().for_each(|task| next[task.group as usize] += 1);
-        next.iter_mut().for_each(|next| sum += std::mem::replace(next, sum));
+        lengths_to_starts(next);
         for task in unsorted {
             tasks[next[task.group as usize] as usize] = task;
             next[task.group as usize] += 1;

@@ -16,7 +16,7 @@ use crate::words::{Edition, Interner};
 
 pub struct Assembler<'j> {
     types: Interner<'j>,
-    /// Of a piece's tokens that have no type yet.
+    /// The places of a piece's tokens that have no type yet.
     places: Vec<u32>,
     tokens: Buffer<u32>,
     heads: Buffer<i32>,

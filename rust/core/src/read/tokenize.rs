@@ -27,7 +27,8 @@ const MAX_IDS: u32 = 1 << 20;
 const GROUP: usize = 1 << 9;
 /// The bit of a token that has one of a thread's own ids, and not yet a type.
 pub const OWN: u32 = MAX_DISTINCT as u32;
-/// These have that bit too, but are past any id.
+/// Marks that stand in a token's place. They have the [`OWN`] bit and are higher than any own id, so
+/// [`translated`] leaves them alone.
 const NO_TOKEN: u32 = !SPACED;
 const LINE_END: u32 = NO_TOKEN - 1;
 const NEXT_START: u32 = NO_TOKEN - 2;
@@ -38,6 +39,7 @@ pub type Translation = Arc<Mutex<Vec<u32>>>;
 /// The token with its type, if it has an id that is in `types`.
 #[inline(always)]
 pub fn translated(token: u32, types: &[u32]) -> u32 {
+    // A token that has its type already gains the bit, which puts it past the end of `types`.
     types.get(type_of(token ^ OWN)).map_or(token, |id| id | token & SPACED)
 }
 
@@ -82,7 +84,7 @@ pub struct Tokenizer {
     cache: Option<Buffer<u8>>,
     next_id: u32,
     translation: Translation,
-    /// The slots that may still have own ids, each with the id after its last.
+    /// The slots that may still have own ids, oldest first, each with the next id that was free then.
     untranslated: VecDeque<(u32, u32)>,
     spans: Spans,
 }
@@ -161,6 +163,7 @@ impl Tokenizer {
         for (begins, ends) in self.spans.starts.chunks(GROUP).zip(self.spans.ends.chunks(GROUP)) {
             group.hash(text, begins, ends, cache);
             group.probe(begins.len(), cache);
+            // Most chunks are one cached token. The others are dealt with singly, in their order.
             let found = &group.tokens[..begins.len()];
             cpu::list_matches(found, |token| token & !SPACED == NO_TOKEN, &mut irregular);
             let mut done = 0;
@@ -241,13 +244,15 @@ struct Group {
     keys: [Key; GROUP],
     /// Each chunk's slot.
     places: [u32; GROUP],
-    /// Each chunk's only token or [`NO_TOKEN`], with the [`SPACED`] bit. The rest is slack.
+    /// Each chunk's only token or [`NO_TOKEN`], with the [`SPACED`] bit. A last [`STEP`] may overrun.
     tokens: [u32; GROUP + STEP],
 }
 
+/// How many tokens [`Group::copy_tokens`] always copies.
 const STEP: usize = 32;
 
 impl Group {
+    /// Finds each chunk's key, its slot, which is prefetched, and whether white space is before it.
     #[inline(never)]
     fn hash(&mut self, text: &[u8], begins: &[u32], ends: &[u32], cache: &[Slot]) {
         const AFTER: [u32; 256] = {
@@ -269,6 +274,7 @@ impl Group {
         }
     }
 
+    /// Takes each chunk's token from its slot, if the slot is that chunk's.
     #[inline(never)]
     fn probe(&mut self, count: usize, cache: &[Slot]) {
         for index in 0..count.min(GROUP) {

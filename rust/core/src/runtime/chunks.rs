@@ -1,6 +1,6 @@
-//! Cutting a range into pieces of work.
+//! Cutting a range into pieces.
 
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 
 /// `range` in pieces of `size`.
 pub fn chunks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
@@ -23,6 +23,18 @@ pub fn chunks_by_cost(
         }
         (next > start).then_some(start..next)
     })
+}
+
+/// Replaces each length with where its piece starts if they lie end to end, and returns their sum.
+#[inline]
+pub fn lengths_to_starts<T: Copy + Default + AddAssign>(lengths: &mut [T]) -> T {
+    let mut end = T::default();
+    for length in lengths {
+        let start = end;
+        end += *length;
+        *length = start;
+    }
+    end
 }
 
 #[cfg(test)]

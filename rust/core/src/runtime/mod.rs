@@ -10,5 +10,5 @@ mod parallel;
 
 pub use budget::{Access, Budget};
 pub use buffer::{Buffer, copy_of};
-pub use chunks::{chunks, chunks_by_cost};
+pub use chunks::{chunks, chunks_by_cost, lengths_to_starts};
 pub use job::{Job, Progress, Resources};
