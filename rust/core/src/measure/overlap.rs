@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::Role;
 use super::formula::{Cell, Measure, Pair, precision, relevance};
 use super::profile::Profile;
-use crate::runtime::cpu::{LANES, list_members, prefetch, set_bits, vectorized};
+use crate::runtime::cpu::{LANES, list_matches, list_members, prefetch, vectorized};
 use crate::storage::Row;
 
 /// How many cells ahead of a walk its columns are asked for.
@@ -192,30 +192,31 @@ impl Overlap<'_> {
     /// Calls `visit(rank in u, precision * relevance)` for the shared features, in that rank's order.
     #[inline(always)]
     pub fn precisions(&self, mut visit: impl FnMut(u32, f64)) {
-        let mut present = vec![0_u64; self.u.ranks.len() / 64 + 1];
-        let mut ranks_in_v = vec![0; self.u.ranks.len() + 1];
-        self.each_rank(|in_u, in_v| {
-            present[in_u as usize / 64] |= 1 << (in_u % 64);
+        // Ranks begin at 1, so 0 marks a feature that is not shared. Whole blocks list quickest.
+        let mut ranks_in_v = vec![0; (self.u.ranks.len() + 1).next_multiple_of(64)];
+        self.fold_ranks(&mut ranks_in_v[..], |ranks_in_v, in_u, in_v| {
             ranks_in_v[in_u as usize] = in_v;
+            ranks_in_v
         });
-        let mut so_far = 0.0;
-        for (word, &bits) in present.iter().enumerate() {
-            for rank in set_bits(bits).map(|bit| 64 * word + bit) {
-                so_far += 1.0;
-                let relevance = relevance(ranks_in_v[rank].into(), &self.v.summary);
-                visit(rank as u32, precision(so_far, f64::from(rank as u32)) * relevance);
-            }
+        let (mut ranks, mut so_far) = (Vec::new(), 0.0);
+        list_matches(&ranks_in_v, |in_v| in_v != 0, &mut ranks);
+        // From a copy, the compiler works out the division in `relevance` once.
+        let summary = self.v.summary;
+        for rank in ranks {
+            so_far += 1.0;
+            let relevance = relevance(ranks_in_v[rank as usize].into(), &summary);
+            visit(rank, precision(so_far, rank.into()) * relevance);
         }
     }
 
-    /// Calls `visit(rank in u, rank in v)` for the shared features.
+    /// Folds `step(result, rank in u, rank in v)` over the shared features.
     #[inline(always)]
-    fn each_rank(&self, mut visit: impl FnMut(u32, u32)) {
-        let (role, (held, walked)) = (self.role, self.role.arrange(self.u, self.v));
-        self.fold([&held.ranks, &walked.ranks], (), |(), held, walked| {
-            let (in_u, in_v) = role.arrange(held, walked);
-            visit(in_u, in_v);
-        });
+    fn fold_ranks<R>(&self, start: R, step: impl Fn(R, u32, u32) -> R) -> R {
+        let (u, v) = (&*self.u.ranks, &*self.v.ranks);
+        match self.role {
+            Role::Narrower => self.fold([u, v], start, step),
+            Role::Broader => self.fold([v, u], start, move |result, v, u| step(result, u, v)),
+        }
     }
 
     /// The sum of `term(held cell, walked cell)` over the shared contexts.
@@ -231,12 +232,14 @@ impl Overlap<'_> {
     }
 
     /// Folds over what the held row and the walked row have in each shared context.
+    ///
+    /// Whatever changes belongs in `result`: what `step` borrows would be loaded again each time.
     #[inline(always)]
     fn fold<T: Copy + Default, R>(
         &self,
         [held, walked]: [&[T]; 2],
         mut result: R,
-        mut step: impl FnMut(R, T, T) -> R,
+        step: impl Fn(R, T, T) -> R,
     ) -> R {
         let (columns, shared) = (self.role.arrange(self.u, self.v).1.cells.columns, self.shared);
         let place_of = self.table.places();
@@ -270,8 +273,11 @@ impl Pair for Overlap<'_> {
     }
 
     fn rank_sum(&self, top: u32, term: impl Fn(f64, f64) -> f64) -> f64 {
-        let mut sum = 0.0;
-        self.each_rank(|u, v| sum += if u.max(v) <= top { term(u.into(), v.into()) } else { 0.0 });
-        sum
+        self.fold_ranks(
+            0.0,
+            move |sum, u, v| {
+                if u.max(v) <= top { sum + term(u.into(), v.into()) } else { sum }
+            },
+        )
     }
 }
