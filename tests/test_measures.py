@@ -71,6 +71,15 @@ def test_long_rows_match_the_reference_however_far_apart_their_cells(measure, se
     np.testing.assert_allclose(scores, reference.score_matrix(matrix, measure), 1e-9, 1e-7)
 
 
+@pytest.mark.parametrize("measure", ["weeds_prec", "weeds_rec", "clarke_de", "apinc"])
+def test_a_few_pairs_of_many_words_keep_their_direction(measure):
+    matrix = np.tril(np.random.default_rng(0).uniform(1, 2, (400, 40)), 3).astype(np.float32)
+    chosen = [0, 399, 7]
+    pairs = product([f"w{row}" for row in chosen], repeat=2)
+    scores = space_of(matrix).score_pairs(pairs, measure).reshape(3, 3)
+    np.testing.assert_allclose(scores, reference.score_matrix(matrix[chosen], measure), 1e-9, 1e-7)
+
+
 @pytest.mark.parametrize("measure", ["slqs", "apsyn"])
 @given(matrix=weighted_matrices())
 def test_top_limits_the_features(measure, matrix):

@@ -45,6 +45,12 @@ def test_a_row_is_the_stored_one(lines, phrases, window, dropped, max_contexts, 
         assert plain.phrase(phrase, corpus).to_dict() == rich.row(phrase).to_dict()
 
 
+def test_a_row_may_need_more_than_32_bits_for_its_fractions(corpus):
+    window = lx.Window(40, decay="harmonic")
+    plain, rich = (corpus.count(window, phrases=listed).weight() for listed in (False, ["the dog"]))
+    assert plain.phrase("the dog", corpus).to_dict() == rich.row("the dog").to_dict()
+
+
 @pytest.mark.parametrize("terms", [lx.Terms(), lx.Terms(stem="english", stop_words="english")])
 def test_a_model_answers_as_if_it_were_stored(corpus, terms):
     plain, rich = (

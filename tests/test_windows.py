@@ -8,6 +8,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from nltk.collocations import BigramCollocationFinder
+from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 import lexspace as lx
@@ -64,18 +65,32 @@ def test_thousands_of_words_match_the_reference(window):
     assert cells(counts) == reference.window(lines, 2, **window)
 
 
-@settings(max_examples=settings().max_examples // 5)
-@given(st.integers(1, 9), st.booleans(), st.integers(1, 2), st.integers(1, 400), st.integers(1, 3))
-def test_the_commonest_words_of_millions_match_the_reference(size, closed, least, lines, threads):
-    """Past four million tokens, their rows are mirrored from the other words' rows."""
+def assert_millions_match_the_reference(window, lines, least=1, max_contexts=None, threads=2):
+    """Past four million tokens, the commonest words' rows may be mirrored from the others."""
     lines, times = zipfian_lines(6000, lines), 800
     words, ids = np.unique(np.concatenate(lines), return_inverse=True)
     lengths = [len(line) for line in lines] * times
     corpus = lx.Corpus.from_ids(np.tile(ids, times), words.tolist(), lengths=lengths)
-    window = lx.Window(size, close_gaps=closed)
-    counts = corpus.count(window, min_count=least * times, threads=threads)
-    once = reference.window(lines, size, close_gaps=closed, min_count=least)
+    counts = corpus.count(
+        lx.Window(**window), min_count=least * times, max_contexts=max_contexts, threads=threads
+    )
+    once = reference.window(lines, **window, min_count=least, max_contexts=max_contexts)
     assert cells(counts) == {cell: times * total for cell, total in once.items()}
+
+
+@settings(max_examples=settings().max_examples // 5)
+@given(st.integers(1, 9), st.booleans(), st.integers(1, 2), st.integers(1, 400), st.integers(1, 3))
+def test_the_commonest_words_of_millions_match_the_reference(size, closed, least, lines, threads):
+    window = {"size": size, "close_gaps": closed}
+    assert_millions_match_the_reference(window, lines, least, threads=threads)
+
+
+@pytest.mark.parametrize(
+    ("window", "max_contexts"),
+    [({"size": 8}, None), ({"size": 9}, None), ({"left": 5, "right": 2}, None), ({"size": 2}, 300)],
+)
+def test_only_narrow_symmetric_windows_are_mirrored(window, max_contexts):
+    assert_millions_match_the_reference(window, 300, max_contexts=max_contexts)
 
 
 def test_mirrored_rows_are_those_of_a_small_budget_with_phrases_too():
@@ -94,16 +109,29 @@ def test_wide_harmonic_windows_are_rounded_once(size):
     assert cells(counts) == reference.window(lines, size, decay="harmonic")
 
 
-def test_a_long_text_matches_sums_of_its_shifted_copies():
-    ids = np.random.default_rng(0).integers(500, size=(3, 100_000))
-    corpus = lx.Corpus.from_ids(ids, strategies.names(500))
-    counts = corpus.count(lx.Window(2, decay="harmonic"), threads=3)
-    expected = np.zeros((500, 500))
-    for distance in (1, 2):
-        np.add.at(expected, (ids[:, distance:], ids[:, :-distance]), 1 / distance)
+@pytest.mark.parametrize(
+    ("words", "length", "size", "decay"),
+    [
+        pytest.param(500, 100_000, 2, "harmonic", id="long lines"),
+        pytest.param(1016, 10_000, 8, "flat", id="padding just past a block of columns"),
+        pytest.param(150_000, 100_000, 1, "flat", id="short rows among many columns"),
+        pytest.param(3, 1500, 10_000, "flat", id="rows summed between checks for interruption"),
+    ],
+)
+def test_a_long_text_matches_sums_of_its_shifted_copies(words, length, size, decay):
+    ids = np.random.default_rng(0).integers(words, size=(3, length))
+    corpus = lx.Corpus.from_ids(ids, strategies.names(words))
+    counts = corpus.count(lx.Window(size, decay=decay), min_count=1, threads=3)
+    expected = sparse.csr_array((words, words))
+    for distance in range(1, min(size + 1, length)):
+        later, earlier = ids[:, distance:].ravel(), ids[:, :-distance].ravel()
+        weights = np.full(len(later), float(reference.DECAYS[decay](distance, size)))
+        expected += sparse.csr_array((weights, (later, earlier)), (words, words))
     order = [int(word[1:]) for word in counts.words]
-    expected = (expected + expected.T)[np.ix_(order, order)]
-    np.testing.assert_array_equal(counts.to_scipy().toarray(), expected)
+    expected = (expected + expected.T)[order][:, order].sorted_indices()
+    actual = counts.to_scipy()
+    for part in ("indptr", "indices", "data"):
+        np.testing.assert_array_equal(getattr(actual, part), getattr(expected, part))
 
 
 def test_documents_are_named_by_their_files_if_each_has_its_own(tmp_path):
