@@ -149,6 +149,22 @@ def test_a_declared_encoding_is_used(folder, name, content, saved_as):
 
 
 @pytest.mark.parametrize(
+    ("head", "saved_as"),
+    [
+        ('<!-- <meta charset="koi8-r"> --><meta charset="cp1250">', "cp1250"),
+        ('<!-- old --><!-- <meta charset="koi8-r"> -->', "utf-8"),
+        ('<meta name="description" content="The charset latin1"><meta charset=utf-8>', "utf-8"),
+        ('<meta name="topic"><title>charset=latin1</title><meta name="a">charset=latin1', "utf-8"),
+        ('<meta\n  charset =\n  "cp1250"\n>', "cp1250"),
+        ('<?xml\tversion="1.0" encoding="cp1250"?>', "cp1250"),
+    ],
+)
+def test_a_declaration_may_be_spaced_in_any_way_but_a_mention_is_none(folder, head, saved_as):
+    page = f"{head}<p>żółw".encode(saved_as)
+    assert lines(read(folder, "a.html", page))[0][-1] == "żółw"
+
+
+@pytest.mark.parametrize(
     ("name", "content", "options"),
     [
         ("a.txt", '<meta charset="iso-8859-1">\ncafé', {}),

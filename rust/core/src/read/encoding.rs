@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use encoding_rs::{DecoderResult, Encoding};
-use memchr::memmem;
 
 use crate::{Error, Result};
 
@@ -88,15 +87,24 @@ fn labelled(name: &str) -> Option<&'static Encoding> {
 
 /// What an XML declaration or an HTML `<meta>` names.
 fn declared(start: &[u8]) -> Option<&'static Encoding> {
-    let head = &start[..start.len().min(4096)];
-    head.trim_ascii_start().starts_with(b"<").then_some(())?;
-    let head = head.to_ascii_lowercase();
-    let label = head.split(|&byte| byte == b'<').find_map(|tag| {
-        let is_xml = tag.starts_with(b"?xml ");
-        let key =
-            if is_xml { "encoding" } else { tag.starts_with(b"meta ").then_some("charset")? };
-        let after = &tag[memmem::find(tag, key.as_bytes())? + key.len()..];
-        after.split(|byte| b"=\"' ;/>".contains(byte)).find(|part| !part.is_empty())
-    })?;
-    Encoding::for_label_no_replacement(label).map(Encoding::output_encoding)
+    let head = String::from_utf8_lossy(&start[..start.len().min(4096)]).to_ascii_lowercase();
+    head.trim_ascii_start().starts_with('<').then_some(())?;
+    let mut pieces = head.split("<!--");
+    let before_comments = pieces.next().into_iter();
+    let after_comments = pieces.filter_map(|piece| Some(piece.split_once("-->")?.1));
+    let mut tags = before_comments.chain(after_comments).flat_map(|text| text.split('<').skip(1));
+    let label = tags.find_map(|tag| declared_by(tag.split_once('>')?.0))?;
+    Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding)
+}
+
+/// The encoding's label in a tag, which is in lower case and without its angle brackets.
+fn declared_by(tag: &str) -> Option<&str> {
+    let (key, attributes) = match tag.split_once(char::is_whitespace)? {
+        ("?xml", attributes) => ("encoding", attributes),
+        ("meta", attributes) => ("charset", attributes),
+        _ => return None,
+    };
+    let value =
+        attributes.split(key).skip(1).find_map(|rest| rest.trim_start().strip_prefix('='))?;
+    value.split(|c: char| c.is_whitespace() || "\"';/".contains(c)).find(|part| !part.is_empty())
 }
