@@ -102,7 +102,8 @@ pub fn read_triples(
             grouped = Some((number, count.to_string()));
         }
         cells.values.push(count.parse().map_err(|_| {
-            let header = if cells.rows.len() == 1 { ", or in a header write `count`" } else { "" };
+            let may_be_header = layout.skip == 0 && cells.rows.len() == 1;
+            let header = if may_be_header { ", or in a header write `count`" } else { "" };
             Error::Input(format!("{count:?} is not a number: write it like 1234 or 0.5{header}"))
         })?)
     })?;
@@ -182,7 +183,10 @@ impl Layout {
         let Self { separator, order, width, .. } = *self;
         pick(line, separator, order, width).ok_or_else(|| {
             let wanted = if width == 3 { "three fields:" } else { "the header's fields, with" };
-            Error::Input(format!("expected {wanted} a word, a context and a count"))
+            let start = String::from_iter(line.trim_end_matches(['\r', '\n']).chars().take(60));
+            Error::Input(format!(
+                "expected {wanted} a word, a context and a count, none of them empty, in {start:?}"
+            ))
         })
     }
 }
