@@ -265,6 +265,11 @@ impl Store for Packed {
             bounds: record.array("bounds")?,
             bytes: record.array("bytes")?,
         };
+        // Every group takes a byte, so `offsets` cannot ask for much more memory than the file has.
+        let most_cells = (GROUP * packed.bytes.len()) as u64;
+        if packed.offsets.all()?.last().is_none_or(|&cells| cells > most_cells) {
+            return Err(Record::invalid("offsets"));
+        }
         let bounds = packed.bounds.all()?;
         let fits = bounds.len() == packed.runs.len()
             && bounds.is_sorted()
@@ -313,6 +318,25 @@ mod tests {
             let rest = with_values(values).unpack_from(row, &Job::default()).unwrap();
             assert_eq!(rest.values.verified(), &values[row / 2 * 2..]);
         }
+    }
+
+    #[test]
+    fn a_group_has_at_most_32_bits() {
+        for bits in [32, 33] {
+            let bytes = [vec![bits], vec![0; 8 * usize::from(bits)]].concat();
+            assert_eq!(unpack(&mut &bytes[..], 1).is_some(), bits == 32);
+        }
+    }
+
+    #[test]
+    fn arrays_that_do_not_fit_the_bytes_are_damage() {
+        let packed = with_values([1; 6]);
+        let opens = |packed: Packed| Packed::restore(&packed.store()).is_ok();
+        assert!(opens(packed.clone()));
+        let mut bounds = packed.bounds.verified().to_vec();
+        bounds.swap(1, 2);
+        assert!(!opens(Packed { bounds: bounds.into(), ..packed.clone() }));
+        assert!(!opens(Packed { offsets: vec![0, 1, 2, 3, 4, 5, 1 << 50].into(), ..packed }));
     }
 
     #[test]
