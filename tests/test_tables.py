@@ -82,7 +82,7 @@ def test_a_list_may_end_in_numbers(saved, above, last):
 def test_lines_above_a_table_are_dropped_only_if_they_are_headings(saved):
     assert read_words(saved("list.txt", "Pets\n\ndog,3\ncat,2\n")) == ["dog", "cat"]
     assert read_words(saved("list.txt", "Pets\n" + "dog 3\n" * 10)) == ["dog"] * 10
-    with pytest.raises(lx.InputError, match="one word on each line"):
+    with pytest.raises(lx.InputError, match="one word or phrase on each line"):
         read_words(saved("list.txt", "fox\ndog,3\ncat,2\n"))
 
 

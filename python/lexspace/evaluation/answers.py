@@ -13,7 +13,7 @@ import numpy as np
 from .._base.arrays import Floats
 from .._base.results import Table
 from ..errors import UsageError
-from ..text.word_lists import WORD_COLUMNS, read_words
+from ..text.word_lists import WORD_COLUMNS, only_utf8, read_words
 from .gold import Gold
 from .labels import folded
 from .list_files import first_cells, read_answers, read_taxonomy
@@ -64,7 +64,8 @@ def _key_terms(model: Any, size: int, reference: Any) -> list[str]:
     elif reference is not None:
         raise UsageError("reference= applies to a corpus or a model, not to a finished list")
     elif isinstance(model, str | os.PathLike):
-        terms = read_words(model)
+        with only_utf8():
+            terms = read_words(model)
     elif isinstance(model, Iterable) and not hasattr(model, "vocabulary"):
         terms = first_cells(model)
     else:

@@ -2,37 +2,68 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from .. import _core
 from .._base.options import Path, file_path
+from ..errors import InputError
 from .delimited import Sheet, SheetRow, ends_in_total, read_sheet, to_number
 from .metadata.columns import find_name
 
 WORD_COLUMNS = frozenset({"word", "words", "term", "phrase", "collocate", "token", "lemma"})
 """What a header may call the column of words."""
 
+# These may head the words too, but may as well be the first of them.
+_LIKELY_COLUMNS = frozenset(
+    {"terms", "phrases", "keyword", "keywords", "concept", "concepts", "name", "names"}
+)
 # Rows with more cells than this are a running list, not a table that lacks its header.
 _WIDEST_TABLE = 3
 # With this many counted words for each line above them, those lines are a heading.
 _ROWS_PER_HEADING = 10
+# The most lines that a title above a single column may have.
+_LONGEST_TITLE = 3
+# This many numbers in falling order are frequencies, and not the ends of names.
+_FEWEST_RANKED = 10
+# A bullet or an item's number.
+_MARKER = re.compile(r"([-*+–—](\s+|$)|[•◦▪‣·●○\uf0b7]\s*|\(?\d+[.)](\s+|$|(?=[^\W\d])))")
+# A cell that says nothing of what its column holds, or shows a figure such as 1,200, 5% or a date.
+_FIGURE = re.compile(r"(?i)[-+−$€£]?\d[\d\s.,'’/:-]*[%€]?|#?n/?a|[-–—?]?")
 
 
 def read_words(path: Path, *, encoding: str = "utf-8") -> list[str]:
     """The words or phrases of a list: one on each line, or between commas or semicolons.
 
-    Of a table, only the column `word` is taken, or the first if a number follows each word.
+    Bullets, numbering and headings are left out. Of a table, only the column `word` is taken, or
+    else the one column that holds text.
     """
-    return _read(path, encoding, lambda entry: [entry])
+    return _read(path, encoding, phrases=True)
 
 
+@contextmanager
+def only_utf8() -> Iterator[None]:
+    """For reading a list whose encoding the user has no option to name."""
+    try:
+        yield
+    except InputError as error:
+        if "encoding=" not in str(error):
+            raise
+        advice = r" or, if all the files .*| \(for UTF-16 .*"
+        raise type(error)(re.sub(advice, "", str(error))) from None
+
+
+@only_utf8()
 def read_single_words(path: Path) -> list[str]:
     """`read_words` where spaces separate words too, except in the cells of a table."""
-    return _read(path, "utf-8", str.split)
+    return _read(path, "utf-8", phrases=False)
 
 
+@only_utf8()
 def read_lemmas(path: Path) -> dict[str, str]:
     """The mapping in a table that has the columns `word` and `lemma`."""
     table = dict(_core.read_table(file_path(path), "utf-8", "lemma"))
@@ -45,15 +76,16 @@ def read_lemmas(path: Path) -> dict[str, str]:
     }
 
 
-def _read(path: Path, encoding: str, split: Callable[[str], list[str]]) -> list[str]:
+def _read(path: Path, encoding: str, phrases: bool) -> list[str]:
     sheet = read_sheet(path, width=1, is_header=_is_header, encoding=encoding)
-    if sheet.header is not None:
-        # It has shown the separator, but only the rest of the file shows whether it is a header.
-        rows = [*sheet.titles, sheet.header, *sheet.rows]
-        top = next(place for place, row in enumerate(rows) if sum(map(bool, row.cells)) > 1)
-        sheet = replace(sheet, titles=rows[:top], rows=rows[top:])
-    words = _word_column(sheet, path) or [
-        word for cell in _listed(sheet) for word in split(cell.strip(",; "))
+    # A header has shown the separator, but only the rest of the file shows whether it is one.
+    rows = _unmarked([*sheet.titles, *filter(None, [sheet.header]), *sheet.rows], sheet.separator)
+    top = next((place for place, row in enumerate(rows) if _filled(row) > 1), 0)
+    sheet = replace(sheet, titles=rows[:top], rows=rows[top:])
+    words = (_counted_words(sheet, phrases) if sheet.separator == " " else _column(sheet)) or [
+        word
+        for entry in _entries(sheet)
+        for word in ([entry.strip(",; ")] if phrases else entry.strip(",; ").split())
     ]
     if not any(words):
         raise sheet.error(None, "there are no words")
@@ -65,45 +97,186 @@ def _is_header(cells: list[str]) -> bool:
     return names and cells[0].casefold() in WORD_COLUMNS
 
 
-def _word_column(sheet: Sheet, path: Path) -> list[str]:
-    """The words, if a header or a column of numbers shows which cells they are."""
+def _unmarked(rows: list[SheetRow], separator: str) -> list[SheetRow]:
+    """The rows without headings that end in a colon, and without the markers that most have."""
+
+    def is_heading(row: SheetRow) -> bool:
+        text = " ".join(row.cells).strip()
+        is_one_cell = separator == " " or _filled(row) == 1
+        return is_one_cell and text.endswith(":") and (text[0].isupper() or " " in text)
+
+    def bare(row: SheetRow, place: int) -> SheetRow:
+        first, *rest = row.cells[next(at for at, cell in enumerate(row.cells) if cell) :]
+        marker = _MARKER.match(first)
+        if marker or (is_numbered and first == str(place)):
+            cells = [first[marker.end() :] if marker else "", *rest]
+            return SheetRow(row.line, cells[not cells[0] :]) if any(cells) else row
+        return row
+
+    if is_heading(rows[0]) and not is_heading(rows[-1]):
+        rows = [row for row in rows if not is_heading(row)]
+    is_numbered = (
+        separator == " "
+        and len(rows) > 2
+        and all(
+            row.cells[0] == str(place) and not _is_figure(row.cell(1))
+            for place, row in enumerate(rows, 1)
+        )
+    )
+    stripped = [bare(row, place) for place, row in enumerate(rows, 1)]
+    marked = sum(row != other for row, other in zip(rows, stripped, strict=True))
+    # A table's rows may be numbered too, but then its header has a cell above the numbers.
+    has_header = separator != " " and any(_filled(row) > 1 for row in rows if row in stripped[:3])
+    return stripped if 2 * marked > len(rows) and not has_header else rows
+
+
+def _counted_words(sheet: Sheet, phrases: bool) -> list[str]:
+    """The words of a list with spaces in it, if a number follows each."""
     first, *rest = sheet.rows
-    counted = None not in map(_number, rest or [first])
-    if counted and ends_in_total(
-        sheet.rows[-1].cells[0], [_number(row) or 0 for row in sheet.rows]
-    ):
-        rest = rest[:-1]
-    named = [place for place, cell in enumerate(first.cells) if cell.casefold() in WORD_COLUMNS]
-    if named and rest and (counted or sheet.separator != " "):
-        is_table = counted or sheet.separator == "\t" or re.search(r"(?i)\.[ct]sv\b", str(path))
+    if None in map(_number, rest or [first]):
+        return []
+    has_header = _number(first) is None
+    rows = _without_total(sheet.rows)[has_header:]
+    if named := _places(first, WORD_COLUMNS) if has_header else []:
+        return [
+            row.cell(named[0]) if len(row.cells) <= len(first.cells) else _uncounted(row)
+            for row in rows
+        ]
+    is_headed = sheet.titles and _places(sheet.titles[-1], WORD_COLUMNS)
+    if (phrases and is_headed) or not _has_only_headings_above(sheet, has_header):
+        return []
+    if not phrases:
+        return [row.cells[0] for row in rows]
+    numbers = [_number(row) or 0 for row in rows]
+    if len(rows) < _FEWEST_RANKED or numbers != sorted(numbers, reverse=True):
+        line, word = " ".join(rows[0].cells), _uncounted(rows[0])
+        doubt = f"the lines end in numbers, taken for counts, so {line!r} is read as {word!r}"
+        _warn(sheet, rows[0], f"{doubt}; to keep the numbers, add a first line that says term")
+    return list(map(_uncounted, rows))
+
+
+def _column(sheet: Sheet) -> list[str]:
+    """The words of a table, or nothing if the rows are a plain list."""
+    first, *rest = sheet.rows
+    width = max(map(_filled, sheet.rows))
+    if width == 1 or not (rest or sheet.titles or _number(first) is not None):
+        return []
+    rows = _without_total(sheet.rows)
+    body = rows[1:] or rows
+    columns = [
+        [row.cell(at) for row in body] for at in range(max(len(r.cells) for r in sheet.rows))
+    ]
+    texts = [at for at, cells in enumerate(columns) if not all(map(_is_figure, cells))]
+    figures = [at for at, cells in enumerate(columns) if at not in texts and any(cells)]
+    # A running list may have a few numbers in it, and a table's column a few remarks.
+    has_figures = (len(body) > 1 or width <= _WIDEST_TABLE) and any(
+        2 * sum(map(_is_figure, filter(None, cells))) > len(body)
+        for at, cells in enumerate(columns)
+        if at in figures or not any(map(_is_figure, filter(None, first.cells)))
+    )
+    is_table = has_figures or sheet.separator == "\t" or _is_named_as_table(sheet)
+    is_list = width > _WIDEST_TABLE and not has_figures
+    if rest and (named := _places(first, WORD_COLUMNS)):
         if not is_table and len(first.cells) > _WIDEST_TABLE:
             problem = "this could be a header or a list: name the file .csv, or put a word a line"
             raise sheet.error(first, problem)
-        return [row.cell(named[0]) for row in rest]
-    if not (counted and _has_only_headings_above(sheet)):
+        return columns[named[0]]
+    likely = [at for at in _places(first, _LIKELY_COLUMNS) if at not in figures]
+    is_capitalised = all(cell[:1].isupper() for cell in filter(None, first.cells))
+    if (
+        rest
+        and len(likely) == 1
+        and (has_figures or (is_capitalised and (is_table or not is_list)))
+    ):
+        return columns[likely[0]]
+    if is_list:
         return []
-    return [next(filter(None, row.cells)) for row in [first, *rest] if _number(row) is not None]
+    has_header = not all(_is_figure(first.cell(at)) for at in figures)
+    if has_figures and len(texts) <= 1 and _has_only_headings_above(sheet, has_header):
+        return [row.cell((texts or figures)[0]) for row in rows[has_header:]]
+    cells = ", ".join(map(repr, filter(None, first.cells)))
+    raise sheet.error(
+        first,
+        f"expected one word or phrase on each line, but this one has {cells}. If it is a table's "
+        "header, rename the column to read as word; or else add a header with such a column, or "
+        "put each entry on a line of its own",
+    )
 
 
-def _has_only_headings_above(sheet: Sheet) -> bool:
-    """Whether the lines above the rows that end in numbers cannot be words of the list too."""
-    first = sheet.rows[0]
-    has_header = _number(first) is None
-    if (len(sheet.titles) + has_header) * _ROWS_PER_HEADING <= len(sheet.rows):
-        return True
-    return sheet.separator != " " and (has_header or sheet.titles[-1].line + 1 < first.line)
-
-
-def _listed(sheet: Sheet) -> list[str]:
+def _entries(sheet: Sheet) -> list[str]:
+    """Each line or cell of a plain list, without a first line that names the rest."""
     rows = [*sheet.titles, *sheet.rows]
     if sheet.separator == " ":
-        return [" ".join(row.cells) for row in rows[rows[0].cells[0].casefold() in WORD_COLUMNS :]]
-    if len(rows) > 1 and 1 < max(sum(map(bool, row.cells)) for row in rows) <= _WIDEST_TABLE:
-        problem = "expected one word on each line; if this is a table, call a column word"
-        raise sheet.error(sheet.rows[0], problem)
-    return [cell for row in rows for cell in row.cells]
+        rows = [SheetRow(row.line, [" ".join(row.cells)]) for row in rows]
+    if _is_named_as_table(sheet):
+        rows = _below_title(sheet, rows)
+    entries = [cell for row in rows for cell in row.cells if cell]
+    if len(rows) == 1 or _filled(rows[0]) > 1:
+        return entries
+    first, *rest = entries
+    if first.casefold() in WORD_COLUMNS:
+        return rest
+    if first.casefold() not in _LIKELY_COLUMNS:
+        return entries
+    if first[0].isupper() and 2 * sum(entry[0].islower() for entry in rest) > len(rest):
+        return rest
+    if first[0].isupper() or _is_named_as_table(sheet):
+        _warn(
+            sheet, rows[0], f"{first!r} was read as an entry; if it is a header, change it to word"
+        )
+    return entries
+
+
+def _below_title(sheet: Sheet, rows: list[SheetRow]) -> list[SheetRow]:
+    """A table of one column, from its header on if a title and a blank line come before that."""
+    for place, (above, row) in enumerate(pairwise(rows[: _LONGEST_TITLE + 1]), 1):
+        is_header = _filled(row) == 1 and _places(row, WORD_COLUMNS)
+        if is_header and above.line + 1 < row.line and not _places(rows[0], WORD_COLUMNS):
+            _warn(sheet, row, "this was taken for the header, and the lines above for a title")
+            return rows[place:]
+    return rows
+
+
+def _has_only_headings_above(sheet: Sheet, has_header: bool) -> bool:
+    """Whether the lines above a table's rows cannot be words of the list too."""
+    if sheet.separator != " " and not sheet.titles:
+        return True
+    if (len(sheet.titles) + has_header) * _ROWS_PER_HEADING <= len(sheet.rows):
+        return True
+    return sheet.separator != " " and (has_header or sheet.titles[-1].line + 1 < sheet.rows[0].line)
+
+
+def _without_total(rows: Sequence[SheetRow]) -> Sequence[SheetRow]:
+    label = next(filter(None, rows[-1].cells))
+    return rows[:-1] if ends_in_total(label, [_number(row) or 0 for row in rows]) else rows
+
+
+def _is_named_as_table(sheet: Sheet) -> bool:
+    return bool(re.search(r"(?i)\.[ct]sv\b", str(sheet.source)))
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell)) or to_number(cell) is not None
+
+
+def _places(row: SheetRow, names: frozenset[str]) -> list[int]:
+    return [place for place, cell in enumerate(row.cells) if cell.casefold() in names]
+
+
+def _filled(row: SheetRow) -> int:
+    return sum(map(bool, row.cells))
 
 
 def _number(row: SheetRow) -> float | None:
     """The number, perhaps with thousands marked, that ends a row with more in it."""
     return to_number(row.cells[-1].replace(",", "")) if any(row.cells[:-1]) else None
+
+
+def _uncounted(row: SheetRow) -> str:
+    """A line without the numbers at its end."""
+    last = max((at for at, cell in enumerate(row.cells) if not _is_figure(cell)), default=0)
+    return " ".join(row.cells[: last + 1])
+
+
+def _warn(sheet: Sheet, row: SheetRow, doubt: str) -> None:
+    warnings.warn(str(sheet.error(row, doubt)), stacklevel=5)
