@@ -374,6 +374,40 @@ def test_the_best_phrases_stand_among_the_best_words():
     assert order.tolist() == [1, 2, 7, 3, 4, 5, 6, 8, 0, 9]
 
 
+def speeches(seed, subjects, partner):
+    """Both "key part" and "cash flows" come once a speech, but only the second has a partner."""
+    rng, common = np.random.default_rng(seed), [f"common{n}" for n in range(30)]
+
+    def line(words, middle=""):
+        return " ".join([*rng.choice(words, 3), middle, *rng.choice(words, 3)])
+
+    def speech(number):
+        own = [f"subject{subjects[number % len(subjects)]}x{n}" for n in range(10)]
+        lines = [line(own) for _ in range(10)] + [line(common)]
+        lines += [line(common, word) for word in ["key", "part", "cash", "flows"] * 3]
+        lines += [line(own, "key part"), line(common, f"{partner} cash flows")]
+        recurring = (f"topic{n} talks{n}" for n in range(3) if number % 3 == n)
+        return "\n".join(lines + [line(own, phrase) for phrase in recurring for _ in range(4)])
+
+    return list(map(speech, range(300)))
+
+
+def test_a_phrase_that_goes_with_any_subject_is_set_apart():
+    sides = speeches(0, range(4), "private"), speeches(1, range(4, 8), "illicit")
+    phrases = ["key part", "cash flows", *(f"topic{n} talks{n}" for n in range(3))]
+    found = compared(*sides, phrases=phrases, independent=True)
+    assert found.table("diffuse").column("word") == ["key part"]
+    assert set(found.table("phrase").column("word")) == set(phrases[1:])
+
+
+def test_a_change_without_a_sure_collocate_prints_the_nearest(eras):
+    evidence = compared(*eras, phrases=False).explain("cell")
+    sides, z, q = evidence._tested
+    evidence._tested = sides, z, np.ones_like(q)
+    assert not evidence.collocates()
+    assert "though together they do. These come nearest" in str(evidence)
+
+
 def test_an_echo_is_one_by_the_scores_in_the_table(eras):
     phrases = [f"the {word}" for words in TOPICS.values() for word in words]
     found = compared(*eras, phrases=phrases, min_count=4)

@@ -23,7 +23,7 @@ from .documents import REMEDY, phrases_among, phrases_for
 from .explanation import ChangeEvidence
 from .groups import grouped
 from .keyness import Statistic, keyness
-from .kinds import KINDS, kinds, ranking
+from .kinds import KINDS, diffuse, kinds, ranking
 from .periods import span
 from .significance import judge
 from .study import Study, enough_units
@@ -249,9 +249,17 @@ class Comparison:
 
     @cached_property
     def _kinds(self) -> Ints:
-        scores = np.zeros(len(self._changes.ids))
-        scores[self._rows] = self._score
-        return kinds(self._study, self._changes, scores)
+        scores, places = np.zeros(len(self._changes.ids)), np.zeros(len(self._changes.ids), int)
+        scores[self._rows], places[self._rows] = self._score, np.arange(len(self._rows))
+        found = kinds(self._study, self._changes, scores)
+
+        def shifts(rows: Ints) -> Iterator[float]:
+            return (evidence._largest_shift() for evidence in self._evidence(places[rows]))
+
+        phrases = self._rows[(found[self._rows] == KINDS.index("phrase")) & (self._q <= self.fdr)]
+        phrases = phrases[np.argsort(-scores[phrases], kind="stable")]
+        found[diffuse(self._study, self._changes, phrases, shifts)] = KINDS.index("diffuse")
+        return found
 
     def _places(self, kind: str | None) -> Ints:
         """The places in the list of the words of one kind, or of all."""

@@ -24,6 +24,8 @@ _DEPTH = 3
 _RIVALS, _CONTEXTS, _EACH = 5000, 10_000, 1000
 # How many collocates of each side a plot follows.
 _PLOTTED = 3
+# How many of each side are printed for a changed word if none is sure.
+_UNSURE = 5
 # A context in fewer documents cannot be sure, so it need not count against those that can.
 _FEWEST_HOLDERS = 4
 _LINE = ("corpus", "near", "left", "word", "right", "source")
@@ -72,25 +74,7 @@ class ChangeEvidence:
         change in standard errors over documents, times their PMI with the word on the side that
         has more of them. `documents` counts those there with both. Function words come last.
         """
-        sides, z, _ = self._tested
-        rows = [
-            (
-                self._contexts[at],
-                self._verdicts[side],
-                100 * float(sides[0].rates[at]),
-                100 * float(sides[1].rates[at]),
-                float(z[at]),
-                int(sides[side].documents[at]),
-            )
-            for side in (1, 0)
-            for at in self._favoured(side)[: whole(k, "k")]
-        ]
-        title = f"Collocates in 100 uses of {self.word}"
-        if not rows:
-            title += ": none differs by more than chance explains"
-            title += ", though together they do" * self.facts["changed"]
-        names = self._study.groups.side_names
-        return Table(("context", "change", *names, "z", "documents"), rows, title)
+        return self._collocates(whole(k, "k"), self._fdr)
 
     def neighbors(self, k: int = 10) -> Table[tuple[str, str, int | None, int | None]]:
         """The `k` nearest common words on each side, with their ranks on both, by PPMI cosine.
@@ -165,7 +149,39 @@ class ChangeEvidence:
 
     def __repr__(self) -> str:
         headline = self._headline() + self._study.units.note
-        return "\n\n".join(map(str, (headline, self.collocates(), self.neighbors(), self.lines())))
+        collocates = self.collocates()
+        if not collocates and self.facts["changed"]:
+            collocates = self._collocates(_UNSURE, np.inf)
+        return "\n\n".join(map(str, (headline, collocates, self.neighbors(), self.lines())))
+
+    def _collocates(self, k: int, fdr: float) -> Table[tuple[str, str, float, float, float, int]]:
+        sides, z, _ = self._tested
+        rows = [
+            (
+                self._contexts[at],
+                self._verdicts[side],
+                100 * float(sides[0].rates[at]),
+                100 * float(sides[1].rates[at]),
+                float(z[at]),
+                int(sides[side].documents[at]),
+            )
+            for side in (1, 0)
+            for at in self._favoured(side, fdr)[:k]
+        ]
+        title = f"Collocates in 100 uses of {self.word}"
+        if not rows or fdr > self._fdr:
+            title += ": none differs by more than chance explains"
+            title += ", though together they do" * self.facts["changed"]
+            title += ". These come nearest" * bool(rows)
+        names = self._study.groups.side_names
+        return Table(("context", "change", *names, "z", "documents"), rows, title)
+
+    def _largest_shift(self) -> float:
+        """The most that a content word's count beside one use has surely changed."""
+        (before, after), *_ = self._tested
+        sure = np.r_[self._favoured(0), self._favoured(1)]
+        content = [at for at in sure if self._contexts[at] not in self._study.grammar]
+        return float(np.abs(after.rates - before.rates)[content].max(initial=0))
 
     def _headline(self) -> str:
         facts, groups = self.facts, self._study.groups
@@ -202,11 +218,11 @@ class ChangeEvidence:
         q[tested] = q_values(p[tested]) * np.count_nonzero(np.isfinite(self._effects[:, 0]))
         return sides, z, q
 
-    def _favoured(self, side: int) -> Ints:
+    def _favoured(self, side: int, fdr: float | None = None) -> Ints:
         """The contexts that one side surely has more of, the most telling first."""
         sides, z, q = self._tested
         ratio = sides[side].counts / max(sides[side].counts.sum(), 1) / self._background
-        strength = (z if side else -z) * np.log(np.maximum(ratio, 1)) * (q <= self._fdr)
+        strength = (z if side else -z) * np.log(np.maximum(ratio, 1)) * (q <= (fdr or self._fdr))
         (sure,) = np.nonzero(strength > 0)
         is_grammar = [self._contexts[at] in self._study.grammar for at in sure]
         return sure[np.lexsort((-strength[sure], is_grammar))]

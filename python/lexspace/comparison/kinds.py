@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -9,7 +10,18 @@ from .._base.arrays import Floats, Ints, Mask
 from ..text.forms import base_forms
 from .study import Changes, Study
 
-KINDS = ("word", "phrase", "form", "part", "echo", "formula", "name", "grammar", "number")
+KINDS = (
+    "word",
+    "phrase",
+    "form",
+    "part",
+    "echo",
+    "diffuse",
+    "formula",
+    "name",
+    "grammar",
+    "number",
+)
 """A list gives the first two together, and then each of the others."""
 
 # The share of one side's uses that makes a word a name, a formula, or a part of one phrase.
@@ -22,6 +34,14 @@ _FEWEST_FORMULAE = 20
 # A formula is in this many documents. A rarer word can fall in their openings by chance, or be
 # the subject that they introduce.
 _FEWEST_HOLDERS = 20
+# With this many uses on each side, a collocate that explains a change would show.
+_FEWEST_USES = 50
+# A document comes back to its subjects: each use has this many others there beyond chance.
+_RECURRING = 0.25
+# A phrase that is no subject needs a collocate gained or lost in this share of its uses.
+_BOUND = 0.25
+# Collocates take time to test, so only this many of the best phrases have theirs looked at.
+_EXAMINED = 200
 # Here every noun has a capital.
 _CAPITAL_NOUNS = ("german",)
 # Figures such as 19, 48th and 1914-1918, the letters of lists, and English tens: forty-eighth.
@@ -69,18 +89,41 @@ def kinds(study: Study, changes: Changes, scores: Floats) -> Ints:
     return found
 
 
+def diffuse(
+    study: Study, changes: Changes, phrases: Ints, shifts: Callable[[Ints], Iterable[float]]
+) -> Ints:
+    """Those of the changed `phrases`, best first, that only follow the drift of the whole text.
+
+    "Integral part" goes with any subject, so its contexts move as the subjects do. `shifts` gives
+    each row's largest sure change in a content word's rate beside it.
+    """
+    phrases = phrases[:_EXAMINED]
+    if not len(phrases):
+        return phrases
+    counts, _, squares, products = np.moveaxis(changes.sums[phrases], 2, 0)
+    sizes = np.bincount(study.unit_groups, changes.lengths, counts.shape[1]).clip(1)
+    uses = counts.sum(axis=1)
+    recurrence = (squares - counts - counts / sizes * products).sum(axis=1) / uses
+    # Short documents come back to nothing, and so cannot show what is a subject.
+    is_passing = (recurrence < _RECURRING) & (np.median(recurrence) >= _RECURRING)
+    second = (counts * study.groups.second_side(changes.divisions[phrases])).sum(axis=1)
+    is_common = np.minimum(second, uses - second) >= _FEWEST_USES
+    common = phrases[is_common]
+    return common[np.fromiter(shifts(common), float) <= _BOUND * is_passing[is_common]]
+
+
 def ranking(scores: Floats, kinds: Ints, changed: Mask) -> Ints:
     """The order of a list: the changed by kind and then by score, and after them the rest.
 
     A phrase has fewer senses than a word, and so moves less. One that is in the best tenth of the
-    changed phrases, echoes included, therefore stands in the first tenth of the words and phrases.
+    changed phrases, of any kind, therefore stands in the first tenth of the words and phrases.
     """
-    phrase, echo = KINDS.index("phrase"), KINDS.index("echo")
+    phrase, *others = map(KINDS.index, ("phrase", "echo", "diffuse"))
     tiers = np.where(changed, kinds.clip(phrase), len(KINDS))
     order = np.lexsort((-scores, tiers))
     leading = order[: np.count_nonzero(tiers == phrase)]
     places, is_phrase = np.arange(len(leading)) + 0.5, kinds[leading] == phrase
-    rivals = np.sort(-scores[changed & np.isin(kinds, (phrase, echo))])
+    rivals = np.sort(-scores[changed & np.isin(kinds, (phrase, *others))])
     shares = (np.searchsorted(rivals, -scores[leading[is_phrase]]) + 0.5) / len(rivals)
     places[is_phrase] = np.minimum(places[is_phrase], shares * len(leading))
     order[: len(leading)] = leading[np.argsort(places, kind="stable")]
