@@ -3,7 +3,7 @@
 import pytest
 
 import lexspace as lx
-from lexspace.text.word_lists import read_lemmas, read_single_words, read_words
+from lexspace.text.word_lists import read_lemmas, read_phrases, read_single_words, read_words
 
 pytestmark = pytest.mark.filterwarnings("error")
 TERMS = ["animal", "sea lion", "dog"]
@@ -108,6 +108,12 @@ def test_names_that_end_in_numbers(saved):
 def test_a_doubtful_header_is_kept_with_a_warning(saved):
     with pytest.warns(UserWarning, match="line 1: 'Name' was read as an entry"):
         assert read_words(saved("Name\nTitle\nRank\n")) == ["Name", "Title", "Rank"]
+
+
+def test_underscores_join_the_words_of_a_phrase(saved):
+    path = saved("sea_lion\nred_ADJ fox_NOUN\n")
+    assert read_phrases(path) == ["sea lion", "red_ADJ fox_NOUN"]
+    assert read_words(path)[0] == "sea_lion"
 
 
 def test_a_title_above_one_column(saved):

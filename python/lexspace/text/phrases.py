@@ -13,7 +13,7 @@ from .._base.options import Path, Resources, file_path, resources, several
 from .._base.results import Table
 from ..errors import UsageError, in_brief
 from .candidates import Candidates, Floats, usual_min_count
-from .word_lists import only_utf8, read_words
+from .word_lists import read_phrases
 
 Phrases: TypeAlias = bool | Path | Iterable[str] | Table[Any] | None
 """`True` for the phrases found in the text, or your own: a list, a table or a file."""
@@ -78,8 +78,7 @@ def listed_phrases(phrases: Phrases) -> list[str]:
     if isinstance(phrases, str) and " " in phrases and not os.path.exists(file_path(phrases)):
         raise UsageError(f"there is no file {phrases!r}: give even one phrase in a list")
     if isinstance(phrases, str | os.PathLike):
-        with only_utf8():
-            return read_words(phrases)
+        return read_phrases(phrases)
     given: Any = phrases
     if hasattr(given, "columns"):
         first = next(iter(given.columns))

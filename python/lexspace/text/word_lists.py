@@ -32,6 +32,7 @@ _LONGEST_TITLE = 3
 _FEWEST_RANKED = 10
 # A bullet or an item's number.
 _MARKER = re.compile(r"([-*+–—](\s+|$)|[•◦▪‣·●○\uf0b7]\s*|\(?\d+[.)](\s+|$|(?=[^\W\d])))")
+_JOINT = re.compile(r"(?<=[^_])_+(?=[^_])")
 # A cell that says nothing of what its column holds, or shows a figure such as 1,200, 5% or a date.
 _FIGURE = re.compile(r"(?i)[-+−$€£]?\d[\d\s.,'’/:-]*[%€]?|#?n/?a|[-–—?]?")
 
@@ -61,6 +62,12 @@ def only_utf8() -> Iterator[None]:
 def read_single_words(path: Path) -> list[str]:
     """`read_words` where spaces separate words too, except in the cells of a table."""
     return _read(path, "utf-8", phrases=False)
+
+
+@only_utf8()
+def read_phrases(path: Path) -> list[str]:
+    """`read_words` where `sea_lion`, as other tools write it, is the phrase `sea lion`."""
+    return [entry if " " in entry else _JOINT.sub(" ", entry) for entry in read_words(path)]
 
 
 @only_utf8()
