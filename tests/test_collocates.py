@@ -100,7 +100,7 @@ def test_a_comment_on_a_repost_counts_once_and_without_the_text_that_it_quotes()
     reposts += [f"{comments[1]}: {post}", f"{post} {comments[2]}"]
     found = lx.Corpus.from_texts([post, *reposts]).collocates("council", None, min_count=1)
     assert found == lx.Corpus.from_texts([post, *comments]).collocates("council", None, min_count=1)
-    assert found.title.endswith("Left out 13 copies, but for what 3 of them added")
+    assert found.title.endswith("Left out 13 copies, but kept the words that 3 of them added")
 
 
 def test_a_comment_counts_once_where_the_post_itself_is_missing():

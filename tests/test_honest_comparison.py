@@ -60,7 +60,7 @@ def test_comments_on_reposts_count_as_part_of_their_originals():
         for side, word in zip(sides, ["hoax lie", "hoax truth"], strict=True)
     ]
     found = compared(*reposted, phrases=False)
-    assert "Left out 72 copies, but for what 24 of them added" in found.table().title
+    assert "Left out 72 copies, but kept the words that 24 of them added" in found.table().title
     counts = {row["word"]: (row["before"], row["after"]) for row in found.table().to_records()}
     plain = compared(*sides, phrases=False).table().to_records()
     assert counts == {row["word"]: (row["before"], row["after"]) for row in plain} | {

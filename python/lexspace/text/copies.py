@@ -74,4 +74,4 @@ def cut_to_comments(
 def left_out(copies: int, comments: int) -> str:
     """A sentence to follow a title, or nothing if there are no copies."""
     sentence = f". Left out {copies:,} {'copy' if copies == 1 else 'copies'}" * (copies > 0)
-    return sentence + f", but for what {comments:,} of them added" * (comments > 0)
+    return sentence + f", but kept the words that {comments:,} of them added" * (comments > 0)

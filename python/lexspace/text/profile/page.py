@@ -39,8 +39,8 @@ _PAGE = """<!doctype html>
 <p><b>Frequency</b> is the number of hits per million words of the group. Its 95% interval shows how
 much that could vary with other documents of the same kind. It treats documents, not words, as the
 sample. A group of one document has no interval. Where the top of this page names copies,
-their hits are shown as copied, and are left out of the rates and the collocates, but for what a
-copy adds, such as a comment. It also says which documents are tested as one.</p>
+their hits are shown as copied, and are left out of the rates and the collocates. Words that a
+copy adds, such as a comment, still count. The top also says which documents are tested as one.</p>
 <p>A <b>collocate</b> is a word within {window} words of a hit, other than a function word or a
 number. It sets a group apart if it is found near the term in at least three of the group’s
 documents, and in at least twice as many as among documents of the other groups that use the term
