@@ -108,8 +108,9 @@ def diffuse(
     is_passing = (recurrence < _RECURRING) & (np.median(recurrence) >= _RECURRING)
     second = (counts * study.groups.second_side(changes.divisions[phrases])).sum(axis=1)
     is_common = np.minimum(second, uses - second) >= _FEWEST_USES
-    common = phrases[is_common]
-    return common[np.fromiter(shifts(common), float) <= _BOUND * is_passing[is_common]]
+    common: Ints = phrases[is_common]
+    is_diffuse: Mask = np.fromiter(shifts(common), float) <= _BOUND * is_passing[is_common]
+    return common[is_diffuse]
 
 
 def ranking(scores: Floats, kinds: Ints, changed: Mask) -> Ints:
