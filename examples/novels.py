@@ -1,6 +1,6 @@
 """A dictionary entry for each of some words: its synonyms, its collocates and its senses.
 
-    python examples/novels.py novels/ Herz Schloß
+    python examples/novels.py novels/ Herz Auge
 
 The novels may be TEI, plain text or any other format that lexspace reads, in any language.
 """

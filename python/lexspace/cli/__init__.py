@@ -14,6 +14,7 @@ import click
 from .. import __version__
 from .._base.options import refusing_surrogates
 from ..errors import LexspaceError
+from .messages import for_shell, note_command
 
 # Each command and its module, which is imported only when the command runs.
 _COMMANDS = {
@@ -48,9 +49,6 @@ _COMMANDS = {
     "bootstrap": "comparison",
 }
 
-# An option as a message names it for Python.
-_OPTION = re.compile(r'(?<![^\s(`])(\w+)=("[^"]*"|True|False|\d+(?:\.\d+)?|(?=[\s,:;.)`]|$))')
-
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -63,11 +61,18 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, cmd_name)
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        resolved = super().resolve_command(ctx, args)
+        note_command(ctx, resolved[1])
+        return resolved
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             with warnings.catch_warnings(), refusing_surrogates():
                 warnings.showwarning = lambda message, *_, **__: click.echo(
-                    f"Warning: {self._with_flags(ctx, message)}", err=True
+                    f"Warning: {for_shell(message)}", err=True
                 )
                 return super().invoke(ctx)
         except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
@@ -78,23 +83,7 @@ class _Commands(click.Group):
             raise click.UsageError(message + _advice(message, error.ctx)) from error
         except (LexspaceError, OSError) as error:
             _abandon_unwritten_output()
-            raise click.ClickException(self._with_flags(ctx, error)) from error
-
-    def _with_flags(self, ctx: click.Context, message: object) -> str:
-        """A message on one line, with options as the command takes them: `k=3` becomes `-k 3`."""
-        command = self.get_command(ctx, ctx.invoked_subcommand or "")
-        commands = [command, *getattr(command, "commands", {}).values()] if command else []
-        parameters = (parameter for each in commands for parameter in each.params)
-        options = (option for option in parameters if isinstance(option, click.Option))
-        flags = {option.name: max(option.opts, key=len) for option in options}
-
-        def as_flag(match: re.Match[str]) -> str:
-            name, value = match[1], match[2].strip('"')
-            if name not in flags or value == "False":
-                return match[0]
-            return flags[name] + ("" if value in ("", "True") else f" {value}")
-
-        return _OPTION.sub(as_flag, " ".join(str(message).splitlines()))
+            raise click.ClickException(for_shell(error)) from error
 
 
 def _advice(message: str, ctx: click.Context | None) -> str:

@@ -10,6 +10,12 @@ from .._base.folder import PARTS, is_model_folder, part_path
 from ..models.loading import load
 from ..models.model import Model
 from ..models.parts import Parts
+from ..text.concordance.search import literal
+
+# How many uses show how a word is written, and the longest text that is searched for them.
+_SAMPLED, _LONGEST_SEARCHED = 200, 100_000_000
+# With a smaller share of capitals, they only begin sentences.
+_OWN_WORD = 0.1
 
 model_argument = click.argument("model", type=click.Path(path_type=Path))
 file_argument = click.argument("file", type=click.Path(path_type=Path))
@@ -52,3 +58,24 @@ def with_corpus(model: Model, corpus: Path | str | None) -> Model:
     if corpus is None:
         return model
     return Model(model._parts | {"corpus": open_model(corpus, "corpus")})
+
+
+def note_case(path: Path, *words: str) -> None:
+    """Say if a word that was typed with a capital is mostly another, in lower case, in the text."""
+    typed = [word for word in words if word.istitle()]
+    if not (typed and is_model_folder(str(path)) and "corpus" in whole_model(path).parts):
+        return
+    model = whole_model(path)
+    if model.corpus.info()["tokens"] > _LONGEST_SEARCHED:
+        return
+    for word in typed:
+        if word not in model or model.vocabulary.names([model.vocabulary.id(word)])[0].istitle():
+            continue
+        hits = model.corpus.concordance(literal(word), limit=_SAMPLED, width=1).column("word")
+        capitals = sum(hit[0].isupper() for hit in hits)
+        if hits and _OWN_WORD <= capitals / len(hits) < 0.5:
+            click.echo(
+                f"Note: this includes {word.lower()}, which is {1 - capitals / len(hits):.0%} of "
+                "the uses. To tell the two apart, build with --keep-case.",
+                err=True,
+            )

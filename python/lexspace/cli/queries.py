@@ -7,7 +7,8 @@ import click
 
 from .._base.results import Table
 from ..measures import INCLUSION, MEASURES
-from .models import model_argument, whole_model, with_corpus
+from .messages import for_shell
+from .models import model_argument, note_case, whole_model, with_corpus
 from .options import Decorator, options
 from .output import emit, format_options, json_option
 
@@ -84,6 +85,7 @@ def neighbors(model: Path, word: str, k: int, as_json: bool, **given: Any) -> No
     To see why one is listed: lexspace explain MODEL WORD OTHER
     """
     emit(whole_model(model).neighbors(word, k, **_named(given)), as_json)
+    note_case(model, word)
 
 
 @click.command()
@@ -125,6 +127,7 @@ def narrower(model: Path, word: str, k: int, as_json: bool, **given: Any) -> Non
 def contexts(model: Path, word: str, k: int, min_count: int | None, as_json: bool) -> None:
     """List the contexts most typical of WORD by logDice, without function words."""
     emit(whole_model(model).contexts(word, k, min_count=min_count), as_json)
+    note_case(model, word)
 
 
 @click.command()
@@ -155,7 +158,7 @@ def explain(
 
 def _emit_answers(answers: Table[Any], as_json: bool) -> None:
     """An empty list's title names an option, which the shell spells differently."""
-    answers.title = answers.title.replace("min_score=0", "--min-score 0")
+    answers.title = for_shell(answers.title)
     emit(answers, as_json)
 
 

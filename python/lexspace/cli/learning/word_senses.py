@@ -10,7 +10,15 @@ import click
 from ...errors import FileError, MissingFileError
 from ...models.senses import Senses
 from ...text.corpus import Corpus
-from ..models import file_argument, model_argument, open_model, part, whole_model, with_corpus
+from ..models import (
+    file_argument,
+    model_argument,
+    note_case,
+    open_model,
+    part,
+    whole_model,
+    with_corpus,
+)
 from ..options import options_of, seed_option
 from ..output import emit, format_options, json_option
 from ..reading import corpus_options, resources
@@ -74,6 +82,7 @@ def show(file: Path, words: tuple[str, ...], as_json: bool) -> None:
     """Describe the senses of WORDS, or of all words whose senses are saved."""
     found = _open(file, *words)
     _describe(found, list(words) or found.words, as_json)
+    note_case(file, *words)
 
 
 @senses.command()

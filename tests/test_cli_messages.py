@@ -1,0 +1,51 @@
+"""Messages name only options that the command has, as it spells them."""
+
+import click
+import pytest
+
+from lexspace.cli import main
+from lexspace.cli.messages import for_shell, note_command
+from test_cli import run
+
+GUESSES = "guesses, which min_score=0 lists: pass patterns= for its language, or english=True."
+
+
+@pytest.mark.parametrize(
+    ("command", "message", "shown"),
+    [
+        ("build", GUESSES, "guesses: pass --pattern for its language."),
+        ("broader", "none; min_score=0 shows them", "none; --min-score 0 shows them"),
+        ("score", "none; min_score=0.5 shows them", "none"),
+        ("compare", "mend that, or pass ordered=False", "mend that, or pass --unordered"),
+        ("taxonomy", "save it (for UTF-16, set encoding=)", "save it"),
+        (
+            "count",
+            "save it (for UTF-16, set encoding=)",
+            "save it (for UTF-16, set --encoding)",
+        ),
+        ("count", "no match; year=1990 is in none", "no match; year=1990 is in none"),
+    ],
+)
+def test_options_are_respelled_or_left_out(command, message, shown):
+    with click.Context(main) as context:
+        note_command(context, main.get_command(context, command))
+        assert for_shell(message) == shown
+
+
+def test_a_list_in_another_encoding(tmp_path):
+    (tmp_path / "terms.txt").write_text("café\n", encoding="cp1252")
+    printed = run("taxonomy", tmp_path, "--terms", tmp_path / "terms.txt").stderr
+    assert printed.endswith("save this file as UTF-8\n")
+
+
+@pytest.mark.parametrize("command", ["neighbors", "contexts"])
+def test_a_capitalised_word_that_is_mostly_another(tmp_path, command):
+    text = "das alte Schloss steht\n" * 10 + "er schloss die Tür\n" * 30
+    (tmp_path / "text.txt").write_text(text, encoding="utf-8")
+    run("build", tmp_path / "text.txt", "-o", tmp_path / "lower")
+    run("build", tmp_path / "text.txt", "-o", tmp_path / "kept", "--keep-case")
+    note = run(command, tmp_path / "lower", "Schloss").stderr
+    assert "includes schloss, which is 75% of the uses" in note
+    assert "--keep-case" in note
+    for folder, word in [("lower", "schloss"), ("lower", "Tür"), ("kept", "Schloss")]:
+        assert not run(command, tmp_path / folder, word).stderr
