@@ -138,6 +138,29 @@ def test_in_a_list_less_evidence_will_do():
     assert "dog" in model.taxonomy(terms, min_score=0.3).unplaced
 
 
+def in_passages(*lines):
+    """A model of a text in which each line is a passage."""
+    return fit(*(line + " so" * 32 for line in lines))
+
+
+def test_connecting_takes_only_firm_edges_and_adds_no_term_that_stays_unplaced():
+    model = lx.Hypernymy.fit(lx.sample_corpus())
+    terms = model.words[:300]
+    assert min(model.taxonomy(terms, connect=True, min_score=0.3).edges.column("score")) < 0.5
+    connected = model.taxonomy(terms, connect=True)
+    assert min(connected.edges.column("score")) >= 0.5
+    assert set(connected.unplaced) <= set(terms)
+
+
+@pytest.mark.parametrize("min_score", [None, 0.1])
+@pytest.mark.parametrize(("meetings", "edges"), [(50, {("zug", "wug")}), (250, set())])
+def test_a_statement_is_an_accident_if_its_terms_meet_far_more_often(min_score, meetings, edges):
+    stated = ["The zug is a wug."] * 2
+    model = in_passages(*stated, *["A zug is by a wug."] * meetings, *["A wug is here."] * 900)
+    assert model.score("zug", "wug") > 0.3
+    assert pairs(model.taxonomy(["zug", "wug"], min_score=min_score)) == edges
+
+
 SOUPS, TOOLS = ([f"{first}{a}{b}o" for a in "aeiou" for b in "dklm"] for first in "bt")
 FIELD = ["soup", "tool", *SOUPS, *TOOLS]
 
@@ -150,7 +173,7 @@ def kitchen():
     ]
     lines += ["We had soup, so zug was there.", "We had tools, so wug was there."] * 6
     lines += ["A soup spoon is here."] * 3 + ["We are here."] * 2000
-    return fit(*(line + " so" * 32 for line in lines))
+    return in_passages(*lines)
 
 
 def test_a_term_that_is_never_defined_joins_the_group_that_it_is_discussed_with(kitchen):
@@ -175,6 +198,27 @@ def test_a_guess_needs_a_group_or_a_topic(kitchen):
     laws = [f"{topic} law" for topic in ("maritime", "tax", "labour", "family", "space")]
     assert list(offered(kitchen, "maritime lien", laws)) == ["maritime law"]
     assert not offered(kitchen, "maritime lien", laws[:4])
+
+
+def test_no_guess_is_made_if_the_terms_are_common_or_only_share_a_topic():
+    def is_guessed(common):
+        stated = (f"The {soup} is a soup." for soup in SOUPS)
+        model = in_passages(*stated, "A zug is here.", *[f"The {word}." for word in common] * 20)
+        return bool(offered(model, "zug", sorted({"soup", *SOUPS, *common})))
+
+    assert is_guessed(SOUPS[:10])
+    assert not is_guessed(SOUPS)
+    assert not is_guessed(TOOLS)
+
+
+def test_inference_moves_no_term_away_from_a_stated_parent():
+    def rows(*answers):
+        return [Found("", place, score, evidence, 1, 1) for place, score, evidence in answers]
+
+    below_the_top = rows((0, 0.9, "stated"))
+    for evidence, parent in (("stated", 1), ("inferred", 0)):
+        answers = [[], below_the_top, rows((0, 0.9, "stated"), (1, 0.6, evidence))]
+        assert by_score(answers)[2].place == parent
 
 
 def test_a_word_of_a_phrase_is_no_guess_if_the_model_knows_its_head(kitchen):
@@ -248,6 +292,25 @@ def test_a_model_of_version_1_arranges_a_list():
 def test_by_default_it_arranges_the_key_terms(model):
     assert ("poodle", "dog") in pairs(model.taxonomy())
     assert model.taxonomy(k=3).terms[:3] == model.corpus.key_terms(k=3).column("term")
+
+
+def test_key_terms_may_be_found_against_a_reference(model, tmp_path):
+    reference = {"poodle": 10**6, "dog": 10**6, "the": 10**7}
+    expected = model.corpus.key_terms(reference, 2).column("term")
+    assert model.taxonomy(k=2, reference=reference).terms[:2] == expected
+    assert expected != model.corpus.key_terms(k=2).column("term")
+    with pytest.raises(UsageError, match="reference"):
+        model.taxonomy(TERMS, reference=reference)
+    model.save(tmp_path / "model")
+    (text := tmp_path / "general.txt").write_text("The poodle saw the dog. " * 1000)
+    run = CliRunner().invoke(main, ["taxonomy", str(tmp_path / "model"), "--reference", str(text)])
+    assert run.output == f"{model.taxonomy(reference=lx.Corpus.read(text))}\n"
+
+
+def test_skos_names_no_folder(tmp_path):
+    (tmp_path / "pets.txt").write_text(TEXTS[0])
+    skos = lx.build(lx.Corpus.read(tmp_path), min_count=1).taxonomy(TERMS).to_skos()
+    assert "(pets.txt:1)" in skos
 
 
 offers = st.dictionaries(st.integers(0, 6), st.sampled_from([0.2, 0.4, 0.5, 0.9]), max_size=4)
@@ -347,6 +410,7 @@ def test_bad_input(model):
         model.hypernymy.taxonomy()
     with pytest.raises(InputError, match="at least one term"):
         model.taxonomy([])
+    assert model.taxonomy(["dog"], root=" animal ").roots == ["animal"]
     with pytest.raises(InputError, match="blank"):
         model.taxonomy(TERMS, root=" ")
     with pytest.raises(InputError, match="k must"):

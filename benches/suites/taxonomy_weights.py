@@ -30,8 +30,8 @@ FIELDS = dict.fromkeys(TOPS.split(","), 0) | {"rock": 1, "medicine": 1, "cell": 
 # The first two senses of these hold the gold taxonomies' own fields.
 WITHHELD = ("discipline", "food")
 MEDLEYS = 40
-# How much a list from each source counts.
-IMPORTANCE = {"science": 15, "food": 5, "subtrees": 1, "medleys": 0.7}
+# How much a list from each source counts. The topics are only a test.
+IMPORTANCE = {"science": 15, "food": 5, "subtrees": 1, "medleys": 0.7, "topics": 0}
 
 
 class Lesson(NamedTuple):
@@ -47,8 +47,9 @@ class Lesson(NamedTuple):
 def run(args):
     if not args.data:
         return
-    model = lx.Hypernymy.fit(lx.Corpus.read(texts.joined(args).raw()))
-    report(model, list(lessons(model, args.data / "gold" / "taxonomy")))
+    corpus = lx.Corpus.read(texts.joined(args).raw())
+    model = lx.Hypernymy.fit(corpus)
+    report(model, list(lessons(corpus, model, args.data / "gold" / "taxonomy")))
 
 
 def report(model, lessons):
@@ -68,10 +69,10 @@ def report(model, lessons):
         [source, *(short(f1(model, lessons, each, source)) for each in (chance, in_use))]
         for source in IMPORTANCE
     ]
-    print_table("F1 on the edges that they are fitted on", ["lists", "fitted", "in use"], rows)
+    print_table("F1 on the edges that are taught", ["lists", "fitted", "in use"], rows)
 
 
-def lessons(model, gold):
+def lessons(corpus, model, gold):
     def lesson(source, terms, edges, step=1):
         terms, taught = distinct(model._core, terms, by_signs=True), set(terms[::step])
         edges = {edge for edge in edges if edge[0] in taught}
@@ -90,9 +91,11 @@ def lessons(model, gold):
     for top, sense in FIELDS.items():
         trees[top] = {edge for edge in subtree(wordnet, top, sense) if not withheld >= set(edge)}
         yield lesson("subtrees", terms_of(trees[top]), trees[top])
-    for terms in medleys(model, wordnet, trees):
-        edges = {(term, parent) for term in terms for parent in nearest(wordnet, term, terms)}
-        yield lesson("medleys", terms, edges)
+    mixed = {"medleys": medleys(model, wordnet, trees), "topics": topics(corpus, wordnet, trees)}
+    for source, lists in mixed.items():
+        for terms in lists:
+            edges = {(term, parent) for term in terms for parent in nearest(wordnet, term, terms)}
+            yield lesson(source, terms, edges)
 
 
 def terms_of(edges):
@@ -130,6 +133,22 @@ def medleys(model, wordnet, trees):
                 ending = [noun for noun in nouns if noun[2:].endswith(group) and " " not in noun]
                 terms += some(opening, 0, 1, 2) + some(ending, 0, 1, 2)
         yield sorted(set(terms))
+
+
+def topics(corpus, wordnet, trees):
+    """Common nouns that belong together, though few are kinds of one another.
+
+    For each field: those that go with its name, as key terms would; its commonest terms; and the
+    commonest of these alone, without their parent.
+    """
+    nouns, frequencies = set(wordnet.words("n")), dict(row[:2] for row in corpus.frequencies())
+    for top, tree in trees.items():
+        near = corpus.collocates(top, 300, window=20, deduplicate=False).column("collocate")
+        yield sorted({top, *[word for word in near if word in nouns][:120]})
+        kinds = sorted(terms_of(tree), key=lambda term: -frequencies.get(term, 0))
+        kinds = [term for term in kinds if top in nearest(wordnet, term, [top])]
+        yield sorted({top, *kinds[:40]})
+        yield sorted(kinds[:8])
 
 
 def nearest(wordnet, term, terms):

@@ -21,6 +21,11 @@ _min_count_option = click.option(
     type=click.IntRange(1),
     help="Only those seen at least this often.  [default: by the text's size]",
 )
+reference_option = click.option(
+    "--reference",
+    metavar="TEXT|LIST",
+    help="General text to find key terms by: a saved corpus or model, text, or a frequency list.",
+)
 
 
 @click.command()
@@ -37,11 +42,7 @@ def phrases(corpus: Corpus, k: int, min_count: int | None, terms: Terms, as_json
 
 @click.command("terms")
 @corpus_options
-@click.option(
-    "--reference",
-    metavar="TEXT|LIST",
-    help="General text to compare with: a saved corpus or model, text, or a frequency list.",
-)
+@reference_option
 @_k_option
 @_min_count_option
 @terms_options
@@ -51,10 +52,10 @@ def terms(
 ) -> None:
     """List the words and phrases that TEXT is about, best first."""
     options |= {"terms": terms_of_model(terms, model_settings()), "threads": resources()["threads"]}
-    emit(corpus.key_terms(reference and _opened(reference), k or None, **options), as_json)
+    emit(corpus.key_terms(reference and open_reference(reference), k or None, **options), as_json)
 
 
-def _opened(reference: str) -> Any:
+def open_reference(reference: str) -> Any:
     if is_saved(reference):
         return whole_model(reference)
     if os.path.isfile(reference) and is_frequency_list(reference):

@@ -108,7 +108,7 @@ def take_reading_options(given: dict[str, Any]) -> dict[str, Any]:
 def resources() -> dict[str, Any]:
     """The running command's `threads`, `memory` and `scratch`."""
     given = click.get_current_context().params
-    return {name: given[name] for name in ("threads", "memory", "scratch")}
+    return {name: given.get(name) for name in ("threads", "memory", "scratch")}
 
 
 def open_corpus(sources: Sequence[str], how: dict[str, Any]) -> Corpus:

@@ -9,8 +9,10 @@ import click
 from .._base.figures import save_figure
 from ..models.hypernymy.skos import DEFAULT_BASE
 from ..text.word_lists import read_words
+from .messages import for_shell
 from .models import model_argument, whole_model
 from .output import emit, format_options, wants_csv
+from .phrases import open_reference, reference_option
 from .writing import Writing, is_forced, output_option
 
 
@@ -18,10 +20,14 @@ from .writing import Writing, is_forced, output_option
 @model_argument
 @click.argument("words", nargs=-1, metavar="[TERM]...")
 @click.option(
-    "--terms", "listed", type=click.Path(path_type=Path), help="A file with a term on each line."
+    "--terms",
+    "listed",
+    type=click.Path(path_type=Path),
+    help="A list of terms: one on each line, or a table with a column called term.",
 )
 @click.option("--root", help="The term at the top. Alone, it gives the kinds of that term.")
 @click.option("-k", default=100, type=click.IntRange(1), help="Terms to find, if none are given.")
+@reference_option
 @click.option(
     "--connect/--no-connect",
     default=None,
@@ -39,6 +45,7 @@ def taxonomy(
     listed: Path | None,
     root: str | None,
     k: int,
+    reference: str | None,
     connect: bool | None,
     min_score: float | None,
     skos: Path | None,
@@ -55,9 +62,12 @@ def taxonomy(
     if len(words) == 1 and not (listed or root or connect):
         raise click.UsageError(_for_one_term(words[0]))
     built = whole_model(model)
-    found = built.taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
+    general = reference and open_reference(reference)
+    found = built.taxonomy(
+        terms, root=root, k=k, connect=connect, min_score=min_score, reference=general
+    )
     for gap in () if found.edges else built.hypernymy.lacking:
-        click.echo(gap, err=True)
+        click.echo(for_shell(gap), err=True)
     if skos:
         found.to_skos(skos, base=base, language=language, force=is_forced())
     if plot:

@@ -16,7 +16,7 @@ from .._base.results import Ranking, Table
 from .._base.vocabulary import Missing, Vocabulary
 from .._base.word_model import WordModel
 from ..counting.counts import Counts
-from ..errors import UnknownWordError
+from ..errors import UnknownWordError, UsageError
 from ..measures import INCLUSION, Measure, name_of
 from ..space import phrases
 from ..space.analogies import Method
@@ -176,11 +176,17 @@ class Model(WordModel):
         k: int = 100,
         connect: bool | None = None,
         min_score: float | None = None,
+        reference: Any = None,
     ) -> "Taxonomy":
-        """`Hypernymy.taxonomy`. With no `terms` or `root`, it connects the text's `k` key terms."""
+        """`Hypernymy.taxonomy`. With no `terms` or `root`, it connects the text's `k` key terms.
+
+        These are better with a `reference`, as for `Corpus.key_terms`.
+        """
         hypernymy, by_key_terms = self.hypernymy, terms is None and root is None
         if by_key_terms:
-            terms = self.corpus.key_terms(k=k)
+            terms = self.corpus.key_terms(reference, k)
+        elif reference is not None:
+            raise UsageError("a reference only helps to find key terms: give no terms or root")
         connect = by_key_terms if connect is None else connect
         return hypernymy.taxonomy(terms, root=root, k=k, connect=connect, min_score=min_score)
 

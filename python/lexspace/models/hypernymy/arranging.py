@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ... import _core
 from ...errors import LimitError
+from .accidents import without_accidents
 from .answers import Found, read, search
 from .evidence import quote
 from .taxonomy import Edge, Taxonomy
@@ -58,6 +59,7 @@ def arrange(
     else:
         listed = read(core, terms)
         answers = search(core, listed, "narrower", _CHOICES, min_score, listed, {})
+        answers = without_accidents(core, listed, answers)
         choices = [(term, row) for term, rows in enumerate(answers) for row in rows]
         choices.sort(key=lambda choice: -choice[1].score)
     choices = [(term, row) for term, row in choices if terms[term] != root]
@@ -81,7 +83,7 @@ def moved_down(best: Mapping[int, Found], choices: Sequence[tuple[int, Found]]) 
     """A poodle is surely an animal, but belongs under dog if dog is under animal."""
     parents = dict(best)
     for term, row in choices:
-        if term not in parents or (parents[term].evidence, row.evidence) == ("head", "inferred"):
+        if term not in parents or row.evidence == "inferred" != parents[term].evidence:
             continue
         if row.score >= (_FORM if row.evidence == "head" else _NEARER * best[term].score):
             above = list(_lineage(parents, row.place))

@@ -23,7 +23,7 @@ from .arranging import arrange, check_size, distinct
 from .evidence import Evidence, gather, lines_with_both
 from .gaps import lacking
 from .literals import tokenised
-from .related import connections, kinds_below
+from .related import FIRM, connections, kinds_below
 from .taxonomy import Taxonomy
 
 Patterns = Iterable[str] | Mapping[str, float]
@@ -165,9 +165,10 @@ class Hypernymy(WordModel):
             connect: Whether to add the terms that group these, and some stated kinds of each.
             min_score: The least score of an edge. By default, those that are probably wrong go.
         """
-        core, least = self._core, least_score(self._core, min_score)
-        tops = [] if root is None else _texts([root], "root")
-        if tops and not tops[0].strip():
+        core, connect = self._core, flag(connect, "connect")
+        least = FIRM if connect and min_score is None else least_score(core, min_score)
+        tops = [] if root is None else [_texts([root], "root")[0].strip()]
+        if tops and not (root := tops[0]):
             raise InputError("root must be a word or a phrase, not blank")
         if terms is not None:
             given = _texts(
@@ -181,11 +182,13 @@ class Hypernymy(WordModel):
             given = kinds_below(core, root, whole(k, "k"), least)
         else:
             raise UsageError("give terms, such as corpus.key_terms(), or a root")
-        added = connections(core, given, least) if flag(connect, "connect") else []
+        added = connections(core, given, least) if connect else []
         # Terms that the model has chosen itself do not vouch for one another.
         is_listed = min_score is None and terms is not None and not connect
         every = distinct(core, [*tops, *given, *added], by_signs=True)
-        return arrange(core, every, root, None if is_listed else least)
+        found = arrange(core, every, root, None if is_listed else least)
+        needless = set(found.unplaced).difference(tops, given)
+        return Taxonomy((term for term in every if term not in needless), found.edges)
 
     def explain(
         self, narrower: str, broader: str, *, k: int = 5, corpus: Corpus | None = None

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, diags_array
 
 from ... import _core
+from .accidents import without_accidents
 from .analogous import by_parts
 from .answers import Found, read, search
+from .company import Company
 from .wording import Wording
 
 # How many parents are offered to a term for their scores, and how many for each other reason.
@@ -33,6 +35,10 @@ _SURE_HEAD = 0.5
 _WELL_DESCRIBED = 10
 # With links this strong, it is not offered a doubtful head.
 _OVERRULING = 2
+# A term that fewer passages mention is rare.
+_RARE = 20
+# Weak evidence is used only if this share of the terms are rare, and of the others have a parent.
+_SOME = 0.1
 # A shorter or a longer list is weighed as if it had this many terms.
 _SHORTEST_AND_LONGEST = (30, 300)
 
@@ -72,8 +78,11 @@ class Offers:
 def gather_offers(core: _core.Hypernymy, terms: Sequence[str]) -> Offers:
     """The model's best answers among the terms, and guesses from their wording and passages."""
     listed = _List(core, terms)
-    evidenced = {pair for pair in listed.found if listed.is_evidenced(*pair)}
-    guesses = {pair for pair in listed.guesses() if listed.may_guess(*pair)}
+    if listed.invites_guesses():
+        evidenced = {pair for pair in listed.found if listed.is_evidenced(*pair)}
+        guesses = {pair for pair in listed.guesses() if listed.may_guess(*pair)}
+    else:
+        evidenced, guesses = listed.likely_pairs(), set()
     pairs = sorted(pair for pair in evidenced | guesses if listed.keeps_heads(*pair))
     narrower, broader = np.array(pairs, dtype=np.intp).reshape(-1, 2).T.copy()
     rows = [listed.found.get(pair) for pair in pairs]
@@ -86,7 +95,8 @@ class _List:
     """What the text shows of some terms, which are given by their places."""
 
     def __init__(self, core: _core.Hypernymy, terms: Sequence[str]) -> None:
-        listed, self._likely = read(core, terms), core.min_score()
+        self._core, self._likely = core, core.min_score()
+        self._listed = listed = read(core, terms)
         self._wording = Wording(keys := listed.keys())
         answers = search(core, listed, "narrower", _SCORED, _FAINT, listed, {})
         self.found = {(term, row.place): row for term, rows in enumerate(answers) for row in rows}
@@ -105,11 +115,42 @@ class _List:
             and row.score >= _SURE_HEAD
             and self._wording.ends_in(term, row.place)
         }
-        self._best = np.array([rows[0].score if rows else 0.0 for rows in answers])
+        self._answers = answers
         self._kinds = _count_kinds(answers, self._likely)
         self._described = _descriptions(core, terms)
         self._last_known = read(core, [key.rpartition(" ")[2] for key in keys]).known()
-        self._passages, self._mentions, self._together = _mentions(core, listed)
+        self._company = Company(core, listed)
+
+    def invites_guesses(self) -> bool:
+        """Whether the list looks like a hierarchy that the text is too thin to show.
+
+        If nearly all terms are common, the text would have said what is so. If hardly any of the
+        common ones has a parent, heads aside, they only share a topic, as key terms do.
+        """
+        common = np.flatnonzero(self._company.mentions >= _RARE).tolist()
+        placed = sum(
+            any(
+                row.score >= self._likely and not self._wording.ends_in(term, row.place)
+                for row in self._answers[term]
+            )
+            for term in common
+        )
+        # The constants keep a few terms from deciding.
+        size = len(self._answers)
+        return min((size - len(common)) / (size + 10), (placed + 1) / (len(common) + 4)) >= _SOME
+
+    def likely_pairs(self) -> set[tuple[int, int]]:
+        """The likely answers, without accidents. Inference counts only where there is no other."""
+        answers = without_accidents(self._core, self._listed, self._answers)
+        likely = {
+            (term, row.place): row
+            for term, rows in enumerate(answers)
+            for row in rows
+            if row.score >= self._likely
+        }
+        firm = {pair for pair, row in likely.items() if row.evidence != "inferred"}
+        settled = {term for term, _ in firm}
+        return firm | {pair for pair in likely if pair[0] not in settled}
 
     def is_evidenced(self, term: int, parent: int) -> bool:
         """Whether one of the model's answers is likely, or weak but stated or a head."""
@@ -139,9 +180,9 @@ class _List:
         pairs = {pair for pair in self.found if is_group[pair[1]]}
         pairs.update(product(range(len(is_group)), largest.tolist()))
         groups = csr_array(diags_array(1.0 * is_group))
-        for matrix in (wording.repeated_of(groups), self._together @ groups, wording.topical):
+        for matrix in (wording.repeated_of(groups), wording.topical):
             pairs.update(_best_cells(_off_diagonal(matrix)))
-        return pairs
+        return pairs.union(self._company.closest(np.flatnonzero(is_group), _GUESSED))
 
     def may_guess(self, term: int, parent: int) -> bool:
         """Whether the model has left the pair open."""
@@ -158,16 +199,14 @@ class _List:
         is_weak = scores < self._likely
         is_inferred = [row is not None and row.evidence == "inferred" for row in offers.rows]
         endings = np.array([*map(self._wording.ending_length, u.tolist(), v.tolist())])
-        shared, mentions = offers.pick(self._together), self._mentions
-        expected = mentions[u] * mentions[v] / max(self._passages, 1)
-        most_shared = self._together.max(axis=1).toarray().ravel()
+        best = np.array([rows[0].score if rows else 0.0 for rows in self._answers])[u]
         return {
             "base": np.ones(len(u)),
             "length of the list": np.full(len(u), np.log(np.clip(size, *_SHORTEST_AND_LONGEST))),
             "guessed": 1.0 * offers.guessed,
             "score": scores,
             "log score": np.log1p(scores / 0.02),
-            "share of the best score": scores / (self._best[u] + 0.05),
+            "share of the best score": scores / (best + 0.05),
             "inferred score": scores * is_inferred,
             "sentences": np.log1p([row.sentences if row else 0 for row in offers.rows]),
             "weak for a group": is_weak * np.log1p(self._kinds[u]),
@@ -177,9 +216,9 @@ class _List:
             "ending": np.log1p(endings),
             "repeated": self._wording.repeated(u, v),
             "topical": offers.pick(self._wording.topical),
-            "mentions": np.log1p(mentions[v]),
-            "lift of a guess": offers.guessed * np.log((shared + 0.3) / (expected + 0.3)),
-            "accompanies": shared / (most_shared[u] + 0.02 * (mentions[u] + 2)),
+            "mentions": np.log1p(self._company.mentions[v]),
+            "lift of a guess": offers.guessed * self._company.lift(u, v),
+            "accompanies": self._company.closeness(u, v),
         }
 
 
@@ -188,15 +227,6 @@ def _descriptions(core: _core.Hypernymy, terms: Sequence[str]) -> Floats:
     doubled = read(core, [term for term in terms for _ in range(2)])
     pairs = json.loads(core.parts(doubled))
     return np.array([pair["parts"]["narrower"]["as_member"] for pair in pairs])
-
-
-def _mentions(core: _core.Hypernymy, terms: "_core.TermList") -> tuple[int, Floats, Matrix]:
-    """How many passages the text has, how many mention each term, and how many each two."""
-    passages, lists = core.passages(terms)
-    offsets = np.cumsum([0, *map(len, lists)])
-    cells = (np.ones(offsets[-1], np.float32), np.concatenate(lists), offsets)
-    mentions = csr_array(cells, (len(lists), max(passages, 1)))
-    return passages, np.diff(offsets).astype(float), _off_diagonal(csr_array(mentions @ mentions.T))
 
 
 def _count_kinds(answers: Sequence[Sequence[Found]], likely: float) -> Places:

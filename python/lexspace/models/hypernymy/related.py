@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ... import _core
 from .answers import kinds, parts, read, search, stated_kinds
 
-# A term that only one of a list's terms is linked to is added if the link has this score.
-_FIRM = 0.5
+# Terms that only share a topic are often linked by accident, so their links need this score.
+FIRM = 0.5
 # A kind that only one document states needs this score.
 _SURE = 0.8
 # The most kinds that are added below a term, and how many of the most often stated are weighed.
@@ -36,7 +36,7 @@ def kinds_below(core: _core.Hypernymy, root: str, k: int, min_score: float) -> l
 
 def connections(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
     """The terms that group those of a list, and some that are stated to be kinds of them."""
-    return [*_groups(core, terms, min_score), *_kinds(core, terms, max(min_score, _FIRM))]
+    return [*_groups(core, terms, min_score), *_kinds(core, terms, max(min_score, FIRM))]
 
 
 def _groups(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
@@ -49,7 +49,7 @@ def _groups(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> li
     firm = {
         row.name
         for row in best
-        if row.score >= _FIRM
+        if row.score >= FIRM
         and (row.evidence == "stated" or (row.evidence == "head" and _has_kinds(core, row.name)))
     }
     votes = Counter(row.name for row in best)

@@ -1,5 +1,6 @@
 """A hierarchy of terms."""
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -115,5 +116,6 @@ class Taxonomy:
 
 
 def _note(edge: Edge) -> str:
-    example = f" {edge.example} ({edge.source})" if edge.example else ""
+    """The evidence for an edge. It names no folder, since SKOS is made to be published."""
+    example = f" {edge.example} ({os.path.basename(edge.source or '')})" if edge.example else ""
     return f"A kind of {edge.broader} ({edge.describe()}).{example}"
