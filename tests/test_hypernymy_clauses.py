@@ -1,5 +1,7 @@
 """Sentences that have a pattern's words, but state something else or nothing."""
 
+import math
+
 import pytest
 
 from test_hypernymy_phrases import fit
@@ -24,6 +26,11 @@ def stated(*texts):
         "Iron(II) oxide, also called rust, is a compound.",
         "Patients with gout can. It is a disease.",
         "Unix is a system. So a system Microsoft purchased can.",
+        "Unix is a system. So a system Microsoft bought can.",
+        "Unix is a system. So a system Northern was here.",
+        "Unix is a system. So the system Pax genomic locus can. " + "So genomic loci can. " * 8,
+        "Furthermore, however, was a change.",
+        "Unix is a system and plays a role.",
         "Unix is a system. So the most stable system Microsoft had can.",
     ],
 )
@@ -43,6 +50,8 @@ def test_a_clause_that_only_looks_like_a_definition_states_nothing(text):
         ("Iron (Fe), also called steel, is a metal.", "iron>metal"),
         ("Cats opened in May. It is a musical.", "cats>musical"),
         ("Unix is a system. So the system Linux had bugs.", "linux>system"),
+        ("Unix is a system. They had a system Linux, too.", "linux>system"),
+        ("Unix is a system and a standard.", "unix>standard"),
         ("Sports such as swimming and ice hockey.", "swimming>sports"),
         ("They like eating apples and other fruits.", "apples>fruits"),
     ],
@@ -57,7 +66,7 @@ def test_a_modifier_that_shares_the_last_noun_of_a_list_is_no_entry():
 
 @pytest.mark.parametrize("rank", ["largest", "fifth", "21st", "thirty-ninth", "twentieth"])
 def test_a_rank_names_one_thing_and_no_kind(rank):
-    assert stated(*[f"Perth is the {rank} city. It grew larger."] * 30) == {"perth>city"}
+    assert stated(*[f"Perth is the {rank} city. A large one grew larger."] * 30) == {"perth>city"}
 
 
 def test_a_phrase_with_of_is_broader_only_if_its_first_noun_names_the_kind():
@@ -72,3 +81,59 @@ def test_a_word_is_no_kind_of_a_phrase_that_it_modifies():
 def test_the_object_of_an_action_is_hardly_said_to_be_what_the_action_is():
     model = fit(GRAMMAR, "Aims such as reducing poverty. Aims such as peace.")
     assert model.explain("poverty", "aim").stated < 0.2 * model.explain("peace", "aim").stated
+
+
+def test_a_superlative_is_no_noun_even_if_it_is_commoner_than_its_comparative():
+    texts = ["Perth is the largest city. So the largest can, if large."] * 30
+    assert stated(*texts, *["It grew larger."] * 3) == {"perth>city"}
+
+
+def test_a_short_noun_in_est_is_no_superlative():
+    assert stated("The aphid is a pest.", "One per day, and one per night.") == {"aphid>pest"}
+
+
+@pytest.mark.parametrize(
+    ("uses", "kind"),
+    [
+        (["So chronic pain can."] * 7, "disease"),
+        (["So chronic pain can."] * 6, "chronic"),
+        (["So chronic pain can."] * 7 + ["So chronics can."], "chronic"),
+        (["So chronic pain can."] * 7 + ["The chronic can."], "chronic"),
+    ],
+)
+def test_a_word_that_ends_like_an_adjective_is_one_if_it_is_never_plural_or_alone(uses, kind):
+    assert stated("Gout is a chronic relapsing disease.", *uses) == {f"gout>{kind}"}
+
+
+def test_a_number_is_no_part_of_a_kind():
+    assert stated("So five million people, including farmers.") == {"farmers>people"}
+
+
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ("A zist is a tool.", 1),
+        ("Every zist is a tool.", 1),
+        ("This zist is a tool.", 0.25),
+        ("The same zist is a tool.", 0.125),
+        ("One zist is a tool.", 0.25),
+        ("The zists are a tool.", 0.5),
+        ("Tools such as their zist.", 0.5),
+        ("Tools such as the zist for cutting.", 0.5),
+        ("Tools such as the zist of steel.", 0.25),
+        ("Tools such as the big zist.", 0.5),
+        ("Tools such as Zist for cutting.", 1),
+        ("So the zist, the saw, the file, the plane and other tools.", 1),
+        ("So the zist, the saw, the file, the plane, the drill and other tools.", 0.5),
+        ("A zist is a blade and a tool.", 0.5),
+        ("A zist is a blade, tool, and toy.", 0.25),
+    ],
+)
+def test_a_common_noun_that_may_not_mean_its_kind_counts_for_less(text, weight):
+    assert fit(text).explain("zist", "tool").stated == pytest.approx(math.log1p(weight))
+
+
+def test_each_pattern_without_a_fixed_word_between_its_phrases_is_tried():
+    texts = ["Our poet Keats can. Their poet Byron can. Shelley is a poet."]
+    model = fit(*texts, patterns=["our Y Xn", "their Y Xn", "S is a Y"])
+    assert model.patterns.column("matches") == [1, 1, 1]

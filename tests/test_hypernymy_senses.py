@@ -102,3 +102,16 @@ def test_a_phrase_that_only_titles_capitalise_is_a_term_and_no_name():
     )
     assert [it["parts"]["form"]["named"] for it in (term, name)] == [False, True]
     assert term["score"] > name["score"]
+
+
+@pytest.mark.parametrize(("titles", "named"), [(8, False), (10, True)])
+def test_a_phrase_with_a_common_head_is_a_name_from_nine_uses_in_ten(titles, named):
+    texts = ["So the Marine Law can. The law is here, and the law can."] * titles
+    model = fit(*texts, "So the marine law can.")
+    assert facts(model, "marine law", "law")["parts"]["form"]["named"] == named
+
+
+@pytest.mark.parametrize("word", ["dysfunction", "malfunction", "nonfunction"])
+def test_a_prefix_that_denies_a_word_makes_no_kind_of_it(word):
+    model = fit(f"The {word} is here, and the function is too.")
+    assert facts(model, word, "function")["form"] is None

@@ -169,7 +169,7 @@ def test_some_modifiers_stand_alone_and_are_no_nouns(word):
     [
         ("The lion is a seal.", "lion seal", 1),
         ("Threats such as the spread of flu.", "spread threat", 0.25),
-        ("The famous lion is a seal.", "lion seal", 1),
+        ("The famous lion is a seal.", "lion seal", 0.25 * 0.5),
         ("The poet is an Italian.", "poet italian", 0.25),
         ("Italians such as the poet.", "poet italian", 1),
         ("A lion roars, a lion runs. Lion is a cat.", "lion cat", 1),

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::doubts::{Reading, Stands};
 use super::grammar::template::{Literals, Slot, Template};
-use super::grammar::{Class, Extent, Line, Phrase, Text, Word};
+use super::grammar::{Extent, Line, Text, Word};
 use super::usage::Usage;
 use crate::corpus::{Corpus, type_of};
 use crate::runtime::{Access, Buffer, Job};
@@ -13,8 +14,6 @@ use crate::{Result, ensure};
 
 /// How many bare titles with a noun are believed for each name that another pattern gives it.
 const CONFIRMS: i64 = 50;
-/// The weight of a statement about a common noun or phrase that is written as a name.
-pub const AS_NAME: f32 = 0.2;
 
 /// One place where a pattern says that a phrase is a kind of another. The narrower comes first.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,8 +37,8 @@ pub struct Matcher {
     literals: Literals,
     /// For each fixed word, the templates that are anchored on it.
     anchored: Vec<Vec<u32>>,
-    /// The template that has a name straight after its broader phrase.
-    unanchored: Option<u32>,
+    /// The templates that have a name straight after their broader phrase.
+    unanchored: Vec<u32>,
 }
 
 impl Matcher {
@@ -52,15 +51,16 @@ impl Matcher {
         let templates = patterns.iter().map(|(text, _)| Template::parse(text, &mut literals));
         let templates: Vec<_> = templates.collect::<Result<_>>()?;
         let mut anchored = vec![Vec::new(); literals.count() + 1];
+        let mut unanchored = Vec::new();
         for (index, template) in (0..).zip(&templates) {
+            unanchored.extend(template.between.is_empty().then_some(index));
             for &word in template.between.get(template.anchor).iter().flat_map(|step| &step.words) {
                 anchored[word as usize].push(index);
             }
         }
-        let unanchored = templates.iter().position(|template| template.between.is_empty());
         Ok(Self {
             templates,
-            unanchored: unanchored.map(|index| index as u32),
+            unanchored,
             weights: patterns.iter().map(|&(_, weight)| weight).collect(),
             literals,
             anchored,
@@ -98,13 +98,12 @@ impl Matcher {
         let work = |run: Range<usize>| {
             let mut found = Vec::new();
             for (number, line) in run.clone().zip(text.lines(run, job)) {
-                self.scan(&line, job, |phrases, pattern, index| {
+                self.scan(&line, job, |reading, pattern| {
                     if let Some(matched) =
-                        self.describe(text, &line, phrases, pattern, (usages, infinitives))
+                        self.describe(text, &line, reading, pattern, (usages, infinitives))
                     {
                         let document = corpus.document_of(number)? as u32;
-                        let weight = matched.weight * trust(&line, phrases, index);
-                        found.push(Match { document, weight, ..matched });
+                        found.push(Match { document, ..matched });
                     }
                     Ok(())
                 })?;
@@ -116,15 +115,16 @@ impl Matcher {
     }
 
     /// What a pattern says of two phrases, unless it is of one word and itself, or one is not
-    /// counted. The match has its pattern's whole weight, and no document yet.
+    /// counted. The match has no document yet.
     fn describe(
         &self,
         text: &Text<'_>,
         line: &Line<'_>,
-        phrases: [Phrase; 2],
+        reading: Reading,
         pattern: u32,
         (usages, infinitives): (&[Usage], &[u32]),
     ) -> Option<Match> {
+        let phrases = [reading.narrower, reading.broader];
         let places = phrases.map(|phrase| line.start + phrase.head as u64);
         let (words, mut extents) = if self.links_verbs(pattern) {
             (places.map(|at| infinitives[text.type_at(at)]), [Extent::NONE; 2])
@@ -142,27 +142,21 @@ impl Matcher {
         let usage = *usages.get(narrower as usize).filter(|_| broader < text.known)?;
         // "The song Yesterday" says nothing of yesterday.
         let is_borrowed = self.takes_names(pattern) && !usage.is_name();
-        // Only a list before its pattern can begin in the middle of a clause.
-        let is_whole = self.templates[pattern as usize].left != Slot::Narrower;
         (narrower != broader && !is_borrowed || extents[0].longest() > 0).then(|| Match {
             places,
             words,
             extents,
             pattern,
             document: 0,
-            weight: self.weights[pattern as usize],
-            head_share: if is_borrowed {
-                0.0
-            } else {
-                head_share(line, phrases[0], usage, is_whole)
-            },
+            weight: self.weights[pattern as usize] * reading.trust(line),
+            head_share: if is_borrowed { 0.0 } else { reading.head_share(line, usage) },
         })
     }
 
     /// The matches, without those such as "that year Keats died": a noun before a name says what
     /// the name is only if other patterns say the same of names too.
     fn confirmed(&self, matches: &[Match], text: &Text<'_>, job: &Job) -> Result<Buffer<Match>> {
-        let is_bare = |found: &Match| Some(found.pattern) == self.unanchored;
+        let is_bare = |found: &Match| self.unanchored.contains(&found.pattern);
         let mut credit = vec![0i64; text.known as usize];
         for found in matches.iter().filter(|found| text.has_mark(found.places[0], Word::CAPITAL)) {
             credit[found.words[1] as usize] += if is_bare(found) { -1 } else { CONFIRMS };
@@ -176,12 +170,12 @@ impl Matcher {
         Ok(kept)
     }
 
-    /// Reports each match in a line: its phrases, its pattern, and which broader phrase it has.
+    /// Reports each match in a line, with its pattern.
     fn scan(
         &self,
         line: &Line<'_>,
         job: &Job,
-        mut report: impl FnMut([Phrase; 2], u32, usize) -> Result<()>,
+        mut report: impl FnMut(Reading, u32) -> Result<()>,
     ) -> Result<()> {
         let mut sides = [Vec::new(), Vec::new()];
         for (place, &token) in (0..).zip(line.tokens) {
@@ -190,55 +184,28 @@ impl Matcher {
             }
             // Of the patterns that share an anchor, the first that fits is the only one to count.
             let anchored = &self.anchored[line.words[type_of(token)].literal as usize];
-            let bare = self.unanchored.filter(|_| line.may_introduce(place));
-            if anchored.is_empty() && bare.is_none() {
+            let bare = if line.may_introduce(place) { &self.unanchored[..] } else { &[] };
+            if anchored.is_empty() && bare.is_empty() {
                 continue;
             }
             let fits = |&pattern: &u32| {
                 self.templates[pattern as usize].fill(line, place, &mut sides).is_some()
             };
-            let Some(pattern) = anchored.iter().copied().chain(bare).find(fits) else { continue };
+            let Some(pattern) = anchored.iter().chain(bare).copied().find(fits) else { continue };
             let template = &self.templates[pattern as usize];
             let flipped = usize::from(template.left.is_broader());
+            let stands = match (template.left, template.right) {
+                (Slot::Subject, _) | (_, Slot::Subject) => Stands::AsSubject,
+                (Slot::Narrower, _) => Stands::Before,
+                (left, _) if left.is_verb() => Stands::AsVerb,
+                _ => Stands::After,
+            };
             for &narrower in &sides[flipped] {
                 for (index, &broader) in sides[1 - flipped].iter().enumerate() {
-                    report([narrower, broader], pattern, index)?;
+                    report(Reading { narrower, broader, stands, is_further: index > 0 }, pattern)?;
                 }
             }
         }
         Ok(())
     }
-}
-
-/// How far a match says what a thing is a kind of. `index` counts the broader phrases.
-fn trust(line: &Line<'_>, [narrower, broader]: [Phrase; 2], index: usize) -> f32 {
-    let head = line.at(broader.head);
-    product([
-        // "he is an Italian", and titles
-        (head.has(Word::CAPITAL) && !line.at(broader.head - 1).is(Class::Stop), 0.25),
-        // "a wheel is a part of a car"
-        (head.has(Word::RELATIONAL), 0.25),
-        // "threats such as the spread of disease"
-        (line.at(narrower.end).has(Word::OF), 0.25),
-        // "it is a dog, and cats fear it"
-        (index > 0, 0.5),
-    ])
-}
-
-fn head_share(line: &Line<'_>, narrower: Phrase, usage: Usage, is_whole: bool) -> f32 {
-    let (before, head) = (line.at(narrower.head - 1), line.at(narrower.head));
-    let first = line.at(narrower.start);
-    let is_action = first.has(Word::GERUND) && first.has(Word::VERB) && first.is(Class::Modifier);
-    product([
-        // "aims such as reducing poverty"
-        (is_whole && is_action && narrower.start < narrower.head, 0.1),
-        // "bands such as the Eagles"
-        (!usage.is_name() && head.has(Word::CAPITAL) && !before.is(Class::Stop), AS_NAME),
-        // "a sea lion is a seal"
-        (narrower.start < narrower.head && before.is(Class::Noun), 0.5),
-    ])
-}
-
-fn product<const N: usize>(doubts: [(bool, f32); N]) -> f32 {
-    doubts.iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).product()
 }

@@ -8,6 +8,7 @@
 //! `mentions` shows which terms the text discusses together, which helps to arrange a list.
 
 mod compounds;
+mod doubts;
 mod fit;
 mod grammar;
 mod humans;

@@ -15,7 +15,7 @@ const REAL_WORD: u64 = 2_000_000;
 /// A phrase with no more [`Traits::capitals`] than this is no name.
 const PLAIN: f32 = 0.25;
 /// A phrase with a common head is a name only if it has this share of [`Traits::capitals`].
-const ALWAYS: f32 = 0.9;
+const NAMED_PHRASE: f32 = 0.9;
 /// How far what is said of the World Cup holds for a cup of tea.
 const OTHER_SENSE: f64 = 0.02;
 
@@ -250,7 +250,7 @@ impl Hypernymy {
         };
         let written = whole.own.or(phrase).map_or(head, |term| self.lexicon.traits(term));
         // Titles give a term capitals too, as in "Institute of Marine Law", but not every time.
-        let is_term = written.is_name() && written.capitals < ALWAYS && !head.is_name();
+        let is_term = written.is_name() && written.capitals < NAMED_PHRASE && !head.is_name();
         let named = !is_term && (written.is_name() || self.traits(whole.first).is_name());
         FormParts {
             phrase: how == Shortening::Phrase,

@@ -8,8 +8,9 @@ use std::cmp::Reverse;
 use bytemuck::{Pod, Zeroable};
 
 use super::compounds::Numbering;
+use super::doubts::AS_NAME;
 use super::grammar::Word;
-use super::matcher::{AS_NAME, Match, Matcher};
+use super::matcher::{Match, Matcher};
 use super::sightings::Span;
 use super::sorting::sort_by_key;
 use super::usage::Usage;

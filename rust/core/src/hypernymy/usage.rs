@@ -1,11 +1,9 @@
 //! How each counted word is mostly used, over all its spellings.
 
-use super::grammar::{Class, Cue, Cues, ENOUGH_USES, NOUN_SHARE, Word};
+use super::grammar::{Class, Cue, Cues, ENOUGH_USES, NOUN_SHARE, TELLING_USES, Word};
 use crate::Result;
 use crate::count::Selection;
 
-/// In this many uses without a capital, most nouns have been plural or a whole phrase.
-const TELLING_USES: u64 = 8;
 /// A noun that announces a clause in this share of its uses, and at least so often, names a role.
 const ANNOUNCING: (f32, u64) = (0.012, 5);
 

@@ -17,6 +17,10 @@ use crate::runtime::{Access, Buffer, Job, chunks};
 pub const NOUN_SHARE: f64 = 0.012;
 /// How often a word must occur for a low share to say more than its ending does.
 pub const ENOUGH_USES: u64 = 100;
+/// In this many uses without a capital, most nouns have been plural or a whole phrase.
+pub const TELLING_USES: u64 = 8;
+/// A superlative is at most this many times as common as its comparative, if its plain form is common.
+const COMPARATIVE: u64 = 20;
 
 /// A word that follows `very` in this share of its uses is gradable.
 const GRADED_SHARE: f64 = 0.01;
@@ -68,15 +72,29 @@ pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job)
         let other = corpus.types.position(spelling)? as usize;
         (uses[other] * 2 >= uses[id]).then_some(other)
     };
+    let uses_of =
+        |spelling: &str| corpus.types.position(spelling).map_or(0, |id| uses[id as usize]);
     for (id, word) in words.iter_mut().enumerate() {
         let form = corpus.token(id).form;
         if !word.is_content() || !form.starts_with(char::is_lowercase) {
             continue;
         }
         let often_alone = cues[id].of(Cue::Alone) as f64 >= NOUN_SHARE * uses[id] as f64;
-        // "the smallest of them" has no noun, and "smaller" gives it away.
-        let comparative = form.strip_suffix("est").and_then(|stem| rival(&format!("{stem}er"), id));
-        if comparative.is_some() || !often_alone && uses[id] >= ENOUGH_USES {
+        // "the smallest of them" has no noun, and "small" and "smaller" give it away.
+        let is_superlative = english::superlative_stem(form).is_some_and(|stem| {
+            let comparative = format!("{stem}er");
+            let is_rival = |spelling: &String| rival(spelling, id).is_some();
+            is_rival(&comparative)
+                || uses_of(&comparative) * COMPARATIVE >= uses[id]
+                    && english::without_suffix(stem).iter().any(is_rival)
+        });
+        let is_telling = || {
+            uses[id] >= ENOUGH_USES
+                || uses[id] >= TELLING_USES
+                    && english::may_end_adjective(form)
+                    && uses_of(&english::plural(form)) == 0
+        };
+        if is_superlative || !often_alone && is_telling() {
             word.set(Class::Modifier);
         } else if often_alone
             && !word.is(Class::Noun)
@@ -119,7 +137,7 @@ pub fn find_loose_words(
         let modifies = word.is(Class::Modifier);
         let graded =
             cues[id].of(Cue::AfterDegree) + cues[id].of(Cue::AfterMore) * u64::from(modifies) / 4;
-        let superlative = || form.strip_suffix("est").is_some_and(|stem| stem.len() > 2);
+        let superlative = || english::superlative_stem(form).is_some();
         often(graded, GRADED_SHARE)
             || often(cues[id].of(Cue::BeforeArticle), OBJECT_SHARE)
             || form.starts_with(char::is_numeric)
@@ -148,8 +166,8 @@ pub fn find_ranking_words(corpus: &Corpus, words: &mut [Word]) {
     for (id, word) in words.iter_mut().enumerate().filter(|(_, word)| word.is_content()) {
         let form = english::last_part(corpus.token(id).form);
         let has_comparative = |stem: &str| corpus.types.position(&format!("{stem}er")).is_some();
-        let is_superlative =
-            word.is(Class::Modifier) && form.strip_suffix("est").is_some_and(has_comparative);
+        let is_superlative = word.is(Class::Modifier)
+            && english::superlative_stem(form).is_some_and(has_comparative);
         if is_superlative || english::is_ordinal(form) {
             word.mark(Word::RANKING | Word::LOOSE, true);
         }

@@ -36,9 +36,12 @@ pub const PATTERNS: &[(&str, f32)] = &[
     ("Y Xn", 0.5),
 ];
 
-const DETERMINERS: &str = "a an the this these those his her its their our my your some any each \
-    every many several various most all both few other another certain numerous more less least \
-    very one two three four five six seven eight nine ten";
+const DEICTIC: &str = "this these those his her its their our my your";
+
+const PARTIAL: &str = "some many several various most both few other another certain numerous \
+    one two three four five six seven eight nine ten";
+
+const OTHER_DETERMINERS: &str = "a an the any each every all more less least very";
 
 const PREPOSITIONS: &str = "of in on at by for with from into onto about over under between among \
     amongst through throughout during within without across along around near against toward \
@@ -56,7 +59,8 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she we me him us them itself himsel
     were be been being am has have had having do does did can could may might must shall should \
     will would cannot such etc others something someone anything anyone everything nothing much \
     perhaps namely indeed e.g e.g. i.e i.e. none alone well together instead rather either neither \
-    else today 's n't it's don't doesn't";
+    else today 's n't it's don't doesn't furthermore moreover additionally nevertheless \
+    nonetheless meanwhile consequently firstly secondly thirdly lastly";
 
 /// Nouns that pass the role of head on to what follows `of`: a poodle is a breed of *dog*.
 pub const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
@@ -118,7 +122,10 @@ pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
         ("to can could may might must shall should will would cannot", Word::MODAL),
         ("i you he she it we they who which that not", Word::SUBJECT),
         ("mine yours hers ours theirs", Word::POSSESSIVE),
+        (DEICTIC, Word::DEICTIC),
+        (PARTIAL, Word::PARTIAL),
         (DIVISIONS, Word::DIVISION),
+        ("dozen hundred thousand million billion", Word::LOOSE | Word::POINTING),
         (JUDGING, Word::LOOSE),
         (POINTING, Word::LOOSE | Word::POINTING),
         (ADJECTIVES, Word::LOOSE | Word::POINTING),
@@ -140,7 +147,11 @@ pub fn participle_stem(word: &str) -> Option<&str> {
 
 /// The spellings that the infinitive of a regular participle can have.
 pub fn infinitives(participle: &str) -> Vec<String> {
-    let Some(stem) = participle_stem(participle) else { return Vec::new() };
+    participle_stem(participle).map_or_else(Vec::new, without_suffix)
+}
+
+/// The spellings that a word can have, if this is left of it before a suffix such as `ed` or `est`.
+pub fn without_suffix(stem: &str) -> Vec<String> {
     let mut spellings = vec![stem.to_owned(), format!("{stem}e")];
     match stem.as_bytes() {
         [.., b'i'] => spellings.push(format!("{}y", &stem[..stem.len() - 1])),
@@ -150,6 +161,16 @@ pub fn infinitives(participle: &str) -> Vec<String> {
         _ => {}
     }
     spellings
+}
+
+/// What is left of `largest`, but not of `pest`.
+pub fn superlative_stem(word: &str) -> Option<&str> {
+    word.strip_suffix("est").filter(|stem| stem.len() > 2)
+}
+
+/// The plural of a word that ends in no sibilant, and in `y` only after a consonant.
+pub fn plural(word: &str) -> String {
+    word.strip_suffix('y').map_or_else(|| format!("{word}s"), |stem| format!("{stem}ies"))
 }
 
 pub fn is_participle(word: &str) -> bool {
@@ -174,7 +195,7 @@ pub fn opens_no_term(word: &str) -> bool {
 
 /// Whether a prefix denies its word: a nonmetal is no metal.
 pub fn is_negating(prefix: &str) -> bool {
-    ["non", "anti", "pseudo"].contains(&prefix.trim_end_matches('-'))
+    ["non", "anti", "pseudo", "dis", "dys", "mal"].contains(&prefix.trim_end_matches('-'))
 }
 
 /// Whether a word is an ordinal from *fourth* on, or one in digits.
@@ -200,7 +221,9 @@ pub fn is_listed_modifier(word: &str) -> bool {
 
 pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {
     [
-        (DETERMINERS, Class::Determiner),
+        (DEICTIC, Class::Determiner),
+        (PARTIAL, Class::Determiner),
+        (OTHER_DETERMINERS, Class::Determiner),
         (PREPOSITIONS, Class::Preposition),
         (CONJUNCTIONS, Class::Conjunction),
         (PRONOUNS, Class::Pronoun),
@@ -213,6 +236,11 @@ pub fn closed_classes<'a>() -> impl Iterator<Item = (&'a str, Class)> {
 }
 
 pub const UNMARKED_PLURALS: &[&str] = &["people", "species", "fish", "sheep", "cattle", "bacteria"];
+
+/// Whether a word has an ending that adjectives share with some nouns: *chronic*, but *music*.
+pub fn may_end_adjective(word: &str) -> bool {
+    ["ic", "al", "ive", "ible", "lar", "ary", "ory", "ern"].iter().any(|end| word.ends_with(end))
+}
 
 /// Whether a word's ending says that it is probably no noun.
 pub fn ends_like_modifier(word: &str) -> bool {

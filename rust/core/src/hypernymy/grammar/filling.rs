@@ -67,7 +67,7 @@ impl Template {
             (_, Slot::Name) if line.may_modify(left, right[0]) => return None,
             (_, Slot::Name) if line.opens_clause(left, right[0]) => return None,
             (Slot::Subject, _) => {
-                line.extend_after(right, Line::phrase_after);
+                line.extend_after(right, Line::further_kind);
                 // "a stage, radio and screen actor" is no stage.
                 if line.at(right.last()?.head).has(Word::HUMAN) {
                     right.retain(|phrase| !line.at(phrase.head).has(Word::THING));

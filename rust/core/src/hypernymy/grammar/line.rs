@@ -160,6 +160,11 @@ impl Line<'_> {
         Some(phrase)
     }
 
+    /// A phrase that goes on from a first kind, unless it is a verb: "a binder and *plays* a role".
+    pub fn further_kind(&self, from: Place) -> Option<Phrase> {
+        self.phrase_after(from).filter(|phrase| !self.at(phrase.end).has(Word::ARTICLE))
+    }
+
     /// The phrase before `end`, or the plural that it hangs on: "*animals* of the forest".
     pub fn kind_before(&self, end: Place) -> Option<Phrase> {
         let near = self.phrase_before(end)?;

@@ -13,7 +13,7 @@ mod text;
 mod word;
 
 pub use classes::{Classifier, Grammar};
-pub use cues::{Cue, Cues, ENOUGH_USES, NOUN_SHARE, is_human};
+pub use cues::{Cue, Cues, ENOUGH_USES, NOUN_SHARE, TELLING_USES, is_human};
 pub use extent::{Extent, LONGEST_TERM};
 pub use line::{Line, Phrase, Place};
 pub use text::Text;

@@ -26,21 +26,26 @@ impl Line<'_> {
     /// Whether a noun may only say where a one-word name belongs, as in "of mouse Pax6" and
     /// "the mouse CNS".
     pub fn may_modify(&self, noun: Phrase, name: Phrase) -> bool {
-        let is_title = self.is(noun.start - 1, Class::Determiner)
-            && !self.at(name.head).has(Word::COMMON)
-            || self.at(noun.head).has(Word::HUMAN)
-            || self.is(name.start - 1, Class::Quote);
+        let (opener, after) = (self.at(noun.start - 1), self.at(name.end));
+        // "a suggestive QTL on", "the mouse Pax6 genomic locus"
+        let is_inside = opener.is_indefinite() && after.is_word() && !after.is(Class::Conjunction)
+            || after.is(Class::Modifier)
+                && !after.has(Word::LOOSE | Word::VERB)
+                && self.is(name.end + 1, Class::Noun);
+        let is_title =
+            opener.is(Class::Determiner) && !is_inside && !self.at(name.head).has(Word::COMMON)
+                || self.at(noun.head).has(Word::HUMAN)
+                || self.is(name.start - 1, Class::Quote);
         name.start == name.head && !is_title
     }
 
     /// Whether a name is the subject of a clause about the noun: "a system *Microsoft* bought".
     pub fn opens_clause(&self, noun: Phrase, name: Phrase) -> bool {
         let (opener, after) = (self.at(noun.start - 1), self.at(name.end));
-        let is_indefinite = opener.has(Word::ARTICLE) && !opener.has(Word::THE);
         let is_ranked = opener.has(Word::MORE) || self.at(noun.start).has(Word::RANKING);
-        (is_indefinite || is_ranked)
-            && (after.has(Word::PARTICIPLE)
-                || after.is(Class::Function) && !after.has(Word::WHO | Word::WHICH | Word::COPULA))
+        let may_be_verb = after.is_content()
+            || after.is(Class::Function) && !after.has(Word::WHO | Word::WHICH | Word::COPULA);
+        (opener.is_indefinite() || is_ranked) && may_be_verb
     }
 
     /// The words with capitals that start at `from`, or all the words in the quotes that open there.

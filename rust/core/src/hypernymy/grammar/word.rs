@@ -82,6 +82,10 @@ impl Word {
     pub const THE: u32 = 1 << 25;
     /// It picks one thing out of its kind: the *largest* city, the *fifth* planet.
     pub const RANKING: u32 = 1 << 26;
+    /// A determiner that points to a particular thing: *this* film, *his* film.
+    pub const DEICTIC: u32 = 1 << 27;
+    /// A determiner that takes only part of a kind: *some* birds, *two* birds.
+    pub const PARTIAL: u32 = 1 << 28;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
@@ -112,6 +116,11 @@ impl Word {
     #[inline]
     pub fn is_word(self) -> bool {
         self.class <= Class::Function as u16
+    }
+
+    /// Whether it is `a` or `an`.
+    pub fn is_indefinite(self) -> bool {
+        self.has(Self::ARTICLE) && !self.has(Self::THE)
     }
 
     #[inline]
