@@ -115,3 +115,29 @@ def test_a_phrase_with_a_common_head_is_a_name_from_nine_uses_in_ten(titles, nam
 def test_a_prefix_that_denies_a_word_makes_no_kind_of_it(word):
     model = fit(f"The {word} is here, and the function is too.")
     assert facts(model, word, "function")["form"] is None
+
+
+def bands(names, *texts):
+    """A model of a text that calls so many names bands."""
+    return fit(*(f"Zo{'a' * size}r is a band." for size in range(names)), *texts)
+
+
+def test_a_kind_has_a_share_of_common_nouns_among_its_members():
+    model, weight = bands(9, "The week is a band."), math.log(2) ** 2
+    share = facts(model, "week", "band")["parts"]["common_members"]
+    assert share == pytest.approx((1 + weight) / (1 + 10 * weight))
+    assert facts(model, "Zoar", "band")["parts"]["common_members"] is None
+
+
+def test_a_common_noun_is_seldom_a_kind_of_something_whose_members_have_names():
+    named = bands(60, "The week is a band.")
+    common = fit(*(f"The zo{'a' * size}r is a band." for size in range(60)), "The week is a band.")
+    assert named.score("week", "band") < 0.3 < common.score("week", "band")
+    assert named.score("Zoar", "band") > 0.3
+
+
+def test_a_human_noun_fits_a_human_kind_whose_members_have_names():
+    trades = [f"A {name}er is a mortal who can. The {name}er who is. " * 2 for name in NAMES]
+    model = bands(60, *trades, *["So a band who can."] * 2, "The week is here.")
+    assert facts(model, "baxer", "band")["parts"]["common_members"] is None
+    assert facts(model, "week", "band")["parts"]["common_members"] < 0.2

@@ -1,6 +1,7 @@
 //! From a corpus to a model.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::compounds::{Compounds, Numbering};
 use super::grammar::{Classifier, Grammar, Text, english};
@@ -114,6 +115,7 @@ impl Hypernymy {
             inward: inward(&lexicon, &links, &similar, job)?,
             contexts: Rounded::new(&contexts, job)?,
             mentions: Mentions::new(&numbering, kept.len(), (&classes, uses), job)?,
+            common_members: OnceLock::new(),
             humans,
             lexicon,
             links,

@@ -68,7 +68,7 @@ impl Humans {
         })
     }
 
-    fn has(&self, word: u32) -> bool {
+    pub fn has(&self, word: u32) -> bool {
         self.nouns.verified().binary_search(&word).is_ok()
     }
 

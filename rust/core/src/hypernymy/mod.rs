@@ -17,6 +17,7 @@ mod lexicon;
 mod links;
 mod matcher;
 mod matrix;
+mod members;
 mod mentions;
 mod model;
 mod odds;

@@ -1,5 +1,7 @@
 //! What a fitted model holds.
 
+use std::sync::OnceLock;
+
 use super::humans::Humans;
 use super::lexicon::{Entry, Lexicon};
 use super::links::Links;
@@ -27,6 +29,8 @@ pub struct Hypernymy {
     pub(super) humans: Humans,
     pub(super) verbs: Verbs,
     pub(super) mentions: Mentions,
+    /// [`common_members`](Self::common_members) for each term, once it has been asked for.
+    pub(super) common_members: OnceLock<Vec<f32>>,
 }
 
 impl Hypernymy {

@@ -5,6 +5,7 @@
 
 use serde::Serialize;
 
+use super::usage::Usage;
 use super::verbs::VerbParts;
 
 /// Support for the reverse counts once it is about this large.
@@ -22,6 +23,8 @@ pub const SAME_SENSE: f64 = 0.65;
 const SISTERS: f64 = 0.05;
 /// The most odds of an unstated phrase, as a share of its head's: a chemical element is an element.
 const WITHIN_HEAD: f64 = 0.4;
+/// A kind with less than this share of common nouns among its members is one of named things.
+const FEW_COMMON: f64 = 0.2;
 /// Two words are read as verbs if the product of their shares of verb uses is at least this.
 pub const AS_VERBS: f64 = 0.25;
 
@@ -43,6 +46,8 @@ pub struct Parts {
     pub inclusion: f64,
     /// The broader head's share of the two heads' occurrences.
     pub commonness: f64,
+    /// If the narrower term is a common noun: the share of the broader's members that are, too.
+    pub common_members: Option<f64>,
     pub narrower: Side,
     pub broader: Side,
     /// If the broader term is a shorter form of the narrower.
@@ -234,6 +239,7 @@ impl Parts {
             let parts = self.doubting_neighbors();
             calibrate(parts.evidence())
                 * parts.agreement()
+                * self.membership()
                 * if self.sisters { SISTERS } else { 1.0 }
         } else {
             0.0
@@ -258,6 +264,12 @@ impl Parts {
         let borrowed = if support > 0.0 { lent / support } else { 0.0 };
         let silence = borrowed * u.as_member / (u.as_member + 15.0) / (1.0 + 4.0 * stated);
         (0.05 - 0.9 * silence).exp()
+    }
+
+    /// A common noun is seldom a kind of something whose members have names: a week is no film.
+    fn membership(&self) -> f64 {
+        let plain = (1.0 - self.narrower.capitals / f64::from(Usage::NAME)).max(0.0);
+        self.common_members.map_or(1.0, |share| (share / FEW_COMMON).min(1.0).powf(1.5 * plain))
     }
 
     fn direction(&self) -> f64 {

@@ -191,6 +191,7 @@ impl Hypernymy {
             generality: (as_kind / as_member / as_member.sqrt()).sqrt().min(1.0),
             inclusion: 1.0,
             commonness: broader.head_frequency / uses.max(1.0),
+            common_members: self.must_fit(u, v).then(|| self.common_members(v)).transpose()?,
             narrower,
             broader,
             form: None,

@@ -69,6 +69,7 @@ impl Store for Hypernymy {
             humans: record.part("humans")?,
             verbs: record.part("verbs")?,
             mentions: record.part("mentions")?,
+            common_members: OnceLock::new(),
         })
     }
 }
