@@ -137,3 +137,54 @@ def test_each_pattern_without_a_fixed_word_between_its_phrases_is_tried():
     texts = ["Our poet Keats can. Their poet Byron can. Shelley is a poet."]
     model = fit(*texts, patterns=["our Y Xn", "their Y Xn", "S is a Y"])
     assert model.patterns.column("matches") == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The puma or cougar is a cat.", "puma>cat, cougar>cat"),
+        ("A puma or a cougar is a cat.", "puma>cat, cougar>cat"),
+        ("The puma, or cougar, is a cat.", "puma>cat, cougar>cat"),
+        ("The puma (or cougar) is a cat.", "puma>cat, cougar>cat"),
+        ("The puma (or cougar in town) is a cat.", "puma>cat"),
+        ("A cat or dog show is an event.", "dog show>event"),
+        ("They saw a puma or a cougar is a cat.", "cougar>cat"),
+    ],
+)
+def test_a_definition_holds_for_both_names_of_its_subject(text, expected):
+    assert stated(text) == set(expected.split(", "))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Steps such as gene pairing, too.", "gene pairing>steps"),
+        ("Tools such as drills spinning.", "drills>tools"),
+        ("Tools such as a drill spinning wool.", "drill>tools"),
+        ("Sieges and other rights abuses.", "sieges>abuses, sieges>rights abuses"),
+        ("Cod and other fish species.", "cod>fish"),
+        ("Cod and other foods reduces it.", "cod>foods"),
+        ("So reduce fraud and other crimes.", "fraud>crimes"),
+        ("The answer is that he must go. It is a crime.", ""),
+    ],
+)
+def test_a_phrase_begins_and_ends_where_its_words_show(text, expected):
+    assert stated(text) == set(filter(None, expected.split(", ")))
+
+
+@pytest.mark.parametrize(
+    ("verb", "weight"),
+    [
+        ("is a branch of", 1),
+        ("is the branch of", 1),
+        ("is that branch of", 1),
+        ("is a sub-field of", 1),
+        ("is a field of", 1),
+        ("is the field of", 0.5),
+        ("is generally considered a branch of", 0.5),
+        ("is defined as a kind of", 0.5),
+    ],
+)
+def test_a_subject_is_a_kind_of_what_it_is_a_branch_of(verb, weight):
+    model = fit(f"Zistry {verb} biology that we like.")
+    assert model.explain("zistry", "biology").stated == pytest.approx(math.log1p(weight))

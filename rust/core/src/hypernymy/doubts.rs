@@ -48,7 +48,7 @@ impl Reading {
             // "threats such as the spread of disease"
             (line.at(narrower.end).has(Word::OF), 0.25),
             // "it is a dog, and cats fear it"
-            (self.is_further, 0.5),
+            (self.is_further && !line.is_divided(broader), 0.5),
         ]);
         if is_common { of_any * self.trust_in_common_noun(line) } else { of_any }
     }

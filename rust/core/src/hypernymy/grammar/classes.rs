@@ -100,7 +100,7 @@ impl<'a> Classifier<'a> {
             (Word::PLURAL, base != folded || english::UNMARKED_PLURALS.contains(&&*base)),
             (Word::CAPITAL, token.form.starts_with(char::is_uppercase)),
             (Word::GERUND, folded.ends_with("ing")),
-            (Word::TRANSPARENT, self.transparent.contains(&*base)),
+            (Word::TRANSPARENT, self.transparent.contains(&*english::joined(&base))),
             (Word::RELATIONAL, self.relational.contains(&*base)),
             (self.marks.get(&*folded).copied().unwrap_or(0), true),
             (Word::VERB, tag == "v" && listed.is_none()),

@@ -78,7 +78,10 @@ impl Line<'_> {
                 self.phrase_after(0).filter(|first| first.end < verb && verb < LONGEST_ASIDE)?;
             // "Patients with gout rest. It is a disease."
             let disagrees = self.disagrees(first, verb) && self.is(first.end, Class::Preposition);
-            return (self.is(verb - 2, Class::Stop) && !disagrees).then_some(first);
+            // "The answer is that he must go. It is a crime."
+            let announces =
+                self.at(first.end).has(Word::COPULA) && self.at(first.end + 1).has(Word::WHICH);
+            return (self.is(verb - 2, Class::Stop) && !disagrees && !announces).then_some(first);
         }
         let end = self.skip_brackets(verb - 1, -1) + 1;
         // "The puma, also called the cougar, is"
@@ -103,6 +106,23 @@ impl Line<'_> {
             || self.at(verb).is_word()
                 && (self.is_object(link, phrase, verb) || self.is_conjunct(link, phrase, verb));
         (!is_inner).then_some(phrase)
+    }
+
+    /// Another name that a subject is given: "the *puma* or cougar is", "the puma (or *cougar*) is".
+    pub fn other_name(&self, subject: Phrase) -> Option<Phrase> {
+        let link = self.skip_padding(subject.start - 1, -1);
+        if self.at(link).has(Word::OR) {
+            let opens_sentence =
+                |other: &Phrase| self.is(self.skip_padding(other.start - 1, -1), Class::Stop);
+            // "a *cat* or dog breed is"
+            let is_whole =
+                |other: &Phrase| other.start < other.head || subject.start == subject.head;
+            return self.phrase_before(link).filter(opens_sentence).filter(is_whole);
+        }
+        let is_aside = self.is(subject.end, Class::Comma) || self.is(subject.end, Class::Open);
+        let link = subject.end + Place::from(is_aside);
+        let other = self.at(link).has(Word::OR).then(|| self.phrase_after(link + 1))??;
+        (!self.at(other.end).is_word()).then_some(other)
     }
 
     /// Whether the word at `link` governs a phrase: "what follows the *rules* is", "playing the *piano* is".

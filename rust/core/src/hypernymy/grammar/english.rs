@@ -1,5 +1,6 @@
 //! What the matcher knows of English: its patterns, its closed word classes and a few endings.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use hashbrown::{HashMap, HashSet};
@@ -26,9 +27,14 @@ pub const PATTERNS: &[(&str, f32)] = &[
     ("S is|was also|now|still? a|an Y", 1.0),
     ("S is|was|are also? one|any|some|among of? Y", 1.0),
     ("S are also? a|an Y", 1.0),
+    ("S is|are the|that branch|subfield|subdiscipline|kind|type of Y", 1.0),
     ("S is|are the Y", 0.5),
     ("S are|were Ys", 0.5),
     ("S refers|refer to Y", 0.5),
+    (
+        "S is|are also|often|usually|generally? considered|classified|regarded|defined as? a|an Y",
+        0.5,
+    ),
     ("S , a|an Y", 0.125),
     ("Y ,? called|named X", 0.25),
     ("Y ,? known as X", 0.25),
@@ -66,7 +72,7 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she we me him us them itself himsel
 pub const TRANSPARENT: &str = "kind type sort form variety species subspecies genus breed class family \
     group order member example piece style genre category subset subgenre subtype branch range \
     number set series pair lot version variant brand model item subfamily subclass subgroup \
-    suborder subcategory subfield subdiscipline clade name term";
+    suborder subcategory subfield subdiscipline subbranch clade name term";
 
 /// Nouns that name a kind themselves, and a part of another: optics is a *field* of physics.
 const DIVISIONS: &str = "field fields area areas discipline disciplines specialty specialties";
@@ -137,6 +143,11 @@ pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
 /// What tells the class of a word such as `well-known`.
 pub fn last_part(word: &str) -> &str {
     word.rsplit('-').next().unwrap_or(word)
+}
+
+/// A word such as `sub-field`, spelled as the lists have it.
+pub fn joined(word: &str) -> Cow<'_, str> {
+    word.strip_prefix("sub-").map_or(word.into(), |rest| format!("sub{rest}").into())
 }
 
 /// What is left of `walked` or `walking`, but not of `bed`, `need` or `bring`.

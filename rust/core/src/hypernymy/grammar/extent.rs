@@ -41,7 +41,7 @@ impl Line<'_> {
             let in_name = word.has(Word::CAPITAL) && (named || !self.is(place - 1, Class::Stop));
             word.is_content()
                 && !self.joins(place - 1)
-                && (in_name || !named && !word.has(Word::LOOSE))
+                && (in_name || !named && !word.has(Word::LOOSE | Word::ONLY_VERB))
         };
         let most = LONGEST_TERM as Place - 1;
         let firm = (1..=most).take_while(|back| belongs(head - back)).count() as Place;

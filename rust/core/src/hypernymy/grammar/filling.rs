@@ -28,6 +28,9 @@ impl Template {
         let opens = |place: Place| follow(self.before.iter().rev(), line, place, -1);
         (first.start - 1..first.head).find_map(opens)?;
         follow(self.after.iter(), line, last.end, 1)?;
+        if self.left == Slot::Subject {
+            left.extend(line.other_name(left[0]));
+        }
         let broader = if self.left.is_broader() { left } else { right };
         broader.extend(line.divided_by(broader[0]));
         Some(())

@@ -90,7 +90,8 @@ impl Line<'_> {
             if self.is_noun(place) {
                 head = Some(place);
                 let plural = word.has(Word::PLURAL) && !word.has(Word::CAPITAL);
-                if !self.knows_nouns || self.head_first || plural && !self.is_singular(from) {
+                let is_last = plural && !self.is_singular(from) && !self.is_plural_head(place + 1);
+                if !self.knows_nouns || self.head_first || is_last {
                     break;
                 }
             }
@@ -102,6 +103,12 @@ impl Line<'_> {
     /// a modifier: "a sports car".
     fn is_singular(&self, from: Place) -> bool {
         self.at(from - 1).has(Word::ARTICLE)
+    }
+
+    /// Whether a plural noun is at `place`. After another plural it is no verb: "rights *violations*".
+    fn is_plural_head(&self, place: Place) -> bool {
+        let others = Word::CAPITAL | Word::LOOSE | Word::PREDICATE | Word::TRANSPARENT;
+        self.is_noun(place) && self.at(place).has(Word::PLURAL) && !self.at(place).has(others)
     }
 
     /// An entry of a list. Any content word can be one on its own: "colours such as *red*,".
@@ -116,7 +123,22 @@ impl Line<'_> {
         if alone {
             Some(Phrase { start: from, head: from, end: from + 1 })
         } else {
-            self.phrase_after(from)
+            self.phrase_after(from).map(|phrase| self.with_activity(phrase))
+        }
+    }
+
+    /// A list's entry with the word in `ing` that closes it: "such as chromosome *pairing*,".
+    fn with_activity(&self, phrase: Phrase) -> Phrase {
+        let (word, after) = (self.at(phrase.end), self.at(phrase.end + 1));
+        let is_activity = word.is(Class::Modifier)
+            && word.has(Word::GERUND)
+            && !self.at(phrase.head).has(Word::PLURAL | Word::CAPITAL)
+            && (!after.is_word() && !after.is(Class::Hyphen) && !after.is(Class::Quote)
+                || after.is(Class::Conjunction));
+        if is_activity {
+            Phrase { head: phrase.end, end: phrase.end + 1, ..phrase }
+        } else {
+            phrase
         }
     }
 
@@ -192,6 +214,11 @@ impl Line<'_> {
             || self.at(phrase.start - 1).has(Word::OF)
                 && sort.has(Word::TRANSPARENT)
                 && sort.has(Word::PLURAL)
+    }
+
+    /// Whether a phrase is what [`divided_by`](Self::divided_by) gives for the one before it.
+    pub fn is_divided(&self, phrase: Phrase) -> bool {
+        self.at(phrase.start - 1).has(Word::OF) && self.at(phrase.start - 2).has(Word::DIVISION)
     }
 
     /// The subject that a phrase names a part of: "a field of *physics*".

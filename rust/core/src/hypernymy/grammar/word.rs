@@ -86,6 +86,8 @@ impl Word {
     pub const DEICTIC: u32 = 1 << 27;
     /// A determiner that takes only part of a kind: *some* birds, *two* birds.
     pub const PARTIAL: u32 = 1 << 28;
+    /// It is a verb and hardly ever a noun, so no term goes back past it: "*detect* fraud".
+    pub const ONLY_VERB: u32 = 1 << 29;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };

@@ -12,6 +12,8 @@ pub const NO_VERB: u32 = u32::MAX;
 pub const MOST_VERBS: usize = 1 << 15;
 /// How often a verb must follow `to` or a modal verb.
 const INFINITIVE_USES: u64 = 2;
+/// A verb that is an infinitive this many times as often as it follows an article opens no term.
+const ONLY_A_VERB: u64 = 20;
 /// Added to both sides of a ratio of uses.
 const FEW: f32 = 10.0;
 
@@ -74,6 +76,8 @@ pub fn find_forms(
     for &id in &types {
         let [as_infinitive, as_noun] = counts[of_type[id] as usize];
         words[id].mark(Word::PREDICATE, infinitives[id] != NO_VERB && as_infinitive > as_noun);
+        let is_only_verb = infinitives[id] != NO_VERB && as_infinitive > ONLY_A_VERB * as_noun;
+        words[id].mark(Word::ONLY_VERB, is_only_verb && !words[id].has(Word::PARTICIPLE));
     }
     let after_article = verbs.iter().map(|&verb| counts[verb as usize][1]).collect();
     let (mut forms, uses) = (vec![[0.0; 2]; verbs.len()], corpus.type_frequencies(job)?);
