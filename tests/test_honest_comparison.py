@@ -12,6 +12,7 @@ from click.testing import CliRunner
 import lexspace as lx
 from lexspace.cli import main
 from lexspace.comparison import significance
+from lexspace.comparison.explanation import ChangeEvidence
 from lexspace.comparison.kinds import KINDS, ranking
 from test_comparison import FUNCTION_WORDS, TOPICS, book
 
@@ -398,6 +399,15 @@ def test_a_phrase_that_goes_with_any_subject_is_set_apart():
     found = compared(*sides, phrases=phrases, independent=True)
     assert found.table("diffuse").column("word") == ["key part"]
     assert set(found.table("phrase").column("word")) == set(phrases[1:])
+
+
+def test_a_subject_is_not_set_apart_for_want_of_a_sure_collocate(monkeypatch):
+    monkeypatch.setattr(ChangeEvidence, "_largest_shift", lambda _: 0.0)
+    sides = speeches(0, range(4), "private"), speeches(1, range(4, 8), "illicit")
+    subjects = [f"topic{n} talks{n}" for n in range(3)]
+    found = compared(*sides, phrases=["key part", *subjects], independent=True)
+    assert found.table("diffuse").column("word") == ["key part"]
+    assert set(found.table("phrase").column("word")) == set(subjects)
 
 
 def test_a_change_without_a_sure_collocate_prints_the_nearest(eras):

@@ -94,8 +94,9 @@ def diffuse(
 ) -> Ints:
     """Those of the changed `phrases`, best first, that only follow the drift of the whole text.
 
-    "Integral part" goes with any subject, so its contexts move as the subjects do. `shifts` gives
-    each row's largest sure change in a content word's rate beside it.
+    "Integral part" goes with any subject, so its contexts move as the subjects do. A phrase that
+    documents come back to is a subject itself, even if no one collocate explains its change.
+    `shifts` gives each row's largest sure change in a content word's rate beside it.
     """
     phrases = phrases[:_EXAMINED]
     if not len(phrases):
@@ -108,9 +109,9 @@ def diffuse(
     is_passing = (recurrence < _RECURRING) & (np.median(recurrence) >= _RECURRING)
     second = (counts * study.groups.second_side(changes.divisions[phrases])).sum(axis=1)
     is_common = np.minimum(second, uses - second) >= _FEWEST_USES
-    common: Ints = phrases[is_common]
-    is_diffuse: Mask = np.fromiter(shifts(common), float) <= _BOUND * is_passing[is_common]
-    return common[is_diffuse]
+    passing: Ints = phrases[is_passing & is_common]
+    is_diffuse: Mask = np.fromiter(shifts(passing), float) <= _BOUND
+    return passing[is_diffuse]
 
 
 def ranking(scores: Floats, kinds: Ints, changed: Mask) -> Ints:
