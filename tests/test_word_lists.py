@@ -3,6 +3,7 @@
 import pytest
 
 import lexspace as lx
+from lexspace.lexicon import read_labels
 from lexspace.text.word_lists import read_lemmas, read_phrases, read_single_words, read_words
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -54,6 +55,10 @@ def test_a_list_reads_as_a_clean_one(saved, name, top, row):
     "text",
     [
         "Sea:\n- animal\n  - sea lion\nLand:\n- dog\n",
+        "```text\nanimal\nsea lion\ndog\n```\n",
+        "sep=;\nanimal\nsea lion\ndog\n",
+        "sep=;\nterm;count\nanimal;3\nsea lion;5\ndog;1\n",
+        "sep=,\nanimal,sea lion,dog\n",
         "1 animal\n2 sea lion\n3 dog\n",
         "word count\nanimal 3\nsea lion 5\ndog 1\n",
         "ID,Item,Count\n1,animal,3\n2,sea lion,\n3,dog,1\n,Total,4\n",
@@ -74,10 +79,50 @@ def test_other_layouts(saved, text):
         ["-ing", "-ed"],
         ["3.5 inch disk", "2.0 release"],
         ["re:", "fw:", "dog"],
+        ["D:", "RT:", "sad"],
     ],
 )
 def test_entries_that_look_like_layout_are_kept(saved, entries):
     assert read_words(saved("\n".join(entries))) == entries
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-\n1.\nname\na:\n*",
+        "Q:\nA:\num",
+        "Speaker:\num\ner",
+        "phrase\nthe\nof",
+        "- the of and",
+        "*,-,the,a,b",
+        "1. 2. 3. the",
+        "- -- ---\n* ** ***\nthe of",
+        "a,phrase,the,of\nb,c,d,e",
+        "```\nthe\nof",
+    ],
+)
+def test_a_stop_list_loses_nothing(saved, text):
+    assert read_single_words(saved(text)) == text.replace(",", " ").split()
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+@pytest.mark.parametrize(
+    "words", [["name", "the"], ["phrase", "the"], ["-", "*", "the"], ["1.", "2."], ["the", "1990"]]
+)
+def test_a_frequency_list_loses_nothing(saved, words, separator):
+    text = "\n".join(f"{word}{separator}{9 - place}" for place, word in enumerate(words))
+    assert read_single_words(saved(text)) == words
+
+
+def test_a_frequency_list_with_tags(saved):
+    with pytest.warns(UserWarning, match="several columns hold text, and the first was read"):
+        assert read_words(saved("cat,N,9\ndog,N,5\nrun,V,3\n")) == ["cat", "dog", "run"]
+
+
+def test_a_column_called_word_goes_first(saved):
+    path = saved("phrase,word,label\na dog,dog,pet\na fox,fox,wild\n")
+    assert read_words(path) == ["dog", "fox"]
+    assert read_labels(path) == [("dog", "pet"), ("fox", "wild")]
 
 
 def test_a_running_list_keeps_every_cell(saved):
@@ -108,6 +153,8 @@ def test_names_that_end_in_numbers(saved):
 def test_a_doubtful_header_is_kept_with_a_warning(saved):
     with pytest.warns(UserWarning, match="line 1: 'Name' was read as an entry"):
         assert read_words(saved("Name\nTitle\nRank\n")) == ["Name", "Title", "Rank"]
+    with pytest.warns(UserWarning, match="line 1: 'Name' was read as an entry"):
+        assert read_single_words(saved("Name\nthe\nof\n")) == ["Name", "the", "of"]
 
 
 def test_underscores_join_the_words_of_a_phrase(saved):

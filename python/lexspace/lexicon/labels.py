@@ -14,7 +14,7 @@ from .._base.vocabulary import Vocabulary
 from ..errors import InputError, UsageError, in_brief
 from ..evaluation.labels import VALUE_COLUMNS, key
 from ..text.delimited import Sheet, ends_in_total, read_sheet, to_number
-from ..text.word_lists import WORD_COLUMNS
+from ..text.word_lists import WORD_COLUMNS, word_columns
 
 Label: TypeAlias = str | int | float
 Labels: TypeAlias = Mapping[Any, Any] | Iterable[tuple[str, Label]] | Path
@@ -70,7 +70,7 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
     if others:
         problem = f"both {names[label]!r} and {names[others[0]]!r} could hold the labels"
         raise sheet.error(sheet.header, f"{problem}; rename one of them")
-    return next(place for place, name in enumerate(names) if name in WORD_COLUMNS), label
+    return word_columns(names)[0], label
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def as_pairs(given: Labels) -> list[tuple[str, Label]]:
 def _frame_rows(frame: Any) -> list[tuple[str, Label]]:
     """The words and labels of a data frame: in the columns so named, or in its only two."""
     names = list(frame.columns)
-    words = [name for name in names if key(str(name)) in WORD_COLUMNS]
+    words = [names[place] for place in word_columns([key(str(name)) for name in names])]
     others = [name for name in names if name not in words]
     if len(names) == 2 and not words:
         words, others = others[:1], others[1:]

@@ -15,7 +15,9 @@ from ..errors import InputError
 from .delimited import Sheet, SheetRow, ends_in_total, read_sheet, to_number
 from .metadata.columns import find_name
 
-WORD_COLUMNS = frozenset({"word", "words", "term", "phrase", "collocate", "token", "lemma"})
+_SURE_COLUMNS = frozenset({"word", "words", "term", "token", "lemma"})
+
+WORD_COLUMNS = _SURE_COLUMNS | {"phrase", "collocate"}
 """What a header may call the column of words."""
 
 # These may head the words too, but may as well be the first of them.
@@ -32,6 +34,8 @@ _LONGEST_TITLE = 3
 _FEWEST_RANKED = 10
 # A bullet or an item's number.
 _MARKER = re.compile(r"([-*+–—](\s+|$)|[•◦▪‣·●○\uf0b7]\s*|\(?\d+[.)](\s+|$|(?=[^\W\d])))")
+# What Excel and Markdown put around a list.
+_SEPARATOR_HINT, _FENCE = re.compile(r"sep=.?"), re.compile(r"```\w*")
 _JOINT = re.compile(r"(?<=[^_])_+(?=[^_])")
 # A cell that says nothing of what its column holds, or shows a figure such as 1,200, 5% or a date.
 _FIGURE = re.compile(r"(?i)[-+−$€£]?\d[\d\s.,'’/:-]*[%€]?|#?n/?a|[-–—?]?")
@@ -83,15 +87,23 @@ def read_lemmas(path: Path) -> dict[str, str]:
     }
 
 
+def word_columns(names: Sequence[str]) -> list[int]:
+    """The places in a header that name the words. `phrase` or `collocate` yields to `word`."""
+    row = SheetRow(0, list(names))
+    return _places(row, _SURE_COLUMNS) or _places(row, WORD_COLUMNS)
+
+
 def _read(path: Path, encoding: str, phrases: bool) -> list[str]:
     sheet = read_sheet(path, width=1, is_header=_is_header, encoding=encoding)
     # A header has shown the separator, but only the rest of the file shows whether it is one.
-    rows = _unmarked([*sheet.titles, *filter(None, [sheet.header]), *sheet.rows], sheet.separator)
+    rows = _unwrapped([*sheet.titles, *filter(None, [sheet.header]), *sheet.rows])
+    rows = _unmarked(rows, sheet.separator, phrases)
     top = next((place for place, row in enumerate(rows) if _filled(row) > 1), 0)
     sheet = replace(sheet, titles=rows[:top], rows=rows[top:])
-    words = (_counted_words(sheet, phrases) if sheet.separator == " " else _column(sheet)) or [
+    in_column = _counted_words if sheet.separator == " " else _column
+    words = in_column(sheet, phrases) or [
         word
-        for entry in _entries(sheet)
+        for entry in _entries(sheet, phrases)
         for word in ([entry.strip(",; ")] if phrases else entry.strip(",; ").split())
     ]
     if not any(words):
@@ -104,13 +116,23 @@ def _is_header(cells: list[str]) -> bool:
     return names and cells[0].casefold() in WORD_COLUMNS
 
 
-def _unmarked(rows: list[SheetRow], separator: str) -> list[SheetRow]:
+def _unwrapped(rows: list[SheetRow]) -> list[SheetRow]:
+    """The rows without Excel's `sep=;` above them, or a Markdown fence around them."""
+    first, last = ("".join(row.cells) for row in (rows[0], rows[-1]))
+    if len(rows) > 2 and _FENCE.fullmatch(first) and _FENCE.fullmatch(last):
+        return rows[1:-1]
+    return rows[1:] if len(rows) > 1 and _SEPARATOR_HINT.fullmatch(first) else rows
+
+
+def _unmarked(rows: list[SheetRow], separator: str, phrases: bool) -> list[SheetRow]:
     """The rows without headings that end in a colon, and without the markers that most have."""
 
     def is_heading(row: SheetRow) -> bool:
         text = " ".join(row.cells).strip()
-        is_one_cell = separator == " " or _filled(row) == 1
-        return is_one_cell and text.endswith(":") and (text[0].isupper() or " " in text)
+        if not (text.endswith(":") and (separator == " " or _filled(row) == 1)):
+            return False
+        # A transcript's `Speaker:` may be a stop word, and `D:` or `RT:` any list's entry.
+        return " " in text or (phrases and text[0].isupper() and text[1].islower())
 
     def bare(row: SheetRow, place: int) -> SheetRow:
         first, *rest = row.cells[next(at for at, cell in enumerate(row.cells) if cell) :]
@@ -131,10 +153,14 @@ def _unmarked(rows: list[SheetRow], separator: str) -> list[SheetRow]:
         )
     )
     stripped = [bare(row, place) for place, row in enumerate(rows, 1)]
-    marked = sum(row != other for row, other in zip(rows, stripped, strict=True))
+    # A sign is itself an entry where only a count or other signs follow it, or on a lone line.
+    marked = sum(
+        row != rest and any(map(str.isalpha, "".join(rest.cells)))
+        for row, rest in zip(rows, stripped, strict=True)
+    )
     # A table's rows may be numbered too, but then its header has a cell above the numbers.
     has_header = separator != " " and any(_filled(row) > 1 for row in rows if row in stripped[:3])
-    return stripped if 2 * marked > len(rows) and not has_header else rows
+    return stripped if 2 * marked > max(len(rows), 2) and not has_header else rows
 
 
 def _counted_words(sheet: Sheet, phrases: bool) -> list[str]:
@@ -144,7 +170,7 @@ def _counted_words(sheet: Sheet, phrases: bool) -> list[str]:
         return []
     has_header = _number(first) is None
     rows = _without_total(sheet.rows)[has_header:]
-    if named := _places(first, WORD_COLUMNS) if has_header else []:
+    if has_header and (named := word_columns(first.cells)):
         return [
             row.cell(named[0]) if len(row.cells) <= len(first.cells) else _uncounted(row)
             for row in rows
@@ -162,7 +188,7 @@ def _counted_words(sheet: Sheet, phrases: bool) -> list[str]:
     return list(map(_uncounted, rows))
 
 
-def _column(sheet: Sheet) -> list[str]:
+def _column(sheet: Sheet, phrases: bool) -> list[str]:
     """The words of a table, or nothing if the rows are a plain list."""
     first, *rest = sheet.rows
     width = max(map(_filled, sheet.rows))
@@ -183,7 +209,11 @@ def _column(sheet: Sheet) -> list[str]:
     )
     is_table = has_figures or sheet.separator == "\t" or _is_named_as_table(sheet)
     is_list = width > _WIDEST_TABLE and not has_figures
-    if rest and (named := _places(first, WORD_COLUMNS)):
+    # A row such as `name,12` is an entry with its count.
+    is_counted = _number(first) is not None and _filled(first) == 2
+    may_be_entries = is_counted or (is_list and not phrases)
+    named = _places(first, _SURE_COLUMNS) if may_be_entries else word_columns(first.cells)
+    if rest and named:
         if not is_table and len(first.cells) > _WIDEST_TABLE:
             problem = "this could be a header or a list: name the file .csv, or put a word a line"
             raise sheet.error(first, problem)
@@ -193,14 +223,22 @@ def _column(sheet: Sheet) -> list[str]:
     if (
         rest
         and len(likely) == 1
+        and not is_counted
         and (has_figures or (is_capitalised and (is_table or not is_list)))
     ):
         return columns[likely[0]]
     if is_list:
         return []
-    has_header = not all(_is_figure(first.cell(at)) for at in figures)
-    if has_figures and len(texts) <= 1 and _has_only_headings_above(sheet, has_header):
-        return [row.cell((texts or figures)[0]) for row in rows[has_header:]]
+    has_header = not (is_counted or all(_is_figure(first.cell(at)) for at in figures))
+    if has_figures and _has_only_headings_above(sheet, has_header):
+        if len(texts) <= 1:
+            return [row.cell((texts or figures)[0]) for row in rows[has_header:]]
+        # A frequency list may give each word's tag too, but tags are fewer than words.
+        most_varied = max(texts, key=lambda at: len(set(columns[at])))
+        if most_varied == 0 and None not in map(_number, body):
+            doubt = "several columns hold text, and the first was read"
+            _warn(sheet, first, f"{doubt}; to choose one, call it word in a header")
+            return [row.cells[0] for row in rows[has_header:]]
     cells = ", ".join(map(repr, filter(None, first.cells)))
     raise sheet.error(
         first,
@@ -210,7 +248,7 @@ def _column(sheet: Sheet) -> list[str]:
     )
 
 
-def _entries(sheet: Sheet) -> list[str]:
+def _entries(sheet: Sheet, phrases: bool) -> list[str]:
     """Each line or cell of a plain list, without a first line that names the rest."""
     rows = [*sheet.titles, *sheet.rows]
     if sheet.separator == " ":
@@ -221,11 +259,11 @@ def _entries(sheet: Sheet) -> list[str]:
     if len(rows) == 1 or _filled(rows[0]) > 1:
         return entries
     first, *rest = entries
-    if first.casefold() in WORD_COLUMNS:
+    if first.casefold() in (WORD_COLUMNS if phrases else _SURE_COLUMNS):
         return rest
-    if first.casefold() not in _LIKELY_COLUMNS:
+    if first.casefold() not in WORD_COLUMNS | _LIKELY_COLUMNS:
         return entries
-    if first[0].isupper() and 2 * sum(entry[0].islower() for entry in rest) > len(rest):
+    if phrases and first[0].isupper() and 2 * sum(entry[0].islower() for entry in rest) > len(rest):
         return rest
     if first[0].isupper() or _is_named_as_table(sheet):
         _warn(
