@@ -23,13 +23,19 @@ GUESSES = "guesses, which min_score=0 lists: pass patterns= for its language, or
             "save it (for UTF-16, set encoding=)",
             "save it (for UTF-16, set --encoding)",
         ),
+        ("sweep", "no rows; if so, name it with separator=", "no rows"),
         ("count", "no match; year=1990 is in none", "no match; year=1990 is in none"),
     ],
 )
 def test_options_are_respelled_or_left_out(command, message, shown):
     with click.Context(main) as context:
-        note_command(context, main.get_command(context, command))
+        note_command(context, main.get_command(context, command), [])
         assert for_shell(message) == shown
+
+
+@pytest.mark.parametrize("name", ["a (english=1).txt", "a; separator=1.txt", "a k=3.txt"])
+def test_a_file_keeps_its_name(tmp_path, name):
+    assert name in run("taxonomy", tmp_path, "--terms", tmp_path / name).stderr
 
 
 def test_a_list_in_another_encoding(tmp_path):

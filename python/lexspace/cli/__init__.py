@@ -65,7 +65,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         resolved = super().resolve_command(ctx, args)
-        note_command(ctx, resolved[1])
+        note_command(ctx, *resolved[1:])
         return resolved
 
     def invoke(self, ctx: click.Context) -> object:
