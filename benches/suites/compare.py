@@ -108,6 +108,19 @@ def planted(args, title, text):
     found = np.isin(change.changed, names)
     print(f"- flagged: {found.sum()} of {len(names)} planted words, {(~found).sum()} others")
     target("average precision", precision(scores["lexspace"], names), at_least=0.92, unit="")
+    among_phrases(lx.compare(a.corpus(), b.corpus()), names)
+
+
+def among_phrases(change, planted):
+    """How the planted words fare in the default list, where every phrase counts as a miss."""
+    from sklearn.metrics import average_precision_score
+
+    truth = np.isin(list(change.scores), planted)
+    orders = {"by score": list(change.scores.values()), "as listed": -np.arange(len(truth))}
+    for name, values in orders.items():
+        precision = average_precision_score(truth, values) * truth.sum() / len(planted)
+        print(f"- average precision with phrases, {name}: {precision:.2f}")
+    print(f"- phrases flagged: {sum(' ' in word for word in change.changed)}")
 
 
 def standardised(values, frequencies):
