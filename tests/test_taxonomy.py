@@ -153,12 +153,13 @@ def test_connecting_takes_only_firm_edges_and_adds_no_term_that_stays_unplaced()
 
 
 @pytest.mark.parametrize("min_score", [None, 0.1])
-@pytest.mark.parametrize(("meetings", "edges"), [(50, {("zug", "wug")}), (250, set())])
+@pytest.mark.parametrize(("meetings", "edges"), [(50, {("zwug", "wug")}), (250, set())])
 def test_a_statement_is_an_accident_if_its_terms_meet_far_more_often(min_score, meetings, edges):
-    stated = ["The zug is a wug."] * 2
-    model = in_passages(*stated, *["A zug is by a wug."] * meetings, *["A wug is here."] * 900)
-    assert model.score("zug", "wug") > 0.3
-    assert pairs(model.taxonomy(["zug", "wug"], min_score=min_score)) == edges
+    stated = ["The zwug is a wug.", "The red wug is a wug."] * 2
+    model = in_passages(*stated, *["A zwug is by a red wug."] * meetings, *["A wug is here."] * 900)
+    assert model.score("zwug", "wug") > 0.3
+    found = model.taxonomy(["zwug", "red wug", "wug"], min_score=min_score)
+    assert pairs(found) == {("red wug", "wug"), *edges}
 
 
 SOUPS, TOOLS = ([f"{first}{a}{b}o" for a in "aeiou" for b in "dklm"] for first in "bt")

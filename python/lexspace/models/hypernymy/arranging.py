@@ -83,7 +83,9 @@ def moved_down(best: Mapping[int, Found], choices: Sequence[tuple[int, Found]]) 
     """A poodle is surely an animal, but belongs under dog if dog is under animal."""
     parents = dict(best)
     for term, row in choices:
-        if term not in parents or row.evidence == "inferred" != parents[term].evidence:
+        if term not in parents:
+            continue
+        if row.evidence == "inferred" and parents[term].evidence != "inferred":
             continue
         if row.score >= (_FORM if row.evidence == "head" else _NEARER * best[term].score):
             above = list(_lineage(parents, row.place))

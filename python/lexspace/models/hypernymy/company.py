@@ -11,6 +11,10 @@ from ... import _core
 # The rows of so many terms are counted at once. As a sparse matrix, all of them would take far more
 # memory than they do as a dense one.
 _BLOCK = 256
+# These are added to counts of shared passages, so that small ones say little: the first to each
+# side of a ratio, and the second once for each mention of a term.
+_CHANCE = 0.3
+_STRAY = 0.02
 
 Places = NDArray[np.intp]
 
@@ -45,9 +49,9 @@ class Company:
     def lift(self, terms: Places, others: Places) -> NDArray[np.float64]:
         """The logarithm of how much more often than by chance each pair shares a passage."""
         expected = self.mentions[terms] * self.mentions[others] / self._passages
-        return np.asarray(np.log((self._shared[terms, others] + 0.3) / (expected + 0.3)))
+        return np.asarray(np.log((self._shared[terms, others] + _CHANCE) / (expected + _CHANCE)))
 
     def closeness(self, terms: Places, others: Places) -> NDArray[np.float64]:
         """The passages that each pair shares, as a share of the most that its first term does."""
-        most = self._shared.max(axis=1)[terms] + 0.02 * (self.mentions[terms] + 2)
+        most = self._shared.max(axis=1)[terms] + _STRAY * (self.mentions[terms] + 2)
         return np.asarray(self._shared[terms, others] / most, np.float64)

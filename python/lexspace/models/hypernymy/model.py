@@ -174,7 +174,7 @@ class Hypernymy(WordModel):
             given = _texts(
                 (row[0] for row in terms) if isinstance(terms, Table) else terms, "terms"
             )
-            given = [term for term in given if term.strip()]
+            given = [term.strip() for term in given if term.strip()]
             if not given:
                 raise InputError("a taxonomy needs at least one term")
             check_size(len(set(given)))
