@@ -70,7 +70,11 @@ def test_searches_give_the_best_pair_scores(text, stated, k):
         found = search(word, k, min_score=0)
         assert found.scores == [scores[other] for other in found.words]
         assert found.scores == pytest.approx(sorted(filter(None, scores.values()))[::-1][:k])
-        assert search(word, k) == [row for row in found if row[1] >= 0.3]
+        # By default, the kinds that are stated most often come first.
+        every = len(others) + 1
+        likely = [row for row in search(word, every, min_score=0) if row[1] >= 0.3]
+        assert sorted(search(word, every)) == sorted(likely)
+        assert search(word, k) == (likely if order == 1 else search(word, every))[:k]
 
 
 def check_passages(lines, phrases, **options):

@@ -66,6 +66,7 @@ def counted(text, **options):
         ("ﬁrst first ſhip ship ＡＢ ab 𝐚𝐛", "first first ship ship ab ab ab"),
         ("Straße STRASSE STRASSE Maße Masse", "straße straße straße maße masse"),
         ("ΛΌΓΟΣ λόγος كتـــاب كتاب ـــ", "λόγος λόγος كتاب كتاب"),
+        ("كتاب.ـ كتاب-ـ www.ـ http://ـ", "كتاب كتاب www http"),
         ("m² 10² 102 H₂O treaty¹ ½", "m² 10² 102 h₂o treaty ½"),
         ("हिन्दी भाषा น้ำ ㅋㅋ می‌خواهم", "हिन्दी भाषा น้ำ ㅋㅋ می‌خواهم"),
         ("tea &amp; caf&eacute; don&#39;t it&#146;s &amp;gt;", "tea café don't it's"),

@@ -22,9 +22,10 @@ pub const REACH: usize = 64;
 pub fn address(text: &str) -> Option<usize> {
     let start = &text[..dotted(text, &['-', '_', '+', '%'])];
     let rest = &text[start.len()..];
-    if let Some(rest) =
-        rest.strip_prefix("://").filter(|_| start.chars().all(char::is_alphanumeric))
-    {
+    let is_scheme = |rest: &&str| {
+        start.chars().all(char::is_alphanumeric) && Class::of_first(rest) != Class::Mark
+    };
+    if let Some(rest) = rest.strip_prefix("://").filter(is_scheme) {
         let host = rest[..span(rest, |c| is_name(c) || ".-_:@".contains(c))]
             .trim_end_matches(['.', '-', '_', ':', '@']);
         let length = host.len() + path(&rest[host.len()..]);
@@ -92,7 +93,8 @@ fn is_name(character: char) -> bool {
 fn dotted(text: &str, signs: &[char]) -> usize {
     let mut end = 0;
     for (at, character) in text.char_indices().take(REACH) {
-        if is_name(character) {
+        // A mark belongs to the sign before it, and begins no name.
+        if is_name(character) && (at == end || Class::of(character) != Class::Mark) {
             end = at + character.len_utf8();
         } else if at > end || !(character == '.' || signs.contains(&character)) {
             break;

@@ -15,7 +15,7 @@ pub enum Class {
     Unspaced,
     Digit,
     Underscore,
-    /// An accent, a vowel sign or an invisible mark, which belongs to the character before it.
+    /// An accent, a vowel sign, a stretch or an invisible mark, which belongs to the character before it.
     Mark,
     Other,
 }
@@ -29,6 +29,7 @@ impl Class {
             '_' | '＿' => Self::Underscore,
             '\0'..='\x7F' | 'ʼ' => Self::Other,
             '々' | '〻' => Self::Unspaced,
+            _ if is_stretch(character) => Self::Mark,
             _ => match CodePointMapData::<WordBreak>::new().get(character) {
                 WordBreak::ALetter | WordBreak::HebrewLetter => Self::Letter,
                 WordBreak::Numeric => Self::Digit,
@@ -52,6 +53,12 @@ impl Class {
     pub fn is_alphanumeric(self) -> bool {
         matches!(self, Self::Letter | Self::Digit)
     }
+}
+
+/// The strokes that stretch a word of Arabic or N'Ko. Unicode counts them as letters.
+#[inline]
+pub fn is_stretch(character: char) -> bool {
+    matches!(character, '\u{640}' | '\u{7FA}')
 }
 
 /// The length of the start of `text` whose characters all pass the test.

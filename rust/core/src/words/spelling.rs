@@ -8,7 +8,7 @@ use icu_properties::props::{ChangesWhenCasefolded, DefaultIgnorableCodePoint, Ge
 use icu_properties::{CodePointMapData, CodePointSetData};
 use serde::{Deserialize, Serialize};
 
-use super::characters::{is_hyphen, plain, starts_with_emoji};
+use super::characters::{is_hyphen, is_stretch, plain, starts_with_emoji};
 use super::plural::{ACRONYMS, first_singular};
 use super::{Edition, cut, hyphen_parts, is_word, singular, without_markup};
 use crate::Error;
@@ -191,9 +191,9 @@ fn is_ignorable(character: char) -> bool {
         && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
 }
 
-/// Invisible marks, and the strokes that stretch a word of Arabic or N'Ko.
+/// Invisible marks, and the strokes that stretch a word.
 pub(super) fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{640}' | '\u{7FA}') || is_ignorable(character)
+    is_stretch(character) || is_ignorable(character)
 }
 
 /// NFKC for ligatures, width and styled letters, but not where it would change the spelling.
