@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lexspace as lx
@@ -303,5 +303,6 @@ def test_escaping_a_text_changes_no_word(text):
 
 
 @given(st.text("aeéñüçЙйάᾳ한 -.'", max_size=20))
+@example("a.Й-a")
 def test_decomposing_a_text_changes_no_word(text):
     assert counted(f"x {unicodedata.normalize('NFD', text)}") == counted(f"x {text}")

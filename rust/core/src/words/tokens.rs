@@ -182,8 +182,8 @@ fn abbreviation(text: &str) -> Option<usize> {
 /// one side, as in `U.S.-led` and `non-U.S.`.
 fn with_abbreviations(text: &str, mut end: usize) -> usize {
     while let Some(rest) = text[end..].strip_prefix(is_hyphen) {
-        let follows_abbreviation = text[..end].ends_with('.')
-            || text[..end].trim_end_matches(char::is_uppercase).ends_with('.');
+        let is_capital = |c: char| c.is_uppercase() || Class::of(c) == Mark;
+        let follows_abbreviation = text[..end].trim_end_matches(is_capital).ends_with('.');
         let part = match abbreviation(rest) {
             // Before `i.e.` the hyphen is a dash.
             Some(length) if rest.starts_with(char::is_uppercase) => length,
