@@ -148,7 +148,7 @@ def test_explain_names_the_shared_contexts_by_default(hypernymy):
     why = model.explain("dog", "cat")
     assert why.score == model.score("dog", "cat")
     assert why.likeness.shared == model.explain("dog", "cat", "thesaurus").shared
-    assert str(why).startswith("thesaurus(dog, cat) = ")
+    assert str(why).startswith("hypernymy(dog, cat) = " if hypernymy else "thesaurus(dog, cat) = ")
     assert "-1:young" in str(why)
     assert why.to_dict()["thesaurus"]["shared"] == why.likeness.shared.to_records()
     assert str(pickle.loads(pickle.dumps(why))) == str(why)
@@ -159,10 +159,10 @@ def test_explain_names_the_shared_contexts_by_default(hypernymy):
 def test_explain_says_in_a_line_that_a_neighbour_is_no_broader_word():
     model = lx.build(lx.sample_corpus())
     why = model.explain("wine", "beer")
-    assert str(why).endswith("the text does not show that wine is a kind of beer")
+    assert "does not show that wine is a kind of beer\n\nthesaurus(wine, beer) = " in str(why)
     assert "reverse order" not in str(model.explain("cat", "car"))
     assert "generality" not in str(why)
-    assert str(model.explain("dog", "poodle")).endswith("there is more for the reverse order")
+    assert "there is more for the reverse order\n" in str(model.explain("dog", "poodle"))
     assert "generality" in str(model.explain("poodle", "animal"))
 
 

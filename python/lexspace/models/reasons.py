@@ -18,7 +18,7 @@ class Reasons:
     """Why one word is a kind of another, and why it is a neighbour.
 
     It has the attributes of `entailment`, and those of `likeness` which that lacks, such as
-    `shared`. It prints `likeness` first, unless the text states that one is a kind of the other.
+    `shared`. It prints the hypernymy model's verdict and evidence first, and then `likeness`.
     """
 
     entailment: "Evidence | Explanation"
@@ -44,19 +44,17 @@ class Reasons:
         likeness = "\n".join([title, *shared[: bool(why.shared)]])
         if why.lines:
             likeness += f"\n\n{why.lines}"
-        if (denial := self._denial()) is not None:
-            return f"{likeness}\n\n{denial}"
-        parts = [likeness, repr(self.entailment)]
-        is_stated = getattr(self.entailment, "matches", 0) and self.entailment.score > why.score
-        return "\n\n".join(parts[::-1] if is_stated else parts)
+        if isinstance(self.entailment, Explanation):
+            return f"{likeness}\n\n{self.entailment!r}"
+        return f"{_denial(self.entailment) or repr(self.entailment)}\n\n{likeness}"
 
-    def _denial(self) -> str | None:
-        """One line in place of the evidence for a kind, if there is next to none."""
-        why = self.entailment
-        if isinstance(why, Explanation) or why.matches or why.score >= _NEGLIGIBLE:
-            return None
-        u, v = why.narrower, why.broader
-        line = f"hypernymy({u}, {v}) = {why.score:.4f}: "
-        line += f"the text does not show that {u} is a kind of {v}"
-        is_reversed = why.reverse > max(why.support, _NEGLIGIBLE)
-        return shown(line + "; there is more for the reverse order" * is_reversed)
+
+def _denial(why: "Evidence") -> str | None:
+    """One line in place of the evidence for a kind, if there is next to none."""
+    if why.matches or why.score >= _NEGLIGIBLE:
+        return None
+    u, v = why.narrower, why.broader
+    line = f"hypernymy({u}, {v}) = {why.score:.4f}: "
+    line += f"the text does not show that {u} is a kind of {v}"
+    is_reversed = why.reverse > max(why.support, _NEGLIGIBLE)
+    return shown(line + "; there is more for the reverse order" * is_reversed)

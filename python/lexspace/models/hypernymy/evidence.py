@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ... import _core
-from ..._base.results import Table
+from ..._base.results import Table, shown
 from ...errors import UnknownWordError
+from ...text.concordance.search import counted
 from ...text.corpus import Corpus
 from ...text.terms import Terms
 from . import answers
@@ -13,8 +14,30 @@ from . import answers
 # How far apart the two words of a corpus line may be.
 _NEAR = 10
 _PARTS = ("stated", "support", "reverse", "generality", "inclusion", "commonness")
-_OPTIONAL = ("sortal", "head", "inherited", "human", "matches", "documents")
+_OPTIONAL = ("sortal", "head", "inherited", "human")
 _VERB_PARTS = ("arguments", "frames", "partners", "alternatives")
+_MEANINGS = {
+    "stated": "strength of the sentences that state this very pair",
+    "support": "what patterns say for the pair, by all routes",
+    "reverse": "the same for the reverse order, which lowers the score",
+    "generality": "below 1 if the broader term is more often a member than a kind",
+    "inclusion": "how far the narrower term's contexts are the broader's too",
+    "commonness": "the broader term's share of the two terms' uses",
+    "sortal": "above 1 if the broader noun names a kind, below 1 if a role",
+    "head": "trust in the broader term as a shorter form of the narrower",
+    "inherited": "the least score that follows from a shorter form",
+    "human": "share of the narrower term's links that lead to people",
+    "arguments": "subjects and objects that the verbs share, as a multiple of chance",
+    "frames": "the same for the function words that follow them",
+    "partners": "how far the verbs that it is listed with are shared",
+    "alternatives": "how often 'or' joins the two, as it does opposites",
+}
+_ROUTES = {
+    "stated": "sentences about the pair",
+    "chain": "by a term in between",
+    "similar": "by a similar word",
+    "part": "by a part of the phrase",
+}
 
 Route = tuple[str, str | None, float]
 Sentence = tuple[str, str, str, str]
@@ -79,19 +102,26 @@ class Evidence:
     def __repr__(self) -> str:
         facts = {name: getattr(self, name) for name in _PARTS} if self.verbs is None else self.verbs
         facts = facts | {name: getattr(self, name) for name in _OPTIONAL}
-        title = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
-        title += "" if self.verbs is None else ", as verbs"
+        parts = [(name, fact, _MEANINGS[name]) for name, fact in facts.items() if fact is not None]
+        routes = [(*route, _ROUTES[route[0]]) for route in self.routes]
         quoted = [(f"{u} > {v}", f"{text} ({source})") for u, v, text, source in self.sentences]
         lines = [(f"{text} ({source})",) for text, source in self.together]
         tables = (
-            Table(
-                ("part", "value"), (fact for fact in facts.items() if fact[1] is not None), title
-            ),
-            self.routes,
-            Table(("link", "sentence"), quoted),
+            Table(("narrower > broader", "sentence"), quoted),
             Table(("together",), lines),
+            Table((*self.routes.columns, "meaning"), routes),
+            Table(("part", "value", "meaning"), parts),
         )
-        return "\n\n".join([*(str(table) for table in tables if table), *self.lacking])
+        shown_tables = (str(table) for table in tables if table)
+        return "\n\n".join([self._verdict(), *shown_tables, *self.lacking])
+
+    def _verdict(self) -> str:
+        line = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
+        line += "" if self.verbs is None else ", as verbs"
+        if not self.matches:
+            return shown(f"{line}: inferred, and stated in no sentence")
+        line += f": stated in {counted(self.matches, 'sentence')}"
+        return shown(f"{line} of {counted(self.documents, 'document')}" if self.documents else line)
 
 
 def gather(

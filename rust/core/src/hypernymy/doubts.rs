@@ -47,10 +47,17 @@ impl Reading {
             (head.has(Word::RELATIONAL), 0.25),
             // "threats such as the spread of disease"
             (line.at(narrower.end).has(Word::OF), 0.25),
+            // "nations that fight for independence, such as Angola"
+            (self.stands == Stands::After && self.is_list() && line.is_complement(broader), 0.25),
             // "it is a dog, and cats fear it"
             (self.is_further && !line.is_divided(broader), 0.5),
         ]);
         if is_common { of_any * self.trust_in_common_noun(line) } else { of_any }
+    }
+
+    /// Whether words such as *including* stand between the phrases, as they do not after a title.
+    fn is_list(self) -> bool {
+        self.narrower.start > self.broader.end + 1
     }
 
     /// A name means one thing wherever it stands, but a common noun may not mean its kind.

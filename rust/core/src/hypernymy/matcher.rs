@@ -154,12 +154,14 @@ impl Matcher {
     }
 
     /// The matches, without those such as "that year Keats died": a noun before a name says what
-    /// the name is only if other patterns say the same of names too.
+    /// the name is only if other patterns say the same of names too. It must also be one that can be
+    /// counted, unlike that in "apartheid South Africa".
     fn confirmed(&self, matches: &[Match], text: &Text<'_>, job: &Job) -> Result<Buffer<Match>> {
         let is_bare = |found: &Match| self.unanchored.contains(&found.pattern);
         let mut credit = vec![0i64; text.known as usize];
         for found in matches.iter().filter(|found| text.has_mark(found.places[0], Word::CAPITAL)) {
-            credit[found.words[1] as usize] += if is_bare(found) { -1 } else { CONFIRMS };
+            let confirms = || CONFIRMS * i64::from(text.is_counted(found.places[1]));
+            credit[found.words[1] as usize] += if is_bare(found) { -1 } else { confirms() };
         }
         let mut kept = job.buffer(Access::Random).expecting(matches.len());
         for found in matches {

@@ -10,7 +10,7 @@ use super::verbs::VerbParts;
 use crate::Result;
 use crate::runtime::Job;
 
-/// A word that opens a compound occurs at least once in this many tokens.
+/// A word in a compound occurs at least once in this many tokens, unlike *ology*.
 const REAL_WORD: u64 = 2_000_000;
 /// A phrase with no more [`Traits::capitals`] than this is no name.
 const PLAIN: f32 = 0.25;
@@ -274,15 +274,18 @@ impl Hypernymy {
     fn ending(&self, [word, ending]: [&Term; 2], support: Support) -> Option<Ending> {
         let opening = word.before(ending);
         // Clothing is no kind of "thing": letters count only if they name a kind.
-        let is_kind = ending.entry.own.is_none() || self.traits(ending.entry.own).sortal > 0.0;
+        let is_real = |word| self.lexicon.frequency(word) > self.settings.tokens as u64 / REAL_WORD;
+        let is_kind = ending
+            .entry
+            .own
+            .is_none_or(|word| self.lexicon.traits(word).sortal > 0.0 && is_real(word));
         // Both must be nouns, which a word with a hyphen often is not: "full-length".
         let mut known = [word, ending].into_iter().filter_map(|term| term.entry.head);
         let are_nouns = known.all(|term| self.lexicon.may_be_noun(term))
             && (!opening.ends_with('-') || support != [0.0; 2]);
-        let uses = self.words().find(opening).map_or(0, |word| self.lexicon.frequency(word));
         (self.settings.calibrated && is_kind && are_nouns).then(|| Ending {
             letters: ending.key.chars().count() as f64,
-            after_word: uses > self.settings.tokens as u64 / REAL_WORD,
+            after_word: self.words().find(opening).is_some_and(is_real),
         })
     }
 

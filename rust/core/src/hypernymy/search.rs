@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::grammar::ENOUGH_USES;
 use super::lexicon::Entry;
 use super::model::Hypernymy;
-use super::odds::{AS_VERBS, Parts, SAME_SENSE};
+use super::odds::{AS_VERBS, Parts, SAME_SENSE, Side};
 use super::quotes::Tally;
 use super::support::Support;
 use super::term::Term;
@@ -197,9 +198,16 @@ impl Searcher<'_> {
             || self.verb_share >= AS_VERBS && self.model.lexicon.phrase(place).is_none()
     }
 
-    /// Unless it is a candidate, a word such as *example* is no answer.
+    /// Unless it is a candidate, a word such as *example* is no answer. Nor is a broader phrase
+    /// that was made up for one sentence, such as "sea island fauna".
     fn may_answer(&self, place: u32, parts: &Parts) -> bool {
-        let is_kind = self.other(place).is_some() || self.model.lexicon.traits(place).sortal > 0.0;
+        let Side { phrase, frequency, head_frequency, .. } = parts.broader;
+        let is_made_up = self.how.role == Role::Narrower
+            && phrase
+            && frequency <= 1.0
+            && head_frequency >= ENOUGH_USES as f64;
+        let is_kind = self.other(place).is_some()
+            || self.model.lexicon.traits(place).sortal > 0.0 && !is_made_up;
         is_kind || parts.by_form() || parts.as_verbs().is_some()
     }
 

@@ -21,6 +21,8 @@ const COHESION: f64 = 0.01;
 const LOOSE_USES: u64 = 20;
 /// Or it must be repeated whole this many times as often as its head comes next without it.
 const LOOSE_REPEATS: u64 = 3;
+/// Or it must be defined, and have this many uses.
+const DEFINED_USES: u64 = 5;
 /// How many matches a phrase with `of` needs.
 const WITH_OF: u64 = 3;
 
@@ -32,40 +34,42 @@ pub type Span = Range<u64>;
 #[repr(C)]
 struct Sighting {
     key: u64,
-    /// Its position, its length in 4 bits and its flags in 8, so that millions sort quickly.
+    /// Its position, its length in 4 bits and its flags in 9, so that millions sort quickly.
     packed: u64,
 }
 
 impl Sighting {
     /// It is a side of a match. All others are whole phrases anywhere in the text.
-    const MATCHED: u8 = 1;
-    const LOOSE: u8 = 2;
-    const WITH_OF: u8 = 4;
-    const PLURAL: u8 = 8;
+    const MATCHED: u16 = 1;
+    const LOOSE: u16 = 2;
+    const WITH_OF: u16 = 4;
+    const PLURAL: u16 = 8;
     /// The next mention of its head has another word before it: "a storm", "these cells".
-    const ECHOED: u8 = 16;
+    const ECHOED: u16 = 16;
     /// The next mention of its head has the same word before it.
-    const REPEATED: u8 = 32;
-    const NAMED: u8 = 64;
+    const REPEATED: u16 = 32;
+    const NAMED: u16 = 64;
     /// Its first word has a capital.
-    const CAPITAL: u8 = 128;
+    const CAPITAL: u16 = 128;
+    /// It is the subject of a definition: "A *playing card* is a".
+    const DEFINED: u16 = 256;
 
-    fn new(text: &Text<'_>, span: Span, mut flags: u8) -> Option<Self> {
+    fn new(text: &Text<'_>, span: Span, mut flags: u16) -> Option<Self> {
         let head = if flags & Self::WITH_OF == 0 { span.end - 1 } else { span.start };
-        flags |= Self::PLURAL * u8::from(text.has_mark(head, Word::PLURAL));
-        flags |= Self::NAMED * u8::from(text.has_mark(head, Word::CAPITAL));
-        flags |= Self::CAPITAL * u8::from(text.has_mark(span.start, Word::CAPITAL));
-        let packed = span.start << 12 | (span.end - span.start) << 8 | u64::from(flags);
+        flags |= Self::PLURAL * u16::from(text.has_mark(head, Word::PLURAL));
+        flags |= Self::NAMED * u16::from(text.has_mark(head, Word::CAPITAL));
+        flags |= Self::CAPITAL * u16::from(text.has_mark(span.start, Word::CAPITAL));
+        let packed = span.start << 13 | (span.end - span.start) << 9 | u64::from(flags);
         Some(Self { key: key(text, span)?, packed })
     }
 
     fn span(self) -> Span {
-        let start = self.packed >> 12;
-        start..start + (self.packed >> 8 & 0xf)
+        let start = self.packed >> 13;
+        start..start + (self.packed >> 9 & 0xf)
     }
 
-    fn has(self, flags: u8) -> bool {
-        self.packed as u8 & flags != 0
+    fn has(self, flags: u16) -> bool {
+        self.packed as u16 & flags != 0
     }
 }
 
@@ -83,8 +87,12 @@ pub struct Found {
     pub repeated: f32,
 }
 
-/// A fingerprint of the words in a span, if all of them are counted.
+/// A fingerprint of the words in a span, if all of them are counted and they make a phrase.
 pub fn key(text: &Text<'_>, span: Span) -> Option<u64> {
+    // "the least *developed countries*"
+    if text.is_denied(span.start) {
+        return None;
+    }
     let mut words = [u32::MAX; LONGEST_TERM];
     for (word, position) in words.iter_mut().zip(span) {
         *word = Some(text.word_at(position)).filter(|&word| word < text.known)?;
@@ -102,7 +110,7 @@ impl Match {
     }
 
     /// The phrases that its broader side is an instance of, each with its flags.
-    fn broader_forms(&self, text: &Text<'_>) -> impl Iterator<Item = (Span, u8)> {
+    fn broader_forms(&self, text: &Text<'_>) -> impl Iterator<Item = (Span, u16)> {
         let (head, extent) = (self.places[1], self.extents[1]);
         let capital = move |back: u8| text.has_mark(head - u64::from(back), Word::CAPITAL);
         // A name is not cut in two.
@@ -112,7 +120,7 @@ impl Match {
         let is_kind = move |&back: &u8| !text.has_mark(head - u64::from(back), Word::RANKING);
         let endings =
             (1..=extent.longest().min(2)).filter(is_whole).take_while(is_kind).map(move |back| {
-                (head - u64::from(back)..head + 1, Sighting::LOOSE * u8::from(back > extent.firm))
+                (head - u64::from(back)..head + 1, Sighting::LOOSE * u16::from(back > extent.firm))
             });
         let starts = [(extent.opens, 0), (extent.closes, 2)].into_iter().filter(|side| side.0 > 0);
         endings
@@ -142,9 +150,13 @@ pub fn find(
     let work =
         |mentions: &mut Vec<u64>, run: Range<usize>| Ok(whole_phrases(text, run, mentions, job));
     job.ordered_with(text.runs(), state, work, |found| found.into_iter().try_for_each(&mut add))?;
+    let mut last_broader = None;
     for found in matches {
         let narrower = found.narrower_spans().last().filter(|_| found.extents[0].firm > 0);
-        for (span, flags) in found.broader_forms(text).chain(narrower.map(|span| (span, 0))) {
+        // A list has a match for each entry, but uses its broader phrase once.
+        let is_new = last_broader.replace(found.places[1]) != Some(found.places[1]);
+        let broader = found.broader_forms(text).filter(|_| is_new);
+        for (span, flags) in broader.chain(narrower.map(|span| (span, 0))) {
             Sighting::new(text, span, flags | Sighting::MATCHED).map_or(Ok(()), &mut add)?;
         }
     }
@@ -188,7 +200,9 @@ fn whole_phrases(
             };
             let extent = text.extent(&line, place);
             for back in extent.firm.max(1)..=extent.longest() {
-                let flags = echo | (Sighting::LOOSE * u8::from(back > extent.firm));
+                let flags = echo | (Sighting::LOOSE * u16::from(back > extent.firm));
+                let is_defined = line.is_defined(place - Place::from(back), place);
+                let flags = flags | (Sighting::DEFINED * u16::from(is_defined));
                 found.extend(Sighting::new(text, head - u64::from(back)..head + 1, flags));
             }
         }
@@ -214,12 +228,23 @@ fn ends_phrase(line: &Line<'_>, place: Place) -> bool {
         return false;
     }
     let goes_on = after.is(Class::Noun) && !after.has(Word::LOOSE | Word::CAPITAL);
-    word.is(Class::Noun) && !word.has(Word::LOOSE) && !goes_on && !after.is(Class::Hyphen)
+    // "a time *limit* of", but not "laws *limit* the"
+    let lacks_object = || {
+        word.has(Word::TRANSITIVE)
+            && !word.has(Word::PARTICIPLE)
+            && before.is(Class::Noun)
+            && !after.is_content()
+            && !after.is(Class::Determiner)
+    };
+    word.is(Class::Noun)
+        && (!word.has(Word::LOOSE) || lacks_object())
+        && !goes_on
+        && !after.is(Class::Hyphen)
 }
 
 /// What all the sightings of one phrase show, if that is enough to keep it.
 fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64) -> Option<Found> {
-    let count = |flags: u8| all.iter().filter(|sighting| sighting.has(flags)).count() as u64;
+    let count = |flags: u16| all.iter().filter(|sighting| sighting.has(flags)).count() as u64;
     let (matched, total) = (count(Sighting::MATCHED), all.len() as u64);
     let uses = (total - matched).max(matched);
     if matched == 0 && uses < min_count.max(2) {
@@ -247,7 +272,8 @@ fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64)
     // Writers go on calling a hot dog a hot dog, but not a hot day a hot day.
     let (echoed, repeated) = (count(Sighting::ECHOED), count(Sighting::REPEATED));
     let is_fixed = repeated >= LOOSE_REPEATS * (1 + echoed);
-    if loose && !coheres && !is_fixed || with_of && matched < WITH_OF {
+    let is_defined = count(Sighting::DEFINED) > 0 && uses >= min_count.max(DEFINED_USES);
+    if loose && !coheres && !is_fixed && !is_defined || with_of && matched < WITH_OF {
         return None;
     }
     Some(Found {

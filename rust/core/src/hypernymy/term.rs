@@ -74,7 +74,10 @@ impl Term {
             Head::First => ids.first().copied().flatten(),
             Head::Unknown => None,
         };
-        let ending = || (end.saturating_sub(LONGEST_FORM)..end).find_map(|start| find(start, end));
+        let is_denied =
+            |start: usize| start > 0 && start + 1 < end && english::is_denying(&stems[start - 1]);
+        let starts = (end.saturating_sub(LONGEST_FORM)..end).filter(|&start| !is_denied(start));
+        let ending = || starts.clone().find_map(|start| find(start, end));
         let is_name = |word: &u32| lexicon.traits(*word).is_name();
         let first_name = ids.first().copied().flatten().filter(is_name);
         let last = tokens[..end].last().map_or("", String::as_str);
@@ -134,7 +137,9 @@ impl Term {
         if before.into_iter().chain([first]).any(is_conjunction) {
             return None;
         }
-        if head == Head::English && english::opens_no_term(first) {
+        // The least developed countries are no developed countries.
+        let is_denied = first != ending && before.is_some_and(english::is_denying);
+        if head == Head::English && (english::opens_no_term(first) || is_denied) {
             return None;
         }
         match (boundary, first == ending) {
@@ -174,15 +179,23 @@ impl Term {
         let endings = last.char_indices().rev().take(30).map(|(start, _)| &last[start..]);
         let known = endings.filter_map(|ending| lexicon.words.find(ending));
         let known = known.map(|word| Self::numbered(word, lexicon, head));
-        shorter.map(|text| Self::read(&text, lexicon, head)).chain(known).collect()
+        // Only the text can tell where "life course and society" may be cut.
+        let is_whole =
+            |form: &Self| form.entry.own.is_some() || !form.key.split(' ').any(is_conjunction);
+        shorter.map(|text| Self::read(&text, lexicon, head)).filter(is_whole).chain(known).collect()
     }
 }
 
-/// The words of a query, cut as the text was. An unknown word is also cut at its hyphens.
+/// The words of a query, cut as the text was. An unknown word is also cut at its underscores and
+/// hyphens.
 fn cut(text: &str, words: &Vocabulary) -> Vec<String> {
     let is_known = |token: &str| words.find(token).is_some();
     let mut tokens = Vec::new();
-    for piece in text.split_whitespace() {
+    let pieces = text.split_whitespace().flat_map(|word| {
+        let whole = is_known(word);
+        word.split(move |letter| letter == '_' && !whole).filter(|piece| !piece.is_empty())
+    });
+    for piece in pieces {
         if is_known(piece) {
             tokens.push(piece.to_owned());
             continue;

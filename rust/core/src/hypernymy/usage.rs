@@ -86,8 +86,10 @@ pub fn usages(
         if let Some(sum) = sums.get_mut(word as usize) {
             let count = |cue| cues.get(id).map_or(0, |cues| cues.of(cue));
             sum.nouns += uses[id] * u64::from(classes[id].is(Class::Noun));
-            sum.plural_or_alone +=
-                if classes[id].has(Word::PLURAL) { uses[id] } else { count(Cue::Alone) };
+            let is_defined = cues.get(id).is_some_and(|cues| cues.show_definitions(uses[id]));
+            let is_plain_noun = classes[id].has(Word::PLURAL)
+                || is_defined && classes[id].is(Class::Noun) && !classes[id].has(Word::CAPITAL);
+            sum.plural_or_alone += if is_plain_noun { uses[id] } else { count(Cue::Alone) };
             sum.gerunds += uses[id] * u64::from(classes[id].has(Word::GERUND));
             if classes[id].has(Word::CAPITAL) {
                 sum.capitals += uses[id];

@@ -42,8 +42,11 @@ impl Line<'_> {
 
     /// Takes out the entries that share the last one's noun: "*nuclear* and chemical weapons".
     pub fn drop_shared_modifiers(&self, list: &mut Vec<Phrase>) {
-        let has_modifier =
-            |last: &Phrase| last.start < last.head && !self.at(last.head).has(Word::CAPITAL);
+        let has_modifier = |last: &Phrase| {
+            // "*civil* and other rights"
+            (last.start < last.head || self.at(last.start - 1).has(Word::PARTIAL))
+                && !self.at(last.head).has(Word::CAPITAL)
+        };
         if list.last().is_some_and(has_modifier) {
             let names_a_thing = Word::GERUND | Word::CAPITAL;
             let is_modifier = |word: Word| word.is(Class::Modifier) && !word.has(names_a_thing);

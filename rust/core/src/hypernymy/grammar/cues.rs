@@ -1,7 +1,8 @@
 //! Telling English nouns, verbs and gradable adjectives apart by the words that they stand next to.
 //!
 //! A noun is often a whole phrase, as in "the *dog* is" or "of *water*.". Adjectives and verbs
-//! hardly ever are. Rare words keep the class that their ending suggests.
+//! hardly ever are. A noun that is mostly part of a compound may still be defined, as in "ice
+//! *hockey* is a". Rare words keep the class that their ending suggests.
 
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ pub const NOUN_SHARE: f64 = 0.012;
 pub const ENOUGH_USES: u64 = 100;
 /// In this many uses without a capital, most nouns have been plural or a whole phrase.
 pub const TELLING_USES: u64 = 8;
+/// A word that is defined so often, and in this share of its uses, is a noun.
+const DEFINED: (u64, f64) = (2, 0.001);
 /// A superlative is at most this many times as common as its comparative, if its plain form is common.
 const COMPARATIVE: u64 = 20;
 
@@ -51,16 +54,24 @@ pub enum Cue {
     BeforePreposition,
     /// "the *trouble* is that", "the *aim* was to"
     BeforeClause,
+    /// "ice *hockey* is a"
+    Defined,
 }
 
 /// How often a type has each [`Cue`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Cues([u32; 10]);
+pub struct Cues([u32; 11]);
 
 impl Cues {
     pub fn of(self, cue: Cue) -> u64 {
         self.0[cue as usize].into()
+    }
+
+    /// Whether a type with so many `uses` is defined too often to be anything but a noun.
+    pub fn show_definitions(self, uses: u64) -> bool {
+        let defined = self.of(Cue::Defined);
+        defined >= DEFINED.0 && defined as f64 >= DEFINED.1 * uses as f64
     }
 }
 
@@ -79,7 +90,8 @@ pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job)
         if !word.is_content() || !form.starts_with(char::is_lowercase) {
             continue;
         }
-        let often_alone = cues[id].of(Cue::Alone) as f64 >= NOUN_SHARE * uses[id] as f64;
+        let often_alone = cues[id].of(Cue::Alone) as f64 >= NOUN_SHARE * uses[id] as f64
+            || cues[id].show_definitions(uses[id]) && !word.has(Word::PARTICIPLE);
         // "the smallest of them" has no noun, and "small" and "smaller" give it away.
         let is_superlative = english::superlative_stem(form).is_some_and(|stem| {
             let comparative = format!("{stem}er");
@@ -131,15 +143,17 @@ pub fn find_loose_words(
     job: &Job,
 ) -> Result<()> {
     let uses = corpus.type_frequencies(job)?;
+    let is_often =
+        |id: usize, count: u64, share: f64| count > 1 && count as f64 >= share * uses[id] as f64;
+    let takes_objects = |id: usize| is_often(id, cues[id].of(Cue::BeforeArticle), OBJECT_SHARE);
     let is_loose = |id: usize, word: Word| {
         let form = corpus.token(id).form;
-        let often = |count: u64, share: f64| count > 1 && count as f64 >= share * uses[id] as f64;
+        let often = |count: u64, share: f64| is_often(id, count, share);
         let modifies = word.is(Class::Modifier);
         let graded =
             cues[id].of(Cue::AfterDegree) + cues[id].of(Cue::AfterMore) * u64::from(modifies) / 4;
         let superlative = || english::superlative_stem(form).is_some();
         often(graded, GRADED_SHARE)
-            || often(cues[id].of(Cue::BeforeArticle), OBJECT_SHARE)
             || form.starts_with(char::is_numeric)
             || english::is_possessive(form)
             || modifies && (word.has(Word::PARTICIPLE) || form.ends_with("ly") || superlative())
@@ -151,8 +165,11 @@ pub fn find_loose_words(
             let lower = || corpus.types.position(&corpus.token(id).form.to_lowercase());
             let lower = words[id].has(Word::CAPITAL).then(lower).flatten();
             let usual = lower.map(|id| id as usize).filter(|&lower| uses[lower] > uses[id]);
-            let loose = is_loose(usual.unwrap_or(id), words[usual.unwrap_or(id)]);
-            words[id].mark(Word::LOOSE, loose);
+            let usual = usual.unwrap_or(id);
+            let (loose, is_verb) = (is_loose(usual, words[usual]), takes_objects(usual));
+            let is_noun = words[usual].is(Class::Noun);
+            words[id].mark(Word::LOOSE, loose || is_verb);
+            words[id].mark(Word::TRANSITIVE, is_verb && is_noun && !loose);
             if words[id].is(Class::Modifier) && corpus.token(id).form.ends_with("ly") {
                 words[id].mark(Word::POINTING, true);
             }
@@ -227,7 +244,12 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
                 let next = word_at(at + 2);
                 next.has(Word::WHICH) || next.has(Word::MODAL) && next.is(Class::Preposition)
             };
+            // Not "what they *eat* is a" or "to *win* is a"
+            let is_defined = after.has(Word::COPULA)
+                && word_at(at + 2).is_indefinite()
+                && (before.is(Class::Noun) && !before.has(Word::PLURAL) || before.is(Class::Stop));
             if is_completed
+                || is_defined
                 || opens_clause
                 || before.has(OPENERS)
                 || after.has(Word::ARTICLE | Word::WHO | Word::WHICH)
@@ -249,6 +271,7 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
                     after.has(Word::WHICH) && heads_phrase(),
                     is_completed,
                     opens_clause,
+                    is_defined,
                 ];
                 let seen = seen.iter().rfold(0, |bits, &cue| bits << 1 | u16::from(cue));
                 found.push((type_of(tokens[at]) as u32, seen));

@@ -29,6 +29,7 @@ pub const PATTERNS: &[(&str, f32)] = &[
     ("S are also? a|an Y", 1.0),
     ("S is|are the|that branch|subfield|subdiscipline|kind|type of Y", 1.0),
     ("S is|are the Y", 0.5),
+    ("some|such|these|certain|other Ys are also|often|usually|sometimes? called|termed X", 0.5),
     ("S are|were Ys", 0.5),
     ("S refers|refer to Y", 0.5),
     (
@@ -113,6 +114,12 @@ const POINTING: &str = "different particular specific similar possible own only 
 const JUDGING: &str = "major new common general key good single individual small smaller large \
     larger big little young old great strong high higher low lower hot cold";
 
+/// Words that reverse the adjective after them.
+const DENYING: &str = "least less non";
+
+/// Participles that give a name, and never open one: some elements are *called* metals.
+const NAMING: &str = "called named termed dubbed nicknamed";
+
 /// The marks that a word gets by being in a list.
 pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
     [
@@ -129,9 +136,12 @@ pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
         ("i you he she it we they who which that not", Word::SUBJECT),
         ("mine yours hers ours theirs", Word::POSSESSIVE),
         (DEICTIC, Word::DEICTIC),
+        ("whose", Word::DEICTIC),
         (PARTIAL, Word::PARTIAL),
         (DIVISIONS, Word::DIVISION),
         ("dozen hundred thousand million billion", Word::LOOSE | Word::POINTING),
+        (DENYING, Word::DENYING),
+        (NAMING, Word::LOOSE | Word::POINTING),
         (JUDGING, Word::LOOSE),
         (POINTING, Word::LOOSE | Word::POINTING),
         (ADJECTIVES, Word::LOOSE | Word::POINTING),
@@ -202,6 +212,11 @@ pub fn opens_no_term(word: &str) -> bool {
         .iter()
         .any(|&class| is_of_class(word, class));
     is_pointer || ["is", "are", "was", "were"].contains(&word)
+}
+
+/// Whether a word reverses the adjective after it.
+pub fn is_denying(word: &str) -> bool {
+    DENYING.split(' ').any(|listed| listed == word)
 }
 
 /// Whether a prefix denies its word: a nonmetal is no metal.

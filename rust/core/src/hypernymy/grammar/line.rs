@@ -174,6 +174,14 @@ impl Line<'_> {
         {
             return None;
         }
+        // "some elements are *called metals*"
+        let first = self.at(from);
+        if first.has(Word::POINTING)
+            && first.has(Word::PARTICIPLE)
+            && self.is(from - 1, Class::Function)
+        {
+            return None;
+        }
         for _ in 0..2 {
             if self.at(phrase.head).has(Word::TRANSPARENT) && self.at(phrase.end).has(Word::OF) {
                 phrase = self.phrase_after(phrase.end + 1)?;
@@ -197,14 +205,30 @@ impl Line<'_> {
         // One particular thing is no kind: "the United Nations, including", "of the liver, such as".
         let is_particular =
             is_definite && (head.has(Word::CAPITAL) || hangs && !head.has(Word::PLURAL));
+        // "parts of these machines, such as"
+        let is_given = self.at(near.start - 1).has(Word::DEICTIC) && self.at(link).has(Word::OF);
         let kind = Some(near).filter(|_| !is_particular);
-        if !hangs || head.has(Word::PLURAL) && !is_particular {
+        if !hangs || head.has(Word::PLURAL) && !is_particular && !is_given {
             return kind;
         }
         let fits = |far: &Phrase| {
             self.at(far.head).has(Word::PLURAL) && !self.at(far.head).has(Word::TRANSPARENT)
         };
-        self.phrase_before(link).filter(fits).or(kind)
+        // "*risks* associated with flooding"
+        let is_reduced =
+            self.is(link - 1, Class::Modifier) && self.at(link - 1).has(Word::PARTICIPLE);
+        self.phrase_before(link - Place::from(is_reduced)).filter(fits).or(kind)
+    }
+
+    /// Whether a singular completes some other word, which a list after it may well belong to:
+    /// "nations that fight for *independence*, such as", but not "a kind of *music*, such as".
+    pub fn is_complement(&self, phrase: Phrase) -> bool {
+        let link = self.skip_padding(phrase.start - 1, -1);
+        let is_counted =
+            self.at(phrase.head).has(Word::PLURAL) || self.at(phrase.start - 1).is_indefinite();
+        let names_kind = self.at(link).has(Word::OF)
+            && self.at(link - 1).has(Word::TRANSPARENT | Word::DIVISION);
+        self.is(link, Class::Preposition) && !is_counted && !names_kind
     }
 
     /// Whether a phrase speaks of several things: "*dogs*", "breeds of *dog*".

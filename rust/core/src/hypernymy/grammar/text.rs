@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::classes::Grammar;
-use super::extent::Extent;
+use super::extent::{Extent, LONGEST_TERM};
 use super::line::{Line, Place};
 use super::word::Word;
 use crate::Result;
@@ -84,6 +84,23 @@ impl<'a> Text<'a> {
     #[inline]
     pub fn has_mark(&self, position: u64, mark: u32) -> bool {
         self.blank.words[self.type_at(position)].has(mark)
+    }
+
+    /// Whether the noun at `head` is plural or has an article of its own: "*poets*", "a young *poet*".
+    pub fn is_counted(&self, head: u64) -> bool {
+        let before = (0..head).rev().map(|position| self.blank.words[self.type_at(position)]);
+        self.has_mark(head, Word::PLURAL)
+            || before
+                .take(LONGEST_TERM + 1)
+                .find(|word| !word.is_content())
+                .is_some_and(|word| word.has(Word::ARTICLE))
+    }
+
+    /// Whether the token at `position` is reversed by the one before it.
+    #[inline]
+    pub fn is_denied(&self, position: u64) -> bool {
+        let word = |position| self.blank.words[self.type_at(position)];
+        position > 0 && word(position - 1).denies(word(position))
     }
 
     #[inline]

@@ -88,6 +88,10 @@ impl Word {
     pub const PARTIAL: u32 = 1 << 28;
     /// It is a verb and hardly ever a noun, so no term goes back past it: "*detect* fraud".
     pub const ONLY_VERB: u32 = 1 << 29;
+    /// It is a noun, and [`LOOSE`](Self::LOOSE) only because it also takes objects: to *board* a ship.
+    pub const TRANSITIVE: u32 = 1 << 30;
+    /// It reverses the adjective after it: the *least* developed countries.
+    pub const DENYING: u32 = 1 << 31;
 
     /// What stands before and after a line.
     pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
@@ -123,6 +127,12 @@ impl Word {
     /// Whether it is `a` or `an`.
     pub fn is_indefinite(self) -> bool {
         self.has(Self::ARTICLE) && !self.has(Self::THE)
+    }
+
+    /// Whether it reverses the word after it: "*less* developed", but not "*less* water".
+    #[inline]
+    pub fn denies(self, next: Self) -> bool {
+        self.has(Self::DENYING) && (next.is(Class::Modifier) || next.has(Self::LOOSE))
     }
 
     #[inline]
