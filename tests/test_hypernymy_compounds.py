@@ -132,3 +132,10 @@ def test_an_explanation_gives_its_verdict_and_sentences_and_then_says_what_its_p
     assert verdict.endswith(": stated in 1 sentence of 1 document")
     assert "A pug is a dog." in sentences
     assert "the broader term's share of the two terms' uses" in details[1]
+
+
+@pytest.mark.parametrize(("articles", "uses"), [(0, 0), (1, 50)])
+def test_a_verb_with_its_object_is_no_phrase_unless_it_takes_an_article(articles, uses):
+    texts = ["We talk of reducing agents."] * 49 + ["So the reducing agents can."] * articles
+    model = fit("We can reduce it, to reduce it.", *(f"{text} The agents can." for text in texts))
+    assert side(model, "reducing agent")["frequency"] == uses

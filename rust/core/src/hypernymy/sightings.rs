@@ -23,6 +23,8 @@ const LOOSE_USES: u64 = 20;
 const LOOSE_REPEATS: u64 = 3;
 /// Or it must be defined, and have this many uses.
 const DEFINED_USES: u64 = 5;
+/// One that opens with a verb must follow an article in this share of its uses.
+const AFTER_ARTICLE: f64 = 0.02;
 /// How many matches a phrase with `of` needs.
 const WITH_OF: u64 = 3;
 
@@ -242,6 +244,17 @@ fn ends_phrase(line: &Line<'_>, place: Place) -> bool {
         && !after.is(Class::Hyphen)
 }
 
+/// Whether a phrase is a verb with its object: "*ending* poverty", unlike "the *dining* room".
+fn is_action(text: &Text<'_>, all: &[Sighting]) -> bool {
+    let opens_with = |mark| all.iter().any(|sighting| text.has_mark(sighting.span().start, mark));
+    let follows_article = |sighting: &&Sighting| {
+        sighting.span().start.checked_sub(1).is_some_and(|at| text.has_mark(at, Word::ARTICLE))
+    };
+    opens_with(Word::VERB)
+        && opens_with(Word::GERUND | Word::TRANSITIVE | Word::ONLY_VERB)
+        && (all.iter().filter(follows_article).count() as f64) < AFTER_ARTICLE * all.len() as f64
+}
+
 /// What all the sightings of one phrase show, if that is enough to keep it.
 fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64) -> Option<Found> {
     let count = |flags: u16| all.iter().filter(|sighting| sighting.has(flags)).count() as u64;
@@ -273,7 +286,8 @@ fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64)
     let (echoed, repeated) = (count(Sighting::ECHOED), count(Sighting::REPEATED));
     let is_fixed = repeated >= LOOSE_REPEATS * (1 + echoed);
     let is_defined = count(Sighting::DEFINED) > 0 && uses >= min_count.max(DEFINED_USES);
-    if loose && !coheres && !is_fixed && !is_defined || with_of && matched < WITH_OF {
+    let is_term = || (coheres || is_fixed || is_defined) && !is_action(text, all);
+    if loose && !is_term() || with_of && matched < WITH_OF {
         return None;
     }
     Some(Found {
