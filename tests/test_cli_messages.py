@@ -7,13 +7,11 @@ from lexspace.cli import main
 from lexspace.cli.messages import for_shell, note_command
 from test_cli import run
 
-GUESSES = "guesses, which min_score=0 lists: pass patterns= for its language, or english=True."
-
 
 @pytest.mark.parametrize(
     ("command", "message", "shown"),
     [
-        ("build", GUESSES, "guesses: pass --pattern for its language."),
+        ("build", "guesses, which min_score=0 lists, or english=True.", "guesses."),
         ("broader", "none; min_score=0 shows them", "none; --min-score 0 shows them"),
         ("score", "none; min_score=0.5 shows them", "none"),
         ("compare", "mend that, or pass ordered=False", "mend that, or pass --unordered"),
@@ -36,6 +34,14 @@ def test_options_are_respelled_or_left_out(command, message, shown):
 @pytest.mark.parametrize("name", ["a (english=1).txt", "a; separator=1.txt", "a k=3.txt"])
 def test_a_file_keeps_its_name(tmp_path, name):
     assert name in run("taxonomy", tmp_path, "--terms", tmp_path / name).stderr
+
+
+def test_patterns_are_asked_for_where_a_model_is_built(tmp_path):
+    text, model = tmp_path / "text.txt", tmp_path / "model"
+    text.write_text("Pudel bellen laut\nHunde bellen laut\n" * 10, encoding="utf-8")
+    advice = ". Build the model again with patterns for its language"
+    assert f"{advice} (pass --pattern).\n" in run("build", text, "-o", model).stderr
+    assert f"{advice}.\n" in run("taxonomy", model, "pudel", "hunde").stderr
 
 
 def test_a_list_in_another_encoding(tmp_path):

@@ -11,7 +11,7 @@ _OPTION = re.compile(r'(?<![^\s(`])(\w+)=("[^"]*"|True|False|\d+(?:\.\d+)?|(?=[\
 # A further remedy, which a message can do without.
 _ASIDE = re.compile(r" \([^()]*\)|(?: or,|;) if [^:;.]*|(?:, or|, which|;) (?:[^,:;.]|\.\d)*")
 # The options that such remedies name. Any other `name=` may be the user's own text.
-_REMEDIES = frozenset({"encoding", "english", "force", "min_score", "separator"})
+_REMEDIES = frozenset({"encoding", "english", "force", "min_score", "patterns", "separator"})
 
 
 def note_command(

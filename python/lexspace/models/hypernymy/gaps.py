@@ -13,8 +13,9 @@ def lacking(settings: Mapping[str, Any]) -> list[str]:
     alone = "so scores are guesses from the inclusion of contexts, which min_score=0 lists"
     if not settings["patterns"] and not settings["english"]:
         gaps.append(
-            f"The text does not look English and no patterns were given, {alone}: "
-            "pass patterns= for its language, or english=True."
+            f"The text does not look English and no patterns were given, {alone}. "
+            "Build the model again with patterns for its language (pass patterns=), "
+            "or fit it with english=True."
         )
     elif not matches:
         gaps.append(f"No pattern matched in {settings['tokens']:,} tokens, {alone}.")
