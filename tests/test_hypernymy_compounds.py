@@ -134,6 +134,11 @@ def test_an_explanation_gives_its_verdict_and_sentences_and_then_says_what_its_p
     assert "the broader term's share of the two terms' uses" in details[1]
 
 
+def test_a_verdict_claims_nothing_for_a_pair_in_the_wrong_order():
+    verdict = str(fit("A pug is a dog.").explain("dog", "pug")).splitlines()[0]
+    assert verdict.endswith(": stated in no sentence")
+
+
 @pytest.mark.parametrize(("articles", "uses"), [(0, 0), (1, 50)])
 def test_a_verb_with_its_object_is_no_phrase_unless_it_takes_an_article(articles, uses):
     texts = ["We talk of reducing agents."] * 49 + ["So the reducing agents can."] * articles

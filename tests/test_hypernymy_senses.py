@@ -134,6 +134,9 @@ def test_a_common_noun_is_seldom_a_kind_of_something_whose_members_have_names():
     common = fit(*(f"The zo{'a' * size}r is a band." for size in range(60)), "The week is a band.")
     assert named.score("week", "band") < 0.3 < common.score("week", "band")
     assert named.score("Zoar", "band") > 0.3
+    asked = [(named, "week"), (common, "week"), (named, "Zoar")]
+    notes = [" ".join(model.explain(word, "band").lacking) for model, word in asked]
+    assert ["are names" in note for note in notes] == [True, False, False]
 
 
 def test_a_human_noun_fits_a_human_kind_whose_members_have_names():

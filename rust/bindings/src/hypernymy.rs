@@ -162,6 +162,7 @@ impl PyHypernymy {
                     "as_verbs": parts.as_verbs().is_some(),
                     "form": parts.head_trust(),
                     "ceiling": parts.within.map(|within| within.ceiling()),
+                    "membership": parts.membership(),
                     "parts": parts,
                 })
             };

@@ -119,7 +119,7 @@ class Evidence:
         line = f"hypernymy({self.narrower}, {self.broader}) = {self.score:.4f}"
         line += "" if self.verbs is None else ", as verbs"
         if not self.matches:
-            return shown(f"{line}: inferred, and stated in no sentence")
+            return shown(f"{line}: stated in no sentence")
         line += f": stated in {counted(self.matches, 'sentence')}"
         return shown(f"{line} of {counted(self.documents, 'document')}" if self.documents else line)
 
@@ -141,6 +141,8 @@ def gather(
     matches, documents, _ = core.quotes(narrower, broader)
     if parts["sisters"]:
         lacking = ["The two terms have the same head, which lowers the score.", *lacking]
+    if facts["membership"] < 1 and not verbs:
+        lacking = ["Most stated members of this kind are names, which lowers the score.", *lacking]
     if facts["ceiling"] == facts["score"]:
         lacking = ["The score is kept below that of the broader phrase's head.", *lacking]
     if not matches:

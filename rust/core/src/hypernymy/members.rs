@@ -17,7 +17,7 @@ impl Hypernymy {
     pub(super) fn must_fit(&self, u: Entry, v: Entry) -> bool {
         let is_human = |entry: Entry| entry.head.is_some_and(|head| self.humans.has(head));
         let is_common = u.own.map_or(u.plain, |term| !self.lexicon.traits(term).is_name());
-        is_common && !(is_human(u) && is_human(v))
+        self.settings.calibrated && is_common && !(is_human(u) && is_human(v))
     }
 
     /// The share of the terms stated to be a `kind` that are no names, the firmest counting most.

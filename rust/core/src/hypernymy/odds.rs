@@ -267,7 +267,7 @@ impl Parts {
     }
 
     /// A common noun is seldom a kind of something whose members have names: a week is no film.
-    fn membership(&self) -> f64 {
+    pub fn membership(&self) -> f64 {
         let plain = (1.0 - self.narrower.capitals / f64::from(Usage::NAME)).max(0.0);
         self.common_members.map_or(1.0, |share| (share / FEW_COMMON).min(1.0).powf(1.5 * plain))
     }
