@@ -117,6 +117,16 @@ def test_connecting_adds_the_terms_that_group_others(model):
     assert pairs(connected) == {("oak", "tree"), ("elm", "tree")}
 
 
+@pytest.mark.parametrize(("sentences", "roots"), [(1, ["dog"]), (2, ["pet"])])
+def test_an_added_parent_needs_two_sentences_to_go_below_another(sentences, roots):
+    model = fit("The pug is a dog. The collie is a dog.", *["The dog is a pet."] * sentences)
+    assert model.score("dog", "pet") > 0.5
+    assert (
+        model.taxonomy(["pug", "collie", "pet"], root="pet", connect=True, min_score=0.5).roots
+        == roots
+    )
+
+
 def test_connecting_adds_firmly_stated_kinds(model):
     assert ("poodle", "dog") in pairs(model.taxonomy(["dog"], connect=True))
 

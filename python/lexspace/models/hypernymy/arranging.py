@@ -1,12 +1,12 @@
 """From a model's answers to a hierarchy."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from ... import _core
 from ...errors import LimitError
 from .accidents import without_accidents
-from .answers import Found, read, search
+from .answers import Found, parts, read, search
 from .evidence import quote
 from .taxonomy import Edge, Taxonomy
 
@@ -39,12 +39,16 @@ def check_size(terms: int) -> None:
 
 
 def arrange(
-    core: _core.Hypernymy, given: Sequence[str], root: str | None, min_score: float | None
+    core: _core.Hypernymy,
+    given: Sequence[str],
+    root: str | None,
+    min_score: float | None,
+    groups: Container[str] = (),
 ) -> Taxonomy:
     """Give each of some distinct terms its nearest likely parent among the others.
 
     With `min_score`, the scores alone decide. Without it, the terms are taken to belong together,
-    so that the list as a whole is evidence too.
+    so that the list as a whole is evidence too. `groups` are the terms that were added as parents.
     """
     check_size(len(given))
     # Ties go to the earlier term, and must not depend on the order of the list.
@@ -62,7 +66,13 @@ def arrange(
         answers = without_accidents(core, listed, answers)
         choices = [(term, row) for term, rows in enumerate(answers) for row in rows]
         choices.sort(key=lambda choice: -choice[1].score)
-    choices = [(term, row) for term, row in choices if terms[term] != root]
+
+    def may_go_below(term: str, row: Found) -> bool:
+        # One stray sentence about an added parent would misplace all its kinds.
+        is_thin = term in groups and row.sentences < 2
+        return term != root and (not is_thin or parts(core, term, terms[row.place])["form"])
+
+    choices = [(term, row) for term, row in choices if may_go_below(terms[term], row)]
     parents = choose_parents(choices)
     if min_score is not None:
         parents = moved_down(parents, choices)

@@ -182,11 +182,11 @@ class Hypernymy(WordModel):
             given = kinds_below(core, root, whole(k, "k"), least)
         else:
             raise UsageError("give terms, such as corpus.key_terms(), or a root")
-        added = connections(core, given, least) if connect else []
+        groups, members = connections(core, given, least) if connect else ([], [])
         # Terms that the model has chosen itself do not vouch for one another.
         is_listed = min_score is None and terms is not None and not connect
-        every = distinct(core, [*tops, *given, *added], by_signs=True)
-        found = arrange(core, every, root, None if is_listed else least)
+        every = distinct(core, [*tops, *given, *groups, *members], by_signs=True)
+        found = arrange(core, every, root, None if is_listed else least, set(groups) - set(given))
         needless = set(found.unplaced).difference(tops, given)
         return Taxonomy((term for term in every if term not in needless), found.edges)
 

@@ -34,9 +34,11 @@ def kinds_below(core: _core.Hypernymy, root: str, k: int, min_score: float) -> l
     return waiting[1 : k + 1]
 
 
-def connections(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
+def connections(
+    core: _core.Hypernymy, terms: Sequence[str], min_score: float
+) -> tuple[list[str], list[str]]:
     """The terms that group those of a list, and some that are stated to be kinds of them."""
-    return [*_groups(core, terms, min_score), *_kinds(core, terms, max(min_score, FIRM))]
+    return _groups(core, terms, min_score), _kinds(core, terms, max(min_score, FIRM))
 
 
 def _groups(core: _core.Hypernymy, terms: Sequence[str], min_score: float) -> list[str]:
