@@ -188,3 +188,99 @@ def test_a_phrase_begins_and_ends_where_its_words_show(text, expected):
 def test_a_subject_is_a_kind_of_what_it_is_a_branch_of(verb, weight):
     model = fit(f"Zistry {verb} biology that we like.")
     assert model.explain("zistry", "biology").stated == pytest.approx(math.log1p(weight))
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("Gems such as opal, opal and jade.", 1),
+        ("Opal is a gem, and gems such as opal can.", 1),
+        ("Opal is a gem. Opal is a gem.", 2),
+        ("Opal is a gem\nOpal is a gem", 2),
+        ("Opal is a gem. It is a gem.", 2),
+        ("Gems such as opal, opal and opal. So opal and other gems can.", 2),
+    ],
+)
+def test_a_sentence_that_states_a_pair_twice_is_counted_and_quoted_once(text, sentences):
+    model = fit(text)
+    assert model.broader("opal").column("sentences") == [sentences]
+    assert [count for narrower, _, count in model.links() if narrower == "opal"] == [sentences]
+    if "other" in text:
+        assert len(model.explain("opal", "gem").sentences) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "subjects"),
+    [
+        ("Granite and basalt are rocks.", "granite, basalt"),
+        ("Granite, slate and basalt are kinds of rock.", "granite, slate, basalt"),
+        ("Granite, slate, and basalt are rocks.", "granite, slate, basalt"),
+        ("Both granite (grey) and the basalt were rocks.", "granite, basalt"),
+        ("In Wales, slate and basalt are rocks.", "slate, basalt"),
+        ("We know that slate or basalt are rocks.", "slate, basalt"),
+        ("Cats chase mice and pebbles are rocks.", "pebbles"),
+        ("We like sand and pebbles are rocks.", "pebbles"),
+        ("Sand, and pebbles are rocks.", "pebbles"),
+        ("The cliffs of Wales and Scotland are rocks.", "scotland"),
+        ("River and beach pebbles are rocks.", "beach pebbles"),
+        ("Castor and Pollux are a rock.", "pollux"),
+    ],
+)
+def test_a_plural_definition_holds_for_each_of_its_subjects(text, subjects):
+    assert {pair.split(">")[0] for pair in stated(text)} == set(subjects.split(", "))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Aspirin is a drug, a solid and an acid.", "aspirin>drug, aspirin>solid, aspirin>acid"),
+        ("We had a cat, a dog, a hen.", ""),
+        ("We had a cat, a dog and hens.", ""),
+        ("We had a kakko, a drum.", "kakko>drum"),
+        ("We met Keats, a poet and a surgeon.", "keats>poet, keats>surgeon"),
+    ],
+)
+def test_the_entries_of_a_list_are_no_kinds_of_each_other(text, expected):
+    assert stated(text) == set(filter(None, expected.split(", ")))
+
+
+# This shows that "work" is a verb more often than a noun.
+WORK = "We can work, to work, and worked at the work."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Metals such as zinc and tin conduct heat.", "zinc>metals, tin>metals"),
+        ("Metals such as tin reduce rust in pipes.", "tin>metals"),
+        ("A metal such as tin reduces rust.", "tin>metal"),
+        ("Firms such as Acme work in town.", "acme>firms"),
+        ("Skills such as team work.", "team work>skills"),
+        ("Places such as the metal work shop are here.", "metal work shop>places"),
+        ("We like metals such as tin and cast bell bronze.", "tin>metals, cast bell bronze>metals"),
+        ("He listens to music such as jazz.", "jazz>music"),
+        ("It smells like ammonia.", ""),
+        ("So a fluid that works like glue.", ""),
+        ("So the lens reduces like a mirror.", ""),
+        ("The organ works such as Faust.", "faust>work, faust>organ work"),
+        ("We gave it toys such as balls.", "balls>toys"),
+    ],
+)
+def test_a_verb_is_no_part_of_either_term(text, expected):
+    assert stated(WORK, text) == set(filter(None, expected.split(", ")))
+
+
+@pytest.mark.parametrize(
+    ("ending", "lines"),
+    [
+        ("less", ["biological weapons are arms."]),
+        ("the", ["poet called Keats. So our poet Byron can."]),
+        ("the", ["reducing poverty can."] * 30),
+    ],
+)
+def test_the_end_of_a_line_does_not_bear_on_the_next(ending, lines):
+    def read(stop):
+        model = fit(GRAMMAR, "So poverty can.", *(f"So {ending}{stop}\n{line}" for line in lines))
+        return list(model.links()), model.explain("reducing poverty", "poverty").score
+
+    assert read("") == read(".")

@@ -18,6 +18,8 @@ use crate::storage::{Array, Record, Store};
 const KEPT: usize = 3;
 /// The most tokens that are quoted before and after the two words.
 const REACH: usize = 30;
+/// Words that are more tokens apart than this are taken to be in different sentences.
+const LONGEST_SENTENCE: usize = 250;
 const NONE: u32 = u32::MAX;
 const LINKS_ON_PAGE: usize = 512;
 /// A quote's number is this many times its page, plus its place on the page.
@@ -72,22 +74,26 @@ impl Quotes {
         job: &Job,
     ) -> Result<Self> {
         job.begin("quoting", 0);
-        let (mut citations, mut documents) = (job.buffer(Access::Random), Vec::new());
+        let sentences = Sentences { corpus, classes, tokens: corpus.tokens.all()? };
+        let (mut citations, mut picked) = (job.buffer(Access::Random), Vec::new());
         // The places of each match to be quoted, and its slot among the citations' quotes.
         let mut wanted = job.buffer::<[u64; 3]>(Access::Random);
         for link in by_link(statements) {
             let direct = &link[..link.partition_point(|statement| statement.direct > 0.0)];
-            let quoted = link.iter().take(direct.len().clamp(1, KEPT));
-            for (Statement { places: [a, b], .. }, slot) in quoted.zip(citations.len() * KEPT..) {
-                wanted.push([*a.min(b), *a.max(b), slot as u64])?;
+            sentences.pick(direct, &mut picked)?;
+            let (count, documents) = (
+                picked.len(),
+                picked.chunk_by(|&a, &b| link[a].document == link[b].document).count(),
+            );
+            picked.sort_unstable();
+            let quoted = if direct.is_empty() { &[0] } else { &picked[..count.min(KEPT)] };
+            for (&index, slot) in quoted.iter().zip(citations.len() * KEPT..) {
+                let [a, b] = link[index].places;
+                wanted.push([a.min(b), a.max(b), slot as u64])?;
             }
-            documents.clear();
-            documents.extend(direct.iter().map(|statement| statement.document));
-            documents.sort_unstable();
-            documents.dedup();
             citations.push(Citation {
-                sentences: u32::try_from(direct.len()).unwrap_or(u32::MAX),
-                documents: documents.len() as u32,
+                sentences: u32::try_from(count).unwrap_or(u32::MAX),
+                documents: documents as u32,
                 quotes: [NONE; KEPT],
             })?;
         }
@@ -99,7 +105,7 @@ impl Quotes {
             for same in run.chunk_by(|a, b| a[..2] == b[..2]) {
                 let [first, second, _] = same[0].map(|place| place as usize);
                 let line = corpus.line_at(first)?;
-                let span = sentence(corpus, classes, line, first..second + 1)?;
+                let span = sentences.around(line, first..second + 1)?;
                 if std::mem::replace(&mut last, span.clone()) != span {
                     for part in [corpus.text(span)?, corpus.source(line)?] {
                         text.extend_from_slice(part.as_bytes());
@@ -185,27 +191,63 @@ fn paged(citations: &[Citation], job: &Job) -> Result<Pages> {
     Ok(pages.finish())
 }
 
-/// `span`, widened to the nearest full stops. Unlike the sentence segmenter, it need not read
-/// the whole line.
-fn sentence(
-    corpus: &Corpus,
-    classes: &[Word],
-    line: usize,
-    span: Range<usize>,
-) -> Result<Range<usize>> {
-    let (line, tokens) = (corpus.line_span(line)?, corpus.tokens.all()?);
-    let is_mark = |token: u32| !classes[type_of(token)].is_word();
-    let starts = |&place: &usize| {
-        is_mark(tokens[place - 1])
-            && match corpus.token(type_of(tokens[place - 1])).form {
-                "." | "!" | "?" | "।" => tokens[place] & SPACED != 0,
+/// Finds sentences by their full stops. Unlike the sentence segmenter, it need not read whole lines.
+struct Sentences<'a> {
+    corpus: &'a Corpus,
+    classes: &'a [Word],
+    tokens: &'a [u32],
+}
+
+impl Sentences<'_> {
+    fn follows_stop(&self, place: usize) -> bool {
+        let before = type_of(self.tokens[place - 1]);
+        !self.classes[before].is_word()
+            && match self.corpus.token(before).form {
+                "." | "!" | "?" | "।" => self.tokens[place] & SPACED != 0,
                 form => form == "。",
             }
-    };
-    let (first, last) =
-        (line.start.max(span.start.saturating_sub(REACH)), line.end.min(span.end + REACH));
-    let start = (first + 1..=span.start).rev().find(starts).unwrap_or(first);
-    Ok(start..(span.end..last).find(starts).unwrap_or(last))
+    }
+
+    /// `span`, widened to the nearest full stops.
+    fn around(&self, line: usize, span: Range<usize>) -> Result<Range<usize>> {
+        let line = self.corpus.line_span(line)?;
+        let starts = |&place: &usize| self.follows_stop(place);
+        let (first, last) =
+            (line.start.max(span.start.saturating_sub(REACH)), line.end.min(span.end + REACH));
+        let start = (first + 1..=span.start).rev().find(starts).unwrap_or(first);
+        Ok(start..(span.end..last).find(starts).unwrap_or(last))
+    }
+
+    fn is_within_one(&self, first: usize, last: usize) -> Result<bool> {
+        Ok(last - first <= LONGEST_SENTENCE
+            && !(first + 1..=last).any(|place| self.follows_stop(place))
+            && self.corpus.line_at(first)? == self.corpus.line_at(last)?)
+    }
+
+    /// Sets `picked` to the lowest index in `statements` for each of their sentences, in the order
+    /// of the text.
+    fn pick(&self, statements: &[Statement], picked: &mut Vec<usize>) -> Result<()> {
+        // In "A poodle has curls. It is a dog.", the later sentence makes the statement.
+        let place = |index: usize| {
+            let [a, b] = statements[index].places;
+            a.max(b) as usize
+        };
+        picked.clear();
+        picked.extend(0..statements.len());
+        picked.sort_unstable_by_key(|&index| place(index));
+        let mut last = 0;
+        for next in 1..picked.len() {
+            let index = picked[next];
+            if self.is_within_one(place(picked[last]), place(index))? {
+                picked[last] = picked[last].min(index);
+            } else {
+                last += 1;
+                picked[last] = index;
+            }
+        }
+        picked.truncate(last + 1);
+        Ok(())
+    }
 }
 
 impl Store for Quotes {

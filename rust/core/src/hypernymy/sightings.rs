@@ -195,7 +195,7 @@ fn whole_phrases(
             }
             let echo = if !(head + 1..end.min(head + MEMORY)).contains(&next) {
                 0
-            } else if text.word_at(next - 1) == text.word_at(head - 1) {
+            } else if text.follows(next, |at| text.word_at(at) == text.word_at(head - 1)) {
                 Sighting::REPEATED
             } else {
                 Sighting::ECHOED
@@ -248,7 +248,7 @@ fn ends_phrase(line: &Line<'_>, place: Place) -> bool {
 fn is_action(text: &Text<'_>, all: &[Sighting]) -> bool {
     let opens_with = |mark| all.iter().any(|sighting| text.has_mark(sighting.span().start, mark));
     let follows_article = |sighting: &&Sighting| {
-        sighting.span().start.checked_sub(1).is_some_and(|at| text.has_mark(at, Word::ARTICLE))
+        text.follows(sighting.span().start, |at| text.has_mark(at, Word::ARTICLE))
     };
     opens_with(Word::VERB)
         && opens_with(Word::GERUND | Word::TRANSITIVE | Word::ONLY_VERB)

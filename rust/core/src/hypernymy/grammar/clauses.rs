@@ -111,6 +111,96 @@ impl Line<'_> {
         (!is_inner).then_some(phrase)
     }
 
+    /// Adds the subjects that `list`'s only one is joined to: "*granite*, *slate* and basalt are".
+    pub fn extend_subjects(&self, list: &mut Vec<Phrase>) {
+        let last = list[0];
+        let link = self.skip_padding(last.start - 1, -1);
+        if !self.is(link, Class::Conjunction) {
+            return;
+        }
+        let comma = Place::from(self.is(link - 1, Class::Comma));
+        let Some(other) = self.phrase_before(self.skip_brackets(link - 1 - comma, -1) + 1) else {
+            return;
+        };
+        list.push(other);
+        self.extend_before(list);
+        // "It has *wings*, and bats are mammals"
+        let is_list = list.len() > 2 || comma == 0;
+        let opens = list.last().is_some_and(|&first| self.starts_clause(first));
+        if !is_list || !opens || list.iter().any(|&entry| self.may_hold_verb(entry)) {
+            list.truncate(1);
+        }
+        // "*bush* and forest elephants are"
+        let head = self.at(last.head);
+        if last.start < last.head && head.has(Word::PLURAL) && !head.has(Word::CAPITAL) {
+            list.retain(|entry| self.at(entry.head).has(Word::PLURAL));
+        }
+    }
+
+    /// Whether a phrase stands where a clause can begin.
+    fn starts_clause(&self, phrase: Phrase) -> bool {
+        let link = self.at(self.skip_padding(phrase.start - 1, -1));
+        link.is(Class::Stop) || link.is(Class::Comma) || link.has(Word::WHICH)
+    }
+
+    /// Whether a run of content words may be a clause: "cats *chase* mice".
+    fn may_hold_verb(&self, phrase: Phrase) -> bool {
+        let is_name = self.at(phrase.head).has(Word::CAPITAL);
+        (phrase.start..phrase.head).any(|place| {
+            let word = self.at(place);
+            let inner = if place > phrase.start { Word::LOOSE } else { 0 };
+            word.has(Word::PLURAL | Word::PREDICATE | inner)
+                && !(is_name && word.has(Word::CAPITAL))
+        })
+    }
+
+    /// Whether `subject` and the `kinds` after its comma are entries of one list: "a drug, a solid
+    /// and an acid", unlike "a kakko, a drum".
+    pub fn is_enumeration(&self, subject: Phrase, kinds: &[Phrase]) -> bool {
+        let is_entry = |phrase: Phrase| self.at(phrase.start - 1).is_indefinite();
+        let follows_entry = self.is(subject.start - 2, Class::Comma)
+            && self.phrase_before(subject.start - 2).is_some_and(is_entry);
+        is_entry(subject) && (kinds.len() > 1 || follows_entry)
+    }
+
+    /// Ends a list's last entry before the verb whose subject is `kind`: "metals such as *tin*
+    /// conduct heat".
+    pub fn cut_before_verb(&self, list: &mut [Phrase], kind: Phrase) {
+        let [earlier @ .., entry] = list else { return };
+        let after = self.at(entry.end);
+        let has_later_verb = after.is(Class::Function) && !after.has(Word::WHO | Word::WHICH)
+            || after.has(Word::PREDICATE | Word::PARTICIPLE)
+            || after.is(Class::Comma) && self.is(kind.end, Class::Comma)
+            || after.is(Class::Close);
+        let needs_verb = self.starts_clause(kind) && !self.may_hold_verb(kind) && !has_later_verb;
+        let can_be_verb = |&place: &Place| {
+            let word = self.at(place);
+            self.is(place - 1, Class::Noun)
+                && word.is_content()
+                && !word.has(Word::PARTICIPLE | Word::CAPITAL)
+                && word.has(Word::PLURAL) != self.is_plural(kind)
+        };
+        let is_verb = |&place: &Place| {
+            let word = self.at(place);
+            // Not "skills like team *work*"
+            let is_apart =
+                place < entry.head || self.at(place - 1).has(Word::CAPITAL | Word::PLURAL);
+            let is_likely = word.has(Word::PREDICATE | Word::TRANSITIVE) && is_apart
+                || self.is(place + 1, Class::Determiner);
+            word.has(Word::ONLY_VERB) || needs_verb && word.has(Word::VERB) && is_likely
+        };
+        // A whole sentence has a verb, known or not, and a list's entries tend to be of one length.
+        let is_sentence = needs_verb
+            && after.is(Class::Stop)
+            && self.is(self.skip_padding(kind.start - 1, -1), Class::Stop)
+            && earlier.last().is_some_and(|other| other.start == other.head);
+        let second = Some(entry.start + 1).filter(|&place| is_sentence && place < entry.head);
+        let known = (entry.start + 1..entry.end).filter(can_be_verb).find(is_verb);
+        if let Some(end) = known.or(second.filter(can_be_verb)) {
+            (entry.head, entry.end) = (end - 1, end);
+        }
+    }
+
     /// Another name that a subject is given: "the *puma* or cougar is", "the puma (or *cougar*) is".
     pub fn other_name(&self, subject: Phrase) -> Option<Phrase> {
         let link = self.skip_padding(subject.start - 1, -1);

@@ -2,7 +2,7 @@
 
 use super::line::{Line, Phrase, Place};
 use super::template::{Slot, Step, Template};
-use super::word::Word;
+use super::word::{Class, Word};
 
 impl Template {
     /// Reads the phrases on both sides of it, if it fits with its anchor at `anchor`.
@@ -29,7 +29,18 @@ impl Template {
         (first.start - 1..first.head).find_map(opens)?;
         follow(self.after.iter(), line, last.end, 1)?;
         if self.left == Slot::Subject {
-            left.extend(line.other_name(left[0]));
+            if line.is(end, Class::Comma) && line.is_enumeration(left[0], right) {
+                return None;
+            }
+            if line.is(end, Class::Function)
+                && !line.at(end).has(Word::COPULA)
+                && line.is_plural(right[0])
+            {
+                line.extend_subjects(left);
+            }
+            if left.len() == 1 {
+                left.extend(line.other_name(left[0]));
+            }
         }
         let broader = if self.left.is_broader() { left } else { right };
         broader.extend(line.divided_by(broader[0]));
@@ -60,6 +71,10 @@ impl Template {
         match (self.left, self.right) {
             (_, Slot::Narrower) => {
                 line.extend_after(right, Line::item_after);
+                // Not after "metals *include*", which has its verb.
+                if line.is(line.skip_padding(right[0].start - 1, -1), Class::Preposition) {
+                    line.cut_before_verb(right, left);
+                }
                 line.drop_shared_modifiers(right);
             }
             // A plural before a single name is more often a verb: "the band plays Berlin".

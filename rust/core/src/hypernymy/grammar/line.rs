@@ -197,7 +197,9 @@ impl Line<'_> {
 
     /// The phrase before `end`, or the plural that it hangs on: "*animals* of the forest".
     pub fn kind_before(&self, end: Place) -> Option<Phrase> {
-        let near = self.phrase_before(end)?;
+        let noun_before =
+            |end| self.phrase_before(end).filter(|phrase| !self.is_finite_verb(phrase.head));
+        let near = noun_before(end)?;
         let link = self.skip_padding(near.start - 1, -1);
         let (head, is_definite) = (self.at(near.head), self.at(near.start - 1).has(Word::THE));
         let hangs =
@@ -217,7 +219,24 @@ impl Line<'_> {
         // "*risks* associated with flooding"
         let is_reduced =
             self.is(link - 1, Class::Modifier) && self.at(link - 1).has(Word::PARTICIPLE);
-        self.phrase_before(link - Place::from(is_reduced)).filter(fits).or(kind)
+        noun_before(link - Place::from(is_reduced)).filter(fits).or(kind)
+    }
+
+    /// Whether a word that looks like a plural is a verb: "he *listens*", "a lens *behaves*".
+    fn is_finite_verb(&self, place: Place) -> bool {
+        let [word, before, earlier] = [0, 1, 2].map(|back| self.at(place - back));
+        let is_verb = if before.has(Word::WHICH) {
+            // "a fluid that *smells*", but not "it shows that *plants*"
+            let is_relative =
+                earlier.is(Class::Comma) || earlier.is(Class::Noun) && !earlier.has(Word::VERB);
+            word.has(Word::PREDICATE) || word.has(Word::VERB) && is_relative
+        } else if before.has(Word::SUBJECT) {
+            // Not "gives it *feathers*"
+            word.has(Word::VERB) || before.has(Word::WHO) || earlier.is(Class::Stop)
+        } else {
+            word.has(Word::ONLY_VERB) && before.is(Class::Noun)
+        };
+        is_verb && word.has(Word::PLURAL) && !word.has(Word::CAPITAL)
     }
 
     /// Whether a singular completes some other word, which a list after it may well belong to:

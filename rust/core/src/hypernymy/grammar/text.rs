@@ -86,21 +86,32 @@ impl<'a> Text<'a> {
         self.blank.words[self.type_at(position)].has(mark)
     }
 
+    /// Whether the tokens at `first` and at the later position `last` are in the same line.
+    fn share_line(&self, first: u64, last: u64) -> bool {
+        self.lines[self.lines.partition_point(|&start| start <= first)] > last
+    }
+
+    /// Whether the token at `position` has one before it in its line, and that one `fits`.
+    #[inline]
+    pub fn follows(&self, position: u64, fits: impl Fn(u64) -> bool) -> bool {
+        position > 0 && fits(position - 1) && self.share_line(position - 1, position)
+    }
+
     /// Whether the noun at `head` is plural or has an article of its own: "*poets*", "a young *poet*".
     pub fn is_counted(&self, head: u64) -> bool {
-        let before = (0..head).rev().map(|position| self.blank.words[self.type_at(position)]);
         self.has_mark(head, Word::PLURAL)
-            || before
+            || (0..head)
+                .rev()
                 .take(LONGEST_TERM + 1)
-                .find(|word| !word.is_content())
-                .is_some_and(|word| word.has(Word::ARTICLE))
+                .find(|&at| !self.blank.words[self.type_at(at)].is_content())
+                .is_some_and(|at| self.has_mark(at, Word::ARTICLE) && self.share_line(at, head))
     }
 
     /// Whether the token at `position` is reversed by the one before it.
     #[inline]
     pub fn is_denied(&self, position: u64) -> bool {
         let word = |position| self.blank.words[self.type_at(position)];
-        position > 0 && word(position - 1).denies(word(position))
+        self.follows(position, |before| word(before).denies(word(position)))
     }
 
     #[inline]
