@@ -274,6 +274,7 @@ def test_a_verb_is_no_part_of_either_term(text, expected):
     ("ending", "lines"),
     [
         ("less", ["biological weapons are arms."]),
+        ("very", ["sea lions are seals."] * 2),
         ("the", ["poet called Keats. So our poet Byron can."]),
         ("the", ["reducing poverty can."] * 30),
     ],

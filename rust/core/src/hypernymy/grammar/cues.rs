@@ -12,7 +12,7 @@ use super::english;
 use super::word::{Class, Word};
 use crate::Result;
 use crate::corpus::{Corpus, type_of};
-use crate::runtime::{Access, Buffer, Job, chunks};
+use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
 
 /// A word that is a whole phrase in less than this share of its uses is no noun.
 pub const NOUN_SHARE: f64 = 0.012;
@@ -231,12 +231,11 @@ pub fn find_common_nouns(
 /// The cues of each type.
 pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<Cues>> {
     const OPENERS: u32 = Word::ARTICLE | Word::OF | Word::DEGREE | Word::MORE | Word::MODAL;
-    let tokens = corpus.tokens.load(job)?;
-    let work = |run: Range<usize>| {
+    let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
+    let read = |tokens: &[u32], found: &mut Vec<(u32, u16)>| {
         let word_at = |at: usize| tokens.get(at).map_or(Word::EDGE, |&token| words[type_of(token)]);
-        let (mut before, mut word) = (word_at(run.start.wrapping_sub(1)), word_at(run.start));
-        let mut found = Vec::new();
-        for at in run {
+        let (mut before, mut word) = (Word::EDGE, word_at(0));
+        for (at, &token) in tokens.iter().enumerate() {
             let after = word_at(at + 1);
             let is_completed =
                 after.is(Class::Preposition) && word.is_content() && !word.has(Word::CAPITAL);
@@ -274,10 +273,15 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
                     is_defined,
                 ];
                 let seen = seen.iter().rfold(0, |bits, &cue| bits << 1 | u16::from(cue));
-                found.push((type_of(tokens[at]) as u32, seen));
+                found.push((type_of(token) as u32, seen));
             }
             (before, word) = (word, after);
         }
+    };
+    let span = |line: usize| lines[line] as usize..lines[line + 1] as usize;
+    let work = |run: Range<usize>| {
+        let mut found = Vec::new();
+        run.for_each(|line| read(&tokens[span(line)], &mut found));
         Ok(found)
     };
     let mut cues = job.zeros::<Cues>(Access::Random, words.len())?;
@@ -291,7 +295,8 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
         }
         Ok(())
     };
-    job.ordered(chunks(0..tokens.len(), 1 << 18), work, add)?;
+    let runs = chunks_by_cost(0..lines.len() - 1, 1 << 18, |line| span(line).len() as u64);
+    job.ordered(runs, work, add)?;
     Ok(cues)
 }
 
