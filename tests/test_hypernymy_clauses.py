@@ -198,6 +198,9 @@ def test_a_subject_is_a_kind_of_what_it_is_a_branch_of(verb, weight):
         ("Opal is a gem. Opal is a gem.", 2),
         ("Opal is a gem\nOpal is a gem", 2),
         ("Opal is a gem. It is a gem.", 2),
+        ('"Opal is a gem." Opal is a gem.', 2),
+        ("(Opal is a gem…) Opal is a gem.", 2),
+        ('"Opal is a gem?" or opal is a gem.', 1),
         ("Gems such as opal, opal and opal. So opal and other gems can.", 2),
     ],
 )
@@ -285,3 +288,48 @@ def test_the_end_of_a_line_does_not_bear_on_the_next(ending, lines):
         return list(model.links()), model.explain("reducing poverty", "poverty").score
 
     assert read("") == read(".")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("There are two types of lens: rods and cones.", "rods>lens, cones>lens"),
+        ("The kinds of tool are: saws, files (flat) or awls.", "saws>tool, files>tool, awls>tool"),
+        ("It has three official tongues: Manx and Erse.", "manx>tongues, erse>tongues"),
+        ("The main crops of the island are wheat and figs.", "wheat>crops, figs>crops"),
+        ("These types of tool are made of wood and steel.", ""),
+        ("Some types of snake are hunters.", ""),
+        ("Some types of snake are dangerous and venomous hunters.", ""),
+        ("We had two reasons: money and power can.", ""),
+    ],
+)
+def test_a_list_may_spell_out_the_kinds_of_a_thing(text, expected):
+    found = {pair for pair in stated(text) if " " not in pair}
+    assert found == set(filter(None, expected.split(", ")))
+
+
+@pytest.mark.parametrize(
+    ("verb", "text", "expected"),
+    [
+        ("discard", "Schemes such as packet discard have been here.", "packet discard>schemes"),
+        ("breed", "Dog breeds such as poodles are here.", "poodles>breed, poodles>dog breed"),
+        ("need", "Countries such as mine need help.", ""),
+        (
+            "need",
+            "Tools such as saws and steel wire cutters:",
+            "saws>tools, steel wire cutters>tools",
+        ),
+        ("need", "Floods are needing defences. So needing a wall, needing a dyke.", ""),
+        ("need", "Floods are needing defences. So a needing wall.", "floods>defences"),
+    ],
+)
+def test_a_word_that_is_mostly_a_verb_is_read_by_its_place(verb, text, expected):
+    found = stated(f"We can {verb} it, to {verb} it, and {verb}ed it.", text)
+    assert found == set(filter(None, expected.split(", ")))
+
+
+@pytest.mark.parametrize(
+    "opening", ["At that time", "Last year", "Ladies and gentlemen", "Mister President"]
+)
+def test_what_sets_the_scene_is_no_subject(opening):
+    assert stated(f"{opening}, slate and basalt are rocks.") == {"slate>rocks", "basalt>rocks"}

@@ -2,6 +2,7 @@
 
 import pytest
 
+import lexspace as lx
 from lexspace.models.hypernymy import answers
 from test_hypernymy_phrases import FORMS, fit
 
@@ -149,3 +150,41 @@ def test_a_common_noun_with_a_capital_is_no_name_after_a_noun():
         "Zed is a world.", "So the world Union is old, as the world Zog is.", "A union.", *uses
     )
     assert {u for u, v in pairs(model) if v == "world"} == {"zed", "zog"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_plural"),
+    [
+        ("Zorics is a game.", False),
+        ("So, fluid zorics is a game.", False),
+        ("Zorics are games.", True),
+        ("Using zorics is a game.", True),
+        ("The art of zorics is a game.", True),
+        ("Zorics is a game. A zoric is a move.", True),
+        ("We like zorics\nis a game", True),
+        ("Zorics is a game. " + "So zorics can. " * 1000, True),
+    ],
+)
+def test_a_word_in_ics_is_no_plural_if_the_text_says_what_it_is(text, is_plural, tmp_path):
+    fit(text, "So zorics can. So a zoric wall can.").save(tmp_path / "model.lex")
+    taxonomy = lx.load(tmp_path / "model.lex").taxonomy(["zorics", "zoric"])
+    assert taxonomy.terms == (["zorics"] if is_plural else ["zorics", "zoric"])
+
+
+@pytest.mark.parametrize(
+    ("compound", "subject"),
+    [("hydrozorics", "zorics"), ("geozorics", "zorics"), ("neoethics", "ethics")],
+)
+def test_a_compound_of_a_subject_ends_in_that_subject(compound, subject):
+    model = fit("Zorics is a game. Ethics is a field. So hydrozorics can. So a zoric wall can.")
+    assert model.explain(f"wall {compound}", subject).head > 0
+
+
+def test_the_settings_spell_out_no_subject_that_is_too_rare_to_be_counted():
+    model = fit("Zorics is here. Quorics is here. So quorics can.", min_count=2)
+    assert model._settings["terms"]["acronyms"] == ["quorics"]
+
+
+def test_an_acronym_and_the_word_that_it_spells_are_two_terms():
+    model = fit("TRIPS is a treaty. " * 6, "A trip is a journey.")
+    assert model.taxonomy(["TRIPS", "trip"]).terms == ["TRIPS", "trip"]

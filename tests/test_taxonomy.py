@@ -256,6 +256,31 @@ def test_an_unknown_compound_goes_under_its_ending():
     assert pairs(model.taxonomy(["handcart", "cart", "hand"])) == {("handcart", "cart")}
 
 
+@pytest.mark.parametrize(
+    ("term", "parent"),
+    [
+        ("myosarcoma", "sarcoma"),
+        ("bandsaw", "saw"),
+        ("thermonuclear reactor", "nuclear reactor"),
+        ("nonsarcoma", None),
+        ("assaw", None),
+        ("warsaw", None),
+        ("sweetsaw", "place"),
+    ],
+)
+def test_a_rare_word_is_guessed_to_be_what_it_ends_in(term, parent):
+    model = in_passages(*["The sweetsaw is a place."] * 2, *["So warsaw can."] * 20)
+    edges = model.taxonomy([term, "sarcoma", "saw", "place", "reactor", "nuclear reactor"]).edges
+    assert dict(edge[:2] for edge in edges).get(term) == parent
+    assert term != "bandsaw" or (term, parent, 0.29, "wording") in [edge[:4] for edge in edges]
+
+
+def test_a_stray_plural_of_a_function_word_gives_a_phrase_no_passages():
+    core = in_passages("No ifs and ands.", *["Salt and pepper and more."] * 3)._core
+    _, (passages,) = core.passages(core.read(["salt and pepper"], False))
+    assert passages.tolist() == [1, 2, 3]
+
+
 def test_a_phrase_may_go_under_another_by_their_parts(model):
     terms = ["poodle food", "dog food", "oak food", "mutant pug", "mutant dog", "mutant tree"]
     found = pairs(model.taxonomy(terms))

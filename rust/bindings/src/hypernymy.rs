@@ -39,6 +39,11 @@ impl TermList {
     fn known(&self) -> Vec<bool> {
         self.0.iter().map(|term| term.known).collect()
     }
+
+    /// The place of the longest other term that each ends in, from the middle of a word.
+    fn endings(&self) -> Vec<Option<usize>> {
+        Term::longest_endings(&self.0)
+    }
 }
 
 #[pymethods]

@@ -6,7 +6,7 @@ from ... import _core
 from ...errors import InputError
 from ...text.corpus import Corpus
 
-_SLOTS = frozenset({"X", "S", "Xn", "Y", "Ys", "Xv", "Xing", "Yv"})
+_SLOTS = frozenset({"X", "Xs", "S", "Xn", "Y", "Ys", "Xv", "Xing", "Yv"})
 _AS_WRITTEN: "_core.TermsOptions" = {"lowercase": False, "normalize": False, "punctuation": True}
 
 

@@ -206,7 +206,10 @@ class Hypernymy(WordModel):
         return gather(self._core, u, v, k, together, self.lacking)
 
     def links(self) -> Table[tuple[str, str, int]]:
-        """`(narrower, broader, matches)` for each pair that a pattern links, most matches first."""
+        """`(narrower, broader, matches)` for each pair that a pattern links, most matches first.
+
+        The matches of a pair in one sentence count as one.
+        """
         links = sorted(self._core.links(), key=lambda link: -link[2])
         return Table(("narrower", "broader", "matches"), links)
 

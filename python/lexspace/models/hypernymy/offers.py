@@ -80,7 +80,7 @@ def gather_offers(core: _core.Hypernymy, terms: Sequence[str]) -> Offers:
     listed = _List(core, terms)
     if listed.invites_guesses():
         evidenced = {pair for pair in listed.found if listed.is_evidenced(*pair)}
-        guesses = {pair for pair in listed.guesses() if listed.may_guess(*pair)}
+        guesses = {pair for pair in listed.guesses() if listed.may_guess(*pair)} | listed.compounds
     else:
         evidenced, guesses = listed.likely_pairs(), set()
     pairs = sorted(pair for pair in evidenced | guesses if listed.keeps_heads(*pair))
@@ -120,6 +120,19 @@ class _List:
         self._described = _descriptions(core, terms)
         self._last_known = read(core, [key.rpartition(" ")[2] for key in keys]).known()
         self._company = Company(core, listed)
+        self.compounds = {
+            (term, ending)
+            for term, ending in enumerate(listed.endings())
+            if ending is not None and self._is_obscure(term)
+        }
+
+    def _is_obscure(self, term: int) -> bool:
+        """Whether the text says too little of a term to overrule its letters, as in *seahorse*."""
+        is_stated = any(
+            row.evidence == "stated" and row.score >= self._likely for row in self._answers[term]
+        )
+        is_rare = self._company.mentions[term] < _RARE and self._described[term] < _OVERRULING
+        return is_rare and not is_stated
 
     def invites_guesses(self) -> bool:
         """Whether the list looks like a hierarchy that the text is too thin to show.
@@ -198,7 +211,8 @@ class _List:
         scores = np.array([row.score if row else 0.0 for row in offers.rows])
         is_weak = scores < self._likely
         is_inferred = [row is not None and row.evidence == "inferred" for row in offers.rows]
-        endings = np.array([*map(self._wording.ending_length, u.tolist(), v.tolist())])
+        pairs = list(zip(u.tolist(), v.tolist(), strict=True))
+        endings = np.array([self._wording.ending_length(*pair) for pair in pairs])
         best = np.array([rows[0].score if rows else 0.0 for rows in self._answers])[u]
         return {
             "base": np.ones(len(u)),
@@ -214,6 +228,8 @@ class _List:
             "no kinds": 1.0 * (self._kinds[v] == 0),
             "described": np.log1p(self._described[v]),
             "ending": np.log1p(endings),
+            "compound": offers.guessed
+            * np.array([pair in self.compounds for pair in pairs], float),
             "repeated": self._wording.repeated(u, v),
             "topical": offers.pick(self._wording.topical),
             "mentions": np.log1p(self._company.mentions[v]),

@@ -20,30 +20,31 @@ _LENGTHS, _CHANCES = (30, 150), (0.4, 0.15)
 _BEST_GUESS = 0.29
 # Each clue's weight in the first round, and in the second.
 WEIGHTS = {
-    "base": (1.3, 1.45),
-    "length of the list": (-0.54, -0.72),
-    "guessed": (-1.03, -1.04),
-    "score": (-1.41, -1.46),
-    "log score": (0.44, 0.43),
-    "share of the best score": (1.21, 1.46),
-    "inferred score": (0.32, 1.19),
-    "sentences": (0.35, 0.64),
-    "weak for a group": (-0.67, -0.61),
-    "weak where many are placed": (0.02, -0.23),
-    "no kinds": (0.29, -0.16),
-    "described": (-0.19, -0.3),
-    "ending": (0.3, 0.39),
-    "repeated": (0.59, 0.45),
-    "topical": (0.34, 0.95),
-    "mentions": (-0.1, 0.06),
-    "lift of a guess": (0.4, 0.35),
-    "accompanies": (1.28, 1.36),
-    "kinds": (0.0, -1.83),
-    "kinds where groups are large": (0.0, 0.72),
-    "firm kinds": (0.0, 0.56),
-    "placed": (0.0, 1.11),
-    "grandparent of a guess": (0.0, 2.27),
-    "nearer answers": (0.0, -2.38),
+    "base": (1.54, 1.46),
+    "length of the list": (-0.55, -0.65),
+    "guessed": (-1.18, -1.21),
+    "score": (-0.64, -0.8),
+    "log score": (0.32, 0.32),
+    "share of the best score": (1.08, 1.28),
+    "inferred score": (0.21, 0.85),
+    "sentences": (0.34, 0.59),
+    "weak for a group": (-0.49, -0.44),
+    "weak where many are placed": (-0.14, -0.26),
+    "no kinds": (0.33, 0.04),
+    "described": (-0.15, -0.25),
+    "ending": (0.28, 0.34),
+    "compound": (2.19, 2.36),
+    "repeated": (0.34, 0.28),
+    "topical": (0.14, 0.63),
+    "mentions": (-0.15, -0.01),
+    "lift of a guess": (0.48, 0.45),
+    "accompanies": (1.48, 1.53),
+    "kinds": (0.0, -1.77),
+    "kinds where groups are large": (0.0, 0.7),
+    "firm kinds": (0.0, 0.54),
+    "placed": (0.0, 0.85),
+    "grandparent of a guess": (0.0, 1.85),
+    "nearer answers": (0.0, -2.59),
 }
 
 
@@ -59,7 +60,7 @@ def likeliest(
         row, parent = offers.rows[offer], int(offers.broader[offer])
         if row is None or row.score < WEAK:
             score = min(float(chance[offer]), _BEST_GUESS)
-            is_worded = offers.clues["repeated"][offer] > 0
+            is_worded = offers.clues["repeated"][offer] + offers.clues["compound"][offer] > 0
             row = Found(terms[parent], parent, score, "wording" if is_worded else "context", 0, 0)
         is_firm = row.evidence in ("stated", "head") and row.score >= likely
         if is_firm or chance[offer] >= needed:

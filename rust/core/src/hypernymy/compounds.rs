@@ -1,9 +1,12 @@
 //! The terms of several words that a model knows.
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashMap;
 
 use super::grammar::{Text, Word};
 use super::sightings::{Found, Span, key};
+use super::singulars::Stemmer;
 use super::usage::Usage;
 use crate::Result;
 use crate::corpus::Corpus;
@@ -64,6 +67,7 @@ impl Compounds {
         found: &[Found],
         numbering: &Numbering<'_>,
         all: &Vocabulary,
+        singulars: &BTreeSet<String>,
         job: &Job,
     ) -> Result<Self> {
         let (text, spelling) = (numbering.text, &all.lookup().spelling);
@@ -76,8 +80,10 @@ impl Compounds {
                 false => spelling.fold(corpus.token(text.type_at(position)).form),
             };
             let name = span.clone().map(shown).collect::<Vec<_>>().join(" ");
-            let stems: Vec<_> =
-                span.clone().map(|position| spelling.stem(word(position))).collect();
+            let stems: Vec<_> = span
+                .clone()
+                .map(|position| Stemmer { spelling, singulars }.stem(word(position)))
+                .collect();
             let ending =
                 (span.start + 1..head).find_map(|start| numbering.compound(start..span.end));
             let shorter = ending.or(numbering.word(text.word_at(head))).expect("heads are kept");

@@ -18,6 +18,7 @@ use super::rounded::Rounded;
 use super::settings::{Options, Settings};
 use super::sightings::{self, Found};
 use super::similar::{MODELS, similar_words};
+use super::singulars::subjects;
 use super::statements::statements;
 use super::usage::{Usage, usages};
 use super::verbs::{Verbs, find_forms};
@@ -49,6 +50,7 @@ impl Hypernymy {
         if english && terms.stem.is_none() && !terms.lemma {
             terms.stem = Some(Stem::Plural);
             terms.acronyms = acronyms(corpus, terms, job)?;
+            terms.acronyms.extend(subjects(corpus, options.min_count, job)?);
         }
         let table = corpus.term_table(terms, job)?;
         (options.english, options.terms) = (Some(english), table.terms.clone());
@@ -58,7 +60,8 @@ impl Hypernymy {
         // This needs the most memory, which the later steps then reuse.
         let contexts = strongest_contexts(corpus, &options, frequencies[0], job)?;
         let Options { function_words, head_first, .. } = &options;
-        let grammar = Grammar { english, function_words, head_first: *head_first };
+        let singulars = &table.terms.acronyms;
+        let grammar = Grammar { english, function_words, singulars, head_first: *head_first };
         let (mut classes, cues) =
             Classifier::new(&grammar, matcher.literals()).classify(corpus, job)?;
         let forms = find_forms(corpus, &all, &cues, &mut classes, job)?;
@@ -92,7 +95,15 @@ impl Hypernymy {
         let mut lexicon = Lexicon {
             plurals: Plurals::new(corpus, &numbering, &words, (&classes, &cues, uses))?,
             words,
-            compounds: Compounds::new(corpus, &phrases, &numbering, &all.vocabulary, job)?,
+            compounds: Compounds::new(
+                corpus,
+                &phrases,
+                &numbering,
+                &all.vocabulary,
+                singulars,
+                job,
+            )?,
+            singulars: singulars.clone(),
             non_nouns: non_nouns.collect::<Vec<_>>().into(),
             traits: Array::default(),
         };

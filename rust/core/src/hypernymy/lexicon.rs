@@ -1,9 +1,13 @@
 //! The terms that a model knows, numbered: its words, and then its phrases.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::compounds::Compounds;
 use super::plurals::Plurals;
+use super::singulars::Stemmer;
 use super::usage::Usage;
 use crate::storage::Array;
 use crate::words::Vocabulary;
@@ -15,6 +19,8 @@ pub struct Lexicon {
     pub words: Vocabulary,
     pub compounds: Compounds,
     pub plurals: Plurals,
+    /// The words that are not stemmed.
+    pub singulars: BTreeSet<String>,
     /// The words that are [`Usage::unlike_noun`], in order.
     pub non_nouns: Array<u32>,
     /// The [`Traits`] of each term.
@@ -68,6 +74,11 @@ pub struct Entry {
 }
 
 impl Lexicon {
+    /// What identifies a folded word.
+    pub fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        Stemmer { spelling: &self.words.lookup().spelling, singulars: &self.singulars }.stem(word)
+    }
+
     pub fn len(&self) -> usize {
         self.words.len() + self.compounds.shorter.len()
     }

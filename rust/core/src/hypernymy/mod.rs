@@ -31,6 +31,7 @@ mod search;
 mod settings;
 mod sightings;
 mod similar;
+mod singulars;
 mod sorting;
 mod statements;
 mod support;

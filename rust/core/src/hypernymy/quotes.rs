@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use serde::Serialize;
 
-use super::grammar::Word;
+use super::grammar::{Class, Word};
 use super::pages::{Pages, PagesWriter, compress};
 use super::sorting::sort_by_key;
 use super::statements::{Statement, by_link};
@@ -20,6 +20,8 @@ const KEPT: usize = 3;
 const REACH: usize = 30;
 /// Words that are more tokens apart than this are taken to be in different sentences.
 const LONGEST_SENTENCE: usize = 250;
+/// The most quotes and brackets that close after a sentence's full stop.
+const CLOSERS: usize = 2;
 const NONE: u32 = u32::MAX;
 const LINKS_ON_PAGE: usize = 512;
 /// A quote's number is this many times its page, plus its place on the page.
@@ -200,12 +202,20 @@ struct Sentences<'a> {
 
 impl Sentences<'_> {
     fn follows_stop(&self, place: usize) -> bool {
-        let before = type_of(self.tokens[place - 1]);
-        !self.classes[before].is_word()
-            && match self.corpus.token(before).form {
-                "." | "!" | "?" | "।" => self.tokens[place] & SPACED != 0,
-                form => form == "。",
-            }
+        let class = |place: usize| self.classes[type_of(self.tokens[place])];
+        let form = |place: usize| self.corpus.token(type_of(self.tokens[place])).form;
+        let is_spaced = |place: usize| self.tokens[place] & SPACED != 0;
+        let closes = |place: usize| {
+            (class(place).is(Class::Quote) || class(place).is(Class::Close)) && !is_spaced(place)
+        };
+        let mut before = (place.saturating_sub(CLOSERS + 1)..place).rev();
+        let stop = before.find(|&earlier| !closes(earlier));
+        stop.filter(|&stop| class(stop).is_full_stop()).is_some_and(|stop| {
+            // Not `"Why?" he asked`
+            let goes_on = stop + 1 < place && form(place).starts_with(char::is_lowercase);
+            let needs_no_space = form(stop).ends_with(['。', '！', '？']) && !closes(place);
+            (is_spaced(place) || needs_no_space) && !goes_on
+        })
     }
 
     /// `span`, widened to the nearest full stops.

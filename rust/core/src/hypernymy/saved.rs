@@ -12,6 +12,7 @@ use super::pages::{compress, expand};
 use super::plurals::Plurals;
 use super::quotes::Quotes;
 use super::rounded::Rounded;
+use super::settings::Settings;
 use super::verbs::Verbs;
 use crate::Result;
 use crate::runtime::{Job, Resources};
@@ -47,15 +48,17 @@ impl Store for Hypernymy {
         } else {
             each_compressed(record.clone(), Change::Expand)?
         };
+        let settings: Settings = record.value("settings")?;
         Ok(Self {
-            settings: record.value("settings")?,
             lexicon: Lexicon {
                 words: record.part("words")?,
                 compounds: record.part("phrases")?,
                 plurals: record.part("plurals")?,
                 non_nouns: record.verified_array("non_nouns")?,
+                singulars: settings.options.terms.acronyms.clone(),
                 traits: record.verified_array("traits")?,
             },
+            settings,
             links: Links {
                 shares: record.part("stated")?,
                 totals: record.verified_array("totals")?,

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashMap;
+
 use super::grammar::{Class, english};
 use super::lexicon::{Entry, Lexicon};
 use super::settings::Head;
@@ -12,6 +14,8 @@ const LONGEST_FORM: usize = 6;
 /// The fewest letters in the head of a compound that is written as one word, and before it.
 const ENDING: usize = 4;
 const PREFIX: usize = 3;
+/// The most letters in an ending.
+const LONGEST_ENDING: usize = 30;
 /// How many of the commonest words an unknown word's ending is compared with.
 const COMMON: usize = 100_000;
 
@@ -56,7 +60,7 @@ impl Term {
             Some(word) => lexicon.name(*word).to_owned(),
             None => spelling.fold(token).into_owned(),
         };
-        let stem = |word: String| spelling.stem(&word).into_owned();
+        let stem = |word: String| lexicon.stem(&word).into_owned();
         let stems: Vec<_> = tokens.iter().zip(&ids).map(counted).map(stem).collect();
         let find = |start: usize, end: usize| match end - start {
             1 => ids[start],
@@ -147,13 +151,30 @@ impl Term {
             (None | Some(' '), false) => Some(Shortening::Phrase),
             (Some(_), true) if head == Head::English => {
                 let word = core.rsplit(' ').next()?;
-                (!english::is_negating(word.strip_suffix(ending)?)
-                    && ending.len() >= ENDING
-                    && word.len() >= ending.len() + PREFIX)
+                (opens_compound(word.strip_suffix(ending)?) && ending.len() >= ENDING)
                     .then_some(Shortening::Letters)
             }
             _ => None,
         }
+    }
+
+    /// For each term, the longest of the others that it ends in from the middle of a word, whatever
+    /// the text says: "band*saw*", "thermo*nuclear reactor*".
+    pub fn longest_endings(terms: &[Self]) -> Vec<Option<usize>> {
+        let is_whole = |(term, _): &(&Self, usize)| !term.key.split(' ').any(is_conjunction);
+        let whole = terms.iter().zip(0..).filter(is_whole);
+        let places: HashMap<_, _> = whole.map(|(term, place)| (&*term.key, place)).collect();
+        let longest = |term: &Self| {
+            let core = &term.key[..term.core];
+            let cuts = core.char_indices().rev().take(LONGEST_ENDING);
+            let found = cuts.filter_map(|(cut, _)| {
+                let (opening, ending) = core.split_at(cut);
+                let fits = opens_compound(opening.rsplit(' ').next()?) && ending.len() >= PREFIX;
+                places.get(ending).filter(|_| fits)
+            });
+            found.last().copied()
+        };
+        terms.iter().map(longest).collect()
     }
 
     /// The letters of its head that come before those of `ending`.
@@ -176,7 +197,8 @@ impl Term {
             _ => words[words.len() - length..].join(" "),
         });
         let last = self.key[..self.core].rsplit(' ').next().unwrap_or("");
-        let endings = last.char_indices().rev().take(30).map(|(start, _)| &last[start..]);
+        let endings =
+            last.char_indices().rev().take(LONGEST_ENDING).map(|(start, _)| &last[start..]);
         let known = endings.filter_map(|ending| lexicon.words.find(ending));
         let known = known.map(|word| Self::numbered(word, lexicon, head));
         // Only the text can tell where "life course and society" may be cut.
@@ -222,6 +244,11 @@ fn ending_alike(word: &str, lexicon: &Lexicon) -> Option<u32> {
     best
 }
 
+/// Whether a word that opens with these letters can be a kind of what the rest of it names.
+fn opens_compound(letters: &str) -> bool {
+    letters.len() >= PREFIX && !english::is_negating(letters)
+}
+
 fn is_conjunction(word: &str) -> bool {
     english::is_of_class(word, Class::Conjunction)
 }
@@ -229,7 +256,7 @@ fn is_conjunction(word: &str) -> bool {
 fn key_of(term: u32, lexicon: &Lexicon) -> Cow<'_, str> {
     match lexicon.phrase(term) {
         Some(phrase) => lexicon.compounds.keys.get(phrase).into(),
-        None => lexicon.words.lookup().spelling.stem(lexicon.name(term)),
+        None => lexicon.stem(lexicon.name(term)),
     }
 }
 

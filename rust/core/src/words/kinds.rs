@@ -40,6 +40,9 @@ pub fn is_word(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_alphanumeric()) || Kind::of(token) != Kind::Punctuation
 }
 
+/// The marks that end a sentence.
+pub const FULL_STOPS: [char; 9] = ['.', '!', '?', '…', '।', '。', '！', '？', '؟'];
+
 /// A hyphenated word's parts and its hyphens. Any other token is one part.
 pub fn hyphen_parts(token: &str) -> impl Iterator<Item = &str> {
     let splits = token.contains(is_hyphen) && Kind::of(token) == Kind::Word;

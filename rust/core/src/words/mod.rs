@@ -16,10 +16,10 @@ mod vocabulary;
 
 pub use clitics::elided_parts;
 pub use interner::{Interner, Key, MAX_DISTINCT};
-pub use kinds::{Filter, Kind, hyphen_parts, is_word};
+pub use kinds::{FULL_STOPS, Filter, Kind, hyphen_parts, is_word};
 pub use language::{Language, stop_words};
 pub use markup::{open_tag, without_markup};
-pub use plural::singular;
+pub use plural::{SUBJECT_ENDING, singular};
 pub use spelling::{Spelling, Stem};
 pub use tokens::{Edition, QueryWord, cut};
 pub use vocabulary::{Lookup, Vocabulary};

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 /// Acronyms that are far commoner than the plurals that they spell, and so need no capitals.
 pub const ACRONYMS: &[&str] = &["aids", "sars", "sids"];
 
+/// Many names of subjects end so, and are no plurals.
+pub const SUBJECT_ENDING: &str = "ics";
+
 /// Words that end like a plural and are not the plural of what would be left.
 const UNCHANGED: &[&str] = &[
     "afterwards",
@@ -163,6 +166,10 @@ const IN_USE: &str = "abuse accuse amuse bemuse disabuse disuse enthuse excuse h
 
 /// The singular of a lower-case English plural. Other words come back as they are.
 pub fn singular(word: &str) -> Cow<'_, str> {
+    let ends_in = |listed: &&str| listed.ends_with(SUBJECT_ENDING) && word.ends_with(listed);
+    if word.ends_with(SUBJECT_ENDING) && UNCHANGED.iter().any(ends_in) {
+        return word.into();
+    }
     by_ending(word).map_or_else(|| first_singular(word), Cow::Owned)
 }
 
@@ -222,7 +229,7 @@ mod tests {
         let plurals = "dogs cities pies boxes churches horses movies buses heroes shoes mice taxis";
         let singulars = "dog city pie box church horse movie bus hero shoe mouse taxi";
         assert_eq!(plurals.split(' ').map(singular).collect::<Vec<_>>().join(" "), singulars);
-        for word in "glass virus this was news species dog's 1990s running".split(' ') {
+        for word in "glass virus this was news species dog's 1990s running metaethics".split(' ') {
             assert_eq!(singular(word), word);
         }
     }

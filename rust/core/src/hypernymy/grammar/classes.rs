@@ -15,7 +15,7 @@ use super::word::{Class, Word};
 use crate::Result;
 use crate::corpus::{Corpus, Token, tag_letter};
 use crate::runtime::{Access, Buffer, Job, chunks};
-use crate::words::{Spelling, is_word, singular};
+use crate::words::{FULL_STOPS, Spelling, is_word, singular};
 
 /// `and` and `or` in the commonest languages, for text without tags.
 const CONJUNCTIONS: &str =
@@ -25,12 +25,15 @@ const CONJUNCTIONS: &str =
 pub struct Grammar<'a> {
     pub english: bool,
     pub function_words: &'a BTreeSet<String>,
+    /// The words that are no plurals, however they end.
+    pub singulars: &'a BTreeSet<String>,
     pub head_first: bool,
 }
 
 pub struct Classifier<'a> {
     english: bool,
     literals: &'a Literals,
+    singulars: &'a BTreeSet<String>,
     closed: HashMap<&'a str, Class>,
     marks: HashMap<&'a str, u32>,
     transparent: HashSet<&'a str>,
@@ -39,7 +42,7 @@ pub struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     pub fn new(
-        &Grammar { english, function_words, .. }: &Grammar<'a>,
+        &Grammar { english, function_words, singulars, .. }: &Grammar<'a>,
         literals: &'a Literals,
     ) -> Self {
         let mut closed: HashMap<_, _> =
@@ -53,7 +56,7 @@ impl<'a> Classifier<'a> {
         let relational = english::RELATIONAL.split(' ').collect();
         let mut marks = HashMap::new();
         english::listed_marks().for_each(|(word, mark)| *marks.entry(word).or_default() |= mark);
-        Self { english, literals, closed, marks, transparent, relational }
+        Self { english, literals, singulars, closed, marks, transparent, relational }
     }
 
     /// A [`Word`] for each type and, if the text is English, the cues to how it is used.
@@ -79,7 +82,8 @@ impl<'a> Classifier<'a> {
 
     fn word(&self, token: Token<'_>) -> Word {
         let folded = Spelling::PLAIN.fold(token.form);
-        let base = singular(&folded);
+        let base =
+            if self.singulars.contains(&*folded) { folded.clone() } else { singular(&folded) };
         let listed = self.closed.get(&*folded).copied();
         let participle = self.english && english::is_participle(english::last_part(&folded));
         let last = english::last_part(&folded);
@@ -109,7 +113,8 @@ impl<'a> Classifier<'a> {
         ];
         let marks = marks.iter().filter(|(_, set)| self.english && *set);
         let marks = marks.fold(0, |all, (mark, _)| all | mark);
-        Word::new(class, marks, self.literals.number(&folded))
+        let is_full_stop = class == Class::Stop && token.form.ends_with(FULL_STOPS);
+        Word::new(class, is_full_stop, marks, self.literals.number(&folded))
     }
 }
 

@@ -40,6 +40,18 @@ impl Line<'_> {
         }
     }
 
+    /// Whether phrases are nothing but a list of nouns, and so no description ("common and *poisonous
+    /// snakes*") or clause ("made of wood and *metal rusts*").
+    pub fn is_plain_list(&self, list: &[Phrase]) -> bool {
+        let is_plain = |phrase: &Phrase| {
+            let first = self.at(phrase.start);
+            let is_verb = first.has(Word::PARTICIPLE | Word::POINTING) && first.is(Class::Modifier);
+            !is_verb && (phrase.start..phrase.head).all(|place| self.at(place).is_content())
+        };
+        let [_, .., last] = list else { return false };
+        !self.at(last.end).is_word() && list.iter().all(is_plain)
+    }
+
     /// Takes out the entries that share the last one's noun: "*nuclear* and chemical weapons".
     pub fn drop_shared_modifiers(&self, list: &mut Vec<Phrase>) {
         let has_modifier = |last: &Phrase| {
@@ -124,6 +136,14 @@ impl Line<'_> {
         };
         list.push(other);
         self.extend_before(list);
+        // "*Ladies and gentlemen*, slate and basalt are"
+        let is_joined = |entry: &Phrase| self.is(entry.end, Class::Conjunction);
+        if let Some(again) = list.iter().skip(3).position(is_joined) {
+            list.truncate(again + 2);
+        }
+        if list.len() > 2 {
+            list.pop_if(|&mut first| self.sets_scene(first, last));
+        }
         // "It has *wings*, and bats are mammals"
         let is_list = list.len() > 2 || comma == 0;
         let opens = list.last().is_some_and(|&first| self.starts_clause(first));
@@ -135,6 +155,21 @@ impl Line<'_> {
         if last.start < last.head && head.has(Word::PLURAL) && !head.has(Word::CAPITAL) {
             list.retain(|entry| self.at(entry.head).has(Word::PLURAL));
         }
+    }
+
+    /// Whether the phrase before a comma is unlike the `last` subject after it: "*last year*,",
+    /// "at that *time*,", "Mr *President*,".
+    fn sets_scene(&self, phrase: Phrase, last: Phrase) -> bool {
+        let is_pointed_at = |phrase: Phrase| {
+            let opener = self.at(phrase.start - 1);
+            self.at(phrase.start).has(Word::POINTING)
+                || opener.has(Word::DEICTIC)
+                || opener.has(Word::WHICH) && self.is(phrase.start - 2, Class::Preposition)
+        };
+        let is_named = |phrase: Phrase| {
+            self.at(phrase.head).has(Word::CAPITAL) && !self.is(phrase.head - 1, Class::Stop)
+        };
+        is_pointed_at(phrase) && !is_pointed_at(last) || is_named(phrase) && !is_named(last)
     }
 
     /// Whether a phrase stands where a clause can begin.
@@ -165,8 +200,8 @@ impl Line<'_> {
 
     /// Ends a list's last entry before the verb whose subject is `kind`: "metals such as *tin*
     /// conduct heat".
-    pub fn cut_before_verb(&self, list: &mut [Phrase], kind: Phrase) {
-        let [earlier @ .., entry] = list else { return };
+    pub fn cut_before_verb(&self, list: &mut Vec<Phrase>, kind: Phrase) {
+        let [earlier @ .., entry] = &mut list[..] else { return };
         let after = self.at(entry.end);
         let has_later_verb = after.is(Class::Function) && !after.has(Word::WHO | Word::WHICH)
             || after.has(Word::PREDICATE | Word::PARTICIPLE)
@@ -187,17 +222,20 @@ impl Line<'_> {
                 place < entry.head || self.at(place - 1).has(Word::CAPITAL | Word::PLURAL);
             let is_likely = word.has(Word::PREDICATE | Word::TRANSITIVE) && is_apart
                 || self.is(place + 1, Class::Determiner);
-            word.has(Word::ONLY_VERB) || needs_verb && word.has(Word::VERB) && is_likely
+            word.has(Word::ONLY_VERB) && (place < entry.head || !has_later_verb)
+                || needs_verb && word.has(Word::VERB) && is_likely
         };
         // A whole sentence has a verb, known or not, and a list's entries tend to be of one length.
         let is_sentence = needs_verb
-            && after.is(Class::Stop)
+            && after.is_full_stop()
             && self.is(self.skip_padding(kind.start - 1, -1), Class::Stop)
             && earlier.last().is_some_and(|other| other.start == other.head);
         let second = Some(entry.start + 1).filter(|&place| is_sentence && place < entry.head);
         let known = (entry.start + 1..entry.end).filter(can_be_verb).find(is_verb);
         if let Some(end) = known.or(second.filter(can_be_verb)) {
             (entry.head, entry.end) = (end - 1, end);
+            // "countries such as *mine* need help"
+            list.pop_if(|entry| self.at(entry.head).has(Word::POSSESSIVE));
         }
     }
 

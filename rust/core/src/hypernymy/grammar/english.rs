@@ -18,6 +18,12 @@ pub const PATTERNS: &[(&str, f32)] = &[
     ("Ys ,|(? for example|instance ,? X", 0.5),
     ("Ys ,|(? e.g|eg|e.g. .? ,? X", 0.5),
     ("Ys include|included :? X", 0.5),
+    (
+        "types|kinds|sorts|forms|varieties|branches|subfields|categories|classes|examples of Y are|: :? Xs",
+        0.5,
+    ),
+    ("two|three|four|five|six|seven|eight|nine|ten|following Ys : Xs", 0.5),
+    ("main|major|principal|chief|common|important|popular Ys are|were :? Xs", 0.5),
     ("Ys other than X", 1.0),
     ("Ys ,? except for? X", 0.5),
     ("like|unlike many|most|all|some? other Ys , S", 1.0),

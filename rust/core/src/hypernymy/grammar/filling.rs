@@ -50,7 +50,7 @@ impl Template {
     fn read_left(&self, line: &Line<'_>, end: Place) -> Option<Phrase> {
         match self.left {
             _ if self.right == Slot::Name => line.title_before(end),
-            Slot::Narrower | Slot::Name => line.phrase_before(end),
+            Slot::Narrower | Slot::Several | Slot::Name => line.phrase_before(end),
             Slot::Subject => line.subject(end),
             Slot::Broader | Slot::Plural => line.kind_before(end),
             Slot::NarrowerVerb | Slot::Gerund | Slot::BroaderVerb => line.verb(end - 1),
@@ -61,6 +61,7 @@ impl Template {
         match self.right {
             Slot::Name => line.name_after(start),
             Slot::Narrower | Slot::Subject => line.item_after(start),
+            Slot::Several => line.phrase_after(start),
             Slot::Broader | Slot::Plural => line.kind_after(start),
             Slot::NarrowerVerb | Slot::Gerund | Slot::BroaderVerb => line.verb(start),
         }
@@ -76,6 +77,10 @@ impl Template {
                     line.cut_before_verb(right, left);
                 }
                 line.drop_shared_modifiers(right);
+            }
+            (_, Slot::Several) => {
+                line.extend_after(right, Line::phrase_after);
+                line.is_plain_list(right).then_some(())?;
             }
             // A plural before a single name is more often a verb: "the band plays Berlin".
             (_, Slot::Name) if line.at(left.head).has(Word::PLURAL) => {

@@ -174,9 +174,9 @@ impl Line<'_> {
         {
             return None;
         }
-        // "some elements are *called metals*"
+        // "some elements are *called metals*", "floods are *creating problems*"
         let first = self.at(from);
-        if first.has(Word::POINTING)
+        if first.has(Word::POINTING | Word::ONLY_VERB)
             && first.has(Word::PARTICIPLE)
             && self.is(from - 1, Class::Function)
         {
@@ -236,7 +236,10 @@ impl Line<'_> {
         } else {
             word.has(Word::ONLY_VERB) && before.is(Class::Noun)
         };
-        is_verb && word.has(Word::PLURAL) && !word.has(Word::CAPITAL)
+        // "dog *breeds*, such as"
+        let next = place + 1 + Place::from(self.is(place + 1, Class::Comma));
+        let has_examples = self.is(next, Class::Function) && self.is(next + 1, Class::Preposition);
+        is_verb && word.has(Word::PLURAL) && !word.has(Word::CAPITAL) && !has_examples
     }
 
     /// Whether a singular completes some other word, which a list after it may well belong to:

@@ -30,6 +30,8 @@ impl Literals {
 pub enum Slot {
     /// `X`: a list of narrower phrases.
     Narrower,
+    /// `Xs`: the same, with two nouns or more.
+    Several,
     /// `S`: the narrower phrase is the subject of its clause.
     Subject,
     /// `Xn`: a list of names or of titles in quotes.
@@ -50,6 +52,7 @@ impl Slot {
     fn named(name: &str) -> Option<Self> {
         match name {
             "X" => Some(Self::Narrower),
+            "Xs" => Some(Self::Several),
             "S" => Some(Self::Subject),
             "Xn" => Some(Self::Name),
             "Y" => Some(Self::Broader),
@@ -114,7 +117,9 @@ impl Template {
             "the pattern {text:?} links a noun with a verb: use Yv with Xv or Xing"
         );
         let [before, between, after] = std::array::from_fn(|run| std::mem::take(&mut runs[run]));
-        ensure!(slots[0] != Slot::Name, Input, "the pattern {text:?} must have Xn after Y");
+        for (slot, name) in [(Slot::Name, "Xn"), (Slot::Several, "Xs")] {
+            ensure!(slots[0] != slot, Input, "the pattern {text:?} must have {name} after Y");
+        }
         let at_name = (slots[1] == Slot::Name && between.is_empty()).then_some(0);
         let anchor =
             between.iter().position(|step| !step.optional).or(at_name).ok_or_else(|| {

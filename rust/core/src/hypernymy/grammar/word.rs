@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, PartialEq)]
-#[repr(u16)]
+#[repr(u8)]
 pub enum Class {
     Noun,
     /// Any other content word: it can stand in a noun phrase but not head it.
@@ -29,7 +29,9 @@ pub enum Class {
 pub struct Word {
     /// For English only.
     marks: u32,
-    class: u16,
+    class: u8,
+    /// 1 if it is a [`Class::Stop`] that ends a whole sentence, as a colon does not.
+    full_stop: u8,
     /// Its number among the patterns' fixed words, or 0.
     pub literal: u16,
 }
@@ -94,19 +96,19 @@ impl Word {
     pub const DENYING: u32 = 1 << 31;
 
     /// What stands before and after a line.
-    pub const EDGE: Self = Self { class: Class::Stop as u16, marks: 0, literal: 0 };
+    pub const EDGE: Self = Self { class: Class::Stop as u8, full_stop: 0, marks: 0, literal: 0 };
 
-    pub fn new(class: Class, marks: u32, literal: u16) -> Self {
-        Self { class: class as u16, marks, literal }
+    pub fn new(class: Class, is_full_stop: bool, marks: u32, literal: u16) -> Self {
+        Self { class: class as u8, full_stop: is_full_stop.into(), marks, literal }
     }
 
     #[inline]
     pub fn is(self, class: Class) -> bool {
-        self.class == class as u16
+        self.class == class as u8
     }
 
     pub fn set(&mut self, class: Class) {
-        self.class = class as u16;
+        self.class = class as u8;
     }
 
     pub fn mark(&mut self, mark: u32, set: bool) {
@@ -115,13 +117,17 @@ impl Word {
 
     #[inline]
     pub fn is_content(self) -> bool {
-        self.class <= Class::Modifier as u16
+        self.class <= Class::Modifier as u8
     }
 
     /// Whether it is no punctuation.
     #[inline]
     pub fn is_word(self) -> bool {
-        self.class <= Class::Function as u16
+        self.class <= Class::Function as u8
+    }
+
+    pub fn is_full_stop(self) -> bool {
+        self.full_stop != 0
     }
 
     /// Whether it is `a` or `an`.

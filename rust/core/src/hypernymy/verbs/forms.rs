@@ -14,6 +14,8 @@ pub const MOST_VERBS: usize = 1 << 15;
 const INFINITIVE_USES: u64 = 2;
 /// A verb that is an infinitive this many times as often as it follows an article opens no term.
 const ONLY_A_VERB: u64 = 20;
+/// So is a word in `ing` that comes before an article so many times as often as after one.
+const ONLY_A_GERUND: u64 = 4;
 /// Added to both sides of a ratio of uses.
 const FEW: f32 = 10.0;
 
@@ -76,8 +78,15 @@ pub fn find_forms(
     for &id in &types {
         let [as_infinitive, as_noun] = counts[of_type[id] as usize];
         words[id].mark(Word::PREDICATE, infinitives[id] != NO_VERB && as_infinitive > as_noun);
-        let is_only_verb = infinitives[id] != NO_VERB && as_infinitive > ONLY_A_VERB * as_noun;
-        words[id].mark(Word::ONLY_VERB, is_only_verb && !words[id].has(Word::PARTICIPLE));
+        let is_only_verb = if words[id].has(Word::PARTICIPLE) {
+            // "*creating* a", but hardly ever "a *creating*"
+            let [as_verb, as_noun] =
+                [Cue::BeforeArticle, Cue::AfterArticle].map(|cue| cues[id].of(cue));
+            words[id].has(Word::GERUND) && as_verb > ONLY_A_GERUND * as_noun + 1
+        } else {
+            as_infinitive > ONLY_A_VERB * as_noun
+        };
+        words[id].mark(Word::ONLY_VERB, is_only_verb && infinitives[id] != NO_VERB);
     }
     let after_article = verbs.iter().map(|&verb| counts[verb as usize][1]).collect();
     let (mut forms, uses) = (vec![[0.0; 2]; verbs.len()], corpus.type_frequencies(job)?);

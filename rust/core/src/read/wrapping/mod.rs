@@ -11,6 +11,7 @@ pub use self::parts::parts;
 use super::batch::{Batcher, Break, Start};
 use super::source::lines;
 use crate::Result;
+use crate::words::FULL_STOPS;
 
 /// The hyphen-minus, the hyphen, the soft hyphen, Fraktur's, and the sign that scanning programs put for one.
 pub const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{AD}', '⸗', '¬'];
@@ -48,7 +49,7 @@ impl Seam {
 
 pub fn ends_sentence(line: &str) -> bool {
     line.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '_', ' '])
-        .ends_with(['.', '!', '?', ':', '…', '।', '。', '！', '？', '؟'])
+        .ends_with(|last| last == ':' || FULL_STOPS.contains(&last))
 }
 
 /// `line` without its last hyphen, if that could divide a word which `next` finishes.
