@@ -208,6 +208,14 @@ def test_a_guess_needs_a_group_or_a_topic(kitchen):
     assert not offered(kitchen, "maritime lien", laws[:4])
 
 
+@pytest.mark.parametrize(
+    ("text", "offers"), [("A ball is a toy.", []), ("A toy is a ball.", ["golf ball"])]
+)
+def test_a_topic_needs_a_head_that_has_kinds_more_than_it_is_one(text, offers):
+    balls = [f"{game} ball" for game in ("golf", "pool", "polo", "cricket", "croquet")]
+    assert list(offered(fit(text, "So a bag can."), "golf bag", balls)) == offers
+
+
 def test_no_guess_is_made_if_the_terms_are_common_or_only_share_a_topic():
     def is_guessed(common):
         stated = (f"The {soup} is a soup." for soup in SOUPS)

@@ -97,7 +97,10 @@ class _List:
     def __init__(self, core: _core.Hypernymy, terms: Sequence[str]) -> None:
         self._core, self._likely = core, core.min_score()
         self._listed = listed = read(core, terms)
-        self._wording = Wording(keys := listed.keys())
+        keys = listed.keys()
+        heads = [key.rpartition(" ")[2] for key in keys]
+        as_member, as_kind = _strengths(core, heads)
+        self._wording = Wording(keys, as_kind >= as_member)
         answers = search(core, listed, "narrower", _SCORED, _FAINT, listed, {})
         self.found = {(term, row.place): row for term, rows in enumerate(answers) for row in rows}
         self._by_parts = {
@@ -117,8 +120,8 @@ class _List:
         }
         self._answers = answers
         self._kinds = _count_kinds(answers, self._likely)
-        self._described = _descriptions(core, terms)
-        self._last_known = read(core, [key.rpartition(" ")[2] for key in keys]).known()
+        self._described, _ = _strengths(core, terms)
+        self._last_known = read(core, heads).known()
         self._company = Company(core, listed)
         self.compounds = {
             (term, ending)
@@ -238,11 +241,14 @@ class _List:
         }
 
 
-def _descriptions(core: _core.Hypernymy, terms: Sequence[str]) -> Floats:
-    """How much the text says of what each term is: the summed strength of its links."""
+def _strengths(core: _core.Hypernymy, terms: Sequence[str]) -> tuple[Floats, Floats]:
+    """How much the text says of what each term is, and of what is one: its links' strengths."""
     doubled = read(core, [term for term in terms for _ in range(2)])
-    pairs = json.loads(core.parts(doubled))
-    return np.array([pair["parts"]["narrower"]["as_member"] for pair in pairs])
+    sides = [pair["parts"]["narrower"] for pair in json.loads(core.parts(doubled))]
+    as_member, as_kind = (
+        np.array([side[key] for side in sides]) for key in ("as_member", "as_kind")
+    )
+    return as_member, as_kind
 
 
 def _count_kinds(answers: Sequence[Sequence[Found]], likely: float) -> Places:

@@ -23,7 +23,8 @@ class Wording:
             *maritime law* for *maritime lien*.
     """
 
-    def __init__(self, keys: Sequence[str]) -> None:
+    def __init__(self, keys: Sequence[str], has_general_head: NDArray[np.bool_]) -> None:
+        """Only a general head makes a topic: a golf bag is golf equipment, but no golf ball."""
         self._keys = keys
         words = [_words(key) for key in keys]
         self._stems = stems = _incidence(
@@ -34,6 +35,7 @@ class Wording:
 
         heads = Counter(term[-1] for term in words)
         is_topic = np.array([len(term) == 2 and heads[term[-1]] >= _GENERIC for term in words])
+        is_topic &= has_general_head
         openings = _incidence([[term[0][:_STEM]] for term in words])
         self.topical = csr_array(openings @ csr_array(openings * is_topic[:, None]).T)
 
