@@ -188,3 +188,21 @@ def test_the_settings_spell_out_no_subject_that_is_too_rare_to_be_counted():
 def test_an_acronym_and_the_word_that_it_spells_are_two_terms():
     model = fit("TRIPS is a treaty. " * 6, "A trip is a journey.")
     assert model.taxonomy(["TRIPS", "trip"]).terms == ["TRIPS", "trip"]
+
+
+@pytest.mark.parametrize("seen", [False, True])
+@pytest.mark.parametrize("label", ["6", "21", "B", "K2", "VIII", "2b"])
+def test_a_label_after_a_noun_is_not_its_head(label, seen):
+    facts = ["The zorin is a protein.", f"{label} is a mountain."] * 3
+    model = fit(*facts, *[f"Zorin {label} is a cure."] * seen)
+    answers = model.broader(f"zorin {label}").words
+    assert {"zorin", "protein"} <= set(answers)
+    assert not {label.lower(), "mountain"} & set(answers)
+
+
+@pytest.mark.parametrize("phrase", ["mutant p53", "early U2", "late 1960s"])
+def test_a_noun_that_looks_like_a_label_stays_the_head(phrase):
+    first, last = phrase.split()
+    model = fit(f"So {last} can. So {first} ones can.")
+    assert model.explain(phrase, last).head
+    assert not model.explain(phrase, first).head

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
 
-use super::grammar::{Text, Word};
+use super::grammar::{Text, Word, english};
 use super::sightings::{Found, Span, key};
 use super::singulars::Stemmer;
 use super::usage::Usage;
@@ -72,12 +72,22 @@ impl Compounds {
     ) -> Result<Self> {
         let (text, spelling) = (numbering.text, &all.lookup().spelling);
         let word = |position| all.words().get(text.word_at(position) as usize);
+        let written = |position| corpus.token(text.type_at(position)).form;
+        // What a phrase such as "hepatitis B" is without its label.
+        let labelled = |&Found { head, ref span, .. }: &Found| {
+            let has_label = span.start < head
+                && span.end == head + 1
+                && english::is_label(written(head - 1), written(head));
+            let noun = has_label.then(|| numbering.word(text.word_at(head - 1)))??;
+            let longest = (span.start..head - 1).find_map(|start| numbering.compound(start..head));
+            Some(longest.unwrap_or(noun))
+        };
         let describe = |phrase: &Found| {
             let Found { head, ref span, .. } = *phrase;
             // A name keeps its plural: "united nations".
             let shown = |position| match position == head && !text.has_mark(head, Word::CAPITAL) {
                 true => word(position).into(),
-                false => spelling.fold(corpus.token(text.type_at(position)).form),
+                false => spelling.fold(written(position)),
             };
             let name = span.clone().map(shown).collect::<Vec<_>>().join(" ");
             let stems: Vec<_> = span
@@ -86,7 +96,8 @@ impl Compounds {
                 .collect();
             let ending =
                 (span.start + 1..head).find_map(|start| numbering.compound(start..span.end));
-            let shorter = ending.or(numbering.word(text.word_at(head))).expect("heads are kept");
+            let shorter = labelled(phrase).or(ending).or(numbering.word(text.word_at(head)));
+            let shorter = shorter.expect("heads are kept");
             (stems.join(" "), name, shorter)
         };
         let (mut keys, mut names) = (StringsWriter::new(job)?, StringsWriter::new(job)?);

@@ -107,7 +107,7 @@ impl Hypernymy {
             non_nouns: non_nouns.collect::<Vec<_>>().into(),
             traits: Array::default(),
         };
-        lexicon.traits = traits(&lexicon, english, &usages, &phrases, &links)?;
+        lexicon.traits = traits(&lexicon, english, &usages, (&phrases, &numbering), &links)?;
 
         let common = contexts.pattern.height();
         let linked: Vec<_> = (0..kept.len() as u32).filter(|&word| is_linked(word)).collect();
@@ -165,7 +165,7 @@ fn traits(
     lexicon: &Lexicon,
     is_english: bool,
     usages: &[Usage],
-    phrases: &[Found],
+    (phrases, numbering): (&[Found], &Numbering<'_>),
     links: &Links,
 ) -> Result<Array<f32>> {
     let is_vague = |word: u32| is_english && english::is_vague(lexicon.name(word));
@@ -177,12 +177,17 @@ fn traits(
     let mut traits: Vec<_> = usages.iter().zip(0..).map(of_word).collect();
     for (phrase, term) in phrases.iter().zip(usages.len() as u32..) {
         let head = lexicon.entry(term).head.expect("a phrase has a head");
-        let own = Traits {
+        let mut own = Traits {
             capitals: phrase.capitals,
             sortal: (!(phrase.loose && is_vague(head))).into(),
             for_head: phrase.echoed,
             against_head: phrase.repeated,
         };
+        // The capital in "hepatitis B" makes no name, and its letter is never used alone.
+        if numbering.word(numbering.text.word_at(phrase.head)) != Some(head) {
+            let capitals = own.capitals.min(traits[head as usize].capitals);
+            own = Traits { capitals, sortal: own.sortal, ..Traits::default() };
+        }
         if own.is_name() && links.totals(term)[0] > 0.0 {
             let is_one = links.stated([term, head])? > 0.0;
             traits[head as usize].for_head += f32::from(is_one);

@@ -71,8 +71,12 @@ impl Term {
         }
 
         let key = stems.join(" ");
-        let core = core_length(&key, head);
-        let end = key[..core].split(' ').count().min(stems.len());
+        let mut core = core_length(&key, head);
+        let mut end = key[..core].split(' ').count().min(stems.len());
+        if head == Head::English && end > 1 && english::is_label(&tokens[end - 2], &tokens[end - 1])
+        {
+            (core, end) = (without_last_word(&key[..core]), end - 1);
+        }
         let own_head = match head {
             Head::English | Head::Last => ids[..end].last().copied().flatten(),
             Head::First => ids.first().copied().flatten(),
@@ -111,8 +115,14 @@ impl Term {
 
     pub(super) fn numbered(term: u32, lexicon: &Lexicon, head: Head) -> Self {
         let key = key_of(term, lexicon).into_owned();
-        let (name, core) = (lexicon.shown(term).to_owned(), core_length(&key, head));
-        Self { name, known: true, entry: lexicon.entry(term), key, core }
+        let (name, entry) = (lexicon.shown(term).to_owned(), lexicon.entry(term));
+        let mut core = core_length(&key, head);
+        // Only a label can come after the head: "hepatitis *B*".
+        let head_key = entry.shorter.and(entry.head).map(|word| key_of(word, lexicon));
+        if head_key.is_some_and(|word| key[..core].rsplit(' ').next() != Some(&word)) {
+            core = without_last_word(&key[..core]);
+        }
+        Self { name, known: true, entry, key, core }
     }
 
     /// Its number, if the model has it.
@@ -258,6 +268,10 @@ fn key_of(term: u32, lexicon: &Lexicon) -> Cow<'_, str> {
         Some(phrase) => lexicon.compounds.keys.get(phrase).into(),
         None => lexicon.stem(lexicon.name(term)),
     }
+}
+
+fn without_last_word(key: &str) -> usize {
+    key.rfind(' ').unwrap_or(key.len())
 }
 
 /// An English phrase has its head before its first preposition.

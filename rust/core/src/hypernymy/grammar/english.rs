@@ -243,6 +243,24 @@ pub fn is_ordinal(word: &str) -> bool {
         })
 }
 
+/// Whether the second of two words, as they are written, only tells one such thing from the others:
+/// interleukin *6*, hepatitis *B*, vitamin *K2*, factor *VIII*, but not mutant *p53* or early *U2*.
+pub fn is_label(noun: &str, word: &str) -> bool {
+    let is_number = |digits: &[u8]| digits.iter().all(u8::is_ascii_digit);
+    let is_roman = || word.len() <= 4 && word.bytes().all(|letter| b"IVXivx".contains(&letter));
+    let fits = match word.as_bytes() {
+        [] => false,
+        [digits @ .., last] if is_number(digits) => {
+            last.is_ascii_alphanumeric() && (digits.is_empty() || *last != b's')
+        }
+        [first, digits @ ..] => {
+            (first.is_ascii_uppercase() && is_number(digits) || is_roman())
+                && !ends_like_modifier(noun)
+        }
+    };
+    fits && noun.starts_with(char::is_alphabetic) && !CLASSES.contains_key(noun)
+}
+
 pub fn is_possessive(word: &str) -> bool {
     word.ends_with("'s") || word.ends_with("’s")
 }
