@@ -332,4 +332,9 @@ def test_a_word_that_is_mostly_a_verb_is_read_by_its_place(verb, text, expected)
     "opening", ["At that time", "Last year", "Ladies and gentlemen", "Mister President"]
 )
 def test_what_sets_the_scene_is_no_subject(opening):
-    assert stated(f"{opening}, slate and basalt are rocks.") == {"slate>rocks", "basalt>rocks"}
+    found = stated(f"{opening}, slate and basalt are rocks.", *["So the President who can."] * 2)
+    assert found == {"slate>rocks", "basalt>rocks"}
+
+
+def test_a_first_subject_may_have_a_capital_that_the_others_lack():
+    assert "sun>objects" in stated("The Sun, planets and comets are objects.")

@@ -162,6 +162,10 @@ def test_a_common_noun_with_a_capital_is_no_name_after_a_noun():
         ("The art of zorics is a game.", True),
         ("Zorics is a game. A zoric is a move.", True),
         ("We like zorics\nis a game", True),
+        ("Zorics is a game. Zorics are moves.", True),
+        ("Zorics is a game. So it is a zoric.", True),
+        ("Acme Zorics is a firm.", True),
+        ("Trade in tin, and zorics is a crime.", True),
         ("Zorics is a game. " + "So zorics can. " * 1000, True),
     ],
 )
@@ -188,21 +192,3 @@ def test_the_settings_spell_out_no_subject_that_is_too_rare_to_be_counted():
 def test_an_acronym_and_the_word_that_it_spells_are_two_terms():
     model = fit("TRIPS is a treaty. " * 6, "A trip is a journey.")
     assert model.taxonomy(["TRIPS", "trip"]).terms == ["TRIPS", "trip"]
-
-
-@pytest.mark.parametrize("seen", [False, True])
-@pytest.mark.parametrize("label", ["6", "21", "B", "K2", "VIII", "2b"])
-def test_a_label_after_a_noun_is_not_its_head(label, seen):
-    facts = ["The zorin is a protein.", f"{label} is a mountain."] * 3
-    model = fit(*facts, *[f"Zorin {label} is a cure."] * seen)
-    answers = model.broader(f"zorin {label}").words
-    assert {"zorin", "protein"} <= set(answers)
-    assert not {label.lower(), "mountain"} & set(answers)
-
-
-@pytest.mark.parametrize("phrase", ["mutant p53", "early U2", "late 1960s"])
-def test_a_noun_that_looks_like_a_label_stays_the_head(phrase):
-    first, last = phrase.split()
-    model = fit(f"So {last} can. So {first} ones can.")
-    assert model.explain(phrase, last).head
-    assert not model.explain(phrase, first).head

@@ -206,6 +206,7 @@ def test_a_guess_needs_a_group_or_a_topic(kitchen):
     laws = [f"{topic} law" for topic in ("maritime", "tax", "labour", "family", "space")]
     assert list(offered(kitchen, "maritime lien", laws)) == ["maritime law"]
     assert not offered(kitchen, "maritime lien", laws[:4])
+    assert not offered(kitchen, "theory of games", [*laws, "theory of law"])
 
 
 @pytest.mark.parametrize(
@@ -273,11 +274,13 @@ def test_an_unknown_compound_goes_under_its_ending():
         ("nonsarcoma", None),
         ("assaw", None),
         ("warsaw", None),
+        ("zorsaw", None),
+        ("паsarcoma", None),
         ("sweetsaw", "place"),
     ],
 )
 def test_a_rare_word_is_guessed_to_be_what_it_ends_in(term, parent):
-    model = in_passages(*["The sweetsaw is a place."] * 2, *["So warsaw can."] * 20)
+    model = in_passages(*["The sweetsaw is a place."] * 2, *["So a war band can in warsaw."] * 20)
     edges = model.taxonomy([term, "sarcoma", "saw", "place", "reactor", "nuclear reactor"]).edges
     assert dict(edge[:2] for edge in edges).get(term) == parent
     assert term != "bandsaw" or (term, parent, 0.29, "wording") in [edge[:4] for edge in edges]

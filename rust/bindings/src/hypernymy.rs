@@ -39,11 +39,6 @@ impl TermList {
     fn known(&self) -> Vec<bool> {
         self.0.iter().map(|term| term.known).collect()
     }
-
-    /// The place of the longest other term that each ends in, from the middle of a word.
-    fn endings(&self) -> Vec<Option<usize>> {
-        Term::longest_endings(&self.0)
-    }
 }
 
 #[pymethods]
@@ -57,6 +52,11 @@ impl PyHypernymy {
     ) -> PyResult<Self> {
         let how = options(how)?;
         run_with(py, resources, |job| Hypernymy::fit(&corpus.0, how, job)).map(Self)
+    }
+
+    /// The place of the longest other term that each ends in, from the middle of a word.
+    fn endings(&self, terms: &TermList) -> Vec<Option<usize>> {
+        self.0.endings(&terms.0)
     }
 
     #[staticmethod]

@@ -18,15 +18,17 @@ _CHOICES = 8
 _NEARER = 0.5
 # So it does to a shorter form of itself that has this score, such as "genetic disease".
 _FORM = 0.5
-# The model reads words alone, but C++ is not C, nor a CD4+ cell a CD4- cell.
-_SIGN = re.compile(r"[^\w\s.,'\u2019-]|-(?!\w)")
+# The model reads words alone, but C++ is not C, nor a CD4+ cell a CD4- cell. It also passes over
+# abbreviations in brackets, and "types of".
+_SIGN = re.compile(r"\([^()]*\)|\bof\b|[^\w\s.,'\u2019-]|-(?!\w)")
 
 
 def distinct(core: _core.Hypernymy, terms: Sequence[str], by_signs: bool = False) -> list[str]:
     """The terms, without those that repeat an earlier one in another spelling or number."""
     first: dict[tuple[str, ...], str] = {}
     for key, term in zip(read(core, terms).keys(), terms, strict=True):
-        first.setdefault((key or term, *(_SIGN.findall(term) if by_signs else ())), term)
+        words = key.replace("-", " ") or term
+        first.setdefault((words, *(_SIGN.findall(term) if by_signs else ())), term)
     return list(first.values())
 
 

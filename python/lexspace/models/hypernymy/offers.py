@@ -14,6 +14,7 @@ from .accidents import without_accidents
 from .analogous import by_parts
 from .answers import Found, read, search
 from .company import Company
+from .headings import under_headings
 from .wording import Wording
 
 # How many parents are offered to a term for their scores, and how many for each other reason.
@@ -106,6 +107,10 @@ class _List:
         self._by_parts = {
             (term, row.place): row for term, row in by_parts(core, keys, _SCORED, _BY_PARTS)
         }
+        self._headed = {
+            (term, row.place): row for term, row in under_headings(core, terms, listed, _SCORED)
+        }
+        self._by_parts |= self._headed
         for pair, row in self._by_parts.items():
             own = self.found.get(pair)
             if own is None or (own.evidence == "inferred" and own.score < row.score):
@@ -116,7 +121,7 @@ class _List:
             for row in reversed(rows)
             if row.evidence != "inferred"
             and row.score >= _SURE_HEAD
-            and self._wording.ends_in(term, row.place)
+            and self._wording.contains(term, row.place)
         }
         self._answers = answers
         self._kinds = _count_kinds(answers, self._likely)
@@ -125,7 +130,7 @@ class _List:
         self._company = Company(core, listed)
         self.compounds = {
             (term, ending)
-            for term, ending in enumerate(listed.endings())
+            for term, ending in enumerate(core.endings(listed))
             if ending is not None and self._is_obscure(term)
         }
 
@@ -166,7 +171,7 @@ class _List:
         }
         firm = {pair for pair, row in likely.items() if row.evidence != "inferred"}
         settled = {term for term, _ in firm}
-        return firm | {pair for pair in likely if pair[0] not in settled}
+        return firm | {pair for pair in likely | self._headed if pair[0] not in settled}
 
     def is_evidenced(self, term: int, parent: int) -> bool:
         """Whether one of the model's answers is likely, or weak but stated or a head."""
@@ -223,7 +228,7 @@ class _List:
             "guessed": 1.0 * offers.guessed,
             "score": scores,
             "log score": np.log1p(scores / 0.02),
-            "share of the best score": scores / (best + 0.05),
+            "share of the best score": scores / (np.maximum(best, scores) + 0.05),
             "inferred score": scores * is_inferred,
             "sentences": np.log1p([row.sentences if row else 0 for row in offers.rows]),
             "weak for a group": is_weak * np.log1p(self._kinds[u]),

@@ -111,7 +111,8 @@ class Taxonomy:
             lines.append(f"{stems[depth - 1]}{branch}{shown(term)}  ({edge.describe()})")
             stems[depth:] = [stems[depth - 1] + stem]
         if self.unplaced:
-            lines.append(f"Not placed, for lack of evidence: {shown(', '.join(self.unplaced))}")
+            comma = "; " if any(", " in term for term in self.unplaced) else ", "
+            lines.append(f"Not placed, for lack of evidence: {shown(comma.join(self.unplaced))}")
         return "\n".join(lines)
 
 

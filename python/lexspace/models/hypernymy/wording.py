@@ -35,7 +35,8 @@ class Wording:
 
         heads = Counter(term[-1] for term in words)
         is_topic = np.array([len(term) == 2 and heads[term[-1]] >= _GENERIC for term in words])
-        is_topic &= has_general_head
+        # The head of "philosophy of science" is not its last word.
+        is_topic &= has_general_head & np.array([key.count(" ") <= 1 for key in keys])
         openings = _incidence([[term[0][:_STEM]] for term in words])
         self.topical = csr_array(openings @ csr_array(openings * is_topic[:, None]).T)
 

@@ -1,10 +1,12 @@
 //! The terms of several words that a model knows.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
 
-use super::grammar::{Text, Word, english};
+use super::grammar::{Text, Word};
+use super::labels::{Part, unlabelled};
 use super::sightings::{Found, Span, key};
 use super::singulars::Stemmer;
 use super::usage::Usage;
@@ -61,12 +63,12 @@ impl<'a> Numbering<'a> {
 }
 
 impl Compounds {
-    /// `all` are the words of the text.
+    /// `all` are the words of the text, which have these `usages`.
     pub fn new(
         corpus: &Corpus,
         found: &[Found],
         numbering: &Numbering<'_>,
-        all: &Vocabulary,
+        (all, usages): (&Vocabulary, &[Usage]),
         singulars: &BTreeSet<String>,
         job: &Job,
     ) -> Result<Self> {
@@ -74,12 +76,14 @@ impl Compounds {
         let word = |position| all.words().get(text.word_at(position) as usize);
         let written = |position| corpus.token(text.type_at(position)).form;
         // What a phrase such as "hepatitis B" is without its label.
-        let labelled = |&Found { head, ref span, .. }: &Found| {
-            let has_label = span.start < head
-                && span.end == head + 1
-                && english::is_label(written(head - 1), written(head));
-            let noun = has_label.then(|| numbering.word(text.word_at(head - 1)))??;
-            let longest = (span.start..head - 1).find_map(|start| numbering.compound(start..head));
+        let labelled = |span: &Span, stems: &[Cow<'_, str>]| {
+            let parts = span.clone().zip(stems).map(|(position, stem)| {
+                let usage = usages[text.word_at(position) as usize];
+                Part { stem, is_name: Some(usage.is_name()), may_be_noun: !usage.unlike_noun }
+            });
+            let end = span.start + unlabelled(&parts.collect::<Vec<_>>(), all) as u64;
+            let noun = (end < span.end).then(|| numbering.word(text.word_at(end - 1)))??;
+            let longest = (span.start..end - 1).find_map(|start| numbering.compound(start..end));
             Some(longest.unwrap_or(noun))
         };
         let describe = |phrase: &Found| {
@@ -96,7 +100,9 @@ impl Compounds {
                 .collect();
             let ending =
                 (span.start + 1..head).find_map(|start| numbering.compound(start..span.end));
-            let shorter = labelled(phrase).or(ending).or(numbering.word(text.word_at(head)));
+            let shorter = labelled(&(span.start..head + 1), &stems)
+                .or(ending)
+                .or(numbering.word(text.word_at(head)));
             let shorter = shorter.expect("heads are kept");
             (stems.join(" "), name, shorter)
         };

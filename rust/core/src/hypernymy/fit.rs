@@ -84,6 +84,14 @@ impl Hypernymy {
         let verbs = forms.verbs.iter().filter_map(|&verb| numbering.word(verb)).collect();
         let verbs = Verbs::new(&text, &forms, verbs, job)?;
 
+        let compounds = Compounds::new(
+            corpus,
+            &phrases,
+            &numbering,
+            (&all.vocabulary, &usages),
+            singulars,
+            job,
+        )?;
         let is_linked = |word: u32| links.totals(word)[0] > 0.0;
         let usage = |(&word, number): (&u32, u32)| {
             let usage = usages[word as usize];
@@ -95,14 +103,7 @@ impl Hypernymy {
         let mut lexicon = Lexicon {
             plurals: Plurals::new(corpus, &numbering, &words, (&classes, &cues, uses))?,
             words,
-            compounds: Compounds::new(
-                corpus,
-                &phrases,
-                &numbering,
-                &all.vocabulary,
-                singulars,
-                job,
-            )?,
+            compounds,
             singulars: singulars.clone(),
             non_nouns: non_nouns.collect::<Vec<_>>().into(),
             traits: Array::default(),

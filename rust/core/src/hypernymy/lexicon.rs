@@ -71,6 +71,8 @@ pub struct Entry {
     pub first: Option<u32>,
     /// It was never seen, and nothing but its head suggests that it is a name.
     pub plain: bool,
+    /// It was never seen, and is common words before an acronym: *functional MRI*.
+    pub acronym: bool,
 }
 
 impl Lexicon {

@@ -43,20 +43,7 @@ impl Mentions {
         let number = |(id, class): (usize, &Word)| {
             numbering.word(text.word_of(id)).filter(|_| class.is_content()).unwrap_or(u32::MAX)
         };
-        let mut of_type: Vec<_> = classes.iter().enumerate().map(number).collect();
-        // A stray "ands" is counted as "and", but its passages are not those of that word.
-        let mut lead = vec![0i64; words];
-        for (id, (class, &count)) in classes.iter().zip(uses).enumerate() {
-            if let Some(word) = numbering.word(text.word_of(id)) {
-                lead[word as usize] +=
-                    if class.is_content() { count as i64 } else { -(count as i64) };
-            }
-        }
-        for word in
-            of_type.iter_mut().filter(|word| **word != u32::MAX && lead[**word as usize] < 0)
-        {
-            *word = u32::MAX;
-        }
+        let of_type: Vec<_> = classes.iter().enumerate().map(number).collect();
         let mut room = vec![1; words];
         for (&word, &count) in of_type.iter().zip(uses).filter(|&(&word, _)| word != u32::MAX) {
             room[word as usize] += count;

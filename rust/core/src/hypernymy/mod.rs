@@ -5,6 +5,7 @@
 //! (`similar`), a phrase what is stated of its shorter forms (`sightings`, `compounds`), and both
 //! what is stated in turn of those broader terms (`support`). `parts` gathers that evidence for a
 //! pair, `odds` weighs it, and `search` finds the best pairs. Verbs have evidence of their own.
+//! `term`, `typed` and `labels` read what a user asks about.
 //! `mentions` shows which terms the text discusses together, which helps to arrange a list.
 
 mod compounds;
@@ -13,6 +14,7 @@ mod fit;
 mod grammar;
 mod humans;
 mod inward;
+mod labels;
 mod lexicon;
 mod links;
 mod matcher;
@@ -36,6 +38,7 @@ mod sorting;
 mod statements;
 mod support;
 mod term;
+mod typed;
 mod usage;
 mod verbs;
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::grammar::english;
 use super::humans::Humans;
 use super::lexicon::{Entry, Lexicon};
 use super::links::Links;
@@ -103,6 +104,11 @@ impl Hypernymy {
         Ok(members.iter().take(k).map(term).collect())
     }
 
+    /// For each term, the longest of the others that it ends in from the middle of a word.
+    pub fn endings(&self, terms: &[Term]) -> Vec<Option<usize>> {
+        Term::longest_endings(terms, &self.lexicon, self.settings.head())
+    }
+
     /// How many passages the text has.
     pub fn passage_count(&self) -> u32 {
         self.mentions.passages
@@ -110,7 +116,9 @@ impl Hypernymy {
 
     /// The passages that mention a term's words, in order.
     pub fn passages(&self, term: &Term) -> Result<Vec<u32>> {
-        self.mentions.of_all(term.name.split(' ').filter_map(|word| self.words().find(word)))
+        // A stray "ands" gives "and" a few passages, which are not those of "salt and pepper".
+        let words = term.name.split(' ').filter(|word| !english::is_joining(word));
+        self.mentions.of_all(words.filter_map(|word| self.words().find(word)))
     }
 
     /// How much of the text states a pair, and the best sentences.

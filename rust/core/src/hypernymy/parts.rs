@@ -245,7 +245,7 @@ impl Hypernymy {
             |&phrase: &u32| !shorter.own.is_some_and(|head| self.links.has([phrase, head]));
         let own = self.traits(judged);
         let head = match how {
-            _ if self.has_other_sense(whole) => Traits::default(),
+            _ if whole.acronym || self.has_other_sense(whole) => Traits::default(),
             Shortening::Phrase => self.traits(whole.head),
             _ => self.traits(whole.head.and(shorter.own)),
         };

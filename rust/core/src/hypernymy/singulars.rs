@@ -42,8 +42,8 @@ fn ends_in_subject(word: &str, singulars: &BTreeSet<String>) -> bool {
         && endings.any(|ending| ending.len() >= SHORTEST && singulars.contains(ending))
 }
 
-/// The words in *-ics* that open more clauses with *is* or *was* than their forms in *-ic* do, and
-/// the words that end in those. A model's settings list them, so none has under `min_count` uses.
+/// The words in *-ics* that the text uses as singulars, and the words that end in those. A model's
+/// settings list them, so none has under `min_count` uses.
 pub fn subjects(corpus: &Corpus, min_count: u64, job: &Job) -> Result<BTreeSet<String>> {
     let mut uses = HashMap::<String, u64>::new();
     for (id, &count) in corpus.type_frequencies(job)?.iter().enumerate() {
@@ -53,17 +53,18 @@ pub fn subjects(corpus: &Corpus, min_count: u64, job: &Job) -> Result<BTreeSet<S
         }
     }
     uses.retain(|word, uses| *uses >= min_count && singular(word) != *word);
-    let clauses = clauses_opened(corpus, job)?;
-    let opened = |word: &str| clauses.get(word).copied().unwrap_or(0);
-    let lead = |word: &str| opened(word).cmp(&(opened(&singular(word)) + uses[word] / STRAY));
+    let votes = votes(corpus, job)?;
+    let of = |word: &str| votes.get(word).copied().unwrap_or(0);
+    let lead = |word: &str| (of(word) + of(&singular(word))).cmp(&((uses[word] / STRAY) as i64));
     let shown: BTreeSet<_> = uses.keys().filter(|word| lead(word).is_gt()).cloned().collect();
     let is_subject =
         |word: &String| shown.contains(word) || lead(word).is_eq() && ends_in_subject(word, &shown);
     Ok(uses.keys().filter(|word| is_subject(word)).cloned().collect())
 }
 
-/// How many clauses each word in *-ic* or *-ics* opens, as in "*optics* is" or "a *topic* is".
-fn clauses_opened(corpus: &Corpus, job: &Job) -> Result<HashMap<String, u64>> {
+/// For each word in *-ic* or *-ics*, its uses like "*optics* is", less those like "*topics* are",
+/// "this *topic* is" and "a *topic*."
+fn votes(corpus: &Corpus, job: &Job) -> Result<HashMap<String, i64>> {
     let form = |id: usize| corpus.token(id).form;
     let in_ic = |id: usize| form(id).ends_with("ic") || form(id).ends_with(SUBJECT_ENDING);
     let is_candidate: Vec<_> = (0..corpus.types.len()).map(in_ic).collect();
@@ -71,21 +72,40 @@ fn clauses_opened(corpus: &Corpus, job: &Job) -> Result<HashMap<String, u64>> {
     let at = |place: usize| form(type_of(tokens[place]));
     let opens_line = |place: usize| lines.binary_search(&(place as u64)).is_ok();
     let opens_clause = |place: usize| opens_line(place) || !is_word(at(place - 1));
-    // "*fluid* dynamics is", but not "*using* antibiotics is"
-    let modifies = |place: usize| {
-        let word = Spelling::PLAIN.fold(at(place));
-        !english::is_participle(&word) && !english::is_of_class(&word, Class::Preposition)
+    // "*fluid* dynamics is", but not "*using* antibiotics is" or "*Marvel* Comics is"
+    let has_modifier = |place: usize| {
+        let word = Spelling::PLAIN.fold(at(place - 1));
+        let joins = [Class::Preposition, Class::Conjunction]
+            .map(|class| english::is_of_class(&word, class));
+        opens_clause(place - 1)
+            && !english::is_participle(&word)
+            && !joins.contains(&true)
+            && at(place).starts_with(char::is_lowercase)
     };
-    let is_subject = |&place: &usize| {
-        is_candidate[type_of(tokens[place])]
-            && matches!(at(place + 1), "is" | "was")
-            && !opens_line(place + 1)
-            && (opens_clause(place) || opens_clause(place - 1) && modifies(place - 1))
+    let vote = |place: usize| {
+        let is_plural = at(place).ends_with(SUBJECT_ENDING);
+        let vote = match at(place + 1) {
+            "is" | "was" if opens_clause(place) || has_modifier(place) => {
+                if is_plural {
+                    1
+                } else {
+                    -1
+                }
+            }
+            "are" | "were" if is_plural && opens_clause(place) => -1,
+            "." if !is_plural && !opens_line(place) && matches!(at(place - 1), "a" | "an") => -1,
+            _ => return None,
+        };
+        (!opens_line(place + 1)).then_some((place, vote))
     };
-    let work = |run: Range<usize>| Ok(run.filter(is_subject).collect::<Vec<_>>());
-    let mut clauses = HashMap::new();
-    for place in job.map(chunks(0..tokens.len().saturating_sub(1), 1 << 20), work)?.concat() {
-        *clauses.entry(Spelling::PLAIN.fold(at(place)).into_owned()).or_default() += 1;
+    let work = |run: Range<usize>| {
+        let places = run.filter(|&place| is_candidate[type_of(tokens[place])]);
+        Ok(places.filter_map(vote).collect::<Vec<_>>())
+    };
+    let mut votes = HashMap::new();
+    for (place, vote) in job.map(chunks(0..tokens.len().saturating_sub(1), 1 << 20), work)?.concat()
+    {
+        *votes.entry(Spelling::PLAIN.fold(at(place)).into_owned()).or_default() += vote;
     }
-    Ok(clauses)
+    Ok(votes)
 }

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 
 use super::grammar::{Class, english};
+use super::labels::{Part, unlabelled};
 use super::lexicon::{Entry, Lexicon};
 use super::settings::Head;
+use super::typed::rephrased;
 use crate::words::{Vocabulary, is_word};
 
 /// The most words in a shorter form that is offered as an answer.
@@ -48,7 +50,10 @@ impl Term {
             return Self::numbered(word, lexicon, head);
         }
         let (words, spelling) = (&lexicon.words, &lexicon.words.lookup().spelling);
-        let mut tokens = cut(text, words);
+        let mut tokens = match head {
+            Head::English => cut(&rephrased(text, lexicon), words),
+            _ => cut(text, words),
+        };
         let opens = |token: &str| {
             ["the", "a", "an"].iter().any(|article| article.eq_ignore_ascii_case(token))
         };
@@ -71,12 +76,16 @@ impl Term {
         }
 
         let key = stems.join(" ");
-        let mut core = core_length(&key, head);
-        let mut end = key[..core].split(' ').count().min(stems.len());
-        if head == Head::English && end > 1 && english::is_label(&tokens[end - 2], &tokens[end - 1])
-        {
-            (core, end) = (without_last_word(&key[..core]), end - 1);
+        let mut end = key[..core_length(&key, head)].split(' ').count().min(stems.len());
+        if head == Head::English {
+            let parts = stems.iter().zip(&ids).take(end).map(|(stem, id)| Part {
+                stem,
+                is_name: id.map(|word| lexicon.traits(word).is_name()),
+                may_be_noun: id.is_none_or(|word| lexicon.may_be_noun(word)),
+            });
+            end = unlabelled(&parts.collect::<Vec<_>>(), words);
         }
+        let core = stems[..end].join(" ").len();
         let own_head = match head {
             Head::English | Head::Last => ids[..end].last().copied().flatten(),
             Head::First => ids.first().copied().flatten(),
@@ -95,10 +104,12 @@ impl Term {
         let is_common = |(place, word): (usize, &Option<u32>)| {
             word.is_some_and(|word| place + 1 == end || !is_name(&word))
         };
-        let plain = !has_capital && ids.iter().enumerate().all(is_common);
+        let has_common_words = ids.iter().enumerate().all(is_common);
+        let plain = !has_capital && has_common_words;
         let entry = Entry {
             own: None,
             plain,
+            acronym: end > 1 && is_acronym(last) && has_common_words,
             shorter: (head == Head::English).then(ending).flatten().or(own_head),
             head: own_head,
             first: match stems.iter().position(|stem| is_conjunction(stem)) {
@@ -119,8 +130,14 @@ impl Term {
         let mut core = core_length(&key, head);
         // Only a label can come after the head: "hepatitis *B*".
         let head_key = entry.shorter.and(entry.head).map(|word| key_of(word, lexicon));
-        if head_key.is_some_and(|word| key[..core].rsplit(' ').next() != Some(&word)) {
-            core = without_last_word(&key[..core]);
+        if let Some(word) = head_key {
+            let mut ends = key[..core].match_indices(' ').map(|(end, _)| end).chain([core]);
+            core = ends.rfind(|&end| key[..end].rsplit(' ').next() == Some(&word)).unwrap_or(core);
+        } else if let Some((noun, stem)) = key.rsplit_once('-') {
+            // "*interleukin*-10"
+            let last = Part { stem, is_name: Some(false), may_be_noun: true };
+            let has_label = last.is_label() && noun.len() >= ENDING && !english::is_negating(noun);
+            core = if has_label && head == Head::English { core.min(noun.len()) } else { core };
         }
         Self { name, known: true, entry, key, core }
     }
@@ -152,7 +169,7 @@ impl Term {
             return None;
         }
         // The least developed countries are no developed countries.
-        let is_denied = first != ending && before.is_some_and(english::is_denying);
+        let is_denied = before.is_some_and(english::is_denying);
         if head == Head::English && (english::opens_no_term(first) || is_denied) {
             return None;
         }
@@ -170,7 +187,11 @@ impl Term {
 
     /// For each term, the longest of the others that it ends in from the middle of a word, whatever
     /// the text says: "band*saw*", "thermo*nuclear reactor*".
-    pub fn longest_endings(terms: &[Self]) -> Vec<Option<usize>> {
+    pub(super) fn longest_endings(
+        terms: &[Self],
+        lexicon: &Lexicon,
+        head: Head,
+    ) -> Vec<Option<usize>> {
         let is_whole = |(term, _): &(&Self, usize)| !term.key.split(' ').any(is_conjunction);
         let whole = terms.iter().zip(0..).filter(is_whole);
         let places: HashMap<_, _> = whole.map(|(term, place)| (&*term.key, place)).collect();
@@ -179,8 +200,12 @@ impl Term {
             let cuts = core.char_indices().rev().take(LONGEST_ENDING);
             let found = cuts.filter_map(|(cut, _)| {
                 let (opening, ending) = core.split_at(cut);
-                let fits = opens_compound(opening.rsplit(' ').next()?) && ending.len() >= PREFIX;
-                places.get(ending).filter(|_| fits)
+                let (place, opening) = (places.get(ending)?, opening.rsplit(' ').next()?);
+                let letters = ending.chars().count();
+                // A short ending is often an accident: "crum*pet*".
+                let is_telling =
+                    letters >= ENDING || letters == PREFIX && lexicon.words.find(opening).is_some();
+                (is_telling && opens_compound(opening) && head != Head::First).then_some(place)
             });
             found.last().copied()
         };
@@ -256,7 +281,13 @@ fn ending_alike(word: &str, lexicon: &Lexicon) -> Option<u32> {
 
 /// Whether a word that opens with these letters can be a kind of what the rest of it names.
 fn opens_compound(letters: &str) -> bool {
-    letters.len() >= PREFIX && !english::is_negating(letters)
+    letters.chars().count() >= PREFIX && !english::is_negating(letters)
+}
+
+/// Whether a word is written as *MRI* or *NGOs* is.
+fn is_acronym(word: &str) -> bool {
+    let letters = word.strip_suffix('s').unwrap_or(word);
+    letters.len() > 1 && letters.bytes().all(|letter| letter.is_ascii_uppercase())
 }
 
 fn is_conjunction(word: &str) -> bool {
@@ -268,10 +299,6 @@ fn key_of(term: u32, lexicon: &Lexicon) -> Cow<'_, str> {
         Some(phrase) => lexicon.compounds.keys.get(phrase).into(),
         None => lexicon.stem(lexicon.name(term)),
     }
-}
-
-fn without_last_word(key: &str) -> usize {
-    key.rfind(' ').unwrap_or(key.len())
 }
 
 /// An English phrase has its head before its first preposition.

@@ -166,10 +166,11 @@ impl Line<'_> {
                 || opener.has(Word::DEICTIC)
                 || opener.has(Word::WHICH) && self.is(phrase.start - 2, Class::Preposition)
         };
-        let is_named = |phrase: Phrase| {
-            self.at(phrase.head).has(Word::CAPITAL) && !self.is(phrase.head - 1, Class::Stop)
+        let is_addressed = |phrase: Phrase| {
+            self.at(phrase.head).has(Word::CAPITAL) && self.at(phrase.head).has(Word::HUMAN)
         };
-        is_pointed_at(phrase) && !is_pointed_at(last) || is_named(phrase) && !is_named(last)
+        is_pointed_at(phrase) && !is_pointed_at(last)
+            || is_addressed(phrase) && !self.at(last.head).has(Word::CAPITAL | Word::HUMAN)
     }
 
     /// Whether a phrase stands where a clause can begin.

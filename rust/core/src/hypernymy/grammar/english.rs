@@ -114,7 +114,7 @@ const ADJECTIVES: &str = "first second third last next same best worst former la
 /// Adjectives that point to a thing, where others say what kind of thing it is.
 const POINTING: &str = "different particular specific similar possible own only whole entire \
     multiple related current recent actual typical famous important notable additional further \
-    main distinct existing previous";
+    main distinct existing previous enough";
 
 /// Adjectives that mostly judge or measure a thing, but also make a few terms.
 const JUDGING: &str = "major new common general key good single individual small smaller large \
@@ -220,6 +220,11 @@ pub fn opens_no_term(word: &str) -> bool {
     is_pointer || ["is", "are", "was", "were"].contains(&word)
 }
 
+/// Whether a word only holds the content words of a phrase together.
+pub fn is_joining(word: &str) -> bool {
+    opens_no_term(word) || is_of_class(word, Class::Conjunction)
+}
+
 /// Whether a word reverses the adjective after it.
 pub fn is_denying(word: &str) -> bool {
     DENYING.split(' ').any(|listed| listed == word)
@@ -227,7 +232,8 @@ pub fn is_denying(word: &str) -> bool {
 
 /// Whether a prefix denies its word: a nonmetal is no metal.
 pub fn is_negating(prefix: &str) -> bool {
-    ["non", "anti", "pseudo", "dis", "dys", "mal"].contains(&prefix.trim_end_matches('-'))
+    ["non", "anti", "counter", "pseudo", "dis", "dys", "mal"]
+        .contains(&prefix.trim_end_matches('-'))
 }
 
 /// Whether a word is an ordinal from *fourth* on, or one in digits.
@@ -243,22 +249,9 @@ pub fn is_ordinal(word: &str) -> bool {
         })
 }
 
-/// Whether the second of two words, as they are written, only tells one such thing from the others:
-/// interleukin *6*, hepatitis *B*, vitamin *K2*, factor *VIII*, but not mutant *p53* or early *U2*.
-pub fn is_label(noun: &str, word: &str) -> bool {
-    let is_number = |digits: &[u8]| digits.iter().all(u8::is_ascii_digit);
-    let is_roman = || word.len() <= 4 && word.bytes().all(|letter| b"IVXivx".contains(&letter));
-    let fits = match word.as_bytes() {
-        [] => false,
-        [digits @ .., last] if is_number(digits) => {
-            last.is_ascii_alphanumeric() && (digits.is_empty() || *last != b's')
-        }
-        [first, digits @ ..] => {
-            (first.is_ascii_uppercase() && is_number(digits) || is_roman())
-                && !ends_like_modifier(noun)
-        }
-    };
-    fits && noun.starts_with(char::is_alphabetic) && !CLASSES.contains_key(noun)
+/// Whether a heading that opens with this word and `of` stands for what follows: *types* of gears.
+pub fn names_kinds(word: &str) -> bool {
+    ["types", "kinds", "sorts"].iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 pub fn is_possessive(word: &str) -> bool {

@@ -1,0 +1,91 @@
+"""Terms as people type them in glossaries and parts lists."""
+
+import pytest
+
+from test_hypernymy_phrases import fit
+from test_taxonomy import pairs
+
+FACTS = ["The zorin is a protein.", "The butterfly is an insect.", "So K2 is a mountain."] * 3
+
+
+@pytest.fixture(scope="module")
+def model():
+    adjectives = ["So mild days can. So small days can, if smaller."] * 100
+    return fit(*FACTS, "So ice is a solid. So p53 can. So zorin-10 can.", *adjectives)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        *(f"zorin {label}" for label in ["6", "3.5", "B", "K2", "k2", "VIII", "2b", "alpha", "β"]),
+        *(f"Zorin {label}" for label in ["type IV", "4 mm", "12 V", "DN50", "6061-T6", "(1949)"]),
+        "zorin-10",
+        "Butterfly zorin (ICE)",
+        "Butterfly (BF) zorins",
+        "Zorin (mild)",
+        "Zorin, butterfly",
+        "Zorin, butterfly, mild",
+        "mild, small zorin",
+        "butterfly (zorin)",
+    ],
+)
+def test_the_head_is_found_however_a_term_is_typed(model, term):
+    assert model.broader(term).words[0] == "zorin"
+    assert not {"insect", "mountain", "solid"} & set(model.broader(term).words)
+    assert term in dict(pairs(model.taxonomy([term, "zorins"])))
+
+
+@pytest.mark.parametrize("term", ["Zorin(s)", "Types of zorins", "zorin (ZRN)"])
+def test_a_heading_stands_for_its_noun_and_keeps_its_own_spelling(model, term):
+    assert list(model.broader(term)) == list(model.broader("zorin"))
+    assert pairs(model.taxonomy([term, "red zorin"])) == {("red zorin", term)}
+    assert model.taxonomy(["zorin", term]).terms == ["zorin", term]
+
+
+@pytest.mark.parametrize("label", ["B", "K2", "VIII", "alpha"])
+def test_a_phrase_that_the_text_has_is_a_kind_of_what_its_label_follows(label):
+    model = fit(*FACTS, *[f"{label} is a mountain.", f"Zorin {label} is a cure."] * 2)
+    answers = model.broader(f"zorin {label}").words
+    assert {"zorin", "protein", "cure"} <= set(answers)
+    assert not {label.lower(), "mountain"} & set(answers)
+    assert f"zorin {label.lower()}" in model.narrower("zorin").words
+
+
+@pytest.mark.parametrize("phrase", ["zorin p53", "zorin P53", "small K2", "zorin 1960s"])
+def test_a_noun_that_looks_like_a_label_stays_the_head(phrase):
+    model = fit(*FACTS, "So p53 can in the 1960s.", *["So small days can, if smaller."] * 100)
+    first, last = phrase.split()
+    assert model.explain(phrase, last).head
+    assert not model.explain(phrase, first).head
+
+
+def test_common_words_before_an_acronym_make_a_kind_of_it_and_no_name():
+    model = fit(*["So MRI can. So Smith can. So static can."] * 5)
+    assert model.score("static MRI", "MRI") > 0.5 > model.score("static Smith", "Smith")
+
+
+def test_terms_that_differ_only_in_a_hyphen_are_one():
+    assert fit("So a T-cell or a T cell can.").taxonomy(["T-cell", "T cell"]).terms == ["T-cell"]
+
+
+def test_a_term_that_denies_another_is_no_kind_of_it():
+    model = fit("Developed countries can. So terrorism can. So counter-terrorism can.")
+    terms = ["developed countries", "less developed countries", "terrorism", "counter-terrorism"]
+    assert not model.taxonomy(terms).edges
+
+
+@pytest.mark.parametrize("heading", ["Taxes and duties", "taxes & duties", "Taxes/duties"])
+def test_a_heading_of_plurals_takes_the_kinds_of_each(heading):
+    model = fit("So a tax can. So a duty can.", *["The tithe is a tax."] * 3)
+    kinds = ["carbon tax", "stamp duties", "tithe"]
+    assert pairs(model.taxonomy([heading, *kinds])) == {(kind, heading) for kind in kinds}
+    assert heading in model.taxonomy([heading, "tax", *kinds]).unplaced
+
+
+def test_a_dish_is_no_heading():
+    model = fit("So chips can.", *["The cod is a fish."] * 3)
+    assert not model.taxonomy(["fish and chips", "cod"]).edges
+
+
+def test_unplaced_terms_with_commas_are_told_apart(model):
+    assert repr(model.taxonomy(["Valve, gate", "wombat"])).endswith("Valve, gate; wombat")
