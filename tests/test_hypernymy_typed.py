@@ -10,8 +10,9 @@ FACTS = ["The zorin is a protein.", "The butterfly is an insect.", "So K2 is a m
 
 @pytest.fixture(scope="module")
 def model():
-    adjectives = ["So mild days can. So small days can, if smaller."] * 100
-    return fit(*FACTS, "So ice is a solid. So p53 can. So zorin-10 can.", *adjectives)
+    adjectives = ["So mild days can. So small days can, if smaller. So coldest days can."] * 100
+    nouns = "So ice is a solid. So p53 can. So zorin-10 can. So 4mm can. The cold is here."
+    return fit(*FACTS, nouns, *adjectives)
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,11 @@ def model():
     [
         *(f"zorin {label}" for label in ["6", "3.5", "B", "K2", "k2", "VIII", "2b", "alpha", "β"]),
         *(f"Zorin {label}" for label in ["type IV", "4 mm", "12 V", "DN50", "6061-T6", "(1949)"]),
-        "zorin-10",
+        *(f"zorin{label}" for label in ["-10", " (VIII)", ", A", " 4mm", " 1/2"]),
+        "Zorin (Mild) (MZ)",
+        "Red zorin (Fe)",
+        "Red zorin (ICE, BF)",
+        "cold, red zorin",
         "Butterfly zorin (ICE)",
         "Butterfly (BF) zorins",
         "Zorin (mild)",
@@ -32,10 +37,11 @@ def model():
 def test_the_head_is_found_however_a_term_is_typed(model, term):
     assert model.broader(term).words[0] == "zorin"
     assert not {"insect", "mountain", "solid"} & set(model.broader(term).words)
+    assert model.explain(term, "zorin").score == model.score(term, "zorin")
     assert term in dict(pairs(model.taxonomy([term, "zorins"])))
 
 
-@pytest.mark.parametrize("term", ["Zorin(s)", "Types of zorins", "zorin (ZRN)"])
+@pytest.mark.parametrize("term", ["Zorin(s)", "Types Of Zorins", "zorin (ZRN)"])
 def test_a_heading_stands_for_its_noun_and_keeps_its_own_spelling(model, term):
     assert list(model.broader(term)) == list(model.broader("zorin"))
     assert pairs(model.taxonomy([term, "red zorin"])) == {("red zorin", term)}
@@ -62,6 +68,19 @@ def test_a_noun_that_looks_like_a_label_stays_the_head(phrase):
 def test_common_words_before_an_acronym_make_a_kind_of_it_and_no_name():
     model = fit(*["So MRI can. So Smith can. So static can."] * 5)
     assert model.score("static MRI", "MRI") > 0.5 > model.score("static Smith", "Smith")
+    assert model.explain("static MRI", "MRI").score == model.score("static MRI", "MRI")
+
+
+@pytest.mark.parametrize(("uses", "heads"), [(20, ["tea", "type"]), (19, ["mint", "blood"])])
+def test_a_set_phrase_of_the_text_decides_what_the_head_is(uses, heads):
+    model = fit(*["The mint tea is here. The blood type is here."] * uses, "The mint is a blood.")
+    for term, head in zip(["tea (mint)", "blood type A"], heads, strict=True):
+        assert model.explain(term, head).head
+
+
+def test_terms_that_differ_only_in_case_or_number_are_one_whatever_else_they_have(model):
+    terms = ["art of war", "Art Of War", "Zorin (element)", "zorin (Elements)"]
+    assert model.taxonomy(terms).terms == terms[::2]
 
 
 def test_terms_that_differ_only_in_a_hyphen_are_one():
@@ -85,6 +104,11 @@ def test_a_heading_of_plurals_takes_the_kinds_of_each(heading):
 def test_a_dish_is_no_heading():
     model = fit("So chips can.", *["The cod is a fish."] * 3)
     assert not model.taxonomy(["fish and chips", "cod"]).edges
+
+
+def test_an_inverted_term_is_no_heading():
+    model = fit("So a car can.", *["The tennis is a sport."] * 3)
+    assert not model.taxonomy(["Cars, sports", "tennis"]).edges
 
 
 def test_unplaced_terms_with_commas_are_told_apart(model):

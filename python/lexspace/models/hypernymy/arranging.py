@@ -20,7 +20,7 @@ _NEARER = 0.5
 _FORM = 0.5
 # The model reads words alone, but C++ is not C, nor a CD4+ cell a CD4- cell. It also passes over
 # abbreviations in brackets, and "types of".
-_SIGN = re.compile(r"\([^()]*\)|\bof\b|[^\w\s.,'\u2019-]|-(?!\w)")
+_SIGN = re.compile(r"\([^()]*?(?=s?\))|\bof\b|[^\w\s.,'\u2019-]|-(?!\w)")
 
 
 def distinct(core: _core.Hypernymy, terms: Sequence[str], by_signs: bool = False) -> list[str]:
@@ -28,7 +28,7 @@ def distinct(core: _core.Hypernymy, terms: Sequence[str], by_signs: bool = False
     first: dict[tuple[str, ...], str] = {}
     for key, term in zip(read(core, terms).keys(), terms, strict=True):
         words = key.replace("-", " ") or term
-        first.setdefault((words, *(_SIGN.findall(term) if by_signs else ())), term)
+        first.setdefault((words, *(_SIGN.findall(term.casefold()) if by_signs else ())), term)
     return list(first.values())
 
 

@@ -126,18 +126,18 @@ class Evidence:
 
 def gather(
     core: _core.Hypernymy,
-    narrower: str,
-    broader: str,
+    typed: tuple[str, str],
     k: int,
     together: list[tuple[str, str]],
     lacking: list[str],
 ) -> Evidence:
-    """The evidence for two terms as the model names them, with `k` routes."""
-    facts = answers.parts(core, narrower, broader)
+    """The evidence for two terms, with `k` routes. Their names would lose their capitals."""
+    narrower, broader = answers.read(core, typed).names()
+    facts = answers.parts(core, *typed)
     parts = facts["parts"]
     verbs = {name: parts["verbs"][name] for name in _VERB_PARTS} if facts["as_verbs"] else None
     sortal = parts["broader"]["sortal"]
-    routes = [] if verbs else core.routes(narrower, broader)[:k]
+    routes = [] if verbs else core.routes(*typed)[:k]
     matches, documents, _ = core.quotes(narrower, broader)
     if parts["sisters"]:
         lacking = ["The two terms have the same head, which lowers the score.", *lacking]

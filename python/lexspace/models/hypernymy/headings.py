@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from ... import _core
 from .answers import Found, read, search
 
-_JOINER = re.compile(r"\s*(?:,? (?:and|or|&) |[,/])\s*", re.IGNORECASE)
+_JOINER = re.compile(r",? (?:and/or|and|or|&) | ?/ ?")
 # How often what is a kind of one part belongs under the whole heading.
 _BELONGS = 0.9
 
@@ -31,8 +31,9 @@ def under_headings(
 
 
 def _parts(core: _core.Hypernymy, term: str, listed: Container[str]) -> list[str]:
-    parts = _JOINER.split(term.strip().lower())
-    if len(parts) < 2 or any(" " in part for part in parts):
+    joined = _JOINER.split(" ".join(term.lower().split()))
+    parts = [part for piece in joined for part in piece.split(", ")]
+    if len(joined) < 2 or any(" " in part or not part.endswith("s") for part in parts):
         return []
     keys = zip(read(core, parts).keys(), parts, strict=True)
     return parts if all(key != part and key not in listed for key, part in keys) else []

@@ -28,23 +28,24 @@ impl Part<'_> {
         self.stem.contains(|letter: char| letter.is_ascii_digit())
     }
 
-    /// *6*, *3.5*, *2b*, *B*, *K2*, *VIII*, *alpha* or an unknown *DN50*, but not *p53* or *1960s*.
+    /// *6*, *3.5*, *4mm*, *2b*, *B*, *K2*, *VIII*, *alpha* or an unknown *DN50*, but not *p53* or *1960s*.
     pub fn is_label(self) -> bool {
-        let is_number =
-            |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let is_number = |digits: &str| digits.bytes().all(|byte| b"0123456789./".contains(&byte));
         let is_letter = |letter: char| letter.is_ascii_lowercase() || ('α'..='ω').contains(&letter);
         let is_roman =
             self.stem.len() <= 4 && self.stem.bytes().all(|letter| b"ivx".contains(&letter));
-        let last_letter = |letter| is_letter(letter) && (letter != 's' || self.stem.len() == 1);
-        is_number(self.stem.strip_suffix(last_letter).unwrap_or(self.stem))
-            || self.stem.strip_prefix(is_letter).is_some_and(is_number)
-                && self.is_name != Some(false)
-            || self.is_name.is_none()
-                && self.has_digit()
-                && !self.stem.starts_with(char::is_alphabetic)
-            || self.is_name.is_none() && self.stem.ends_with(|last: char| last.is_ascii_digit())
-            || is_roman
-            || self.is_among(GREEK)
+        if !self.has_digit() {
+            let is_lone = self.stem.strip_prefix(is_letter) == Some("");
+            return is_lone || is_roman || self.is_among(GREEK);
+        }
+        let has_unit = |unit| self.stem.strip_suffix(unit).is_some_and(is_number);
+        let is_code = !self.stem.starts_with(char::is_alphabetic)
+            || self.stem.ends_with(|last: char| last.is_ascii_digit());
+        is_number(
+            self.stem.strip_suffix(|last| is_letter(last) && last != 's').unwrap_or(self.stem),
+        ) || self.stem.strip_prefix(is_letter).is_some_and(is_number) && self.is_name != Some(false)
+            || UNITS.split(' ').any(has_unit)
+            || self.is_name.is_none() && is_code
     }
 
     /// Whether it can be what a label belongs to, unlike *early* in "early U2". A word that always
@@ -65,8 +66,8 @@ pub fn unlabelled(phrase: &[Part<'_>], words: &Vocabulary) -> usize {
     let belongs = |place: usize| {
         let part = phrase[place];
         part.is_label()
-            || part.is_among(UNITS) && phrase[place - 1].has_digit()
-            || part.is_among(OPENERS) && place + 1 < phrase.len()
+            || phrase[place - 1].has_digit() && part.is_among(UNITS)
+            || place + 1 < phrase.len() && part.is_among(OPENERS)
     };
     let end = (1..phrase.len()).rfind(|&place| !belongs(place)).map_or(1, |place| place + 1);
     if end < phrase.len() && phrase[end - 1].takes_label(words) { end } else { phrase.len() }

@@ -14,6 +14,8 @@ use crate::words::Vocabulary;
 
 /// A word with a capital in this share of its uses lacks one only by accident.
 const ONLY_A_NAME: f32 = 0.95;
+/// A phrase with so many uses is a term in its own right.
+const SET_PHRASE: u64 = 20;
 
 pub struct Lexicon {
     pub words: Vocabulary,
@@ -141,6 +143,15 @@ impl Lexicon {
             Some(phrase) => self.compounds.keys.get(phrase).contains(key),
             None => self.name(term).contains(key),
         }
+    }
+
+    /// Whether some words are a common phrase of the text, and no name.
+    pub fn is_set_phrase(&self, text: &str) -> bool {
+        let lower = text.to_lowercase();
+        let stems: Vec<_> = lower.split_whitespace().map(|word| self.stem(word)).collect();
+        let is_set =
+            |phrase| self.frequency(phrase) >= SET_PHRASE && !self.traits(phrase).is_name();
+        self.find_phrase(&stems.join(" ")).is_some_and(is_set)
     }
 
     /// The phrase with this key.

@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::grammar::{Class, Word};
 use super::pages::{Pages, PagesWriter, compress};
 use super::sorting::sort_by_key;
-use super::statements::{Statement, by_link};
+use super::statements::{Statement, by_link, whole_links};
 use crate::Result;
 use crate::corpus::{Corpus, SPACED, type_of};
-use crate::runtime::{Access, Job};
+use crate::runtime::{Access, Job, chunks};
 use crate::storage::{Array, Record, Store};
 
 /// The most sentences that are kept for a link.
@@ -77,28 +77,15 @@ impl Quotes {
     ) -> Result<Self> {
         job.begin("quoting", 0);
         let sentences = Sentences { corpus, classes, tokens: corpus.tokens.all()? };
-        let (mut citations, mut picked) = (job.buffer(Access::Random), Vec::new());
+        let mut citations = job.buffer(Access::Random);
         // The places of each match to be quoted, and its slot among the citations' quotes.
         let mut wanted = job.buffer::<[u64; 3]>(Access::Random);
-        for link in by_link(statements) {
-            let direct = &link[..link.partition_point(|statement| statement.direct > 0.0)];
-            sentences.pick(direct, &mut picked)?;
-            let (count, documents) = (
-                picked.len(),
-                picked.chunk_by(|&a, &b| link[a].document == link[b].document).count(),
-            );
-            picked.sort_unstable();
-            let quoted = if direct.is_empty() { &[0] } else { &picked[..count.min(KEPT)] };
-            for (&index, slot) in quoted.iter().zip(citations.len() * KEPT..) {
-                let [a, b] = link[index].places;
-                wanted.push([a.min(b), a.max(b), slot as u64])?;
-            }
-            citations.push(Citation {
-                sentences: u32::try_from(count).unwrap_or(u32::MAX),
-                documents: documents as u32,
-                quotes: [NONE; KEPT],
-            })?;
-        }
+        let work = |run: Range<usize>| sentences.cite(whole_links(statements, run));
+        job.ordered(chunks(0..statements.len(), 1 << 14), work, |(cited, places)| {
+            let first = (citations.len() * KEPT) as u64;
+            places.iter().try_for_each(|&[a, b, slot]| wanted.push([a, b, first + slot]))?;
+            citations.extend(&cited)
+        })?;
         sort_by_key(&mut wanted, |&places| places, job)?;
 
         let work = |(page, run): (usize, &[[u64; 3]])| {
@@ -232,6 +219,32 @@ impl Sentences<'_> {
         Ok(last - first <= LONGEST_SENTENCE
             && !(first + 1..=last).any(|place| self.follows_stop(place))
             && self.corpus.line_at(first)? == self.corpus.line_at(last)?)
+    }
+
+    /// A citation for each link of some statements, still without its quotes, and for each of those
+    /// the two places and its slot among them all.
+    fn cite(&self, statements: &[Statement]) -> Result<(Vec<Citation>, Vec<[u64; 3]>)> {
+        let (mut citations, mut wanted, mut picked) = (Vec::new(), Vec::new(), Vec::new());
+        for link in by_link(statements) {
+            let direct = &link[..link.partition_point(|statement| statement.direct > 0.0)];
+            self.pick(direct, &mut picked)?;
+            let (count, documents) = (
+                picked.len(),
+                picked.chunk_by(|&a, &b| link[a].document == link[b].document).count(),
+            );
+            picked.sort_unstable();
+            let quoted = if direct.is_empty() { &[0] } else { &picked[..count.min(KEPT)] };
+            for (&index, slot) in quoted.iter().zip(citations.len() * KEPT..) {
+                let [a, b] = link[index].places;
+                wanted.push([a.min(b), a.max(b), slot as u64]);
+            }
+            citations.push(Citation {
+                sentences: u32::try_from(count).unwrap_or(u32::MAX),
+                documents: documents as u32,
+                quotes: [NONE; KEPT],
+            });
+        }
+        Ok((citations, wanted))
     }
 
     /// Sets `picked` to the lowest index in `statements` for each of their sentences, in the order

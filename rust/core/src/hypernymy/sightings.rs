@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::grammar::{Class, LONGEST_TERM, Line, Place, Text, Word};
 use super::matcher::Match;
 use crate::Result;
-use crate::runtime::{Access, Buffer, Job};
+use crate::runtime::{Access, Buffer, Job, chunks};
 
 /// Sightings are kept in this many piles, which are sorted in parallel.
 const PILES: usize = 16;
@@ -152,16 +152,19 @@ pub fn find(
     let work =
         |mentions: &mut Vec<u64>, run: Range<usize>| Ok(whole_phrases(text, run, mentions, job));
     job.ordered_with(text.runs(), state, work, |found| found.into_iter().try_for_each(&mut add))?;
-    let mut last_broader = None;
-    for found in matches {
+    let sides = |index: usize| {
+        let found = &matches[index];
         let narrower = found.narrower_spans().last().filter(|_| found.extents[0].firm > 0);
         // A list has a match for each entry, but uses its broader phrase once.
-        let is_new = last_broader.replace(found.places[1]) != Some(found.places[1]);
-        let broader = found.broader_forms(text).filter(|_| is_new);
-        for (span, flags) in broader.chain(narrower.map(|span| (span, 0))) {
-            Sighting::new(text, span, flags | Sighting::MATCHED).map_or(Ok(()), &mut add)?;
-        }
-    }
+        let is_new = index == 0 || matches[index - 1].places[1] != found.places[1];
+        let broader = found.broader_forms(text).filter(move |_| is_new);
+        let spans = broader.chain(narrower.map(|span| (span, 0)));
+        spans.filter_map(|(span, flags)| Sighting::new(text, span, flags | Sighting::MATCHED))
+    };
+    let work = |run: Range<usize>| Ok(run.flat_map(sides).collect::<Vec<_>>());
+    job.ordered(chunks(0..matches.len(), 1 << 13), work, |found| {
+        found.into_iter().try_for_each(&mut add)
+    })?;
 
     let kept = job.map(piles.iter_mut().map(|pile| &mut **pile), |pile: &mut [Sighting]| {
         pile.sort_unstable_by_key(|sighting| sighting.key);

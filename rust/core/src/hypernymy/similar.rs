@@ -7,7 +7,7 @@ use super::matrix::{Cell, build};
 use super::usage::Usage;
 use crate::Result;
 use crate::runtime::Job;
-use crate::runtime::cpu::{bit_mask, set_bits, vectorized};
+use crate::runtime::cpu::{bit_mask, prefetch, set_bits, vectorized};
 use crate::storage::{Row, Sparse, keep_largest};
 
 /// The most words whose statements others inherit: the commonest of those that have any.
@@ -41,9 +41,18 @@ pub fn similar_words(
         }
         cells.extend(contexts.row(word)?.cells());
         keep_largest(cells, COMPARED);
-        for (context, weight) in cells.drain(..) {
+        for (place, &(context, weight)) in cells.iter().enumerate() {
+            // The index is larger than the caches, and a row is too short for the CPU to run ahead.
+            if let Some(&(next, _)) = cells.get(place + 1) {
+                let row = index.row(next as usize)?;
+                for cell in (0..row.columns.len()).step_by(16) {
+                    prefetch(row.columns, cell);
+                    prefetch(row.values, cell);
+                }
+            }
             add_scaled(sums, index.row(context as usize)?, weight);
         }
+        cells.clear();
         if let Ok(own) = models.binary_search(&(word as u32)) {
             sums[own] = 0.0;
         }

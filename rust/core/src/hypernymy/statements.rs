@@ -4,6 +4,7 @@
 //! also hints that a lion is, which helps inference but is never shown as stated.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -111,4 +112,13 @@ fn subjects(
 /// The runs of sorted statements that have the same pair of terms.
 pub fn by_link(statements: &[Statement]) -> impl Iterator<Item = &[Statement]> {
     statements.chunk_by(|a, b| a.terms == b.terms)
+}
+
+/// The sorted statements of the links that begin in `run`.
+pub fn whole_links(statements: &[Statement], run: Range<usize>) -> &[Statement] {
+    let next_link = |place: usize| match place.checked_sub(1) {
+        Some(before) => statements.partition_point(|other| other.terms <= statements[before].terms),
+        None => 0,
+    };
+    &statements[next_link(run.start)..next_link(run.end)]
 }

@@ -83,7 +83,11 @@ impl Term {
                 is_name: id.map(|word| lexicon.traits(word).is_name()),
                 may_be_noun: id.is_none_or(|word| lexicon.may_be_noun(word)),
             });
-            end = unlabelled(&parts.collect::<Vec<_>>(), words);
+            let parts: Vec<_> = parts.collect();
+            end = unlabelled(&parts, words);
+            // "*blood type* A"
+            let goes_on = parts.get(end).is_some_and(|next| !next.is_label());
+            end += usize::from(goes_on && lexicon.is_set_phrase(&stems[end - 1..=end].join(" ")));
         }
         let core = stems[..end].join(" ").len();
         let own_head = match head {
@@ -136,7 +140,7 @@ impl Term {
         } else if let Some((noun, stem)) = key.rsplit_once('-') {
             // "*interleukin*-10"
             let last = Part { stem, is_name: Some(false), may_be_noun: true };
-            let has_label = last.is_label() && noun.len() >= ENDING && !english::is_negating(noun);
+            let has_label = last.is_label() && noun.len() > ENDING && !english::is_negating(noun);
             core = if has_label && head == Head::English { core.min(noun.len()) } else { core };
         }
         Self { name, known: true, entry, key, core }
@@ -254,7 +258,8 @@ fn cut(text: &str, words: &Vocabulary) -> Vec<String> {
     });
     for piece in pieces {
         if is_known(piece) {
-            tokens.push(piece.to_owned());
+            let bare = piece.trim_matches([',', '(', ')']);
+            tokens.push(if is_known(bare) { bare } else { piece }.to_owned());
             continue;
         }
         for (token, _) in words.lookup().spelling.cut(piece) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 
 use super::cues::{
-    Cues, count_cues, find_common_nouns, find_humans, find_loose_words, find_nouns,
+    Cues, Lower, count_cues, find_common_nouns, find_humans, find_loose_words, find_nouns,
     find_ranking_words,
 };
 use super::english;
@@ -70,13 +70,14 @@ impl<'a> Classifier<'a> {
             return Ok((words, job.buffer(Access::Random)));
         }
         let cues = count_cues(corpus, &words, job)?;
+        let lower = Lower::new(corpus, &words, job)?;
         if !corpus.layers.pos {
-            find_nouns(corpus, &cues, &mut words, job)?;
+            find_nouns(corpus, &cues, &lower, &mut words, job)?;
         }
-        find_loose_words(corpus, &cues, &mut words, job)?;
+        find_loose_words(corpus, &cues, &lower, &mut words, job)?;
         find_ranking_words(corpus, &mut words);
         find_humans(&cues, &mut words);
-        find_common_nouns(corpus, &cues, &mut words, job)?;
+        find_common_nouns(corpus, &cues, &lower, &mut words, job)?;
         Ok((words, cues))
     }
 

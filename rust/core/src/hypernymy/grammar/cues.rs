@@ -12,7 +12,7 @@ use super::english;
 use super::word::{Class, Word};
 use crate::Result;
 use crate::corpus::{Corpus, type_of};
-use crate::runtime::{Access, Buffer, Job, chunks_by_cost};
+use crate::runtime::{Access, Buffer, Job, chunks, chunks_by_cost};
 
 /// A word that is a whole phrase in less than this share of its uses is no noun.
 pub const NOUN_SHARE: f64 = 0.012;
@@ -75,8 +75,34 @@ impl Cues {
     }
 }
 
+/// For each type with a capital, the type that is spelled the same in lower case.
+pub struct Lower(Buffer<u32>);
+
+impl Lower {
+    pub fn new(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Self> {
+        let find = |id: usize| {
+            let lower = || corpus.types.position(&corpus.token(id).form.to_lowercase());
+            words[id].has(Word::CAPITAL).then(lower).flatten().unwrap_or(u32::MAX)
+        };
+        let mut types = job.buffer(Access::Random).expecting(words.len());
+        let work = |run: Range<usize>| Ok(run.map(find).collect::<Vec<_>>());
+        job.ordered(chunks(0..words.len(), 1 << 13), work, |run| types.extend(&run))?;
+        Ok(Self(types))
+    }
+
+    fn of(&self, id: usize) -> Option<usize> {
+        (self.0[id] != u32::MAX).then_some(self.0[id] as usize)
+    }
+}
+
 /// Settles the class of each content word.
-pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job) -> Result<()> {
+pub fn find_nouns(
+    corpus: &Corpus,
+    cues: &[Cues],
+    lower: &Lower,
+    words: &mut [Word],
+    job: &Job,
+) -> Result<()> {
     let uses = corpus.type_frequencies(job)?;
     // The type that is spelled so, if it is not much rarer than the type `id`.
     let rival = |spelling: &str, id: usize| {
@@ -127,7 +153,7 @@ pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job)
             }
         } else if words[id].is_content() && words[id].has(Word::CAPITAL) {
             // A capital at the start of a sentence changes nothing; a usual one makes a name.
-            let lower = rival(&corpus.token(id).form.to_lowercase(), id);
+            let lower = lower.of(id).filter(|&lower| uses[lower] * 2 >= uses[id]);
             let is_noun = lower.is_none_or(|lower| words[lower].is(Class::Noun));
             words[id].set(if is_noun { Class::Noun } else { Class::Modifier });
         }
@@ -139,6 +165,7 @@ pub fn find_nouns(corpus: &Corpus, cues: &[Cues], words: &mut [Word], job: &Job)
 pub fn find_loose_words(
     corpus: &Corpus,
     cues: &[Cues],
+    lower: &Lower,
     words: &mut [Word],
     job: &Job,
 ) -> Result<()> {
@@ -162,10 +189,7 @@ pub fn find_loose_words(
     for id in 0..words.len() {
         if words[id].is_content() && !words[id].has(Word::LOOSE) {
             // A capital at the start of a sentence changes nothing.
-            let lower = || corpus.types.position(&corpus.token(id).form.to_lowercase());
-            let lower = words[id].has(Word::CAPITAL).then(lower).flatten();
-            let usual = lower.map(|id| id as usize).filter(|&lower| uses[lower] > uses[id]);
-            let usual = usual.unwrap_or(id);
+            let usual = lower.of(id).filter(|&lower| uses[lower] > uses[id]).unwrap_or(id);
             let (loose, is_verb) = (is_loose(usual, words[usual]), takes_objects(usual));
             let is_noun = words[usual].is(Class::Noun);
             words[id].mark(Word::LOOSE, loose || is_verb);
@@ -210,6 +234,7 @@ pub fn find_humans(cues: &[Cues], words: &mut [Word]) {
 pub fn find_common_nouns(
     corpus: &Corpus,
     cues: &[Cues],
+    lower: &Lower,
     words: &mut [Word],
     job: &Job,
 ) -> Result<()> {
@@ -218,10 +243,7 @@ pub fn find_common_nouns(
         let takes_article =
             cues[id].of(Cue::AfterArticle) as f64 >= ARTICLE_SHARE * uses[id] as f64;
         let form = corpus.token(id).form;
-        let is_also_lower = || {
-            let lower = corpus.types.position(&form.to_lowercase());
-            lower.is_some_and(|lower| uses[lower as usize] * 10 >= uses[id])
-        };
+        let is_also_lower = || lower.of(id).is_some_and(|lower| uses[lower] * 10 >= uses[id]);
         let is_acronym = || !form.contains(char::is_lowercase);
         word.mark(Word::COMMON, takes_article && (is_acronym() || is_also_lower()));
     }

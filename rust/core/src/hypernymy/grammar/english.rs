@@ -232,8 +232,9 @@ pub fn is_denying(word: &str) -> bool {
 
 /// Whether a prefix denies its word: a nonmetal is no metal.
 pub fn is_negating(prefix: &str) -> bool {
-    ["non", "anti", "counter", "pseudo", "dis", "dys", "mal"]
-        .contains(&prefix.trim_end_matches('-'))
+    // A counterattack is an attack.
+    ["non", "anti", "pseudo", "dis", "dys", "mal"].contains(&prefix.trim_end_matches('-'))
+        || prefix == "counter-"
 }
 
 /// Whether a word is an ordinal from *fourth* on, or one in digits.
