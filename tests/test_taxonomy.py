@@ -200,6 +200,10 @@ def offered(model, term, others):
     return {terms[parent]: chance for narrower, parent, chance in rows if narrower == 0}
 
 
+def test_no_guess_takes_the_place_of_a_stated_parent(kitchen):
+    assert "tool" not in offered(kitchen, SOUPS[0], [term for term in FIELD if term != SOUPS[0]])
+
+
 def test_a_guess_needs_a_group_or_a_topic(kitchen):
     assert "soup" in offered(kitchen, "zug", FIELD)
     assert not offered(kitchen, "zug", ["soup", "tool"])

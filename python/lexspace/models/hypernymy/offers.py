@@ -124,6 +124,10 @@ class _List:
             and self._wording.contains(term, row.place)
         }
         self._answers = answers
+        self._has_stated_parent = [
+            any(row.evidence == "stated" and row.score >= self._likely for row in rows)
+            for rows in answers
+        ]
         self._kinds = _count_kinds(answers, self._likely)
         self._described, _ = _strengths(core, terms)
         self._last_known = read(core, heads).known()
@@ -136,11 +140,8 @@ class _List:
 
     def _is_obscure(self, term: int) -> bool:
         """Whether the text says too little of a term to overrule its letters, as in *seahorse*."""
-        is_stated = any(
-            row.evidence == "stated" and row.score >= self._likely for row in self._answers[term]
-        )
         is_rare = self._company.mentions[term] < _RARE and self._described[term] < _OVERRULING
-        return is_rare and not is_stated
+        return is_rare and not self._has_stated_parent[term]
 
     def invites_guesses(self) -> bool:
         """Whether the list looks like a hierarchy that the text is too thin to show.
@@ -211,7 +212,9 @@ class _List:
         # It has judged a term by its last word, if it knows that: a tree house is no tree.
         is_judged = wording.contains(term, parent) and self._last_known[term]
         is_judged = is_judged or wording.ends_in(term, parent) or wording.contains(parent, term)
-        return not is_judged and self._described[term] < _WELL_DESCRIBED
+        # An oboe that is stated to be a wind instrument is not to be guessed a flute.
+        is_settled = self._has_stated_parent[term] or self._described[term] >= _WELL_DESCRIBED
+        return not is_judged and not is_settled
 
     def clues(self, offers: Offers) -> dict[str, Floats]:
         """What speaks for each offer, apart from the other offers."""
