@@ -16,7 +16,7 @@ def under_headings(
 ) -> Iterator[tuple[int, Found]]:
     """`(term, heading)` where the term is stated to be, or ends in, one of the heading's parts.
 
-    The parts are plural nouns, unlike those of *fish and chips*, and are not in the list themselves.
+    The parts are plural nouns, unlike those of *fish and chips*, and are not in the list.
     """
     keys = set(listed.keys())
     parts = [(part, place) for place, term in enumerate(terms) for part in _parts(core, term, keys)]
