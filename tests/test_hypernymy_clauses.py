@@ -342,6 +342,6 @@ def test_a_first_subject_may_have_a_capital_that_the_others_lack():
 
 def test_sentences_are_counted_whole_however_their_links_are_shared_among_threads():
     counts = {"opal": 16_384, "jade": 40_000, "onyx": 3}
-    model = fit(*(f"So {gem} is a gem.\n" * count for gem, count in counts.items()), threads=2)
+    model = fit(*(f"The {gem} is a gem.\n" * count for gem, count in counts.items()), threads=2)
     assert {gem: count for gem, _, count in model.links()} == counts
     assert all(gem in model.explain(gem, "gem").sentences[0][2] for gem in counts)

@@ -41,9 +41,10 @@ def test_matches_agree_with_the_reference(lines):
     model = lx.Hypernymy.fit(
         lx.Corpus.from_tokens(lines), min_count=1, patterns=GERMAN, function_words=["der"]
     )
-    expected = reference.matches(lines, GERMAN, ["der"])
-    assert {(u, v): matches for u, v, matches in model.links()} == expected
-    assert sum(model.patterns.column("matches")) == expected.total()
+    counted = {(u, v): sentences for u, v, sentences in model.links()}
+    assert counted == reference.sentences(lines, GERMAN, ["der"])
+    matches = reference.matches(lines, GERMAN, ["der"])
+    assert sum(model.patterns.column("matches")) == matches.total()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A taxonomy as SKOS, as a picture and from the command."""
 
 import json
+from typing import get_args
 
 import pytest
 import rdflib
@@ -10,6 +11,8 @@ from rdflib.namespace import RDF, SKOS
 import lexspace as lx
 from lexspace.cli import main
 from lexspace.errors import FileError, InputError
+from lexspace.models.hypernymy.answers import Found
+from lexspace.models.hypernymy.taxonomy import Edge, Taxonomy
 from test_taxonomy import TERMS, TEXTS, pairs
 
 
@@ -83,3 +86,12 @@ def test_the_command(model, tmp_path):
     assert "one of the inputs" in run(*listed, "--skos", listed[1], "--force").output
     listed[1].write_text("\n")
     assert run(*listed).exit_code != 0
+
+
+@pytest.mark.parametrize("evidence", get_args(Found.__annotations__["evidence"]))
+def test_every_kind_of_edge_can_be_drawn(evidence):
+    from lexspace import plot
+
+    edge = Edge("dog", "animal", 0.2, evidence, 0, 0, None, None)
+    [axes] = plot.taxonomy(Taxonomy(["dog", "animal"], [edge])).axes
+    assert evidence in [text.get_text() for text in axes.get_legend().get_texts()]

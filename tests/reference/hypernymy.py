@@ -1,6 +1,7 @@
 """The pattern matcher for untagged text that is not English, and the scores."""
 
 from collections import Counter
+from itertools import groupby
 
 import numpy as np
 
@@ -17,6 +18,15 @@ def matches(lines, patterns, function_words=()):
         for place in range(len(line)):
             pairs = (reader.pairs(pattern.split(), place) for pattern in patterns)
             found.update((u, v) for u, v in next(filter(None, pairs), []) if u != v)
+    return found
+
+
+def sentences(lines, patterns, function_words=()):
+    """In how many sentences each pair is matched."""
+    found = Counter()
+    for line in lines:
+        for _, sentence in groupby(line, lambda token: token == "."):
+            found.update(set(matches([list(sentence)], patterns, function_words)))
     return found
 
 

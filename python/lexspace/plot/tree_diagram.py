@@ -16,6 +16,7 @@ _STYLES: dict[str, Any] = {
     "head": "dashed",
     "inferred": "dotted",
     "wording": "dashdot",
+    "context": (0, (1, 4)),
 }
 
 
@@ -60,6 +61,6 @@ def taxonomy(hierarchy: Taxonomy) -> Figure:
     axes.set(xlim=(0, width), ylim=(height - _ROW / 2, -_ROW / 2))
     axes.set_axis_off()
     keys = [Line2D([], [], color=COLORS[0], linestyle=style) for style in _STYLES.values()]
-    axes.legend(keys, _STYLES, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False)
+    axes.legend(keys, _STYLES, loc="lower left", bbox_to_anchor=(0, 1), ncols=5, frameon=False)
     fit_around(axes, width, height)
     return figure

@@ -179,6 +179,9 @@ class _List:
         row = self.found[term, parent]
         if row.score >= self._likely or (term, parent) in self._by_parts:
             return True
+        reverse = self.found.get((parent, term))
+        if reverse is not None and reverse.score > row.score:
+            return False
         # A doubtful head gives way to what the term is stated to be: a sea lion is no lion.
         if row.evidence == "head":
             return row.score >= WEAK and self._described[term] < _OVERRULING
@@ -209,6 +212,8 @@ class _List:
     def may_guess(self, term: int, parent: int) -> bool:
         """Whether the model has left the pair open."""
         wording = self._wording
+        if (parent, term) in self.found and self.is_evidenced(parent, term):
+            return False
         # It has judged a term by its last word, if it knows that: a tree house is no tree.
         is_judged = wording.contains(term, parent) and self._last_known[term]
         is_judged = is_judged or wording.ends_in(term, parent) or wording.contains(parent, term)
