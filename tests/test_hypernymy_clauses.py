@@ -306,6 +306,7 @@ def test_the_end_of_a_line_does_not_bear_on_the_next(ending, lines):
 def test_a_list_may_spell_out_the_kinds_of_a_thing(text, expected):
     found = {pair for pair in stated(text) if " " not in pair}
     assert found == set(filter(None, expected.split(", ")))
+    assert expected or not stated(text)
 
 
 @pytest.mark.parametrize(

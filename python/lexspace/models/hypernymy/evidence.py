@@ -127,12 +127,13 @@ class Evidence:
 def gather(
     core: _core.Hypernymy,
     typed: tuple[str, str],
+    names: tuple[str, str],
     k: int,
     together: list[tuple[str, str]],
     lacking: list[str],
 ) -> Evidence:
-    """The evidence for two terms, with `k` routes. Their names would lose their capitals."""
-    narrower, broader = answers.read(core, typed).names()
+    """The evidence for two terms, with `k` routes. They are scored as typed, capitals and all."""
+    narrower, broader = names
     facts = answers.parts(core, *typed)
     parts = facts["parts"]
     verbs = {name: parts["verbs"][name] for name in _VERB_PARTS} if facts["as_verbs"] else None

@@ -203,7 +203,7 @@ class Hypernymy(WordModel):
         if corpus is not None:
             terms = Terms.from_settings(self._settings["terms"])
             together = lines_with_both(checked_corpus(corpus), u, v, terms, k)
-        return gather(self._core, (narrower, broader), k, together, self.lacking)
+        return gather(self._core, (narrower, broader), (u, v), k, together, self.lacking)
 
     def links(self) -> Table[tuple[str, str, int]]:
         """`(narrower, broader, matches)` for each pair that a pattern links, most matches first.

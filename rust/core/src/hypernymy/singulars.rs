@@ -75,11 +75,10 @@ fn votes(corpus: &Corpus, job: &Job) -> Result<HashMap<String, i64>> {
     // "*fluid* dynamics is", but not "*using* antibiotics is" or "*Marvel* Comics is"
     let has_modifier = |place: usize| {
         let word = Spelling::PLAIN.fold(at(place - 1));
-        let joins = [Class::Preposition, Class::Conjunction]
-            .map(|class| english::is_of_class(&word, class));
         opens_clause(place - 1)
             && !english::is_participle(&word)
-            && !joins.contains(&true)
+            && !english::is_of_class(&word, Class::Preposition)
+            && !english::is_of_class(&word, Class::Conjunction)
             && at(place).starts_with(char::is_lowercase)
     };
     let vote = |place: usize| {

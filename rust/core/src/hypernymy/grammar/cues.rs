@@ -104,11 +104,8 @@ pub fn find_nouns(
     job: &Job,
 ) -> Result<()> {
     let uses = corpus.type_frequencies(job)?;
-    // The type that is spelled so, if it is not much rarer than the type `id`.
-    let rival = |spelling: &str, id: usize| {
-        let other = corpus.types.position(spelling)? as usize;
-        (uses[other] * 2 >= uses[id]).then_some(other)
-    };
+    // Whether the type `other` is not much rarer than the type `id`.
+    let rivals = |other: usize, id: usize| uses[other] * 2 >= uses[id];
     let uses_of =
         |spelling: &str| corpus.types.position(spelling).map_or(0, |id| uses[id as usize]);
     for (id, word) in words.iter_mut().enumerate() {
@@ -121,7 +118,9 @@ pub fn find_nouns(
         // "the smallest of them" has no noun, and "small" and "smaller" give it away.
         let is_superlative = english::superlative_stem(form).is_some_and(|stem| {
             let comparative = format!("{stem}er");
-            let is_rival = |spelling: &String| rival(spelling, id).is_some();
+            let is_rival = |spelling: &String| {
+                corpus.types.position(spelling).is_some_and(|other| rivals(other as usize, id))
+            };
             is_rival(&comparative)
                 || uses_of(&comparative) * COMPARATIVE >= uses[id]
                     && english::without_suffix(stem).iter().any(is_rival)
@@ -153,7 +152,7 @@ pub fn find_nouns(
             }
         } else if words[id].is_content() && words[id].has(Word::CAPITAL) {
             // A capital at the start of a sentence changes nothing; a usual one makes a name.
-            let lower = lower.of(id).filter(|&lower| uses[lower] * 2 >= uses[id]);
+            let lower = lower.of(id).filter(|&lower| rivals(lower, id));
             let is_noun = lower.is_none_or(|lower| words[lower].is(Class::Noun));
             words[id].set(if is_noun { Class::Noun } else { Class::Modifier });
         }
