@@ -101,6 +101,20 @@ def test_a_heading_of_plurals_takes_the_kinds_of_each(heading):
     assert heading in model.taxonomy([heading, "tax", *kinds]).unplaced
 
 
+def test_a_heading_of_two_fields_takes_the_kinds_of_those_that_are_not_listed():
+    fields = ["So botany is a field.", "So zoology is a field.", "So mycology is a botany."]
+    model, heading = fit(*fields * 3), "Botany and zoology"
+    kinds = ["marine zoology", "mycology"]
+    assert pairs(model.taxonomy([heading, *kinds])) == {(kind, heading) for kind in kinds}
+    listed = pairs(model.taxonomy([heading, "zoology", *kinds]))
+    assert listed == {("marine zoology", "zoology"), ("mycology", heading)}
+
+
+def test_one_field_makes_no_heading():
+    model = fit(*["So botany is a field.", "So mycology is a botany.", "So tea can."] * 3)
+    assert not model.taxonomy(["botany and tea", "mycology"]).edges
+
+
 def test_a_dish_is_no_heading():
     model = fit("So chips can.", *["The cod is a fish."] * 3)
     assert not model.taxonomy(["fish and chips", "cod"]).edges

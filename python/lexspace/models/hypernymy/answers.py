@@ -16,6 +16,9 @@ from ...errors import InputError
 _WEIGHED = 4
 _FEWEST_WEIGHED = 100
 
+# An answer with a lower score is no evidence, and a taxonomy takes it only as a guess.
+WEAK = 0.07
+
 
 class Found(NamedTuple):
     """One answer of a search."""

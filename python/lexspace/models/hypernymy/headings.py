@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from statistics import fmean
 
 from ... import _core
-from .answers import Found, read, search
+from .answers import WEAK, Found, read, search
 
 _JOINER = re.compile(r",? (?:and/or|and|or|&) | ?/ ?")
 # How often what is a kind of one part belongs under the whole heading.
 _BELONGS = 0.9
+# What a text calls a subject of study or of work.
+_SUBJECT = "field"
 
 
 def under_headings(
@@ -16,7 +19,8 @@ def under_headings(
 ) -> Iterator[tuple[int, Found]]:
     """`(term, heading)` where the term is stated to be, or ends in, one of the heading's parts.
 
-    The parts are plural nouns, unlike those of *fish and chips*, and are not in the list.
+    The parts are plural nouns or two fields of study, unlike those of *fish and chips*. One that
+    is in the list keeps its own kinds.
     """
     keys = set(listed.keys())
     parts = [(part, place) for place, term in enumerate(terms) for part in _parts(core, term, keys)]
@@ -33,7 +37,17 @@ def under_headings(
 def _parts(core: _core.Hypernymy, term: str, listed: Container[str]) -> list[str]:
     joined = _JOINER.split(" ".join(term.lower().split()))
     parts = [part for piece in joined for part in piece.split(", ")]
-    if len(joined) < 2 or any(" " in part or not part.endswith("s") for part in parts):
+    if len(joined) < 2 or any(" " in part for part in parts):
         return []
-    keys = zip(read(core, parts).keys(), parts, strict=True)
-    return parts if all(key != part and key not in listed for key, part in keys) else []
+    keys = dict(zip(parts, read(core, parts).keys(), strict=True))
+    unlisted = [part for part in parts if keys[part] not in listed]
+    if len(parts) == 2 and _are_fields(core, parts):
+        return unlisted
+    are_plural = all(part.endswith("s") and key != part for part, key in keys.items())
+    return parts if are_plural and unlisted == parts else []
+
+
+def _are_fields(core: _core.Hypernymy, words: Sequence[str]) -> bool:
+    """Whether the mean of their scores as a field is a likely one."""
+    answers = search(core, read(core, words), "narrower", 1, WEAK, read(core, [_SUBJECT]), {})
+    return all(answers) and fmean(row.score for [row] in answers) >= core.min_score()

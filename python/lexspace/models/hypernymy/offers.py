@@ -12,7 +12,7 @@ from scipy.sparse import coo_array, csr_array, diags_array
 from ... import _core
 from .accidents import without_accidents
 from .analogous import by_parts
-from .answers import Found, read, search
+from .answers import WEAK, Found, read, search
 from .company import Company
 from .headings import under_headings
 from .wording import Wording
@@ -26,8 +26,6 @@ _GROUP = 2
 _LARGEST = 20
 # An answer with a lower score is not offered at all.
 _FAINT = 0.01
-# One with a lower score than this is no evidence, and is offered only as a guess.
-WEAK = 0.07
 # Two phrases need this score from their parts.
 _BY_PARTS = 0.1
 # Inference does not move a term away from a head with this score.

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from .answers import Found
-from .offers import WEAK, Floats, Offers
+from .answers import WEAK, Found
+from .offers import Floats, Offers
 
 # A weak or an inferred offer needs a chance of being the nearest parent. That falls with a list's
 # length, since a long list is mostly one field's, while a short one is often a medley.
