@@ -418,3 +418,10 @@ def test_not_every_ending_is_a_shorter_form(term, ending):
     model = fit("The metal of the thing. A nonmetal, a non-metal and the clothing, or a gunmetal.")
     assert model.explain(term, ending).head is None
     assert model.explain("gunmetal", "metal").head > 0
+
+
+@given(st.integers(0, 200), st.integers(0, 70))
+def test_a_sentence_says_the_same_at_any_place_in_its_line(before, after):
+    sentence = "So the sea lion is a marine mammal, like the poet Keats and other animals."
+    shifted = "; " * before + ". " + sentence + " ;" * after
+    assert list(fit(*[shifted] * 3).links()) == list(fit(*[". " + sentence] * 3).links()) != []

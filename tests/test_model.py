@@ -38,6 +38,30 @@ def test_python_and_the_shell_build_the_same_files(tmp_path):
     assert python == shell
 
 
+@pytest.mark.parametrize("split_hyphens", [False, True])
+@pytest.mark.parametrize("weight", ["ppmi", "log_dice"])
+def test_the_parts_are_those_that_each_step_makes_alone(weight, split_hyphens):
+    corpus, phrases = lx.Corpus.read(SAMPLE), ["is a", "such as", "of the"]
+    options = {"terms": lx.Terms(split_hyphens=split_hyphens), "min_count": 2, "phrases": phrases}
+    model = lx.build(corpus, weight=weight, hypernymy=False, **options)
+    counts = corpus.count(**options)
+    space = counts.weight(weight, context_power=0.75 if weight == "ppmi" else 1)
+    for built, alone in [(model.counts, counts), (model.space, space)]:
+        assert built.words == alone.words
+        assert (built.to_scipy() != alone.to_scipy()).nnz == 0
+    if weight == "ppmi":
+        assert pickle.dumps(model.thesaurus) == pickle.dumps(lx.Thesaurus.fit(corpus, **options))
+
+
+def test_threads_and_memory_change_no_byte(tmp_path):
+    lines = np.random.default_rng(0).zipf(1.2, (150_000, 10)).clip(max=5000).astype(str).tolist()
+    corpus, saved = lx.Corpus.from_tokens(lines), []
+    for name, limits in {"wide": {"threads": 5}, "narrow": {"memory": "64MB"}}.items():
+        lx.build(corpus, phrases=["1 2"], patterns=["Y 7 X"], **limits).save(tmp_path / name)
+        saved.append({file.name: file.read_bytes() for file in (tmp_path / name).iterdir()})
+    assert saved[0] == saved[1]
+
+
 @pytest.mark.parametrize(
     ("question", "words", "options"),
     [

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import lexspace as lx
 from lexspace.cli import main
+from lexspace.text.candidates import Candidates
 from reference import phrases as reference
 
 FRAMES = [
@@ -249,3 +250,10 @@ def test_the_commands(city, general, tmp_path):
     run("build", text, "-o", tmp_path / "model")
     assert "ice cream" in lx.load(tmp_path / "model").words
     assert "united nations" in run("neighbors", tmp_path / "model", "York Times", "-m", "cosine")
+
+
+def test_a_very_common_word_s_uses_as_a_verb_are_all_counted():
+    lines = ["they can walk the dog"] * 70_000 + ["it is the walk of a dog"] * 70_000
+    corpus = lx.Corpus.from_texts(lines)._core
+    found = Candidates.of(corpus, lx.Terms()._settings(corpus), 5, (1, None, None), words=True)
+    assert found.verbal[found.names.index("walk")] == pytest.approx(70_000.1 / 140_001)

@@ -162,6 +162,8 @@ class CountOptions(TypedDict):
     max_contexts: int | None
     phrases: NotRequired[list[str]]
     named_phrases: NotRequired[list[str]]
+    packed: NotRequired[bool]
+    located: NotRequired[bool]
 
 @type_check_only
 class CandidateOptions(TypedDict):
@@ -481,6 +483,7 @@ class Counts:
         self, corpus: Corpus, phrases: Sequence[str], strict: bool, resources: _Resources
     ) -> tuple[Counts, list[str]]: ...
     def weight(self, weighting: Weighting, resources: _Resources) -> Space: ...
+    def weight_packed(self, weighting: Weighting, resources: _Resources) -> Space: ...
     def weight_other(
         self, other: Counts, weighting: Weighting
     ) -> tuple[list[int], list[float]]: ...
@@ -681,7 +684,10 @@ class Embedding:
 class Thesaurus:
     @staticmethod
     def count(
-        corpus: Corpus, how: ThesaurusOptions, phrases: Sequence[str], resources: _Resources
+        corpus: Corpus,
+        how: ThesaurusOptions,
+        phrases: Sequence[str] | Counts,
+        resources: _Resources,
     ) -> Thesaurus: ...
     def entries(self) -> Vocabulary: ...
     def headwords(self) -> Vocabulary: ...

@@ -23,6 +23,16 @@ CONTEXT_POWER = 0.75
 """The smoothing that models use, which keeps rare contexts from dominating: see docs/weights.md."""
 
 
+def weighting(name: str, context_power: float, shift: float, discount: bool) -> "_core.Weighting":
+    """The options of `Counts.weight`, as the core takes them."""
+    return {
+        "name": one_of(name, "weight", WEIGHTS),
+        "context_power": context_power,
+        "shift": shift,
+        "discount": flag(discount, "discount"),
+    }
+
+
 class Counts(Matrix[_core.Counts]):
     """How often each word occurs with each context. `Corpus.count` makes one."""
 
@@ -86,15 +96,13 @@ class Counts(Matrix[_core.Counts]):
             shift: For `pmi` and `ppmi`: subtract `ln(shift)`.
             discount: For `pmi` and `ppmi`: scale down cells with little evidence.
         """
+        how = weighting(name, context_power, shift, discount)
+        return self._space(self._core.weight(how, resources(threads, memory, scratch)))
+
+    def _space(self, weighted: _core.Space) -> "Space":
         from ..space.space import Space
 
-        weighting: _core.Weighting = {
-            "name": one_of(name, "weight", WEIGHTS),
-            "context_power": context_power,
-            "shift": shift,
-            "discount": flag(discount, "discount"),
-        }
-        space = Space(self._core.weight(weighting, resources(threads, memory, scratch)))
+        space = Space(weighted)
         space._counts = self
         return space
 

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from .. import _core
 from .._base.options import Path, flag, resources
 from .._base.stored import Stored
-from ..counting.contexts import WINDOW, Context, Window
-from ..counting.counts import CONTEXT_POWER, Counts
+from ..counting.contexts import WINDOW, Context, Unit, Window
+from ..counting.count import count
+from ..counting.counts import CONTEXT_POWER, Counts, weighting
 from ..errors import InputError
 from ..text.corpus import Corpus, checked_corpus
 from ..text.phrases import Phrases
@@ -54,33 +56,38 @@ def build(
     use: dict[str, Any] = {"threads": threads, "memory": memory, "scratch": scratch}
     if context_power is None:
         context_power = CONTEXT_POWER if weight in ("pmi", "ppmi") else 1.0
-    counts = checked_corpus(corpus).count(
-        context,
-        terms=terms,
-        min_count=min_count,
-        max_contexts=max_contexts,
-        vocabulary=vocabulary,
-        phrases=isinstance(context, Window) and vocabulary is None if phrases is None else phrases,
-        **use,
+    if phrases is None:
+        phrases = isinstance(context, Window) and vocabulary is None
+    how, limits = weighting(weight, context_power, shift, discount), resources(**use)
+    text, options, vocabulary = checked_corpus(corpus)._plan(
+        context, terms, min_count, max_contexts, vocabulary, phrases, limits
     )
-    space = counts.weight(
-        weight, context_power=context_power, shift=shift, discount=discount, **use
-    )
+    # Packed, the counts and the space leave most of their memory to the steps that follow.
+    located = count(text, {**options, "packed": True, "located": True}, vocabulary, None, limits)
+    counts = Counts._restore(located._core.store_packed(limits))
+    space = counts._space(counts._core.weight_packed(how, limits))
     if not space.nnz:
         raise InputError(
             "no word has a context with any weight: give more text, "
             "or try another weight= or a lower shift="
         )
-    embedding = None if svd is None else space.svd(svd, threads=threads)
-    # Packed, they leave most of their memory to the steps that follow.
-    counts = Counts._restore(counts._core.store_packed(resources(**use)))
-    space = space._restore(space._store_packed())
     parts: dict[str, Stored] = {"corpus": corpus, "counts": counts, "space": space}
-    if embedding is not None:
-        parts["embedding"] = embedding
+    if svd is not None:
+        # An SVD reads every row, so they are weighted again, within the memory budget.
+        whole = counts._space(counts._core.weight(how, limits))
+        parts["embedding"] = whole.svd(svd, threads=threads)
+        del whole
     # Straight after the counts, the thesaurus finds their table of terms and their freed memory.
     is_usual = (weight, context_power, shift, discount) == ("ppmi", CONTEXT_POWER, 1, False)
-    thesaurus = _thesaurus(corpus, context, counts, terms, use) if is_usual else None
+    thesaurus = None
+    if is_usual and (within := _usual_unit(context, counts)):
+        own: _core.ThesaurusOptions = {
+            "terms": options["terms"],
+            "min_count": options["min_count"],
+            "within": within,
+        }
+        thesaurus = Thesaurus(_core.Thesaurus.count(text, own, located._core, limits), corpus)
+    del located
     if flag(hypernymy, "hypernymy"):
         parts["hypernymy"] = Hypernymy.fit(
             corpus, terms=terms, min_count=min_count, patterns=patterns, **use
@@ -90,21 +97,10 @@ def build(
     return Model(Parts(parts))
 
 
-def _thesaurus(
-    corpus: Corpus, context: Context, counts: Counts, terms: Terms | None, use: dict[str, Any]
-) -> Thesaurus | None:
-    """The thesaurus of the counts' words and phrases, unless the caller chose their contexts."""
+def _usual_unit(context: Context, counts: Counts) -> Unit | None:
+    """What the counts' window stays within, unless the caller chose their contexts."""
     made = counts.settings
     filters = made["terms"]["target_pos"], made["terms"]["context_pos"]
-    if made["max_contexts"] or made["fixed"] or any(filters):
+    if made["max_contexts"] or made["fixed"] or any(filters) or not isinstance(context, Window):
         return None
-    if not isinstance(context, Window) or context != replace(WINDOW, within=context.within):
-        return None
-    return Thesaurus.fit(
-        corpus,
-        terms=terms,
-        min_count=made["min_count"],
-        within=context.within,
-        phrases=counts.words[counts._word_count :],
-        **use,
-    )
+    return context.within if context == replace(WINDOW, within=context.within) else None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from .. import _core
-from .._base.options import Path, file_path, resources, several, whole, whole_or_none
+from .._base.options import Path, Resources, file_path, resources, several, whole, whole_or_none
 from .._base.results import Table
 from .._base.stored import Stored
 from .._base.vocabulary import Vocabulary
@@ -243,13 +243,27 @@ class Corpus(Stored):
             memory: A budget such as `"2GB"`, beyond which work goes through scratch files.
             scratch: The folder for those files.
         """
+        use = resources(threads, memory, scratch)
+        plan = self._plan(context, terms, min_count, max_contexts, vocabulary, phrases, use)
+        return count(*plan, contexts, use)
+
+    def _plan(
+        self,
+        context: Context,
+        terms: Terms | None,
+        min_count: int,
+        max_contexts: int | None,
+        vocabulary: Iterable[str] | None,
+        phrases: Phrases,
+        use: Resources,
+    ) -> tuple[_core.Corpus, "_core.CountOptions", Iterable[str] | None]:
+        """The text, options and vocabulary for a count."""
         vocabulary = list(vocabulary) if isinstance(vocabulary, Iterator) else vocabulary
         terms = terms_or_default(terms)._lined_up_with(vocabulary)
         text, settings = terms._text(self._core), terms._settings(self._core)
         options = counting_options(context, settings, min_count, max_contexts)
-        use = resources(threads, memory, scratch)
         options["phrases"] = phrase_list(text, phrases, settings, use)
-        return count(text, options, vocabulary, contexts, use)
+        return text, options, vocabulary
 
     def vocabulary(self, terms: Terms | None = None, min_count: int = 1) -> Vocabulary:
         """The words that `count` would give rows, with their frequencies."""

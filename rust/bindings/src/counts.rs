@@ -41,7 +41,7 @@ pub fn list_words(
     })
 }
 
-/// The caller's rows and columns, and the phrases among the options `how`.
+/// The caller's rows and columns, and what the options `how` say of phrases and packing.
 pub fn fixed_with_phrases(
     how: &Plain<'_>,
     words: Option<&PyVocabulary>,
@@ -51,12 +51,16 @@ pub fn fixed_with_phrases(
         let list = how.get_item(name).map_or(Ok(Vec::<String>::new()), |list| list.extract());
         list.map(|list| list.iter().collect())
     });
+    let [packed, located] =
+        ["packed", "located"].map(|name| how.get_item(name).map_or(Ok(false), |is| is.extract()));
     let [words, contexts] = [words, contexts].map(|axis| axis.map(|axis| axis.0.words().clone()));
     Ok(Fixed {
         words,
         contexts,
         named_phrases: named_phrases?,
         phrases: phrases?,
+        packed: packed?,
+        located: located?,
         ..Fixed::default()
     })
 }
@@ -122,6 +126,16 @@ impl PyCounts {
     ) -> PyResult<PySpace> {
         let weighting = options(weighting)?;
         run_with(py, resources, |job| self.0.weight(weighting, job)).map(PySpace)
+    }
+
+    fn weight_packed(
+        &self,
+        py: Python<'_>,
+        weighting: &Plain<'_>,
+        resources: Resources,
+    ) -> PyResult<PySpace> {
+        let weighting = options(weighting)?;
+        run_with(py, resources, |job| self.0.weight_packed(weighting, job)).map(PySpace)
     }
 
     /// The columns and weights of the only row of `other`.

@@ -1,12 +1,13 @@
 //! A thesaurus and its queries.
 
-use lexspace::storage::Store;
-use lexspace::thesaurus::{Listing, Shared, Thesaurus};
+use lexspace::storage::{Store, Strings};
+use lexspace::thesaurus::{Listing, Phrases, Shared, Thesaurus};
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, slice};
 use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
+use crate::counts::PyCounts;
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
@@ -15,16 +16,27 @@ pub struct PyThesaurus(Thesaurus);
 
 #[pymethods]
 impl PyThesaurus {
+    /// `phrases` is a list, or counts that have kept the places of theirs.
     #[staticmethod]
     fn count(
         py: Python<'_>,
         corpus: &PyCorpus,
         how: &Plain<'_>,
-        phrases: Vec<String>,
+        phrases: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Self> {
-        let (how, phrases) = (options(how)?, phrases.into_iter().collect());
-        run_with(py, resources, |job| Thesaurus::new(&corpus.0, how, &phrases, job)).map(Self)
+        let phrases = match phrases.cast::<PyCounts>() {
+            Ok(counts) => counts
+                .get()
+                .0
+                .located
+                .clone()
+                .map(Phrases::Located)
+                .unwrap_or(Phrases::Typed(Strings::default())),
+            Err(_) => Phrases::Typed(phrases.extract::<Vec<String>>()?.into_iter().collect()),
+        };
+        let how = options(how)?;
+        run_with(py, resources, |job| Thesaurus::new(&corpus.0, how, phrases, job)).map(Self)
     }
 
     fn entries(&self) -> PyVocabulary {

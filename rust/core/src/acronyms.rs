@@ -21,16 +21,20 @@ pub fn acronyms(corpus: &Corpus, terms: &Terms, job: &Job) -> Result<BTreeSet<St
     if stem != Some(Stem::Plural) || lowercase != Some(true) || edition.is_first() {
         return Ok(BTreeSet::new());
     }
-    // For each short word, its uses in capitals less its other uses.
-    let mut leads = HashMap::<String, i64>::new();
+    // For each short word that may be a plural, its uses in capitals less its other uses.
+    let (mut leads, mut total) = (HashMap::<String, i64>::new(), 0);
     for (type_id, &uses) in corpus.type_frequencies(job)?.iter().enumerate() {
         let form = corpus.token(type_id).form;
         if uses > 0 && form.len() <= LONGEST && form.bytes().all(|b| b.is_ascii_alphabetic()) {
-            let sign = if form.contains(char::is_lowercase) { -1 } else { 1 };
-            *leads.entry(form.to_ascii_lowercase()).or_default() += sign * uses as i64;
+            let lead = if form.contains(char::is_lowercase) { -(uses as i64) } else { uses as i64 };
+            total += lead;
+            let word = form.to_ascii_lowercase();
+            if singular(&word) != word {
+                *leads.entry(word).or_default() += lead;
+            }
         }
     }
-    let is_all_capitals = leads.values().sum::<i64>() > 0;
-    leads.retain(|word, lead| *lead >= LEAD && singular(word) != *word && !is_all_capitals);
+    let is_all_capitals = total > 0;
+    leads.retain(|_, lead| *lead >= LEAD && !is_all_capitals);
     Ok(leads.into_keys().collect())
 }

@@ -35,6 +35,14 @@ pub fn type_of(token: u32) -> usize {
     (token & !SPACED) as usize
 }
 
+/// Asks for the entry in `table` of the type that a loop over `tokens` will soon meet.
+#[inline(always)]
+pub(crate) fn prefetch_type<T>(table: &[T], tokens: &[u32], position: usize) {
+    if let Some(&token) = tokens.get(position + 64) {
+        crate::runtime::cpu::prefetch(table, type_of(token));
+    }
+}
+
 /// How the text was split into tokens, which decides how they are counted by default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -113,10 +113,13 @@ impl Terms {
 
     /// The stem of a word, leaving its tag alone.
     pub fn stem_of<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        match word.rsplit_once('_').filter(|_| self.tag && self.spelling().merges()) {
-            halves if self.acronyms.contains(halves.map_or(word, |(bare, _)| bare)) => word.into(),
-            Some((word, tag)) => format!("{}_{tag}", self.spelling().stem(word)).into(),
-            None => self.spelling().stem(word),
+        let spelling = self.spelling();
+        let halves = (self.tag && spelling.merges()).then(|| word.rsplit_once('_')).flatten();
+        let bare = halves.map_or(word, |(bare, _)| bare);
+        match (spelling.stem(bare), halves) {
+            (stem, _) if stem == bare || self.acronyms.contains(bare) => word.into(),
+            (stem, Some((_, tag))) => format!("{stem}_{tag}").into(),
+            (stem, None) => stem,
         }
     }
 

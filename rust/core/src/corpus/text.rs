@@ -35,15 +35,19 @@ impl Corpus {
 
     /// Tokens as they were written, with one space for each run of white space.
     pub fn text(&self, tokens: Range<usize>) -> Result<String> {
-        let mut text = String::with_capacity(8 * tokens.len());
+        let mut text = Vec::with_capacity(8 * tokens.len() + 16);
         for &token in self.tokens.get(tokens)? {
             let multiword = self.multiword(token);
-            if token & SPACED != 0 && !text.is_empty() && multiword != Some("") {
-                text.push(' ');
+            let is_spaced = (token & SPACED != 0) & !text.is_empty() & (multiword != Some(""));
+            text.push(b' ');
+            text.truncate(text.len() - usize::from(!is_spaced));
+            if self.split == Split::Annotated {
+                text.extend(multiword.unwrap_or_else(|| self.token(type_of(token)).form).bytes());
+            } else {
+                self.types.append(type_of(token), &mut text);
             }
-            text.push_str(multiword.unwrap_or_else(|| self.token(type_of(token)).form));
         }
-        Ok(text)
+        Ok(String::from_utf8(text).expect("whole strings were joined"))
     }
 
     /// The text of each of a document's lines.

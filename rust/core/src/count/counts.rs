@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Value, json};
 
 use super::cells::nearest;
+use super::runs::Run;
 use super::{Cells, Settings};
+use crate::phrases::Located;
 use crate::runtime::cpu::{lane_sum, vectorized};
 use crate::runtime::{Access, Job};
 use crate::storage::{Array, Packed, Pattern, Record, Sparse, Store, remember};
@@ -27,6 +29,8 @@ pub struct Counts {
     pub own_phrases: usize,
     /// Whether the single words' rows are known to equal their transpose.
     pub(super) symmetric: bool,
+    /// Where the phrases occur, if [`Fixed::located`](super::Fixed::located) asked for that.
+    pub located: Option<Arc<Located>>,
     pub(super) marginals: Arc<OnceLock<Marginals>>,
     pub(super) packed: Arc<OnceLock<Packed>>,
 }
@@ -65,6 +69,7 @@ impl Counts {
             settings: None,
             own_phrases: 0,
             symmetric: false,
+            located: None,
             marginals: Arc::default(),
             packed: Arc::default(),
         })
@@ -119,37 +124,33 @@ impl Counts {
 
     fn sum(&self, job: &Job) -> Result<Marginals> {
         let (pattern, words) = (&self.pattern, self.word_count());
-        job.begin("summing", pattern.cells() as u64);
         let mut rows = job.buffer(Access::Random);
         let mut columns =
             job.zeros(Access::Random, if self.symmetric { 0 } else { pattern.width })?;
-        let sum_rows = |values: &mut Vec<f64>, run: Range<usize>| {
-            let mut sums = Vec::with_capacity(run.len());
+        let sum_rows = |values: &mut Vec<f64>, run: Run| {
+            let mut sums = Vec::with_capacity(run.rows.len());
             vectorized(
                 #[inline(always)]
                 || -> Result<()> {
-                    for row in run.clone() {
-                        self.cells.read(pattern.span(row..row + 1), values)?;
+                    for row in run.rows.clone() {
+                        run.read(pattern.span_from(run.rows.start, row), values)?;
                         sums.push(lane_sum(values));
                     }
                     Ok(())
                 },
             )?;
-            Ok((pattern.span(run.start.min(words)..run.end.min(words)), sums))
+            Ok((run, sums))
         };
         let mut values: Vec<f64> = Vec::new();
-        job.ordered_with(pattern.blocks(1 << 16), Vec::new, sum_rows, |(span, sums)| {
-            job.advance(span.len() as u64);
+        self.each_run("summing", job, sum_rows, |(run, sums)| {
             // Columns are summed here, in row order, so that rounding cannot depend on threads.
             if !self.symmetric {
-                self.cells.read(span.clone(), &mut values)?;
+                let of_words = pattern.span(run.rows.start.min(words)..run.rows.end.min(words));
+                run.read(0..of_words.len(), &mut values)?;
                 let columns: &mut [f64] = &mut columns;
-                pattern
-                    .columns
-                    .get(span)?
-                    .iter()
-                    .zip(&values)
-                    .for_each(|(&column, value)| columns[column as usize] += value);
+                for (&column, value) in run.columns()?.iter().zip(&values) {
+                    columns[column as usize] += value;
+                }
             }
             rows.extend(&sums)
         })?;

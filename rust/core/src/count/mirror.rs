@@ -52,14 +52,13 @@ pub fn matrix(
     let pairs = common_pairs(stream, size, job)?;
     let mut matrix = SparseWriter::leaving(COMMON, room, most_cells - room, job)?;
     // For each block of the other rows, its first row and its cells in each common column.
-    let (mut mirrored, mut next) = (Vec::new(), COMMON as u32);
-    let finish = |rows| (common_columns(&rows), rows);
-    words.count(others, finish, |(columns, rows)| {
-        mirrored.push((next, columns));
-        next += rows.ends.len() as u32;
+    let mut mirrored = Vec::new();
+    let finish = |first, rows| (first as u32, common_columns(&rows), rows);
+    words.count(others, finish, |(first, columns, rows)| {
+        mirrored.push((first, columns));
         matrix.append(rows)
     })?;
-    phrases.count(0..phrases.height(), |rows| rows, |rows| matrix.append(rows))?;
+    phrases.count(0..phrases.height(), |_, rows| rows, |rows| matrix.append(rows))?;
 
     let among_common = |word: usize| {
         let both_ways = |other: usize| pairs[word << 8 | other] + pairs[other << 8 | word];

@@ -19,6 +19,7 @@ mod merge;
 mod mirror;
 pub(crate) mod positions;
 pub(crate) mod rows;
+pub(crate) mod runs;
 mod selection;
 mod settings;
 pub(crate) mod sides;
@@ -29,7 +30,7 @@ mod union;
 mod unstored;
 mod window;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use cells::Cells;
 pub use counts::{Counts, Marginals};
@@ -177,12 +178,12 @@ impl Corpus {
         let table = corpus.term_table(&options.terms, job)?;
         let options = &Options { terms: table.terms.clone(), ..options.clone() };
         let (pos, words) = (&options.terms.target_pos, fixed.words.as_ref());
-        let select = || Selection::new(corpus, &table, pos, options.min_count, None, words, job);
+        let select =
+            |job: &Job| Selection::new(corpus, &table, pos, options.min_count, None, words, job);
         let (rows, phrases, phrase_list) = if fixed.phrases.len() + fixed.named_phrases.len() == 0 {
-            (select()?, None, 0)
+            (select(job)?, None, 0)
         } else {
-            let (rows, list) =
-                side_by_side(select, || corpus.phrase_list(options, fixed, job), job)?;
+            let (rows, list) = job.both(select, |job| corpus.phrase_list(options, fixed, job))?;
             let (phrases, print) =
                 corpus.phrase_rows(list, options, fixed, &rows.vocabulary, job)?;
             (rows, Some(phrases), print)
@@ -226,20 +227,8 @@ impl Corpus {
             denominator,
             symmetric,
             packed: packed.into(),
+            located: plan.phrases.filter(|_| fixed.located).map(Arc::new),
             ..counts
         })
     }
-}
-
-/// The results of two steps that would each leave the other threads idle.
-fn side_by_side<A: Send, B: Send>(
-    first: impl Fn() -> Result<A> + Sync,
-    second: impl Fn() -> Result<B> + Sync,
-    job: &Job,
-) -> Result<(A, B)> {
-    let step = |is_first: bool| {
-        Ok((is_first.then(&first).transpose()?, (!is_first).then(&second).transpose()?))
-    };
-    let mut done = job.map([true, false], step)?;
-    Ok(done[0].0.take().zip(done[1].1.take()).expect("each step has its result"))
 }

@@ -14,6 +14,8 @@ use crate::{Result, ensure};
 /// The most cells that one count may need room for.
 const MAX_CELLS: usize = 1 << 40;
 const MAX_PASSES: u64 = 32;
+/// With more positions than this, a second pass costs less than the fresh memory that it saves.
+const ONE_PASS: u64 = 1 << 25;
 /// Additions in one piece of work.
 const BLOCK: u64 = 1 << 18;
 
@@ -84,8 +86,8 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         let (largest, most_cells) = self.bounds(more)?;
         with_total!(largest, T => {
             let mut matrix = SparseWriter::<T>::new(most_cells, self.job)?;
-            self.count(0..self.words, |rows| rows, |rows| matrix.append(rows))?;
-            more.map_or(Ok(()), |more| more.count(0..more.words, |rows| rows, |rows| matrix.append(rows)))?;
+            self.count(0..self.words, |_, rows| rows, |rows| matrix.append(rows))?;
+            more.map_or(Ok(()), |more| more.count(0..more.words, |_, rows| rows, |rows| matrix.append(rows)))?;
             let (pattern, values) = matrix.into_parts(self.around.width());
             Ok((pattern, T::cells(values).narrowed(self.job)?))
         })
@@ -98,7 +100,7 @@ impl<'a, S: Surroundings> Counter<'a, S> {
             return Ok(None);
         }
         let mut matrix = PackedWriter::new(most_cells, self.job)?;
-        let pack = |rows: Rows<u32>| PackedRows::new(&rows.ends, &rows.columns, &rows.values);
+        let pack = |_, rows: Rows<u32>| PackedRows::new(&rows.ends, &rows.columns, &rows.values);
         self.count(0..self.words, pack, |rows| matrix.append(rows))?;
         more.count(0..more.words, pack, |rows| matrix.append(rows))?;
         Ok(Some(matrix.finish(self.around.width())))
@@ -148,11 +150,12 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         words.map(|word| self.additions(word).min(self.around.width() as u64) as usize).sum()
     }
 
-    /// Sums some rows, a block at a time. Its thread `finish`es each, and they are `append`ed in order.
+    /// Sums some rows, a block at a time. Its thread `finish`es each, given its first row, and they
+    /// are `append`ed in order.
     pub fn count<T: Total, B: Send>(
         &self,
         rows: Range<usize>,
-        finish: impl Fn(Rows<T>) -> B + Sync,
+        finish: impl Fn(usize, Rows<T>) -> B + Sync,
         mut append: impl FnMut(B) -> Result<()> + Send,
     ) -> Result<()> {
         let (job, width, tokens) = (self.job, self.around.width(), self.frequency(rows.clone()));
@@ -160,15 +163,21 @@ impl<'a, S: Surroundings> Counter<'a, S> {
         // Positions are listed for as many rows at a time as the budget has room for. Each list
         // takes a pass over the stream, so past a point it is cheaper to let them go to disk.
         let spare = if tokens < 1 << 20 { tokens } else { job.budget().spare() as u64 / 8 };
-        let room = spare.max(tokens / MAX_PASSES).max(1 << 20);
-        for words in chunks_by_cost(rows, room + 1, |word| self.frequency(word..word + 1)) {
+        let room =
+            spare.min(ONE_PASS.max(tokens / 2 + tokens / 16)).max(tokens / MAX_PASSES).max(1 << 20);
+        // Blocks are cut first, so that the budget makes no difference to how they are packed.
+        let blocks = Vec::from_iter(chunks_by_cost(rows, BLOCK, |word| 16 + self.additions(word)));
+        let cost = |block: usize| self.frequency(blocks[block].clone());
+        for pass in chunks_by_cost(0..blocks.len(), room + 1, cost).map(|pass| &blocks[pass]) {
+            let words = pass[0].start..pass[pass.len() - 1].end;
             let positions =
                 job.map(&self.parts, |part| part.sort(self.targets, words.clone(), job))?;
             job.ordered_with(
-                chunks_by_cost(words, BLOCK, |word| 16 + self.additions(word)),
+                pass.iter().cloned(),
                 || None,
                 |tally, block| {
-                    self.block(block, &positions, Tally::reuse(tally, width, job)?).map(&finish)
+                    let tally = Tally::reuse(tally, width, job)?;
+                    Ok(finish(block.start, self.block(block, &positions, tally)?))
                 },
                 &mut append,
             )?;

@@ -97,6 +97,14 @@ impl Selection {
         let pruned = choice.pruned;
         Ok(Self { vocabulary: choice.into_vocabulary(lookup), of_type: of_type.into(), pruned })
     }
+
+    /// Whether these are the first words of `other`, with the same types.
+    pub(super) fn opens(&self, other: &Self) -> bool {
+        let gap = self.vocabulary.len() as u32;
+        let cut = |&id: &u32| if id == NO_SLOT { id } else { id.min(gap) };
+        self.vocabulary.len() <= other.vocabulary.len()
+            && other.of_type.verified().iter().map(cut).eq(self.of_type.verified().iter().copied())
+    }
 }
 
 /// The key of the term that a word of a fixed vocabulary stands for.

@@ -45,8 +45,10 @@ pub struct Fixed {
     pub only_phrases: bool,
     /// Where the corpus is in a longer text, if it is a part of one.
     pub part: Option<Part>,
-    /// Whether the counts will only be saved packed, so that windows need never hold them whole.
+    /// Whether the counts are packed as they are made, so that a window never holds them whole.
     pub packed: bool,
+    /// Whether the counts keep the places of their phrases, which spares a thesaurus the search.
+    pub located: bool,
 }
 
 /// What a part of a text must know to be subsampled as the whole would be.

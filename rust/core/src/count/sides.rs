@@ -112,6 +112,49 @@ impl Windowed for Sides<'_> {
     }
 }
 
+/// [`Sides`] in a stream of all the words, of which only the first `width` are contexts.
+#[derive(Clone, Copy)]
+pub struct Commonest<'a> {
+    pub sides: Sides<'a>,
+    pub width: u32,
+}
+
+impl Surroundings for Commonest<'_> {
+    fn width(&self) -> usize {
+        self.width as usize
+    }
+
+    fn reach(&self) -> u64 {
+        self.sides.reach()
+    }
+
+    fn most(&self) -> u128 {
+        self.sides.most()
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, position: usize) {
+        self.sides.prefetch(position);
+    }
+
+    #[inline(always)]
+    fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
+        self.visit_around(position, position + 1, add);
+    }
+}
+
+impl Windowed for Commonest<'_> {
+    #[inline(always)]
+    fn visit_around<T: Total>(&self, start: usize, end: usize, add: &mut impl FnMut(u32, T)) {
+        self.sides.neighbors(
+            start,
+            end,
+            #[inline(always)]
+            |_, place, id| add(id.min(self.width + (place % MAX_PAD) as u32), T::from(1)),
+        );
+    }
+}
+
 /// [`Sides`] with a weight, and perhaps a mark, for each place.
 #[derive(Clone, Copy)]
 pub struct Weighted<'a> {

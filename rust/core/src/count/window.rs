@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rows::Counter;
-use super::sides::{Marks, Sides, Spans, Weighted, Windowed};
+use super::sides::{Commonest, Marks, Sides, Spans, Weighted, Windowed};
 use super::stream::{MAX_PAD, Slots, Stream, Subsample};
 use super::{Counted, Matrix, Part, Plan, Selection, mirror};
 use crate::corpus::{Corpus, NO_SLOT, Unit};
@@ -104,11 +104,15 @@ impl Window {
         let unmarked = named.filter(|_| self.mark.is_some()).map(without_marks);
         let columns = plan.context_words(unmarked.as_ref().or(named))?;
         let same = std::ptr::eq(rows.of_type.verified(), columns.of_type.verified());
+        let (width, is_plain) = (columns.vocabulary.len(), self.mark.is_none());
+        // If the contexts are the first of the words, one stream serves for both.
+        let is_prefix = is_plain && self.decay == Decay::Flat && !same && columns.opens(rows);
+        let written = if is_prefix { rows } else { &columns };
 
         let Streams { targets, contexts: stream, spans, .. } = self.streams(
             plan.corpus,
             rows,
-            &columns,
+            written,
             plan.occurrences(),
             plan.fixed.part.as_ref(),
             job,
@@ -116,10 +120,14 @@ impl Window {
         let targets = targets.verified();
         let (left, right) = (self.left as usize, self.right as usize);
         let sides =
-            Sides { stream: stream.verified(), gap: columns.vocabulary.len() as u32, left, right };
-        let symmetric = same && left == right && self.mark.is_none();
+            Sides { stream: stream.verified(), gap: written.vocabulary.len() as u32, left, right };
+        let symmetric = same && left == right && is_plain;
         let weights = [&*self.numerators(self.left), &*self.numerators(self.right)];
         let (matrix, contexts) = match self.mark {
+            None if is_prefix => {
+                let window = Commonest { sides, width: width as u32 };
+                (count(plan, targets, &spans, window, None)?, columns.vocabulary)
+            }
             None if self.decay == Decay::Flat => (
                 count(plan, targets, &spans, sides, symmetric.then_some(left))?,
                 columns.vocabulary,

@@ -13,6 +13,7 @@ use super::usage::Usage;
 use crate::Result;
 use crate::corpus::Corpus;
 use crate::runtime::Job;
+use crate::runtime::cpu::prefetch;
 use crate::storage::{Array, Record, Store, Strings, StringsWriter};
 use crate::words::Vocabulary;
 
@@ -108,7 +109,19 @@ impl Compounds {
         };
         let (mut keys, mut names) = (StringsWriter::new(job)?, StringsWriter::new(job)?);
         let mut shorter = Vec::with_capacity(found.len());
-        let work = |run: &[Found]| Ok(run.iter().map(describe).collect::<Vec<_>>());
+        let work = |run: &[Found]| {
+            let mut described = Vec::with_capacity(run.len());
+            // Phrases lie all over the text, so a group's words are fetched before any is read.
+            for group in run.chunks(32) {
+                group.iter().for_each(|phrase| prefetch(text.tokens, phrase.span.start as usize));
+                for position in group.iter().flat_map(|phrase| phrase.span.clone()) {
+                    prefetch(word(position).as_bytes(), 0);
+                    prefetch(written(position).as_bytes(), 0);
+                }
+                described.extend(group.iter().map(describe));
+            }
+            Ok(described)
+        };
         job.ordered(found.chunks(1 << 12), work, |described| {
             described.iter().try_for_each(|(key, name, ending)| {
                 shorter.push(*ending);

@@ -1,4 +1,6 @@
 //! From a corpus to a model.
+//!
+//! Many steps have a part that only one thread can do, so those that can run in pairs.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -39,36 +41,28 @@ const STRONGEST: usize = 200;
 
 impl Hypernymy {
     pub fn fit(corpus: &Corpus, mut options: Options, job: &Job) -> Result<Self> {
-        let english = match options.english {
-            Some(english) => english,
-            None => corpus.language(job)? == Some(Language::ENGLISH),
-        };
-        let built_in = || if english { Options::english_patterns() } else { Vec::new() };
-        let matcher = Matcher::new(options.patterns.get_or_insert_with(built_in))?;
-        let terms = &mut options.terms;
-        // Patterns speak of "poodles and other dogs", and users ask about a poodle.
-        if english && terms.stem.is_none() && !terms.lemma {
-            terms.stem = Some(Stem::Plural);
-            terms.acronyms = acronyms(corpus, terms, job)?;
-            terms.acronyms.extend(subjects(corpus, options.min_count, job)?);
-        }
-        let table = corpus.term_table(terms, job)?;
-        (options.english, options.terms) = (Some(english), table.terms.clone());
-
-        let all = Selection::new(corpus, &table, &table.terms.target_pos, 1, None, None, job)?;
-        let frequencies = all.vocabulary.frequencies().all()?;
-        // This needs the most memory, which the later steps then reuse.
-        let contexts = strongest_contexts(corpus, &options, frequencies[0], job)?;
-        let Options { function_words, head_first, .. } = &options;
-        let singulars = &table.terms.acronyms;
+        let (english, matcher) = settle(&mut options, corpus, job)?;
+        let Options { terms, function_words, head_first, .. } = &options;
+        let singulars = &terms.acronyms;
         let grammar = Grammar { english, function_words, singulars, head_first: *head_first };
-        let (mut classes, cues) =
-            Classifier::new(&grammar, matcher.literals()).classify(corpus, job)?;
-        let forms = find_forms(corpus, &all, &cues, &mut classes, job)?;
-        let uses = corpus.type_frequencies(job)?;
-        let usages = usages(&all, (&classes, &cues, uses))?;
+        let select = |job: &Job| {
+            let table = corpus.term_table(terms, job)?;
+            Selection::new(corpus, &table, &terms.target_pos, 1, None, None, job)
+        };
+        let classify =
+            |job: &Job| Classifier::new(&grammar, matcher.literals()).classify(corpus, job);
+        let (all, (mut classes, cues)) = job.both(select, classify)?;
+        let (frequencies, uses) =
+            (all.vocabulary.frequencies().all()?, corpus.type_frequencies(job)?);
+        let read = |job: &Job| {
+            let forms = find_forms(corpus, &all, &cues, &mut classes, job)?;
+            let usages = usages(&all, (&classes, &cues, uses))?;
+            let text = Text::new(corpus, &grammar, &classes, &all, job)?;
+            Ok((matcher.find(corpus, &text, &usages, &forms.infinitives, job)?, forms, usages))
+        };
+        let ((matches, forms, usages), contexts) =
+            job.both(read, |job| strongest_contexts(corpus, &options, frequencies[0], job))?;
         let text = Text::new(corpus, &grammar, &classes, &all, job)?;
-        let matches = matcher.find(corpus, &text, &usages, &forms.infinitives, job)?;
         let phrases = sightings::find(&text, &matches, frequencies, options.min_count, job)?;
 
         let heads = phrases.iter().map(|phrase| text.word_at(phrase.head));
@@ -76,45 +70,47 @@ impl Hypernymy {
         let kept =
             keep_words(frequencies, needed.chain(forms.verbs.iter().copied()), options.min_count)?;
         let numbering = Numbering::new(&text, &kept, &phrases);
-        let terms = kept.len() + phrases.len();
-        let statements = statements(&matches, &matcher, &numbering, &usages, job)?;
-        let links = Links::new(corpus, &classes, &statements, (kept.len(), terms), job)?;
-        drop(statements);
-        let humans = Humans::new(&all, (&classes, &cues, uses), &numbering, &links)?;
-        let verbs = forms.verbs.iter().filter_map(|&verb| numbering.word(verb)).collect();
-        let verbs = Verbs::new(&text, &forms, verbs, job)?;
+        let link = |job: &Job| {
+            let statements = statements(&matches, &matcher, &numbering, &usages, job)?;
+            let sizes = (kept.len(), kept.len() + phrases.len());
+            Links::new(corpus, &classes, &statements, sizes, job)
+        };
+        let index = |job: &Job| {
+            let verbs = forms.verbs.iter().filter_map(|&verb| numbering.word(verb)).collect();
+            let mentions = Mentions::new(&numbering, kept.len(), (&classes, uses), job)?;
+            Ok((mentions, Verbs::new(&text, &forms, verbs, job)?))
+        };
+        let (links, (mentions, verbs)) = job.both(link, index)?;
 
-        let compounds = Compounds::new(
-            corpus,
-            &phrases,
-            &numbering,
-            (&all.vocabulary, &usages),
-            singulars,
-            job,
-        )?;
         let is_linked = |word: u32| links.totals(word)[0] > 0.0;
         let usage = |(&word, number): (&u32, u32)| {
             let usage = usages[word as usize];
             if is_linked(number) { usage.linked(frequencies[word as usize]) } else { usage }
         };
-        let usages: Vec<_> = kept.iter().zip(0..).map(usage).collect();
-        let words = subset(&all.vocabulary, &kept, &table.terms, job)?;
-        let non_nouns = (0..kept.len() as u32).filter(|&word| usages[word as usize].unlike_noun);
-        let mut lexicon = Lexicon {
-            plurals: Plurals::new(corpus, &numbering, &words, (&classes, &cues, uses))?,
-            words,
-            compounds,
-            singulars: singulars.clone(),
-            non_nouns: non_nouns.collect::<Vec<_>>().into(),
-            traits: Array::default(),
+        let own_usages: Vec<_> = kept.iter().zip(0..).map(usage).collect();
+        let list = |job: &Job| {
+            let words = subset(&all.vocabulary, &kept, terms, job)?;
+            let is_non_noun = |word: &u32| own_usages[*word as usize].unlike_noun;
+            let in_text = (&all.vocabulary, &usages[..]);
+            let mut lexicon = Lexicon {
+                plurals: Plurals::new(corpus, &numbering, &words, (&classes, &cues, uses))?,
+                words,
+                compounds: Compounds::new(corpus, &phrases, &numbering, in_text, singulars, job)?,
+                singulars: singulars.clone(),
+                non_nouns: Vec::from_iter((0..kept.len() as u32).filter(is_non_noun)).into(),
+                traits: Array::default(),
+            };
+            lexicon.traits =
+                traits(&lexicon, english, &own_usages, (&phrases, &numbering), &links)?;
+            Ok((lexicon, Humans::new(&all, (&classes, &cues, uses), &numbering, &links)?))
         };
-        lexicon.traits = traits(&lexicon, english, &usages, (&phrases, &numbering), &links)?;
-
         let common = contexts.pattern.height();
         let linked: Vec<_> = (0..kept.len() as u32).filter(|&word| is_linked(word)).collect();
         let models =
             &linked[..linked.partition_point(|&word| (word as usize) < common).min(MODELS)];
-        let similar = Rounded::new(&similar_words(&contexts, models, &usages, job)?, job)?;
+        let compare =
+            |job: &Job| Rounded::new(&similar_words(&contexts, models, &own_usages, job)?, job);
+        let (similar, (lexicon, humans)) = job.both(compare, list)?;
         Ok(Self {
             settings: Settings {
                 options,
@@ -126,15 +122,37 @@ impl Hypernymy {
             },
             inward: inward(&lexicon, &links, &similar, job)?,
             contexts: Rounded::new(&contexts, job)?,
-            mentions: Mentions::new(&numbering, kept.len(), (&classes, uses), job)?,
             common_members: OnceLock::new(),
             humans,
             lexicon,
             links,
+            mentions,
             similar,
             verbs,
         })
     }
+}
+
+/// Fills in the options that depend on the text. Gives whether it is English, and its patterns.
+fn settle(options: &mut Options, corpus: &Corpus, job: &Job) -> Result<(bool, Matcher)> {
+    let english = match options.english {
+        Some(english) => english,
+        None => corpus.language(job)? == Some(Language::ENGLISH),
+    };
+    let built_in = || if english { Options::english_patterns() } else { Vec::new() };
+    let matcher = Matcher::new(options.patterns.get_or_insert_with(built_in))?;
+    let terms = &mut options.terms;
+    // Patterns speak of "poodles and other dogs", and users ask about a poodle.
+    if english && terms.stem.is_none() && !terms.lemma {
+        terms.stem = Some(Stem::Plural);
+        let (subjects, acronyms) = job.both(
+            |job| subjects(corpus, options.min_count, job),
+            |job| acronyms(corpus, terms, job),
+        )?;
+        terms.acronyms = &subjects | &acronyms;
+    }
+    (options.english, options.terms) = (Some(english), terms.for_corpus(corpus));
+    Ok((english, matcher))
 }
 
 fn count_by_pattern(matches: &[Match], patterns: usize) -> Vec<u64> {
@@ -234,8 +252,8 @@ fn strongest_contexts(
     });
     let options =
         count::Options { context, terms: terms.clone(), min_count, max_contexts: Some(CONTEXTS) };
-    let all =
-        corpus.count(&options, &Fixed::default(), job)?.weight(Weighting::SMOOTHED_PPMI, job)?;
+    let packed = Fixed { packed: true, ..Fixed::default() };
+    let all = corpus.count(&options, &packed, job)?.weight(Weighting::SMOOTHED_PPMI, job)?;
     let strongest = |(): &mut (), word: usize, cells: &mut Vec<Cell>| {
         cells.extend(all.matrix.row(word)?.cells());
         keep_largest(cells, STRONGEST);

@@ -5,10 +5,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::doubts::{Reading, Stands};
-use super::grammar::template::{Literals, Slot, Template};
-use super::grammar::{Extent, Line, Text, Word};
+use super::grammar::template::{Literals, Sieve, Slot, Template};
+use super::grammar::{Around, Extent, Line, Phrase, Place, Text, Word};
 use super::usage::Usage;
-use crate::corpus::{Corpus, type_of};
+use crate::corpus::Corpus;
 use crate::runtime::{Access, Buffer, Job};
 use crate::{Result, ensure};
 
@@ -39,6 +39,14 @@ pub struct Matcher {
     anchored: Vec<Vec<u32>>,
     /// The templates that have a name straight after their broader phrase.
     unanchored: Vec<u32>,
+    anchors: Sieve,
+}
+
+/// Room that the search of one line after another uses again.
+#[derive(Default)]
+struct Room {
+    places: Vec<Place>,
+    sides: [Vec<Phrase>; 2],
 }
 
 impl Matcher {
@@ -58,7 +66,9 @@ impl Matcher {
                 anchored[word as usize].push(index);
             }
         }
+        let used = (0..=u16::MAX).zip(&anchored).filter(|(_, own)| !own.is_empty());
         Ok(Self {
+            anchors: Sieve::of(used.map(|(word, _)| word)),
             templates,
             unanchored,
             weights: patterns.iter().map(|&(_, weight)| weight).collect(),
@@ -96,9 +106,9 @@ impl Matcher {
         let mut matches = job.buffer(Access::Random);
         job.begin("matching patterns", text.tokens.len() as u64);
         let work = |run: Range<usize>| {
-            let mut found = Vec::new();
+            let (mut found, mut room) = (Vec::new(), Room::default());
             for (number, line) in run.clone().zip(text.lines(run, job)) {
-                self.scan(&line, job, |reading, pattern| {
+                self.scan(&line, &mut room, job, |reading, pattern| {
                     if let Some(matched) =
                         self.describe(text, &line, reading, pattern, (usages, infinitives))
                     {
@@ -176,22 +186,26 @@ impl Matcher {
     fn scan(
         &self,
         line: &Line<'_>,
+        Room { places, sides }: &mut Room,
         job: &Job,
         mut report: impl FnMut(Reading, u32) -> Result<()>,
     ) -> Result<()> {
-        let mut sides = [Vec::new(), Vec::new()];
-        for (place, &token) in (0..).zip(line.tokens) {
-            if place & 0xf_ffff == 0xf_ffff {
+        let anchors = self.anchors;
+        line.list(
+            #[inline(always)]
+            |[_, before, word, ..]: Around| anchors.may_have(word) | before.may_introduce(word),
+            places,
+        );
+        for (index, &place) in places.iter().enumerate() {
+            if index & 0xf_ffff == 0xf_ffff {
                 job.check()?;
             }
             // Of the patterns that share an anchor, the first that fits is the only one to count.
-            let anchored = &self.anchored[line.words[type_of(token)].literal as usize];
-            let bare = if line.may_introduce(place) { &self.unanchored[..] } else { &[] };
-            if anchored.is_empty() && bare.is_empty() {
-                continue;
-            }
+            let (before, word) = (line.at(place - 1), line.at(place));
+            let anchored = &self.anchored[word.literal() as usize];
+            let bare = if before.may_introduce(word) { &self.unanchored[..] } else { &[] };
             let fits = |&pattern: &u32| {
-                self.templates[pattern as usize].fill(line, place, &mut sides).is_some()
+                self.templates[pattern as usize].fill(line, place, sides).is_some()
             };
             let Some(pattern) = anchored.iter().chain(bare).copied().find(fits) else { continue };
             let template = &self.templates[pattern as usize];

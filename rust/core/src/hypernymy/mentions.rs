@@ -8,7 +8,7 @@ use super::compounds::Numbering;
 use super::grammar::{Text, Word};
 use super::pages::{Pages, PagesWriter, compress};
 use crate::Result;
-use crate::corpus::type_of;
+use crate::corpus::{prefetch_type, type_of};
 use crate::runtime::{Access, Job, chunks_by_cost};
 use crate::storage::{Array, Record, Store};
 
@@ -144,7 +144,8 @@ impl Indexer<'_> {
             }
             // Which tokens are this thread's is unpredictable, so they are picked without a branch.
             let mut count = 0;
-            for &token in &self.tokens[start..end as usize] {
+            for (position, &token) in (start..).zip(&self.tokens[start..end as usize]) {
+                prefetch_type(&self.of_type, self.tokens, position);
                 found[count] = (self.of_type[type_of(token)] as usize).wrapping_sub(first);
                 count += usize::from(found[count] < cursors.len());
             }

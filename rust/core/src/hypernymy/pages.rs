@@ -1,6 +1,9 @@
 //! Compressed arrays, whole or in pages.
 
+use std::cell::RefCell;
+
 use bytemuck::Pod;
+use zstd::bulk::Compressor;
 
 use crate::Result;
 use crate::runtime::{Access, Buffer, Job};
@@ -20,11 +23,16 @@ pub struct PagesWriter {
 /// A Zstandard frame of all the items' first bytes, then their second bytes and so on, which puts
 /// like with like.
 pub fn compress<T: Pod>(items: &[T]) -> Vec<u8> {
+    thread_local! {
+        /// Setting one up takes a third as long as compressing a page.
+        static COMPRESSOR: RefCell<Compressor<'static>> =
+            Compressor::new(1).expect("1 is a level").into();
+    }
     let mut planes = Vec::with_capacity(size_of_val(items));
     for byte in 0..size_of::<T>() {
         planes.extend(items.iter().map(|item| bytemuck::bytes_of(item)[byte]));
     }
-    zstd::bulk::compress(&planes, 1).expect("any bytes can be compressed")
+    COMPRESSOR.with_borrow_mut(|own| own.compress(&planes)).expect("any bytes can be compressed")
 }
 
 pub fn expand<T: Pod>(frame: &[u8]) -> Result<Vec<T>> {

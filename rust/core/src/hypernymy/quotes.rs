@@ -88,12 +88,15 @@ impl Quotes {
         })?;
         sort_by_key(&mut wanted, |&places| places, job)?;
 
+        let lines = corpus.lines.all()?;
         let work = |(page, run): (usize, &[[u64; 3]])| {
             let (mut text, mut numbers) = (Vec::new(), Vec::with_capacity(run.len()));
             let (mut next, mut last) = (page * QUOTES_ON_PAGE, 0..0);
+            let mut line = corpus.line_at(run[0][0] as usize)?;
             for same in run.chunk_by(|a, b| a[..2] == b[..2]) {
                 let [first, second, _] = same[0].map(|place| place as usize);
-                let line = corpus.line_at(first)?;
+                line +=
+                    lines[line + 1..].iter().take_while(|&&start| start <= first as u64).count();
                 let span = sentences.around(line, first..second + 1)?;
                 if std::mem::replace(&mut last, span.clone()) != span {
                     for part in [corpus.text(span)?, corpus.source(line)?] {

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::grammar::{Class, LONGEST_TERM, Line, Place, Text, Word};
+use super::grammar::{Around, Class, Place, Text, Word};
 use super::matcher::Match;
 use crate::Result;
+use crate::phrases::fingerprint;
+use crate::runtime::cpu::prefetch;
 use crate::runtime::{Access, Buffer, Job, chunks};
 
 /// Sightings are kept in this many piles, which are sorted in parallel.
@@ -36,7 +37,7 @@ pub type Span = Range<u64>;
 #[repr(C)]
 struct Sighting {
     key: u64,
-    /// Its position, its length in 4 bits and its flags in 9, so that millions sort quickly.
+    /// Its position, its length in 4 bits and its flags in 11, so that millions sort quickly.
     packed: u64,
 }
 
@@ -55,19 +56,26 @@ impl Sighting {
     const CAPITAL: u16 = 128;
     /// It is the subject of a definition: "A *playing card* is a".
     const DEFINED: u16 = 256;
+    /// Its first word is a form of a verb.
+    const VERB: u16 = 512;
+    /// Its first word may well take the rest as its object.
+    const GOVERNING: u16 = 1024;
 
     fn new(text: &Text<'_>, span: Span, mut flags: u16) -> Option<Self> {
         let head = if flags & Self::WITH_OF == 0 { span.end - 1 } else { span.start };
         flags |= Self::PLURAL * u16::from(text.has_mark(head, Word::PLURAL));
         flags |= Self::NAMED * u16::from(text.has_mark(head, Word::CAPITAL));
         flags |= Self::CAPITAL * u16::from(text.has_mark(span.start, Word::CAPITAL));
-        let packed = span.start << 13 | (span.end - span.start) << 9 | u64::from(flags);
+        flags |= Self::VERB * u16::from(text.has_mark(span.start, Word::VERB));
+        let governs = text.has_mark(span.start, Word::GERUND | Word::TRANSITIVE | Word::ONLY_VERB);
+        flags |= Self::GOVERNING * u16::from(governs);
+        let packed = span.start << 15 | (span.end - span.start) << 11 | u64::from(flags);
         Some(Self { key: key(text, span)?, packed })
     }
 
     fn span(self) -> Span {
-        let start = self.packed >> 13;
-        start..start + (self.packed >> 9 & 0xf)
+        let start = self.packed >> 15;
+        start..start + (self.packed >> 11 & 0xf)
     }
 
     fn has(self, flags: u16) -> bool {
@@ -90,16 +98,16 @@ pub struct Found {
 }
 
 /// A fingerprint of the words in a span, if all of them are counted and they make a phrase.
+#[inline]
 pub fn key(text: &Text<'_>, span: Span) -> Option<u64> {
     // "the least *developed countries*"
     if text.is_denied(span.start) {
         return None;
     }
-    let mut words = [u32::MAX; LONGEST_TERM];
-    for (word, position) in words.iter_mut().zip(span) {
-        *word = Some(text.word_at(position)).filter(|&word| word < text.known)?;
-    }
-    Some(xxh3_64(bytemuck::bytes_of(&words)))
+    let mut are_known = true;
+    let words = span.map(|position| text.word_at(position));
+    let key = fingerprint(words.inspect(|&word| are_known &= word < text.known));
+    are_known.then_some(key)
 }
 
 impl Match {
@@ -186,16 +194,24 @@ fn whole_phrases(
 ) -> Vec<Sighting> {
     let last = text.line(run.end - 1);
     let (mut found, end) = (Vec::new(), last.start + last.tokens.len() as u64);
+    let (mut places, mut heads) = (Vec::new(), Vec::new());
     for line in text.lines(run, job).rev() {
-        for place in
-            (0..line.tokens.len() as Place).rev().filter(|&place| ends_phrase(&line, place))
-        {
+        // The CPU does not foresee lines that are read backwards.
+        let earlier = (line.start as usize).saturating_sub(256);
+        (earlier..earlier + line.tokens.len().min(256))
+            .step_by(16)
+            .for_each(|at| prefetch(text.tokens, at));
+        line.list(ends_phrase, &mut places);
+        // In a loop of their own, these look-ups wait for memory together.
+        heads.clear();
+        for &place in places.iter().rev() {
             let head = line.start + place as u64;
-            let Some(mention) = mentions.get_mut(text.word_at(head) as usize) else { continue };
-            let next = std::mem::replace(mention, head);
-            if !line.at(place - 1).is_content() {
-                continue;
+            if let Some(mention) = mentions.get_mut(text.word_at(head) as usize) {
+                heads.push((place, std::mem::replace(mention, head)));
             }
+        }
+        for &(place, next) in heads.iter().filter(|(place, _)| line.at(place - 1).is_content()) {
+            let head = line.start + place as u64;
             let echo = if !(head + 1..end.min(head + MEMORY)).contains(&next) {
                 0
             } else if text.follows(next, |at| text.word_at(at) == text.word_at(head - 1)) {
@@ -215,46 +231,36 @@ fn whole_phrases(
     found
 }
 
-#[inline]
-fn ends_phrase(line: &Line<'_>, place: Place) -> bool {
-    let word = line.at(place);
-    if !word.is_content() {
-        return false;
-    }
-    let after = line.at(place + 1);
-    if word.has(Word::CAPITAL) {
-        // "Deep Purple", but not "the Latin American states"
-        return if word.is(Class::Noun) { !after.has(Word::CAPITAL) } else { !after.is_content() };
-    }
+#[inline(always)]
+fn ends_phrase([_, before, word, after, _]: Around) -> bool {
+    // "Deep Purple", but not "the Latin American states"
+    let ends_name = word.is(Class::Noun) & !after.has(Word::CAPITAL)
+        | word.is(Class::Modifier) & !after.is_content();
     // "the players move", "the player moves"
-    let before = line.at(place - 1);
-    let agrees = before.is(Class::Noun) && before.has(Word::PLURAL) != word.has(Word::PLURAL);
-    if agrees && word.has(Word::PREDICATE) {
-        return false;
-    }
-    let goes_on = after.is(Class::Noun) && !after.has(Word::LOOSE | Word::CAPITAL);
+    let agrees = before.is(Class::Noun) & (before.has(Word::PLURAL) != word.has(Word::PLURAL));
+    let goes_on = after.is(Class::Noun) & !after.has(Word::LOOSE | Word::CAPITAL);
     // "a time *limit* of", but not "laws *limit* the"
-    let lacks_object = || {
-        word.has(Word::TRANSITIVE)
-            && !word.has(Word::PARTICIPLE)
-            && before.is(Class::Noun)
-            && !after.is_content()
-            && !after.is(Class::Determiner)
-    };
-    word.is(Class::Noun)
-        && (!word.has(Word::LOOSE) || lacks_object())
-        && !goes_on
-        && !after.is(Class::Hyphen)
+    let lacks_object = word.has(Word::TRANSITIVE)
+        & !word.has(Word::PARTICIPLE)
+        & before.is(Class::Noun)
+        & !after.is_content()
+        & !after.is(Class::Determiner);
+    let ends_common = word.is(Class::Noun)
+        & !(agrees & word.has(Word::PREDICATE))
+        & (!word.has(Word::LOOSE) | lacks_object)
+        & !goes_on
+        & !after.is(Class::Hyphen);
+    if word.has(Word::CAPITAL) { ends_name } else { ends_common }
 }
 
 /// Whether a phrase is a verb with its object: "*ending* poverty", unlike "the *dining* room".
 fn is_action(text: &Text<'_>, all: &[Sighting]) -> bool {
-    let opens_with = |mark| all.iter().any(|sighting| text.has_mark(sighting.span().start, mark));
+    let any = |flag| all.iter().any(|sighting| sighting.has(flag));
     let follows_article = |sighting: &&Sighting| {
         text.follows(sighting.span().start, |at| text.has_mark(at, Word::ARTICLE))
     };
-    opens_with(Word::VERB)
-        && opens_with(Word::GERUND | Word::TRANSITIVE | Word::ONLY_VERB)
+    any(Sighting::VERB)
+        && any(Sighting::GOVERNING)
         && (all.iter().filter(follows_article).count() as f64) < AFTER_ARTICLE * all.len() as f64
 }
 
@@ -281,15 +287,16 @@ fn judge(text: &Text<'_>, all: &[Sighting], frequencies: &[u64], min_count: u64)
     let is_firm =
         |sighting: &Sighting| sighting.has(Sighting::MATCHED) && !sighting.has(Sighting::LOOSE);
     let loose = count(Sighting::LOOSE) * 2 > total && !all.iter().any(is_firm);
-    let [first, last] =
-        [span.start, span.end - 1].map(|at| frequencies[text.word_at(at) as usize] as f64);
-    let coheres =
-        uses >= min_count.max(LOOSE_USES) && uses as f64 >= COHESION * (first * last).sqrt();
+    let frequency = |at| frequencies[text.word_at(at) as usize] as f64;
+    let coheres = || {
+        let mean = || (frequency(span.start) * frequency(span.end - 1)).sqrt();
+        uses >= min_count.max(LOOSE_USES) && uses as f64 >= COHESION * mean()
+    };
     // Writers go on calling a hot dog a hot dog, but not a hot day a hot day.
     let (echoed, repeated) = (count(Sighting::ECHOED), count(Sighting::REPEATED));
     let is_fixed = repeated >= LOOSE_REPEATS * (1 + echoed);
     let is_defined = count(Sighting::DEFINED) > 0 && uses >= min_count.max(DEFINED_USES);
-    let is_term = || (coheres || is_fixed || is_defined) && !is_action(text, all);
+    let is_term = || (is_fixed || is_defined || coheres()) && !is_action(text, all);
     if loose && !is_term() || with_of && matched < WITH_OF {
         return None;
     }

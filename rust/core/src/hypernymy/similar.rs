@@ -8,12 +8,16 @@ use super::usage::Usage;
 use crate::Result;
 use crate::runtime::Job;
 use crate::runtime::cpu::{bit_mask, prefetch, set_bits, vectorized};
-use crate::storage::{Row, Sparse, keep_largest};
+use crate::storage::{Sparse, keep_largest};
 
 /// The most words whose statements others inherit: the commonest of those that have any.
 pub const MODELS: usize = 40_000;
+/// Weights and cosines count in steps of one over this, so that most sums are in the fastest cache.
+const ONE: f32 = 65_000.0;
 /// A sum for each model. With room for any `u16`, the inner loop needs no bounds check.
-type Sums = [f32; 1 << 16];
+type Sums = [u16; 1 << 16];
+/// A model's place and its weight.
+type Posting = [u16; 2];
 /// How many similar words are kept.
 const NEIGHBORS: usize = 40;
 /// How many of a word's contexts are looked up.
@@ -33,28 +37,30 @@ pub fn similar_words(
     let words = contexts.pattern.height();
     job.begin("finding similar words", 0);
     let index = index(contexts, models, job)?;
+    let cells: &[Posting] = bytemuck::cast_slice(index.values.all()?);
+    let postings =
+        |context: u32| &cells[index.pattern.span(context as usize..context as usize + 1)];
     job.begin("finding similar words", words as u64);
-    let (state, width) = (|| Box::new([0.0; 1 << 16]), models.last().map_or(0, |&last| last + 1));
+    let (state, width) = (|| Box::new([0; 1 << 16]), models.last().map_or(0, |&last| last + 1));
     build((words, width as usize), job, state, |sums, word, cells| {
         if !usages[word].noun {
             return Ok(());
         }
         cells.extend(contexts.row(word)?.cells());
         keep_largest(cells, COMPARED);
+        shorten(cells);
+        let mut products = [[0; 2]; POSTINGS];
         for (place, &(context, weight)) in cells.iter().enumerate() {
             // The index is larger than the caches, and a row is too short for the CPU to run ahead.
             if let Some(&(next, _)) = cells.get(place + 1) {
-                let row = index.row(next as usize)?;
-                for cell in (0..row.columns.len()).step_by(16) {
-                    prefetch(row.columns, cell);
-                    prefetch(row.values, cell);
-                }
+                let row = postings(next);
+                (0..row.len()).step_by(16).for_each(|cell| prefetch(row, cell));
             }
-            add_scaled(sums, index.row(context as usize)?, weight);
+            add_scaled(sums, postings(context), (weight * ONE) as u16, &mut products);
         }
         cells.clear();
         if let Ok(own) = models.binary_search(&(word as u32)) {
-            sums[own] = 0.0;
+            sums[own] = 0;
         }
         take_largest(&mut sums[..models.len().next_multiple_of(64)], cells);
         for (other, weight) in cells.iter_mut() {
@@ -70,48 +76,62 @@ pub fn similar_words(
 
 /// Most of the search's time is spent here.
 #[inline(never)]
-fn add_scaled(sums: &mut Sums, row: Row<'_, f32>, weight: f32) {
-    for (&model, &value) in row.columns.iter().zip(row.values) {
-        sums[usize::from(model as u16)] += weight * value;
+fn add_scaled(sums: &mut Sums, postings: &[Posting], weight: u16, products: &mut [Posting]) {
+    // Multiplying the places too lets this loop use vector instructions.
+    for (product, &value) in products.as_flattened_mut().iter_mut().zip(postings.as_flattened()) {
+        *product = ((u32::from(weight) * u32::from(value)) >> 16) as u16;
+    }
+    for (&[model, _], &[_, product]) in postings.iter().zip(&*products) {
+        sums[usize::from(model)] = sums[usize::from(model)].wrapping_add(product);
     }
 }
 
-/// For each context, the places in `models` of its strongest words, with rows of unit length.
+/// Gives a row unit length.
+fn shorten(cells: &mut [Cell]) {
+    let length = cells.iter().map(|cell| cell.1 * cell.1).sum::<f32>().sqrt();
+    cells.iter_mut().for_each(|cell| cell.1 /= length);
+}
+
+/// For each context, the places in `models` of its strongest words, with rows of unit length. Each
+/// value holds a [`Posting`].
 fn index(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32>> {
     let width = contexts.pattern.width;
     let unit = |(): &mut (), model: usize, cells: &mut Vec<Cell>| {
-        let row = contexts.row(models[model] as usize)?;
-        let length = row.values.iter().map(|weight| weight * weight).sum::<f32>().sqrt();
-        cells.extend(row.cells().map(|(context, weight)| (context, weight / length)));
+        cells.extend(contexts.row(models[model] as usize)?.cells());
+        shorten(cells);
         Ok(())
     };
     let all = build((models.len(), width), job, || (), unit)?.transposed(job)?;
     let strongest = |(): &mut (), context: usize, cells: &mut Vec<Cell>| {
         cells.extend(all.row(context)?.cells());
         keep_largest(cells, POSTINGS);
+        for (model, weight) in cells {
+            let posting: Posting = [*model as u16, (*weight * ONE) as u16];
+            *weight = bytemuck::cast(posting);
+        }
         Ok(())
     };
     build((width, models.len()), job, || (), strongest)
 }
 
 /// Moves the largest positive sums to `cells`, and clears them all.
-fn take_largest(sums: &mut [f32], cells: &mut Vec<Cell>) {
+fn take_largest(sums: &mut [u16], cells: &mut Vec<Cell>) {
     let (blocks, _) = sums.as_chunks_mut::<64>();
     vectorized(
         #[inline(always)]
         || {
             // Each of 64 lanes has a sum as large as its maximum, so few sums pass this bar.
-            let mut maxima = [0.0f32; 64];
+            let mut maxima = [0; 64];
             for block in blocks.iter() {
-                for (most, &sum) in maxima.iter_mut().zip(block) {
-                    *most = if sum > *most { sum } else { *most };
+                for lane in 0..64 {
+                    maxima[lane] = block[lane].max(maxima[lane]);
                 }
             }
-            let bar = maxima.select_nth_unstable_by(64 - NEIGHBORS, f32::total_cmp).1.max(1e-9);
+            let bar = (*{ maxima }.select_nth_unstable(64 - NEIGHBORS).1).max(1);
             for (index, block) in blocks.iter_mut().enumerate() {
                 let large = set_bits(bit_mask(block, |sum| sum >= bar));
-                cells.extend(large.map(|bit| ((index * 64 + bit) as u32, block[bit])));
-                block.fill(0.0);
+                cells.extend(large.map(|bit| ((index * 64 + bit) as u32, block[bit].into())));
+                block.fill(0);
             }
         },
     );

@@ -28,11 +28,10 @@ pub struct Stemmer<'a> {
 impl Stemmer<'_> {
     /// A word that the text lacks may still end in one of its subjects: *electrodynamics*.
     pub fn stem(self, word: &str) -> Cow<'_, str> {
-        if self.singulars.contains(word) || ends_in_subject(word, self.singulars) {
-            word.into()
-        } else {
-            self.spelling.stem(word)
-        }
+        let is_kept = || self.singulars.contains(word) || ends_in_subject(word, self.singulars);
+        Some(self.spelling.stem(word))
+            .filter(|stem| stem == word || !is_kept())
+            .unwrap_or(word.into())
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::{Occurrence, PhraseList};
-use crate::corpus::{SPACED, type_of};
+use crate::corpus::{SPACED, prefetch_type, type_of};
 use crate::runtime::cpu::vectorized;
 
 const NO_PHRASE: u32 = u32::MAX;
@@ -132,6 +132,7 @@ impl<'a> Matcher<'a> {
         let (mut starts, mut count) = (vec![0; tokens.len()], 0);
         let mut first = self.of_type[type_of(tokens[0])];
         for (offset, &token) in (0_u32..).zip(&tokens[1..]) {
+            prefetch_type(self.of_type, tokens, offset as usize);
             let second = self.of_type[type_of(token)];
             let bit = self.opening(first, second);
             starts[count] = offset;
@@ -148,22 +149,26 @@ impl<'a> Matcher<'a> {
         let starts = self.likely_starts(&tokens[run.start..tokens.len().min(run.end + 1)]);
         let mut found = Vec::with_capacity(starts.len());
         let mut line = lines.partition_point(|&start| start <= run.start as u64);
-        for start in starts.into_iter().map(|offset| run.start + offset as usize) {
+        // In a loop of their own, the first look-ups wait for memory together.
+        let opening = |offset: u32| {
+            let start = run.start + offset as usize;
+            (start, self.edges.get(&edge(word(start), word(start + 1))).copied())
+        };
+        for (start, mut next) in Vec::from_iter(starts.into_iter().map(opening)) {
             while lines[line] <= start as u64 {
                 line += 1;
             }
-            let mut node = word(start);
-            for last in start + 1..lines[line] as usize {
-                let next = self.edges.get(&edge(node, word(last))).filter(|_| node != 0);
-                let Some(&Node { id, phrase }) = next else { break };
+            let (mut end, line_end) = (start + 2, lines[line] as usize);
+            next = next.filter(|_| word(start) != 0 && end <= line_end);
+            while let Some(Node { id, phrase }) = next.take() {
                 if phrase != NO_PHRASE {
-                    let length = (last + 1 - start) as u32;
+                    let length = (end - start) as u32;
                     found.push(Occurrence { start: start as u64, length, phrase });
                 }
-                if id == 0 {
-                    break;
+                if id != 0 && end < line_end {
+                    next = self.edges.get(&edge(id, word(end))).copied();
+                    end += 1;
                 }
-                node = id;
             }
         }
         if !self.alone.is_empty() {

@@ -5,6 +5,7 @@
 //! item is waiting, so small jobs run inline. The calling thread feeds the queue, works like any
 //! other, and is the one that notices Ctrl-C.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
@@ -160,25 +161,32 @@ impl<'a> Crew<'a> {
     fn run(self, waiting_per_thread: usize, feed: Feed<'a, '_>) -> Result<()> {
         let crew = &self;
         let fed = thread::scope(|scope| {
-            let mut running = 1;
-            let mut submit = |task| {
-                let mut queue = crew.lock();
-                queue.waiting.push_back(task);
-                if queue.waiting.len() > 1 && running < crew.job.threads() {
+            let running = Cell::new(1);
+            // More threads may come free at any time, as another branch of the job ends.
+            let hire = |queue: &mut Queue<'a>| {
+                if queue.waiting.len() > 1 && running.get() < crew.job.threads() {
+                    let number = running.replace(running.get() + 1);
                     // If the system has no thread to give, the others do the work.
-                    let _ = thread::Builder::new().spawn_scoped(scope, move || crew.serve(running));
-                    running += 1;
+                    let _ = thread::Builder::new().spawn_scoped(scope, move || crew.serve(number));
                     queue.lead += LEAD;
                 }
-                drop(queue);
+            };
+            let mut submit = |task| {
+                crew.lock().waiting.push_back(task);
                 crew.changed.notify_one();
-                crew.work_until(0, &|queue| queue.waiting.len() <= waiting_per_thread * running);
+                crew.work_until(0, &|queue| {
+                    hire(queue);
+                    queue.waiting.len() <= waiting_per_thread * running.get()
+                });
                 if crew.lock().error.is_some() { Err(Error::Interrupted) } else { Ok(()) }
             };
             let fed = guarded(|| feed(&mut submit));
             crew.lock().closed = true;
             crew.changed.notify_all();
-            crew.work_until(0, &|queue| queue.waiting.is_empty() && queue.committed == queue.taken);
+            crew.work_until(0, &|queue| {
+                hire(queue);
+                queue.waiting.is_empty() && queue.committed == queue.taken
+            });
             fed
         });
         crew.lock().error.take().map_or(fed, Err)
@@ -192,12 +200,12 @@ impl<'a> Crew<'a> {
         self.work_until(thread, &|queue| queue.closed && queue.waiting.is_empty());
     }
 
-    fn work_until(&self, thread: usize, done: &dyn Fn(&Queue<'a>) -> bool) {
+    fn work_until(&self, thread: usize, done: &dyn Fn(&mut Queue<'a>) -> bool) {
         loop {
             let checked = self.job.check();
             let mut queue = self.lock();
             queue.error = queue.error.take().or(checked.err());
-            if queue.error.is_some() || done(&queue) {
+            if queue.error.is_some() || done(&mut queue) {
                 return;
             }
             match queue.take() {

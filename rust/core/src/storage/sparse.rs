@@ -88,6 +88,12 @@ impl Pattern {
         offsets[rows.start] as usize..offsets[rows.end] as usize
     }
 
+    /// The places of a row's cells, counted from those of the earlier row `first`.
+    #[inline(always)]
+    pub fn span_from(&self, first: usize, row: usize) -> Range<usize> {
+        self.span(first..row).len()..self.span(first..row + 1).len()
+    }
+
     /// The place of one cell, if it is stored.
     pub fn find(&self, row: usize, column: u32) -> Result<Option<usize>> {
         let span = self.span(row..row + 1);
@@ -139,7 +145,7 @@ impl<T: Copy> Row<'_, T> {
 }
 
 impl<T: Element> Sparse<T> {
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: usize) -> Result<Row<'_, T>> {
         let span = self.pattern.span(row..row + 1);
         Ok(Row { columns: self.pattern.columns.get(span.clone())?, values: self.values.get(span)? })

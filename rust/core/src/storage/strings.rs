@@ -47,12 +47,28 @@ impl Strings {
         self.bytes.check_unchanged()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> &str {
         let bounds = self.bounds.verified();
         let bytes = &self.bytes.verified()[bounds[index] as usize..bounds[index + 1] as usize];
         // SAFETY: only whole `str`s are ever appended, and `restore` validates saved ones.
         unsafe { std::str::from_utf8_unchecked(bytes) }
+    }
+
+    /// Appends a string's bytes.
+    #[inline(always)]
+    pub fn append(&self, index: usize, out: &mut Vec<u8>) {
+        let bounds = self.bounds.verified();
+        let length = (bounds[index + 1] - bounds[index]) as usize;
+        let from = &self.bytes.verified()[bounds[index] as usize..];
+        // A copy of a fixed size needs no call, and no guess at a branch.
+        match from.first_chunk::<16>().filter(|_| length <= 16) {
+            Some(more) => {
+                out.extend_from_slice(more);
+                out.truncate(out.len() - (16 - length));
+            }
+            None => out.extend_from_slice(&from[..length]),
+        }
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {

@@ -6,15 +6,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::lists::{Lists, Packer};
+use super::lists::{Lists, ListsWriter, Packer};
+use super::weights::Weights;
 use crate::Result;
 use crate::corpus::{Corpus, NO_SLOT, type_of};
 use crate::count::Stream;
 use crate::count::cells::Total;
-use crate::count::rows::{Surroundings, count_rows};
+use crate::count::rows::{Counter, Surroundings};
 use crate::phrases::{Located, Occurrence};
 use crate::runtime::{Access, Buffer, Job, chunks, cpu};
-use crate::storage::{Array, Record, Store};
+use crate::storage::{Array, Record, Rows, Store};
 
 /// The `WIDTH` words around each entry, half on each side, shared out in order among `PLACES`.
 #[derive(Clone)]
@@ -29,30 +30,51 @@ pub struct Contexts<const WIDTH: usize, const PLACES: usize> {
     phrases_with: Lists,
 }
 
-impl<const WIDTH: usize, const PLACES: usize> Contexts<WIDTH, PLACES> {
-    /// No context crosses one of the token `bounds`.
-    pub fn count(
-        corpus: &Corpus,
-        of_type: Vec<u32>,
-        words: usize,
-        phrases: &Located,
-        bounds: &[u64],
-        job: &Job,
-    ) -> Result<Self> {
-        let (gap, pad) = (words as u32, WIDTH / 2);
-        let stream = Stream { of_type: &of_type, gap, bounds, pad, subsample: None };
-        let stream = stream.write(corpus, job)?;
-        let around = Placed::<WIDTH, PLACES, true> { stream: stream.verified(), words };
-        let around_words = around.count(around.stream, words, job)?;
-        drop(stream);
+/// What contexts are counted from.
+pub struct Source<'a> {
+    pub corpus: &'a Corpus,
+    pub words: usize,
+    pub phrases: &'a Located,
+    /// No context crosses one of these token bounds.
+    pub bounds: &'a [u64],
+    pub weights: &'a Weights,
+}
 
-        let beside = beside::<WIDTH>(corpus, &phrases.occurrences, &of_type, bounds, job)?;
-        let mut targets = job.zeros(Access::Sequential, phrases.occurrences.len())?;
-        targets.iter_mut().zip(&*phrases.occurrences).for_each(|(id, own)| *id = own.phrase);
-        let around = Placed::<WIDTH, PLACES, false> { stream: &beside, words };
-        let around_phrases = around.count(&targets, phrases.names.len(), job)?;
-        let phrases_with = inverted(&around_phrases, words, PLACES, job)?;
-        Ok(Self { of_type: of_type.into(), around_words, around_phrases, phrases_with })
+impl<const WIDTH: usize, const PLACES: usize> Contexts<WIDTH, PLACES> {
+    /// The contexts, and the sum of the squared weights in each part of each entry's.
+    ///
+    /// Its places are those of the thesaurus from `first_place` on.
+    pub fn count(
+        &Source { corpus, words, phrases, bounds, weights }: &Source,
+        of_type: Vec<u32>,
+        first_place: usize,
+        job: &Job,
+    ) -> Result<(Self, Vec<f64>)> {
+        let square = |entry: usize, place: usize, word: u32, count: u64| {
+            let context = weights.context(first_place + place, word as usize);
+            let weight = weights.of(count, weights.of_entry[entry], context);
+            f64::from(weight * weight)
+        };
+        let of_words = |job: &Job| {
+            let (gap, pad) = (words as u32, WIDTH / 2);
+            let stream = Stream { of_type: &of_type, gap, bounds, pad, subsample: None };
+            let stream = stream.write(corpus, job)?;
+            let around = Placed::<WIDTH, PLACES, true> { stream: stream.verified(), words };
+            around.count(around.stream, 0..words, square, job)
+        };
+        let of_phrases = |job: &Job| {
+            let beside = beside::<WIDTH>(corpus, &phrases.occurrences, &of_type, bounds, job)?;
+            let mut targets = job.zeros(Access::Sequential, phrases.occurrences.len())?;
+            targets.iter_mut().zip(&*phrases.occurrences).for_each(|(id, own)| *id = own.phrase);
+            let around = Placed::<WIDTH, PLACES, false> { stream: &beside, words };
+            let counted =
+                around.count(&targets, words..words + phrases.names.len(), square, job)?;
+            Ok((inverted(&counted.0, words, PLACES, job)?, counted))
+        };
+        let ((around_words, mut squares), (phrases_with, (around_phrases, more))) =
+            job.both(of_words, of_phrases)?;
+        squares.extend(more);
+        Ok((Self { of_type: of_type.into(), around_words, around_phrases, phrases_with }, squares))
     }
 
     /// Whether these are the contexts of so many words, and of so many entries in all.
@@ -157,18 +179,20 @@ impl<const WIDTH: usize, const PLACES: usize, const IN_TEXT: bool> Surroundings
 
     #[inline(always)]
     fn prefetch(&self, position: usize) {
-        cpu::prefetch(self.stream, if IN_TEXT { position } else { position * WIDTH });
+        let first = Self::first(position);
+        cpu::prefetch(self.stream, first);
+        cpu::prefetch(self.stream, first + WIDTH - usize::from(!IN_TEXT));
     }
 
     #[inline(always)]
     fn visit<T: Total>(&self, position: usize, add: &mut impl FnMut(u32, T)) {
-        let first = if IN_TEXT { position - WIDTH / 2 } else { position * WIDTH };
+        let first = Self::first(position);
         for slot in 0..WIDTH {
             let past_target = usize::from(IN_TEXT && slot >= WIDTH / 2);
             let (id, place) =
                 (self.stream[first + slot + past_target] as usize, slot * PLACES / WIDTH);
-            let column =
-                if id < self.words { place * self.words + id } else { self.width() + place };
+            let (column, none) = (place * self.words + id, self.width() + place);
+            let column = std::hint::select_unpredictable(id < self.words, column, none);
             add(column as u32, T::from(1));
         }
     }
@@ -177,24 +201,69 @@ impl<const WIDTH: usize, const PLACES: usize, const IN_TEXT: bool> Surroundings
 impl<const WIDTH: usize, const PLACES: usize, const IN_TEXT: bool>
     Placed<'_, WIDTH, PLACES, IN_TEXT>
 {
-    /// For each of `rows` and each place, the ids there, over its positions in `targets`.
-    fn count(&self, targets: &[u32], rows: usize, job: &Job) -> Result<Lists> {
-        let (pattern, cells) = count_rows(targets, rows, self, job)?;
-        let write = |run: Range<usize>, packer: &mut Packer| {
-            let mut counts = Vec::new();
-            for row in run {
-                cells.read(pattern.span(row..row + 1), &mut counts)?;
-                let (columns, mut done) = (pattern.columns.get(pattern.span(row..row + 1))?, 0);
-                for first in (0..PLACES).map(|place| (place * self.words) as u32) {
-                    let end = columns.partition_point(|&column| column < first + self.words as u32);
-                    let ids = columns[done..end].iter().map(|column| column - first);
-                    packer.push(ids.zip(counts[done..end].iter().copied()));
-                    done = end;
-                }
-            }
-            Ok(())
+    /// Where the words around a position begin.
+    #[inline(always)]
+    fn first(position: usize) -> usize {
+        if IN_TEXT { position.wrapping_sub(WIDTH / 2) } else { position * WIDTH }
+    }
+
+    /// For each of `entries` and each place, the ids there, over its positions in `targets`. With
+    /// them comes the sum of `square(entry, place, id, count)` for each entry and part.
+    fn count(
+        &self,
+        targets: &[u32],
+        entries: Range<usize>,
+        square: impl Fn(usize, usize, u32, u64) -> f64 + Sync,
+        job: &Job,
+    ) -> Result<(Lists, Vec<f64>)> {
+        let counter = Counter::new(targets, entries.len(), self, job)?;
+        let (largest, cells) = counter.bounds(None::<&Counter<Self>>)?;
+        let (mut lists, mut squares) = (ListsWriter::new(cells, job), Vec::new());
+        let append = |(run, sums): (Packer, Vec<f64>)| {
+            squares.extend(sums);
+            lists.append(&run)
         };
-        Lists::pack(pattern.blocks(1 << 16), write, job)
+        let (all, first) = (0..entries.len(), entries.start);
+        if largest > u32::MAX.into() {
+            counter.count(
+                all,
+                |row, rows| self.pack::<u64>(first + row, &rows, &square),
+                append,
+            )?;
+        } else {
+            counter.count(
+                all,
+                |row, rows| self.pack::<u32>(first + row, &rows, &square),
+                append,
+            )?;
+        }
+        Ok((lists.finish(), squares))
+    }
+
+    /// [`count`](Self::count)'s results for the rows of the entries from `first` on.
+    fn pack<T: Copy + Into<u64>>(
+        &self,
+        first: usize,
+        rows: &Rows<T>,
+        square: impl Fn(usize, usize, u32, u64) -> f64,
+    ) -> (Packer, Vec<f64>) {
+        let (mut packer, parts) = (Packer::default(), PLACES.div_ceil(2));
+        let mut squares = vec![0.0; parts * rows.ends.len()];
+        for (row, sums) in squares.chunks_mut(parts).enumerate() {
+            let mut rest = rows.span(row);
+            for place in 0..PLACES {
+                let start = (place * self.words) as u32;
+                let is_here = |&column: &u32| column < start + self.words as u32;
+                let end = rest.start + rows.columns[rest.clone()].partition_point(is_here);
+                let ids = rows.columns[rest.start..end].iter().map(|column| column - start);
+                let cells = ids.zip(rows.values[rest.start..end].iter().map(|&n| n.into()));
+                let add = |sum, (id, count)| sum + square(first + row, place, id, count);
+                sums[place / 2] = cells.clone().fold(sums[place / 2], add);
+                packer.push(cells);
+                rest.start = end;
+            }
+        }
+        (packer, squares)
     }
 }
 
@@ -217,13 +286,16 @@ fn inverted(around: &Lists, words: usize, places: usize, job: &Job) -> Result<Li
         cells[starts[list + 1]] = cell;
         starts[list + 1] += 1;
     })?;
-    let write = |run: Range<usize>, packer: &mut Packer| {
+    let pack = |run: Range<usize>| {
+        let mut packer = Packer::default();
         for own in run.map(|list| &cells[starts[list]..starts[list + 1]]) {
             packer.push(own.iter().map(|&[phrase, count]| (phrase as u32, count)));
         }
-        Ok(())
+        Ok(packer)
     };
-    Lists::pack(chunks(0..words * places, 1 << 10), write, job)
+    let mut lists = ListsWriter::new(cells.len(), job);
+    job.ordered(chunks(0..words * places, 1 << 10), pack, |run| lists.append(&run))?;
+    Ok(lists.finish())
 }
 
 /// The `WIDTH` words around each occurrence, with [`NO_SLOT`] past the ends of its unit.

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::answers::{FunctionWords, untagged};
-use super::contexts::Contexts;
-use super::{Options, Thesaurus, forms};
+use super::contexts::{Contexts, Source};
+use super::weights::Weights;
+use super::{NEAR, Options, Thesaurus, forms};
 use crate::corpus::{Corpus, NO_SLOT, STOPPED, Terms, type_of};
 use crate::count::Selection;
-use crate::phrases::{Occurrence, PhraseList};
+use crate::phrases::{Located, Occurrence, PhraseList};
 use crate::runtime::Job;
-use crate::storage::{Array, Strings};
+use crate::storage::Strings;
 use crate::words::is_word;
 use crate::{Result, ensure};
 
@@ -17,13 +18,21 @@ use crate::{Result, ensure};
 /// only bring in words of the same topic.
 const LARGE_TEXT: usize = 2_000_000;
 
+/// The phrases that are to be entries.
+pub enum Phrases {
+    Typed(Strings),
+    /// By a count of the same corpus, with the same terms and `min_count`.
+    Located(Arc<Located>),
+}
+
 impl Thesaurus {
     /// Of the words and `phrases` that occur `min_count` times.
-    pub fn new(corpus: &Corpus, options: Options, phrases: &Strings, job: &Job) -> Result<Self> {
+    pub fn new(corpus: &Corpus, options: Options, phrases: Phrases, job: &Job) -> Result<Self> {
         let Options { ref terms, min_count, within } = options;
         let every_token =
             Terms { punctuation: Some(true), stop_words: Default::default(), ..terms.clone() };
-        let (own, table) = (corpus.term_table(terms, job)?, corpus.term_table(&every_token, job)?);
+        let own = corpus.term_table(terms, job)?;
+        let table = corpus.term_table(&every_token, job)?;
         let Selection { vocabulary, of_type, .. } =
             Selection::new(corpus, &table, &Default::default(), min_count, None, None, job)?;
         let (words, bounds) = (vocabulary.len(), corpus.bounds(within, job)?);
@@ -34,8 +43,13 @@ impl Thesaurus {
                 dropped[id as usize] = 0;
             }
         }
-        let list = PhraseList::typed(corpus, phrases, terms, job)?;
-        let phrases = list.rows(corpus, &vocabulary, min_count, job)?;
+        let phrases = match phrases {
+            Phrases::Typed(typed) => {
+                let list = PhraseList::typed(corpus, &typed, terms, job)?;
+                Arc::new(list.rows(corpus, &vocabulary, min_count, job)?)
+            }
+            Phrases::Located(located) => located,
+        };
         let names = names(corpus, of_type, words, &phrases.occurrences, phrases.names.len(), job)?;
 
         let language = corpus.language(job)?;
@@ -49,45 +63,34 @@ impl Thesaurus {
         let counted_as = forms::counted_as(&vocabulary, language, terms, &is_function, &names);
         let head = |id: &u32| *counted_as.get(*id as usize).unwrap_or(id);
         let heads = of_type.iter().map(head).collect();
-        let beside = Contexts::count(corpus, heads, words, &phrases, bounds.all()?, job)?;
-        let near = (corpus.tokens.len() < LARGE_TEXT).then(|| {
+        let entries = phrases.after(&vocabulary)?;
+        let weights =
+            Weights::new(&forms::pooled(entries.frequencies().all()?, &counted_as), words);
+        let text =
+            Source { corpus, words, phrases: &phrases, bounds: bounds.all()?, weights: &weights };
+        let (beside, mut squares) = Contexts::count(&text, heads, 0, job)?;
+        let mut near = None;
+        if corpus.tokens.len() < LARGE_TEXT {
             let is_skipped = |id: &u32| is_function.get(*id as usize) == Some(&true);
             let content = of_type.iter().map(|id| if is_skipped(id) { NO_SLOT } else { head(id) });
-            Contexts::count(corpus, content.collect(), words, &phrases, bounds.all()?, job)
-        });
-        let mut thesaurus = Self {
-            near: near.transpose()?,
+            let (contexts, third) = Contexts::count(&text, content.collect(), NEAR, job)?;
+            let parts = squares.as_chunks().0.iter().zip(third);
+            squares = parts.flat_map(|(&[left, right], near)| [left, right, near]).collect();
+            near = Some(contexts);
+        }
+        Ok(Self {
+            near,
             beside,
-            entries: phrases.after(&vocabulary)?,
+            entries,
             options,
             language: language.map(|language| language.name.to_owned()),
             dropped: dropped.into(),
             names: names.into(),
             counted_as: counted_as.into(),
-            squares: Array::default(),
-            weights: Arc::default(),
+            squares: squares.into(),
+            weights: Arc::new(weights.into()),
             forms: Arc::default(),
-        };
-        thesaurus.squares = thesaurus.sum_squares(job)?.into();
-        Ok(thesaurus)
-    }
-
-    /// The sum of the squared weights in each part of each entry's contexts.
-    fn sum_squares(&self, job: &Job) -> Result<Vec<f64>> {
-        const RUN: usize = 64;
-        let (weights, parts) = (self.weights(), self.part_count());
-        let mut squares = vec![0.0; parts * self.entries.len()];
-        job.each((0..).step_by(RUN).zip(squares.chunks_mut(parts * RUN)), |(first, run)| {
-            for (entry, sums) in (first..).zip(run.chunks_mut(parts)) {
-                self.contexts(entry, |place, word, count| {
-                    let context = weights.context(place, word);
-                    let weight = weights.of(count, weights.of_entry[entry], context);
-                    sums[place / 2] += f64::from(weight * weight);
-                })?;
-            }
-            Ok(())
-        })?;
-        Ok(squares)
+        })
     }
 }
 

@@ -1,9 +1,7 @@
 //! Rows of counts, packed into about two bytes a cell.
 
-use std::ops::Range;
-
 use crate::Result;
-use crate::runtime::{Access, Job};
+use crate::runtime::{Access, Buffer, Job};
 use crate::storage::{Array, Record, Store};
 
 /// Lists of ascending ids, each with a count above 0.
@@ -36,6 +34,7 @@ impl Packer {
         self.ends.push(self.bytes.len() as u64);
     }
 
+    #[inline(always)]
     fn number(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.bytes.push(number as u8 | 0x80);
@@ -45,25 +44,29 @@ impl Packer {
     }
 }
 
-impl Lists {
-    /// What `write` packs for each of `runs`, in order.
-    pub fn pack(
-        runs: impl Iterator<Item = Range<usize>>,
-        write: impl Fn(Range<usize>, &mut Packer) -> Result<()> + Sync,
-        job: &Job,
-    ) -> Result<Self> {
-        let (mut offsets, mut bytes) = (vec![0], job.buffer(Access::Sequential));
-        let work = |run| {
-            let mut packer = Packer::default();
-            write(run, &mut packer).map(|()| packer)
-        };
-        job.ordered(runs, work, |packer| {
-            offsets.extend(packer.ends.iter().map(|end| bytes.len() as u64 + end));
-            bytes.extend(&packer.bytes)
-        })?;
-        Ok(Self { offsets: offsets.into(), bytes: bytes.into() })
+/// Joins runs of lists, under a job's memory budget.
+pub struct ListsWriter {
+    offsets: Vec<u64>,
+    bytes: Buffer<u8>,
+}
+
+impl ListsWriter {
+    /// `cells` is a generous guess: cells that never come cost nothing.
+    pub fn new(cells: usize, job: &Job) -> Self {
+        Self { offsets: vec![0], bytes: job.buffer(Access::Sequential).expecting(3 * cells) }
     }
 
+    pub fn append(&mut self, run: &Packer) -> Result<()> {
+        self.offsets.extend(run.ends.iter().map(|end| self.bytes.len() as u64 + end));
+        self.bytes.extend(&run.bytes)
+    }
+
+    pub fn finish(self) -> Lists {
+        Lists { offsets: self.offsets.into(), bytes: self.bytes.into() }
+    }
+}
+
+impl Lists {
     pub fn count(&self) -> usize {
         self.offsets.len().saturating_sub(1)
     }
@@ -110,11 +113,13 @@ mod tests {
     #[test]
     fn lists_come_back_as_they_were() {
         let rows = [vec![(0, 1), (63, 2), (128, 128), (u32::MAX, u64::MAX)], vec![], vec![(5, 1)]];
-        let write = |run: Range<usize>, packer: &mut Packer| {
-            rows[run].iter().for_each(|row| packer.push(row.iter().copied()));
-            Ok(())
-        };
-        let lists = Lists::pack([0..1, 1..3].into_iter(), write, &Job::default()).unwrap();
+        let mut lists = ListsWriter::new(0, &Job::default());
+        for run in [&rows[..1], &rows[1..]] {
+            let mut packer = Packer::default();
+            run.iter().for_each(|row| packer.push(row.iter().copied()));
+            lists.append(&packer).unwrap();
+        }
+        let lists = lists.finish();
         for (list, row) in rows.iter().enumerate() {
             let read = lists.get(list).unwrap().map(|(id, count)| (id as u32, count));
             assert_eq!(&read.collect::<Vec<_>>(), row);

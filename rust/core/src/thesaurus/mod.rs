@@ -17,6 +17,7 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use self::contexts::Contexts;
+pub use self::counting::Phrases;
 pub use self::search::{Entry, Listing, Shared};
 use self::weights::Weights;
 use crate::Result;

@@ -6,32 +6,39 @@ mod packed;
 
 use std::ops::Range;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use formulas::Cell;
 pub use formulas::{CONTEXT_POWER, Weight, Weighting};
 use log::ln_ratio;
 
-use crate::count::{Cells, Counts, Marginals};
+use crate::count::runs::{BLOCK, Run};
+use crate::count::{Counts, Marginals};
 use crate::runtime::cpu::{keep_nonzero, lane_sum, vectorized};
 use crate::runtime::{Access, Job};
 use crate::space::Space;
 use crate::storage::{Array, Pattern, Rows, Sparse, SparseWriter};
 use crate::{Result, ensure};
 
-/// Cells in one piece of work.
-const BLOCK: usize = 1 << 16;
-
 impl Counts {
     pub fn weight(&self, weighting: Weighting, job: &Job) -> Result<Space> {
+        let matrix = self.weigher(weighting, job)?.matrix(self, job)?;
+        Space::new(self.words.clone(), self.contexts.clone(), matrix, self.weighted(weighting))
+    }
+
+    fn weigher(&self, weighting: Weighting, job: &Job) -> Result<Weigher> {
         weighting.check()?;
         let needed = weighting.needs_marginals().then(|| self.marginals(job)).transpose()?;
         let marginals = needed.cloned().unwrap_or_default();
         let powers = weighting.smoothed(&marginals, job)?;
-        let matrix = Weigher::new(self, marginals, weighting, powers).matrix(self, job)?;
+        Ok(Weigher::new(self, marginals, weighting, powers))
+    }
+
+    /// The settings of the space that a weighting makes.
+    fn weighted(&self, weighting: Weighting) -> Value {
         let mut settings = self.described();
         settings["weight"] = json!(weighting);
-        Space::new(self.words.clone(), self.contexts.clone(), matrix, settings)
+        settings
     }
 
     /// Weights `rows`, which have the same contexts, against this matrix's column and grand totals.
@@ -96,24 +103,6 @@ struct Weigher {
     words: usize,
 }
 
-/// Some rows of counts.
-struct Run<'a> {
-    rows: Range<usize>,
-    columns: &'a [u32],
-    /// The rows' cells are those from `first_cell` on.
-    cells: &'a Cells,
-    first_cell: usize,
-}
-
-impl<'a> Run<'a> {
-    fn of(counts: &'a Counts, rows: Range<usize>, job: &Job) -> Result<Self> {
-        let span = counts.pattern.span(rows.clone());
-        job.advance(span.len() as u64);
-        let (first_cell, columns) = (span.start, counts.pattern.columns.get(span)?);
-        Ok(Self { rows, columns, cells: &counts.cells, first_cell })
-    }
-}
-
 /// One row, with what the formulas need beside each cell.
 #[derive(Default)]
 struct Row {
@@ -143,12 +132,10 @@ impl Weigher {
 
     fn matrix(&self, counts: &Counts, job: &Job) -> Result<Sparse<f32>> {
         let pattern = &counts.pattern;
-        job.begin("weighting", pattern.cells() as u64);
         if self.weighting.name == Weight::Ppmi {
-            return gathered(pattern, job, |row, rows| {
-                self.nonzero_weights(&Run::of(counts, rows, job)?, row)
-            });
+            return gathered(counts, job, |row, run| self.nonzero_weights(&run, row));
         }
+        job.begin("weighting", pattern.cells() as u64);
         // Other weights are seldom 0, so the space can usually share the counts' pattern.
         let mut values = job.zeros::<f32>(Access::Sequential, pattern.cells())?;
         let mut rest = &mut *values;
@@ -159,40 +146,34 @@ impl Weigher {
             (rows, out)
         });
         let zeros = job.map_with(blocks, Row::default, |row, (rows, out)| {
-            self.weigh(&Run::of(counts, rows, job)?, row, out)
+            job.advance(out.len() as u64);
+            self.weigh(&Run::of(counts, rows), row, out)
         })?;
         if !zeros.contains(&true) {
             return Ok(Sparse { pattern: pattern.clone(), values: values.into() });
         }
-        gathered(pattern, job, |_, rows| {
-            let weights = values[pattern.span(rows.clone())].to_vec();
-            Ok(self.without_zeros(&Run::of(counts, rows, job)?, weights))
+        gathered(counts, job, |_, run| {
+            self.without_zeros(&run, values[pattern.span(run.rows.clone())].to_vec())
         })
     }
 
     fn nonzero_weights(&self, run: &Run, row: &mut Row) -> Result<Rows<f32>> {
-        let mut weights = vec![0.0; run.columns.len()];
+        let mut weights = vec![0.0; run.columns()?.len()];
         self.weigh(run, row, &mut weights)?;
-        Ok(self.without_zeros(run, weights))
+        self.without_zeros(run, weights)
     }
 
-    fn without_zeros(&self, run: &Run, mut values: Vec<f32>) -> Rows<f32> {
+    fn without_zeros(&self, run: &Run, mut values: Vec<f32>) -> Result<Rows<f32>> {
         let (mut columns, mut ends, mut kept) = (vec![0; values.len()], Vec::new(), 0);
+        let all = run.columns()?;
         for index in run.rows.clone() {
-            let cells = self.span_in(run, index);
-            kept = keep_nonzero(&mut values, run.columns, &mut columns, cells, kept);
+            let cells = self.pattern.span_from(run.rows.start, index);
+            kept = keep_nonzero(&mut values, all, &mut columns, cells, kept);
             ends.push(kept as u64);
         }
         columns.truncate(kept);
         values.truncate(kept);
-        Rows { ends, columns, values }
-    }
-
-    /// The places of a row's cells among those of its run.
-    #[inline(always)]
-    fn span_in(&self, run: &Run, index: usize) -> Range<usize> {
-        self.pattern.span(run.rows.start..index).len()
-            ..self.pattern.span(run.rows.start..index + 1).len()
+        Ok(Rows { ends, columns, values })
     }
 
     /// Fills `out` with the weights of the run's cells, and says whether any is 0.
@@ -201,7 +182,7 @@ impl Weigher {
             #[inline(always)]
             || {
                 for index in run.rows.clone() {
-                    let span = self.span_in(run, index);
+                    let span = self.pattern.span_from(run.rows.start, index);
                     self.load(run, index, span.clone(), row)?;
                     self.weighting.apply(row, &mut out[span]);
                 }
@@ -224,11 +205,10 @@ impl Weigher {
                 *out = totals[column as usize];
             }
         }
-        run.cells
-            .read(run.first_cell + span.start..run.first_cell + span.end, &mut row.observed)?;
+        run.read(span.clone(), &mut row.observed)?;
         (row.unit, row.width) = (self.unit, self.pattern.width);
         if self.weighting.needs_marginals() {
-            let columns = &run.columns[span];
+            let columns = &run.columns()?[span];
             (row.total, row.grand_total) =
                 (self.marginals.rows.verified()[index], self.marginals.total);
             row.smoothed_grand_total =
@@ -298,13 +278,13 @@ impl Row {
     }
 }
 
-/// The matrix of what `weigh` gives for each run of the pattern's rows.
+/// The matrix of what `weigh` gives for each run of the counts.
 fn gathered(
-    pattern: &Pattern,
+    counts: &Counts,
     job: &Job,
-    weigh: impl Fn(&mut Row, Range<usize>) -> Result<Rows<f32>> + Sync,
+    weigh: impl Fn(&mut Row, Run) -> Result<Rows<f32>> + Sync,
 ) -> Result<Sparse<f32>> {
-    let mut matrix = SparseWriter::new(pattern.cells(), job)?;
-    job.ordered_with(pattern.blocks(BLOCK), Row::default, weigh, |rows| matrix.append(rows))?;
-    Ok(matrix.finish(pattern.width))
+    let mut matrix = SparseWriter::new(counts.pattern.cells(), job)?;
+    counts.each_run("weighting", job, weigh, |rows| matrix.append(rows))?;
+    Ok(matrix.finish(counts.pattern.width))
 }

@@ -5,12 +5,39 @@
 
 use serde::Deserialize;
 
-use super::{Row, Run, Weigher, Weighting};
+use super::{Row, Weigher, Weighting};
 use crate::Result;
-use crate::count::{Cells, Counts};
+use crate::count::Counts;
+use crate::count::runs::Run;
 use crate::runtime::Job;
 use crate::space::Space;
-use crate::storage::{Array, Record, Sparse};
+use crate::storage::{Array, Packed, Record, Sparse};
+
+impl Counts {
+    /// [`weight`](Self::weight), but no row takes memory until it is read, if the counts can be packed.
+    pub fn weight_packed(&self, weighting: Weighting, job: &Job) -> Result<Space> {
+        let Some(packed) = self.packed(job)? else { return self.weight(weighting, job) };
+        let (weigher, mut offsets) = (self.weigher(weighting, job)?, vec![0]);
+        let ends = |row: &mut Row, run| Ok(weigher.nonzero_weights(&run, row)?.ends);
+        self.each_run("weighting", job, ends, |ends| {
+            let start = offsets[offsets.len() - 1];
+            offsets.extend(ends.iter().map(|end| start + end));
+            Ok(())
+        })?;
+        let matrix = weigher.derived(packed.clone(), offsets.into())?;
+        Space::new(self.words.clone(), self.contexts.clone(), matrix, self.weighted(weighting))
+    }
+}
+
+impl Weigher {
+    /// The weights of `packed`, whose rows have these `offsets`.
+    fn derived(self, packed: Packed, offsets: Array<u64>) -> Result<Sparse<f32>> {
+        let runs = packed.runs.clone();
+        Sparse::derived(offsets, self.pattern.width, runs.all()?, move |run| {
+            self.nonzero_weights(&Run::unpacked(&packed, run)?, &mut Row::default())
+        })
+    }
+}
 
 impl Space {
     /// A small record of this weighting of `counts`, if they can be packed.
@@ -41,13 +68,7 @@ impl Space {
         let weighting = Weighting { context_power, shift, ..Weighting::of(&settings)? };
         let powers = Some(record.verified_array("smoothed_totals")?).filter(|all| !all.is_empty());
         let weigher = Weigher::new(&counts, counts.marginals(&job)?.clone(), weighting, powers);
-        let (offsets, runs) = (record.array("offsets")?, packed.runs.clone());
-        let matrix = Sparse::derived(offsets, counts.pattern.width, runs.all()?, move |run| {
-            let (rows, cells) = (packed.rows_of(run)?, packed.unpack(run)?);
-            let (columns, values) = (&cells.columns, &Cells::U32(cells.values.into()));
-            let run = Run { rows, columns, cells: values, first_cell: 0 };
-            weigher.nonzero_weights(&run, &mut Row::default())
-        })?;
+        let matrix = weigher.derived(packed, record.array("offsets")?)?;
         Self::new(counts.words, counts.contexts, matrix, settings)
     }
 }

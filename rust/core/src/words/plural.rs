@@ -1,6 +1,9 @@
 //! Light folding of English plurals, by rule, with lists for the common exceptions.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
 
 /// Acronyms that are far commoner than the plurals that they spell, and so need no capitals.
 pub const ACRONYMS: &[&str] = &["aids", "sars", "sids"];
@@ -196,19 +199,18 @@ fn by_ending(word: &str) -> Option<String> {
 
 /// [`singular`] in the first [`Edition`](super::Edition), whose saved words keep their stems.
 pub fn first_singular(word: &str) -> Cow<'_, str> {
-    if let Some((_, singular)) = IRREGULAR.iter().find(|(plural, _)| *plural == word) {
+    static LISTED: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+        let unchanged = UNCHANGED.iter().map(|&word| (word.to_owned(), word));
+        let with_s = ADD_S.iter().map(|&word| (format!("{word}s"), word));
+        let irregular = IRREGULAR.iter().map(|&(plural, word)| (plural.to_owned(), word));
+        unchanged.chain(with_s).chain(irregular).collect()
+    });
+    if let Some(singular) = LISTED.get(word) {
         return Cow::Borrowed(singular);
     }
-    let Some(without_s) = word.strip_suffix('s').filter(|_| word.len() > 3) else {
-        return word.into();
-    };
-    if ADD_S.contains(&without_s) {
-        return without_s.into();
-    }
     let plain_letter = |c: char| c.is_alphabetic() && !"sui".contains(c);
-    if UNCHANGED.contains(&word) || !without_s.ends_with(plain_letter) {
-        return word.into();
-    }
+    let is_plural = |rest: &&str| word.len() > 3 && rest.ends_with(plain_letter);
+    let Some(without_s) = word.strip_suffix('s').filter(is_plural) else { return word.into() };
     let hisses =
         |stem: &str| ["ss", "x", "ch", "sh", "zz", "o"].iter().any(|end| stem.ends_with(end));
     match without_s.strip_suffix('e') {

@@ -1,5 +1,6 @@
 //! A rough part of speech for each type: from the annotation, or else from the corpus itself.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -83,11 +84,12 @@ impl<'a> Classifier<'a> {
 
     fn word(&self, token: Token<'_>) -> Word {
         let folded = Spelling::PLAIN.fold(token.form);
+        let is_kept = |base: &Cow<'_, str>| *base != folded && self.singulars.contains(&*folded);
         let base =
-            if self.singulars.contains(&*folded) { folded.clone() } else { singular(&folded) };
+            Some(singular(&folded)).filter(|base| !is_kept(base)).unwrap_or(Cow::from(&*folded));
         let listed = self.closed.get(&*folded).copied();
-        let participle = self.english && english::is_participle(english::last_part(&folded));
         let last = english::last_part(&folded);
+        let participle = self.english && english::is_participle(last);
         let ends_like_no_noun = || last != folded && self.closed.contains_key(last);
         let tag = tag_letter(token.pos);
         let class = match &*tag {

@@ -9,9 +9,12 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::english;
+use super::line::Line;
+use super::scan::Around;
 use super::word::{Class, Word};
 use crate::Result;
 use crate::corpus::{Corpus, type_of};
+use crate::runtime::cpu::prefetch;
 use crate::runtime::{Access, Buffer, Job, chunks, chunks_by_cost};
 
 /// A word that is a whole phrase in less than this share of its uses is no noun.
@@ -251,53 +254,12 @@ pub fn find_common_nouns(
 
 /// The cues of each type.
 pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<Cues>> {
-    const OPENERS: u32 = Word::ARTICLE | Word::OF | Word::DEGREE | Word::MORE | Word::MODAL;
     let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
     let read = |tokens: &[u32], found: &mut Vec<(u32, u16)>| {
-        let word_at = |at: usize| tokens.get(at).map_or(Word::EDGE, |&token| words[type_of(token)]);
-        let (mut before, mut word) = (Word::EDGE, word_at(0));
-        for (at, &token) in tokens.iter().enumerate() {
-            let after = word_at(at + 1);
-            let is_completed =
-                after.is(Class::Preposition) && word.is_content() && !word.has(Word::CAPITAL);
-            let opens_clause = after.has(Word::COPULA) && {
-                let next = word_at(at + 2);
-                next.has(Word::WHICH) || next.has(Word::MODAL) && next.is(Class::Preposition)
-            };
-            // Not "what they *eat* is a" or "to *win* is a"
-            let is_defined = after.has(Word::COPULA)
-                && word_at(at + 2).is_indefinite()
-                && (before.is(Class::Noun) && !before.has(Word::PLURAL) || before.is(Class::Stop));
-            if is_completed
-                || is_defined
-                || opens_clause
-                || before.has(OPENERS)
-                || after.has(Word::ARTICLE | Word::WHO | Word::WHICH)
-            {
-                // In "those with cancer who", the pronoun belongs to an earlier word.
-                let heads_phrase = || {
-                    let opens = |back| word_at(at.wrapping_sub(back)).has(Word::ARTICLE);
-                    !before.is(Class::Preposition)
-                        && (word.has(Word::PLURAL) || opens(1) || opens(2))
-                };
-                let seen = [
-                    before.has(Word::ARTICLE | Word::OF) && is_alone(before, word, after),
-                    before.has(Word::DEGREE),
-                    before.has(Word::MORE),
-                    before.has(Word::MODAL),
-                    before.has(Word::ARTICLE),
-                    after.has(Word::ARTICLE),
-                    after.has(Word::WHO) && heads_phrase(),
-                    after.has(Word::WHICH) && heads_phrase(),
-                    is_completed,
-                    opens_clause,
-                    is_defined,
-                ];
-                let seen = seen.iter().rfold(0, |bits, &cue| bits << 1 | u16::from(cue));
-                found.push((type_of(token) as u32, seen));
-            }
-            (before, word) = (word, after);
-        }
+        let line = Line { start: 0, tokens, words, knows_nouns: false, head_first: false };
+        line.scan(cues_of, |place, seen| {
+            found.push((type_of(tokens[place as usize]) as u32, seen))
+        });
     };
     let span = |line: usize| lines[line] as usize..lines[line + 1] as usize;
     let work = |run: Range<usize>| {
@@ -307,7 +269,9 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
     };
     let mut cues = job.zeros::<Cues>(Access::Random, words.len())?;
     let add = |found: Vec<(u32, u16)>| {
-        for (id, mut seen) in found {
+        let cues = &mut *cues;
+        for (index, &(id, mut seen)) in found.iter().enumerate() {
+            prefetch(cues, found.get(index + 16).map_or(0, |later| later.0 as usize));
             while seen != 0 {
                 let count = &mut cues[id as usize].0[seen.trailing_zeros() as usize];
                 *count = count.saturating_add(1);
@@ -321,12 +285,40 @@ pub fn count_cues(corpus: &Corpus, words: &[Word], job: &Job) -> Result<Buffer<C
     Ok(cues)
 }
 
+/// A bit for each [`Cue`] that a word has here.
+#[inline(always)]
+fn cues_of([earlier, before, word, after, next]: Around) -> u16 {
+    let is_completed = after.is(Class::Preposition) & word.is_content() & !word.has(Word::CAPITAL);
+    let opens_clause = after.has(Word::COPULA)
+        & (next.has(Word::WHICH) | next.has(Word::MODAL) & next.is(Class::Preposition));
+    // Not "what they *eat* is a" or "to *win* is a"
+    let is_defined = after.has(Word::COPULA)
+        & next.is_indefinite()
+        & (before.is(Class::Noun) & !before.has(Word::PLURAL) | before.is(Class::Stop));
+    // In "those with cancer who", the pronoun belongs to an earlier word.
+    let heads_phrase = !before.is(Class::Preposition)
+        & (word.has(Word::PLURAL) | before.has(Word::ARTICLE) | earlier.has(Word::ARTICLE));
+    let bit = |cue: Cue, is_seen: bool| u16::from(is_seen) << cue as u16;
+    bit(Cue::Alone, before.has(Word::ARTICLE | Word::OF) & is_alone(before, word, after))
+        | bit(Cue::AfterDegree, before.has(Word::DEGREE))
+        | bit(Cue::AfterMore, before.has(Word::MORE))
+        | bit(Cue::AfterModal, before.has(Word::MODAL))
+        | bit(Cue::AfterArticle, before.has(Word::ARTICLE))
+        | bit(Cue::BeforeArticle, after.has(Word::ARTICLE))
+        | bit(Cue::BeforeWho, after.has(Word::WHO) & heads_phrase)
+        | bit(Cue::BeforeWhich, after.has(Word::WHICH) & heads_phrase)
+        | bit(Cue::BeforePreposition, is_completed)
+        | bit(Cue::BeforeClause, opens_clause)
+        | bit(Cue::Defined, is_defined)
+}
+
+#[inline(always)]
 fn is_alone(before: Word, word: Word, after: Word) -> bool {
-    let goes_on = [Class::Hyphen, Class::Quote, Class::Comma, Class::Conjunction];
+    let goes_on = after.is(Class::Hyphen)
+        | after.is(Class::Quote)
+        | after.is(Class::Comma)
+        | after.is(Class::Conjunction);
     // "of making the"
-    let is_verb = before.has(Word::OF) && word.has(Word::PARTICIPLE) && !after.is(Class::Stop);
-    word.is_content()
-        && !after.is_content()
-        && !goes_on.iter().any(|&class| after.is(class))
-        && !is_verb
+    let is_verb = before.has(Word::OF) & word.has(Word::PARTICIPLE) & !after.is(Class::Stop);
+    word.is_content() & !after.is_content() & !goes_on & !is_verb
 }

@@ -158,7 +158,8 @@ pub fn listed_marks<'a>() -> impl Iterator<Item = (&'a str, u32)> {
 
 /// What tells the class of a word such as `well-known`.
 pub fn last_part(word: &str) -> &str {
-    word.rsplit('-').next().unwrap_or(word)
+    // Words are too short to pay for the set-up of `rsplit`.
+    &word[word.bytes().rposition(|byte| byte == b'-').map_or(0, |hyphen| hyphen + 1)..]
 }
 
 /// A word such as `sub-field`, spelled as the lists have it.
@@ -201,8 +202,8 @@ pub fn plural(word: &str) -> String {
 }
 
 pub fn is_participle(word: &str) -> bool {
-    let is_irregular = || word.len() < 8 && PARTICIPLES.split(' ').any(|listed| listed == word);
-    participle_stem(word).is_some() || is_irregular()
+    static IRREGULAR: LazyLock<HashSet<&str>> = LazyLock::new(|| PARTICIPLES.split(' ').collect());
+    participle_stem(word).is_some() || IRREGULAR.contains(word)
 }
 
 static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| closed_classes().collect());

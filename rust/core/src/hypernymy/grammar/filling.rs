@@ -5,16 +5,26 @@ use super::template::{Slot, Step, Template};
 use super::word::{Class, Word};
 
 impl Template {
-    /// Reads the phrases on both sides of it, if it fits with its anchor at `anchor`.
-    pub fn fill(
+    /// Reads the phrases on both sides of it, if it fits around its anchor at `anchor`.
+    #[inline]
+    pub fn fill(&self, line: &Line<'_>, anchor: Place, sides: &mut [Vec<Phrase>; 2]) -> Option<()> {
+        let (leading, trailing) = self.between.split_at(self.anchor);
+        let start = match trailing {
+            [_, later @ ..] => follow(later.iter(), line, anchor + 1, 1)?,
+            [] => anchor,
+        };
+        let end = follow(leading.iter().rev(), line, anchor - 1, -1)? + 1;
+        self.fill_around(line, end, start, sides)
+    }
+
+    /// [`fill`](Self::fill), once its fixed words have been found from `end` to `start`.
+    fn fill_around(
         &self,
         line: &Line<'_>,
-        anchor: Place,
+        end: Place,
+        start: Place,
         [left, right]: &mut [Vec<Phrase>; 2],
     ) -> Option<()> {
-        let (leading, trailing) = self.between.split_at(self.anchor);
-        let start = follow(trailing.iter(), line, anchor, 1)?;
-        let end = follow(leading.iter().rev(), line, anchor - 1, -1)? + 1;
         left.clear();
         right.clear();
         left.push(self.read_left(line, end).filter(|&phrase| takes(self.left, line, phrase))?);
@@ -112,6 +122,7 @@ fn takes(slot: Slot, line: &Line<'_>, phrase: Phrase) -> bool {
 }
 
 /// Takes the steps from `place` in one direction, and gives the place after them.
+#[inline(always)]
 fn follow<'a>(
     steps: impl Iterator<Item = &'a Step>,
     line: &Line<'_>,
@@ -119,7 +130,7 @@ fn follow<'a>(
     direction: Place,
 ) -> Option<Place> {
     for step in steps {
-        if step.words.contains(&line.at(place).literal) {
+        if step.takes(line.at(place)) {
             place += direction;
         } else if !step.optional {
             return None;

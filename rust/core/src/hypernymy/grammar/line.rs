@@ -34,24 +34,29 @@ impl Line<'_> {
         self.tokens.get(place as usize).map_or(Word::EDGE, |&token| self.words[type_of(token)])
     }
 
+    #[inline]
     pub fn is(&self, place: Place, class: Class) -> bool {
         self.at(place).is(class)
     }
 
     /// Whether the token stands between the parts of a word such as `meat-eating`.
+    #[inline]
     pub fn joins(&self, place: Place) -> bool {
         self.is(place, Class::Hyphen)
     }
 
+    #[inline]
     fn is_noun(&self, place: Place) -> bool {
         self.is(place, Class::Noun) && !self.joins(place + 1)
     }
 
+    #[inline]
     fn is_padding(&self, place: Place) -> bool {
         self.is(place, Class::Determiner) || self.is(place, Class::Quote)
     }
 
     /// The first place from `place` on, in the direction `step`, that is no determiner or quote.
+    #[inline]
     pub fn skip_padding(&self, place: Place, step: Place) -> Place {
         let mut places = (0..LONGEST_PHRASE).map(|steps| place + steps * step);
         places.find(|&next| !self.is_padding(next)).unwrap_or(place)

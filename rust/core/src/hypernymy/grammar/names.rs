@@ -4,23 +4,23 @@ use super::extent::LONGEST_TERM;
 use super::line::{Line, Phrase, Place};
 use super::word::{Class, Word};
 
+impl Word {
+    /// Whether it is a common noun after which `next` may start a name.
+    #[inline(always)]
+    pub fn may_introduce(self, next: Self) -> bool {
+        (next.has(Self::CAPITAL) | next.is(Class::Quote)) & self.is_title()
+    }
+
+    #[inline(always)]
+    fn is_title(self) -> bool {
+        self.is(Class::Noun) & !self.has(Self::CAPITAL | Self::LOOSE | Self::RELATIONAL)
+    }
+}
+
 impl Line<'_> {
-    /// Whether a name may start at `place`, after a common noun.
-    #[inline]
-    pub fn may_introduce(&self, place: Place) -> bool {
-        let word = self.at(place);
-        (word.has(Word::CAPITAL) || word.is(Class::Quote)) && self.is_title(place - 1)
-    }
-
-    #[inline]
-    fn is_title(&self, place: Place) -> bool {
-        let word = self.at(place);
-        word.is(Class::Noun) && !word.has(Word::CAPITAL | Word::LOOSE | Word::RELATIONAL)
-    }
-
     /// The phrase that ends in a common noun just before `end`.
     pub fn title_before(&self, end: Place) -> Option<Phrase> {
-        self.is_title(end - 1).then(|| self.phrase_before(end))?
+        self.at(end - 1).is_title().then(|| self.phrase_before(end))?
     }
 
     /// Whether a noun may only say where a one-word name belongs, as in "of mouse Pax6" and

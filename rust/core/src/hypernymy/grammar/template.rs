@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::word::Word;
 use crate::words::Spelling;
 use crate::{Error, Result, ensure};
 
@@ -77,6 +78,33 @@ impl Slot {
 pub struct Step {
     pub words: Vec<u16>,
     pub optional: bool,
+    sieve: Sieve,
+}
+
+impl Step {
+    fn new(words: Vec<u16>, optional: bool) -> Self {
+        Self { sieve: Sieve::of(words.iter().copied()), words, optional }
+    }
+
+    #[inline(always)]
+    pub fn takes(&self, word: Word) -> bool {
+        self.sieve.may_have(word) && self.words.contains(&word.literal())
+    }
+}
+
+/// A quick test that every one of some fixed words passes, and few others do.
+#[derive(Clone, Copy)]
+pub struct Sieve(u64);
+
+impl Sieve {
+    pub fn of(words: impl Iterator<Item = u16>) -> Self {
+        Self(words.fold(0, |bits, word| bits | 1 << (word % 64)))
+    }
+
+    #[inline(always)]
+    pub fn may_have(self, word: Word) -> bool {
+        (self.0 >> (word.literal() % 64) & 1 != 0) & (word.literal() != 0)
+    }
 }
 
 /// `before left between right after`
@@ -102,7 +130,7 @@ impl Template {
             }
             let shorter = part.strip_suffix('?').filter(|rest| !rest.is_empty());
             let words = shorter.unwrap_or(part).split('|').map(|word| literals.add(word));
-            let step = Step { words: words.collect::<Result<_>>()?, optional: shorter.is_some() };
+            let step = Step::new(words.collect::<Result<_>>()?, shorter.is_some());
             runs[slots.len()].push(step);
         }
         ensure!(

@@ -23,17 +23,22 @@ pub enum Class {
     Stop,
 }
 
-/// What the matcher knows of a type.
+/// What the matcher knows of a type. As one number, it can be tested with vector instructions.
+///
+/// From the lowest: 32 bits of marks (for English only), 8 for its class, 8 for whether it is a full
+/// stop, and 16 for its [`literal`](Self::literal).
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Word {
-    /// For English only.
-    marks: u32,
-    class: u8,
-    /// 1 if it is a [`Class::Stop`] that ends a whole sentence, as a colon does not.
-    full_stop: u8,
-    /// Its number among the patterns' fixed words, or 0.
-    pub literal: u16,
+#[repr(transparent)]
+pub struct Word(u64);
+
+const CLASS: u64 = 0xff << 32;
+const FULL_STOP: u64 = 1 << 40;
+
+impl Class {
+    #[inline(always)]
+    const fn bits(self) -> u64 {
+        (self as u64) << 32
+    }
 }
 
 impl Word {
@@ -96,41 +101,51 @@ impl Word {
     pub const DENYING: u32 = 1 << 31;
 
     /// What stands before and after a line.
-    pub const EDGE: Self = Self { class: Class::Stop as u8, full_stop: 0, marks: 0, literal: 0 };
+    pub const EDGE: Self = Self(Class::Stop.bits());
 
     pub fn new(class: Class, is_full_stop: bool, marks: u32, literal: u16) -> Self {
-        Self { class: class as u8, full_stop: is_full_stop.into(), marks, literal }
+        let full_stop = FULL_STOP * u64::from(is_full_stop);
+        Self(u64::from(marks) | class.bits() | full_stop | u64::from(literal) << 48)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, class: Class) -> bool {
-        self.class == class as u8
+        self.0 & CLASS == class.bits()
     }
 
     pub fn set(&mut self, class: Class) {
-        self.class = class as u8;
+        self.0 = self.0 & !CLASS | class.bits();
     }
 
     pub fn mark(&mut self, mark: u32, set: bool) {
-        self.marks = if set { self.marks | mark } else { self.marks & !mark };
+        self.0 = if set { self.0 | u64::from(mark) } else { self.0 & !u64::from(mark) };
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_content(self) -> bool {
-        self.class <= Class::Modifier as u8
+        self.0 & CLASS <= Class::Modifier.bits()
     }
 
     /// Whether it is no punctuation.
-    #[inline]
+    #[inline(always)]
     pub fn is_word(self) -> bool {
-        self.class <= Class::Function as u8
+        self.0 & CLASS <= Class::Function.bits()
     }
 
+    /// Whether it is a [`Class::Stop`] that ends a whole sentence, as a colon does not.
+    #[inline(always)]
     pub fn is_full_stop(self) -> bool {
-        self.full_stop != 0
+        self.0 & FULL_STOP != 0
+    }
+
+    /// Its number among the patterns' fixed words, or 0.
+    #[inline(always)]
+    pub fn literal(self) -> u16 {
+        (self.0 >> 48) as u16
     }
 
     /// Whether it is `a` or `an`.
+    #[inline(always)]
     pub fn is_indefinite(self) -> bool {
         self.has(Self::ARTICLE) && !self.has(Self::THE)
     }
@@ -141,8 +156,8 @@ impl Word {
         self.has(Self::DENYING) && (next.is(Class::Modifier) || next.has(Self::LOOSE))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(self, mark: u32) -> bool {
-        self.marks & mark != 0
+        self.0 & u64::from(mark) != 0
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::forms::{Forms, NO_VERB};
 use crate::Result;
-use crate::hypernymy::grammar::{Class, Line, Place, Text, Word};
+use crate::hypernymy::grammar::{Around, Class, Line, Place, Text, Word};
 use crate::hypernymy::sorting::sort_by_key;
 use crate::runtime::{Access, Buffer, Job};
 
@@ -49,7 +49,7 @@ impl Arguments {
         let verbs: Vec<_> = forms.infinitives.iter().map(number).collect();
         job.begin("counting verbs", text.tokens.len() as u64);
         let work = |run: Range<usize>| {
-            let (mut pairs, mut used) = (Vec::new(), Vec::new());
+            let (mut pairs, mut used, mut places) = (Vec::new(), Vec::new(), Vec::new());
             for line in text.lines(run, job) {
                 let position = |place: Place| line.start + place as u64;
                 let verb_at = |place| verbs[text.type_at(position(place))];
@@ -58,9 +58,8 @@ impl Arguments {
                         pairs.push(verb << CONTEXT_BITS | (slot.start() + word));
                     }
                 };
-                for place in
-                    (0..line.tokens.len() as Place).filter(|&place| acts_as_verb(&line, place))
-                {
+                line.list(acts_as_verb, &mut places);
+                for &place in &places {
                     let verb = verb_at(place);
                     used.push(verb);
                     for (slot, filler) in fillers(&line, place).into_iter().flatten() {
@@ -100,16 +99,13 @@ impl Arguments {
     }
 }
 
-#[inline]
-fn acts_as_verb(line: &Line<'_>, place: Place) -> bool {
-    let word = line.at(place);
-    if !word.has(Word::VERB) {
-        return false;
-    }
-    let (before, after) = (line.at(place - 1), line.at(place + 1));
-    let has_object = after.is(Class::Determiner) || after.is(Class::Pronoun);
-    let has_subject = before.has(Word::MODAL | Word::SUBJECT) || before.is(Class::Conjunction);
-    !before.is(Class::Determiner) && (word.has(Word::PARTICIPLE) || has_subject || has_object)
+#[inline(always)]
+fn acts_as_verb([_, before, word, after, _]: Around) -> bool {
+    let has_object = after.is(Class::Determiner) | after.is(Class::Pronoun);
+    let has_subject = before.has(Word::MODAL | Word::SUBJECT) | before.is(Class::Conjunction);
+    word.has(Word::VERB)
+        & !before.is(Class::Determiner)
+        & (word.has(Word::PARTICIPLE) | has_subject | has_object)
 }
 
 /// The places of the words that fill a verb's slots.

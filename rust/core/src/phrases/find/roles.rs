@@ -235,11 +235,13 @@ fn commonest(corpus: &Corpus, job: &Job) -> Result<HashMap<String, Role>> {
     Ok(common.map(|(id, _)| (Spelling::PLAIN.fold(corpus.token(id).form).into(), 0)).collect())
 }
 
-/// What a use adds to a [`Usage`], by whether it is opened (1), verbal (2) and closed (4).
-const SEEN: [[u32; 4]; 8] = {
-    let (mut seen, mut signs) = ([[0; 4]; 8], 0);
+/// What a use adds to a [`Usage`], by whether it is opened (1), verbal (2) and closed (4). The four
+/// counts take 16 bits each, so that they miss the cache less.
+const SEEN: [u64; 8] = {
+    let (mut seen, mut signs) = ([0; 8], 0);
     while signs < 8 {
-        seen[signs as usize] = [1, signs & 1, signs >> 1 & 1, signs & signs >> 2];
+        let [opened, verbal, closed] = [signs & 1, signs >> 1 & 1, signs >> 2];
+        seen[signs as usize] = 1 | opened << 16 | verbal << 32 | (opened & closed) << 48;
         signs += 1;
     }
     seen
@@ -248,9 +250,9 @@ const SEEN: [[u32; 4]; 8] = {
 fn usage(corpus: &Corpus, table: &TermTable, roles: &[Role], job: &Job) -> Result<Buffer<Usage>> {
     let (tokens, lines) = (corpus.tokens.load(job)?, corpus.lines.load(job)?);
     // Each part needs a table of its own, so a part has at least as many tokens as types.
-    let part = tokens.len().div_ceil(job.threads()).max(4 * roles.len()).clamp(1 << 18, 1 << 31);
+    let part = tokens.len().div_ceil(job.threads()).max(4 * roles.len()).max(1 << 18);
     let count = |part: Range<usize>| {
-        let mut counts = job.zeros::<[u32; 4]>(Access::Random, roles.len())?;
+        let (mut counts, mut full) = (job.zeros::<u64>(Access::Random, roles.len())?, Vec::new());
         for run in chunks(part, 1 << 20) {
             job.check()?;
             let counts = &mut *counts;
@@ -259,28 +261,36 @@ fn usage(corpus: &Corpus, table: &TermTable, roles: &[Role], job: &Job) -> Resul
                     if line.contains(&position) { roles[type_of(tokens[position])] } else { EDGE }
                 };
                 let (mut before, mut own) = (role(span.start.wrapping_sub(1)), role(span.start));
-                for position in span {
-                    let after = role(position + 1);
+                let mut add = |token: u32, after: Role| {
                     let signs = usize::from(before & OPENER != 0)
                         | usize::from((before & BEFORE_VERB) | (after & AFTER_VERB) != 0) << 1
                         | usize::from(after & CONTENT == 0) << 2;
-                    let counts = &mut counts[type_of(tokens[position])];
-                    for sign in 0..4 {
-                        counts[sign] += SEEN[signs][sign];
+                    let count = &mut counts[type_of(token)];
+                    *count += SEEN[signs];
+                    if *count as u16 == u16::MAX {
+                        full.push((type_of(token), std::mem::take(count)));
                     }
                     (before, own) = (own, after);
+                };
+                for pair in tokens[span.clone()].windows(2) {
+                    add(pair[0], roles[type_of(pair[1])]);
+                }
+                if let Some(&last) = tokens[span.clone()].last() {
+                    add(last, role(span.end));
                 }
             }
         }
-        Ok(counts)
+        Ok((counts, full))
     };
     let mut usage = job.zeros::<Usage>(Access::Random, table.keys.len())?;
-    job.ordered(chunks(0..tokens.len(), part), count, |counts| {
-        let usage = &mut *usage;
-        for ((counts, role), &term) in counts.iter().zip(roles).zip(table.of_type.verified()) {
-            if role & CONTENT != 0 {
-                let totals = usage[term as usize].iter_mut();
-                totals.zip(counts).for_each(|(total, &count)| *total += u64::from(count));
+    job.ordered(chunks(0..tokens.len(), part), count, |(counts, full)| {
+        let (usage, terms) = (&mut *usage, table.of_type.verified());
+        for (id, counts) in counts.iter().copied().enumerate().chain(full) {
+            if roles[id] & CONTENT != 0 {
+                let totals = usage[terms[id] as usize].iter_mut();
+                totals
+                    .enumerate()
+                    .for_each(|(sign, total)| *total += counts >> (16 * sign) & 0xffff);
             }
         }
         Ok(())

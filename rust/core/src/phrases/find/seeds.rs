@@ -8,6 +8,7 @@ use super::LONGEST;
 use super::roles::{ARTICLE, BOUND, LINK, MODIFIER, NOMINAL, POSSESSIVE, Role, lines_within};
 use crate::Result;
 use crate::corpus::{Corpus, type_of};
+use crate::phrases::fingerprint;
 use crate::runtime::{Access, Job, chunks, cpu};
 
 /// One use of each sequence that stands whole at least `least` times, and of a few that do not.
@@ -31,7 +32,10 @@ pub fn seeds(
             let line = &tokens[span.clone()];
             whole_sequences(line, roles, inner, edges, |sequence| {
                 let words = line[sequence.clone()].iter().map(|&token| terms[type_of(token)]);
-                found.push((hash(words), span.start + sequence.start..span.start + sequence.end));
+                found.push((
+                    fingerprint(words),
+                    span.start + sequence.start..span.start + sequence.end,
+                ));
             });
         }
         Ok(found)
@@ -52,13 +56,6 @@ pub fn seeds(
         Ok(())
     })?;
     Ok(seeds)
-}
-
-fn hash(words: impl Iterator<Item = u32>) -> u64 {
-    words.fold(0, |hash, word| {
-        let product = u128::from(hash ^ (u64::from(word) + 1)) * 0x9E37_79B9_7F4A_7C15;
-        (product as u64).rotate_left(32) ^ (product >> 64) as u64
-    })
 }
 
 /// Each run of nominal words, each two runs with a link between them, and either of those with the
