@@ -16,6 +16,7 @@ use super::matrix::{Cell, build};
 use super::mentions::Mentions;
 use super::model::Hypernymy;
 use super::plurals::Plurals;
+use super::reading::{self, Findings};
 use super::rounded::Rounded;
 use super::settings::{Options, Settings};
 use super::sightings::{self, Found};
@@ -58,27 +59,30 @@ impl Hypernymy {
             let forms = find_forms(corpus, &all, &cues, &mut classes, job)?;
             let usages = usages(&all, (&classes, &cues, uses))?;
             let text = Text::new(corpus, &grammar, &classes, &all, job)?;
-            Ok((matcher.find(corpus, &text, &usages, &forms.infinitives, job)?, forms, usages))
+            Ok((reading::read(corpus, &text, &matcher, (&forms, &usages), job)?, forms, usages))
         };
-        let ((matches, forms, usages), contexts) =
+        let ((Findings { matches, sightings, arguments }, forms, usages), contexts) =
             job.both(read, |job| strongest_contexts(corpus, &options, frequencies[0], job))?;
         let text = Text::new(corpus, &grammar, &classes, &all, job)?;
-        let phrases = sightings::find(&text, &matches, frequencies, options.min_count, job)?;
+        let phrases =
+            sightings::find(&text, sightings, &matches, frequencies, options.min_count, job)?;
 
         let heads = phrases.iter().map(|phrase| text.word_at(phrase.head));
         let needed = matches.iter().flat_map(|found| found.words).chain(heads);
         let kept =
             keep_words(frequencies, needed.chain(forms.verbs.iter().copied()), options.min_count)?;
         let numbering = Numbering::new(&text, &kept, &phrases);
+        let by_pattern = count_by_pattern(&matches, matcher.patterns());
         let link = |job: &Job| {
             let statements = statements(&matches, &matcher, &numbering, &usages, job)?;
+            drop(matches);
             let sizes = (kept.len(), kept.len() + phrases.len());
             Links::new(corpus, &classes, &statements, sizes, job)
         };
         let index = |job: &Job| {
             let verbs = forms.verbs.iter().filter_map(|&verb| numbering.word(verb)).collect();
             let mentions = Mentions::new(&numbering, kept.len(), (&classes, uses), job)?;
-            Ok((mentions, Verbs::new(&text, &forms, verbs, job)?))
+            Ok((mentions, Verbs::new(&arguments, &forms, verbs, job)?))
         };
         let (links, (mentions, verbs)) = job.both(link, index)?;
 
@@ -116,7 +120,7 @@ impl Hypernymy {
                 options,
                 tokens: corpus.tokens.len(),
                 tagged: corpus.layers.pos,
-                matches: count_by_pattern(&matches, matcher.patterns()),
+                matches: by_pattern,
                 linked_words: linked.len(),
                 calibrated: true,
             },

@@ -1,15 +1,12 @@
 //! Finding the places where a pattern says that one word is a kind of another.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 
 use super::doubts::{Reading, Stands};
 use super::grammar::template::{Literals, Sieve, Slot, Template};
-use super::grammar::{Around, Extent, Line, Phrase, Place, Text, Word};
+use super::grammar::{Extent, Line, Phrase, Place, Text, Word};
 use super::usage::Usage;
-use crate::corpus::Corpus;
-use crate::runtime::{Access, Buffer, Job};
+use crate::runtime::{Buffer, Job};
 use crate::{Result, ensure};
 
 /// How many bare titles with a noun are believed for each name that another pattern gives it.
@@ -39,14 +36,6 @@ pub struct Matcher {
     anchored: Vec<Vec<u32>>,
     /// The templates that have a name straight after their broader phrase.
     unanchored: Vec<u32>,
-    anchors: Sieve,
-}
-
-/// Room that the search of one line after another uses again.
-#[derive(Default)]
-struct Room {
-    places: Vec<Place>,
-    sides: [Vec<Phrase>; 2],
 }
 
 impl Matcher {
@@ -66,9 +55,7 @@ impl Matcher {
                 anchored[word as usize].push(index);
             }
         }
-        let used = (0..=u16::MAX).zip(&anchored).filter(|(_, own)| !own.is_empty());
         Ok(Self {
-            anchors: Sieve::of(used.map(|(word, _)| word)),
             templates,
             unanchored,
             weights: patterns.iter().map(|&(_, weight)| weight).collect(),
@@ -93,40 +80,16 @@ impl Matcher {
         self.templates[pattern as usize].right == Slot::Name
     }
 
-    /// Every match between two different terms, in the order of the text. `infinitives` has the
-    /// word of each type that is a verb.
-    pub fn find(
-        &self,
-        corpus: &Corpus,
-        text: &Text<'_>,
-        usages: &[Usage],
-        infinitives: &[u32],
-        job: &Job,
-    ) -> Result<Buffer<Match>> {
-        let mut matches = job.buffer(Access::Random);
-        job.begin("matching patterns", text.tokens.len() as u64);
-        let work = |run: Range<usize>| {
-            let (mut found, mut room) = (Vec::new(), Room::default());
-            for (number, line) in run.clone().zip(text.lines(run, job)) {
-                self.scan(&line, &mut room, job, |reading, pattern| {
-                    if let Some(matched) =
-                        self.describe(text, &line, reading, pattern, (usages, infinitives))
-                    {
-                        let document = corpus.document_of(number)? as u32;
-                        found.push(Match { document, ..matched });
-                    }
-                    Ok(())
-                })?;
-            }
-            Ok(found)
-        };
-        job.ordered(text.runs(), work, |found| matches.extend(&found))?;
-        self.confirmed(&matches, text, job)
+    /// The fixed words at which a pattern may fit.
+    pub fn anchors(&self) -> Sieve {
+        let used = (0..=u16::MAX).zip(&self.anchored).filter(|(_, own)| !own.is_empty());
+        Sieve::of(used.map(|(word, _)| word))
     }
 
     /// What a pattern says of two phrases, unless it is of one word and itself, or one is not
-    /// counted. The match has no document yet.
-    fn describe(
+    /// counted. The match has no document yet. `infinitives` has the word of each type that is a verb.
+    #[inline]
+    pub fn describe(
         &self,
         text: &Text<'_>,
         line: &Line<'_>,
@@ -163,39 +126,28 @@ impl Matcher {
         })
     }
 
-    /// The matches, without those such as "that year Keats died": a noun before a name says what
+    /// Drops the matches such as "that year Keats died": a noun before a name says what
     /// the name is only if other patterns say the same of names too. It must also be one that can be
     /// counted, unlike that in "apartheid South Africa".
-    fn confirmed(&self, matches: &[Match], text: &Text<'_>, job: &Job) -> Result<Buffer<Match>> {
+    pub fn confirm(&self, matches: &mut Buffer<Match>, text: &Text<'_>) {
         let is_bare = |found: &Match| self.unanchored.contains(&found.pattern);
         let mut credit = vec![0i64; text.known as usize];
         for found in matches.iter().filter(|found| text.has_mark(found.places[0], Word::CAPITAL)) {
             let confirms = || CONFIRMS * i64::from(text.is_counted(found.places[1]));
             credit[found.words[1] as usize] += if is_bare(found) { -1 } else { confirms() };
         }
-        let mut kept = job.buffer(Access::Random).expecting(matches.len());
-        for found in matches {
-            if !is_bare(found) || credit[found.words[1] as usize] > 0 {
-                kept.push(*found)?;
-            }
-        }
-        Ok(kept)
+        matches.retain(|found| !is_bare(found) || credit[found.words[1] as usize] > 0);
     }
 
-    /// Reports each match in a line, with its pattern.
-    fn scan(
+    /// Reports each match at some `places` of a line, with its pattern. `sides` is room to work in.
+    pub fn scan(
         &self,
         line: &Line<'_>,
-        Room { places, sides }: &mut Room,
+        places: &[Place],
+        sides: &mut [Vec<Phrase>; 2],
         job: &Job,
         mut report: impl FnMut(Reading, u32) -> Result<()>,
     ) -> Result<()> {
-        let anchors = self.anchors;
-        line.list(
-            #[inline(always)]
-            |[_, before, word, ..]: Around| anchors.may_have(word) | before.may_introduce(word),
-            places,
-        );
         for (index, &place) in places.iter().enumerate() {
             if index & 0xf_ffff == 0xf_ffff {
                 job.check()?;

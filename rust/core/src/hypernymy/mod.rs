@@ -1,7 +1,7 @@
 //! Which terms are kinds of which, from text alone.
 //!
-//! Patterns such as "dogs and other animals" state few of the true pairs (`matcher`, `statements`,
-//! `links`). A word therefore also inherits what is stated of the words that are used like it
+//! Patterns such as "dogs and other animals" state few of the true pairs (`reading`, `matcher`,
+//! `statements`, `links`). A word therefore also inherits what is stated of the words used like it
 //! (`similar`), a phrase what is stated of its shorter forms (`sightings`, `compounds`), and both
 //! what is stated in turn of those broader terms (`support`). `parts` gathers that evidence for a
 //! pair, `odds` weighs it, and `search` finds the best pairs. Verbs have evidence of their own.
@@ -27,6 +27,7 @@ mod pages;
 mod parts;
 mod plurals;
 mod quotes;
+mod reading;
 mod rounded;
 mod saved;
 mod search;

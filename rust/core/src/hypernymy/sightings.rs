@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::grammar::{Around, Class, Place, Text, Word};
+use super::grammar::{Around, Class, Line, Place, Text, Word};
 use super::matcher::Match;
 use crate::Result;
 use crate::phrases::fingerprint;
@@ -35,7 +35,7 @@ pub type Span = Range<u64>;
 /// One use of a phrase.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Sighting {
+pub struct Sighting {
     key: u64,
     /// Its position, its length in 4 bits and its flags in 11, so that millions sort quickly.
     packed: u64,
@@ -142,9 +142,24 @@ impl Match {
     }
 }
 
-/// The phrases to keep, the commonest first. `frequencies` are those of the words.
+/// Sightings, shared out by their keys.
+pub struct Piles([Buffer<Sighting>; PILES]);
+
+impl Piles {
+    pub fn new(job: &Job) -> Self {
+        Self(std::array::from_fn(|_| job.buffer(Access::Random)))
+    }
+
+    pub fn add(&mut self, found: &[Sighting]) -> Result<()> {
+        found.iter().try_for_each(|&sighting| self.0[sighting.key as usize % PILES].push(sighting))
+    }
+}
+
+/// The phrases to keep, the commonest first, among those in `piles` and in `matches`.
+/// `frequencies` are those of the words.
 pub fn find(
     text: &Text<'_>,
+    mut piles: Piles,
     matches: &[Match],
     frequencies: &[u64],
     min_count: u64,
@@ -153,13 +168,7 @@ pub fn find(
     if !text.has_compounds {
         return Ok(Vec::new());
     }
-    job.begin("finding phrases", text.tokens.len() as u64);
-    let mut piles: Vec<Buffer<Sighting>> = (0..PILES).map(|_| job.buffer(Access::Random)).collect();
-    let mut add = |sighting: Sighting| piles[sighting.key as usize % PILES].push(sighting);
-    let state = || vec![0; text.known as usize];
-    let work =
-        |mentions: &mut Vec<u64>, run: Range<usize>| Ok(whole_phrases(text, run, mentions, job));
-    job.ordered_with(text.runs(), state, work, |found| found.into_iter().try_for_each(&mut add))?;
+    job.begin("finding phrases", 0);
     let sides = |index: usize| {
         let found = &matches[index];
         let narrower = found.narrower_spans().last().filter(|_| found.extents[0].firm > 0);
@@ -170,11 +179,9 @@ pub fn find(
         spans.filter_map(|(span, flags)| Sighting::new(text, span, flags | Sighting::MATCHED))
     };
     let work = |run: Range<usize>| Ok(run.flat_map(sides).collect::<Vec<_>>());
-    job.ordered(chunks(0..matches.len(), 1 << 13), work, |found| {
-        found.into_iter().try_for_each(&mut add)
-    })?;
+    job.ordered(chunks(0..matches.len(), 1 << 13), work, |found| piles.add(&found))?;
 
-    let kept = job.map(piles.iter_mut().map(|pile| &mut **pile), |pile: &mut [Sighting]| {
+    let kept = job.map(piles.0.iter_mut().map(|pile| &mut **pile), |pile: &mut [Sighting]| {
         pile.sort_unstable_by_key(|sighting| sighting.key);
         let phrases = pile.chunk_by(|a, b| a.key == b.key);
         Ok(phrases.filter_map(|all| judge(text, all, frequencies, min_count)).collect::<Vec<_>>())
@@ -184,55 +191,61 @@ pub fn find(
     Ok(kept)
 }
 
-/// Each phrase in a run of lines. They are read backwards, so that `mentions` holds the position
-/// of each noun's next use; what other runs left there lies outside this one.
-fn whole_phrases(
-    text: &Text<'_>,
-    run: Range<usize>,
-    mentions: &mut [u64],
-    job: &Job,
-) -> Vec<Sighting> {
-    let last = text.line(run.end - 1);
-    let (mut found, end) = (Vec::new(), last.start + last.tokens.len() as u64);
-    let (mut places, mut heads) = (Vec::new(), Vec::new());
-    for line in text.lines(run, job).rev() {
-        // The CPU does not foresee lines that are read backwards.
-        let earlier = (line.start as usize).saturating_sub(256);
-        (earlier..earlier + line.tokens.len().min(256))
-            .step_by(16)
-            .for_each(|at| prefetch(text.tokens, at));
-        line.list(ends_phrase, &mut places);
-        // In a loop of their own, these look-ups wait for memory together.
-        heads.clear();
-        for &place in places.iter().rev() {
-            let head = line.start + place as u64;
-            if let Some(mention) = mentions.get_mut(text.word_at(head) as usize) {
-                heads.push((place, std::mem::replace(mention, head)));
-            }
+/// A noun's last use as a head: its position if it ended a phrase, and its first sighting.
+pub type LastUse = (u64, usize);
+
+/// The whole phrases of a run of lines.
+pub struct Sighted<'a> {
+    pub found: Vec<Sighting>,
+    text: &'a Text<'a>,
+    start: u64,
+    /// For each word. What a thread's earlier runs left here lies before `start`.
+    last_uses: &'a mut [LastUse],
+}
+
+impl<'a> Sighted<'a> {
+    pub fn new(text: &'a Text<'a>, first_line: usize, last_uses: &'a mut Vec<LastUse>) -> Self {
+        if last_uses.is_empty() && text.has_compounds {
+            *last_uses = vec![(0, 0); text.known as usize];
         }
-        for &(place, next) in heads.iter().filter(|(place, _)| line.at(place - 1).is_content()) {
-            let head = line.start + place as u64;
-            let echo = if !(head + 1..end.min(head + MEMORY)).contains(&next) {
-                0
-            } else if text.follows(next, |at| text.word_at(at) == text.word_at(head - 1)) {
-                Sighting::REPEATED
-            } else {
-                Sighting::ECHOED
-            };
-            let extent = text.extent(&line, place);
-            for back in extent.firm.max(1)..=extent.longest() {
-                let flags = echo | (Sighting::LOOSE * u16::from(back > extent.firm));
-                let is_defined = line.is_defined(place - Place::from(back), place);
-                let flags = flags | (Sighting::DEFINED * u16::from(is_defined));
-                found.extend(Sighting::new(text, head - u64::from(back)..head + 1, flags));
+        Self { found: Vec::new(), text, start: text.line_bounds()[first_line], last_uses }
+    }
+
+    /// Reads the phrases that end at the `places` that pass [`ends_phrase`].
+    #[inline]
+    pub fn read(&mut self, line: &Line<'_>, places: &[Place]) {
+        let text = self.text;
+        let word_at = |place: Place| text.word_at(line.start + place as u64) as usize;
+        // In a loop of their own, these look-ups wait for memory together.
+        places.iter().for_each(|&place| prefetch(self.last_uses, word_at(place)));
+        for &place in places {
+            let Some(last_use) = self.last_uses.get_mut(word_at(place)) else { continue };
+            let (head, is_modified) = (line.start + place as u64, line.at(place - 1).is_content());
+            let own = (head * u64::from(is_modified), self.found.len());
+            let (last, first) = std::mem::replace(last_use, own);
+            if (last > self.start) & (head - last < MEMORY) {
+                let is_same = place > 0 && text.word_at(head - 1) == text.word_at(last - 1);
+                let echo = if is_same { Sighting::REPEATED } else { Sighting::ECHOED };
+                let earlier = self.found[first..].iter_mut();
+                for sighting in earlier.take_while(|sighting| sighting.span().end == last + 1) {
+                    sighting.packed |= u64::from(echo);
+                }
+            }
+            if is_modified {
+                let extent = text.extent(line, place);
+                for back in extent.firm.max(1)..=extent.longest() {
+                    let is_defined = line.is_defined(place - Place::from(back), place);
+                    let flags = (Sighting::LOOSE * u16::from(back > extent.firm))
+                        | (Sighting::DEFINED * u16::from(is_defined));
+                    self.found.extend(Sighting::new(text, head - u64::from(back)..head + 1, flags));
+                }
             }
         }
     }
-    found
 }
 
 #[inline(always)]
-fn ends_phrase([_, before, word, after, _]: Around) -> bool {
+pub fn ends_phrase([_, before, word, after, _]: Around) -> bool {
     // "Deep Purple", but not "the Latin American states"
     let ends_name = word.is(Class::Noun) & !after.has(Word::CAPITAL)
         | word.is(Class::Modifier) & !after.is_content();

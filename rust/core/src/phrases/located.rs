@@ -73,17 +73,11 @@ impl PhraseList {
             .partition(|&phrase| frequencies[phrase] >= min_count);
         kept.sort_unstable_by_key(|&phrase| (Reverse(frequencies[phrase]), names.get(phrase)));
 
-        let mut rows = vec![None; names.len()];
-        (0..).zip(&kept).for_each(|(row, &phrase)| rows[phrase] = Some(row));
-        let (all, mut count) = (&mut *occurrences, 0);
-        for index in 0..all.len() {
-            let row = rows[all[index].phrase as usize];
-            all[count] = Occurrence { phrase: row.unwrap_or_default(), ..all[index] };
-            count += usize::from(row.is_some());
-        }
-        if count < all.len() {
-            let all = std::mem::replace(&mut occurrences, job.buffer(Access::Sequential));
-            occurrences.extend(&all[..count])?;
+        let mut rows = vec![u32::MAX; names.len()];
+        (0..).zip(&kept).for_each(|(row, &phrase)| rows[phrase] = row);
+        occurrences.iter_mut().for_each(|own| own.phrase = rows[own.phrase as usize]);
+        if !rare.is_empty() {
+            occurrences.retain(|own| own.phrase != u32::MAX);
         }
         Ok(Located {
             names: kept.iter().map(|&phrase| names.get(phrase)).collect(),

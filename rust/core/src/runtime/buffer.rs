@@ -84,6 +84,19 @@ impl<T: Pod> Buffer<T> {
         Ok(())
     }
 
+    /// Keeps the items that pass a `test`, in order.
+    pub fn retain(&mut self, test: impl Fn(&T) -> bool) {
+        let (items, mut kept) = (&mut **self, 0);
+        for index in 0..items.len() {
+            items[kept] = items[index];
+            kept += usize::from(test(&items[kept]));
+        }
+        match &mut self.place {
+            Place::Memory(items, _) => items.truncate(kept),
+            Place::Disk { len, .. } => *len = kept,
+        }
+    }
+
     /// Gives back what was reserved and never written.
     pub fn shrink(&mut self) {
         if let Place::Memory(items, _) = &mut self.place {

@@ -16,6 +16,45 @@ impl Line<'_> {
     /// `signs` and all that it calls must be marked `#[inline(always)]`.
     #[inline(always)]
     pub fn scan(&self, signs: impl Fn(Around) -> u16, mut each: impl FnMut(Place, u16)) {
+        self.in_blocks(signs, [u16::MAX], |first, found, [any]| {
+            set_bits(any).for_each(|at| each((first + at) as Place, found[at]));
+        });
+    }
+
+    /// Sets each of `places` to those that pass one of some `tests`, marked as for [`scan`](Self::scan).
+    #[inline(always)]
+    pub fn list<const N: usize>(
+        &self,
+        tests: impl Fn(Around) -> [bool; N],
+        places: &mut [Vec<Place>; N],
+    ) {
+        places.iter_mut().for_each(Vec::clear);
+        self.in_blocks(
+            #[inline(always)]
+            |around| {
+                let (passed, mut signs) = (tests(around), 0);
+                for test in 0..N {
+                    signs |= u16::from(passed[test]) << test;
+                }
+                signs
+            },
+            std::array::from_fn(|test| 1 << test),
+            |first, _, passing: [u64; N]| {
+                for (places, bits) in places.iter_mut().zip(passing) {
+                    places.extend(set_bits(bits).map(|at| (first + at) as Place));
+                }
+            },
+        );
+    }
+
+    /// Passes on each block's first place, its tokens' signs, and which have any of each of `wanted`.
+    #[inline(always)]
+    fn in_blocks<const N: usize>(
+        &self,
+        signs: impl Fn(Around) -> u16,
+        wanted: [u16; N],
+        mut each: impl FnMut(usize, &[u16; BLOCK], [u64; N]),
+    ) {
         for first in (0..self.tokens.len()).step_by(BLOCK) {
             let mut words = [Word::EDGE; BLOCK + 4];
             let (start, end) = (first.saturating_sub(2), self.tokens.len().min(first + BLOCK + 2));
@@ -24,30 +63,23 @@ impl Line<'_> {
             {
                 *word = self.words[type_of(token)];
             }
-            let mut found = [0; BLOCK];
-            let any = vectorized(
+            let inside = u64::MAX >> (BLOCK - BLOCK.min(self.tokens.len() - first));
+            let (found, masks) = vectorized(
                 #[inline(always)]
                 || {
+                    // The loop vectorises only if its results are plainly apart from what it reads.
+                    let (mut found, mut masks) = ([0; BLOCK], [0; N]);
                     for at in 0..BLOCK {
                         let word = |step: usize| words[at + step];
                         found[at] = signs([word(0), word(1), word(2), word(3), word(4)]);
                     }
-                    bit_mask(&found, |signs| signs != 0)
+                    for index in 0..N {
+                        masks[index] = inside & bit_mask(&found, |own| own & wanted[index] != 0);
+                    }
+                    (found, masks)
                 },
             );
-            let inside = u64::MAX >> (BLOCK - BLOCK.min(self.tokens.len() - first));
-            set_bits(any & inside).for_each(|at| each((first + at) as Place, found[at]));
+            each(first, &found, masks);
         }
-    }
-
-    /// Sets `places` to those that pass a `test`, which is marked as for [`scan`](Self::scan).
-    #[inline(always)]
-    pub fn list(&self, test: impl Fn(Around) -> bool, places: &mut Vec<Place>) {
-        places.clear();
-        self.scan(
-            #[inline(always)]
-            |around| test(around).into(),
-            |place, _| places.push(place),
-        );
     }
 }

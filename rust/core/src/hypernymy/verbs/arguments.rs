@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::forms::{Forms, NO_VERB};
+use super::forms::Forms;
 use crate::Result;
 use crate::hypernymy::grammar::{Around, Class, Line, Place, Text, Word};
 use crate::hypernymy::sorting::sort_by_key;
@@ -42,50 +42,57 @@ pub struct Arguments {
     pub uses: Vec<u64>,
 }
 
-impl Arguments {
-    pub fn count(text: &Text<'_>, forms: &Forms, job: &Job) -> Result<Self> {
-        let number =
-            |word: &u32| forms.verbs.binary_search(word).map_or(NO_VERB, |verb| verb as u32);
-        let verbs: Vec<_> = forms.infinitives.iter().map(number).collect();
-        job.begin("counting verbs", text.tokens.len() as u64);
-        let work = |run: Range<usize>| {
-            let (mut pairs, mut used, mut places) = (Vec::new(), Vec::new(), Vec::new());
-            for line in text.lines(run, job) {
-                let position = |place: Place| line.start + place as u64;
-                let verb_at = |place| verbs[text.type_at(position(place))];
-                let mut add = |verb: u32, slot: Slot, word: u32| {
-                    if word < WORDS {
-                        pairs.push(verb << CONTEXT_BITS | (slot.start() + word));
-                    }
-                };
-                line.list(acts_as_verb, &mut places);
-                for &place in &places {
-                    let verb = verb_at(place);
-                    used.push(verb);
-                    for (slot, filler) in fillers(&line, place).into_iter().flatten() {
-                        let word = text.word_at(position(filler));
-                        add(verb, slot, if word < text.known { word } else { WORDS });
-                    }
-                    if is_listed_with_next(&line, place) {
-                        let other = verb_at(place + 2);
-                        for (verb, other) in [(verb, other), (other, verb)] {
-                            add(verb, Slot::Partner, other);
-                            if line.at(place + 1).has(Word::OR) {
-                                add(verb, Slot::Alternative, other);
-                            }
-                        }
+/// The uses of verbs in a run of lines.
+#[derive(Default)]
+pub struct VerbUses {
+    pairs: Vec<u32>,
+    verbs: Vec<u32>,
+}
+
+impl VerbUses {
+    /// Reads those at the `places` that pass [`acts_as_verb`]. `verbs` are [`Forms::numbers`].
+    #[inline]
+    pub fn read(&mut self, text: &Text<'_>, line: &Line<'_>, places: &[Place], verbs: &[u32]) {
+        let position = |place: Place| line.start + place as u64;
+        let verb_at = |place| verbs[text.type_at(position(place))];
+        let mut add = |verb: u32, slot: Slot, word: u32| {
+            if word < WORDS {
+                self.pairs.push(verb << CONTEXT_BITS | (slot.start() + word));
+            }
+        };
+        for &place in places {
+            let verb = verb_at(place);
+            self.verbs.push(verb);
+            for (slot, filler) in fillers(line, place).into_iter().flatten() {
+                let word = text.word_at(position(filler));
+                add(verb, slot, if word < text.known { word } else { WORDS });
+            }
+            if is_listed_with_next(line, place) {
+                let other = verb_at(place + 2);
+                for (verb, other) in [(verb, other), (other, verb)] {
+                    add(verb, Slot::Partner, other);
+                    if line.at(place + 1).has(Word::OR) {
+                        add(verb, Slot::Alternative, other);
                     }
                 }
             }
-            Ok((pairs, used))
-        };
-        let (mut pairs, mut uses) = (job.buffer(Access::Random), vec![0; forms.verbs.len()]);
-        job.ordered(text.runs(), work, |(found, used)| {
-            used.into_iter().for_each(|verb| uses[verb as usize] += 1);
-            pairs.extend(&found)
-        })?;
-        sort_by_key(&mut pairs, |&pair| pair, job)?;
-        Ok(Self { pairs, uses })
+        }
+    }
+}
+
+impl Arguments {
+    pub fn new(forms: &Forms, job: &Job) -> Self {
+        Self { pairs: job.buffer(Access::Random), uses: vec![0; forms.verbs.len()] }
+    }
+
+    pub fn add(&mut self, more: &VerbUses) -> Result<()> {
+        more.verbs.iter().for_each(|&verb| self.uses[verb as usize] += 1);
+        self.pairs.extend(&more.pairs)
+    }
+
+    /// Puts them in order, once all have been added.
+    pub fn sort(&mut self, job: &Job) -> Result<()> {
+        sort_by_key(&mut self.pairs, |&pair| pair, job)
     }
 
     /// A verb's contexts within a range, counted from its start, and how often it has each.
@@ -100,7 +107,7 @@ impl Arguments {
 }
 
 #[inline(always)]
-fn acts_as_verb([_, before, word, after, _]: Around) -> bool {
+pub fn acts_as_verb([_, before, word, after, _]: Around) -> bool {
     let has_object = after.is(Class::Determiner) | after.is(Class::Pronoun);
     let has_subject = before.has(Word::MODAL | Word::SUBJECT) | before.is(Class::Conjunction);
     word.has(Word::VERB)

@@ -30,6 +30,14 @@ pub struct Forms {
     pub infinitives: Vec<u32>,
 }
 
+impl Forms {
+    /// For each type, its infinitive's place among the verbs, or [`NO_VERB`].
+    pub fn numbers(&self) -> Vec<u32> {
+        let number = |word| self.verbs.binary_search(word).map_or(NO_VERB, |verb| verb as u32);
+        self.infinitives.iter().map(number).collect()
+    }
+}
+
 /// A verb is a word that is seen as an infinitive and as a participle. Its types get the mark.
 pub fn find_forms(
     corpus: &Corpus,

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-pub use forms::find_forms;
+pub use arguments::{Arguments, VerbUses, acts_as_verb};
+pub use forms::{Forms, find_forms};
 
-use super::grammar::Text;
 use super::matrix::{Cell, build};
 use super::rounded::Rounded;
 use crate::Result;
@@ -21,8 +21,7 @@ use crate::runtime::Job;
 use crate::storage::{Array, Pattern, Record, Sparse, Store};
 use crate::weight::Weighting;
 use crate::words::Vocabulary;
-use arguments::{Arguments, Slot, WORDS};
-use forms::Forms;
+use arguments::{Slot, WORDS};
 
 /// Added to both sides of a lift, so that a verb with few contexts gets none by chance.
 const CHANCE: f64 = 0.01;
@@ -77,11 +76,10 @@ impl Verbs {
     }
 
     /// `words` has the model's number for each of the verbs in `forms`.
-    pub fn new(text: &Text<'_>, forms: &Forms, words: Vec<u32>, job: &Job) -> Result<Self> {
+    pub fn new(found: &Arguments, forms: &Forms, words: Vec<u32>, job: &Job) -> Result<Self> {
         if words.is_empty() {
             return Self::none();
         }
-        let found = Arguments::count(text, forms, job)?;
         let count = |first: Slot, last: Slot| {
             let contexts: Range<u32> = first.start()..last.start() + WORDS;
             let fill = |(): &mut (), verb: usize, cells: &mut Vec<Cell>| {
