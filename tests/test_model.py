@@ -53,6 +53,27 @@ def test_the_parts_are_those_that_each_step_makes_alone(weight, split_hyphens):
         assert pickle.dumps(model.thesaurus) == pickle.dumps(lx.Thesaurus.fit(corpus, **options))
 
 
+def test_a_token_that_spells_a_phrase_is_no_second_entry():
+    corpus = lx.Corpus.from_tokens([["a", "of", "the", "b"], ["a", "of the", "b"]] * 6)
+    model = lx.build(corpus, terms=lx.Terms(stop_words=["of the"]), phrases=["of the"])
+    assert "of the" not in model.thesaurus.words
+
+
+def test_phrases_are_lemmatised_once():
+    corpus = lx.Corpus.from_texts(["it is a dog", "it is an owl"] * 6)
+    terms = lx.Terms(lemma={"a": "an", "an": "the"})
+    model = lx.build(corpus, terms=terms, phrases=["is a"], hypernymy=False)
+    assert model.thesaurus.words[-1] == model.counts.words[-1] == "is an"
+
+
+@pytest.mark.parametrize("joint", ["\n", " "])
+def test_english_gives_one_model_on_any_threads_and_in_lines_of_any_length(joint):
+    corpus = lx.Corpus.from_texts([joint.join(Path(SAMPLE).read_text().splitlines() * 200)])
+    one, many = (lx.Hypernymy.fit(corpus, threads=threads) for threads in (1, 4))
+    assert pickle.dumps(one) == pickle.dumps(many)
+    assert {row[2] % 200 for row in one.links() if row[:2] == ("poodle", "dog")} == {0}
+
+
 def test_threads_and_memory_change_no_byte(tmp_path):
     lines = np.random.default_rng(0).zipf(1.2, (150_000, 10)).clip(max=5000).astype(str).tolist()
     corpus, saved = lx.Corpus.from_tokens(lines), []

@@ -62,9 +62,10 @@ def build(
     text, options, vocabulary = checked_corpus(corpus)._plan(
         context, terms, min_count, max_contexts, vocabulary, phrases, limits
     )
+    is_usual = (weight, context_power, shift, discount) == ("ppmi", CONTEXT_POWER, 1, False)
     # Packed, the counts and the space leave most of their memory to the steps that follow.
-    located = count(text, {**options, "packed": True, "located": True}, vocabulary, None, limits)
-    counts = Counts._restore(located._core.store_packed(limits))
+    counts = count(text, {**options, "packed": True, "located": is_usual}, vocabulary, None, limits)
+    located, counts = counts._core.located(), Counts._restore(counts._core.store_packed(limits))
     space = counts._space(counts._core.weight_packed(how, limits))
     if not space.nnz:
         raise InputError(
@@ -77,8 +78,7 @@ def build(
         whole = counts._space(counts._core.weight(how, limits))
         parts["embedding"] = whole.svd(svd, threads=threads)
         del whole
-    # Straight after the counts, the thesaurus finds their table of terms and their freed memory.
-    is_usual = (weight, context_power, shift, discount) == ("ppmi", CONTEXT_POWER, 1, False)
+    # Straight after the counts, the thesaurus finds their table of terms.
     thesaurus = None
     if is_usual and (within := _usual_unit(context, counts)):
         own: _core.ThesaurusOptions = {
@@ -86,7 +86,7 @@ def build(
             "min_count": options["min_count"],
             "within": within,
         }
-        thesaurus = Thesaurus(_core.Thesaurus.count(text, own, located._core, limits), corpus)
+        thesaurus = Thesaurus(_core.Thesaurus.count(text, own, located or [], limits), corpus)
     del located
     if flag(hypernymy, "hypernymy"):
         parts["hypernymy"] = Hypernymy.fit(

@@ -1,7 +1,10 @@
 //! Counting, count matrices and weighting.
 
 use lexspace::corpus::Terms;
+use std::sync::Arc;
+
 use lexspace::count::{Cells, Context, Counts, Fixed, Selection};
+use lexspace::phrases::Located;
 use lexspace::storage::Store;
 use pyo3::prelude::*;
 use strum::VariantNames;
@@ -65,6 +68,10 @@ pub fn fixed_with_phrases(
     })
 }
 
+/// Where the phrases of a count occur.
+#[pyclass(frozen, name = "Located", module = "lexspace._core")]
+pub struct PyLocated(pub Arc<Located>);
+
 #[derive(FromPyObject)]
 enum Values<'py> {
     Small(Given<'py, u32>),
@@ -126,6 +133,10 @@ impl PyCounts {
     ) -> PyResult<PySpace> {
         let weighting = options(weighting)?;
         run_with(py, resources, |job| self.0.weight(weighting, job)).map(PySpace)
+    }
+
+    fn located(&self) -> Option<PyLocated> {
+        self.0.located.clone().map(PyLocated)
     }
 
     fn weight_packed(

@@ -37,7 +37,7 @@ mod _core {
         concordance::{PyHits, words_per_document},
         copies::{cut_to_comments, find_originals, link_documents},
         corpus::PyCorpus,
-        counts::{PyCounts, check_context, check_terms, list_words, weights},
+        counts::{PyCounts, PyLocated, check_context, check_terms, list_words, weights},
         dense::{blend, sgns_phrase_step, sgns_step, train_sgns, truncated_svd},
         documents::read_documents,
         embedding::PyEmbedding,

@@ -1,13 +1,13 @@
 //! A thesaurus and its queries.
 
-use lexspace::storage::{Store, Strings};
+use lexspace::storage::Store;
 use lexspace::thesaurus::{Listing, Phrases, Shared, Thesaurus};
 use pyo3::prelude::*;
 
 use crate::arrays::{Given, slice};
 use crate::call::{Plain, Resources, options, run, run_with};
 use crate::corpus::PyCorpus;
-use crate::counts::PyCounts;
+use crate::counts::PyLocated;
 use crate::record::PyRecord;
 use crate::vocabulary::PyVocabulary;
 
@@ -16,7 +16,7 @@ pub struct PyThesaurus(Thesaurus);
 
 #[pymethods]
 impl PyThesaurus {
-    /// `phrases` is a list, or counts that have kept the places of theirs.
+    /// `phrases` is a list, or what a count has located.
     #[staticmethod]
     fn count(
         py: Python<'_>,
@@ -25,14 +25,8 @@ impl PyThesaurus {
         phrases: &Plain<'_>,
         resources: Resources,
     ) -> PyResult<Self> {
-        let phrases = match phrases.cast::<PyCounts>() {
-            Ok(counts) => counts
-                .get()
-                .0
-                .located
-                .clone()
-                .map(Phrases::Located)
-                .unwrap_or(Phrases::Typed(Strings::default())),
+        let phrases = match phrases.cast::<PyLocated>() {
+            Ok(located) => Phrases::Located(located.get().0.clone()),
             Err(_) => Phrases::Typed(phrases.extract::<Vec<String>>()?.into_iter().collect()),
         };
         let how = options(how)?;

@@ -57,7 +57,7 @@ impl Counts {
             job.advance(run.span.len() as u64);
             work(state, run)
         };
-        if let Some(packed) = self.packed.get() {
+        if let Some(packed) = self.packed.get().filter(|_| self.pattern.columns.is_derived()) {
             let unpack = |state: &mut S, run| work(state, Run::unpacked(packed, run)?);
             return job.ordered_with(0..packed.runs.len() - 1, S::default, unpack, commit);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
-use crate::corpus::{Corpus, NO_SLOT, prefetch_type, type_of};
+use crate::corpus::{Corpus, NO_SLOT, type_of};
 use crate::phrases::Occurrence;
 use crate::runtime::{Access, Buffer, Job, chunks};
 use crate::storage::Array;
@@ -168,10 +168,7 @@ impl Stream<'_> {
         let start = span.start;
         let types = span.clone().zip(tokens[span].iter().map(|&token| type_of(token)));
         match self.subsample {
-            None => types.for_each(|(position, type_id)| {
-                prefetch_type(self.of_type, tokens, position);
-                write(position, self.of_type[type_id]);
-            }),
+            None => types.for_each(|(position, type_id)| write(position, self.of_type[type_id])),
             Some(subsample) => {
                 let dropped = if subsample.close_gaps { NO_SLOT } else { self.gap };
                 let skipped = subsample.skipped(start);

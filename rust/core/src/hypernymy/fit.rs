@@ -256,7 +256,9 @@ fn strongest_contexts(
     });
     let options =
         count::Options { context, terms: terms.clone(), min_count, max_contexts: Some(CONTEXTS) };
-    let packed = Fixed { packed: true, ..Fixed::default() };
+    // Packed counts reserve room for their cells outside the job's budget and its scratch folder.
+    let is_roomy = 8 * 2 * WINDOW as usize * corpus.tokens.len() <= job.budget().spare();
+    let packed = Fixed { packed: is_roomy, ..Fixed::default() };
     let all = corpus.count(&options, &packed, job)?.weight(Weighting::SMOOTHED_PPMI, job)?;
     let strongest = |(): &mut (), word: usize, cells: &mut Vec<Cell>| {
         cells.extend(all.matrix.row(word)?.cells());

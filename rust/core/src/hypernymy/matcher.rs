@@ -6,7 +6,7 @@ use super::doubts::{Reading, Stands};
 use super::grammar::template::{Literals, Sieve, Slot, Template};
 use super::grammar::{Extent, Line, Phrase, Place, Text, Word};
 use super::usage::Usage;
-use crate::runtime::{Buffer, Job};
+use crate::runtime::Buffer;
 use crate::{Result, ensure};
 
 /// How many bare titles with a noun are believed for each name that another pattern gives it.
@@ -145,13 +145,9 @@ impl Matcher {
         line: &Line<'_>,
         places: &[Place],
         sides: &mut [Vec<Phrase>; 2],
-        job: &Job,
         mut report: impl FnMut(Reading, u32) -> Result<()>,
     ) -> Result<()> {
-        for (index, &place) in places.iter().enumerate() {
-            if index & 0xf_ffff == 0xf_ffff {
-                job.check()?;
-            }
+        for &place in places {
             // Of the patterns that share an anchor, the first that fits is the only one to count.
             let (before, word) = (line.at(place - 1), line.at(place));
             let anchored = &self.anchored[word.literal() as usize];

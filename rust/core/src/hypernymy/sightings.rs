@@ -192,7 +192,7 @@ pub fn find(
 }
 
 /// A noun's last use as a head: its position if it ended a phrase, and its first sighting.
-pub type LastUse = (u64, usize);
+pub type LastUse = [u64; 2];
 
 /// The whole phrases of a run of lines.
 pub struct Sighted<'a> {
@@ -204,11 +204,17 @@ pub struct Sighted<'a> {
 }
 
 impl<'a> Sighted<'a> {
-    pub fn new(text: &'a Text<'a>, first_line: usize, last_uses: &'a mut Vec<LastUse>) -> Self {
-        if last_uses.is_empty() && text.has_compounds {
-            *last_uses = vec![(0, 0); text.known as usize];
-        }
-        Self { found: Vec::new(), text, start: text.line_bounds()[first_line], last_uses }
+    /// `own` is the thread's table, which is made on first use.
+    pub fn new(
+        text: &'a Text<'a>,
+        first_line: usize,
+        own: &'a mut Option<Buffer<LastUse>>,
+        job: &Job,
+    ) -> Result<Self> {
+        let words = if text.has_compounds { text.known as usize } else { 0 };
+        let table = own.take().map_or_else(|| job.zeros(Access::Random, words), Ok)?;
+        let start = text.line_bounds()[first_line];
+        Ok(Self { found: Vec::new(), text, start, last_uses: own.insert(table) })
     }
 
     /// Reads the phrases that end at the `places` that pass [`ends_phrase`].
@@ -221,12 +227,12 @@ impl<'a> Sighted<'a> {
         for &place in places {
             let Some(last_use) = self.last_uses.get_mut(word_at(place)) else { continue };
             let (head, is_modified) = (line.start + place as u64, line.at(place - 1).is_content());
-            let own = (head * u64::from(is_modified), self.found.len());
-            let (last, first) = std::mem::replace(last_use, own);
+            let own = [head * u64::from(is_modified), self.found.len() as u64];
+            let [last, first] = std::mem::replace(last_use, own);
             if (last > self.start) & (head - last < MEMORY) {
                 let is_same = place > 0 && text.word_at(head - 1) == text.word_at(last - 1);
                 let echo = if is_same { Sighting::REPEATED } else { Sighting::ECHOED };
-                let earlier = self.found[first..].iter_mut();
+                let earlier = self.found[first as usize..].iter_mut();
                 for sighting in earlier.take_while(|sighting| sighting.span().end == last + 1) {
                     sighting.packed |= u64::from(echo);
                 }

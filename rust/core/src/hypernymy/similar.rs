@@ -6,8 +6,8 @@
 use super::matrix::{Cell, build};
 use super::usage::Usage;
 use crate::Result;
-use crate::runtime::Job;
 use crate::runtime::cpu::{bit_mask, prefetch, set_bits, vectorized};
+use crate::runtime::{Access, Job};
 use crate::storage::{Sparse, keep_largest};
 
 /// The most words whose statements others inherit: the commonest of those that have any.
@@ -36,10 +36,13 @@ pub fn similar_words(
 ) -> Result<Sparse<f32>> {
     let words = contexts.pattern.height();
     job.begin("finding similar words", 0);
-    let index = index(contexts, models, job)?;
-    let cells: &[Posting] = bytemuck::cast_slice(index.values.all()?);
-    let postings =
-        |context: u32| &cells[index.pattern.span(context as usize..context as usize + 1)];
+    let Sparse { pattern: index, values: all } = index(contexts, models, job)?;
+    let mut cells = job.zeros::<Posting>(Access::Random, all.len())?;
+    for ((cell, &model), &weight) in cells.iter_mut().zip(index.columns.all()?).zip(all.all()?) {
+        *cell = [model as u16, (weight * ONE) as u16];
+    }
+    let cells = &*cells;
+    let postings = |context: u32| &cells[index.span(context as usize..context as usize + 1)];
     job.begin("finding similar words", words as u64);
     let (state, width) = (|| Box::new([0; 1 << 16]), models.last().map_or(0, |&last| last + 1));
     build((words, width as usize), job, state, |sums, word, cells| {
@@ -48,7 +51,7 @@ pub fn similar_words(
         }
         cells.extend(contexts.row(word)?.cells());
         keep_largest(cells, COMPARED);
-        shorten(cells);
+        normalize(cells);
         let mut products = [[0; 2]; POSTINGS];
         for (place, &(context, weight)) in cells.iter().enumerate() {
             // The index is larger than the caches, and a row is too short for the CPU to run ahead.
@@ -87,28 +90,23 @@ fn add_scaled(sums: &mut Sums, postings: &[Posting], weight: u16, products: &mut
 }
 
 /// Gives a row unit length.
-fn shorten(cells: &mut [Cell]) {
+fn normalize(cells: &mut [Cell]) {
     let length = cells.iter().map(|cell| cell.1 * cell.1).sum::<f32>().sqrt();
     cells.iter_mut().for_each(|cell| cell.1 /= length);
 }
 
-/// For each context, the places in `models` of its strongest words, with rows of unit length. Each
-/// value holds a [`Posting`].
+/// For each context, the places in `models` of its strongest words, with rows of unit length.
 fn index(contexts: &Sparse<f32>, models: &[u32], job: &Job) -> Result<Sparse<f32>> {
     let width = contexts.pattern.width;
     let unit = |(): &mut (), model: usize, cells: &mut Vec<Cell>| {
         cells.extend(contexts.row(models[model] as usize)?.cells());
-        shorten(cells);
+        normalize(cells);
         Ok(())
     };
     let all = build((models.len(), width), job, || (), unit)?.transposed(job)?;
     let strongest = |(): &mut (), context: usize, cells: &mut Vec<Cell>| {
         cells.extend(all.row(context)?.cells());
         keep_largest(cells, POSTINGS);
-        for (model, weight) in cells {
-            let posting: Posting = [*model as u16, (*weight * ONE) as u16];
-            *weight = bytemuck::cast(posting);
-        }
         Ok(())
     };
     build((width, models.len()), job, || (), strongest)
@@ -127,7 +125,9 @@ fn take_largest(sums: &mut [u16], cells: &mut Vec<Cell>) {
                     maxima[lane] = block[lane].max(maxima[lane]);
                 }
             }
-            let bar = (*{ maxima }.select_nth_unstable(64 - NEIGHBORS).1).max(1);
+            // Selecting in a copy lets the maxima stay in registers.
+            let mut copy = maxima;
+            let bar = (*copy.select_nth_unstable(64 - NEIGHBORS).1).max(1);
             for (index, block) in blocks.iter_mut().enumerate() {
                 let large = set_bits(bit_mask(block, |sum| sum >= bar));
                 cells.extend(large.map(|bit| ((index * 64 + bit) as u32, block[bit].into())));

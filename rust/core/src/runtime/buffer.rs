@@ -216,3 +216,23 @@ fn advise_huge_pages<T>(items: &Vec<T>) {
     #[cfg(not(target_os = "linux"))]
     let _ = address;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::Job;
+
+    #[test]
+    fn items_are_retained_in_memory_and_on_disk() {
+        for on_disk in [false, true] {
+            let mut buffer = Job::default().buffer(Access::Random);
+            buffer.extend(&[1_u32, 2, 3, 4, 6]).unwrap();
+            if on_disk {
+                buffer.move_to_disk(5, 5).unwrap();
+            }
+            buffer.retain(|item| item % 2 == 0);
+            buffer.push(7).unwrap();
+            assert_eq!(*buffer, [2, 4, 6, 7]);
+        }
+    }
+}

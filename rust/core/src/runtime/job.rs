@@ -88,8 +88,8 @@ impl Job {
 
     /// The results of two steps that each leave threads idle at times.
     ///
-    /// They share the threads until one is done. Only the first reports its progress, and its error
-    /// is the one that counts.
+    /// They share the threads until one is done. Meanwhile only the first reports its progress. Its
+    /// error is the one that counts.
     pub fn both<A, B: Send>(
         &self,
         first: impl FnOnce(&Self) -> Result<A>,

@@ -43,12 +43,20 @@ impl Thesaurus {
                 dropped[id as usize] = 0;
             }
         }
+        let locate = |typed: &Strings| {
+            let list = PhraseList::typed(corpus, typed, terms, job)?;
+            list.rows(corpus, &vocabulary, min_count, job).map(Arc::new)
+        };
+        // A caller's own token may spell a phrase, and be a word here although the count dropped it.
+        let spaced = Vec::from_iter(vocabulary.words().iter().filter(|word| word.contains(' ')));
         let phrases = match phrases {
-            Phrases::Typed(typed) => {
-                let list = PhraseList::typed(corpus, &typed, terms, job)?;
-                Arc::new(list.rows(corpus, &vocabulary, min_count, job)?)
+            Phrases::Typed(typed) => locate(&typed)?,
+            Phrases::Located(own)
+                if spaced.iter().any(|word| own.names.position(word).is_some()) =>
+            {
+                locate(&own.names)?
             }
-            Phrases::Located(located) => located,
+            Phrases::Located(own) => own,
         };
         let names = names(corpus, of_type, words, &phrases.occurrences, phrases.names.len(), job)?;
 

@@ -132,7 +132,8 @@ impl Weigher {
 
     fn matrix(&self, counts: &Counts, job: &Job) -> Result<Sparse<f32>> {
         let pattern = &counts.pattern;
-        if self.weighting.name == Weight::Ppmi {
+        // Sharing the pattern of packed counts would unpack them for good.
+        if self.weighting.name == Weight::Ppmi || pattern.columns.is_derived() {
             return gathered(counts, job, |row, run| self.nonzero_weights(&run, row));
         }
         job.begin("weighting", pattern.cells() as u64);

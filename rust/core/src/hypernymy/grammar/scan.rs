@@ -1,5 +1,7 @@
 //! Putting one question to every token of a line, with vector instructions.
 
+use std::ops::Range;
+
 use super::line::{Line, Place};
 use super::word::Word;
 use crate::corpus::type_of;
@@ -16,27 +18,27 @@ impl Line<'_> {
     /// `signs` and all that it calls must be marked `#[inline(always)]`.
     #[inline(always)]
     pub fn scan(&self, signs: impl Fn(Around) -> u16, mut each: impl FnMut(Place, u16)) {
-        self.in_blocks(signs, [u16::MAX], |first, found, [any]| {
+        self.in_blocks(0..self.tokens.len(), signs, [u16::MAX], |first, found, [any]| {
             set_bits(any).for_each(|at| each((first + at) as Place, found[at]));
         });
     }
 
-    /// Sets each of `places` to those that pass one of some `tests`, marked as for [`scan`](Self::scan).
+    /// Sets each of `places` to those `among` some that pass one of the `tests`, which are marked as
+    /// for [`scan`](Self::scan).
     #[inline(always)]
     pub fn list<const N: usize>(
         &self,
+        among: Range<usize>,
         tests: impl Fn(Around) -> [bool; N],
         places: &mut [Vec<Place>; N],
     ) {
         places.iter_mut().for_each(Vec::clear);
         self.in_blocks(
+            among,
             #[inline(always)]
             |around| {
-                let (passed, mut signs) = (tests(around), 0);
-                for test in 0..N {
-                    signs |= u16::from(passed[test]) << test;
-                }
-                signs
+                let passed = tests(around);
+                (0..N).fold(0, |signs, test| signs | u16::from(passed[test]) << test)
             },
             std::array::from_fn(|test| 1 << test),
             |first, _, passing: [u64; N]| {
@@ -51,11 +53,12 @@ impl Line<'_> {
     #[inline(always)]
     fn in_blocks<const N: usize>(
         &self,
+        among: Range<usize>,
         signs: impl Fn(Around) -> u16,
         wanted: [u16; N],
         mut each: impl FnMut(usize, &[u16; BLOCK], [u64; N]),
     ) {
-        for first in (0..self.tokens.len()).step_by(BLOCK) {
+        for first in among.clone().step_by(BLOCK) {
             let mut words = [Word::EDGE; BLOCK + 4];
             let (start, end) = (first.saturating_sub(2), self.tokens.len().min(first + BLOCK + 2));
             for (word, &token) in
@@ -63,7 +66,7 @@ impl Line<'_> {
             {
                 *word = self.words[type_of(token)];
             }
-            let inside = u64::MAX >> (BLOCK - BLOCK.min(self.tokens.len() - first));
+            let inside = u64::MAX >> (BLOCK - BLOCK.min(among.end - first));
             let (found, masks) = vectorized(
                 #[inline(always)]
                 || {
