@@ -2,6 +2,7 @@
 
 import pytest
 
+from lexspace.models.hypernymy.headings import fits_parts
 from test_hypernymy_phrases import fit
 from test_taxonomy import pairs
 
@@ -108,6 +109,19 @@ def test_a_heading_of_two_fields_takes_the_kinds_of_those_that_are_not_listed():
     assert pairs(model.taxonomy([heading, *kinds])) == {(kind, heading) for kind in kinds}
     listed = pairs(model.taxonomy([heading, "zoology", *kinds]))
     assert listed == {("marine zoology", "zoology"), ("mycology", heading)}
+
+
+def test_a_heading_keeps_its_kinds_from_a_broader_term():
+    facts = ["The tithe is a tax."] * 9 + ["The tithe is a payment.", "So a duty can."] * 2
+    found = pairs(fit(*facts).taxonomy(["Taxes and duties", "payment", "tithe"]))
+    assert ("tithe", "Taxes and duties") in found
+
+
+def test_a_heading_is_inferred_to_be_only_what_all_its_parts_are():
+    model = fit(*["So a tax is a payment.", "So a duty is a payment.", "So a tax is a burden."] * 5)
+    assert fits_parts(model._core, "Taxes and duties", "payment")
+    assert not fits_parts(model._core, "Taxes and duties", "burden")
+    assert fits_parts(model._core, "tithe", "burden")
 
 
 def test_one_field_makes_no_heading():

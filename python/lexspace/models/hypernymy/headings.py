@@ -34,6 +34,14 @@ def under_headings(
                 yield term, Found(terms[heading], heading, _BELONGS * row.score, "inferred", 0, 0)
 
 
+def fits_parts(core: _core.Hypernymy, term: str, parent: str) -> bool:
+    """False if the term is a heading, and one of its parts is probably no kind of `parent`."""
+    parts = _parts(core, term, ())
+    return not parts or all(
+        search(core, read(core, parts), "narrower", 1, core.min_score(), read(core, [parent]), {})
+    )
+
+
 def _parts(core: _core.Hypernymy, term: str, listed: Container[str]) -> list[str]:
     joined = _JOINER.split(" ".join(term.lower().split()))
     parts = [part for piece in joined for part in piece.split(", ")]

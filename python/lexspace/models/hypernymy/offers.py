@@ -14,7 +14,7 @@ from .accidents import without_accidents
 from .analogous import by_parts
 from .answers import WEAK, Found, read, search
 from .company import Company
-from .headings import under_headings
+from .headings import fits_parts, under_headings
 from .wording import Wording
 
 # How many parents are offered to a term for their scores, and how many for each other reason.
@@ -82,7 +82,9 @@ def gather_offers(core: _core.Hypernymy, terms: Sequence[str]) -> Offers:
         guesses = {pair for pair in listed.guesses() if listed.may_guess(*pair)} | listed.compounds
     else:
         evidenced, guesses = listed.likely_pairs(), set()
-    pairs = sorted(pair for pair in evidenced | guesses if listed.keeps_heads(*pair))
+    offered = evidenced | guesses
+    offered -= listed.outside_headings(offered)
+    pairs = sorted(pair for pair in offered if listed.keeps_heads(*pair))
     narrower, broader = np.array(pairs, dtype=np.intp).reshape(-1, 2).T.copy()
     rows = [listed.found.get(pair) for pair in pairs]
     guessed = np.array([pair not in evidenced for pair in pairs], dtype=bool)
@@ -101,6 +103,16 @@ class _List:
         as_member, as_kind = _strengths(core, heads)
         self._wording = Wording(keys, as_kind >= as_member)
         answers = search(core, listed, "narrower", _SCORED, _FAINT, listed, {})
+        answers = [
+            [
+                row
+                for row in rows
+                if row.evidence != "inferred"
+                or row.score < self._likely
+                or fits_parts(core, term, terms[row.place])
+            ]
+            for term, rows in zip(terms, answers, strict=True)
+        ]
         self.found = {(term, row.place): row for term, rows in enumerate(answers) for row in rows}
         self._by_parts = {
             (term, row.place): row for term, row in by_parts(core, keys, _SCORED, _BY_PARTS)
@@ -169,8 +181,9 @@ class _List:
             if row.score >= self._likely
         }
         firm = {pair for pair, row in likely.items() if row.evidence != "inferred"}
+        firm.update(self._headed)
         settled = {term for term, _ in firm}
-        return firm | {pair for pair in likely | self._headed if pair[0] not in settled}
+        return firm | {pair for pair in likely if pair[0] not in settled}
 
     def is_evidenced(self, term: int, parent: int) -> bool:
         """Whether one of the model's answers is likely, or weak but stated or a head."""
@@ -195,6 +208,24 @@ class _List:
         is_inferred = row is None or row.evidence == "inferred"
         head = self._heads.get(term)
         return head is None or not is_inferred or wording.ends_in(parent, head)
+
+    def outside_headings(self, offered: set[tuple[int, int]]) -> set[tuple[int, int]]:
+        """The offers that would take a term away from a heading that has a higher score.
+
+        A heading's edge is inferred only in name, and would lose to any that is stated.
+        """
+        headings: dict[int, Found] = {}
+        for (term, _), row in sorted(self._headed.items(), key=lambda item: item[1].score):
+            if (term, row.place) in offered and self.keeps_heads(term, row.place):
+                headings[term] = row
+        return {
+            (term, parent)
+            for term, parent in offered & self.found.keys()
+            if (heading := headings.get(term))
+            and self.found[term, parent].score < heading.score
+            and (parent, heading.place) not in self._headed
+            and not self._wording.ends_in(term, parent)
+        }
 
     def guesses(self) -> set[tuple[int, int]]:
         """The parents that the list suggests. Each is a group or a topic."""
