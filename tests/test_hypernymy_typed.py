@@ -2,7 +2,8 @@
 
 import pytest
 
-from lexspace.models.hypernymy.headings import fits_parts
+from lexspace.models.hypernymy.answers import Found
+from lexspace.models.hypernymy.headings import fitting_parts
 from test_hypernymy_phrases import fit
 from test_taxonomy import pairs
 
@@ -119,9 +120,9 @@ def test_a_heading_keeps_its_kinds_from_a_broader_term():
 
 def test_a_heading_is_inferred_to_be_only_what_all_its_parts_are():
     model = fit(*["So a tax is a payment.", "So a duty is a payment.", "So a tax is a burden."] * 5)
-    assert fits_parts(model._core, "Taxes and duties", "payment")
-    assert not fits_parts(model._core, "Taxes and duties", "burden")
-    assert fits_parts(model._core, "tithe", "burden")
+    both, one = (Found(name, 0, 0.5, "inferred", 0, 0) for name in ("payment", "burden"))
+    assert fitting_parts(model._core, "Taxes and duties", [one, both]) == [both]
+    assert fitting_parts(model._core, "tithe", [one, both]) == [one, both]
 
 
 def test_one_field_makes_no_heading():

@@ -57,6 +57,8 @@ def test_a_token_that_spells_a_phrase_is_no_second_entry():
     corpus = lx.Corpus.from_tokens([["a", "of", "the", "b"], ["a", "of the", "b"]] * 6)
     model = lx.build(corpus, terms=lx.Terms(stop_words=["of the"]), phrases=["of the"])
     assert "of the" not in model.thesaurus.words
+    terms = lx.Terms(lemma={"a": "b", "b": "c"}, stop_words=["of the"])
+    assert "b of" in lx.build(corpus, terms=terms, phrases=["a of", "of the"]).thesaurus.words
 
 
 def test_phrases_are_lemmatised_once():

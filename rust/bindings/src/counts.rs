@@ -1,8 +1,8 @@
 //! Counting, count matrices and weighting.
 
-use lexspace::corpus::Terms;
 use std::sync::Arc;
 
+use lexspace::corpus::Terms;
 use lexspace::count::{Cells, Context, Counts, Fixed, Selection};
 use lexspace::phrases::Located;
 use lexspace::storage::Store;

@@ -34,12 +34,24 @@ def under_headings(
                 yield term, Found(terms[heading], heading, _BELONGS * row.score, "inferred", 0, 0)
 
 
-def fits_parts(core: _core.Hypernymy, term: str, parent: str) -> bool:
-    """False if the term is a heading, and one of its parts is probably no kind of `parent`."""
+def fitting_parts(core: _core.Hypernymy, term: str, answers: list[Found]) -> list[Found]:
+    """A term's answers, without the inferred ones that do not hold for each part of a heading.
+
+    Faint evidence for a part will do, unless another answer is likely for them all.
+    """
     parts = _parts(core, term, ())
-    return not parts or all(
-        search(core, read(core, parts), "narrower", 1, core.min_score(), read(core, [parent]), {})
-    )
+    if not parts:
+        return answers
+    least = [min(_scores(core, parts, row.name)) for row in answers]
+    needed = core.min_score() if max(least, default=0) >= core.min_score() else WEAK
+    pairs = zip(answers, least, strict=True)
+    return [row for row, score in pairs if row.evidence != "inferred" or score >= needed]
+
+
+def _scores(core: _core.Hypernymy, narrower: Sequence[str], broader: str) -> list[float]:
+    """The score of each term as a kind of another, or 0 if that is no evidence."""
+    answers = search(core, read(core, narrower), "narrower", 1, WEAK, read(core, [broader]), {})
+    return [rows[0].score if rows else 0.0 for rows in answers]
 
 
 def _parts(core: _core.Hypernymy, term: str, listed: Container[str]) -> list[str]:
@@ -57,5 +69,5 @@ def _parts(core: _core.Hypernymy, term: str, listed: Container[str]) -> list[str
 
 def _are_fields(core: _core.Hypernymy, words: Sequence[str]) -> bool:
     """Whether the mean of their scores as a field is a likely one."""
-    answers = search(core, read(core, words), "narrower", 1, WEAK, read(core, [_SUBJECT]), {})
-    return all(answers) and fmean(row.score for [row] in answers) >= core.min_score()
+    scores = _scores(core, words, _SUBJECT)
+    return all(scores) and fmean(scores) >= core.min_score()

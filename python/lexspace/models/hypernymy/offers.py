@@ -14,7 +14,7 @@ from .accidents import without_accidents
 from .analogous import by_parts
 from .answers import WEAK, Found, read, search
 from .company import Company
-from .headings import fits_parts, under_headings
+from .headings import fitting_parts, under_headings
 from .wording import Wording
 
 # How many parents are offered to a term for their scores, and how many for each other reason.
@@ -30,6 +30,8 @@ _FAINT = 0.01
 _BY_PARTS = 0.1
 # Inference does not move a term away from a head with this score.
 _SURE_HEAD = 0.5
+# A heading displaces the parents that have less than this share of its score.
+_CLEARLY = 0.9
 # With links this strong, a term gets no guess: the text would have said if it were so.
 _WELL_DESCRIBED = 10
 # With links this strong, it is not offered a doubtful head.
@@ -103,16 +105,7 @@ class _List:
         as_member, as_kind = _strengths(core, heads)
         self._wording = Wording(keys, as_kind >= as_member)
         answers = search(core, listed, "narrower", _SCORED, _FAINT, listed, {})
-        answers = [
-            [
-                row
-                for row in rows
-                if row.evidence != "inferred"
-                or row.score < self._likely
-                or fits_parts(core, term, terms[row.place])
-            ]
-            for term, rows in zip(terms, answers, strict=True)
-        ]
+        answers = [fitting_parts(core, *own) for own in zip(terms, answers, strict=True)]
         self.found = {(term, row.place): row for term, rows in enumerate(answers) for row in rows}
         self._by_parts = {
             (term, row.place): row for term, row in by_parts(core, keys, _SCORED, _BY_PARTS)
@@ -210,7 +203,7 @@ class _List:
         return head is None or not is_inferred or wording.ends_in(parent, head)
 
     def outside_headings(self, offered: set[tuple[int, int]]) -> set[tuple[int, int]]:
-        """The offers that would take a term away from a heading that has a higher score.
+        """The offers that would take a term away from a heading with a clearly higher score.
 
         A heading's edge is inferred only in name, and would lose to any that is stated.
         """
@@ -222,9 +215,9 @@ class _List:
             (term, parent)
             for term, parent in offered & self.found.keys()
             if (heading := headings.get(term))
-            and self.found[term, parent].score < heading.score
-            and (parent, heading.place) not in self._headed
+            and self.found[term, parent].score < _CLEARLY * heading.score
             and not self._wording.ends_in(term, parent)
+            and (parent, heading.place) not in self._headed
         }
 
     def guesses(self) -> set[tuple[int, int]]:

@@ -43,18 +43,16 @@ impl Thesaurus {
                 dropped[id as usize] = 0;
             }
         }
-        let locate = |typed: &Strings| {
-            let list = PhraseList::typed(corpus, typed, terms, job)?;
-            list.rows(corpus, &vocabulary, min_count, job).map(Arc::new)
-        };
+        let locate =
+            |list: PhraseList| list.rows(corpus, &vocabulary, min_count, job).map(Arc::new);
         // A caller's own token may spell a phrase, and be a word here although the count dropped it.
         let spaced = Vec::from_iter(vocabulary.words().iter().filter(|word| word.contains(' ')));
         let phrases = match phrases {
-            Phrases::Typed(typed) => locate(&typed)?,
+            Phrases::Typed(typed) => locate(PhraseList::typed(corpus, &typed, terms, job)?)?,
             Phrases::Located(own)
                 if spaced.iter().any(|word| own.names.position(word).is_some()) =>
             {
-                locate(&own.names)?
+                locate(PhraseList::named(corpus, &own.names, terms, job)?)?
             }
             Phrases::Located(own) => own,
         };

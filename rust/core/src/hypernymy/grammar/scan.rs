@@ -23,8 +23,9 @@ impl Line<'_> {
         });
     }
 
-    /// Sets each of `places` to those `among` some that pass one of the `tests`, which are marked as
-    /// for [`scan`](Self::scan).
+    /// Sets `places[i]` to the places in `among` that pass test `i`.
+    ///
+    /// `tests` must be marked as for [`scan`](Self::scan).
     #[inline(always)]
     pub fn list<const N: usize>(
         &self,
