@@ -15,6 +15,7 @@ __all__ = [
     "Embedding",
     "Hits",
     "Hypernymy",
+    "Located",
     "Lock",
     "Observed",
     "Phrases",
