@@ -103,6 +103,18 @@ def kindred(stated):
     return largest(np.where(shares >= 0.01, shares, 0), 20) * (stated >= stated.T)
 
 
+def short_products(queries, rows):
+    """The cosines of each query with each row, with weights and products cut to 16 bits."""
+
+    def steps(matrix):
+        # Cutting magnifies the last bit of a weight, so lengths are summed as the core sums them.
+        matrix = matrix.astype(np.float32)
+        lengths = np.sqrt(np.cumsum(matrix**2, axis=1)[:, -1:])
+        return (matrix / np.where(lengths > 0, lengths, 1) * 65_000).astype(np.int64)
+
+    return (steps(queries)[:, None] * steps(rows) // 2**16).sum(axis=2).astype(np.float64)
+
+
 def parts(lines, links, not_nouns=()):
     """The words, and a matrix for each part of the score. `links` maps pairs to summed weights."""
     words = contexts.vocabulary(lines)
@@ -117,12 +129,7 @@ def parts(lines, links, not_nouns=()):
     shares = scaled(stated, as_member + 2)
 
     own = np.eye(len(words))
-    alike = (
-        largest(rows, 80)
-        @ scaled(rows, np.linalg.norm(rows, axis=1)).T
-        * (as_member > 0)
-        * (1 - own)
-    )
+    alike = short_products(largest(rows, 80), rows) * (as_member > 0) * (1 - own)
     alike = largest(alike, 40) ** 2 * np.array([[word not in not_nouns] for word in words])
     alike = scaled(alike, alike.sum(axis=1))
     onward = (2 * shares + 0.5 * alike.T + 2 * kindred(stated)) * np.outer(as_kind > 0, as_kind > 0)
